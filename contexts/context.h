@@ -1,0 +1,58 @@
+/* Context objects: their team, their window, and what they have yet to complete. */
+#ifndef ORIEL_CONTEXTS_CONTEXT_H
+#define ORIEL_CONTEXTS_CONTEXT_H
+
+#include "core/team.h"
+
+#include <pthread.h>
+
+/* A context uses up to three windows. */
+enum oriel_lane { ORIEL_LANE_OWN, ORIEL_LANE_HEAP_ATOMICS, ORIEL_LANE_GLOBALS, ORIEL_LANES };
+
+/* Counters, not a flag: a thread that finds another's flush under way must not return early. */
+struct oriel_pending {
+    _Atomic uint64_t issued, completed;
+};
+
+struct oriel_context {
+    struct oriel_entry entry;
+    struct oriel_pe_set members; /* the team's, kept here for the fast path */
+    struct oriel_team *team;
+    long options;
+    pthread_t creator;
+    int window;
+    atomic_bool batching; /* inside a SHMEM_CTX_SESSION_BATCH session */
+    struct oriel_pending lanes[ORIEL_LANES];
+    struct oriel_pending parcels;
+    struct oriel_batch *_Atomic batch;
+};
+
+extern struct oriel_handles oriel_contexts;
+extern struct oriel_context oriel_default_context;
+
+/* NULL unless the handle names a live context. */
+static inline struct oriel_context *oriel_context_find(shmem_ctx_t handle) {
+    if (handle == SHMEM_CTX_DEFAULT) return &oriel_default_context;
+    return oriel_handles_find(&oriel_contexts, sizeof(struct oriel_context), (uintptr_t)handle);
+}
+
+shmem_ctx_t oriel_context_handle(const struct oriel_context *context);
+
+/* NULL if there are too many. */
+struct oriel_context *oriel_context_create(struct oriel_site site, struct oriel_team *team,
+                                           long options);
+void oriel_context_destroy(const struct oriel_call *call, struct oriel_context *context);
+
+/* Performs an oriel_context_call. */
+void oriel_context_perform(struct oriel_call *call);
+
+/* Sets windows aside for the team's num_contexts. */
+void oriel_contexts_reserve(struct oriel_team *team);
+
+/* Destroys the team's contexts, or with NULL all contexts, and gives back what was set aside. */
+void oriel_contexts_retire(const struct oriel_call *call, struct oriel_team *team);
+
+/* `windows` counts the heap window and its duplicates. */
+void oriel_contexts_start(int windows);
+
+#endif

@@ -1,0 +1,16 @@
+/* The one place that sends an operation down the direct path or the MPI path. These functions are
+ * past the hooks and the argument checks. */
+#ifndef ORIEL_CONTEXTS_ROUTE_H
+#define ORIEL_CONTEXTS_ROUTE_H
+
+#include "contexts/context.h"
+
+/* They perform an oriel_transfer, an oriel_atomic and an oriel_order. */
+void oriel_route_transfer(struct oriel_call *call);
+void oriel_route_atomic(struct oriel_call *call);
+void oriel_route_order(struct oriel_call *call);
+
+/* Completes all that was issued on the context. */
+void oriel_route_quiet(const struct oriel_call *call, struct oriel_context *context);
+
+#endif

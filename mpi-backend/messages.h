@@ -1,0 +1,44 @@
+/* Point-to-point messages on Oriel's own communicator. No call here blocks. */
+#ifndef ORIEL_MPI_BACKEND_MESSAGES_H
+#define ORIEL_MPI_BACKEND_MESSAGES_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+enum {
+    ORIEL_TAG_PARCEL,
+    ORIEL_TAG_PARCEL_REPLY,
+    ORIEL_TAG_EXIT,
+    ORIEL_TAG_ACTIVE_MESSAGE,
+    ORIEL_TAG_ACTIVE_MESSAGE_REPLY,
+    ORIEL_TAG_CHECK,
+    ORIEL_FIRST_TEAM_TAG = 16,
+};
+
+enum { ORIEL_ANY_PE = -1, ORIEL_MAX_MESSAGE = 1 << 30 };
+
+/* Room for an MPI_Request. */
+struct oriel_request {
+    void *opaque;
+};
+
+struct oriel_arrival {
+    int pe;
+    size_t bytes;
+};
+
+struct oriel_request oriel_mpi_send(const void *data, size_t bytes, int pe, int tag);
+struct oriel_request oriel_mpi_receive(void *data, size_t bytes, int pe, int tag);
+
+/* Whether the request is complete; it then stays so. `arrival` may be NULL. */
+bool oriel_mpi_test(struct oriel_request *request, struct oriel_arrival *arrival);
+
+/* Withdraws a receive. */
+void oriel_mpi_cancel(struct oriel_request *request);
+
+/* Lets MPI serve other PEs. */
+void oriel_mpi_poll(void);
+
+int oriel_mpi_max_tag(void);
+
+#endif

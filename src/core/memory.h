@@ -1,0 +1,49 @@
+/* The symmetric segments, and where other PEs' copies of them lie in this address space. */
+#ifndef ORIEL_CORE_MEMORY_H
+#define ORIEL_CORE_MEMORY_H
+
+#include "core/call.h"
+#include "core/job.h"
+
+enum { ORIEL_MAX_ALIGNMENT = 2 << 20 };
+
+struct oriel_segment {
+    char *base;
+    size_t size;
+    char **mates;       /* by host rank, or NULL if host-mates' copies are not mapped */
+    bool mapped_by_all; /* so atomics use the CPU */
+};
+
+/* Indexed by enum oriel_segment_id. */
+extern struct oriel_segment oriel_segments[3];
+
+enum oriel_access { ORIEL_READ, ORIEL_WRITE };
+
+/* Whether all of the range is symmetric, and where. */
+bool oriel_locate(const void *address, size_t bytes, enum oriel_access access,
+                  struct oriel_place *place);
+
+/* The same, but ends the job with a message about `argument` if the range is NULL or not
+ * symmetric. An empty range is never wrong. */
+struct oriel_place oriel_require_symmetric(struct oriel_site site, const char *argument,
+                                           const void *address, size_t bytes,
+                                           enum oriel_access access);
+
+/* Where this PE can load and store that PE's copy of a place, or NULL. */
+static inline char *oriel_mapped(struct oriel_place place, int pe) {
+    const struct oriel_segment *segment = &oriel_segments[place.segment];
+    if (place.segment == ORIEL_CONSTANTS) return segment->base + place.offset;
+    if (!segment->mates) return NULL;
+    int rank = oriel_job.one_host ? pe : oriel_host_rank_of(pe);
+    return rank < 0 ? NULL : segment->mates[rank] + place.offset;
+}
+
+static inline char *oriel_local_address(struct oriel_place place) {
+    return oriel_segments[place.segment].base + place.offset;
+}
+
+/* Collective. */
+void oriel_memory_start(const struct oriel_call *call);
+void oriel_memory_stop(void);
+
+#endif

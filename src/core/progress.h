@@ -1,0 +1,22 @@
+/* Serving other PEs' requests: from every wait, and from a thread while the PE computes. */
+#ifndef ORIEL_CORE_PROGRESS_H
+#define ORIEL_CORE_PROGRESS_H
+
+#include "core/call.h"
+
+/* Does what it can without waiting, and says whether there was anything. Several threads may be in
+ * it at once, and it is never entered twice on one thread. */
+typedef bool oriel_poller(void);
+
+/* Pollers last until the last finalize. */
+void oriel_progress_add(oriel_poller *poller);
+
+/* Polls MPI, unless the job is wholly direct, and then the pollers. */
+bool oriel_progress(void);
+
+/* Starts the thread unless it runs, the user has turned it off, or it would need a thread level
+ * that MPI does not give. Returns whether it runs. */
+bool oriel_progress_start_thread(void);
+void oriel_progress_stop(void);
+
+#endif

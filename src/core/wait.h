@@ -1,0 +1,41 @@
+/* The one wait loop: spin, then yield, then sleep. Nothing wakes a waiter, because a plain store
+ * from another PE must end a wait too. */
+#ifndef ORIEL_CORE_WAIT_H
+#define ORIEL_CORE_WAIT_H
+
+#include "core/call.h"
+
+/* Says whether the wait is over. It may run on another thread, and not again once it is true. */
+typedef bool oriel_ready_fn(void *state);
+
+struct oriel_wait {
+    const struct oriel_call *call;
+    oriel_ready_fn *ready;
+    void *state;
+    unsigned rounds;
+    uint64_t idle_since_ns; /* 0 while spinning */
+};
+
+/* One round. Returns true if a hook has waited until `ready` held. */
+bool oriel_wait_pause(struct oriel_wait *wait);
+void oriel_wait_resume(struct oriel_wait *wait);
+
+/* For a test that failed: makes progress, and gives up the core if others need it. */
+void oriel_wait_polled(const struct oriel_call *call);
+
+/* Ends the job with `message` if a wait is still going on after `seconds`. */
+void oriel_wait_set_deadline(unsigned seconds, const char *message);
+
+uint64_t oriel_now_ns(void);
+void oriel_sleep_ns(uint64_t duration);
+
+static inline __attribute__((always_inline)) void oriel_wait_for(const struct oriel_call *call,
+                                                                 oriel_ready_fn *ready,
+                                                                 void *state) {
+    if (ready(state)) return;
+    struct oriel_wait wait = {.call = call, .ready = ready, .state = state};
+    while (!oriel_wait_pause(&wait) && !ready(state)) continue;
+    oriel_wait_resume(&wait);
+}
+
+#endif
