@@ -1,0 +1,26 @@
+cmake_minimum_required(VERSION 3.21)
+project(Oriel VERSION 0.1.0 DESCRIPTION "OpenSHMEM 1.6 on any MPI-3 library" LANGUAGES C)
+
+include(GNUInstallDirs)
+include(cmake/Options.cmake)
+include(cmake/Toolchain.cmake)
+include(cmake/LocateMPI.cmake)
+include(cmake/Libraries.cmake)
+
+foreach(folder src contexts mpi-backend)
+    if(EXISTS "${PROJECT_SOURCE_DIR}/${folder}/CMakeLists.txt")
+        add_subdirectory(${folder})
+    endif()
+endforeach()
+oriel_add_user_targets()
+
+include(cmake/Commands.cmake)
+include(cmake/Install.cmake)
+
+if(ORIEL_EXAMPLES AND EXISTS "${PROJECT_SOURCE_DIR}/examples/CMakeLists.txt")
+    add_subdirectory(examples)
+endif()
+if(PROJECT_IS_TOP_LEVEL AND BUILD_TESTING)
+    enable_testing()
+    add_subdirectory(ctest)
+endif()

@@ -1,0 +1,71 @@
+# Writes oshcc, oshc++, oshrun and oriel.pc twice: for the build folder, and for installing.
+# All take their flags from the lists below, and find Oriel's files relative to themselves.
+
+set(mpi_compile_flags ${ORIEL_MPI_INCLUDE_DIRS})
+list(TRANSFORM mpi_compile_flags PREPEND -I)
+list(TRANSFORM ORIEL_MPI_DEFINITIONS PREPEND -D OUTPUT_VARIABLE definitions)
+list(APPEND mpi_compile_flags ${definitions})
+
+set(mpi_link_flags "")
+foreach(folder IN LISTS ORIEL_MPI_LIBRARY_DIRS)
+    list(APPEND mpi_link_flags "-L${folder}" "-Wl,-rpath,${folder}")
+endforeach()
+list(TRANSFORM MPI_C_LIBRARIES REPLACE "^.*/lib([^/]+)\\.(so|a|dylib)$" "-l\\1" OUTPUT_VARIABLE names)
+list(APPEND mpi_link_flags ${names})
+
+set(optional_libraries "")
+foreach(library oriel_tasks oriel_mpi)
+    if(TARGET ${library})
+        list(APPEND optional_libraries -l${library})
+    endif()
+endforeach()
+list(TRANSFORM ORIEL_STATIC_DEPENDENCIES REPLACE "^([^-].*)" "-l\\1" OUTPUT_VARIABLE static_dependencies)
+
+# Sets QUOTED_<variable> to the list `variable` as words for the shell or pkg-config.
+function(oriel_quote variable)
+    list(TRANSFORM ${variable} REPLACE "([^-A-Za-z0-9_+=,./:@])" "\\\\\\1" OUTPUT_VARIABLE words)
+    list(JOIN words " " words)
+    set(QUOTED_${variable} "${words}" PARENT_SCOPE)
+endfunction()
+
+foreach(variable mpi_compile_flags mpi_link_flags optional_libraries static_dependencies
+        ORIEL_PROGRAM_COMPILE_FLAGS ORIEL_PROGRAM_LINK_FLAGS ORIEL_MPI_LAUNCHER)
+    oriel_quote(${variable})
+endforeach()
+
+function(oriel_write_compiler output command language compiler_variable compiler)
+    oriel_quote(compiler)
+    configure_file(scripts/oshcc.in "${output}/${command}" @ONLY)
+endfunction()
+
+# The three folders are absolute, or relative to the prefix.
+function(oriel_write_commands output prefix bindir libdir includedir)
+    foreach(folder bindir libdir includedir)
+        cmake_path(ABSOLUTE_PATH ${folder} BASE_DIRECTORY "${prefix}")
+    endforeach()
+    file(RELATIVE_PATH bin_to_lib "${bindir}" "${libdir}")
+    file(RELATIVE_PATH lib_to_include "${libdir}" "${includedir}")
+    oriel_quote(bin_to_lib)
+    oriel_quote(lib_to_include)
+    file(READ scripts/locate.sh.in locate)
+    string(CONFIGURE "${locate}" LOCATE @ONLY)
+
+    set(cxx c++)
+    if(CMAKE_CXX_COMPILER)
+        set(cxx "${CMAKE_CXX_COMPILER}")
+    endif()
+    oriel_write_compiler("${output}/bin" oshcc C OSHCC_CC "${CMAKE_C_COMPILER}")
+    oriel_write_compiler("${output}/bin" oshc++ C++ OSHCC_CXX "${cxx}")
+    configure_file(scripts/oshrun.in "${output}/bin/oshrun" @ONLY)
+    configure_file(cmake/oriel.pc.in "${output}/lib/pkgconfig/oriel.pc" @ONLY)
+endfunction()
+
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS scripts/locate.sh.in)
+file(REAL_PATH "${PROJECT_BINARY_DIR}" binary_dir)
+file(REAL_PATH "${PROJECT_SOURCE_DIR}/include" include_dir)
+oriel_write_commands("${PROJECT_BINARY_DIR}" "${binary_dir}" bin lib "${include_dir}")
+set(ORIEL_TO_INSTALL "${PROJECT_BINARY_DIR}/to-install")
+oriel_write_commands("${ORIEL_TO_INSTALL}" "${CMAKE_INSTALL_PREFIX}"
+    "${CMAKE_INSTALL_BINDIR}" "${CMAKE_INSTALL_LIBDIR}" "${ORIEL_INSTALL_INCLUDEDIR}")
+
+configure_file(cmake/check.specs "${ORIEL_BUILD_LIBDIR}/oriel/check.specs" COPYONLY)

@@ -1,0 +1,16 @@
+# All that is installed beside the libraries. No installed file names the prefix, so it may move.
+include(CMakePackageConfigHelpers)
+
+install(DIRECTORY include/ DESTINATION "${ORIEL_INSTALL_INCLUDEDIR}")
+install(DIRECTORY "${ORIEL_TO_INSTALL}/bin/" TYPE BIN USE_SOURCE_PERMISSIONS)
+install(FILES "${ORIEL_TO_INSTALL}/lib/pkgconfig/oriel.pc" DESTINATION "${CMAKE_INSTALL_LIBDIR}/pkgconfig")
+install(FILES cmake/check.specs DESTINATION "${CMAKE_INSTALL_LIBDIR}/oriel")
+
+set(package_dir "${CMAKE_INSTALL_LIBDIR}/cmake/Oriel")
+configure_package_config_file(cmake/OrielConfig.cmake.in "${ORIEL_TO_INSTALL}/OrielConfig.cmake"
+    INSTALL_DESTINATION "${package_dir}" PATH_VARS CMAKE_INSTALL_BINDIR)
+write_basic_package_version_file("${ORIEL_TO_INSTALL}/OrielConfigVersion.cmake"
+    COMPATIBILITY SameMajorVersion)
+install(FILES "${ORIEL_TO_INSTALL}/OrielConfig.cmake" "${ORIEL_TO_INSTALL}/OrielConfigVersion.cmake"
+    DESTINATION "${package_dir}")
+install(EXPORT OrielTargets NAMESPACE Oriel:: DESTINATION "${package_dir}")

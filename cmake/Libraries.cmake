@@ -1,0 +1,107 @@
+# The libraries, and the targets that users link.
+#   oriel_objects   the core's code: each folder adds to it with target_sources()
+#   oriel           liboriel.so
+#   Oriel::shmem    all that a program needs: liboriel_mpi, liboriel, MPI and their headers
+
+# A folder of its own keeps shmem.h apart from Open MPI's, and ahead of it in the search.
+set(ORIEL_INSTALL_INCLUDEDIR "${CMAKE_INSTALL_INCLUDEDIR}/oriel")
+set(ORIEL_BUILD_LIBDIR "${PROJECT_BINARY_DIR}/lib")
+if(APPLE)
+    set(ORIEL_ORIGIN @loader_path)
+else()
+    set(ORIEL_ORIGIN $ORIGIN)
+endif()
+
+function(oriel_compile_as_library target)
+    set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)
+    target_compile_definitions(${target} PRIVATE _GNU_SOURCE ORIEL_VERSION="${PROJECT_VERSION}")
+    target_include_directories(${target} PRIVATE
+        "${PROJECT_SOURCE_DIR}/include" "${PROJECT_SOURCE_DIR}/src" "${PROJECT_SOURCE_DIR}")
+endfunction()
+
+# Versions and installs the shared library `name`, and on request a static twin made of `objects`.
+function(oriel_ship_library name objects)
+    set_target_properties(${name} PROPERTIES
+        VERSION ${PROJECT_VERSION}
+        SOVERSION ${PROJECT_VERSION_MAJOR}
+        # The generator expression keeps multi-config generators from adding a subfolder.
+        LIBRARY_OUTPUT_DIRECTORY "$<1:${ORIEL_BUILD_LIBDIR}>"
+        INSTALL_RPATH "${ORIEL_ORIGIN};${ORIEL_MPI_LIBRARY_DIRS}")
+    install(TARGETS ${name} EXPORT OrielTargets)
+    if(ORIEL_STATIC)
+        add_library(${name}_static STATIC $<TARGET_OBJECTS:${objects}>)
+        add_dependencies(${name}_static ${objects})
+        set_target_properties(${name}_static PROPERTIES
+            OUTPUT_NAME ${name}
+            LINKER_LANGUAGE C
+            ARCHIVE_OUTPUT_DIRECTORY "$<1:${ORIEL_BUILD_LIBDIR}>")
+        install(TARGETS ${name}_static EXPORT OrielTargets)
+    endif()
+endfunction()
+
+# oriel_add_library(oriel_NAME sources...) makes a companion of liboriel, which users link as
+# Oriel::NAME. Its symbols are hidden unless the source says otherwise.
+function(oriel_add_library name)
+    add_library(${name} SHARED ${ARGN})
+    oriel_compile_as_library(${name})
+    target_link_libraries(${name} PRIVATE oriel Threads::Threads ${CMAKE_DL_LIBS})
+    oriel_ship_library(${name} ${name})
+
+    string(REGEX REPLACE "^oriel_" "" short_name ${name})
+    foreach(twin "" _static)
+        if(TARGET ${name}${twin} AND NOT name STREQUAL "oriel_mpi")
+            set_target_properties(${name}${twin} PROPERTIES EXPORT_NAME ${short_name}${twin})
+            add_library(Oriel::${short_name}${twin} ALIAS ${name}${twin})
+            target_link_libraries(${name}${twin} INTERFACE Oriel::shmem${twin})
+        endif()
+    endforeach()
+endfunction()
+
+# MPI is named by its paths: a user's own find_package(MPI) might find another one.
+function(oriel_add_user_target name)
+    add_library(oriel_${name} INTERFACE)
+    add_library(Oriel::${name} ALIAS oriel_${name})
+    set_target_properties(oriel_${name} PROPERTIES EXPORT_NAME ${name})
+    target_include_directories(oriel_${name} INTERFACE
+        "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>"
+        "$<INSTALL_INTERFACE:${ORIEL_INSTALL_INCLUDEDIR}>")
+    target_include_directories(oriel_${name} SYSTEM INTERFACE ${ORIEL_MPI_INCLUDE_DIRS})
+    target_compile_definitions(oriel_${name} INTERFACE ${ORIEL_MPI_DEFINITIONS})
+    target_compile_options(oriel_${name} INTERFACE
+        "$<$<COMPILE_LANGUAGE:C,CXX>:${ORIEL_PROGRAM_COMPILE_FLAGS}>")
+    target_link_options(oriel_${name} INTERFACE ${ORIEL_PROGRAM_LINK_FLAGS})
+    target_link_libraries(oriel_${name} INTERFACE ${ARGN})
+    install(TARGETS oriel_${name} EXPORT OrielTargets)
+endfunction()
+
+# liboriel_mpi must come before MPI, whose MPI_Init and MPI_Finalize it wraps.
+function(oriel_add_user_targets)
+    if(TARGET oriel_mpi)
+        set(wrappers ${ORIEL_AS_NEEDED_BEGIN} oriel_mpi ${ORIEL_AS_NEEDED_END})
+    endif()
+    oriel_add_user_target(shmem ${wrappers} oriel ${MPI_C_LIBRARIES})
+    if(ORIEL_STATIC)
+        oriel_add_user_target(shmem_static
+            oriel_mpi_static oriel_static ${MPI_C_LIBRARIES} ${ORIEL_STATIC_DEPENDENCIES})
+    endif()
+endfunction()
+
+set(ORIEL_STATIC_DEPENDENCIES -pthread m ${CMAKE_DL_LIBS})
+
+add_library(oriel_objects OBJECT)
+if(NOT EXISTS "${PROJECT_SOURCE_DIR}/src/core/CMakeLists.txt")
+    file(CONFIGURE OUTPUT empty.c CONTENT "")
+    target_sources(oriel_objects PRIVATE "${PROJECT_BINARY_DIR}/empty.c")
+endif()
+oriel_compile_as_library(oriel_objects)
+target_link_libraries(oriel_objects PUBLIC MPI::MPI_C Threads::Threads m ${CMAKE_DL_LIBS})
+
+add_library(oriel SHARED)
+target_link_libraries(oriel PRIVATE oriel_objects)
+target_include_directories(oriel INTERFACE "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>")
+if(NOT APPLE)
+    set(exports "${CMAKE_CURRENT_LIST_DIR}/exports.map")
+    target_link_options(oriel PRIVATE "LINKER:--version-script=${exports}")
+    set_target_properties(oriel PROPERTIES LINK_DEPENDS "${exports}")
+endif()
+oriel_ship_library(oriel oriel_objects)

@@ -1,0 +1,83 @@
+# Finds the MPI library and its own launcher. Sets, beside what FindMPI sets:
+#   ORIEL_MPI_LAUNCHER       the mpiexec that oshrun starts
+#   ORIEL_MPI_FAMILY         mpich, openmpi or other: whose options that launcher takes
+#   ORIEL_MPI_VERSION        the version that it reports
+#   ORIEL_MPI_INCLUDE_DIRS   the folders of MPI's headers that the compiler does not search anyway
+#   ORIEL_MPI_LIBRARY_DIRS   the same for MPI's libraries
+
+# FindMPI would keep the first MPI's libraries, while oshrun took the second one's launcher.
+if(ORIEL_CONFIGURED_MPICC)
+    find_program(wanted_mpicc NAMES "${MPI_C_COMPILER}" NO_CACHE)
+    if(NOT wanted_mpicc STREQUAL ORIEL_CONFIGURED_MPICC)
+        set(wanted "${MPI_C_COMPILER}")
+        set(MPI_C_COMPILER "${ORIEL_CONFIGURED_MPICC}" CACHE FILEPATH "MPI compiler for C" FORCE)
+        message(FATAL_ERROR "This build folder uses ${ORIEL_CONFIGURED_MPICC}. "
+                            "Build for ${wanted} in another folder.")
+    endif()
+endif()
+
+# conda-forge's wrappers name a compiler that is seldom installed.
+foreach(variable MPICH_CC OMPI_CC)
+    if(NOT DEFINED ENV{${variable}} AND NOT CMAKE_C_COMPILER MATCHES "mpicc[^/]*$")
+        set(ENV{${variable}} "${CMAKE_C_COMPILER}")
+    endif()
+endforeach()
+
+find_package(MPI 3.0 COMPONENTS C)
+if(NOT MPI_C_FOUND)
+    message(FATAL_ERROR "Oriel needs an MPI-3 library. Install one (Debian and Ubuntu: "
+                        "apt-get install mpich libmpich-dev), or name its compiler with "
+                        "-DMPI_C_COMPILER=/path/to/mpicc.")
+endif()
+if(EXISTS "${MPI_C_COMPILER}")
+    set(ORIEL_CONFIGURED_MPICC "${MPI_C_COMPILER}" CACHE INTERNAL "The MPI of this build folder")
+endif()
+
+# Debian's plain mpiexec may belong to another MPI than its plain mpicc. So follow the compiler's
+# links, and take the launcher beside the last one that has a launcher: mpicc.X has mpiexec.X.
+function(oriel_find_launcher compiler result)
+    while(TRUE)
+        cmake_path(GET compiler PARENT_PATH folder)
+        cmake_path(GET compiler FILENAME name)
+        if(name MATCHES "^mpicc(.*)$")
+            if(EXISTS "${folder}/mpiexec${CMAKE_MATCH_1}")
+                set(${result} "${folder}/mpiexec${CMAKE_MATCH_1}" PARENT_SCOPE)
+            endif()
+        endif()
+        if(NOT IS_SYMLINK "${compiler}")
+            break()
+        endif()
+        file(READ_SYMLINK "${compiler}" compiler)
+        cmake_path(ABSOLUTE_PATH compiler BASE_DIRECTORY "${folder}" NORMALIZE)
+    endwhile()
+endfunction()
+
+if(ORIEL_LAUNCHER)
+    set(ORIEL_MPI_LAUNCHER "${ORIEL_LAUNCHER}")
+else()
+    set(ORIEL_MPI_LAUNCHER "${MPIEXEC_EXECUTABLE}")
+    oriel_find_launcher("${MPI_C_COMPILER}" ORIEL_MPI_LAUNCHER)
+endif()
+
+execute_process(COMMAND "${ORIEL_MPI_LAUNCHER}" --version OUTPUT_VARIABLE banner ERROR_QUIET TIMEOUT 20)
+string(REGEX MATCH "[0-9]+\\.[0-9]+(\\.[0-9]+)?" ORIEL_MPI_VERSION "${banner}")
+if(banner MATCHES "Open MPI|OpenRTE")
+    set(ORIEL_MPI_FAMILY openmpi)
+    set(ORIEL_MPI_NAME "Open MPI ${ORIEL_MPI_VERSION}")
+elseif(banner MATCHES "HYDRA")
+    set(ORIEL_MPI_FAMILY mpich)
+    set(ORIEL_MPI_NAME "MPICH ${ORIEL_MPI_VERSION}")
+else()
+    set(ORIEL_MPI_FAMILY other)
+    set(ORIEL_MPI_NAME "an MPI ${MPI_C_VERSION} library")
+endif()
+message(STATUS "Oriel runs on ${ORIEL_MPI_NAME}, started by ${ORIEL_MPI_LAUNCHER}")
+
+set(ORIEL_MPI_INCLUDE_DIRS ${MPI_C_INCLUDE_DIRS})
+list(REMOVE_ITEM ORIEL_MPI_INCLUDE_DIRS "" ${CMAKE_C_IMPLICIT_INCLUDE_DIRECTORIES})
+list(TRANSFORM MPI_C_LIBRARIES REPLACE "/[^/]*$" "" OUTPUT_VARIABLE ORIEL_MPI_LIBRARY_DIRS)
+list(REMOVE_DUPLICATES ORIEL_MPI_LIBRARY_DIRS)
+list(REMOVE_ITEM ORIEL_MPI_LIBRARY_DIRS "" ${CMAKE_C_IMPLICIT_LINK_DIRECTORIES})
+
+# MPI's withdrawn C++ bindings would need a library of their own.
+set(ORIEL_MPI_DEFINITIONS ${MPI_C_COMPILE_DEFINITIONS} MPICH_SKIP_MPICXX OMPI_SKIP_MPICXX)
