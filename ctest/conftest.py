@@ -1,0 +1,57 @@
+"""The fixtures and options of Oriel's tests. ORIEL_BUILD names the build folder to test."""
+
+import argparse
+import os
+import re
+from pathlib import Path
+
+import pytest
+
+from harness import Oriel, hosts
+from harness.build import PATH_SETTINGS, ROOT
+
+
+def host_shape(text):
+    if not re.fullmatch(r"\s*[1-9]\d*\s*([,+]\s*[1-9]\d*\s*)+", text):
+        raise argparse.ArgumentTypeError(f"'{text}' is not the PEs of each host, such as 2,2")
+    return tuple(map(int, re.findall(r"\d+", text)))
+
+
+def pytest_addoption(parser):
+    parser.addoption(
+        "--hosts",
+        type=host_shape,
+        metavar="N,N",
+        help="run only the tests of both paths, with their PEs spread over test hosts like this",
+    )
+
+
+def pytest_collection_modifyitems(config, items):
+    if not config.getoption("--hosts"):
+        return
+
+    def can_spread(item):
+        placed = item.get_closest_marker("one_host") or item.get_closest_marker("hosts")
+        return "path" in item.fixturenames and not placed
+
+    config.hook.pytest_deselected(items=[item for item in items if not can_spread(item)])
+    items[:] = filter(can_spread, items)
+
+
+def pytest_runtest_setup(item):
+    if item.get_closest_marker("hosts"):
+        hosts.require()
+
+
+@pytest.fixture(scope="session")
+def oriel(request):
+    build = Path(os.environ.get("ORIEL_BUILD", ROOT / "build")).resolve()
+    if not (build / "oriel-build.ini").exists():
+        pytest.exit(f"no build of Oriel in {build}: run scripts/test, or set ORIEL_BUILD", 2)
+    return Oriel(build, request.config.getoption("--hosts"))
+
+
+@pytest.fixture(params=list(PATH_SETTINGS))
+def path(request):
+    """Runs the test on the direct path and on the MPI path."""
+    return request.param

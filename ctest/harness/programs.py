@@ -1,0 +1,48 @@
+"""Compiles test programs, and keeps them until a file that they were made from changes."""
+
+import hashlib
+import json
+import os
+import shlex
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from harness.process import execute
+
+COMPILE_SECONDS = 300
+
+
+def compile_cached(compiler: Path, source: Path, flags: Sequence[str], cache: Path) -> Path:
+    __tracebackhide__ = True
+    command = [str(compiler), str(source), *flags]
+    folder = cache / hashlib.sha256(json.dumps(command).encode()).hexdigest()[:16]
+    program, record = folder / source.stem, folder / "inputs.json"
+    if program.exists() and record.exists():
+        inputs = json.loads(record.read_text())
+        if inputs == _digests(inputs):
+            return program
+
+    # Each file appears under its real name only when it is whole: test runs may share the cache.
+    folder.mkdir(parents=True, exist_ok=True)
+    draft = folder / f"draft-{os.getpid()}"
+    execute([*command, "-o", draft], timeout=COMPILE_SECONDS).ok()
+    draft.replace(program)
+    draft.write_text(json.dumps(_digests(_inputs(command))))
+    draft.replace(record)
+    return program
+
+
+def _inputs(command: Sequence[str]) -> list[str]:
+    rules = execute([*command, "-MM", "-w", "-Wno-error"], timeout=COMPILE_SECONDS).ok().stdout
+    words = [*command, *shlex.split(rules.replace("\\\n", " ").replace("'", "\\'"))]
+    if "-static-liboriel" in command:
+        words += map(str, Path(command[0]).parent.parent.glob("lib/*.a"))
+    return [os.path.abspath(word) for word in words if os.path.isfile(word)]
+
+
+def _digests(files: Iterable[str]) -> dict[str, str]:
+    return {
+        name: hashlib.sha256(Path(name).read_bytes()).hexdigest()
+        for name in files
+        if os.path.isfile(name)
+    }
