@@ -30,6 +30,7 @@ enum oriel_call_kind {
     ORIEL_CALL_TEAM,       /* oriel_team_call */
     ORIEL_CALL_CONTEXT,    /* oriel_context_call */
     ORIEL_CALL_MESSAGE,    /* active messages; private to src/messages */
+    ORIEL_CALL_TASKS,      /* a bare oriel_call; never submitted, but workers wait in its name */
 };
 
 struct oriel_call {
