@@ -1,0 +1,193 @@
+"""The figures that Oriel is held to, and how each is worked out from a group's results."""
+
+from dataclasses import dataclass
+from enum import Enum
+from statistics import median
+
+from benchsuite.groups import KIB, MIB, Kind, plain_form
+from benchsuite.results import GroupResult, Series
+
+
+class Rule(Enum):
+    FASTER = "times as fast as"  # other / Oriel, at least the bound
+    TIMES = "times the time of"  # Oriel / other, at most the bound
+    EXTRA = "more than"  # Oriel - other, at most the bound
+    BELOW = "at most"  # Oriel's own value, at most the bound
+
+
+@dataclass(frozen=True)
+class Target:
+    title: str
+    group: str
+    row: str
+    rule: Rule
+    bound: float | None  # None shows the figure and holds it to nothing.
+    against: Kind = Kind.PEER
+    size: int | None = 8  # None stands for the worst of all sizes.
+    pes: int = 2
+    against_row: str | None = None  # By default the same work in OpenSHMEM 1.4 calls.
+    against_size: int | None = None
+    only_mpi: str = ""  # The bound holds for the MPIs whose names start so.
+
+
+@dataclass(frozen=True)
+class Outcome:
+    target: Target
+    mpi: str
+    ours: Series
+    other: Series | None
+    figure: float
+
+    @property
+    def met(self) -> bool | None:
+        bound = self.target.bound
+        if bound is None or not self.mpi.startswith(self.target.only_mpi):
+            return None
+        return self.figure >= bound if self.target.rule is Rule.FASTER else self.figure <= bound
+
+
+def _faster(title: str, group: str, row: str, bound: float | None, size: int | None = 8) -> Target:
+    return Target(title, group, row, Rule.FASTER, bound, size=size)
+
+
+def _like_mpi(title: str, group: str, row: str, size: int = 8) -> Target:
+    return Target(title, f"hosts-{group}", row, Rule.TIMES, 1.1, Kind.MPI, size)
+
+
+def _hello(pes: int, bound: float | None) -> list[Target]:
+    group = "startup" if pes == 2 else "scale"
+    return [
+        Target(f"hello world, {pes} PEs", group, "hello", Rule.TIMES, bound, Kind.MPI, pes=pes),
+        Target(f"memory a PE, {pes} PEs", group, "resident", Rule.EXTRA, 4 * MIB, Kind.MPI, 8, pes),
+    ]
+
+
+_FORMS = (("active set", ""), ("team", "team_"))
+_MOVERS = ("broadcast", "collect", "fcollect", "alltoall")
+
+ONE_HOST = (
+    _faster("8-byte `putmem` and quiet", "latency", "put", 8),
+    _faster("`long_p` and quiet", "latency", "p", 8),
+    _faster("fetch-add", "latency", "fetch_add", 8),
+    _faster("8-byte `putmem`, streamed", "latency", "put_stream", 10),
+    _faster("`long_p`, streamed", "latency", "p_stream", 10),
+    _faster("8-byte `getmem`", "latency", "get", 15),
+    _faster("`long_g`", "latency", "g", 15),
+    _faster("8-byte put to a global, and quiet", "latency", "put_global", 100),
+    _faster("strided put of 1,024 longs", "strided", "iput", 25, 8 * KIB),
+    _faster("1 MiB put", "bandwidth", "put", 0.95, MIB),
+    _faster("ping-pong", "sync", "pingpong", 1.3),
+    Target("ping-pong", "sync", "pingpong", Rule.TIMES, 1.15, Kind.BARE),
+    _faster("contended lock", "sync", "lock", 1.5),
+    _faster("`barrier_all`", "barrier", "barrier_all", 2),
+    _faster("barrier, active set", "barrier", "barrier", 2),
+    _faster("sync, team", "barrier", "team_sync", 2),
+    *(_faster(f"sum of one long, {form}", "barrier", f"{team}sum", 2) for form, team in _FORMS),
+    *(_faster(f"sum of 1 MiB, {form}", "collectives", f"{t}sum", 8, MIB) for form, t in _FORMS),
+    *(
+        _faster(f"{row}, {form}, worst size", "collectives", team + row, 1, None)
+        for row in _MOVERS
+        for form, team in _FORMS
+    ),
+    Target("`barrier_all`, 8 PEs", "crowded", "barrier_all", Rule.FASTER, 1.5, pes=8),
+    Target("barrier, active set, 8 PEs", "crowded", "barrier", Rule.FASTER, 1.5, pes=8),
+    Target(
+        "`barrier_all`, 8 PEs",
+        "crowded",
+        "barrier_all",
+        Rule.FASTER,
+        100,
+        Kind.MPI,
+        pes=8,
+        only_mpi="MPICH",
+    ),
+    _faster("GUPS, an update", "gups", "gups", 3, 16 * MIB),
+    _faster("stencil step, 32 x 32 tile", "stencil", "stencil", None, 8 * KIB),
+    _faster("stencil step, 724 x 724 tile", "stencil", "stencil", None, 4 * MIB),
+)
+TWO_HOSTS = (
+    _like_mpi("8-byte put and quiet", "rma", "put"),
+    _like_mpi("8-byte get", "rma", "get"),
+    _like_mpi("fetch-add", "rma", "fetch_add"),
+    _like_mpi("1 MiB put", "rma", "put", MIB),
+    _like_mpi("1 MiB get", "rma", "get", MIB),
+    _like_mpi("16 MiB put", "rma", "put", 16 * MIB),
+    _like_mpi("strided put of 1,024 longs", "strided", "iput", 8 * KIB),
+    _like_mpi("strided get of 1,024 longs", "strided", "iget", 8 * KIB),
+    _like_mpi("`barrier_all`", "collectives", "barrier_all"),
+    _like_mpi("barrier, active set", "collectives", "barrier"),
+    _like_mpi("sum of one long, active set", "collectives", "sum"),
+    *(
+        _like_mpi(f"{row} of {label}, team", "collectives", f"team_{row}", size)
+        for row in ("sum", *_MOVERS)
+        for label, size in (("8 bytes", 8), ("1 MiB", MIB))
+    ),
+    Target("scattered put", "hosts-batch", "scatter_put", Rule.FASTER, None, Kind.MPI),
+    Target("scattered put, batched", "hosts-batch", "batch_put", Rule.FASTER, 20, Kind.MPI),
+    Target(
+        "scattered add, batched, against `MPI_Put`",
+        "hosts-batch",
+        "batch_add",
+        Rule.FASTER,
+        20,
+        Kind.MPI,
+        against_row="scatter_put",
+    ),
+    Target("atomic on a busy target", "hosts-progress", "busy_atomic", Rule.BELOW, 2e6),
+    Target("computing", "hosts-progress", "compute", Rule.TIMES, 1.03, Kind.NO_THREAD),
+)
+START_AND_MEMORY = (
+    *(t for pes in (2, 4, 16, 32, 64) for t in _hello(pes, {2: 1.15, 32: 2.0}.get(pes))),
+    Target("resident part of an untouched block", "heap", "untouched", Rule.BELOW, 0, size=None),
+    Target(
+        "free and malloc among 100,000 blocks",
+        "heap",
+        "malloc_free",
+        Rule.TIMES,
+        1.5,
+        Kind.ORIEL,
+        size=100_000,
+        against_size=1000,
+    ),
+)
+SECTIONS = {"one-host": ONE_HOST, "two-hosts": TWO_HOSTS, "start-up": START_AND_MEMORY}
+
+
+def _compare(target: Target, ours: Series, other: Series) -> Outcome:
+    """Runs of one round are neighbours in time, so they are compared first, then the median."""
+    pairs = list(zip(ours.values, other.values, strict=True))
+    if target.rule is Rule.EXTRA:
+        figure = median(mine - theirs for mine, theirs in pairs)
+    elif target.rule is Rule.FASTER:
+        figure = median(theirs / mine for mine, theirs in pairs)
+    else:
+        figure = median(mine / theirs for mine, theirs in pairs)
+    return Outcome(target, ours.mpi, ours, other, figure)
+
+
+def _outcomes(target: Target, result: GroupResult, mpi: str) -> list[Outcome]:
+    candidates = [s for s in result.series if s.pes == target.pes and s.mpi in (mpi, "")]
+    found = []
+    for ours in candidates:
+        if (ours.kind, ours.row) != (Kind.ORIEL, target.row):
+            continue
+        if target.size not in (None, ours.size):
+            continue
+        if target.rule is Rule.BELOW:
+            found.append(Outcome(target, mpi, ours, None, ours.median))
+            continue
+        row = target.against_row or plain_form(target.row)
+        wanted = (target.against, row, target.against_size or ours.size)
+        found += [
+            _compare(target, ours, s) for s in candidates if (s.kind, s.row, s.size) == wanted
+        ]
+    return found
+
+
+def evaluate(target: Target, result: GroupResult) -> list[Outcome]:
+    """One outcome for each MPI that has the measurements: the worst over sizes and peers."""
+    if target.group != result.name:
+        return []
+    worst = min if target.rule is Rule.FASTER else max
+    per_mpi = (_outcomes(target, result, mpi) for mpi in result.mpis)
+    return [worst(found, key=lambda outcome: outcome.figure) for found in per_mpi if found]
