@@ -2,6 +2,7 @@
 #   oriel_objects   the core's code: each folder adds to it with target_sources()
 #   oriel           liboriel.so
 #   Oriel::shmem    all that a program needs: liboriel_mpi, liboriel, MPI and their headers
+#   oriel_runtime   builds all that the commands need, and no example
 
 # A folder of its own keeps shmem.h apart from Open MPI's, and ahead of it in the search.
 set(ORIEL_INSTALL_INCLUDEDIR "${CMAKE_INSTALL_INCLUDEDIR}/oriel")
@@ -11,6 +12,8 @@ if(APPLE)
 else()
     set(ORIEL_ORIGIN $ORIGIN)
 endif()
+
+add_custom_target(oriel_runtime)
 
 function(oriel_compile_as_library target)
     set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)
@@ -28,6 +31,7 @@ function(oriel_ship_library name objects)
         LIBRARY_OUTPUT_DIRECTORY "$<1:${ORIEL_BUILD_LIBDIR}>"
         INSTALL_RPATH "${ORIEL_ORIGIN};${ORIEL_MPI_LIBRARY_DIRS}")
     install(TARGETS ${name} EXPORT OrielTargets)
+    add_dependencies(oriel_runtime ${name})
     if(ORIEL_STATIC)
         add_library(${name}_static STATIC $<TARGET_OBJECTS:${objects}>)
         add_dependencies(${name}_static ${objects})

@@ -1,12 +1,10 @@
 """Places a job on the test hosts that hosts.sh makes."""
 
 import functools
-import os
 from collections.abc import Sequence
 from pathlib import Path
 
-import pytest
-
+from harness import needs
 from harness.process import execute
 
 TOOL = Path(__file__).with_name("hosts.sh")
@@ -32,12 +30,8 @@ def spread(pes: int, shape: Sequence[int]) -> tuple[int, ...]:
 
 
 def require(delay: bool = False) -> None:
-    """Skips the test where hosts can't be made. CI must be able to, so there it fails."""
-    obstacle = _obstacle(delay)
-    if obstacle and os.environ.get("CI") == "true":
-        pytest.fail(obstacle, pytrace=False)
-    if obstacle:
-        pytest.skip(obstacle)
+    if obstacle := _obstacle(delay):
+        needs.unavailable(obstacle)
 
 
 @functools.cache

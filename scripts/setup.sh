@@ -1,0 +1,126 @@
+# shellcheck shell=bash
+# What scripts/run, scripts/test and .ci/run share: getting the tools, choosing an MPI, building.
+
+root=$(CDPATH='' cd -P -- "$(dirname -- "${BASH_SOURCE[0]}")/.." && pwd)
+cores=$(getconf _NPROCESSORS_ONLN)
+missing=()
+
+say() {
+    printf '%s: %s\n' "${0##*/}" "$1" >&2
+}
+
+fail() {
+    say "$1"
+    exit 2
+}
+
+have() {
+    command -v -- "$1" >/dev/null
+}
+
+# need COMMAND PACKAGE...: notes the Debian packages to install if the command is not there.
+need() {
+    have "$1" || missing+=("${@:2}")
+}
+
+# The command that installs everything on a system where we do not do it ourselves.
+advice() {
+    if have dnf; then
+        echo "sudo dnf install gcc-c++ make cmake mpich-devel python3-pytest && module load mpi"
+    elif have zypper; then
+        echo "sudo zypper install gcc-c++ make cmake mpich-devel python3-pytest"
+    elif have pacman; then
+        echo "sudo pacman -S --needed base-devel cmake openmpi python-pytest"
+    elif have brew; then
+        echo "brew install cmake mpich pytest"
+    else
+        echo "conda install -c conda-forge c-compiler cxx-compiler make cmake mpich pytest"
+    fi
+}
+
+install_missing() {
+    ((${#missing[@]})) || return 0
+    have apt-get || fail "some tools are missing (${missing[*]}). To get them, type:
+    $(advice)"
+    local apt=(env DEBIAN_FRONTEND=noninteractive apt-get -qq)
+    if (($(id -u))); then
+        have sudo || fail "some tools are missing. To get them, type as root:
+    apt-get update && apt-get install ${missing[*]}"
+        apt=(sudo "${apt[@]}")
+    fi
+    say "installing with apt-get: ${missing[*]}"
+    # One dead source fails the update, though the others may have all that we need.
+    "${apt[@]}" update >&2 </dev/null || true
+    "${apt[@]}" install -y --no-install-recommends "${missing[@]}" >&2 </dev/null ||
+        fail "apt-get could not install ${missing[*]}"
+    missing=()
+    hash -r
+}
+
+# Sets `mpicc` and `build` from the value of --mpi, which is empty for "the MPI that is there".
+choose_mpi() {
+    local name
+    case $1 in
+    '') mpicc='' name='' ;;
+    [Mm][Pp][Ii][Cc][Hh] | mpicc.mpich) mpicc=mpicc.mpich name=-mpich ;;
+    [Oo]pen[Mm][Pp][Ii] | [Oo]pen[-\ ][Mm][Pp][Ii] | OPENMPI | mpicc.openmpi)
+        mpicc=mpicc.openmpi name=-openmpi
+        ;;
+    *)
+        mpicc=$(type -P -- "$1/bin/mpicc" || type -P -- "$1/mpicc" || type -P -- "$1") ||
+            fail "--mpi is '$1', but it takes mpich, openmpi, an mpicc or its prefix"
+        mpicc=$(CDPATH='' cd -- "${mpicc%/*}" && pwd)/${mpicc##*/}
+        name=-mpi-$(cksum <<<"$mpicc" | cut -d ' ' -f 1)
+        ;;
+    esac
+    build=${ORIEL_BUILD:-$root/build$name}
+    [[ $build == /* ]] || build=$PWD/$build
+    unset ORIEL_BUILD # the library would warn of a setting that it does not know
+}
+
+# Debian's mpicc comes with the launcher, but its header comes in another package.
+mpi_is_whole() {
+    have "$1" && MPICH_CC=${CC:-cc} OMPI_CC=${CC:-cc} "$1" -E -x c - <<<'#include <mpi.h>' &>/dev/null
+}
+
+need_mpi() {
+    local wanted=${mpicc:-mpicc}
+    if [[ $wanted == /* || -f $build/oriel-build.ini ]] || mpi_is_whole "$wanted"; then return; fi
+    [[ $mpicc ]] || ! have mpicc || wanted=$(realpath -- "$(type -P mpicc)")
+    case $wanted in
+    *openmpi | */opal_wrapper) missing+=(openmpi-bin libopenmpi-dev) ;;
+    *mpich) missing+=(mpich libmpich-dev) ;;
+    *)
+        # Ubuntu 24.04's MPICH starts N one-process jobs instead of one job.
+        if grep -qsi ubuntu /etc/os-release; then
+            missing+=(openmpi-bin libopenmpi-dev)
+        else
+            missing+=(mpich libmpich-dev)
+        fi
+        ;;
+    esac
+}
+
+need_build_tools() {
+    [[ ${CC:-} ]] || cc -E - <<<'#include <stdio.h>' &>/dev/null || missing+=(gcc libc6-dev)
+    need make make
+    need cmake cmake
+    need_mpi
+}
+
+# Runs a command, and shows its output only if it fails.
+quietly() {
+    local output
+    output=$("$@" 2>&1 </dev/null) && return
+    printf '%s\n' "$output" >&2
+    fail "this failed: $*"
+}
+
+# build_oriel TARGET: brings that target up to date in $build.
+build_oriel() {
+    [[ -e $build/lib/liboriel.so ]] || say "building Oriel in $build"
+    if [[ $mpicc || ! -x $build/bin/oshrun ]]; then
+        quietly cmake -S "$root" -B "$build" ${mpicc:+"-DMPI_C_COMPILER=$mpicc"}
+    fi
+    quietly cmake --build "$build" --parallel "$cores" --target "$1"
+}
