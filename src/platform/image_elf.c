@@ -1,0 +1,74 @@
+/* Finds the executable's globals from its ELF program headers. */
+#include "platform/platform.h"
+
+#include <link.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+struct span {
+    uintptr_t start, end;
+};
+
+static struct oriel_range range_of(struct span span) {
+    return (struct oriel_range){(char *)span.start, span.end - span.start};
+}
+
+static struct span span_of(const struct dl_phdr_info *object, const ElfW(Phdr) * header) {
+    uintptr_t start = object->dlpi_addr + header->p_vaddr;
+    return (struct span){start, start + header->p_memsz};
+}
+
+/* A large code model gives several writable segments. Filling the gaps makes them one range. */
+static void fill_gap(uintptr_t from, uintptr_t to, size_t page) {
+    for (uintptr_t at = oriel_round_up(from, page); at + page <= to; at += page) {
+        void *got =
+            mmap((void *)at, page, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+        if (got != (void *)at && got != MAP_FAILED) munmap(got, page);
+    }
+}
+
+static int describe(struct dl_phdr_info *object, size_t size, void *result) {
+    (void)size;
+    struct oriel_image *image = result;
+    size_t page = (size_t)sysconf(_SC_PAGESIZE);
+    const ElfW(Phdr) *first = object->dlpi_phdr, *last = first + object->dlpi_phnum;
+    struct span relocated = {0}, data = {0}, constants = {0};
+    image->fingerprint = oriel_hash_bytes(0, first, object->dlpi_phnum * sizeof *first);
+    for (const ElfW(Phdr) *header = first; header < last; header++) {
+        struct span span = span_of(object, header);
+        if (header->p_type == PT_INTERP) image->dynamic = true;
+        if (header->p_type == PT_GNU_RELRO)
+            relocated = (struct span){span.start, span.end / page * page};
+        if (header->p_type == PT_NOTE) /* holds the build id */
+            image->fingerprint =
+                oriel_hash_bytes(image->fingerprint, (void *)span.start, header->p_memsz);
+    }
+    if (relocated.end < relocated.start) relocated = (struct span){0};
+    for (const ElfW(Phdr) *header = first; header < last; header++) {
+        if (header->p_type != PT_LOAD) continue;
+        struct span span = span_of(object, header);
+        if (!(header->p_flags & PF_W)) {
+            if (data.end) continue;
+            if (!constants.end) constants.start = span.start;
+            constants.end = span.end;
+        } else if (span.end > relocated.end) {
+            if (data.end)
+                fill_gap(data.end, span.start, page);
+            else
+                data.start = span.start < relocated.end ? relocated.end : span.start / page * page;
+            data.end = span.end;
+            uintptr_t file_end = span.start + header->p_filesz;
+            if (file_end > data.start) image->initialized_bytes = file_end - data.start;
+        }
+    }
+    image->data = range_of(data);
+    image->relocated = range_of(relocated);
+    image->constants = range_of(constants);
+    return 1; /* the executable comes first */
+}
+
+struct oriel_image oriel_platform_image(void) {
+    struct oriel_image image = {0};
+    dl_iterate_phdr(describe, &image);
+    return image;
+}

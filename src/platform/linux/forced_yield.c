@@ -1,0 +1,68 @@
+/* Makes a thread that spins in another library give up its core, by a timer signal.
+ * SIGURG is ignored by default and debuggers pass it on silently. A program that handles it itself
+ * is left alone. */
+#include "platform/platform.h"
+
+#include <errno.h>
+#include <pthread.h>
+#include <sched.h>
+#include <signal.h>
+#include <sys/syscall.h>
+#include <time.h>
+#include <unistd.h>
+
+enum { SPIN_NS = 40000 };
+
+static _Thread_local struct {
+    timer_t timer;
+    bool made;
+    volatile sig_atomic_t on;
+} self __attribute__((tls_model("initial-exec")));
+
+static pthread_key_t thread_end;
+static bool handled;
+
+static void set_timer(long ns) {
+    timer_settime(self.timer, 0, &(struct itimerspec){.it_value.tv_nsec = ns}, NULL);
+}
+
+/* The timer is set anew after the yield, so the thread always gets its turn. */
+static void yield(int signal) {
+    (void)signal;
+    if (!self.on) return;
+    int saved = errno;
+    sched_yield();
+    set_timer(SPIN_NS);
+    errno = saved;
+}
+
+static void delete_timer(void *unused) {
+    (void)unused;
+    timer_delete(self.timer);
+    self.made = false;
+}
+
+static void install_handler(void) {
+    struct sigaction old, ours = {.sa_handler = yield, .sa_flags = SA_RESTART};
+    handled = sigaction(SIGURG, NULL, &old) == 0 && old.sa_handler == SIG_DFL &&
+              pthread_key_create(&thread_end, delete_timer) == 0 &&
+              sigaction(SIGURG, &ours, NULL) == 0;
+}
+
+static bool make_timer(void) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, install_handler);
+    struct sigevent event = {.sigev_notify = SIGEV_THREAD_ID, .sigev_signo = SIGURG};
+    event._sigev_un._tid = (pid_t)syscall(SYS_gettid);
+    self.made = handled && timer_create(CLOCK_MONOTONIC, &event, &self.timer) == 0;
+    if (self.made) pthread_setspecific(thread_end, &self);
+    return self.made;
+}
+
+void oriel_platform_force_yields(bool on) {
+    if (!self.made && !make_timer()) return;
+    struct sigaction current;
+    if (on && (sigaction(SIGURG, NULL, &current) != 0 || current.sa_handler != yield)) return;
+    self.on = on;
+    set_timer(on ? SPIN_NS : 0);
+}

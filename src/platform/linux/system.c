@@ -1,0 +1,54 @@
+/* What Linux tells of the machine and the process. */
+#include "platform/platform.h"
+
+#include <fcntl.h>
+#include <sched.h>
+#include <stdlib.h>
+#include <sys/prctl.h>
+#include <sys/statvfs.h>
+#include <unistd.h>
+
+void oriel_platform_cores(uint64_t mask[ORIEL_CORE_MASK_WORDS]) {
+    cpu_set_t allowed;
+    bool known = sched_getaffinity(0, sizeof allowed, &allowed) == 0;
+    for (int core = 0; core < 64 * ORIEL_CORE_MASK_WORDS; core++) {
+        if (core % 64 == 0) mask[core / 64] = 0;
+        if (!known || CPU_ISSET(core, &allowed)) mask[core / 64] |= UINT64_C(1) << core % 64;
+    }
+}
+
+uint64_t oriel_platform_machine_id(void) {
+    char id[256] = {0};
+    int file = open("/proc/sys/kernel/random/boot_id", O_RDONLY | O_CLOEXEC);
+    if (file < 0 || read(file, id, sizeof id) <= 0) gethostname(id, sizeof id);
+    if (file >= 0) close(file);
+    return oriel_hash_bytes(0, id, sizeof id);
+}
+
+size_t oriel_platform_shared_space(void) {
+    struct statvfs space;
+    if (statvfs("/dev/shm", &space) != 0 || space.f_blocks == 0) return SIZE_MAX;
+    return space.f_bavail * space.f_frsize;
+}
+
+static void (*exit_handler)(int status);
+
+#ifdef __GLIBC__
+static void at_exit(int status, void *unused) {
+    (void)unused;
+    exit_handler(status);
+}
+#else
+static void at_exit(void) { exit_handler(0); }
+#endif
+
+void oriel_platform_at_exit(void (*handler)(int status)) {
+    exit_handler = handler;
+#ifdef __GLIBC__
+    on_exit(at_exit, NULL);
+#else
+    atexit(at_exit);
+#endif
+}
+
+void oriel_platform_precise_sleep(void) { prctl(PR_SET_TIMERSLACK, 1000UL); }

@@ -1,0 +1,40 @@
+/* What POSIX tells of the machine and the process. */
+#include "platform/platform.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/statvfs.h>
+#include <unistd.h>
+
+void oriel_platform_cores(uint64_t mask[ORIEL_CORE_MASK_WORDS]) {
+    memset(mask, 0, ORIEL_CORE_MASK_WORDS * sizeof *mask);
+    long online = sysconf(_SC_NPROCESSORS_ONLN);
+    for (long core = 0; core < online && core / 64 < ORIEL_CORE_MASK_WORDS; core++)
+        mask[core / 64] |= UINT64_C(1) << core % 64;
+}
+
+uint64_t oriel_platform_machine_id(void) {
+    char name[256] = {0};
+    gethostname(name, sizeof name);
+    return oriel_hash_bytes(0, name, sizeof name);
+}
+
+size_t oriel_platform_shared_space(void) {
+    struct statvfs space;
+    if (statvfs("/dev/shm", &space) != 0 || space.f_blocks == 0) return SIZE_MAX;
+    return space.f_bavail * space.f_frsize;
+}
+
+static void (*exit_handler)(int status);
+
+static void at_exit(void) { exit_handler(0); }
+
+void oriel_platform_at_exit(void (*handler)(int status)) {
+    exit_handler = handler;
+    atexit(at_exit);
+}
+
+/* POSIX has no timer for one thread, and no say in how late a sleep ends: both only cost speed. */
+void oriel_platform_force_yields(bool on) { (void)on; }
+
+void oriel_platform_precise_sleep(void) {}
