@@ -7,12 +7,12 @@
 
 enum {
     ORIEL_TAG_PARCEL,
-    ORIEL_TAG_PARCEL_REPLY,
-    ORIEL_TAG_EXIT,
+    ORIEL_TAG_UNUSED,
     ORIEL_TAG_ACTIVE_MESSAGE,
     ORIEL_TAG_ACTIVE_MESSAGE_REPLY,
     ORIEL_TAG_CHECK,
-    ORIEL_FIRST_TEAM_TAG = 16,
+    ORIEL_FIRST_REPLY_TAG = 16, /* one for each parcel in flight */
+    ORIEL_FIRST_TEAM_TAG = 128,
 };
 
 enum { ORIEL_ANY_PE = -1, ORIEL_MAX_MESSAGE = 1 << 30 };
@@ -24,7 +24,7 @@ struct oriel_request {
 
 struct oriel_arrival {
     int pe;
-    size_t bytes;
+    size_t bytes; /* SIZE_MAX if the message was too long */
 };
 
 struct oriel_request oriel_mpi_send(const void *data, size_t bytes, int pe, int tag);

@@ -1,0 +1,24 @@
+/* Shared by the backend's files, and by nothing else. */
+#ifndef ORIEL_MPI_BACKEND_INTERNAL_H
+#define ORIEL_MPI_BACKEND_INTERNAL_H
+
+#include "mpi-backend/messages.h"
+
+#include <mpi.h>
+#include <string.h>
+
+_Static_assert(sizeof(MPI_Request) <= sizeof(struct oriel_request), "a request must fit");
+
+extern MPI_Comm oriel_comm;
+
+_Noreturn void oriel_mpi_fail(int code, const char *routine);
+
+static inline void oriel_mpi_check(int code, const char *routine) {
+    if (code != MPI_SUCCESS) oriel_mpi_fail(code, routine);
+}
+
+static inline MPI_Request *oriel_mpi_request(struct oriel_request *request) {
+    return (MPI_Request *)(void *)request;
+}
+
+#endif

@@ -1,0 +1,58 @@
+#include "mpi-backend/messages.h"
+
+#include "mpi-backend/internal.h"
+
+#include <stdint.h>
+
+struct oriel_request oriel_mpi_send(const void *data, size_t bytes, int pe, int tag) {
+    struct oriel_request request;
+    oriel_mpi_check(
+        MPI_Isend(data, (int)bytes, MPI_BYTE, pe, tag, oriel_comm, oriel_mpi_request(&request)),
+        "MPI_Isend");
+    return request;
+}
+
+struct oriel_request oriel_mpi_receive(void *data, size_t bytes, int pe, int tag) {
+    struct oriel_request request;
+    int source = pe == ORIEL_ANY_PE ? MPI_ANY_SOURCE : pe;
+    oriel_mpi_check(
+        MPI_Irecv(data, (int)bytes, MPI_BYTE, source, tag, oriel_comm, oriel_mpi_request(&request)),
+        "MPI_Irecv");
+    return request;
+}
+
+bool oriel_mpi_test(struct oriel_request *request, struct oriel_arrival *arrival) {
+    if (*oriel_mpi_request(request) == MPI_REQUEST_NULL) return true;
+    int done;
+    MPI_Status status;
+    int code = MPI_Test(oriel_mpi_request(request), &done, &status), class = MPI_SUCCESS;
+    if (code != MPI_SUCCESS) MPI_Error_class(code, &class);
+    if (class == MPI_ERR_TRUNCATE && arrival) {
+        *arrival = (struct oriel_arrival){status.MPI_SOURCE, SIZE_MAX};
+        return true;
+    }
+    oriel_mpi_check(code, "MPI_Test");
+    if (done && arrival) {
+        int bytes;
+        MPI_Get_count(&status, MPI_BYTE, &bytes);
+        *arrival = (struct oriel_arrival){status.MPI_SOURCE, (size_t)bytes};
+    }
+    return done;
+}
+
+void oriel_mpi_cancel(struct oriel_request *request) {
+    if (*oriel_mpi_request(request) == MPI_REQUEST_NULL) return;
+    MPI_Cancel(oriel_mpi_request(request));
+    MPI_Wait(oriel_mpi_request(request), MPI_STATUS_IGNORE);
+}
+
+void oriel_mpi_poll(void) {
+    int found;
+    MPI_Iprobe(MPI_ANY_SOURCE, ORIEL_TAG_UNUSED, oriel_comm, &found, MPI_STATUS_IGNORE);
+}
+
+int oriel_mpi_max_tag(void) {
+    int *bound, found;
+    MPI_Comm_get_attr(MPI_COMM_WORLD, MPI_TAG_UB, (void *)&bound, &found);
+    return found ? *bound : 32767;
+}

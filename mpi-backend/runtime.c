@@ -1,0 +1,162 @@
+#include "mpi-backend/runtime.h"
+
+#include "core/errors.h"
+#include "mpi-backend/internal.h"
+#include "mpi-backend/workarounds.h"
+
+#include <shmem.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+MPI_Comm oriel_comm = MPI_COMM_NULL;
+
+static const int mpi_levels[] = {
+    [SHMEM_THREAD_SINGLE] = MPI_THREAD_SINGLE,
+    [SHMEM_THREAD_FUNNELED] = MPI_THREAD_FUNNELED,
+    [SHMEM_THREAD_SERIALIZED] = MPI_THREAD_SERIALIZED,
+    [SHMEM_THREAD_MULTIPLE] = MPI_THREAD_MULTIPLE,
+};
+
+static bool starting, ending;
+static bool ours_to_end;
+static bool user_finalized;
+static int provided_level = -1; /* as MPI_Init_thread gave it, if Oriel made that call */
+
+void oriel_mpi_fail(int code, const char *routine) {
+    char text[MPI_MAX_ERROR_STRING];
+    int length;
+    MPI_Error_string(code, text, &length);
+    oriel_fail((struct oriel_site){.routine = routine}, "%s", text);
+}
+
+/* The number in the first of two variables that is set, or -1. */
+static int launcher_number(const char *first, const char *second) {
+    const char *text = getenv(first) ? getenv(first) : getenv(second);
+    return text ? (int)strtol(text, NULL, 10) : -1;
+}
+
+struct oriel_launch oriel_mpi_launch(void) {
+    int pe = launcher_number("PMIX_RANK", "PMI_RANK");
+    if (pe < 0) pe = launcher_number("OMPI_COMM_WORLD_RANK", "SLURM_PROCID");
+    int size = launcher_number("OMPI_COMM_WORLD_SIZE", "PMI_SIZE");
+    int local = launcher_number("OMPI_COMM_WORLD_LOCAL_SIZE", "MPI_LOCALNRANKS");
+    bool alone = size == 1 || (pe < 0 && size < 0 && !getenv("PMI_PORT"));
+    return (struct oriel_launch){pe < 0 ? 0 : pe, alone, alone || (size > 0 && size == local)};
+}
+
+static bool mpi_started(void) {
+    int flag;
+    MPI_Initialized(&flag);
+    return flag;
+}
+
+bool oriel_mpi_ended(void) {
+    int flag;
+    PMPI_Finalized(&flag);
+    return flag;
+}
+
+bool oriel_mpi_running(void) { return mpi_started() && !oriel_mpi_ended(); }
+
+bool oriel_mpi_starting(void) { return starting; }
+
+static int level_in_force(void) {
+    int level = provided_level;
+    if (level < 0) MPI_Query_thread(&level);
+    return level;
+}
+
+int oriel_mpi_start(int thread_level, bool needs_rma) {
+    if (!mpi_started()) {
+        thread_level = oriel_workarounds_before_init(thread_level, needs_rma);
+        starting = true;
+        int code = MPI_Init_thread(NULL, NULL, mpi_levels[thread_level], &provided_level);
+        starting = false;
+        oriel_mpi_check(code, "MPI_Init_thread");
+        ours_to_end = true;
+    }
+    int level = SHMEM_THREAD_MULTIPLE, mpi_level = level_in_force();
+    while (mpi_levels[level] > mpi_level) level--;
+    return level;
+}
+
+int oriel_mpi_user_init(int *argc, char ***argv, int required, int *provided, int oriel_level,
+                        bool needs_rma) {
+    if (starting) return PMPI_Init_thread(argc, argv, required, provided);
+    if (!mpi_started()) {
+        int wanted = mpi_levels[oriel_workarounds_before_init(oriel_level, needs_rma)];
+        int code = PMPI_Init_thread(argc, argv, required > wanted ? required : wanted, provided);
+        ours_to_end = code == MPI_SUCCESS;
+        return code;
+    }
+    *provided = level_in_force();
+    return MPI_SUCCESS;
+}
+
+int oriel_mpi_user_finalize(void) {
+    if (ending) return PMPI_Finalize();
+    user_finalized = ours_to_end = true;
+    return MPI_SUCCESS;
+}
+
+bool oriel_mpi_user_finalized(void) { return user_finalized || oriel_mpi_ended(); }
+
+static int *host_members(MPI_Comm host, int count) {
+    int *ranks = oriel_allocate((size_t)count, sizeof *ranks);
+    int *members = oriel_allocate((size_t)count, sizeof *members);
+    for (int i = 0; i < count; i++) ranks[i] = i;
+    MPI_Group host_group, world_group;
+    MPI_Comm_group(host, &host_group);
+    MPI_Comm_group(oriel_comm, &world_group);
+    MPI_Group_translate_ranks(host_group, count, ranks, world_group, members);
+    MPI_Group_free(&host_group);
+    MPI_Group_free(&world_group);
+    free(ranks);
+    return members;
+}
+
+struct oriel_placing oriel_mpi_connect(void) {
+    struct oriel_placing placing;
+    MPI_Comm host;
+    oriel_mpi_enter_blocking();
+    oriel_mpi_check(MPI_Comm_dup(MPI_COMM_WORLD, &oriel_comm), "MPI_Comm_dup");
+    MPI_Comm_set_errhandler(oriel_comm, MPI_ERRORS_RETURN);
+    MPI_Comm_rank(oriel_comm, &placing.pe);
+    MPI_Comm_size(oriel_comm, &placing.npes);
+    oriel_mpi_check(MPI_Comm_split_type(oriel_comm, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &host),
+                    "MPI_Comm_split_type");
+    MPI_Comm_rank(host, &placing.host_rank);
+    MPI_Comm_size(host, &placing.host_pes);
+    placing.host_members = host_members(host, placing.host_pes);
+    MPI_Comm_free(&host);
+    oriel_mpi_leave_blocking();
+    return placing;
+}
+
+void oriel_mpi_disconnect(void) { MPI_Comm_free(&oriel_comm); }
+
+void oriel_mpi_end(bool several_hosts) {
+    if (!ours_to_end || !oriel_mpi_running()) return;
+    fflush(NULL);
+    oriel_workarounds_before_finalize(several_hosts);
+    ending = true;
+    oriel_mpi_enter_blocking();
+    MPI_Finalize();
+    oriel_mpi_leave_blocking();
+}
+
+void oriel_mpi_abort(int status) {
+    /* Not Oriel's communicator: MPICH has failed to spread an abort on a duplicate. */
+    if (oriel_mpi_running()) MPI_Abort(MPI_COMM_WORLD, status);
+    _exit(status);
+}
+
+void oriel_mpi_version(char *text, size_t size) {
+    char version[MPI_MAX_LIBRARY_VERSION_STRING];
+    int length;
+    MPI_Get_library_version(version, &length);
+    version[strcspn(version, ",\n")] = '\0';
+    for (char *tab; (tab = strchr(version, '\t'));) *tab = ' ';
+    snprintf(text, size, "%.*s", (int)size - 1, version);
+}

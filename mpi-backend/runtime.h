@@ -1,0 +1,52 @@
+/* Starting and ending MPI, and Oriel's own communicator. */
+#ifndef ORIEL_MPI_BACKEND_RUNTIME_H
+#define ORIEL_MPI_BACKEND_RUNTIME_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+/* What the launcher's environment says before MPI starts. */
+struct oriel_launch {
+    int pe;
+    bool alone;    /* surely one process */
+    bool one_host; /* surely; false if the launcher does not say */
+};
+
+struct oriel_launch oriel_mpi_launch(void);
+
+/* Starts MPI unless it runs. Levels are SHMEM_THREAD_* values; returns the one that MPI gives.
+ * `needs_rma` says that windows may carry traffic. */
+int oriel_mpi_start(int thread_level, bool needs_rma);
+
+/* Whether MPI has started and not ended. */
+bool oriel_mpi_running(void);
+bool oriel_mpi_ended(void);
+
+struct oriel_placing {
+    int pe, npes;
+    int host_pes, host_rank;
+    int *host_members; /* ascending; the caller frees it */
+};
+
+/* Collective: makes Oriel's communicator, so that its traffic never meets the user's. */
+struct oriel_placing oriel_mpi_connect(void);
+void oriel_mpi_disconnect(void);
+
+/* Ends MPI if Oriel started it, or the user's MPI_Finalize was put off. `several_hosts` is what
+ * the job turned out to be. */
+void oriel_mpi_end(bool several_hosts);
+_Noreturn void oriel_mpi_abort(int status);
+
+/* The first line of MPI's description of itself. */
+void oriel_mpi_version(char *text, size_t size);
+
+/* The user's MPI_Init_thread, MPI_Finalize and MPI_Finalized; levels are MPI_THREAD_* values. */
+int oriel_mpi_user_init(int *argc, char ***argv, int required, int *provided, int oriel_level,
+                        bool needs_rma);
+int oriel_mpi_user_finalize(void);
+bool oriel_mpi_user_finalized(void);
+
+/* Whether a call to MPI_Init_thread now comes from Oriel itself. */
+bool oriel_mpi_starting(void);
+
+#endif

@@ -1,0 +1,186 @@
+#include "mpi-backend/windows.h"
+
+#include "mpi-backend/internal.h"
+#include "mpi-backend/workarounds.h"
+#include "platform/platform.h"
+
+#include <unistd.h>
+
+static struct {
+    MPI_Win handle;
+    bool made, open;
+} windows[ORIEL_GLOBALS_WINDOW + 1];
+
+static struct oriel_range heap_memory;
+static const uint32_t *heap_pads;
+static char error_text[MPI_MAX_ERROR_STRING];
+
+const char *oriel_mpi_window_error(void) { return error_text; }
+
+static bool note_creation(int window, int code) {
+    int length;
+    windows[window].made = code == MPI_SUCCESS;
+    if (windows[window].made)
+        MPI_Win_set_errhandler(windows[window].handle, MPI_ERRORS_RETURN);
+    else
+        MPI_Error_string(code, error_text, &length);
+    return windows[window].made;
+}
+
+static MPI_Aint whole_pages(size_t bytes) {
+    return (MPI_Aint)oriel_round_up(bytes, (size_t)sysconf(_SC_PAGESIZE));
+}
+
+bool oriel_mpi_allocate_heap(size_t bytes, bool shared, char **base) {
+    MPI_Win *handle = &windows[ORIEL_HEAP_WINDOW].handle;
+    oriel_mpi_enter_blocking();
+    int code = (shared ? MPI_Win_allocate_shared : MPI_Win_allocate)(
+        whole_pages(bytes), 1, MPI_INFO_NULL, oriel_comm, (void *)base, handle);
+    oriel_mpi_leave_blocking();
+    heap_memory = (struct oriel_range){*base, bytes};
+    return note_creation(ORIEL_HEAP_WINDOW, code);
+}
+
+char *oriel_mpi_heap_address(int pe) {
+    MPI_Aint size = 0;
+    int unit;
+    char *address = NULL;
+    int code =
+        MPI_Win_shared_query(windows[ORIEL_HEAP_WINDOW].handle, pe, &size, &unit, (void *)&address);
+    return code == MPI_SUCCESS && size > 0 ? address : NULL;
+}
+
+static bool open_window(int window) {
+    int *model, found;
+    MPI_Win_get_attr(windows[window].handle, MPI_WIN_MODEL, (void *)&model, &found);
+    if (!found || *model != MPI_WIN_UNIFIED) {
+        snprintf(error_text, sizeof error_text, "its windows lack the unified memory model");
+        return false;
+    }
+    oriel_mpi_check(MPI_Win_lock_all(MPI_MODE_NOCHECK, windows[window].handle), "MPI_Win_lock_all");
+    windows[window].open = true;
+    return true;
+}
+
+bool oriel_mpi_open_heap(const uint32_t *pads) {
+    heap_pads = pads;
+    return open_window(ORIEL_HEAP_WINDOW);
+}
+
+static bool expose(int window, void *base, size_t bytes) {
+    oriel_mpi_enter_blocking();
+    int code = MPI_Win_create(base, whole_pages(bytes), 1, MPI_INFO_NULL, oriel_comm,
+                              &windows[window].handle);
+    oriel_mpi_leave_blocking();
+    return note_creation(window, code) && open_window(window);
+}
+
+/* Over all of the window's memory: MPICH 4.0 misplaces puts into a window over part of another. */
+bool oriel_mpi_duplicate_heap(int window) {
+    return expose(window, heap_memory.base, heap_memory.size);
+}
+
+bool oriel_mpi_expose_globals(void *base, size_t bytes) {
+    return expose(ORIEL_GLOBALS_WINDOW, base, bytes);
+}
+
+void oriel_mpi_free_windows(void) {
+    oriel_mpi_enter_blocking();
+    /* The heap window goes last: the duplicates lie over its memory. */
+    for (int window = ORIEL_GLOBALS_WINDOW; window >= 0; window--) {
+        if (windows[window].open) MPI_Win_unlock_all(windows[window].handle);
+        if (windows[window].made) MPI_Win_free(&windows[window].handle);
+        windows[window].open = windows[window].made = false;
+    }
+    oriel_mpi_leave_blocking();
+}
+
+static MPI_Aint displacement(int window, int pe, size_t offset) {
+    return (MPI_Aint)(offset + (window == ORIEL_GLOBALS_WINDOW ? 0 : heap_pads[pe]));
+}
+
+static int piece(size_t bytes) {
+    return bytes < ORIEL_MAX_MESSAGE ? (int)bytes : ORIEL_MAX_MESSAGE;
+}
+
+/* Follows every operation. */
+static void push(int window, int pe) {
+    if (oriel_workaround_on(ORIEL_WORKAROUND_PT2PT)) oriel_mpi_flush_local(window, pe);
+}
+
+void oriel_mpi_put(int window, int pe, size_t offset, const void *source, size_t bytes) {
+    for (size_t done = 0; done < bytes; done += ORIEL_MAX_MESSAGE) {
+        int count = piece(bytes - done);
+        oriel_mpi_check(MPI_Put((const char *)source + done, count, MPI_BYTE, pe,
+                                displacement(window, pe, offset + done), count, MPI_BYTE,
+                                windows[window].handle),
+                        "MPI_Put");
+    }
+    push(window, pe);
+}
+
+void oriel_mpi_get(int window, int pe, size_t offset, void *dest, size_t bytes) {
+    for (size_t done = 0; done < bytes; done += ORIEL_MAX_MESSAGE) {
+        int count = piece(bytes - done);
+        oriel_mpi_check(MPI_Get((char *)dest + done, count, MPI_BYTE, pe,
+                                displacement(window, pe, offset + done), count, MPI_BYTE,
+                                windows[window].handle),
+                        "MPI_Get");
+    }
+    push(window, pe);
+}
+
+struct oriel_request oriel_mpi_request_get(int window, int pe, size_t offset, void *dest,
+                                           size_t bytes) {
+    struct oriel_request request;
+    oriel_mpi_check(MPI_Rget(dest, (int)bytes, MPI_BYTE, pe, displacement(window, pe, offset),
+                             (int)bytes, MPI_BYTE, windows[window].handle,
+                             oriel_mpi_request(&request)),
+                    "MPI_Rget");
+    return request;
+}
+
+static MPI_Op mpi_op(enum oriel_amo op) {
+    switch (op) {
+    case ORIEL_AMO_SWAP: return MPI_REPLACE;
+    case ORIEL_AMO_ADD: return MPI_SUM;
+    case ORIEL_AMO_AND: return MPI_BAND;
+    case ORIEL_AMO_OR: return MPI_BOR;
+    case ORIEL_AMO_XOR: return MPI_BXOR;
+    default: return MPI_NO_OP;
+    }
+}
+
+/* Every type travels as an unsigned word: MPI is atomic only among calls with one datatype. */
+void oriel_mpi_atomic(int window, int pe, size_t offset, enum oriel_amo op, size_t size,
+                      const void *operand, const void *compare, void *old) {
+    MPI_Datatype type = size == sizeof(uint64_t) ? MPI_UINT64_T : MPI_UINT32_T;
+    MPI_Aint at = displacement(window, pe, offset);
+    MPI_Win handle = windows[window].handle;
+    oriel_mpi_enter_blocking();
+    if (op == ORIEL_AMO_COMPARE_SWAP)
+        oriel_mpi_check(MPI_Compare_and_swap(operand, compare, old, type, pe, at, handle),
+                        "MPI_Compare_and_swap");
+    else
+        oriel_mpi_check(MPI_Fetch_and_op(operand, old, type, pe, at, mpi_op(op), handle),
+                        "MPI_Fetch_and_op");
+    oriel_mpi_leave_blocking();
+    push(window, pe);
+}
+
+void oriel_mpi_flush(int window, int pe) {
+    MPI_Win handle = windows[window].handle;
+    oriel_mpi_enter_blocking();
+    int code = pe == ORIEL_ANY_PE ? MPI_Win_flush_all(handle) : MPI_Win_flush(pe, handle);
+    oriel_mpi_leave_blocking();
+    oriel_mpi_check(code, "MPI_Win_flush");
+}
+
+void oriel_mpi_flush_local(int window, int pe) {
+    MPI_Win handle = windows[window].handle;
+    oriel_mpi_enter_blocking();
+    int code =
+        pe == ORIEL_ANY_PE ? MPI_Win_flush_local_all(handle) : MPI_Win_flush_local(pe, handle);
+    oriel_mpi_leave_blocking();
+    oriel_mpi_check(code, "MPI_Win_flush_local");
+}

@@ -1,0 +1,153 @@
+#include "mpi-backend/workarounds.h"
+
+#include "mpi-backend/internal.h"
+#include "mpi-backend/runtime.h"
+#include "platform/platform.h"
+
+#include <limits.h>
+#include <shmem.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#if defined(OPEN_MPI) && OMPI_MAJOR_VERSION < 5
+static const bool is_open_mpi_4 = true;
+#else
+static const bool is_open_mpi_4 = false;
+#endif
+
+#if defined(MPICH_NUMVERSION) && MPICH_NUMVERSION < 50000000
+static const bool is_mpich_4 = true;
+#else
+static const bool is_mpich_4 = false;
+#endif
+
+static struct {
+    const char *name, *versions, *reason;
+    bool on;
+} table[ORIEL_WORKAROUNDS] = {
+    [ORIEL_WORKAROUND_WHOLE_PAGES] = {"whole-pages", "MPICH 4.0",
+                                      "puts land in the wrong place unless a window's size is a "
+                                      "multiple of the page size",
+                                      true},
+    [ORIEL_WORKAROUND_OWN_ALIGNMENT] = {"own-alignment", "Open MPI 4.1, MPICH 5.0",
+                                        "window memory is not page-aligned, so each PE aligns its "
+                                        "heap and tells the others its offset",
+                                        true},
+    [ORIEL_WORKAROUND_ONE_ATOMIC_WINDOW] = {"one-atomic-window", "MPICH 5.0",
+                                            "atomics through two windows lose updates, so all use "
+                                            "a segment's first window",
+                                            true},
+    [ORIEL_WORKAROUND_OWN_REDUCTIONS] = {"own-reductions", "MPICH 4.0, Open MPI 4.1",
+                                         "MPI_MAX compares unsigned values as signed, so Oriel "
+                                         "does its own arithmetic",
+                                         true},
+    [ORIEL_WORKAROUND_LONE_PE] = {"lone-pe", "Open MPI 4.1, 5.0",
+                                  "MPI_Win_create fails in a job of one process, which therefore "
+                                  "has no pool and no window for globals",
+                                  false},
+    [ORIEL_WORKAROUND_OSC_COMPONENT] = {"osc-component", "Open MPI 4.1",
+                                        "compare-and-swap crashes on one host, and Debian's "
+                                        "settings leave no window between hosts, so Oriel sets "
+                                        "OMPI_MCA_osc",
+                                        false},
+    [ORIEL_WORKAROUND_PT2PT] = {"pt2pt", "Open MPI 4.1 with osc/pt2pt",
+                                "it refuses MPI_THREAD_MULTIPLE and holds operations back until a "
+                                "flush, so Oriel asks for less and flushes each one",
+                                false},
+    [ORIEL_WORKAROUND_FINALIZE_PAUSE] = {"finalize-pause", "MPICH 4.0",
+                                         "MPI_Finalize can hang between hosts unless a barrier and "
+                                         "a pause of 100 ms come first",
+                                         false},
+    /* On until start-up has counted the cores. */
+    [ORIEL_WORKAROUND_FORCED_YIELD] = {"forced-yield", "MPICH; Open MPI with osc/ucx",
+                                       "blocking calls spin for a whole time slice when PEs "
+                                       "outnumber cores, so a timer signal (SIGURG) makes them "
+                                       "yield",
+                                       true},
+};
+
+bool oriel_workaround_on(enum oriel_workaround workaround) { return table[workaround].on; }
+
+struct osc_choice {
+    char text[256]; /* empty if nothing is chosen */
+};
+
+static struct osc_choice osc_in_file(const char *directory, const char *name) {
+    struct osc_choice choice = {""};
+    char path[PATH_MAX], line[512];
+    snprintf(path, sizeof path, "%s/%s", directory ? directory : "", name);
+    FILE *file = fopen(path, "r");
+    if (!file) return choice;
+    while (fgets(line, sizeof line, file)) (void)sscanf(line, " osc = %255s", choice.text);
+    fclose(file);
+    return choice;
+}
+
+static struct osc_choice users_osc(void) {
+    struct osc_choice choice = osc_in_file(getenv("HOME"), ".openmpi/mca-params.conf");
+    const char *variable = getenv("OMPI_MCA_osc");
+    if (variable) snprintf(choice.text, sizeof choice.text, "%s", variable);
+    return choice;
+}
+
+static bool osc_allows(const struct osc_choice *choice, const char *component) {
+    bool listed = strstr(choice->text, component);
+    return !choice->text[0] || (choice->text[0] == '^' ? !listed : listed);
+}
+
+/* Returns the choice that will be in force. */
+static struct osc_choice choose_osc(void) {
+    struct osc_choice user = users_osc();
+    if (user.text[0] || getenv("OMPI_MCA_osc")) return user;
+    struct osc_choice site = osc_in_file(ORIEL_OMPI_SYSCONFDIR, "openmpi-mca-params.conf");
+    bool debians = strcmp(site.text, "^ucx,pt2pt") == 0;
+    if (!debians && (site.text[0] || !oriel_mpi_launch().one_host)) return site;
+    struct osc_choice ours = {ORIEL_OMPI_OSC_DEFAULT};
+    setenv("OMPI_MCA_osc", ours.text, 0);
+    table[ORIEL_WORKAROUND_OSC_COMPONENT].on = true;
+    return ours;
+}
+
+int oriel_workarounds_before_init(int thread_level, bool needs_rma) {
+    if (!is_open_mpi_4 || !needs_rma || oriel_mpi_launch().alone) return thread_level;
+    struct osc_choice osc = choose_osc();
+    if (!osc.text[0] || !osc_allows(&osc, "pt2pt") || osc_allows(&osc, "ucx")) return thread_level;
+    table[ORIEL_WORKAROUND_PT2PT].on = true;
+    return thread_level < SHMEM_THREAD_MULTIPLE ? thread_level : SHMEM_THREAD_SERIALIZED;
+}
+
+void oriel_workarounds_for_job(int npes, bool several_hosts, bool crowded) {
+    table[ORIEL_WORKAROUND_LONE_PE].on = npes == 1;
+    table[ORIEL_WORKAROUND_FINALIZE_PAUSE].on = is_mpich_4 && several_hosts;
+    table[ORIEL_WORKAROUND_FORCED_YIELD].on = crowded;
+}
+
+void oriel_workarounds_before_finalize(bool several_hosts) {
+    if (!is_mpich_4 || !several_hosts) return;
+    oriel_mpi_enter_blocking();
+    MPI_Barrier(MPI_COMM_WORLD);
+    oriel_mpi_leave_blocking();
+    usleep(100000);
+}
+
+const char *oriel_workarounds_window_cure(void) {
+    if (!is_open_mpi_4) return "check that this MPI has one-sided communication on this network";
+    return "start the job with OMPI_MCA_osc=sm,ucx (or, without UCX, OMPI_MCA_osc=sm,pt2pt)";
+}
+
+void oriel_workarounds_print(FILE *to) {
+    for (int i = 0; i < ORIEL_WORKAROUNDS; i++) {
+        if (!table[i].on) continue;
+        fprintf(to, "workaround %s (%s): %s", table[i].name, table[i].versions, table[i].reason);
+        if (i == ORIEL_WORKAROUND_OSC_COMPONENT) fputs("=" ORIEL_OMPI_OSC_DEFAULT, to);
+        fputc('\n', to);
+    }
+}
+
+void oriel_mpi_enter_blocking(void) {
+    if (table[ORIEL_WORKAROUND_FORCED_YIELD].on) oriel_platform_force_yields(true);
+}
+
+void oriel_mpi_leave_blocking(void) {
+    if (table[ORIEL_WORKAROUND_FORCED_YIELD].on) oriel_platform_force_yields(false);
+}

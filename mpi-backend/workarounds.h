@@ -1,0 +1,37 @@
+/* Every fault of an MPI library that Oriel works around. */
+#ifndef ORIEL_MPI_BACKEND_WORKAROUNDS_H
+#define ORIEL_MPI_BACKEND_WORKAROUNDS_H
+
+#include <stdbool.h>
+#include <stdio.h>
+
+enum oriel_workaround {
+    ORIEL_WORKAROUND_WHOLE_PAGES,
+    ORIEL_WORKAROUND_OWN_ALIGNMENT,
+    ORIEL_WORKAROUND_ONE_ATOMIC_WINDOW,
+    ORIEL_WORKAROUND_OWN_REDUCTIONS,
+    ORIEL_WORKAROUND_LONE_PE,
+    ORIEL_WORKAROUND_OSC_COMPONENT,
+    ORIEL_WORKAROUND_PT2PT,
+    ORIEL_WORKAROUND_FINALIZE_PAUSE,
+    ORIEL_WORKAROUND_FORCED_YIELD,
+    ORIEL_WORKAROUNDS,
+};
+
+bool oriel_workaround_on(enum oriel_workaround workaround);
+
+/* Supplies the defaults that this MPI needs, and returns the thread level that it can bear. */
+int oriel_workarounds_before_init(int thread_level, bool needs_rma);
+void oriel_workarounds_for_job(int npes, bool several_hosts, bool crowded);
+void oriel_workarounds_before_finalize(bool several_hosts);
+
+/* What the user can do when MPI gives no window. */
+const char *oriel_workarounds_window_cure(void);
+
+void oriel_workarounds_print(FILE *to);
+
+/* Around MPI calls that may spin until another process runs. */
+void oriel_mpi_enter_blocking(void);
+void oriel_mpi_leave_blocking(void);
+
+#endif
