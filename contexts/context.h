@@ -12,6 +12,7 @@ enum oriel_lane { ORIEL_LANE_OWN, ORIEL_LANE_HEAP_ATOMICS, ORIEL_LANE_GLOBALS, O
 /* Counters, not a flag: a thread that finds another's flush under way must not return early. */
 struct oriel_pending {
     _Atomic uint64_t issued, completed;
+    atomic_int last_pe;
 };
 
 struct oriel_context {
@@ -23,12 +24,12 @@ struct oriel_context {
     int window;
     atomic_bool batching; /* inside a SHMEM_CTX_SESSION_BATCH session */
     struct oriel_pending lanes[ORIEL_LANES];
-    struct oriel_pending parcels;
+    atomic_int parcels; /* in flight */
     struct oriel_batch *_Atomic batch;
 };
 
-extern struct oriel_handles oriel_contexts;
-extern struct oriel_context oriel_default_context;
+extern __attribute__((visibility("hidden"))) struct oriel_handles oriel_contexts;
+extern __attribute__((visibility("hidden"))) struct oriel_context oriel_default_context;
 
 /* NULL unless the handle names a live context. */
 static inline struct oriel_context *oriel_context_find(shmem_ctx_t handle) {
@@ -51,6 +52,9 @@ void oriel_contexts_reserve(struct oriel_team *team);
 
 /* Destroys the team's contexts, or with NULL all contexts, and gives back what was set aside. */
 void oriel_contexts_retire(const struct oriel_call *call, struct oriel_team *team);
+
+/* Completes the operations of every context but the default one. */
+void oriel_contexts_quiet_all(const struct oriel_call *call);
 
 /* `windows` counts the heap window and its duplicates. */
 void oriel_contexts_start(int windows);

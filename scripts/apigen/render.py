@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
+from . import combiners
 from .model import Family, Function
 from .routines import GROUPS, families, functions
 from .types import distinct
@@ -109,6 +110,7 @@ def files() -> dict[str, str]:
     return {
         "include/shmem.h": from_template("shmem.h", prototypes("")),
         "include/pshmem.h": from_template("pshmem.h", prototypes("p")),
+        "src/core/generated/combine.c": NOTICE + combiners.source(),
         "include/oriel/generics.h": from_template("generics.h", generics()),
         "include/oriel/overloads.h": from_template("overloads.h", overloads()),
         **{

@@ -197,7 +197,12 @@ struct oriel_team_call {
 
 struct oriel_context_call {
     struct oriel_call call;
-    enum { ORIEL_CONTEXT_CREATE, ORIEL_CONTEXT_DESTROY, ORIEL_SESSION_START, ORIEL_SESSION_STOP } op;
+    enum {
+        ORIEL_CONTEXT_CREATE,
+        ORIEL_CONTEXT_DESTROY,
+        ORIEL_SESSION_START,
+        ORIEL_SESSION_STOP
+    } op;
     struct oriel_team *team;
     long options;
     struct oriel_context *context; /* for a creation, the result or NULL */

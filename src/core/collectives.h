@@ -1,4 +1,5 @@
-/* Collectives on teams: through the host's shared memory if all members map it, else by messages. */
+/* Collectives on teams: through the host's shared memory if all members map it, else by messages.
+ */
 #ifndef ORIEL_CORE_COLLECTIVES_H
 #define ORIEL_CORE_COLLECTIVES_H
 
@@ -16,6 +17,9 @@ void oriel_team_barrier(const struct oriel_call *call, struct oriel_team *team);
 /* Reduces at most 256 values in place. They need not be symmetric. */
 void oriel_team_agree(const struct oriel_call *call, struct oriel_team *team,
                       enum oriel_operator reduction, uint64_t *values, size_t count);
+
+/* Whether `mine` is true on every member. */
+bool oriel_team_all(const struct oriel_call *call, struct oriel_team *team, bool mine);
 
 /* Gathers `bytes` from each member into `all`, in team order. Neither need be symmetric. */
 void oriel_team_gather(const struct oriel_call *call, struct oriel_team *team, void *all,

@@ -12,7 +12,8 @@ void oriel_condition_perform(struct oriel_call *call);
 /* Reads a word of 2, 4 or 8 bytes whole, and extends it to 64 bits as a cast of its type would. */
 static inline uint64_t oriel_read_word(const void *word, oriel_type type) {
     bool is_signed = type & ORIEL_SIGNED;
-    if (oriel_type_size(type) == 8) return __atomic_load_n((const uint64_t *)word, __ATOMIC_ACQUIRE);
+    if (oriel_type_size(type) == 8)
+        return __atomic_load_n((const uint64_t *)word, __ATOMIC_ACQUIRE);
     if (oriel_type_size(type) == 4) {
         uint32_t bits = __atomic_load_n((const uint32_t *)word, __ATOMIC_ACQUIRE);
         return is_signed ? (uint64_t)(int32_t)bits : bits;

@@ -14,7 +14,8 @@ enum {
     ORIEL_MAX_HANDLES = ORIEL_CHUNKS * ORIEL_CHUNK_ENTRIES,
 };
 
-/* The first member of each object. Its alignment keeps threads' objects on their own cache lines. */
+/* The first member of each object. Its alignment keeps threads' objects on their own cache lines.
+ */
 struct oriel_entry {
     _Alignas(64) _Atomic uintptr_t handle; /* 0 while free */
     uintptr_t last_handle;

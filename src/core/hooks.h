@@ -33,11 +33,14 @@ struct oriel_hook {
 };
 
 extern const struct oriel_hook *oriel_hooks[ORIEL_HOOK_SLOTS];
-extern bool oriel_hooked;
+extern __attribute__((visibility("hidden"))) bool oriel_hooked;
 
 /* A hook that is attached after start-up gets no `start` for this initialization. */
 void oriel_hook_attach(enum oriel_hook_slot slot, const struct oriel_hook *hook);
 void oriel_call_continue(struct oriel_call *call);
+
+/* The slot's hook or NULL. Tasks stand aside inside a poller, which must not switch stacks. */
+const struct oriel_hook *oriel_hook_in_force(unsigned slot);
 
 int oriel_hooks_thread_level(void);
 void oriel_hooks_start(const struct oriel_call *call);

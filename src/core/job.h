@@ -19,10 +19,11 @@ struct oriel_job {
     int thread_level;     /* what shmem_query_thread reports */
     int mpi_thread_level; /* what MPI gives, as a SHMEM_THREAD_* value */
     int host_pes, host_rank;
-    int *host_members;  /* this host's PEs, ascending */
-    int cores;          /* this PE's share of the machine's cores, at least 1 */
-    bool crowded;       /* PEs outnumber the cores that they may use */
+    int *host_members; /* this host's PEs, ascending */
+    int cores;         /* this PE's share of the machine's cores, at least 1 */
+    bool crowded;      /* PEs outnumber the cores that they may use */
     bool one_host;
+    bool threaded;      /* some PE started with SHMEM_THREAD_MULTIPLE */
     bool wholly_direct; /* every PE maps every other's heap and globals, so MPI is idle */
     bool served;        /* every PE has a progress thread that polls MPI */
 };

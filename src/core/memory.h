@@ -15,7 +15,7 @@ struct oriel_segment {
 };
 
 /* Indexed by enum oriel_segment_id. */
-extern struct oriel_segment oriel_segments[3];
+extern __attribute__((visibility("hidden"))) struct oriel_segment oriel_segments[3];
 
 enum oriel_access { ORIEL_READ, ORIEL_WRITE };
 
@@ -42,8 +42,14 @@ static inline char *oriel_local_address(struct oriel_place place) {
     return oriel_segments[place.segment].base + place.offset;
 }
 
-/* Collective. */
-void oriel_memory_start(const struct oriel_call *call);
-void oriel_memory_stop(void);
+/* The executable's relocated constants. Other PEs read them from a copy at `offset` in the heap's
+ * window, beyond the heap itself. */
+extern struct oriel_relocated {
+    const char *base;
+    size_t size, offset;
+} oriel_relocated;
+
+/* Whether the PEs run different executables, so that only the heap is symmetric. */
+extern bool oriel_programs_differ;
 
 #endif

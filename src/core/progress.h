@@ -11,12 +11,21 @@ typedef bool oriel_poller(void);
 /* Pollers last until the last finalize. */
 void oriel_progress_add(oriel_poller *poller);
 
-/* Polls MPI, unless the job is wholly direct, and then the pollers. */
+/* Polls MPI, unless the job is wholly direct, and then the pollers. Says whether there was work. */
 bool oriel_progress(void);
+
+/* Whether this thread is inside a poller, where it must not switch to another task. */
+bool oriel_in_poller(void);
+
+/* Whether other PEs have lately been asking for service, so that sleeps should be short. */
+bool oriel_progress_busy(void);
 
 /* Starts the thread unless it runs, the user has turned it off, or it would need a thread level
  * that MPI does not give. Returns whether it runs. */
 bool oriel_progress_start_thread(void);
+bool oriel_progress_thread_runs(void);
+
+/* Ends the thread and drops the pollers. Harmless twice. */
 void oriel_progress_stop(void);
 
 #endif

@@ -21,6 +21,7 @@ enum {
     ORIEL_FIRST_ACTIVE_SET_SLOT = ORIEL_FIRST_TEAM_SLOT + ORIEL_MAX_TEAMS,
     ORIEL_SLOTS = ORIEL_FIRST_ACTIVE_SET_SLOT + 1024,
     ORIEL_NO_SLOT = -1,
+    ORIEL_SLOT_PENDING = -2, /* an active set before its first use */
 };
 
 struct oriel_team {
@@ -30,8 +31,8 @@ struct oriel_team {
     int slot;
     int tag;
     bool active_set;
-    bool on_board;  /* its collectives use shared memory */
-    uint64_t epoch; /* counts the meetings on the board */
+    bool on_board;                 /* its collectives use shared memory */
+    uint64_t epoch;                /* counts the meetings on the board */
     const struct oriel_team *root; /* WORLD or SHARED, which names its domain of atomicity */
     int num_contexts;
     int reserved_windows; /* guarded by the window allocator */
@@ -57,6 +58,7 @@ struct oriel_team *oriel_active_set_team(struct oriel_pe_set members, size_t key
 
 /* Collective, at an active set's first use: finds it a slot on the board. */
 void oriel_active_set_prepare(const struct oriel_call *call, struct oriel_team *team);
+void oriel_active_sets_stop(void);
 
 /* Start-up makes the teams first with messages alone, and seats them once memory is mapped. */
 void oriel_teams_start(void);

@@ -12,6 +12,7 @@ struct oriel_wait {
     const struct oriel_call *call;
     oriel_ready_fn *ready;
     void *state;
+    bool polls_mpi; /* `ready` does so itself */
     unsigned rounds;
     uint64_t idle_since_ns; /* 0 while spinning */
 };
@@ -29,13 +30,23 @@ void oriel_wait_set_deadline(unsigned seconds, const char *message);
 uint64_t oriel_now_ns(void);
 void oriel_sleep_ns(uint64_t duration);
 
-static inline __attribute__((always_inline)) void oriel_wait_for(const struct oriel_call *call,
-                                                                 oriel_ready_fn *ready,
-                                                                 void *state) {
+static inline __attribute__((always_inline)) void
+oriel_wait_loop(const struct oriel_call *call, oriel_ready_fn *ready, void *state, bool polls_mpi) {
     if (ready(state)) return;
-    struct oriel_wait wait = {.call = call, .ready = ready, .state = state};
+    struct oriel_wait wait = {.call = call, .ready = ready, .state = state, .polls_mpi = polls_mpi};
     while (!oriel_wait_pause(&wait) && !ready(state)) continue;
     oriel_wait_resume(&wait);
+}
+
+static inline __attribute__((always_inline)) void
+oriel_wait_for(const struct oriel_call *call, oriel_ready_fn *ready, void *state) {
+    oriel_wait_loop(call, ready, state, false);
+}
+
+/* For a `ready` that tests an MPI request. */
+static inline __attribute__((always_inline)) void
+oriel_wait_for_mpi(const struct oriel_call *call, oriel_ready_fn *ready, void *state) {
+    oriel_wait_loop(call, ready, state, true);
 }
 
 #endif

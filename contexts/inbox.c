@@ -1,0 +1,105 @@
+#include "contexts/inbox.h"
+
+#include "contexts/records.h"
+#include "core/errors.h"
+#include "core/memory.h"
+#include "core/wait.h"
+#include "direct/access.h"
+#include "mpi-backend/windows.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+static struct inbox {
+    struct oriel_request arrival, reply;
+    bool replying;
+    struct oriel_parcel parcel;
+    char answer[ORIEL_PARCEL_BYTES];
+} * _Atomic inbox; /* NULL while a thread is at work on it */
+
+static void await_parcel(struct inbox *box) {
+    box->arrival =
+        oriel_mpi_receive(&box->parcel, sizeof box->parcel, ORIEL_ANY_PE, ORIEL_TAG_PARCEL);
+}
+
+void oriel_inbox_start(void) {
+    struct inbox *box = oriel_allocate(1, sizeof *box);
+    await_parcel(box);
+    inbox = box;
+}
+
+static bool replied(void *state) {
+    struct inbox *box = state;
+    if (box->replying && oriel_mpi_test(&box->reply, NULL)) box->replying = false;
+    return !box->replying;
+}
+
+void oriel_inbox_stop(const struct oriel_call *call) {
+    struct inbox *box = atomic_exchange(&inbox, NULL);
+    if (!box) return;
+    oriel_wait_for_mpi(call, replied, box);
+    oriel_mpi_cancel(&box->arrival);
+    free(box);
+}
+
+static int first_window(enum oriel_segment_id segment) {
+    return segment == ORIEL_GLOBALS ? ORIEL_GLOBALS_WINDOW : ORIEL_HEAP_WINDOW;
+}
+
+/* Through MPI even here, since other PEs use MPI's atomics on the same words. The record's own
+ * bytes hold the operand, and take the old value, until the flush. */
+static void apply_atomic(struct oriel_record *record) {
+    uint64_t *operand = (void *)(record + 1);
+    oriel_store_bits(operand, *operand, record->size);
+    oriel_mpi_atomic(first_window(record->segment), oriel_job.pe, record->offset, record->op,
+                     record->size, operand, NULL, &record->offset);
+}
+
+static void apply(struct inbox *box, int sender) {
+    size_t answer_bytes = 0;
+    bool has_atomics[ORIEL_CONSTANTS] = {false};
+    for (size_t at = 0; at < box->parcel.bytes;) {
+        struct oriel_record *record = (void *)(box->parcel.records + at);
+        const struct oriel_shape *shape = (void *)(record + 1);
+        char *mine = oriel_local_address((struct oriel_place){record->segment, record->offset});
+        at += oriel_record_bytes(record->data_bytes);
+        switch (record->kind) {
+        case ORIEL_RECORD_PUT: oriel_direct_copy(mine, record + 1, record->data_bytes); break;
+        case ORIEL_RECORD_ATOMIC:
+            apply_atomic(record);
+            has_atomics[record->segment] = true;
+            break;
+        case ORIEL_RECORD_STRIDED_PUT:
+            oriel_direct_copy_strided(mine, shape->stride, (const char *)(shape + 1),
+                                      shape->block_bytes, shape->block_bytes, shape->blocks);
+            break;
+        case ORIEL_RECORD_STRIDED_GET:
+            oriel_direct_copy_strided(box->answer, shape->block_bytes, mine, shape->stride,
+                                      shape->block_bytes, shape->blocks);
+            answer_bytes = shape->blocks * shape->block_bytes;
+            break;
+        default: fflush(NULL); return;
+        }
+    }
+    for (enum oriel_segment_id segment = 0; segment < ORIEL_CONSTANTS; segment++)
+        if (has_atomics[segment]) oriel_mpi_flush(first_window(segment), oriel_job.pe);
+    oriel_direct_quiet();
+    box->reply = oriel_mpi_send(box->answer, answer_bytes, sender, box->parcel.reply_tag);
+    box->replying = true;
+}
+
+bool oriel_inbox_poll(void) {
+    struct inbox *box = atomic_exchange(&inbox, NULL);
+    if (!box) {
+        oriel_mpi_poll();
+        return false;
+    }
+    struct oriel_arrival arrival;
+    bool arrived = replied(box) && oriel_mpi_test(&box->arrival, &arrival);
+    if (arrived) {
+        apply(box, arrival.pe);
+        await_parcel(box);
+    }
+    inbox = box;
+    return arrived;
+}

@@ -1,0 +1,142 @@
+#include "contexts/remote.h"
+
+#include "contexts/batch.h"
+#include "contexts/parcels.h"
+#include "contexts/staging.h"
+#include "core/hooks.h"
+#include "core/job.h"
+#include "core/wait.h"
+#include "mpi-backend/windows.h"
+
+/* Above this size a block of a strided transfer is worth an MPI call of its own. */
+enum { PARCEL_BLOCK_BYTES = 8192 };
+
+/* Open MPI 5 aborts at 255 outstanding requests to one PE. */
+enum { MAX_REQUESTS = 64 };
+
+static int window_of(const struct oriel_context *context, enum oriel_lane lane) {
+    if (lane == ORIEL_LANE_GLOBALS) return ORIEL_GLOBALS_WINDOW;
+    return lane == ORIEL_LANE_OWN ? context->window : ORIEL_HEAP_WINDOW;
+}
+
+static enum oriel_lane lane_of(const struct oriel_target *target, bool atomic) {
+    if (target->place.segment == ORIEL_GLOBALS) return ORIEL_LANE_GLOBALS;
+    bool own = !atomic || target->context->window == ORIEL_HEAP_WINDOW;
+    return own ? ORIEL_LANE_OWN : ORIEL_LANE_HEAP_ATOMICS;
+}
+
+static void mark_pending(const struct oriel_target *target, enum oriel_lane lane) {
+    struct oriel_pending *pending = &target->context->lanes[lane];
+    atomic_store_explicit(&pending->last_pe, target->pe, memory_order_relaxed);
+    atomic_fetch_add_explicit(&pending->issued, 1, memory_order_release);
+}
+
+static atomic_int requests;
+
+static bool take_request(void *unused) {
+    (void)unused;
+    if (atomic_fetch_add(&requests, 1) < MAX_REQUESTS) return true;
+    atomic_fetch_sub(&requests, 1);
+    return false;
+}
+
+static bool request_done(void *request) {
+    if (!oriel_mpi_test(request, NULL)) return false;
+    atomic_fetch_sub(&requests, 1);
+    return true;
+}
+
+/* A get that waits in the wait loop, where a task can be suspended. */
+static void suspending_get(const struct oriel_call *call, int window, int pe, size_t offset,
+                           void *dest, size_t bytes) {
+    oriel_wait_for(call, take_request, NULL);
+    struct oriel_request request = oriel_mpi_request_get(window, pe, offset, dest, bytes);
+    oriel_wait_for_mpi(call, request_done, &request);
+}
+
+/* A flush blocks inside MPI. A task first waits, suspended, for a byte that follows its operations
+ * to the target and back, so that little is left for the flush. */
+static void await_target(const struct oriel_call *call, int window, int pe) {
+    char byte;
+    if (oriel_hooks_can_suspend()) suspending_get(call, window, pe, 0, &byte, sizeof byte);
+}
+
+static void start_blocks(const struct oriel_transfer *t, int window, char *local) {
+    for (size_t i = 0; i < t->blocks; i++) {
+        size_t offset = t->target.place.offset + i * t->remote_stride;
+        char *block = local + i * t->local_stride;
+        if (t->direction == ORIEL_PUT)
+            oriel_mpi_put(window, t->target.pe, offset, block, t->block_bytes);
+        else
+            oriel_mpi_get(window, t->target.pe, offset, block, t->block_bytes);
+    }
+}
+
+void oriel_remote_transfer(const struct oriel_transfer *t) {
+    if (t->blocks > 1 && t->block_bytes <= PARCEL_BLOCK_BYTES && oriel_job.served) {
+        oriel_parcel_transfer(t);
+        return;
+    }
+    if (oriel_batch_put(t)) return;
+
+    enum oriel_lane lane = lane_of(&t->target, false);
+    int window = window_of(t->target.context, lane), pe = t->target.pe;
+    bool put = t->direction == ORIEL_PUT, waits = t->mode == ORIEL_BLOCKING || t->signal;
+    char *local = t->local;
+    if (waits && put && !t->signal && t->blocks == 1 && t->block_bytes <= ORIEL_MAX_STAGED) {
+        local = memcpy(oriel_stage(window, t->block_bytes), local, t->block_bytes);
+        waits = false;
+    }
+    if (waits && !put && t->blocks == 1 && t->block_bytes <= ORIEL_MAX_MESSAGE &&
+        oriel_hooks_can_suspend()) {
+        suspending_get(&t->call, window, pe, t->target.place.offset, local, t->block_bytes);
+        return;
+    }
+    start_blocks(t, window, local);
+    if (waits) await_target(&t->call, window, pe);
+    if (t->signal) {
+        oriel_mpi_flush(window, pe);
+        return;
+    }
+    if (waits) oriel_mpi_flush_local(window, pe);
+    if (put || !waits) mark_pending(&t->target, lane);
+}
+
+void oriel_remote_atomic(const struct oriel_atomic *a) {
+    if (oriel_batch_atomic(a)) return;
+    enum oriel_lane lane = lane_of(&a->target, true);
+    int window = window_of(a->target.context, lane), pe = a->target.pe;
+    size_t size = oriel_type_size(a->type);
+    struct words {
+        uint64_t operand, compare, old;
+    } on_stack, *words = a->mode == ORIEL_BLOCKING ? &on_stack : oriel_stage(window, sizeof *words);
+    oriel_store_bits(&words->operand, a->operand, size);
+    oriel_store_bits(&words->compare, a->compare, size);
+    oriel_mpi_atomic(window, pe, a->target.place.offset, a->op, size, &words->operand,
+                     &words->compare, a->fetch ? a->fetch : &words->old);
+    if (a->mode == ORIEL_BLOCKING) {
+        await_target(&a->call, window, pe);
+        oriel_mpi_flush(window, pe); /* a local flush would not promise that the target has it */
+    } else {
+        mark_pending(&a->target, lane);
+    }
+}
+
+static void flush_lane(const struct oriel_call *call, struct oriel_context *context,
+                       enum oriel_lane lane, int pe) {
+    struct oriel_pending *pending = &context->lanes[lane];
+    uint64_t issued = atomic_load_explicit(&pending->issued, memory_order_acquire);
+    if (atomic_load_explicit(&pending->completed, memory_order_acquire) >= issued) return;
+    int window = window_of(context, lane);
+    await_target(call, window, pe == ORIEL_ANY_PE ? pending->last_pe : pe);
+    oriel_mpi_flush(window, pe);
+    /* Two threads may store out of order, which only costs a spare flush. */
+    if (pe == ORIEL_ANY_PE)
+        atomic_store_explicit(&pending->completed, issued, memory_order_release);
+}
+
+void oriel_remote_quiet(const struct oriel_call *call, struct oriel_context *context, int pe) {
+    oriel_batch_send(call, context);
+    for (enum oriel_lane lane = 0; lane < ORIEL_LANES; lane++) flush_lane(call, context, lane, pe);
+    oriel_parcels_quiet(call, context, pe);
+}

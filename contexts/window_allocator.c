@@ -1,0 +1,97 @@
+#include "contexts/window_allocator.h"
+
+void oriel_windows_init(struct oriel_window_allocator *allocator, struct oriel_window_rules rules) {
+    *allocator = (struct oriel_window_allocator){
+        .rules = rules,
+        .windows[0] = {.state = ORIEL_WINDOW_SHARED, .contexts = 1},
+        .free = rules.windows - 1,
+        .random = rules.seed,
+    };
+}
+
+int oriel_windows_reserve(struct oriel_window_allocator *allocator, int wanted) {
+    int available = allocator->free - allocator->reserved;
+    int granted = wanted < available ? wanted : available;
+    allocator->reserved += granted;
+    return granted;
+}
+
+void oriel_windows_unreserve(struct oriel_window_allocator *allocator, int count) {
+    allocator->reserved -= count;
+}
+
+static int private_window_of(const struct oriel_window_allocator *allocator, uintptr_t thread) {
+    for (int i = 0; i < allocator->rules.windows; i++)
+        if (allocator->windows[i].state == ORIEL_WINDOW_PRIVATE &&
+            allocator->windows[i].thread == thread)
+            return i;
+    return -1;
+}
+
+static int take_free(struct oriel_window_allocator *allocator, uintptr_t thread, bool reserved) {
+    int window = 0;
+    while (allocator->windows[window].state != ORIEL_WINDOW_FREE) window++;
+    allocator->windows[window] = (struct oriel_window_use){
+        .state = thread ? ORIEL_WINDOW_PRIVATE : ORIEL_WINDOW_SHARED,
+        .thread = thread,
+        .reserved = reserved,
+    };
+    allocator->free--;
+    return window;
+}
+
+static uint64_t next_random(struct oriel_window_allocator *allocator) {
+    allocator->random = allocator->random * 6364136223846793005U + 1442695040888963407U;
+    return allocator->random >> 33;
+}
+
+/* Chooses among the shared windows with fewer than `limit` contexts; -1 if there is none. */
+static int choose_shared(struct oriel_window_allocator *allocator, int limit) {
+    int chosen = -1, candidates = 0;
+    enum oriel_placement policy = allocator->rules.policy;
+    int first = policy == ORIEL_PLACE_ROUND_ROBIN ? allocator->cursor : 0;
+    for (int i = 0; i < allocator->rules.windows; i++) {
+        int window = (first + i) % allocator->rules.windows;
+        const struct oriel_window_use *use = &allocator->windows[window];
+        if (use->state != ORIEL_WINDOW_SHARED || use->reserved || use->contexts >= limit) continue;
+        candidates++;
+        if (chosen < 0 ||
+            (policy == ORIEL_PLACE_RANDOM && next_random(allocator) % (uint64_t)candidates == 0) ||
+            (policy == ORIEL_PLACE_LEAST_USED &&
+             use->contexts < allocator->windows[chosen].contexts))
+            chosen = window;
+    }
+    if (chosen >= 0) allocator->cursor = chosen + 1;
+    return chosen;
+}
+
+static int choose(struct oriel_window_allocator *allocator, uintptr_t thread, int *reservation) {
+    int window = thread ? private_window_of(allocator, thread) : -1;
+    if (window >= 0) return window;
+    if (*reservation > 0) {
+        --*reservation;
+        allocator->reserved--;
+        return take_free(allocator, thread, true);
+    }
+    if (allocator->free == allocator->reserved) return choose_shared(allocator, INT32_MAX);
+    if (!thread) window = choose_shared(allocator, allocator->rules.threshold);
+    return window >= 0 ? window : take_free(allocator, thread, false);
+}
+
+int oriel_windows_place(struct oriel_window_allocator *allocator, uintptr_t thread,
+                        int *reservation) {
+    int window = choose(allocator, allocator->rules.private_windows ? thread : 0, reservation);
+    allocator->windows[window].contexts++;
+    return window;
+}
+
+void oriel_windows_release(struct oriel_window_allocator *allocator, int window, int *reservation) {
+    struct oriel_window_use *use = &allocator->windows[window];
+    if (--use->contexts > 0) return;
+    if (use->reserved) {
+        ++*reservation;
+        allocator->reserved++;
+    }
+    *use = (struct oriel_window_use){.state = ORIEL_WINDOW_FREE};
+    allocator->free++;
+}

@@ -1,0 +1,24 @@
+target_sources(oriel_objects PRIVATE messages.c runtime.c windows.c workarounds.c)
+
+# Open MPI 4's workaround depends on where its settings file lies, and on whether it has osc/ucx.
+get_filename_component(mpi_bin "${MPI_C_COMPILER}" DIRECTORY)
+find_program(ORIEL_OMPI_INFO ompi_info HINTS "${mpi_bin}" NO_DEFAULT_PATH)
+mark_as_advanced(ORIEL_OMPI_INFO)
+set(sysconfdir "/etc/openmpi")
+set(osc_default "sm,pt2pt")
+if(ORIEL_OMPI_INFO)
+  execute_process(COMMAND "${ORIEL_OMPI_INFO}" --path sysconfdir --parsable
+                  OUTPUT_VARIABLE paths ERROR_QUIET)
+  if(paths MATCHES "path:sysconfdir:([^\n]*)")
+    set(sysconfdir "${CMAKE_MATCH_1}")
+  endif()
+  execute_process(COMMAND "${ORIEL_OMPI_INFO}" --parsable OUTPUT_VARIABLE components ERROR_QUIET)
+  if(components MATCHES "mca:osc:ucx:")
+    set(osc_default "sm,ucx")
+  endif()
+endif()
+target_compile_definitions(oriel_objects PRIVATE ORIEL_OMPI_SYSCONFDIR="${sysconfdir}"
+                                                 ORIEL_OMPI_OSC_DEFAULT="${osc_default}")
+
+oriel_add_library(oriel_mpi interpose/interpose.c)
+target_link_libraries(oriel_mpi PRIVATE MPI::MPI_C)

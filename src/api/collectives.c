@@ -1,0 +1,113 @@
+#include "api/collectives.h"
+
+#include "api/arguments.h"
+#include "core/collectives.h"
+#include "core/hooks.h"
+
+static struct oriel_team *active_set_team(struct oriel_site site, struct oriel_members m) {
+    oriel_require_running(site);
+    struct oriel_pe_set set;
+    int log_stride = m.size == 1 ? 0 : m.log_stride;
+    if (log_stride < 0 || log_stride > 30 ||
+        !oriel_pe_set_split(&oriel_world()->members, m.start, 1 << log_stride, m.size, &set))
+        oriel_fail(site,
+                   "the active set (PE_start %d, logPE_stride %d, PE_size %d) does not lie within "
+                   "PEs 0 to %d",
+                   m.start, m.log_stride, m.size, oriel_job.npes - 1);
+    if (oriel_pe_set_rank(&set, oriel_job.pe) < 0)
+        oriel_fail(site,
+                   "this PE is not in the active set (PE_start %d, logPE_stride %d, PE_size %d); "
+                   "only members may call",
+                   m.start, m.log_stride, m.size);
+    struct oriel_place sync =
+        oriel_require_symmetric(site, "pSync", m.sync, sizeof *m.sync, ORIEL_WRITE);
+    /* Threads may use one set at once, each with its own pSync. */
+    bool concurrent = oriel_job.threaded;
+    return oriel_active_set_team(set, concurrent ? sync.offset * 2 + sync.segment : 0);
+}
+
+static struct oriel_collective describe(struct oriel_site site, enum oriel_collective_op op,
+                                        struct oriel_members members, void *dest,
+                                        const void *source, size_t count, oriel_type type) {
+    struct oriel_team *team = members.active_set ? active_set_team(site, members)
+                                                 : oriel_team_of(site, "team", members.team);
+    if (!team)
+        oriel_fail(site,
+                   "team is SHMEM_TEAM_INVALID, an invalid handle; only a team's members may call");
+    return (struct oriel_collective){
+        .call = {ORIEL_CALL_COLLECTIVE, .site = site, .perform = oriel_collective_perform},
+        .op = op,
+        .team = team,
+        .dest = dest,
+        .source = source,
+        .count = count,
+        .type = type,
+        .dest_stride = 1,
+        .source_stride = 1,
+    };
+}
+
+static int submit(struct oriel_collective *c, size_t dest_bytes, size_t source_bytes) {
+    c->dest_place = oriel_require_symmetric(c->call.site, "dest", c->dest, dest_bytes, ORIEL_WRITE);
+    c->source_place =
+        oriel_require_symmetric(c->call.site, "source", c->source, source_bytes, ORIEL_READ);
+    oriel_submit(&c->call);
+    return 0;
+}
+
+int oriel_synchronize(struct oriel_site site, enum oriel_collective_op op,
+                      struct oriel_members members) {
+    struct oriel_collective c = describe(site, op, members, NULL, NULL, 0, 1);
+    oriel_submit(&c.call);
+    return 0;
+}
+
+int oriel_broadcast(struct oriel_site site, struct oriel_members members, void *dest,
+                    const void *source, size_t count, size_t size, int root) {
+    struct oriel_collective c =
+        describe(site, ORIEL_BROADCAST, members, dest, source, count, (oriel_type)size);
+    oriel_require_member(site, "PE_root", &c.team->members, root);
+    c.root = root;
+    size_t bytes = oriel_require_bytes(site, "nelems", count, size);
+    return submit(&c, bytes, c.team->rank == root ? bytes : 0);
+}
+
+int oriel_collect(struct oriel_site site, struct oriel_members members, void *dest,
+                  const void *source, size_t count, size_t size, enum oriel_collective_op op) {
+    struct oriel_collective c = describe(site, op, members, dest, source, count, (oriel_type)size);
+    /* A collect's whole dest is checked once its size is known. */
+    size_t givers = op == ORIEL_FCOLLECT ? (size_t)c.team->members.size : 1;
+    return submit(&c, oriel_require_bytes(site, "nelems", count, size * givers), count * size);
+}
+
+int oriel_alltoall(struct oriel_site site, struct oriel_members members, void *dest,
+                   const void *source, size_t count, size_t size, ptrdiff_t dest_stride,
+                   ptrdiff_t source_stride) {
+    struct oriel_collective c =
+        describe(site, ORIEL_ALLTOALL, members, dest, source, count, (oriel_type)size);
+    size_t elements = oriel_require_bytes(site, "nelems", count, (size_t)c.team->members.size);
+    if (elements > 1) {
+        c.dest_stride = (size_t)dest_stride;
+        c.source_stride = (size_t)source_stride;
+    }
+    return submit(&c, oriel_require_extent(site, "dst", dest_stride, 1, elements, size),
+                  oriel_require_extent(site, "sst", source_stride, 1, elements, size));
+}
+
+int oriel_reduce(struct oriel_site site, struct oriel_members members, enum oriel_collective_op op,
+                 enum oriel_operator reduction, oriel_type type, void *dest, const void *source,
+                 size_t count) {
+    struct oriel_collective c = describe(site, op, members, dest, source, count, type);
+    c.reduction = reduction;
+    size_t bytes = oriel_require_bytes(site, op == ORIEL_REDUCE ? "nreduce" : "nelems", count,
+                                       oriel_type_size(type));
+    return submit(&c, bytes, bytes);
+}
+
+void oriel_reduce_to_all(struct oriel_site site, struct oriel_members members,
+                         enum oriel_operator reduction, oriel_type type, void *dest,
+                         const void *source, int count, const void *work) {
+    (void)work;
+    if (count < 0) oriel_fail(site, "nreduce is %d, but it cannot be negative", count);
+    oriel_reduce(site, members, ORIEL_REDUCE, reduction, type, dest, source, (size_t)count);
+}

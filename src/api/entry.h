@@ -1,0 +1,26 @@
+/* All that the generated entry points need. */
+#ifndef ORIEL_API_ENTRY_H
+#define ORIEL_API_ENTRY_H
+
+#include "api/atomics.h"
+#include "api/collectives.h"
+#include "api/management.h"
+#include "api/rma.h"
+#include "api/synchronization.h"
+#include "core/lifecycle.h"
+
+#include <pshmem.h>
+
+/* An entry point's own name is its pshmem twin's, so the routine's starts one letter in. */
+#define ORIEL_SITE ((struct oriel_site){&__func__[1], __builtin_return_address(0)})
+
+/* The standard's name is a weak alias, so that a definition of the user's wins. */
+#ifdef __APPLE__
+#define ORIEL_WEAK_TWIN(name)                                                                      \
+    __asm__(".globl _" #name "\n.weak_definition _" #name "\n.set _" #name ", _p" #name)
+#else
+#define ORIEL_WEAK_TWIN(name)                                                                      \
+    extern __typeof__(p##name) name __attribute__((weak, alias("p" #name)))
+#endif
+
+#endif

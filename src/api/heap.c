@@ -1,0 +1,40 @@
+#include "core/heap.h"
+
+#include "api/arguments.h"
+#include "api/management.h"
+#include "core/hooks.h"
+
+static void *submit(struct oriel_site site, struct oriel_heap_call c) {
+    oriel_require_running(site);
+    c.call = (struct oriel_call){ORIEL_CALL_HEAP, .site = site, .perform = oriel_heap_perform};
+    oriel_submit(&c.call);
+    return c.result;
+}
+
+void *oriel_malloc(struct oriel_site site, size_t size, long hints) {
+    return submit(site, (struct oriel_heap_call){.op = ORIEL_MALLOC, .size = size, .hints = hints});
+}
+
+void *oriel_calloc(struct oriel_site site, size_t count, size_t size) {
+    size_t bytes;
+    if (__builtin_mul_overflow(count, size, &bytes)) bytes = SIZE_MAX;
+    return submit(site, (struct oriel_heap_call){.op = ORIEL_CALLOC, .size = bytes});
+}
+
+void *oriel_align(struct oriel_site site, size_t alignment, size_t size) {
+    if (size > 0 && (alignment == 0 || alignment & (alignment - 1)))
+        oriel_fail(site,
+                   "alignment is %zu, but it must be a power of two; it comes before the size",
+                   alignment);
+    return submit(
+        site, (struct oriel_heap_call){.op = ORIEL_ALIGN, .size = size, .alignment = alignment});
+}
+
+void *oriel_realloc(struct oriel_site site, void *block, size_t size) {
+    return submit(site,
+                  (struct oriel_heap_call){.op = ORIEL_REALLOC, .block = block, .size = size});
+}
+
+void oriel_free(struct oriel_site site, void *block) {
+    submit(site, (struct oriel_heap_call){.op = ORIEL_FREE, .block = block});
+}

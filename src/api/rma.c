@@ -1,0 +1,78 @@
+#include "api/rma.h"
+
+#include "api/arguments.h"
+#include "contexts/route.h"
+#include "core/hooks.h"
+
+/* Checks the arguments, and describes a contiguous transfer of `extent` bytes. */
+static struct oriel_transfer describe(struct oriel_site site, enum oriel_direction direction,
+                                      shmem_ctx_t ctx, void *dest, const void *source,
+                                      size_t extent, int pe, enum oriel_mode mode) {
+    bool put = direction == ORIEL_PUT;
+    struct oriel_context *context = oriel_require_context(site, ctx);
+    struct oriel_transfer transfer = {
+        .call = {ORIEL_CALL_TRANSFER, .site = site, .perform = oriel_route_transfer},
+        .target = {.context = context,
+                   .pe = oriel_require_member(site, "pe", &context->members, pe),
+                   .address = put ? dest : source},
+        .direction = direction,
+        .mode = mode,
+        .local = put ? (void *)source : dest,
+        .block_bytes = extent,
+        .blocks = extent > 0,
+        .remote_stride = extent,
+        .local_stride = extent,
+    };
+    transfer.target.place =
+        oriel_require_symmetric(site, put ? "dest" : "source", transfer.target.address, extent,
+                                put ? ORIEL_WRITE : ORIEL_READ);
+    if (extent > 0) oriel_require_pointer(site, put ? "source" : "dest", transfer.local);
+    return transfer;
+}
+
+void oriel_transfer_general(struct oriel_site site, enum oriel_direction direction, shmem_ctx_t ctx,
+                            void *dest, const void *source, size_t count, size_t size, int pe,
+                            enum oriel_mode mode) {
+    size_t bytes = oriel_require_bytes(site, "nelems", count, size);
+    struct oriel_transfer transfer = describe(site, direction, ctx, dest, source, bytes, pe, mode);
+    oriel_submit(&transfer.call);
+}
+
+void oriel_put_signal_general(struct oriel_site site, shmem_ctx_t ctx, void *dest,
+                              const void *source, size_t count, size_t size, uint64_t *word,
+                              uint64_t signal, int signal_op, int pe, enum oriel_mode mode) {
+    size_t bytes = oriel_require_bytes(site, "nelems", count, size);
+    struct oriel_transfer transfer = describe(site, ORIEL_PUT, ctx, dest, source, bytes, pe, mode);
+    if (signal_op != SHMEM_SIGNAL_SET && signal_op != SHMEM_SIGNAL_ADD)
+        oriel_fail(site, "sig_op is %d, but it takes SHMEM_SIGNAL_SET or SHMEM_SIGNAL_ADD",
+                   signal_op);
+    struct oriel_atomic update = {
+        .call = {ORIEL_CALL_ATOMIC, .site = site, .perform = oriel_route_atomic},
+        .target = {transfer.target.context, transfer.target.pe, word,
+                   oriel_require_words(site, "sig_addr", word, 1, sizeof *word, ORIEL_WRITE)},
+        .op = signal_op == SHMEM_SIGNAL_SET ? ORIEL_AMO_SWAP : ORIEL_AMO_ADD,
+        .type = ORIEL_SIGNAL_TYPE,
+        .operand = signal,
+        .mode = ORIEL_NONBLOCKING,
+    };
+    transfer.signal = &update;
+    oriel_submit(&transfer.call);
+}
+
+void oriel_transfer_strided(struct oriel_site site, enum oriel_direction direction, shmem_ctx_t ctx,
+                            void *dest, const void *source, ptrdiff_t dest_stride,
+                            ptrdiff_t source_stride, size_t block, size_t blocks, size_t size,
+                            int pe) {
+    bool put = direction == ORIEL_PUT;
+    size_t dest_extent = oriel_require_extent(site, "dst", dest_stride, block, blocks, size);
+    size_t source_extent = oriel_require_extent(site, "sst", source_stride, block, blocks, size);
+    struct oriel_transfer transfer = describe(
+        site, direction, ctx, dest, source, put ? dest_extent : source_extent, pe, ORIEL_BLOCKING);
+    if (dest_extent > block * blocks * size || source_extent > block * blocks * size) {
+        transfer.block_bytes = block * size;
+        transfer.blocks = blocks;
+        transfer.remote_stride = (size_t)(put ? dest_stride : source_stride) * size;
+        transfer.local_stride = (size_t)(put ? source_stride : dest_stride) * size;
+    }
+    oriel_submit(&transfer.call);
+}

@@ -1,0 +1,66 @@
+/* An active set becomes a team at its first use, so its collectives are as fast, and need no pSync.
+ */
+#include "core/errors.h"
+#include "core/job.h"
+#include "core/slots.h"
+#include "mpi-backend/messages.h"
+
+#include <stdlib.h>
+
+enum { BUCKETS = 1024, FIRST_TAG = ORIEL_FIRST_TEAM_TAG + ORIEL_SLOTS };
+
+struct active_set {
+    struct oriel_team team;
+    size_t key;
+    struct active_set *next;
+};
+
+static struct active_set *_Atomic buckets[BUCKETS];
+
+static uint64_t hash_of(struct oriel_pe_set members, size_t key) {
+    uint64_t hash = key;
+    const int parts[] = {members.start, members.stride, members.size};
+    for (size_t i = 0; i < sizeof parts / sizeof *parts; i++)
+        hash = (hash ^ hash >> 29 ^ (uint64_t)parts[i]) * 0x9e3779b97f4a7c15;
+    return hash >> 24;
+}
+
+struct oriel_team *oriel_active_set_team(struct oriel_pe_set members, size_t key) {
+    uint64_t hash = hash_of(members, key);
+    struct active_set *set = buckets[hash % BUCKETS];
+    for (; set; set = set->next) {
+        const struct oriel_pe_set *known = &set->team.members;
+        if (known->start == members.start && known->stride == members.stride &&
+            known->size == members.size && set->key == key)
+            return &set->team;
+    }
+    set = aligned_alloc(_Alignof(struct active_set), sizeof *set);
+    if (!set) oriel_fail((struct oriel_site){.routine = "aligned_alloc"}, "no memory for a team");
+    *set = (struct active_set){
+        .team = {.members = members,
+                 .rank = oriel_pe_set_rank(&members, oriel_job.pe),
+                 .slot = ORIEL_SLOT_PENDING,
+                 .active_set = true,
+                 .root = oriel_world()},
+        .key = key,
+    };
+    /* Members agree on a tag without talking. Two sets that get the same one are safe unless two
+     * threads use them at the same moment. */
+    set->team.tag = FIRST_TAG + (int)(hash % (uint64_t)(oriel_mpi_max_tag() - FIRST_TAG));
+    while (!atomic_compare_exchange_weak(&buckets[hash % BUCKETS], &set->next, set)) continue;
+    return &set->team;
+}
+
+void oriel_active_set_prepare(const struct oriel_call *call, struct oriel_team *team) {
+    team->slot = ORIEL_NO_SLOT; /* which leaves it with messages if no slot is free */
+    if (oriel_fits_board(team))
+        oriel_slot_claim(call, team, team, ORIEL_FIRST_ACTIVE_SET_SLOT, ORIEL_SLOTS);
+}
+
+void oriel_active_sets_stop(void) {
+    for (int i = 0; i < BUCKETS; i++)
+        for (struct active_set *next, *set = atomic_exchange(&buckets[i], NULL); set; set = next) {
+            next = set->next;
+            free(set);
+        }
+}

@@ -1,0 +1,13 @@
+/* The collective heap routines. */
+#ifndef ORIEL_CORE_HEAP_H
+#define ORIEL_CORE_HEAP_H
+
+#include "core/call.h"
+
+/* Performs an oriel_heap_call. */
+void oriel_heap_perform(struct oriel_call *call);
+
+void oriel_heap_start(void);
+void oriel_heap_stop(void);
+
+#endif

@@ -1,0 +1,33 @@
+#include "core/services.h"
+
+#include "core/errors.h"
+#include "core/lifecycle.h"
+#include "core/progress.h"
+#include "core/startup.h"
+#include "mpi-backend/runtime.h"
+
+static int mpi_release(void) {
+    oriel_watch_exit();
+    return oriel_mpi_user_finalize();
+}
+
+static const struct oriel_services services = {
+    .job = &oriel_job,
+    .settings = &oriel_settings,
+    .fail = oriel_fail,
+    .attach = oriel_hook_attach,
+    .call_continue = oriel_call_continue,
+    .progress = oriel_progress,
+    .mpi_acquire = oriel_start_mpi_for_user,
+    .mpi_release = mpi_release,
+    .mpi_released = oriel_mpi_user_finalized,
+};
+
+const struct oriel_services *shmemx_oriel_services(const char *version) {
+    if (strcmp(version, ORIEL_VERSION) != 0)
+        oriel_fail((struct oriel_site){.routine = "shmem_init"},
+                   "liboriel is version %s, but one of its companion libraries is %s; install them "
+                   "together",
+                   ORIEL_VERSION, version);
+    return &services;
+}

@@ -1,0 +1,91 @@
+#include "core/wait.h"
+
+#include "core/errors.h"
+#include "core/hooks.h"
+#include "core/job.h"
+#include "core/progress.h"
+#include "direct/board.h"
+#include "platform/platform.h"
+
+#include <sched.h>
+#include <stdio.h>
+#include <time.h>
+
+enum {
+    SPIN_ROUNDS = 256,
+    YIELD_NS = 4000000,
+    CROWDED_YIELD_NS = 1000000,
+    MAX_SLEEP_NS = 500000,
+};
+
+static _Atomic uint64_t deadline_ns;
+static const char *deadline_message;
+
+uint64_t oriel_now_ns(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
+}
+
+void oriel_sleep_ns(uint64_t duration) {
+    nanosleep(&(struct timespec){(time_t)(duration / 1000000000), (long)(duration % 1000000000)},
+              NULL);
+}
+
+void oriel_wait_set_deadline(unsigned seconds, const char *message) {
+    deadline_message = message;
+    deadline_ns = seconds ? oriel_now_ns() + seconds * UINT64_C(1000000000) : 0;
+}
+
+static bool hook_waited(struct oriel_wait *wait) {
+    for (unsigned slot = 0; slot < ORIEL_HOOK_SLOTS; slot++) {
+        const struct oriel_hook *hook = oriel_hook_in_force(slot);
+        if (hook && hook->pause && hook->pause(wait)) return true;
+    }
+    return false;
+}
+
+static void give_up_core(struct oriel_wait *wait) {
+    uint64_t now = oriel_now_ns();
+    if (!wait->idle_since_ns) wait->idle_since_ns = now;
+    uint64_t idle = now - wait->idle_since_ns;
+    if (idle < (oriel_job.crowded ? CROWDED_YIELD_NS : YIELD_NS)) {
+        sched_yield();
+        return;
+    }
+    if (oriel_board_exit_announced()) fflush(NULL);
+    if (deadline_ns && now > deadline_ns) oriel_fail(wait->call->site, "%s", deadline_message);
+    /* Sleeping overshoots the wait by a small share at most. */
+    oriel_sleep_ns(oriel_progress_busy() ? 1 : idle / 32 < MAX_SLEEP_NS ? idle / 32 : MAX_SLEEP_NS);
+}
+
+bool oriel_wait_pause(struct oriel_wait *wait) {
+    wait->rounds++;
+    if (oriel_hooked && hook_waited(wait)) return true;
+    /* A second poll of MPI in every round would only delay the first. */
+    bool polled = wait->polls_mpi && wait->rounds % 16 != 0 && !wait->idle_since_ns;
+    if (!polled && oriel_progress()) {
+        wait->idle_since_ns = 0;
+        return false;
+    }
+    if (oriel_job.crowded || wait->rounds > SPIN_ROUNDS)
+        give_up_core(wait);
+    else if (oriel_job.wholly_direct)
+        oriel_cpu_relax();
+    return false;
+}
+
+void oriel_wait_resume(struct oriel_wait *wait) {
+    for (unsigned slot = 0; oriel_hooked && slot < ORIEL_HOOK_SLOTS; slot++) {
+        const struct oriel_hook *hook = oriel_hook_in_force(slot);
+        if (hook && hook->resume) hook->resume(wait);
+    }
+}
+
+void oriel_wait_polled(const struct oriel_call *call) {
+    for (unsigned slot = 0; oriel_hooked && slot < ORIEL_HOOK_SLOTS; slot++) {
+        const struct oriel_hook *hook = oriel_hook_in_force(slot);
+        if (hook && hook->polled) hook->polled(call);
+    }
+    if (!oriel_progress() && oriel_job.crowded) sched_yield();
+}

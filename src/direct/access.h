@@ -1,0 +1,78 @@
+/* Puts, gets and atomics on memory that this PE maps. */
+#ifndef ORIEL_DIRECT_ACCESS_H
+#define ORIEL_DIRECT_ACCESS_H
+
+#include "core/call.h"
+
+#define ORIEL_INLINE static inline __attribute__((always_inline))
+
+/* One word moves in one store, so a PE that waits on it never sees half. The ranges may overlap,
+ * as in a put to oneself. */
+ORIEL_INLINE void oriel_direct_copy(void *dest, const void *source, size_t bytes) {
+    if (bytes == 8)
+        memmove(dest, source, 8);
+    else if (bytes == 4)
+        memmove(dest, source, 4);
+    else
+        memmove(dest, source, bytes);
+}
+
+void oriel_direct_copy_strided(char *dest, size_t dest_stride, const char *source,
+                               size_t source_stride, size_t block_bytes, size_t blocks);
+
+ORIEL_INLINE uint64_t oriel_direct_atomic_64(uint64_t *word, enum oriel_amo op, uint64_t operand,
+                                             uint64_t compare) {
+    switch (op) {
+    case ORIEL_AMO_FETCH: return __atomic_load_n(word, __ATOMIC_SEQ_CST);
+    case ORIEL_AMO_SWAP: return __atomic_exchange_n(word, operand, __ATOMIC_SEQ_CST);
+    case ORIEL_AMO_ADD: return __atomic_fetch_add(word, operand, __ATOMIC_SEQ_CST);
+    case ORIEL_AMO_AND: return __atomic_fetch_and(word, operand, __ATOMIC_SEQ_CST);
+    case ORIEL_AMO_OR: return __atomic_fetch_or(word, operand, __ATOMIC_SEQ_CST);
+    case ORIEL_AMO_XOR: return __atomic_fetch_xor(word, operand, __ATOMIC_SEQ_CST);
+    default:
+        __atomic_compare_exchange_n(word, &compare, operand, false, __ATOMIC_SEQ_CST,
+                                    __ATOMIC_SEQ_CST);
+        return compare;
+    }
+}
+
+ORIEL_INLINE uint32_t oriel_direct_atomic_32(uint32_t *word, enum oriel_amo op, uint32_t operand,
+                                             uint32_t compare) {
+    switch (op) {
+    case ORIEL_AMO_FETCH: return __atomic_load_n(word, __ATOMIC_SEQ_CST);
+    case ORIEL_AMO_SWAP: return __atomic_exchange_n(word, operand, __ATOMIC_SEQ_CST);
+    case ORIEL_AMO_ADD: return __atomic_fetch_add(word, operand, __ATOMIC_SEQ_CST);
+    case ORIEL_AMO_AND: return __atomic_fetch_and(word, operand, __ATOMIC_SEQ_CST);
+    case ORIEL_AMO_OR: return __atomic_fetch_or(word, operand, __ATOMIC_SEQ_CST);
+    case ORIEL_AMO_XOR: return __atomic_fetch_xor(word, operand, __ATOMIC_SEQ_CST);
+    default:
+        __atomic_compare_exchange_n(word, &compare, operand, false, __ATOMIC_SEQ_CST,
+                                    __ATOMIC_SEQ_CST);
+        return compare;
+    }
+}
+
+/* Returns the old value. */
+ORIEL_INLINE uint64_t oriel_direct_atomic(void *word, enum oriel_amo op, size_t size,
+                                          uint64_t operand, uint64_t compare) {
+    if (size == sizeof(uint64_t)) return oriel_direct_atomic_64(word, op, operand, compare);
+    return oriel_direct_atomic_32(word, op, (uint32_t)operand, (uint32_t)compare);
+}
+
+/* For an atomic whose old value nobody wants: a set is then a plain store. */
+ORIEL_INLINE void oriel_direct_post(void *word, enum oriel_amo op, size_t size, uint64_t operand) {
+    if (op != ORIEL_AMO_SWAP)
+        oriel_direct_atomic(word, op, size, operand, 0);
+    else if (size == sizeof(uint64_t))
+        __atomic_store_n((uint64_t *)word, operand, __ATOMIC_RELEASE);
+    else
+        __atomic_store_n((uint32_t *)word, (uint32_t)operand, __ATOMIC_RELEASE);
+}
+
+/* Orders earlier loads and stores before later stores. */
+ORIEL_INLINE void oriel_direct_fence(void) { __atomic_thread_fence(__ATOMIC_RELEASE); }
+
+/* Makes earlier stores visible before anything that follows. */
+ORIEL_INLINE void oriel_direct_quiet(void) { __atomic_thread_fence(__ATOMIC_SEQ_CST); }
+
+#endif

@@ -1,0 +1,103 @@
+#include "direct/board.h"
+
+#include "core/host_memory.h"
+#include "core/job.h"
+#include "core/wait.h"
+
+#include <sys/mman.h>
+
+/* Meetings alternate between the two notes, so a member can write its next while the others still
+ * read its last. Every flag only grows, so a slot needs no clearing between teams. */
+struct seat {
+    struct oriel_note notes[2];
+    _Alignas(128) _Atomic uint64_t arrived;
+    _Atomic uint64_t released;
+};
+
+struct board {
+    atomic_bool exiting;
+    struct seat seats[];
+};
+
+enum { STEPS_PER_EPOCH = 32 };
+
+static struct board *board;
+
+static size_t board_bytes(void) {
+    return sizeof *board + (size_t)ORIEL_SLOTS * (size_t)oriel_job.host_pes * sizeof(struct seat);
+}
+
+bool oriel_board_start(const struct oriel_call *call) {
+    board = oriel_host_memory(call, board_bytes());
+    return board;
+}
+
+void oriel_board_stop(void) {
+    if (board) munmap(board, board_bytes());
+    board = NULL;
+}
+
+bool oriel_board_exists(void) { return board; }
+
+static struct seat *seat_of(const struct oriel_team *team, int rank) {
+    int pe = oriel_pe_set_member(&team->members, rank);
+    int host_rank = oriel_job.one_host ? pe : oriel_host_rank_of(pe);
+    return &board->seats[(size_t)team->slot * (size_t)oriel_job.host_pes + (size_t)host_rank];
+}
+
+struct oriel_note *oriel_board_next_note(const struct oriel_team *team) {
+    return &seat_of(team, team->rank)->notes[(team->epoch + 1) % 2];
+}
+
+const struct oriel_note *oriel_board_note(const struct oriel_team *team, int rank) {
+    return &seat_of(team, rank)->notes[team->epoch % 2];
+}
+
+struct goal {
+    const _Atomic uint64_t *flag;
+    uint64_t value;
+};
+
+static inline bool reached(void *state) {
+    const struct goal *goal = state;
+    return atomic_load_explicit(goal->flag, memory_order_acquire) >= goal->value;
+}
+
+/* Log n rounds, with no line that two PEs write: best when each PE has a core. */
+static void disseminate(const struct oriel_call *call, const struct oriel_team *team) {
+    int size = team->members.size;
+    _Atomic uint64_t *mine = &seat_of(team, team->rank)->notes[team->epoch % 2].step;
+    uint64_t step = team->epoch * STEPS_PER_EPOCH;
+    for (int distance = 1; distance < size; distance *= 2, step++) {
+        atomic_store_explicit(mine, step, memory_order_release);
+        int partner = team->rank >= distance ? team->rank - distance : team->rank - distance + size;
+        oriel_wait_for(call, reached, &(struct goal){&oriel_board_note(team, partner)->step, step});
+    }
+}
+
+/* One round, so each PE needs the core once: best when PEs outnumber cores. */
+static void count_in(const struct oriel_call *call, const struct oriel_team *team) {
+    struct seat *first = seat_of(team, 0);
+    if (atomic_fetch_add(&first->arrived, 1) + 1 < (uint64_t)team->members.size) {
+        oriel_wait_for(call, reached, &(struct goal){&first->released, team->epoch});
+        return;
+    }
+    atomic_store_explicit(&first->arrived, 0, memory_order_relaxed);
+    atomic_store_explicit(&first->released, team->epoch, memory_order_release);
+}
+
+void oriel_board_meet(const struct oriel_call *call, struct oriel_team *team) {
+    team->epoch++;
+    if (oriel_job.crowded)
+        count_in(call, team);
+    else
+        disseminate(call, team);
+}
+
+void oriel_board_announce_exit(void) {
+    if (board) atomic_store(&board->exiting, true);
+}
+
+bool oriel_board_exit_announced(void) {
+    return board && atomic_load_explicit(&board->exiting, memory_order_relaxed);
+}
