@@ -1920,4 +1920,8 @@ int shmem_complexd_sum_exscan(shmem_team_t team, double _Complex *dest, const do
 #include "oriel/generics.h"
 #endif
 
+#ifdef _CFFI_
+#include "oriel/shmem4py.h"
+#endif
+
 #endif
