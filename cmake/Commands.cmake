@@ -69,3 +69,13 @@ oriel_write_commands("${ORIEL_TO_INSTALL}" "${CMAKE_INSTALL_PREFIX}"
     "${CMAKE_INSTALL_BINDIR}" "${CMAKE_INSTALL_LIBDIR}" "${ORIEL_INSTALL_INCLUDEDIR}")
 
 configure_file(cmake/check.specs "${ORIEL_BUILD_LIBDIR}/oriel/check.specs" COPYONLY)
+
+add_executable(Oriel::oshrun IMPORTED GLOBAL)
+set_target_properties(Oriel::oshrun PROPERTIES IMPORTED_LOCATION "${PROJECT_BINARY_DIR}/bin/oshrun")
+
+add_executable(oriel-info src/info/main.c)
+target_link_libraries(oriel-info PRIVATE Oriel::shmem)
+set_target_properties(oriel-info PROPERTIES
+    RUNTIME_OUTPUT_DIRECTORY "$<1:${ORIEL_BUILD_LIBDIR}/oriel>"
+    INSTALL_RPATH "${ORIEL_ORIGIN}/..;${ORIEL_MPI_LIBRARY_DIRS}")
+add_dependencies(oriel_runtime oriel-info)

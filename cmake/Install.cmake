@@ -14,3 +14,11 @@ write_basic_package_version_file("${ORIEL_TO_INSTALL}/OrielConfigVersion.cmake"
 install(FILES "${ORIEL_TO_INSTALL}/OrielConfig.cmake" "${ORIEL_TO_INSTALL}/OrielConfigVersion.cmake"
     DESTINATION "${package_dir}")
 install(EXPORT OrielTargets NAMESPACE Oriel:: DESTINATION "${package_dir}")
+
+install(TARGETS oriel-info DESTINATION "${CMAKE_INSTALL_LIBDIR}/oriel")
+install(FILES docs/man/oshcc.1 docs/man/oshrun.1 DESTINATION "${CMAKE_INSTALL_MANDIR}/man1")
+install(FILES docs/man/oshcc.1 DESTINATION "${CMAKE_INSTALL_MANDIR}/man1" RENAME oshc++.1)
+
+if(PROJECT_IS_TOP_LEVEL)
+    include(cmake/Packages.cmake)
+endif()

@@ -80,10 +80,8 @@ endfunction()
 
 # liboriel_mpi must come before MPI, whose MPI_Init and MPI_Finalize it wraps.
 function(oriel_add_user_targets)
-    if(TARGET oriel_mpi)
-        set(wrappers ${ORIEL_AS_NEEDED_BEGIN} oriel_mpi ${ORIEL_AS_NEEDED_END})
-    endif()
-    oriel_add_user_target(shmem ${wrappers} oriel ${MPI_C_LIBRARIES})
+    oriel_add_user_target(shmem
+        ${ORIEL_AS_NEEDED_BEGIN} oriel_mpi ${ORIEL_AS_NEEDED_END} oriel ${MPI_C_LIBRARIES})
     if(ORIEL_STATIC)
         oriel_add_user_target(shmem_static
             oriel_mpi_static oriel_static ${MPI_C_LIBRARIES} ${ORIEL_STATIC_DEPENDENCIES})
@@ -93,10 +91,6 @@ endfunction()
 set(ORIEL_STATIC_DEPENDENCIES -pthread m ${CMAKE_DL_LIBS})
 
 add_library(oriel_objects OBJECT)
-if(NOT EXISTS "${PROJECT_SOURCE_DIR}/src/core/CMakeLists.txt")
-    file(CONFIGURE OUTPUT empty.c CONTENT "")
-    target_sources(oriel_objects PRIVATE "${PROJECT_BINARY_DIR}/empty.c")
-endif()
 oriel_compile_as_library(oriel_objects)
 target_link_libraries(oriel_objects PUBLIC MPI::MPI_C Threads::Threads m ${CMAKE_DL_LIBS})
 
