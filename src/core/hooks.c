@@ -2,8 +2,8 @@
 
 #include "core/progress.h"
 
-const struct oriel_hook *oriel_hooks[ORIEL_HOOK_SLOTS];
-bool oriel_hooked;
+const struct oriel_hook *_Atomic oriel_hooks[ORIEL_HOOK_SLOTS];
+_Atomic bool oriel_hooked;
 
 void oriel_hook_attach(enum oriel_hook_slot slot, const struct oriel_hook *hook) {
     oriel_hooks[slot] = hook;

@@ -32,8 +32,8 @@ struct oriel_hook {
     bool (*can_suspend)(void);
 };
 
-extern const struct oriel_hook *oriel_hooks[ORIEL_HOOK_SLOTS];
-extern __attribute__((visibility("hidden"))) bool oriel_hooked;
+extern const struct oriel_hook *_Atomic oriel_hooks[ORIEL_HOOK_SLOTS];
+extern __attribute__((visibility("hidden"))) _Atomic bool oriel_hooked;
 
 /* A hook that is attached after start-up gets no `start` for this initialization. */
 void oriel_hook_attach(enum oriel_hook_slot slot, const struct oriel_hook *hook);

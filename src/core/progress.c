@@ -90,8 +90,12 @@ bool oriel_progress_start_thread(void) {
 
 bool oriel_progress_thread_runs(void) { return thread_runs; }
 
-void oriel_progress_stop(void) {
+void oriel_progress_stop_thread(void) {
     if (atomic_exchange(&thread_runs, false)) pthread_join(thread, NULL);
+}
+
+void oriel_progress_stop(void) {
+    oriel_progress_stop_thread();
     poller_count = 0;
     for (int i = 0; i < MAX_POLLERS; i++) pollers[i] = NULL;
 }

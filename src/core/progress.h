@@ -24,6 +24,7 @@ bool oriel_progress_busy(void);
  * that MPI does not give. Returns whether it runs. */
 bool oriel_progress_start_thread(void);
 bool oriel_progress_thread_runs(void);
+void oriel_progress_stop_thread(void);
 
 /* Ends the thread and drops the pollers. Harmless twice. */
 void oriel_progress_stop(void);
