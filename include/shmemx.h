@@ -2,6 +2,7 @@
 #ifndef SHMEM_ORIEL_SHMEMX_H
 #define SHMEM_ORIEL_SHMEMX_H
 
+#include "oriel/messages.h"
 #include "shmem.h"
 
 #endif

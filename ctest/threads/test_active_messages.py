@@ -1,0 +1,67 @@
+"""shmemx_am_*: delivery, scheduling and mistakes."""
+
+import pytest
+
+
+def program(oriel, name):
+    return oriel.compile(f"ctest/threads/programs/{name}.c", "-pthread")
+
+
+@pytest.mark.tsan
+@pytest.mark.sanitize
+def test_each_message_arrives_once_and_whole(oriel, path):
+    count = 5000 if path == "direct" and not oriel.host_shape else 200
+    oriel.run(program(oriel, "am_delivery"), count, path=path).ok()
+
+
+@pytest.mark.hosts
+def test_messages_cross_hosts_and_stay_on_them_in_one_job(oriel):
+    oriel.run(program(oriel, "am_delivery"), 100, hosts=(2, 1)).ok()
+
+
+def test_one_pe_sends_to_itself(oriel, path):
+    oriel.run(program(oriel, "am_delivery"), 100, pes=1, path=path).ok()
+
+
+@pytest.mark.tsan
+def test_handlers_run_unasked_and_at_once_and_slow_ones_slow_their_senders(oriel, path):
+    oriel.run(program(oriel, "am_scheduling"), path=path).ok()
+
+
+@pytest.mark.once
+def test_unused_messages_start_no_thread(oriel):
+    if oriel.platform != "linux":
+        pytest.skip("globals take the MPI path here, which has the thread anyway")
+    oriel.run(program(oriel, "am_unused")).ok()
+
+
+IN_HANDLER = "called by handler 1 for a message from PE 0, but a handler may only"
+MISTAKES = {
+    "before init": "shmemx_am_register: ",
+    "nothing registered": "shmemx_am_send: id is 1, but no handler is registered",
+    "null handler": "shmemx_am_register: handler is NULL",
+    "too many handlers": "shmemx_am_register: 4096 handlers are registered",
+    "unknown id": "shmemx_am_send: id is 0, but shmemx_am_register has given out ids 1 to 1",
+    "unknown reply": "shmemx_am_reply: id is 9, but",
+    "unknown pe": "shmemx_am_send: pe is 1, but the job has PEs 0 to 0",
+    "null payload": "shmemx_am_send: payload is NULL, but bytes is 8",
+    "long payload": "shmemx_am_send: bytes is 65537, but a payload holds at most 65536",
+    "reply outside handler": "shmemx_am_reply: no handler is running on this thread",
+    "reply to reply": "shmemx_am_reply: handler 1 is running for a reply",
+    "two replies": "shmemx_am_reply: handler 1 has replied already",
+    "send in handler": f"shmemx_am_send: {IN_HANDLER}",
+    "barrier in handler": f"shmem_barrier_all: {IN_HANDLER}",
+    "wait in handler": f"shmem_long_wait_until: {IN_HANDLER}",
+    "lock in handler": f"shmem_set_lock: {IN_HANDLER}",
+    "malloc in handler": f"shmem_malloc: {IN_HANDLER}",
+    "context in handler": f"shmem_ctx_create: {IN_HANDLER}",
+    "finalize in handler": f"shmem_finalize: {IN_HANDLER}",
+}
+
+
+@pytest.mark.once
+@pytest.mark.parametrize("mistake", MISTAKES)
+def test_mistake_is_named(oriel, mistake):
+    result = oriel.run(program(oriel, "am_misuse"), mistake, pes=1, timeout=20)
+    assert result.status != 0
+    assert MISTAKES[mistake] in result.stderr

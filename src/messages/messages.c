@@ -1,0 +1,121 @@
+/* The life of active messages, from the first handler to the last finalize, and each one's path. */
+#include "messages/outbox.h"
+#include "messages/transports.h"
+
+#include "core/collectives.h"
+#include "core/errors.h"
+#include "core/hooks.h"
+#include "core/job.h"
+#include "core/progress.h"
+#include "core/settings.h"
+#include "core/wait.h"
+
+static atomic_bool started;
+static bool over_memory, over_mpi;
+
+static bool poll_transports(void) {
+    if (!atomic_load_explicit(&started, memory_order_acquire)) return false;
+    bool worked = over_memory && oriel_over_memory_poll();
+    return (over_mpi && oriel_over_mpi_poll()) || worked;
+}
+
+static void send_message(const struct oriel_message_call *call) {
+    int host_rank = !over_memory         ? -1
+                    : oriel_job.one_host ? call->pe
+                                         : oriel_host_rank_of(call->pe);
+    if (host_rank >= 0)
+        oriel_over_memory_send(call, host_rank);
+    else
+        oriel_over_mpi_send(call);
+}
+
+struct backlog {
+    struct oriel_outbox *outbox;
+    uint64_t end;
+};
+
+static bool backlog_finished(void *state) {
+    const struct backlog *backlog = state;
+    return oriel_outbox_finished(backlog->outbox, backlog->end);
+}
+
+/* It waits for the tickets that it finds, so threads that go on sending cannot keep it for ever. */
+static void quiet(struct oriel_message_call *call) {
+    if (!started) return;
+    for (call->pe = 0; call->pe < oriel_job.npes; call->pe++) {
+        struct backlog backlog = {oriel_outbox(call->pe), oriel_outbox(call->pe)->next_ticket};
+        oriel_wait_for(&call->call, backlog_finished, &backlog);
+    }
+}
+
+bool oriel_messages_in_flight(void) {
+    for (int pe = 0; started && pe < oriel_job.npes; pe++)
+        if (!oriel_outbox_finished(oriel_outbox(pe), oriel_outbox(pe)->next_ticket)) return true;
+    return false;
+}
+
+/* These need nothing of another PE's program, so a handler that makes them always ends. */
+static bool allowed_in_handler(const struct oriel_call *call) {
+    switch (call->kind) {
+    case ORIEL_CALL_TRANSFER:
+    case ORIEL_CALL_ATOMIC:
+    case ORIEL_CALL_ORDER: return true;
+    case ORIEL_CALL_CONDITION:
+        return ((const struct oriel_condition *)call)->mode == ORIEL_NONBLOCKING;
+    default: return false;
+    }
+}
+
+static void see_call(struct oriel_call *call) {
+    const struct oriel_delivery *delivery = oriel_handlers_running();
+    if (delivery && !allowed_in_handler(call))
+        oriel_fail(
+            call->site,
+            "called by handler %d for a message from PE %d, but a handler may only put, get, "
+            "use atomics and signals, test, fence, quiet and call shmemx_am_reply",
+            delivery->message.id, delivery->pe);
+    oriel_call_continue(call);
+}
+
+static void stop(const struct oriel_call *call) {
+    if (!started) return;
+    /* Handlers send nothing new, so the sync ends them all. */
+    quiet(&(struct oriel_message_call){.call = *call});
+    oriel_team_sync(call, oriel_exit_team());
+    started = false;
+    oriel_progress_stop_thread(); /* it may be inside a poll */
+    if (over_memory) oriel_over_memory_stop();
+    if (over_mpi) oriel_over_mpi_stop(call);
+    oriel_outboxes_stop();
+    oriel_handlers_clear();
+}
+
+static void start(const struct oriel_call *call) {
+    static const struct oriel_hook hook = {.stop = stop, .call = see_call};
+    oriel_outboxes_start();
+    over_memory = oriel_settings.direct.value != ORIEL_OFF && oriel_over_memory_start(call);
+    over_mpi = !over_memory || !oriel_job.one_host;
+    if (over_mpi) oriel_over_mpi_start();
+    oriel_hook_attach(ORIEL_HOOK_MESSAGES, &hook);
+    started = true;
+    oriel_progress_add(poll_transports);
+    oriel_progress_start_thread();
+}
+
+static void register_handler(struct oriel_message_call *call) {
+    call->message.id = oriel_handlers_add(call->call.site, call->handler, call->state);
+    if (!started) start(&call->call);
+    oriel_team_sync(&call->call, oriel_world());
+}
+
+void oriel_message_perform(struct oriel_call *base) {
+    struct oriel_message_call *call = (struct oriel_message_call *)base;
+    switch (call->op) {
+    case ORIEL_MESSAGE_REGISTER: register_handler(call); break;
+    case ORIEL_MESSAGE_SEND: send_message(call); break;
+    case ORIEL_MESSAGE_POLL:
+        if (!oriel_progress()) oriel_wait_polled(base);
+        break;
+    case ORIEL_MESSAGE_QUIET: quiet(call); break;
+    }
+}
