@@ -1,0 +1,5 @@
+find_package(OpenMP COMPONENTS C)
+if(OpenMP_C_FOUND)
+    oriel_add_example(bandwidth OpenMP::OpenMP_C)
+    oriel_add_example(injection OpenMP::OpenMP_C)
+endif()
