@@ -33,9 +33,12 @@ static MPI_Aint whole_pages(size_t bytes) {
 
 bool oriel_mpi_allocate_heap(size_t bytes, bool shared, char **base) {
     MPI_Win *handle = &windows[ORIEL_HEAP_WINDOW].handle;
+    /* A shared window carries no MPI traffic, so it can have an odd size. */
+    bool odd = shared && oriel_workaround_on(ORIEL_WORKAROUND_ODD_SHARED_SIZE);
+    MPI_Aint size = whole_pages(bytes) + (odd ? 64 : 0);
     oriel_mpi_enter_blocking();
     int code = (shared ? MPI_Win_allocate_shared : MPI_Win_allocate)(
-        whole_pages(bytes), 1, MPI_INFO_NULL, oriel_comm, (void *)base, handle);
+        size, 1, MPI_INFO_NULL, oriel_comm, (void *)base, handle);
     oriel_mpi_leave_blocking();
     heap_memory = (struct oriel_range){*base, bytes};
     return note_creation(ORIEL_HEAP_WINDOW, code);

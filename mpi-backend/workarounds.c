@@ -29,6 +29,11 @@ static struct {
                                       "puts land in the wrong place unless a window's size is a "
                                       "multiple of the page size",
                                       true},
+    [ORIEL_WORKAROUND_ODD_SHARED_SIZE] =
+        {"odd-shared-size", "MPICH 4.0",
+         "a window of whole pages starts a search for equal addresses that takes seconds, so the "
+         "direct path's window has an odd size",
+         false},
     [ORIEL_WORKAROUND_OWN_ALIGNMENT] = {"own-alignment", "Open MPI 4.1, MPICH 5.0",
                                         "window memory is not page-aligned, so each PE aligns its "
                                         "heap and tells the others its offset",
@@ -117,6 +122,7 @@ int oriel_workarounds_before_init(int thread_level, bool needs_rma) {
 }
 
 void oriel_workarounds_for_job(int npes, bool several_hosts, bool crowded) {
+    table[ORIEL_WORKAROUND_ODD_SHARED_SIZE].on = is_mpich_4 && !several_hosts;
     table[ORIEL_WORKAROUND_LONE_PE].on = npes == 1;
     table[ORIEL_WORKAROUND_FINALIZE_PAUSE].on = is_mpich_4 && several_hosts;
     table[ORIEL_WORKAROUND_FORCED_YIELD].on = crowded;

@@ -11,16 +11,23 @@
 #include <time.h>
 #include <unistd.h>
 
-enum { SPIN_NS = 40000 };
+enum { SPIN_NS = 40000, LONGEST_NS = 2000000 };
 
 static _Thread_local struct {
     timer_t timer;
     bool made;
+    long turn_ns;
     volatile sig_atomic_t on;
 } self __attribute__((tls_model("initial-exec")));
 
 static pthread_key_t thread_end;
 static bool handled;
+
+static long now_ns(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return now.tv_sec * 1000000000 + now.tv_nsec;
+}
 
 static void set_timer(long ns) {
     timer_settime(self.timer, 0, &(struct itimerspec){.it_value.tv_nsec = ns}, NULL);
@@ -32,7 +39,10 @@ static void yield(int signal) {
     if (!self.on) return;
     int saved = errno;
     sched_yield();
-    set_timer(SPIN_NS);
+    long before = now_ns();
+    set_timer(self.turn_ns);
+    long turn = 8 * (now_ns() - before); /* under strace, a system call outlasts the usual turn */
+    self.turn_ns = turn < SPIN_NS ? SPIN_NS : turn < LONGEST_NS ? turn : LONGEST_NS;
     errno = saved;
 }
 
@@ -64,5 +74,6 @@ void oriel_platform_force_yields(bool on) {
     struct sigaction current;
     if (on && (sigaction(SIGURG, NULL, &current) != 0 || current.sa_handler != yield)) return;
     self.on = on;
+    self.turn_ns = SPIN_NS;
     set_timer(on ? SPIN_NS : 0);
 }
