@@ -31,10 +31,10 @@ static MPI_Aint whole_pages(size_t bytes) {
     return (MPI_Aint)oriel_round_up(bytes, (size_t)sysconf(_SC_PAGESIZE));
 }
 
-bool oriel_mpi_allocate_heap(size_t bytes, bool shared, char **base) {
+bool oriel_mpi_allocate_heap(size_t bytes, bool shared, bool last_on_host, char **base) {
     MPI_Win *handle = &windows[ORIEL_HEAP_WINDOW].handle;
-    /* A shared window carries no MPI traffic, so it can have an odd size. */
-    bool odd = shared && oriel_workaround_on(ORIEL_WORKAROUND_ODD_SHARED_SIZE);
+    /* Only the last PE's size may be odd: the others' sizes decide where the next one's starts. */
+    bool odd = oriel_workaround_on(ORIEL_WORKAROUND_ODD_LAST_SIZE) && last_on_host;
     MPI_Aint size = whole_pages(bytes) + (odd ? 64 : 0);
     oriel_mpi_enter_blocking();
     int code = (shared ? MPI_Win_allocate_shared : MPI_Win_allocate)(

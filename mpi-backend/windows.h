@@ -10,7 +10,7 @@
 enum { ORIEL_HEAP_WINDOW = 0, ORIEL_GLOBALS_WINDOW = ORIEL_MAX_WINDOWS };
 
 /* Collective. Returns false, with oriel_mpi_window_error set, if MPI refuses. */
-bool oriel_mpi_allocate_heap(size_t bytes, bool shared, char **base);
+bool oriel_mpi_allocate_heap(size_t bytes, bool shared, bool last_on_host, char **base);
 
 /* That PE's part of the heap window in this address space, or NULL. */
 char *oriel_mpi_heap_address(int pe);

@@ -29,10 +29,10 @@ static struct {
                                       "puts land in the wrong place unless a window's size is a "
                                       "multiple of the page size",
                                       true},
-    [ORIEL_WORKAROUND_ODD_SHARED_SIZE] =
-        {"odd-shared-size", "MPICH 4.0",
+    [ORIEL_WORKAROUND_ODD_LAST_SIZE] =
+        {"odd-last-size", "MPICH 4.0",
          "a window of whole pages starts a search for equal addresses that takes seconds, so the "
-         "direct path's window has an odd size",
+         "last PE of each host asks for 64 bytes more",
          false},
     [ORIEL_WORKAROUND_OWN_ALIGNMENT] = {"own-alignment", "Open MPI 4.1, MPICH 5.0",
                                         "window memory is not page-aligned, so each PE aligns its "
@@ -121,8 +121,10 @@ int oriel_workarounds_before_init(int thread_level, bool needs_rma) {
     return thread_level < SHMEM_THREAD_MULTIPLE ? thread_level : SHMEM_THREAD_SERIALIZED;
 }
 
-void oriel_workarounds_for_job(int npes, bool several_hosts, bool crowded) {
-    table[ORIEL_WORKAROUND_ODD_SHARED_SIZE].on = is_mpich_4 && !several_hosts;
+void oriel_workarounds_for_job(int npes, int fewest_on_a_host, bool crowded) {
+    bool several_hosts = fewest_on_a_host < npes;
+    /* A PE alone on its host would get memory from malloc, which starts on no page boundary. */
+    table[ORIEL_WORKAROUND_ODD_LAST_SIZE].on = is_mpich_4 && fewest_on_a_host > 1;
     table[ORIEL_WORKAROUND_LONE_PE].on = npes == 1;
     table[ORIEL_WORKAROUND_FINALIZE_PAUSE].on = is_mpich_4 && several_hosts;
     table[ORIEL_WORKAROUND_FORCED_YIELD].on = crowded;

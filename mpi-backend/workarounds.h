@@ -7,7 +7,7 @@
 
 enum oriel_workaround {
     ORIEL_WORKAROUND_WHOLE_PAGES,
-    ORIEL_WORKAROUND_ODD_SHARED_SIZE,
+    ORIEL_WORKAROUND_ODD_LAST_SIZE,
     ORIEL_WORKAROUND_OWN_ALIGNMENT,
     ORIEL_WORKAROUND_ONE_ATOMIC_WINDOW,
     ORIEL_WORKAROUND_OWN_REDUCTIONS,
@@ -23,7 +23,7 @@ bool oriel_workaround_on(enum oriel_workaround workaround);
 
 /* Supplies the defaults that this MPI needs, and returns the thread level that it can bear. */
 int oriel_workarounds_before_init(int thread_level, bool needs_rma);
-void oriel_workarounds_for_job(int npes, bool several_hosts, bool crowded);
+void oriel_workarounds_for_job(int npes, int fewest_on_a_host, bool crowded);
 void oriel_workarounds_before_finalize(bool several_hosts);
 
 /* What the user can do when MPI gives no window. */

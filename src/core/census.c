@@ -19,6 +19,7 @@ enum fact {
     PROGRAM = SHARED_SETTINGS,
     MACHINE,
     THREAD_LEVEL,
+    HOST_PES,
     FACTS
 };
 
@@ -81,6 +82,7 @@ void oriel_take_census(const struct oriel_call *call) {
         [PROFILE] = oriel_settings.profile.given,
         [PROGRAM] = oriel_platform_image().fingerprint,
         [MACHINE] = oriel_platform_machine_id(),
+        [HOST_PES] = (uint64_t)oriel_job.host_pes,
         [THREAD_LEVEL] = (uint64_t)oriel_job.thread_level,
     };
     struct range facts[FACTS];
@@ -96,5 +98,5 @@ void oriel_take_census(const struct oriel_call *call) {
                                    "so global variables are not symmetric; the heap still is");
     }
     count_cores(call, !differs(facts[MACHINE]));
-    oriel_workarounds_for_job(oriel_job.npes, !oriel_job.one_host, oriel_job.crowded);
+    oriel_workarounds_for_job(oriel_job.npes, (int)~facts[HOST_PES].not_lowest, oriel_job.crowded);
 }

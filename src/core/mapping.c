@@ -55,9 +55,10 @@ static _Noreturn void fail_for_window(const struct oriel_call *call, const char 
 static void allocate_heap(const struct oriel_call *call) {
     size_t bytes = ORIEL_MAX_ALIGNMENT + oriel_relocated.offset + oriel_relocated.size;
     char *window = NULL;
+    bool last = oriel_job.host_rank == oriel_job.host_pes - 1;
     bool shared = wants_direct() && oriel_job.one_host;
-    if (!(shared && oriel_mpi_allocate_heap(bytes, true, &window)) &&
-        !oriel_mpi_allocate_heap(bytes, false, &window)) {
+    if (!(shared && oriel_mpi_allocate_heap(bytes, true, last, &window)) &&
+        !oriel_mpi_allocate_heap(bytes, false, last, &window)) {
         char purpose[128];
         snprintf(purpose, sizeof purpose, "a heap of %zu bytes, as SHMEM_SYMMETRIC_SIZE sets it",
                  heap->size);
