@@ -95,7 +95,7 @@ GROUPS = (
         "heap",
         "The symmetric heap",
         "heap",
-        ("untouched", "malloc_free"),
+        ("untouched", "replace_few", "replace_any"),
         kinds=(Kind.ORIEL, Kind.PEER),
         sizes=(1000, 100_000),
         rounds=3,

@@ -15,7 +15,7 @@ OTHERS = {
     Kind.BARE: "bare",
     Kind.MPI: "MPI",
     Kind.NO_THREAD: "no thread",
-    Kind.ORIEL: "few blocks",
+    Kind.ORIEL: "among 1,000",
 }
 
 

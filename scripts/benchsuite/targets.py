@@ -62,6 +62,10 @@ def _hello(pes: int, bound: float | None) -> list[Target]:
     ]
 
 
+def _among_many(title: str, row: str, bound: float | None) -> Target:
+    return Target(title, "heap", row, Rule.TIMES, bound, Kind.ORIEL, 100_000, against_size=1000)
+
+
 _FORMS = (("active set", ""), ("team", "team_"))
 _MOVERS = ("broadcast", "collect", "fcollect", "alltoall")
 
@@ -69,6 +73,8 @@ ONE_HOST = (
     _faster("8-byte `putmem` and quiet", "latency", "put", 8),
     _faster("`long_p` and quiet", "latency", "p", 8),
     _faster("fetch-add", "latency", "fetch_add", 8),
+    Target("`long_p` and quiet", "latency", "p", Rule.TIMES, None, Kind.BARE),
+    Target("fetch-add", "latency", "fetch_add", Rule.TIMES, None, Kind.BARE),
     _faster("8-byte `putmem`, streamed", "latency", "put_stream", 10),
     _faster("`long_p`, streamed", "latency", "p_stream", 10),
     _faster("8-byte `getmem`", "latency", "get", 15),
@@ -139,16 +145,8 @@ TWO_HOSTS = (
 START_AND_MEMORY = (
     *(t for pes in (2, 4, 16, 32, 64) for t in _hello(pes, {2: 1.15, 32: 2.0}.get(pes))),
     Target("resident part of an untouched block", "heap", "untouched", Rule.BELOW, 0, size=None),
-    Target(
-        "free and malloc among 100,000 blocks",
-        "heap",
-        "malloc_free",
-        Rule.TIMES,
-        1.5,
-        Kind.ORIEL,
-        size=100_000,
-        against_size=1000,
-    ),
+    _among_many("free and malloc of 256 among 100,000 blocks", "replace_few", 1.25),
+    _among_many("free and malloc of any among 100,000 blocks", "replace_any", None),
 )
 SECTIONS = {"one-host": ONE_HOST, "two-hosts": TWO_HOSTS, "start-up": START_AND_MEMORY}
 

@@ -1,0 +1,121 @@
+"""scripts/bench: one small real run, and its arithmetic and reports on stored results."""
+
+import json
+import shutil
+
+import pytest
+
+pytestmark = pytest.mark.once
+
+
+def bench(oriel, output, *arguments, root=None):
+    script = (root or oriel.root) / "scripts" / "bench"
+    return oriel.execute(script, "--build", oriel.build, "--output", output, *arguments)
+
+
+def series(kind, row, size, values):
+    return {
+        "contender": {"oriel": "Oriel on MPICH 4", "peer": "Other"}[kind],
+        "kind": kind,
+        "mpi": "MPICH 4" if kind == "oriel" else "",
+        "row": row,
+        "size": size,
+        "pes": 2,
+        "unit": "ns",
+        "values": values,
+    }
+
+
+def store(folder, group, *all_series, version=1):
+    heading = {"name": group, "title": group, "machine": "a machine", "date": "2026-01-02"}
+    document = {"format": version, **heading, "series": all_series}
+    (folder / f"{group}.json").write_text(json.dumps(document))
+
+
+def line_of(text, start):
+    (line,) = (line for line in text.splitlines() if line.startswith(f"| {start}"))
+    return [cell.strip() for cell in line.strip("|").split("|")]
+
+
+def test_a_run_alternates_oriel_and_the_floor_and_stores_the_values(oriel, tmp_path):
+    output = tmp_path / "my results"
+    selection = ("--only", "Sync", "--rows", "pingpong", "--rounds", "2", "--peer", "none")
+    result = bench(oriel, output, "--quick", *selection)
+    result.ok()
+    assert "round 2 of 2" in result.stderr
+    stored = json.loads((output / "sync.json").read_text())
+    assert stored["format"] == 1
+    by_kind = {s["kind"]: s["values"] for s in stored["series"]}
+    assert {kind: len(values) for kind, values in by_kind.items()} == {
+        "oriel": 2,
+        "shared memory": 2,
+    }
+    ratios = [a / b for a, b in zip(by_kind["oriel"], by_kind["shared memory"], strict=True)]
+    (target,) = stored["targets"]
+    assert target["figure"] == pytest.approx(sum(ratios) / 2)
+    assert line_of(result.stdout, "ping-pong")[1] == "Oriel / bare ≤ 1.15"
+
+
+def test_ratios_pair_the_rounds_and_misses_are_marked(oriel, tmp_path):
+    store(
+        tmp_path,
+        "latency",
+        series("oriel", "fetch_add", 8, [4, 5, 10]),
+        series("peer", "fetch_add", 8, [40, 45, 50]),
+        series("oriel", "g", 8, [100, 100, 100]),
+        series("peer", "g", 8, [1400, 1400, 1400]),
+    )
+    result = bench(oriel, tmp_path, "--saved", "--quick")
+    result.ok()
+    assert line_of(result.stdout, "fetch_add")[3:] == ["5 ns ±60%", "45 ns ±11%"]
+    assert line_of(result.stdout, "fetch-add")[1:] == ["peer / Oriel ≥ 8", "9 (5 ns vs 45 ns)"]
+    assert line_of(result.stdout, "`long_g`")[2] == "**14, missed** (100 ns vs 1.4 µs)"
+
+
+def test_docs_get_the_worst_size_against_the_active_set_form_and_a_plot(oriel, tmp_path):
+    pytest.importorskip("matplotlib")
+    shutil.copytree(oriel.root / "scripts", tmp_path / "scripts")
+    (tmp_path / "docs" / "performance").mkdir(parents=True)
+    page = tmp_path / "docs" / "performance.md"
+    picture = "![](performance/collectives.png)\n"
+    page.write_text(f"Before\n<!-- bench: one-host -->\nstale\n<!-- end -->\n{picture}")
+    times = {8: 10, 1024: 200, 65536: 50}
+    store(
+        tmp_path,
+        "collectives",
+        *(series("oriel", "team_broadcast", size, [time]) for size, time in times.items()),
+        *(series("peer", "broadcast", size, [100]) for size in times),
+    )
+    refused = bench(oriel, tmp_path, "--saved", "--docs", root=tmp_path)
+    assert refused.status == 2
+    assert "stale" in page.read_text()
+    for group in refused.stderr.split("Run --only ")[1].split()[0].split(","):
+        store(tmp_path, group)
+    bench(oriel, tmp_path, "--saved", "--docs", root=tmp_path).ok()
+    text = page.read_text()
+    assert text.startswith("Before\n") and text.endswith(picture) and "stale" not in text
+    assert line_of(text, "broadcast, team")[2] == "**0.5, missed** (200 ns vs 100 ns at 1 KiB)"
+    assert (page.parent / "performance" / "collectives.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_results_of_another_format_are_refused(oriel, tmp_path):
+    store(tmp_path, "latency", version=2)
+    result = bench(oriel, tmp_path, "--saved")
+    assert result.status == 2
+    assert "has format 2" in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["--only", "latnecy"], "--only takes one-host, two-hosts, latency"),
+        (["--only", "gups", "--rows", "put"], "--rows takes gups; not 'put'"),
+        (["--sizes", "8,12"], "multiples of 8"),
+        (["--peer", "/no/oshcc"], "there is no such compiler"),
+        (["--build", "/no/build"], "/no/build is no build of Oriel"),
+    ],
+)
+def test_bad_options_are_named(oriel, tmp_path, arguments, message):
+    result = bench(oriel, tmp_path, *arguments)
+    assert result.status == 2
+    assert message in result.stderr
