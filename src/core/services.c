@@ -1,9 +1,12 @@
 #include "core/services.h"
 
+#include "contexts/route.h"
 #include "core/errors.h"
 #include "core/lifecycle.h"
 #include "core/progress.h"
 #include "core/startup.h"
+#include "core/wait.h"
+#include "direct/fast_path.h"
 #include "mpi-backend/runtime.h"
 
 static int mpi_release(void) {
@@ -21,6 +24,21 @@ static const struct oriel_services services = {
     .mpi_acquire = oriel_start_mpi_for_user,
     .mpi_release = mpi_release,
     .mpi_released = oriel_mpi_user_finalized,
+    .hooks = oriel_hooks,
+    .default_context = &oriel_default_context,
+    .warn = oriel_warn,
+    .debug = oriel_debug,
+    .fail_not_running = oriel_fail_not_running,
+    .allocate = oriel_allocate,
+    .require_symmetric = oriel_require_symmetric,
+    .world = oriel_world,
+    .context_create = oriel_context_create,
+    .route_order = oriel_route_order,
+    .fast_path_update = oriel_fast_path_update,
+    .in_poller = oriel_in_poller,
+    .now_ns = oriel_now_ns,
+    .sleep_ns = oriel_sleep_ns,
+    .wait_prepare_sleep = oriel_wait_prepare_sleep,
 };
 
 const struct oriel_services *shmemx_oriel_services(const char *version) {

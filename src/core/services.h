@@ -5,6 +5,7 @@
 
 #include "core/hooks.h"
 #include "core/job.h"
+#include "core/memory.h"
 #include "core/settings.h"
 
 struct oriel_services {
@@ -19,6 +20,28 @@ struct oriel_services {
     int (*mpi_acquire)(int *argc, char ***argv, int required, int *provided);
     int (*mpi_release)(void);
     bool (*mpi_released)(void);
+
+    /* For the task library. Each is the core's oriel_* of the same name. */
+    const struct oriel_hook *_Atomic *hooks;
+    struct oriel_context *default_context;
+    void (*warn)(struct oriel_site site, const char *format, ...)
+        __attribute__((format(printf, 2, 3)));
+    void (*debug)(struct oriel_site site, const char *format, ...)
+        __attribute__((format(printf, 2, 3)));
+    void (*fail_not_running)(struct oriel_site site);
+    void *(*allocate)(size_t count, size_t size);
+    struct oriel_place (*require_symmetric)(struct oriel_site site, const char *argument,
+                                            const void *address, size_t bytes,
+                                            enum oriel_access access);
+    struct oriel_team *(*world)(void);
+    struct oriel_context *(*context_create)(struct oriel_site site, struct oriel_team *team,
+                                            long options);
+    void (*route_order)(struct oriel_call *call);
+    void (*fast_path_update)(void);
+    bool (*in_poller)(void);
+    uint64_t (*now_ns)(void);
+    void (*sleep_ns)(uint64_t duration);
+    uint64_t (*wait_prepare_sleep)(uint64_t idle_ns);
 };
 
 /* Ends the job unless `version` is the core's own ORIEL_VERSION. */

@@ -45,6 +45,13 @@ static bool hook_waited(struct oriel_wait *wait) {
     return false;
 }
 
+uint64_t oriel_wait_prepare_sleep(uint64_t idle_ns) {
+    if (oriel_board_exit_announced()) fflush(NULL);
+    if (oriel_progress_busy()) return 1;
+    /* Sleeping overshoots the wait by a small share at most. */
+    return idle_ns / 32 < MAX_SLEEP_NS ? idle_ns / 32 : MAX_SLEEP_NS;
+}
+
 static void give_up_core(struct oriel_wait *wait) {
     uint64_t now = oriel_now_ns();
     if (!wait->idle_since_ns) wait->idle_since_ns = now;
@@ -53,10 +60,8 @@ static void give_up_core(struct oriel_wait *wait) {
         sched_yield();
         return;
     }
-    if (oriel_board_exit_announced()) fflush(NULL);
     if (deadline_ns && now > deadline_ns) oriel_fail(wait->call->site, "%s", deadline_message);
-    /* Sleeping overshoots the wait by a small share at most. */
-    oriel_sleep_ns(oriel_progress_busy() ? 1 : idle / 32 < MAX_SLEEP_NS ? idle / 32 : MAX_SLEEP_NS);
+    oriel_sleep_ns(oriel_wait_prepare_sleep(idle));
 }
 
 bool oriel_wait_pause(struct oriel_wait *wait) {

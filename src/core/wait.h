@@ -27,6 +27,10 @@ void oriel_wait_polled(const struct oriel_call *call);
 /* Ends the job with `message` if a wait is still going on after `seconds`. */
 void oriel_wait_set_deadline(unsigned seconds, const char *message);
 
+/* For a waiter that is about to sleep: flushes its output if the job is ending, and says how long.
+ */
+uint64_t oriel_wait_prepare_sleep(uint64_t idle_ns);
+
 uint64_t oriel_now_ns(void);
 void oriel_sleep_ns(uint64_t duration);
 
