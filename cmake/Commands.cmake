@@ -20,6 +20,10 @@ foreach(library oriel_tasks oriel_mpi)
     endif()
 endforeach()
 list(TRANSFORM ORIEL_STATIC_DEPENDENCIES REPLACE "^([^-].*)" "-l\\1" OUTPUT_VARIABLE static_dependencies)
+if(TARGET oriel_tasks)
+    list(APPEND static_dependencies
+        ${ORIEL_AS_NEEDED_BEGIN} "${ORIEL_BOOST_CONTEXT}" ${ORIEL_AS_NEEDED_END})
+endif()
 
 # Sets QUOTED_<variable> to the list `variable` as words for the shell or pkg-config.
 function(oriel_quote variable)

@@ -23,6 +23,12 @@ need() {
     have "$1" || missing+=("${@:2}")
 }
 
+# Oriel builds without these, so they count as missing only where we can install them.
+need_library() {
+    have apt-get && { (($(id -u) == 0)) || have sudo; } || return 0
+    [[ $(cc "-print-file-name=lib$1.so" 2>/dev/null) == /* ]] || missing+=("$2")
+}
+
 # The command that installs everything on a system where we do not do it ourselves.
 advice() {
     if have dnf; then
@@ -106,6 +112,7 @@ need_build_tools() {
     need make make
     need cmake cmake
     need_mpi
+    need_library boost_context libboost-context-dev
 }
 
 # Runs a command, and shows its output only if it fails.

@@ -1,0 +1,146 @@
+"""The task runtime, in each way of communicating."""
+
+import re
+
+import pytest
+
+modes = pytest.mark.parametrize("comm", ["direct", "offload"])
+
+
+def program(oriel, name, *flags):
+    return oriel.compile(f"ctest/tasks/programs/{name}", "-pthread", *flags)
+
+
+def settings(workers, comm="auto"):
+    return {"ORIEL_WORKERS": str(workers), "ORIEL_TASK_COMM": comm}
+
+
+@pytest.mark.once
+@pytest.mark.sanitize
+@pytest.mark.tsan
+@pytest.mark.parametrize(("workers", "comm"), [(1, "auto"), (3, "direct"), (3, "offload")])
+def test_scopes_loops_futures_places_and_barriers(oriel, workers, comm):
+    oriel.run(program(oriel, "interface.c"), env=settings(workers, comm)).ok()
+
+
+@pytest.mark.sanitize
+@pytest.mark.parametrize(("workers", "comm"), [(1, "direct"), (2, "offload")])
+def test_conditions_of_every_type_and_comparison(oriel, path, workers, comm):
+    oriel.run(program(oriel, "when.c"), path=path, env=settings(workers, comm)).ok()
+
+
+@pytest.mark.once
+@pytest.mark.sanitize
+@pytest.mark.parametrize(("workers", "comm"), [(1, "direct"), (1, "offload"), (2, "direct")])
+def test_ten_thousand_blocked_tasks(oriel, workers, comm):
+    oriel.run(program(oriel, "blocking.c"), 10000, pes=1, env=settings(workers, comm)).ok()
+
+
+@pytest.mark.sanitize
+@pytest.mark.tsan
+@modes
+def test_tasks_make_every_kind_of_call(oriel, path, comm):
+    oriel.run(program(oriel, "communicate.c"), path=path, env=settings(2, comm)).ok()
+
+
+def test_no_call_blocks_the_only_worker(oriel, path):
+    oriel.run(program(oriel, "communicate.c"), path=path, env=settings(1, "offload")).ok()
+
+
+@pytest.mark.sanitize
+@pytest.mark.tsan
+@pytest.mark.parametrize(("seed", "workers", "comm"), [(1, 3, "direct"), (2, 2, "offload")])
+def test_stress(oriel, path, seed, workers, comm):
+    oriel.run(program(oriel, "stress.c"), seed, path=path, env=settings(workers, comm)).ok()
+
+
+@pytest.mark.hosts
+@modes
+def test_two_hosts(oriel, comm):
+    oriel.run(program(oriel, "communicate.c"), hosts=(1, 1), env=settings(2, comm)).ok()
+    oriel.run(program(oriel, "stress.c"), 3, hosts=(1, 1), env=settings(2, comm)).ok()
+
+
+@pytest.mark.once
+@pytest.mark.sanitize
+def test_cxx_callables(oriel):
+    oriel.run(program(oriel, "lambdas.cpp", "-std=c++14"), env=settings(2)).ok()
+
+
+@pytest.mark.once
+def test_workers_start_late_sleep_and_end(oriel):
+    result = oriel.run(program(oriel, "threads.c"), pes=1, env=settings(4)).ok()
+    assert result.stdout == "4 workers\n"
+
+
+@pytest.mark.parametrize(
+    ("route", "progress", "chosen"),
+    [("direct", "off", "direct"), ("mpi", "on", "direct"), ("mpi", "off", "offload")],
+)
+def test_auto_is_direct_where_that_is_safe(oriel, route, progress, chosen):
+    env = {**settings(2), "ORIEL_PROGRESS": progress, "SHMEM_DEBUG": "1"}
+    result = oriel.run(program(oriel, "stress.c"), 4, path=route, env=env).ok()
+    assert set(re.findall(r"tasks: 2 workers, (\w+) communication", result.stderr)) == {chosen}
+
+
+MISTAKES = {
+    "before-init": "shmemx_task_nbi: .*shmem_init",
+    "after-finalize": "shmemx_task_nbi: .*shmem_finalize",
+    "end-without-begin": "shmemx_task_scope_end: the main program has no open scope",
+    "task-ends-parents-scope": "shmemx_task_scope_end: this task has no open scope",
+    "task-leaves-scope-open": "a task returned with a scope still open",
+    "iteration-leaves-scope-open": "a task returned with a scope still open",
+    "finalize-in-scope": "shmem_finalize: a task scope is still open",
+    "finalize-in-task": "shmem_finalize: called in a task",
+    "scope-in-thread": "shmemx_task_scope_begin: only a task, or the thread that called",
+    "null-body": "shmemx_task_nbi: body is NULL",
+    "null-loop-body": "shmemx_parallel_for_nbi: body is NULL",
+    "null-when-body": "shmemx_long_task_nbi_when: body is NULL",
+    "null-pinned-body": "shmemx_task_nbi_at: body is NULL",
+    "null-await-body": "shmemx_task_nbi_await: body is NULL",
+    "null-among-futures": r"shmemx_task_nbi_await: futures\[1\] is NULL",
+    "null-future": "shmemx_future_wait: future is NULL",
+    "null-promise": "shmemx_promise_satisfy: promise is NULL",
+    "satisfied-twice": "shmemx_promise_satisfy: this promise is already satisfied",
+    "destroy-awaited": "shmemx_promise_destroy: tasks are waiting for this promise",
+    "no-such-worker": "shmemx_task_nbi_at: worker is 2, but this PE has workers 0 to 1",
+    "bad-comparison": "shmemx_long_task_nbi_when: cmp is 99",
+    "private-word": "shmemx_long_task_nbi_when: ivar .*symmetric",
+    "bad-pe": "shmem_long_p: pe is 99",
+}
+
+
+def misuse(oriel, *args, **env):
+    return oriel.run(program(oriel, "misuse.c"), *args, pes=1, env={**settings(2), **env})
+
+
+@pytest.mark.once
+@pytest.mark.parametrize("mistake", MISTAKES)
+def test_mistakes_are_named(oriel, mistake):
+    result = misuse(oriel, mistake, 1)
+    assert result.status != 0
+    assert re.search(f"oriel: .*{MISTAKES[mistake]}", result.stderr), result.stderr
+
+
+@pytest.mark.once
+@pytest.mark.parametrize("worker", [0, 1])
+def test_an_overflow_names_the_setting(oriel, worker):
+    result = misuse(oriel, "overflow", worker)
+    assert result.status != 0
+    assert "PE 0: tasks: a task overflowed its stack: raise ORIEL_TASK_STACK" in result.stderr
+
+
+@pytest.mark.once
+def test_the_setting_cures_an_overflow(oriel):
+    misuse(oriel, "overflow", ORIEL_TASK_STACK="5m").ok()
+
+
+@pytest.mark.once
+def test_other_faults_are_not_called_overflows(oriel):
+    result = misuse(oriel, "wild-pointer", 1)
+    assert result.status != 0
+    assert "overflow" not in result.stderr
+
+
+def test_a_task_can_end_the_job(oriel):
+    assert misuse(oriel, "global-exit", 1).status == 7

@@ -1,0 +1,2 @@
+/* The deprecated location of <shmem_async.h>. */
+#include "../shmem_async.h"

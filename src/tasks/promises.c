@@ -1,0 +1,154 @@
+/* Promises, and the tasks that wait for their futures. A future is its promise under another type.
+ */
+#include "tasks/scopes.h"
+
+#include <stdlib.h>
+
+/* One task's wait for one promise. */
+struct waiter {
+    struct waiter *next;
+    struct oriel_runnable *runnable;
+    atomic_size_t *missing; /* how many promises the task still lacks */
+    void *value;            /* a copy, since the promise may be destroyed before the task runs */
+};
+
+struct shmemx_promise {
+    struct waiter *_Atomic waiters;
+    atomic_bool claimed;
+    void *value;
+};
+
+struct awaiting_task {
+    struct oriel_runnable runnable;
+    shmemx_task_fn *body;
+    void *data;
+    atomic_size_t missing;
+    struct waiter waiters[];
+};
+
+/* Takes the place of a promise's waiters once it has its value. */
+static struct waiter satisfied;
+
+static shmemx_promise_t require(struct oriel_site site, const char *argument, void *handle) {
+    if (!handle)
+        oriel_core->fail(site, "%s is NULL, but it must come from shmemx_promise_create", argument);
+    return handle;
+}
+
+static bool is_satisfied(void *promise) {
+    return atomic_load_explicit(&((shmemx_promise_t)promise)->waiters, memory_order_acquire) ==
+           &satisfied;
+}
+
+static void notify(struct waiter *waiter, void *value) {
+    struct oriel_runnable *runnable = waiter->runnable;
+    waiter->value = value;
+    if (waiter->missing && atomic_fetch_sub(waiter->missing, 1) != 1) return;
+    if (runnable->fiber)
+        oriel_enqueue(runnable);
+    else
+        oriel_release_task(runnable);
+}
+
+static void subscribe(shmemx_promise_t promise, struct waiter *waiter) {
+    waiter->next = promise->waiters;
+    while (waiter->next != &satisfied)
+        if (atomic_compare_exchange_weak(&promise->waiters, &waiter->next, waiter)) return;
+    notify(waiter, promise->value);
+}
+
+shmemx_promise_t shmemx_promise_create(void) {
+    return oriel_core->allocate(1, sizeof(struct shmemx_promise));
+}
+
+void shmemx_promise_destroy(shmemx_promise_t promise) {
+    if (promise && promise->waiters && !is_satisfied(promise))
+        oriel_core->fail(ORIEL_TASK_SITE,
+                         "tasks are waiting for this promise: satisfy it before you destroy it");
+    free(promise);
+}
+
+void shmemx_promise_satisfy(shmemx_promise_t promise, void *value) {
+    require(ORIEL_TASK_SITE, "promise", promise);
+    if (atomic_exchange(&promise->claimed, true))
+        oriel_core->fail(ORIEL_TASK_SITE,
+                         "this promise is already satisfied, and it takes only one "
+                         "value: create another for the next");
+    promise->value = value;
+    struct waiter *waiter = atomic_exchange(&promise->waiters, &satisfied);
+    for (struct waiter *next; waiter; waiter = next) {
+        next = waiter->next;
+        notify(waiter, value);
+    }
+}
+
+shmemx_future_t shmemx_promise_future(shmemx_promise_t promise) {
+    return (shmemx_future_t)require(ORIEL_TASK_SITE, "promise", promise);
+}
+
+struct subscription {
+    shmemx_promise_t promise;
+    struct waiter waiter;
+};
+
+static void subscribe_fiber(struct oriel_fiber *left, void *argument) {
+    struct subscription *subscription = argument;
+    subscription->waiter.runnable = &left->runnable;
+    subscribe(subscription->promise, &subscription->waiter);
+}
+
+void *shmemx_future_wait(shmemx_future_t future) {
+    enum { THREAD_NAP_NS = 50000 };
+    shmemx_promise_t promise = require(ORIEL_TASK_SITE, "future", future);
+    if (is_satisfied(promise)) return promise->value;
+    struct oriel_fiber *fiber = oriel_tasks_enter(ORIEL_TASK_SITE);
+    if (!fiber) {
+        while (!is_satisfied(promise)) oriel_core->sleep_ns(THREAD_NAP_NS);
+        return promise->value;
+    }
+    if (fiber->native) oriel_runtime.main_site = ORIEL_TASK_SITE;
+    struct subscription subscription = {.promise = promise};
+    oriel_suspend(fiber, subscribe_fiber, &subscription);
+    return subscription.waiter.value;
+}
+
+int shmemx_future_test(shmemx_future_t future) {
+    if (is_satisfied(require(ORIEL_TASK_SITE, "future", future))) return 1;
+    shmemx_task_yield();
+    return 0;
+}
+
+static void start_awaiting(void *argument) {
+    struct awaiting_task *task = argument;
+    shmemx_task_fn *body = task->body;
+    void *data = task->data;
+    free(task);
+    body(data);
+}
+
+void shmemx_task_nbi_await(shmemx_task_fn *body, void *user_data, const shmemx_future_t *futures,
+                           size_t nfutures) {
+    struct oriel_site site = ORIEL_TASK_SITE;
+    struct oriel_fiber *fiber = oriel_tasks_enter(site);
+    oriel_require_body(site, body);
+    if (!nfutures) {
+        shmemx_task_nbi(body, user_data);
+        return;
+    }
+    if (!futures) oriel_core->fail(site, "futures is NULL, but nfutures is %zu", nfutures);
+    for (size_t i = 0; i < nfutures; i++)
+        if (!futures[i])
+            oriel_core->fail(
+                site, "futures[%zu] is NULL, but it must come from shmemx_promise_future", i);
+
+    struct awaiting_task *task =
+        oriel_core->allocate(1, sizeof *task + nfutures * sizeof task->waiters[0]);
+    task->runnable.task = (struct oriel_task){start_awaiting, task, oriel_scope_add_task(fiber)};
+    task->body = body;
+    task->data = user_data;
+    atomic_init(&task->missing, nfutures);
+    for (size_t i = 0; i < nfutures; i++) {
+        task->waiters[i] = (struct waiter){.runnable = &task->runnable, .missing = &task->missing};
+        subscribe((shmemx_promise_t)futures[i], &task->waiters[i]);
+    }
+}

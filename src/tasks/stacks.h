@@ -1,0 +1,27 @@
+/* Guarded stacks, and the message for one that overflows. */
+#ifndef ORIEL_TASKS_STACKS_H
+#define ORIEL_TASKS_STACKS_H
+
+#include "tasks/library.h"
+
+struct oriel_stack {
+    char *bottom; /* the lowest usable address */
+    size_t size;
+};
+
+/* The room that each task is sure to have: ORIEL_TASK_STACK, in whole pages. */
+size_t oriel_stack_room(void);
+
+/* Twice that room, so that the end of a scope can run the scope's tasks on top of itself. */
+struct oriel_stack oriel_stack_map(void);
+void oriel_stack_unmap(struct oriel_stack stack);
+
+/* Faults outside the guards go on to the handler that was there before. */
+void oriel_overflow_watch_process(void);
+void oriel_overflow_unwatch_process(void);
+
+/* The handler needs a stack of its own on each worker. */
+void oriel_overflow_watch_thread(void);
+void oriel_overflow_unwatch_thread(void);
+
+#endif
