@@ -1,4 +1,4 @@
-foreach(folder apps benchmarks benchmarks/threads tutorial)
+foreach(folder apps benchmarks benchmarks/tasks benchmarks/threads tutorial)
     if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt")
         add_subdirectory(${folder})
     endif()

@@ -12,3 +12,8 @@ if(OpenMP_C_FOUND)
     oriel_add_example(mandelbrot OpenMP::OpenMP_C)
     oriel_add_example(task_counter OpenMP::OpenMP_C)
 endif()
+
+if(OpenMP_C_FOUND AND TARGET oriel_tasks)
+    oriel_add_example(isx Oriel::tasks OpenMP::OpenMP_C)
+    add_subdirectory(uts)
+endif()

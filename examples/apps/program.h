@@ -111,6 +111,11 @@ static inline double seconds_now(void) {
     return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
 }
 
+/* Idle threads spin for a while before they sleep, which would slow the next variant. */
+static inline void let_threads_rest(void) {
+    nanosleep(&(struct timespec){.tv_nsec = 30000000}, NULL);
+}
+
 static inline double max_over_pes(double value) {
     static double mine, all;
     mine = value;

@@ -1,0 +1,66 @@
+/* One OpenMP task for each node that has children. A task may not communicate, so with several PEs
+ * the search goes in rounds: the tasks put off their work and are joined, and then the PEs balance.
+ */
+#include "search.h"
+
+#include <omp.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+
+enum {
+    NODES_PER_ROUND = 4096, /* for each thread */
+    MAX_NESTING = 256,      /* OpenMP may run a task at once, on its parent's stack */
+};
+
+static _Thread_local tally found;
+static _Thread_local node_stack put_off;
+static _Thread_local int nesting, budget;
+static atomic_bool round_is_over;
+
+static void visit(const node *parent) {
+    if (round_is_over || nesting == MAX_NESTING) {
+        stack_push(&put_off, parent, 1);
+        return;
+    }
+    if (lifelines && --budget == 0) round_is_over = true;
+    node inner[MAX_CHILDREN];
+    int count = tree_expand(parent, inner, &found);
+    nesting++;
+    for (int i = 0; i < count; i++) {
+        node child = inner[i];
+#pragma omp task firstprivate(child)
+        visit(&child);
+    }
+    nesting--;
+}
+
+static void run_round(node_stack *stack, int threads, tally *counts) {
+    round_is_over = false;
+#pragma omp parallel num_threads(threads)
+    {
+        budget = NODES_PER_ROUND;
+#pragma omp single
+        while (stack->count && !round_is_over) {
+            node next = stack->nodes[--stack->count];
+#pragma omp task firstprivate(next)
+            visit(&next);
+        }
+#pragma omp critical
+        {
+            stack_push(stack, put_off.nodes, put_off.count);
+            tally_add(counts, &found);
+        }
+        free(put_off.nodes);
+        put_off = (node_stack){0};
+        found = (tally){0};
+    }
+}
+
+void search_with_openmp_tasks(node_stack *stack, int threads, tally *counts) {
+    do {
+        while (stack->count) {
+            run_round(stack, threads, counts);
+            balance_serve(stack);
+        }
+    } while (balance_refill(stack));
+}
