@@ -60,7 +60,7 @@ void oriel_context_destroy(const struct oriel_call *call, struct oriel_context *
     oriel_route_quiet(call, context);
     oriel_batch_release(context);
     pthread_mutex_lock(&mutex);
-    oriel_windows_release(&allocator, context->window, &context->team->reserved_windows);
+    oriel_windows_release(&allocator, context->window);
     context->team->private_contexts -= (context->options & SHMEM_CTX_PRIVATE) != 0;
     oriel_handles_release(&oriel_contexts, &context->entry);
     pthread_mutex_unlock(&mutex);
@@ -104,7 +104,7 @@ void oriel_contexts_retire(const struct oriel_call *call, struct oriel_team *tea
         oriel_context_destroy(call, context);
     if (!team) return;
     pthread_mutex_lock(&mutex);
-    oriel_windows_unreserve(&allocator, team->reserved_windows);
+    oriel_windows_unreserve(&allocator, &team->reserved_windows);
     pthread_mutex_unlock(&mutex);
 }
 

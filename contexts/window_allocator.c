@@ -1,5 +1,7 @@
 #include "contexts/window_allocator.h"
 
+#include <stddef.h>
+
 void oriel_windows_init(struct oriel_window_allocator *allocator, struct oriel_window_rules rules) {
     *allocator = (struct oriel_window_allocator){
         .rules = rules,
@@ -16,8 +18,12 @@ int oriel_windows_reserve(struct oriel_window_allocator *allocator, int wanted) 
     return granted;
 }
 
-void oriel_windows_unreserve(struct oriel_window_allocator *allocator, int count) {
-    allocator->reserved -= count;
+void oriel_windows_unreserve(struct oriel_window_allocator *allocator, int *reservation) {
+    allocator->reserved -= *reservation;
+    *reservation = 0;
+    /* A private window outlives the team if its thread has other teams' contexts on it. */
+    for (int i = 0; i < allocator->rules.windows; i++)
+        if (allocator->windows[i].lender == reservation) allocator->windows[i].lender = NULL;
 }
 
 static int private_window_of(const struct oriel_window_allocator *allocator, uintptr_t thread) {
@@ -28,13 +34,13 @@ static int private_window_of(const struct oriel_window_allocator *allocator, uin
     return -1;
 }
 
-static int take_free(struct oriel_window_allocator *allocator, uintptr_t thread, bool reserved) {
+static int take_free(struct oriel_window_allocator *allocator, uintptr_t thread, int *lender) {
     int window = 0;
     while (allocator->windows[window].state != ORIEL_WINDOW_FREE) window++;
     allocator->windows[window] = (struct oriel_window_use){
         .state = thread ? ORIEL_WINDOW_PRIVATE : ORIEL_WINDOW_SHARED,
         .thread = thread,
-        .reserved = reserved,
+        .lender = lender,
     };
     allocator->free--;
     return window;
@@ -53,7 +59,7 @@ static int choose_shared(struct oriel_window_allocator *allocator, int limit) {
     for (int i = 0; i < allocator->rules.windows; i++) {
         int window = (first + i) % allocator->rules.windows;
         const struct oriel_window_use *use = &allocator->windows[window];
-        if (use->state != ORIEL_WINDOW_SHARED || use->reserved || use->contexts >= limit) continue;
+        if (use->state != ORIEL_WINDOW_SHARED || use->lender || use->contexts >= limit) continue;
         candidates++;
         if (chosen < 0 ||
             (policy == ORIEL_PLACE_RANDOM && next_random(allocator) % (uint64_t)candidates == 0) ||
@@ -71,11 +77,11 @@ static int choose(struct oriel_window_allocator *allocator, uintptr_t thread, in
     if (*reservation > 0) {
         --*reservation;
         allocator->reserved--;
-        return take_free(allocator, thread, true);
+        return take_free(allocator, thread, reservation);
     }
     if (allocator->free == allocator->reserved) return choose_shared(allocator, INT32_MAX);
     if (!thread) window = choose_shared(allocator, allocator->rules.threshold);
-    return window >= 0 ? window : take_free(allocator, thread, false);
+    return window >= 0 ? window : take_free(allocator, thread, NULL);
 }
 
 int oriel_windows_place(struct oriel_window_allocator *allocator, uintptr_t thread,
@@ -85,11 +91,11 @@ int oriel_windows_place(struct oriel_window_allocator *allocator, uintptr_t thre
     return window;
 }
 
-void oriel_windows_release(struct oriel_window_allocator *allocator, int window, int *reservation) {
+void oriel_windows_release(struct oriel_window_allocator *allocator, int window) {
     struct oriel_window_use *use = &allocator->windows[window];
     if (--use->contexts > 0) return;
-    if (use->reserved) {
-        ++*reservation;
+    if (use->lender) {
+        ++*use->lender;
         allocator->reserved++;
     }
     *use = (struct oriel_window_use){.state = ORIEL_WINDOW_FREE};

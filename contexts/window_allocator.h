@@ -26,7 +26,7 @@ struct oriel_window_allocator {
         enum oriel_window_state state;
         int contexts;
         uintptr_t thread; /* a private window's owner: this is the thread-to-window table */
-        bool reserved;    /* taken from a team's reservation */
+        int *lender;      /* the team's reservation that it was drawn from, or NULL */
     } windows[ORIEL_MAX_WINDOWS];
     int free, reserved;
     int cursor;
@@ -38,14 +38,16 @@ void oriel_windows_init(struct oriel_window_allocator *allocator, struct oriel_w
 
 /* Sets aside up to `wanted` free windows for one team, and returns how many. */
 int oriel_windows_reserve(struct oriel_window_allocator *allocator, int wanted);
-void oriel_windows_unreserve(struct oriel_window_allocator *allocator, int count);
+
+/* Ends a reservation, once its team has no contexts. */
+void oriel_windows_unreserve(struct oriel_window_allocator *allocator, int *reservation);
 
 /* Places a context. `thread` is non-zero for a private one. `reservation` counts the windows still
  * set aside for its team; a window drawn from it serves that context, and its thread, alone. */
 int oriel_windows_place(struct oriel_window_allocator *allocator, uintptr_t thread,
                         int *reservation);
 
-/* A window that becomes free goes back to `reservation` if it was drawn from one. */
-void oriel_windows_release(struct oriel_window_allocator *allocator, int window, int *reservation);
+/* A window that becomes free goes back to the reservation that it was drawn from, if any. */
+void oriel_windows_release(struct oriel_window_allocator *allocator, int window);
 
 #endif
