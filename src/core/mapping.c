@@ -27,7 +27,12 @@ static size_t heap_that_fits(size_t space) {
     if (pes == 1 || space == SIZE_MAX) return SIZE_MAX;
     size_t reserve = space / 16 + pes * MPI_BYTES_A_PE;
     size_t share = (space - (reserve < space / 2 ? reserve : space / 2)) / pes;
-    size_t overhead = ORIEL_MAX_ALIGNMENT + oriel_relocated.size + (2 << 16);
+    /* The padding that aligns a heap is never touched, but Open MPI wants room for the whole file.
+     */
+    size_t file_share = (space - space / 16) / pes;
+    size_t unpadded = file_share > ORIEL_MAX_ALIGNMENT ? file_share - ORIEL_MAX_ALIGNMENT : 0;
+    if (unpadded < share) share = unpadded;
+    size_t overhead = oriel_relocated.size + (2 << 16);
     return share > overhead ? (share - overhead) >> 16 << 16 : 0;
 }
 
