@@ -53,7 +53,7 @@ function(oriel_add_library name)
 
     string(REGEX REPLACE "^oriel_" "" short_name ${name})
     foreach(twin "" _static)
-        if(TARGET ${name}${twin} AND NOT name STREQUAL "oriel_mpi")
+        if(TARGET ${name}${twin} AND NOT name MATCHES "^oriel_(mpi|profile)$")
             set_target_properties(${name}${twin} PROPERTIES EXPORT_NAME ${short_name}${twin})
             add_library(Oriel::${short_name}${twin} ALIAS ${name}${twin})
             target_link_libraries(${name}${twin} INTERFACE Oriel::shmem${twin})

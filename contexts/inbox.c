@@ -2,12 +2,12 @@
 
 #include "contexts/records.h"
 #include "core/errors.h"
+#include "core/lifecycle.h"
 #include "core/memory.h"
 #include "core/wait.h"
 #include "direct/access.h"
 #include "mpi-backend/windows.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 
 static struct inbox {
@@ -78,7 +78,7 @@ static void apply(struct inbox *box, int sender) {
                                       shape->block_bytes, shape->blocks);
             answer_bytes = shape->blocks * shape->block_bytes;
             break;
-        default: fflush(NULL); return;
+        default: oriel_hear_global_exit(); return;
         }
     }
     for (enum oriel_segment_id segment = 0; segment < ORIEL_CONSTANTS; segment++)

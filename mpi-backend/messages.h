@@ -11,6 +11,7 @@ enum {
     ORIEL_TAG_ACTIVE_MESSAGE,
     ORIEL_TAG_ACTIVE_MESSAGE_REPLY,
     ORIEL_TAG_CHECK,
+    ORIEL_TAG_PROFILE,
     ORIEL_FIRST_REPLY_TAG = 16, /* one for each parcel in flight */
     ORIEL_FIRST_TEAM_TAG = 128,
 };

@@ -16,6 +16,7 @@ class Function:
     family: "Family"
     type: Type | None
     takes_context: bool
+    element_size: str  # in bytes, as C; empty for a routine that has neither a type nor a size
 
     @property
     def arguments(self) -> list[str]:
@@ -73,4 +74,5 @@ class Family:
             family=self,
             type=element,
             takes_context=context,
+            element_size=size,
         )

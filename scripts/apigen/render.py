@@ -5,6 +5,8 @@ from pathlib import Path
 
 from . import combiners
 from .model import Family, Function
+from .profiler import profiler_files
+from .reference import reference
 from .routines import GROUPS, families, functions
 from .types import distinct
 
@@ -117,4 +119,6 @@ def files() -> dict[str, str]:
             f"src/api/generated/{group}.c": entry_points(members)
             for group, members in GROUPS.items()
         },
+        **{path: NOTICE + text for path, text in profiler_files().items()},
+        "docs/api.md": reference(),
     }

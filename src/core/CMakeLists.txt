@@ -1,8 +1,10 @@
 target_sources(oriel_objects PRIVATE
     active_set.c allocator.c census.c collectives.c conditions.c errors.c generated/combine.c
     handles.c heap.c hooks.c host_memory.c info.c job.c lifecycle.c lock.c mapping.c memory.c
-    message_collectives.c parse.c pe_set.c progress.c services.c settings.c slots.c startup.c
-    team.c wait.c)
+    message_collectives.c parse.c pe_set.c profiling.c progress.c services.c settings.c slots.c
+    startup.c team.c wait.c)
+target_compile_definitions(oriel_objects PRIVATE
+    ORIEL_PROFILER="liboriel_profile.so.${PROJECT_VERSION_MAJOR}")
 
 # Reductions are vectorized, and choose their instructions at load time where the system can.
 target_compile_options(oriel_objects PRIVATE -fopenmp-simd)

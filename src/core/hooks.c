@@ -15,7 +15,20 @@ const struct oriel_hook *oriel_hook_in_force(unsigned slot) {
     return oriel_hooks[slot];
 }
 
+struct oriel_site oriel_program_site(struct oriel_site site) {
+    const struct oriel_hook *profiler = oriel_hooks[ORIEL_HOOK_PROFILE];
+    const void *caller = profiler ? profiler->take_caller() : NULL;
+    if (caller) site.caller = caller;
+    return site;
+}
+
+void oriel_hooks_global_exit(bool called_here) {
+    const struct oriel_hook *profiler = oriel_hooks[ORIEL_HOOK_PROFILE];
+    if (profiler) profiler->global_exit(called_here);
+}
+
 void oriel_call_continue(struct oriel_call *call) {
+    if (call->next_hook == 0) call->site = oriel_program_site(call->site);
     while (call->next_hook < ORIEL_HOOK_SLOTS) {
         const struct oriel_hook *hook = oriel_hook_in_force(call->next_hook++);
         if (hook && hook->call) {

@@ -1,4 +1,5 @@
-/* Where tasks and the checker attach. Without them a call pays one branch, off the fast path. */
+/* Where tasks, the profiler and the checker attach. Without them a call pays one branch, off the
+ * fast path. */
 #ifndef ORIEL_CORE_HOOKS_H
 #define ORIEL_CORE_HOOKS_H
 
@@ -7,7 +8,13 @@
 struct oriel_wait;
 
 /* A call passes the hooks in this order. */
-enum oriel_hook_slot { ORIEL_HOOK_TASKS, ORIEL_HOOK_MESSAGES, ORIEL_HOOK_CHECK, ORIEL_HOOK_SLOTS };
+enum oriel_hook_slot {
+    ORIEL_HOOK_TASKS,
+    ORIEL_HOOK_PROFILE,
+    ORIEL_HOOK_MESSAGES,
+    ORIEL_HOOK_CHECK,
+    ORIEL_HOOK_SLOTS
+};
 
 /* Any function may be NULL. */
 struct oriel_hook {
@@ -30,6 +37,11 @@ struct oriel_hook {
     void (*polled)(const struct oriel_call *call);
     /* Whether `pause` would switch to other work, so that blocking inside MPI is worth avoiding. */
     bool (*can_suspend)(void);
+    /* The profiler's alone: this PE has announced a global exit, or has heard of one, perhaps not
+     * for the first time. */
+    void (*global_exit)(bool called_here);
+    /* The profiler's alone: who called the wrapper that made this thread's call, or NULL. */
+    const void *(*take_caller)(void);
 };
 
 extern const struct oriel_hook *_Atomic oriel_hooks[ORIEL_HOOK_SLOTS];
@@ -42,6 +54,10 @@ void oriel_call_continue(struct oriel_call *call);
 /* The slot's hook or NULL. Tasks stand aside inside a poller, which must not switch stacks. */
 const struct oriel_hook *oriel_hook_in_force(unsigned slot);
 
+/* The site with the program's own caller, in place of the profiler's wrapper. */
+struct oriel_site oriel_program_site(struct oriel_site site);
+
+void oriel_hooks_global_exit(bool called_here);
 int oriel_hooks_thread_level(void);
 void oriel_hooks_start(const struct oriel_call *call);
 void oriel_hooks_stop(const struct oriel_call *call);

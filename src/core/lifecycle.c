@@ -4,6 +4,7 @@
 #include "core/collectives.h"
 #include "core/errors.h"
 #include "core/hooks.h"
+#include "core/profiling.h"
 #include "core/progress.h"
 #include "core/settings.h"
 #include "core/startup.h"
@@ -99,6 +100,7 @@ static void start(struct oriel_site site, int thread_level) {
     struct oriel_call call = {ORIEL_CALL_INIT, .site = site};
     const char *complaint = oriel_settings_read();
     if (complaint) oriel_fail(site, "%s", complaint);
+    oriel_profiling_require(site);
     oriel_start(&call, thread_level);
     oriel_watch_exit();
     oriel_job.phase = ORIEL_RUNNING;
@@ -128,10 +130,16 @@ void oriel_start_pes(struct oriel_site site, int ignored) {
     oriel_init(site);
 }
 
+void oriel_hear_global_exit(void) {
+    fflush(NULL);
+    oriel_hooks_global_exit(false);
+}
+
 void oriel_finish_global_exit(void) {
     /* PEs that are inside the library, or have a progress thread, flush their own output. */
     oriel_board_announce_exit();
     if (!oriel_job.wholly_direct) oriel_parcels_announce_exit();
+    oriel_hooks_global_exit(true);
     oriel_abort_job(exit_status);
 }
 

@@ -13,6 +13,9 @@ _Noreturn void oriel_global_exit(struct oriel_site site, int status);
 /* Arranges for MPI to end with the process. */
 void oriel_watch_exit(void);
 
+/* Another PE has called shmem_global_exit, and this one is about to be ended. */
+void oriel_hear_global_exit(void);
+
 /* Ends the job with the status of the shmem_global_exit that is under way. */
 _Noreturn void oriel_finish_global_exit(void);
 

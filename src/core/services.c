@@ -3,11 +3,13 @@
 #include "contexts/route.h"
 #include "core/errors.h"
 #include "core/lifecycle.h"
+#include "core/profiling.h"
 #include "core/progress.h"
 #include "core/startup.h"
 #include "core/wait.h"
 #include "direct/fast_path.h"
 #include "mpi-backend/runtime.h"
+#include "platform/preload.h"
 
 static int mpi_release(void) {
     oriel_watch_exit();
@@ -39,6 +41,9 @@ static const struct oriel_services services = {
     .now_ns = oriel_now_ns,
     .sleep_ns = oriel_sleep_ns,
     .wait_prepare_sleep = oriel_wait_prepare_sleep,
+    .command = oriel_platform_command,
+    .profiling_origin = oriel_profiling_origin,
+    .profiling_pass = oriel_profiling_pass,
 };
 
 const struct oriel_services *shmemx_oriel_services(const char *version) {

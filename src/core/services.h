@@ -42,6 +42,12 @@ struct oriel_services {
     uint64_t (*now_ns)(void);
     void (*sleep_ns)(uint64_t duration);
     uint64_t (*wait_prepare_sleep)(uint64_t idle_ns);
+
+    /* For the profiler. */
+    char **(*command)(void);
+    uint64_t (*profiling_origin)(const struct oriel_call *call, uint64_t (*clock)(void));
+    bool (*profiling_pass)(enum oriel_direction direction, void *data, size_t bytes, int pe,
+                           uint64_t deadline_ns);
 };
 
 /* Ends the job unless `version` is the core's own ORIEL_VERSION. */

@@ -3,12 +3,12 @@
 #include "core/errors.h"
 #include "core/hooks.h"
 #include "core/job.h"
+#include "core/lifecycle.h"
 #include "core/progress.h"
 #include "direct/board.h"
 #include "platform/platform.h"
 
 #include <sched.h>
-#include <stdio.h>
 #include <time.h>
 
 enum {
@@ -46,7 +46,7 @@ static bool hook_waited(struct oriel_wait *wait) {
 }
 
 uint64_t oriel_wait_prepare_sleep(uint64_t idle_ns) {
-    if (oriel_board_exit_announced()) fflush(NULL);
+    if (oriel_board_exit_announced()) oriel_hear_global_exit();
     if (oriel_progress_busy()) return 1;
     /* Sleeping overshoots the wait by a small share at most. */
     return idle_ns / 32 < MAX_SLEEP_NS ? idle_ns / 32 : MAX_SLEEP_NS;

@@ -1,0 +1,80 @@
+"""The profiler's wrappers, which record each call and pass it on to its pshmem twin."""
+
+import re
+from collections.abc import Iterator
+
+from .model import Function
+from .routines import GROUPS
+
+# The first row whose group and pattern fit a family's stem gives its kind. Routines that fit no
+# row get no wrapper: they only answer from the PE's own state, or src/profile/session.c has them.
+KINDS = (
+    ("setup", "(team_)?ptr", "OTHER"),
+    ("memory", ".*", "BARRIER"),
+    ("teams", "team_split.*|team_destroy", "BARRIER"),
+    ("contexts", "(?!ctx_get_team).*", "OTHER"),
+    ("rma", "p|i?b?put.*", "PUT"),
+    ("rma", ".*", "GET"),
+    ("atomics", ".*", "ATOMIC"),
+    ("signals", "put.*", "PUT"),
+    ("signals", "signal_(add|set)", "ATOMIC"),
+    ("signals", ".*", "CONDITION"),
+    ("waits", ".*", "CONDITION"),
+    ("ordering", "(set|test)_lock", "LOCK"),
+    ("ordering", ".*", "ORDERING"),
+    ("collectives", ".*(barrier|sync).*", "BARRIER"),
+    ("collectives", ".*", "COLLECTIVE"),
+    ("reductions", ".*", "COLLECTIVE"),
+)
+
+
+def wrapped() -> Iterator[tuple[Function, str]]:
+    """Each function that gets a wrapper, with its kind."""
+    for group, families in GROUPS.items():
+        for family in families:
+            kinds = [k for g, stems, k in KINDS if g == group and re.fullmatch(stems, family.stem)]
+            yield from ((function, kinds[0]) for function in family.functions() if kinds)
+
+
+def byte_count(function: Function) -> str:
+    counts = [a for a in function.arguments if a in ("nelems", "nreduce", "bsize", "nblocks")]
+    return " * ".join([function.element_size or "sizeof(uint64_t)", *counts])
+
+
+def ending(function: Function, kind: str) -> str:
+    if kind in ("PUT", "GET", "ATOMIC"):
+        context = "ctx" if function.takes_context else "SHMEM_CTX_DEFAULT"
+        return f"span_end_transfer(&span, {context}, pe, {byte_count(function)});"
+    if kind != "COLLECTIVE":
+        return "span_end(&span);"
+    on_team = "team" in function.arguments
+    members = ".team = team" if on_team else "SHMEM_TEAM_INVALID, PE_start, logPE_stride, PE_size"
+    flow = "TO_LATER" if function.family.stem.endswith("scan") else "TO_ALL"
+    flow = "PE_root" if "PE_root" in function.arguments else flow
+    arguments = f"(struct members){{{members}}}, {flow}, {byte_count(function)}"
+    return f"span_end_collective(&span, {arguments});"
+
+
+def wrapper(function: Function, kind: str) -> str:
+    call = f"p{function.name}({', '.join(function.arguments)});"
+    end = ending(function, kind)
+    if function.returns != "void":
+        call, end = f"{function.returns} result = {call}", f"{end} return result;"
+    begin = f"struct span span; span_begin(&span, ROUTINE_{function.name}, CALLER);"
+    signature = function.signature(f"({function.name})")  # some names are also C11 generics
+    return f"\n{signature} {{\n    {begin}\n    {call}\n    {end}\n}}\n"
+
+
+def profiler_files() -> dict[str, str]:
+    rows = [("shmem_finalize", "BARRIER"), *((f.name, kind) for f, kind in wrapped())]
+    names = "".join(f"    ROUTINE_{name},\n" for name, _ in rows)
+    table = "".join(f'    {{"{name}", KIND_{kind}}},\n' for name, kind in rows)
+    wrappers = "".join(wrapper(function, kind) for function, kind in wrapped())
+    guard = "ORIEL_PROFILE_GENERATED_ROUTINES_H"
+    return {
+        "src/profile/generated/routines.h": f"#ifndef {guard}\n#define {guard}\n\n"
+        f"enum routine {{\n{names}    ROUTINES\n}};\n\n#endif\n",
+        "src/profile/generated/routines.c": '#include "profile/kinds.h"\n\n'
+        f"const struct routine_info routines[ROUTINES] = {{\n{table}}};\n",
+        "src/profile/generated/wrappers.c": f'#include "profile/calls.h"\n{wrappers}',
+    }

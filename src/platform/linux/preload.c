@@ -1,0 +1,118 @@
+#include "platform/preload.h"
+
+#include <dlfcn.h>
+#include <errno.h>
+#include <limits.h>
+#include <link.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/auxv.h>
+#include <unistd.h>
+
+static const char *file_name(const char *path) {
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
+static const char *own_path(void) {
+    static const char anchor;
+    Dl_info info;
+    return dladdr(&anchor, &info) ? info.dli_fname : "";
+}
+
+static bool needs(const struct link_map *object, const struct link_map *library) {
+    uintptr_t strings = 0;
+    for (const ElfW(Dyn) *entry = object->l_ld; entry && entry->d_tag != DT_NULL; entry++)
+        if (entry->d_tag == DT_STRTAB) strings = entry->d_un.d_ptr;
+    if (strings < object->l_addr) strings += object->l_addr; /* not every loader relocates it */
+    for (const ElfW(Dyn) *entry = object->l_ld; entry && entry->d_tag != DT_NULL; entry++)
+        if (entry->d_tag == DT_NEEDED &&
+            !strcmp(file_name((char *)strings + entry->d_un.d_val), file_name(library->l_name)))
+            return true;
+    return false;
+}
+
+/* The list starts with the program, and a library comes after the first object that needs it. */
+static bool program_needs(const struct link_map *library) {
+    for (const struct link_map *object = library->l_prev; object; object = object->l_prev)
+        if (needs(object, library) && (!object->l_prev || program_needs(object))) return true;
+    return false;
+}
+
+bool oriel_platform_loaded_with_program(void) {
+    struct link_map *object;
+    void *program = dlopen(NULL, RTLD_LAZY);
+    if (!program || dlinfo(program, RTLD_DI_LINKMAP, &object)) return false;
+    for (const char *path = own_path(); object; object = object->l_next)
+        if (!strcmp(object->l_name, path)) return program_needs(object);
+    return false;
+}
+
+static bool append_entry(const char *variable, const char *entry) {
+    const char *old = getenv(variable);
+    char *list;
+    if (asprintf(&list, "%s%s%s", old ? old : "", old && *old ? ":" : "", entry) < 0) return false;
+    bool done = !setenv(variable, list, 1);
+    free(list);
+    return done;
+}
+
+/* NULL if the variable is not set. */
+static const char *last_entry(const char *variable) {
+    const char *list = getenv(variable);
+    const char *colon = list ? strrchr(list, ':') : NULL;
+    return colon ? colon + 1 : list;
+}
+
+static void drop_last_entry(const char *variable) {
+    const char *list = getenv(variable), *colon = list ? strrchr(list, ':') : NULL;
+    char *rest = colon ? strndup(list, (size_t)(colon - list)) : NULL;
+    if (rest)
+        setenv(variable, rest, 1);
+    else if (!colon)
+        unsetenv(variable);
+    free(rest);
+}
+
+/* The loader splits LD_PRELOAD at spaces, but not its search path. So for a folder with a space,
+ * the library's name ends the one list and its folder the other. oshrun does the same. */
+void oriel_platform_restart_with(const char *library) {
+    char folder[PATH_MAX], path[2 * PATH_MAX], program[PATH_MAX];
+    errno = EPERM;
+    if (getauxval(AT_SECURE)) return; /* the loader would ignore the request */
+    if (!realpath(own_path(), folder) || !realpath("/proc/self/exe", program)) return;
+    *strrchr(folder, '/') = '\0';
+    snprintf(path, sizeof path, "%s/%s", folder, library);
+    if (access(path, R_OK)) return;
+    bool spaced = strchr(folder, ' ');
+    if (spaced && !append_entry("LD_LIBRARY_PATH", folder)) return;
+    if (append_entry("LD_PRELOAD", spaced ? library : path))
+        execv(program, oriel_platform_command());
+}
+
+bool oriel_platform_end_preload(const char *library) {
+    const char *entry = last_entry("LD_PRELOAD");
+    if (!entry || strcmp(file_name(entry), library) != 0) return false;
+    const char *folder = last_entry("LD_LIBRARY_PATH");
+    if (!strchr(entry, '/') && folder && strchr(folder, ' ')) drop_last_entry("LD_LIBRARY_PATH");
+    drop_last_entry("LD_PRELOAD");
+    return true;
+}
+
+char **oriel_platform_command(void) {
+    static char *unknown[] = {"program", NULL};
+    FILE *file = fopen("/proc/self/cmdline", "re");
+    if (!file) return unknown;
+    char **words = NULL, *word = NULL;
+    size_t count = 0, room = 0;
+    for (; getdelim(&word, &room, '\0', file) > 0; word = NULL, room = 0) {
+        words = realloc(words, (count + 2) * sizeof *words); // NOLINT(*-realloc-usage)
+        if (!words) abort();
+        words[count++] = word;
+        words[count] = NULL;
+    }
+    free(word);
+    fclose(file);
+    return words ? words : unknown;
+}

@@ -1,0 +1,39 @@
+/* What a wrapper does around its pshmem call: span_begin before it, and one span_end after it. */
+#ifndef ORIEL_PROFILE_CALLS_H
+#define ORIEL_PROFILE_CALLS_H
+
+#include "profile/kinds.h"
+
+#include <pshmem.h>
+#include <stdatomic.h>
+
+/* It lives on the caller's stack, because a task may leave its thread inside the call. */
+struct span {
+    enum routine routine;
+    struct tally *tally; /* NULL if the call is not recorded */
+    uint64_t number;     /* among the calls that began on that thread */
+    uint64_t begin;
+};
+
+/* The PEs of a collective: a team, or else an active set. */
+struct members {
+    shmem_team_t team;
+    int start, log_stride, size;
+};
+
+/* Who receives this PE's data in a collective. Any other value is a broadcast's root. */
+enum { TO_ALL = -1, TO_LATER = -2 };
+
+extern atomic_bool recording;
+
+void span_begin(struct span *span, enum routine routine, const void *caller);
+void span_end(const struct span *span);
+void span_end_transfer(const struct span *span, shmem_ctx_t ctx, int pe, size_t bytes);
+void span_end_collective(const struct span *span, struct members members, int flow, size_t bytes);
+
+/* Where the wrapper that this thread has just entered will return to, once; otherwise NULL. */
+const void *span_take_caller(void);
+
+#define CALLER __builtin_return_address(0)
+
+#endif

@@ -1,0 +1,43 @@
+#include "profile/events.h"
+
+#include "profile/clock.h"
+#include "profile/core.h"
+
+/* At about 130 bytes an event, the default keeps trace.json under 70 MB. */
+enum { DEFAULT_PE_EVENTS = 20000, DEFAULT_JOB_EVENTS = 500000 };
+
+static struct event *events;
+static uint64_t limit;
+static _Atomic uint64_t claimed;
+
+void events_start(void) {
+    const struct oriel_setting *wanted = &core->settings->profile_events;
+    uint64_t share = DEFAULT_JOB_EVENTS / (uint64_t)core->job->npes;
+    limit = wanted->given ? wanted->value : share < DEFAULT_PE_EVENTS ? share : DEFAULT_PE_EVENTS;
+    events = core->allocate(limit, sizeof *events);
+}
+
+uint64_t events_limit(void) { return limit; }
+
+struct event *events_claim(void) {
+    if (atomic_load_explicit(&claimed, memory_order_relaxed) >= limit) return NULL;
+    uint64_t index = atomic_fetch_add_explicit(&claimed, 1, memory_order_relaxed);
+    return index < limit ? &events[index] : NULL;
+}
+
+void events_export(struct record *record, const struct time_scale *scale) {
+    uint64_t calls = 0, count = claimed < limit ? claimed : limit;
+    for (int routine = 0; routine < ROUTINES; routine++)
+        calls += record->head.counts.routines[routine].calls;
+    record->head.events = count;
+    record->head.dropped_events = calls > count ? calls - count : 0;
+    record->events = core->allocate(count, sizeof *events);
+    for (uint64_t i = 0; i < count; i++) {
+        struct event *event = &record->events[i];
+        *event = events[i];
+        /* Rounding the two ends, not the length, keeps neighbours from overlapping. */
+        uint64_t begin = ticks_between(scale->origin_ticks, event->begin);
+        event->begin = scaled(scale, begin);
+        event->duration = scaled(scale, begin + event->duration) - event->begin;
+    }
+}

@@ -1,0 +1,32 @@
+/* What the profiler knows of each routine. scripts/apigen/profiler.py sorts them into kinds. */
+#ifndef ORIEL_PROFILE_KINDS_H
+#define ORIEL_PROFILE_KINDS_H
+
+#include "profile/generated/routines.h"
+
+/* The kinds that move data come first, and overlap with the kinds that wait for other PEs. */
+enum kind {
+    KIND_PUT,
+    KIND_GET,
+    KIND_ATOMIC,
+    KIND_COLLECTIVE,
+    KIND_BARRIER,
+    KIND_CONDITION,
+    KIND_LOCK,
+    KIND_ORDERING,
+    KIND_OTHER,
+    KINDS,
+    MOVING_KINDS = KIND_COLLECTIVE + 1,
+    FIRST_WAITING_KIND = KIND_COLLECTIVE,
+    WAITING_KINDS = KIND_LOCK + 1 - FIRST_WAITING_KIND,
+};
+
+struct routine_info {
+    const char *name;
+    enum kind kind;
+};
+
+extern const struct routine_info routines[ROUTINES];
+extern const char *const kind_names[KINDS];
+
+#endif

@@ -1,0 +1,18 @@
+/* The profile's folder and its three files. */
+#ifndef ORIEL_PROFILE_OUTPUT_H
+#define ORIEL_PROFILE_OUTPUT_H
+
+#include "profile/run.h"
+
+/* Fixes the folder's place, which the program's later chdir does not change. */
+void output_locate(const char *folder);
+
+/* Makes the folder, and ends the job unless the files can be written there. */
+void output_check(void);
+
+/* A failure between these is reported by output_end, and does not end the job. */
+void output_begin(struct run *run);
+void output_add(struct run *run, const struct record *record);
+void output_end(const struct run *run);
+
+#endif

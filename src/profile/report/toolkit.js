@@ -1,0 +1,115 @@
+// Formats and elements. Text from the profile enters the page only as text nodes.
+
+const byId = (id) => document.getElementById(id);
+const sum = (items, of = (item) => item) => items.reduce((total, item) => total + of(item), 0);
+const largest = (items, of = (item) => item) => items.reduce((a, b) => (of(b) > of(a) ? b : a));
+const smallest = (items, of = (item) => item) => largest(items, (item) => -of(item));
+const ratio = (part, whole) => (whole ? part / whole : 0);
+
+function quantity(value, step, units) {
+  let unit = 0;
+  for (; value >= step && unit < units.length - 1; unit++) value /= step;
+  return Number(value.toFixed(value >= 100 ? 0 : value >= 10 ? 1 : 2)) + units[unit];
+}
+
+const format = {
+  time: (ns) => quantity(ns, 1000, [" ns", " µs", " ms", " s"]),
+  bytes: (bytes) => quantity(bytes, 1024, [" B", " KiB", " MiB", " GiB", " TiB", " PiB"]),
+  messages: (count) => quantity(count, 1000, ["", " k", " M", " G", " T"]),
+  exact: (count) => count.toLocaleString("en-US"),
+  percent: (share) => (100 * share).toFixed(share && share < 0.0995 ? 1 : 0) + "%",
+  count: (count, noun) => `${format.exact(count)} ${noun}${count === 1 ? "" : "s"}`,
+};
+
+function filled(node, attributes, children) {
+  for (const [name, value] of Object.entries(attributes)) node.setAttribute(name, value);
+  node.append(...children);
+  return node;
+}
+
+const html = (tag, attributes = {}, ...children) =>
+  filled(document.createElement(tag), attributes, children);
+const shape = (tag, attributes, ...children) =>
+  filled(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
+
+// A drawing that takes the place of the element's contents, in units of one pixel.
+class Chart {
+  constructor(id, height, description) {
+    this.width = Chart.widthOf(id);
+    const viewBox = `0 0 ${this.width} ${height}`;
+    this.svg = shape("svg", { viewBox, role: "img", "aria-label": description });
+    byId(id).replaceChildren(this.svg);
+  }
+
+  static widthOf(id) {
+    return Math.max(300, byId(id).clientWidth);
+  }
+
+  add(...description) {
+    return this.svg.appendChild(shape(...description));
+  }
+
+  box(x, y, width, height, fill) {
+    return this.add("rect", { x, y, width, height, style: `fill: ${fill}` });
+  }
+
+  line(x1, y1, x2, y2, style = "") {
+    this.add("line", { x1, y1, x2, y2, class: style });
+  }
+
+  text(x, y, text, anchor = "middle", style = "") {
+    return this.add("text", { x, y, "text-anchor": anchor, class: style }, text);
+  }
+
+  // `describe` gives the lines of the tip, from how far across the area the pointer is (0 to 1).
+  probe(x, y, width, height, describe) {
+    this.add("rect", { x, y, width, height, class: "probe" }).describe = describe;
+  }
+}
+
+function showTip(event) {
+  const tip = byId("tip");
+  tip.hidden = !event.target.describe;
+  if (tip.hidden) return;
+  const area = event.target.getBoundingClientRect();
+  const across = Math.min(0.9999, Math.max(0, (event.clientX - area.left) / area.width));
+  tip.textContent = event.target.describe(across).join("\n");
+  tip.style.left = Math.max(0, Math.min(event.clientX + 14, innerWidth - tip.offsetWidth - 20)) + "px";
+  tip.style.top = Math.min(event.clientY + 14, innerHeight - tip.offsetHeight - 4) + "px";
+}
+
+function showNothing(id, text) {
+  byId(id).replaceChildren(html("p", { class: "nothing" }, text));
+}
+
+// Buttons that set `state[key]` and redraw.
+function choice(id, options, state, key, redraw) {
+  const buttons = options.map((option) => {
+    const button = html("button", { "aria-pressed": option === state[key] }, option);
+    button.onclick = () => {
+      state[key] = option;
+      for (const other of buttons) other.setAttribute("aria-pressed", other === button);
+      redraw();
+    };
+    return button;
+  });
+  byId(id).replaceChildren(html("span", { class: "choice" }, ...buttons));
+}
+
+const colour = (kind) => `var(--${kind})`;
+const swatch = (kind) => html("span", { class: "swatch", style: `background: ${colour(kind)}` });
+
+function legend(id, kinds, label = (kind) => kind) {
+  const keys = kinds.map((kind) => html("span", { class: "key" }, swatch(kind), label(kind)));
+  byId(id).replaceChildren(...keys);
+}
+
+// Round values from 0 up to `limit`, about `count` of them.
+function ticks(limit, count, binary = false) {
+  const rough = Math.max(1, limit / count);
+  const power = 10 ** Math.floor(Math.log10(rough));
+  const step = binary
+    ? 2 ** Math.ceil(Math.log2(rough))
+    : power * [1, 2, 5, 10].find((factor) => power * factor >= rough);
+  return Array.from({ length: Math.floor(limit / step) + 1 }, (_, i) => i * step);
+}

@@ -1,0 +1,105 @@
+#include "profile/waiting.h"
+
+#include "profile/clock.h"
+#include "profile/core.h"
+
+#include <pthread.h>
+
+/* Polls that follow each other this closely are a loop that does nothing else. */
+enum { POLL_GAP_TICKS = 600 };
+
+static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
+static struct waiting waiting;
+static enum kind latest_kind;
+static unsigned waiters, slice_shift;
+static uint64_t origin, waiting_since, counted_until, last_poll_end;
+
+/* The run's length is not known ahead, so slices double in length whenever they run out. */
+static void make_room(uint64_t until) {
+    for (; until >> slice_shift >= TIME_SLICES; slice_shift++)
+        for (int i = 0; i < TIME_SLICES; i++)
+            waiting.slices[i] =
+                i < TIME_SLICES / 2 ? waiting.slices[2 * i] + waiting.slices[2 * i + 1] : 0;
+}
+
+static void count(enum kind kind, uint64_t begin, uint64_t end) {
+    if (begin < counted_until) begin = counted_until;
+    if (end <= begin) return;
+    counted_until = end;
+    waiting.kinds[kind - FIRST_WAITING_KIND] += end - begin;
+
+    uint64_t from = begin - origin, until = end - origin;
+    make_room(until);
+    while (from < until) {
+        uint64_t slice = from >> slice_shift, slice_end = (slice + 1) << slice_shift;
+        uint64_t to = slice_end < until ? slice_end : until;
+        waiting.slices[slice] += to - from;
+        from = to;
+    }
+}
+
+void waiting_start(uint64_t origin_ticks) { origin = counted_until = origin_ticks; }
+
+static void time_wait(struct oriel_call *call, enum kind kind) {
+    pthread_mutex_lock(&mutex);
+    if (!waiters++) waiting_since = clock_ticks();
+    latest_kind = kind;
+    pthread_mutex_unlock(&mutex);
+
+    core->call_continue(call);
+
+    pthread_mutex_lock(&mutex);
+    count(kind, waiting_since, clock_ticks());
+    waiters--;
+    pthread_mutex_unlock(&mutex);
+}
+
+static void time_poll(struct oriel_call *call, enum kind kind) {
+    uint64_t begin = clock_ticks();
+    core->call_continue(call);
+    uint64_t end = clock_ticks();
+    /* Whoever holds the mutex is counting this moment already. */
+    if (pthread_mutex_trylock(&mutex)) return;
+    bool spinning = ticks_between(last_poll_end, begin) < POLL_GAP_TICKS;
+    if (!waiters) count(kind, spinning ? last_poll_end : begin, end);
+    last_poll_end = end;
+    pthread_mutex_unlock(&mutex);
+}
+
+void waiting_time_call(struct oriel_call *call) {
+    switch (call->kind) {
+    case ORIEL_CALL_CONDITION:
+        if (((struct oriel_condition *)call)->mode == ORIEL_BLOCKING)
+            time_wait(call, KIND_CONDITION);
+        else
+            time_poll(call, KIND_CONDITION);
+        break;
+    case ORIEL_CALL_LOCK: {
+        enum oriel_lock_op op = ((struct oriel_lock_call *)call)->op;
+        if (op == ORIEL_LOCK_SET) time_wait(call, KIND_LOCK);
+        if (op == ORIEL_LOCK_TEST) time_poll(call, KIND_LOCK);
+        if (op == ORIEL_LOCK_CLEAR) core->call_continue(call);
+        break;
+    }
+    case ORIEL_CALL_COLLECTIVE: {
+        enum oriel_collective_op op = ((struct oriel_collective *)call)->op;
+        time_wait(call, op == ORIEL_SYNC || op == ORIEL_BARRIER ? KIND_BARRIER : KIND_COLLECTIVE);
+        break;
+    }
+    case ORIEL_CALL_HEAP:
+    case ORIEL_CALL_TEAM:
+    case ORIEL_CALL_FINALIZE: time_wait(call, KIND_BARRIER); break;
+    default: core->call_continue(call);
+    }
+}
+
+void waiting_export(struct record *record, const struct time_scale *scale, uint64_t end) {
+    struct waiting *to = &record->head.waiting;
+    pthread_mutex_lock(&mutex);
+    if (waiters) count(latest_kind, waiting_since, end);
+    make_room(ticks_between(origin, clock_ticks()));
+    to->slice_length = scaled(scale, UINT64_C(1) << slice_shift);
+    for (int i = 0; i < WAITING_KINDS; i++) to->kinds[i] = scaled(scale, waiting.kinds[i]);
+    for (int i = 0; i < TIME_SLICES; i++) to->slices[i] = scaled(scale, waiting.slices[i]);
+    pthread_mutex_unlock(&mutex);
+}
