@@ -32,7 +32,8 @@ def main() -> int:
         shmem.barrier_all()  # and have been used
 
     decay = (1 - 4 * DIFFUSION * np.sin(np.pi / cells) ** 2) ** STEPS
-    worst = shmem.array([heat[1:-1].max(), np.abs(heat[1:-1] - decay * wave).max()])
+    worst = shmem.empty(2)
+    worst[:] = heat[1:-1].max(), np.abs(heat[1:-1] - decay * wave).max()
     shmem.barrier_all()
     shmem.max_reduce(worst, worst)
     peak, error = worst
