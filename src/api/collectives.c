@@ -44,6 +44,7 @@ static struct oriel_collective describe(struct oriel_site site, enum oriel_colle
         .type = type,
         .dest_stride = 1,
         .source_stride = 1,
+        .sync = members.active_set ? members.sync : NULL,
     };
 }
 

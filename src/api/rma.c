@@ -7,7 +7,7 @@
 /* Checks the arguments, and describes a contiguous transfer of `extent` bytes. */
 static struct oriel_transfer describe(struct oriel_site site, enum oriel_direction direction,
                                       shmem_ctx_t ctx, void *dest, const void *source,
-                                      size_t extent, int pe, enum oriel_mode mode) {
+                                      size_t extent, size_t size, int pe, enum oriel_mode mode) {
     bool put = direction == ORIEL_PUT;
     struct oriel_context *context = oriel_require_context(site, ctx);
     struct oriel_transfer transfer = {
@@ -22,6 +22,7 @@ static struct oriel_transfer describe(struct oriel_site site, enum oriel_directi
         .blocks = extent > 0,
         .remote_stride = extent,
         .local_stride = extent,
+        .element_bytes = size,
     };
     transfer.target.place =
         oriel_require_symmetric(site, put ? "dest" : "source", transfer.target.address, extent,
@@ -34,7 +35,8 @@ void oriel_transfer_general(struct oriel_site site, enum oriel_direction directi
                             void *dest, const void *source, size_t count, size_t size, int pe,
                             enum oriel_mode mode) {
     size_t bytes = oriel_require_bytes(site, "nelems", count, size);
-    struct oriel_transfer transfer = describe(site, direction, ctx, dest, source, bytes, pe, mode);
+    struct oriel_transfer transfer =
+        describe(site, direction, ctx, dest, source, bytes, size, pe, mode);
     oriel_submit(&transfer.call);
 }
 
@@ -42,7 +44,8 @@ void oriel_put_signal_general(struct oriel_site site, shmem_ctx_t ctx, void *des
                               const void *source, size_t count, size_t size, uint64_t *word,
                               uint64_t signal, int signal_op, int pe, enum oriel_mode mode) {
     size_t bytes = oriel_require_bytes(site, "nelems", count, size);
-    struct oriel_transfer transfer = describe(site, ORIEL_PUT, ctx, dest, source, bytes, pe, mode);
+    struct oriel_transfer transfer =
+        describe(site, ORIEL_PUT, ctx, dest, source, bytes, size, pe, mode);
     if (signal_op != SHMEM_SIGNAL_SET && signal_op != SHMEM_SIGNAL_ADD)
         oriel_fail(site, "sig_op is %d, but it takes SHMEM_SIGNAL_SET or SHMEM_SIGNAL_ADD",
                    signal_op);
@@ -66,8 +69,9 @@ void oriel_transfer_strided(struct oriel_site site, enum oriel_direction directi
     bool put = direction == ORIEL_PUT;
     size_t dest_extent = oriel_require_extent(site, "dst", dest_stride, block, blocks, size);
     size_t source_extent = oriel_require_extent(site, "sst", source_stride, block, blocks, size);
-    struct oriel_transfer transfer = describe(
-        site, direction, ctx, dest, source, put ? dest_extent : source_extent, pe, ORIEL_BLOCKING);
+    struct oriel_transfer transfer =
+        describe(site, direction, ctx, dest, source, put ? dest_extent : source_extent, size, pe,
+                 ORIEL_BLOCKING);
     if (dest_extent > block * blocks * size || source_extent > block * blocks * size) {
         transfer.block_bytes = block * size;
         transfer.blocks = blocks;

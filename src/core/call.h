@@ -93,7 +93,8 @@ struct oriel_transfer {
     void *local;
     size_t block_bytes, blocks;
     size_t remote_stride, local_stride; /* in bytes */
-    struct oriel_atomic *signal;        /* follows the data; NULL for most transfers */
+    size_t element_bytes;
+    struct oriel_atomic *signal; /* follows the data; NULL for most transfers */
 };
 
 struct oriel_order {
@@ -171,6 +172,7 @@ struct oriel_collective {
     enum oriel_operator reduction;
     int root;
     size_t dest_stride, source_stride; /* all-to-all, in elements */
+    const long *sync;                  /* an active set's pSync */
     size_t collected;                  /* collect: the elements that dest received */
 };
 

@@ -62,5 +62,12 @@ bool oriel_team_all(const struct oriel_call *call, struct oriel_team *team, bool
 
 void oriel_team_gather(const struct oriel_call *call, struct oriel_team *team, void *all,
                        const void *mine, size_t bytes) {
-    oriel_message_gather(call, team, all, mine, bytes, NULL);
+    if (!team->on_board || bytes > ORIEL_NOTE_BYTES) {
+        oriel_message_gather(call, team, all, mine, bytes, NULL);
+        return;
+    }
+    memcpy(oriel_board_next_note(team)->data, mine, bytes);
+    oriel_board_meet(call, team);
+    for (int rank = 0; rank < team->members.size; rank++)
+        memcpy((char *)all + rank * bytes, oriel_board_note(team, rank)->data, bytes);
 }

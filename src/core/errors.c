@@ -1,5 +1,6 @@
 #include "core/errors.h"
 
+#include "check/check.h"
 #include "core/job.h"
 #include "core/settings.h"
 #include "core/wait.h"
@@ -16,10 +17,12 @@
 /* One write, so that the messages of several PEs don't mix. */
 __attribute__((format(printf, 3, 0))) static void say(struct oriel_site site, const char *label,
                                                       const char *format, va_list arguments) {
-    char text[4096];
+    char text[16384], *line = oriel_check_line(site);
     vsnprintf(text, sizeof text, format, arguments);
     int pe = oriel_job.npes > 0 ? oriel_job.pe : oriel_mpi_launch().pe;
-    fprintf(stderr, "oriel: PE %d: %s: %s%s\n", pe, site.routine, label, text);
+    fprintf(stderr, "oriel: PE %d: %s: %s%s%s%s\n", pe, site.routine, label, text,
+            line ? "\n    at " : "", line ? line : "");
+    free(line);
 }
 
 void oriel_fail(struct oriel_site site, const char *format, ...) {
@@ -38,8 +41,16 @@ void oriel_warn(struct oriel_site site, const char *format, ...) {
     va_end(arguments);
 }
 
+void oriel_note(struct oriel_site site, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    say(site, "", format, arguments);
+    va_end(arguments);
+}
+
 void oriel_debug(struct oriel_site site, const char *format, ...) {
     if (!oriel_settings.debug.given) return;
+    site.caller = NULL; /* looking up a line is slow */
     va_list arguments;
     va_start(arguments, format);
     say(site, "", format, arguments);

@@ -11,6 +11,9 @@ _Noreturn void oriel_fail(struct oriel_site site, const char *format, ...)
 void oriel_warn(struct oriel_site site, const char *format, ...)
     __attribute__((format(printf, 2, 3), cold));
 
+void oriel_note(struct oriel_site site, const char *format, ...)
+    __attribute__((format(printf, 2, 3), cold));
+
 /* Prints only under SHMEM_DEBUG. */
 void oriel_debug(struct oriel_site site, const char *format, ...)
     __attribute__((format(printf, 2, 3)));

@@ -1,5 +1,6 @@
 #include "core/lifecycle.h"
 
+#include "check/check.h"
 #include "contexts/parcels.h"
 #include "core/collectives.h"
 #include "core/errors.h"
@@ -101,6 +102,7 @@ static void start(struct oriel_site site, int thread_level) {
     const char *complaint = oriel_settings_read();
     if (complaint) oriel_fail(site, "%s", complaint);
     oriel_profiling_require(site);
+    oriel_check_attach();
     oriel_start(&call, thread_level);
     oriel_watch_exit();
     oriel_job.phase = ORIEL_RUNNING;

@@ -1,5 +1,6 @@
 #include "core/memory.h"
 
+#include "check/check.h"
 #include "core/errors.h"
 
 struct oriel_segment oriel_segments[3];
@@ -38,12 +39,14 @@ struct oriel_place oriel_require_symmetric(struct oriel_site site, const char *a
     if (bytes == 0 || oriel_locate(address, bytes, access, &place)) return place;
     if (!address)
         oriel_fail(site, "%s is NULL, but the call needs %zu bytes there", argument, bytes);
-    if (oriel_locate(address, 1, access, &place))
+    if (oriel_locate(address, 1, access, &place)) {
+        oriel_check_overrun(site, argument, place, bytes);
         oriel_fail(site,
                    "%s (%p) is not symmetric for all of its %zu bytes, which run past the end of "
                    "the %s; check the count and the strides",
                    argument, address, bytes,
                    place.segment == ORIEL_HEAP ? "symmetric heap" : "global variables");
+    }
     if (oriel_locate(address, 1, ORIEL_READ, &place))
         oriel_fail(site, "%s (%p) is a constant, which cannot be written", argument, address);
     oriel_fail(site, "%s (%p) is not symmetric; %s", argument, address,

@@ -23,6 +23,7 @@ static const struct oriel_services services = {
     .attach = oriel_hook_attach,
     .call_continue = oriel_call_continue,
     .progress = oriel_progress,
+    .watch = oriel_watch_enrol,
     .mpi_acquire = oriel_start_mpi_for_user,
     .mpi_release = mpi_release,
     .mpi_released = oriel_mpi_user_finalized,

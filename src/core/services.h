@@ -3,6 +3,7 @@
 #ifndef ORIEL_CORE_SERVICES_H
 #define ORIEL_CORE_SERVICES_H
 
+#include "check/instrument/watch.h"
 #include "core/hooks.h"
 #include "core/job.h"
 #include "core/memory.h"
@@ -16,6 +17,7 @@ struct oriel_services {
     void (*attach)(enum oriel_hook_slot slot, const struct oriel_hook *hook);
     void (*call_continue)(struct oriel_call *call);
     bool (*progress)(void);
+    void (*watch)(struct oriel_watch *watch, bool present);
     /* Start and end MPI for a user who calls it too. */
     int (*mpi_acquire)(int *argc, char ***argv, int required, int *provided);
     int (*mpi_release)(void);

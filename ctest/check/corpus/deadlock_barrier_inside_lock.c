@@ -1,0 +1,11 @@
+// A PE enters a barrier with a lock that the other needs.
+// says: for the lock `lock`
+#include "corpus.h"
+
+static long lock;
+
+static void run(void) {
+    shmem_set_lock(&lock); // <-
+    if (fixed) shmem_clear_lock(&lock);
+    shmem_barrier_all(); // <-
+}

@@ -1,0 +1,8 @@
+// Each PE allocates its own size.
+// says: size = 16
+// says: size = 8
+#include "corpus.h"
+
+static void run(void) {
+    shmem_free(shmem_malloc(sizeof(long) * (fixed ? pes : me + 1))); // <-
+}

@@ -1,0 +1,14 @@
+// Atomics of two atomicity domains meet on one word.
+// says: atomicity domains
+#include "corpus.h"
+
+static int counter;
+
+static void run(void) {
+    shmem_ctx_t context;
+    EXPECT_EQ(shmem_team_create_ctx(fixed ? SHMEM_TEAM_WORLD : SHMEM_TEAM_SHARED, 0, &context), 0);
+    if (me == 0)
+        shmem_ctx_int_atomic_inc(context, &counter, 0); // <-
+    else
+        shmem_int_atomic_inc(&counter, 0); // <-
+}

@@ -1,0 +1,12 @@
+// Atomics of two types meet on one word.
+// says: the same type
+#include "corpus.h"
+
+static uint64_t word;
+
+static void run(void) {
+    if (me == 0 || fixed)
+        shmem_uint64_atomic_or(&word, 1, 0); // <-
+    else
+        shmem_uint32_atomic_or((uint32_t *)&word, 2, 0); // <-
+}

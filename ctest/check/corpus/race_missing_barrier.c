@@ -1,0 +1,12 @@
+// A PE gets what its neighbour puts, with no barrier.
+// says: Nothing orders them
+// pes: 3
+#include "corpus.h"
+
+static int value;
+
+static void run(void) {
+    if (me == 0) shmem_int_p(&value, 7, 2); // <-
+    if (fixed) shmem_barrier_all();
+    if (me == 1) shmem_int_g(&value, 2); // <-
+}

@@ -1,0 +1,15 @@
+target_sources(oriel_objects PRIVATE
+    arguments.c chaos.c check.c guarded_heap.c lines.c locks.c meetings.c objects.c
+    private_contexts.c report.c signature.c threads.c
+    deadlock/describe.c deadlock/survey.c deadlock/verdict.c
+    races/buffers.c races/calls.c races/explain.c races/history.c races/local.c races/meetings.c
+    races/order.c races/shadow.c)
+
+# What `oshcc --check` links. It is static, since a program calls it for every load and store.
+add_library(oriel_check STATIC instrument/accesses.c instrument/atomics.c instrument/libc.c)
+oriel_compile_as_library(oriel_check)
+if(ORIEL_SANITIZE)
+    target_compile_options(oriel_check PRIVATE -fno-sanitize=all)
+endif()
+set_target_properties(oriel_check PROPERTIES ARCHIVE_OUTPUT_DIRECTORY "$<1:${ORIEL_BUILD_LIBDIR}>")
+install(TARGETS oriel_check)

@@ -1,0 +1,168 @@
+/* The hook: takes each call through the checks, chaos and the race detector. */
+#include "check/check.h"
+
+#include "check/arguments.h"
+#include "check/chaos.h"
+#include "check/deadlock/deadlock.h"
+#include "check/guarded_heap.h"
+#include "check/instrument/watch.h"
+#include "check/lines.h"
+#include "check/locks.h"
+#include "check/meetings.h"
+#include "check/objects.h"
+#include "check/private_contexts.h"
+#include "check/races/races.h"
+#include "check/threads.h"
+#include "core/collectives.h"
+#include "core/errors.h"
+#include "core/hooks.h"
+#include "core/job.h"
+#include "core/settings.h"
+
+static bool checking;
+
+static bool wanted(void) {
+    return oriel_settings.check.given ? oriel_settings.check.value : oriel_watches_exist();
+}
+
+char *oriel_check_line(struct oriel_site site) {
+    return site.caller && wanted() ? oriel_line_of(oriel_program_site(site).caller) : NULL;
+}
+
+void oriel_check_overrun(struct oriel_site site, const char *argument, struct oriel_place place,
+                         size_t bytes) {
+    if (checking && bytes < SIZE_MAX / 2) oriel_objects_check(site, argument, place, bytes);
+}
+
+void oriel_check_pointer_taken(void) {
+    if (!oriel_hooks[ORIEL_HOOK_CHECK]) return;
+    oriel_races_pointer_taken();
+    oriel_chaos_pointer_taken();
+}
+
+static bool has_prefix(const char *name, const char *const *prefixes) {
+    for (; *prefixes; prefixes++)
+        if (!strncmp(name, *prefixes, strlen(*prefixes))) return true;
+    return false;
+}
+
+static bool is_mpi_routine(const char *name) {
+    return has_prefix(name, (const char *[]){"MPI_", "PMPI_", NULL});
+}
+
+static bool is_mpi_communication(const char *name) {
+    static const char *const harmless[] = {
+        "MPI_Init",  "MPI_Finalize",  "MPI_Comm_rank",    "MPI_Comm_size", "MPI_Get_proc",
+        "MPI_Wtime", "MPI_Get_versi", "MPI_Query_thread", "MPI_Abort",     NULL};
+    return is_mpi_routine(name) && !has_prefix(name, harmless);
+}
+
+static void start_on_one_host(const struct oriel_call *call) {
+    struct oriel_site site = {call->site.routine, NULL};
+    bool uses_mpi = oriel_inspect_imports(is_mpi_routine);
+    bool finds_races = oriel_races_start(call);
+    bool finds_deadlocks = oriel_deadlock_start(call, uses_mpi);
+    if (uses_mpi && oriel_inspect_imports(is_mpi_communication)) oriel_races_unseen_sync();
+    oriel_team_sync(call, oriel_world());
+    if (oriel_job.pe == 0 && !finds_races)
+        oriel_warn(site, "race detection is off: the host cannot map a shadow of the symmetric "
+                         "memory; lower SHMEM_SYMMETRIC_SIZE");
+    if (oriel_job.pe == 0 && !finds_deadlocks)
+        oriel_warn(site,
+                   "deadlock detection is off: this system does not show the state of threads");
+}
+
+static void start(const struct oriel_call *call) {
+    oriel_chaos_start(call);
+    if (!checking) return;
+    oriel_threads_start(oriel_program_site(call->site));
+    oriel_objects_start();
+    if (oriel_job.one_host)
+        start_on_one_host(call);
+    else if (oriel_job.pe == 0)
+        oriel_warn((struct oriel_site){call->site.routine, NULL},
+                   "race and deadlock detection are off, since they need all PEs on one host; "
+                   "misuse and collectives are still checked");
+}
+
+static void stop(const struct oriel_call *call) {
+    (void)call;
+    oriel_chaos_stop();
+    if (!checking) return;
+    oriel_deadlock_stop();
+    oriel_races_stop();
+    oriel_objects_stop();
+    oriel_locks_stop();
+}
+
+static void check_meeting(struct oriel_call *call, struct oriel_team *team) {
+    struct oriel_meeting meeting = {.call = call, .team = team};
+    if (call->kind == ORIEL_CALL_HEAP) oriel_guarded_heap_check((const void *)call);
+    if (call->kind == ORIEL_CALL_MESSAGE) oriel_races_unseen_sync();
+    if (call->kind == ORIEL_CALL_TEAM) oriel_arguments_check_split((const void *)call);
+    oriel_private_contexts_check(call);
+    oriel_chaos_take(call);
+    oriel_meeting_open(&meeting);
+    if (call->kind == ORIEL_CALL_HEAP)
+        oriel_guarded_heap_perform((void *)call);
+    else
+        oriel_call_continue(call);
+    oriel_meeting_close(&meeting);
+}
+
+static void check_own_call(struct oriel_call *call) {
+    if (call->kind == ORIEL_CALL_HEAP) oriel_meeting_skipped(call);
+    oriel_arguments_check(call);
+    if (call->kind == ORIEL_CALL_LOCK) oriel_locks_before((const void *)call);
+    if (call->kind == ORIEL_CALL_CONTEXT) oriel_private_context_remove((const void *)call);
+    oriel_races_before(call);
+    if (!oriel_chaos_take(call)) oriel_call_continue(call);
+    oriel_races_after(call);
+    if (call->kind == ORIEL_CALL_CONTEXT) oriel_private_context_add((const void *)call);
+    if (call->kind == ORIEL_CALL_LOCK) oriel_locks_after((const void *)call);
+}
+
+static void on_call(struct oriel_call *call) {
+    if (!checking) {
+        if (!oriel_chaos_take(call)) oriel_call_continue(call);
+        return;
+    }
+    bool entered = oriel_threads_enter(call);
+    struct oriel_team *team = oriel_meeting_team(call);
+    if (team)
+        check_meeting(call, team);
+    else
+        check_own_call(call);
+    oriel_threads_leave(call, entered);
+}
+
+static bool on_pause(struct oriel_wait *wait) {
+    oriel_chaos_idle(wait->call);
+    oriel_deadlock_pause(wait);
+    return false;
+}
+
+static void on_resume(struct oriel_wait *wait) { oriel_deadlock_resume(wait); }
+
+static int thread_level(void) {
+    return oriel_settings.chaos.given ? SHMEM_THREAD_MULTIPLE : SHMEM_THREAD_SINGLE;
+}
+
+static bool always(void) { return true; }
+
+void oriel_check_attach(void) {
+    static const struct oriel_hook hook = {.thread_level = thread_level,
+                                           .start = start,
+                                           .stop = stop,
+                                           .sees_every_call = always,
+                                           .call = on_call,
+                                           .pause = on_pause,
+                                           .resume = on_resume,
+                                           .polled = oriel_chaos_idle};
+    checking = wanted();
+    if (checking) {
+        oriel_guarded_heap_reserve();
+        oriel_deadlock_prepare();
+    }
+    if (checking || oriel_settings.chaos.given) oriel_hook_attach(ORIEL_HOOK_CHECK, &hook);
+}

@@ -1,0 +1,20 @@
+/* The checker and chaos mode, as the core sees them. */
+#ifndef ORIEL_CHECK_CHECK_H
+#define ORIEL_CHECK_CHECK_H
+
+#include "core/call.h"
+
+/* Once the settings are read: attaches the hook if they, or instrumented code, ask for it. */
+void oriel_check_attach(void);
+
+/* The source line of an error, or NULL if the checker is off. */
+char *oriel_check_line(struct oriel_site site);
+
+/* For a range that leaves its segment: ends the job with the object's name, if that is known. */
+void oriel_check_overrun(struct oriel_site site, const char *argument, struct oriel_place place,
+                         size_t bytes);
+
+/* shmem_ptr has given the program a way into another PE's memory. */
+void oriel_check_pointer_taken(void);
+
+#endif

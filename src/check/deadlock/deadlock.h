@@ -1,0 +1,19 @@
+/* Finds PEs that wait for each other, in a job on one host. A PE is stuck while each of its threads
+ * waits in the library or sleeps until another of them wakes it. Stuck PEs post what they wait
+ * for, and look among the others' postings for a set that nobody outside it could release. */
+#ifndef ORIEL_CHECK_DEADLOCK_DEADLOCK_H
+#define ORIEL_CHECK_DEADLOCK_DEADLOCK_H
+
+#include "core/wait.h"
+
+/* Before MPI starts, so that its threads can be told from the program's. */
+void oriel_deadlock_prepare(void);
+
+/* Collective. Returns false if the system does not allow detection. */
+bool oriel_deadlock_start(const struct oriel_call *call, bool program_uses_mpi);
+void oriel_deadlock_stop(void);
+
+void oriel_deadlock_pause(const struct oriel_wait *wait);
+void oriel_deadlock_resume(const struct oriel_wait *wait);
+
+#endif

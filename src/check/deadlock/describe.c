@@ -1,0 +1,96 @@
+/* Puts a waiting call into words. */
+#include "check/deadlock/postings.h"
+
+#include "check/lines.h"
+#include "check/locks.h"
+#include "check/meetings.h"
+#include "check/objects.h"
+#include "core/conditions.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+bool oriel_posting_applies(const struct oriel_call *call) {
+    const struct oriel_lock_call *lock = (const void *)call;
+    bool exits = call->kind == ORIEL_CALL_INIT && !strcmp(call->site.routine, "exit");
+    return exits || call->kind == ORIEL_CALL_CONDITION || call->kind == ORIEL_CALL_TASKS ||
+           (call->kind == ORIEL_CALL_LOCK && lock->op == ORIEL_LOCK_SET) ||
+           oriel_meeting_awaited(call);
+}
+
+static void print_owned(FILE *text, const char *lead, char *owned) {
+    fprintf(text, "%s%s", lead, owned);
+    free(owned);
+}
+
+static void print_value(FILE *text, uint64_t value, oriel_type type) {
+    if (type & ORIEL_SIGNED)
+        fprintf(text, "%" PRId64, (int64_t)value);
+    else
+        fprintf(text, "%" PRIu64, value);
+}
+
+/* Names the first word that does not satisfy the condition. */
+static void describe_condition(FILE *text, const struct oriel_condition *condition) {
+    static const char *const signs[] = {
+        [SHMEM_CMP_EQ] = "==", [SHMEM_CMP_NE] = "!=", [SHMEM_CMP_GT] = ">",
+        [SHMEM_CMP_GE] = ">=", [SHMEM_CMP_LT] = "<",  [SHMEM_CMP_LE] = "<="};
+    oriel_type type = condition->type;
+    for (size_t i = 0; i < condition->count; i++) {
+        size_t at = i * oriel_type_size(type);
+        uint64_t word = oriel_read_word((const char *)condition->words + at, type);
+        uint64_t value = condition->values
+                             ? oriel_read_word((const char *)condition->values + at, type)
+                             : condition->value;
+        if (condition->status && condition->status[i]) continue;
+        if (oriel_compare(word, condition->cmp, value, type)) continue;
+        struct oriel_place place = {condition->place.segment, condition->place.offset + at};
+        print_owned(text, " for ", oriel_object_name(place));
+        if (condition->quantifier != ORIEL_ALL) fputs(" or a later element", text);
+        fprintf(text, " to be %s ", signs[condition->cmp]);
+        print_value(text, value, type);
+        fputs(", but it is ", text);
+        print_value(text, word, type);
+        return;
+    }
+}
+
+void oriel_posting_add_wait(struct oriel_posting *posting, const struct oriel_call *call) {
+    if (posting->wait_count++ >= ORIEL_POSTED_WAITS) return;
+    struct oriel_posted_wait *wait = &posting->waits[posting->wait_count - 1];
+    FILE *text = fmemopen(wait->text, sizeof wait->text - 1, "w");
+    if (!text) return;
+    fprintf(text, "in %s", call->site.routine);
+    if (call->site.caller) print_owned(text, " at ", oriel_line_of(call->site.caller));
+    const struct oriel_team *team = oriel_meeting_awaited(call);
+    if (team) {
+        wait->kind = ORIEL_AWAITS_TEAM;
+        wait->members = team->members;
+        wait->members.table = NULL;
+        wait->tag = team->tag;
+        print_owned(text, " on ", oriel_team_name(team));
+    } else if (call->kind == ORIEL_CALL_LOCK) {
+        wait->kind = ORIEL_AWAITS_LOCK;
+        wait->lock = ((const struct oriel_lock_call *)call)->place;
+        print_owned(text, " for the lock ", oriel_object_name(wait->lock));
+    } else if (call->kind == ORIEL_CALL_CONDITION) {
+        describe_condition(text, (const void *)call);
+    } else {
+        fputs(call->kind == ORIEL_CALL_TASKS ? ", and all of its tasks are blocked"
+                                             : ", without having called shmem_finalize",
+              text);
+    }
+    fclose(text);
+}
+
+void oriel_posting_add_locks(struct oriel_posting *posting) {
+    struct oriel_held_lock held[ORIEL_POSTED_LOCKS];
+    posting->lock_count = oriel_locks_held(held, ORIEL_POSTED_LOCKS);
+    for (size_t i = 0; i < posting->lock_count && i < ORIEL_POSTED_LOCKS; i++) {
+        char *line = oriel_line_of(held[i].site.caller);
+        posting->locks[i].place = held[i].place;
+        snprintf(posting->locks[i].line, sizeof posting->locks[i].line, "%s", line);
+        free(line);
+    }
+}

@@ -1,0 +1,19 @@
+/* Heap calls under the checker. A gap follows each block and freed blocks rest for a while, so that
+ * an overrun or a stale pointer does not land in another block. Both come out of room that the
+ * checker adds to the heap. */
+#ifndef ORIEL_CHECK_GUARDED_HEAP_H
+#define ORIEL_CHECK_GUARDED_HEAP_H
+
+#include "core/call.h"
+
+/* Before the heap is made: enlarges the setting. */
+void oriel_guarded_heap_reserve(void);
+
+/* False for a size of 0 or a free of NULL, which do nothing and wait for nobody. */
+bool oriel_heap_call_meets(const struct oriel_heap_call *call);
+
+/* Ends the job if the call's block has been freed. */
+void oriel_guarded_heap_check(const struct oriel_heap_call *call);
+void oriel_guarded_heap_perform(struct oriel_heap_call *call);
+
+#endif

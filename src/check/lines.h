@@ -1,0 +1,14 @@
+/* Turns addresses and symbols into the program's own words, with the tools of GNU binutils. The
+ * texts are for a report that ends the job, and are never freed. */
+#ifndef ORIEL_CHECK_LINES_H
+#define ORIEL_CHECK_LINES_H
+
+#include "platform/inspect.h"
+
+/* "file.c:12" for a return address, or "program+0x1a2b" without debug information. */
+char *oriel_line_of(const void *caller);
+char *oriel_line_of_code(struct oriel_code code);
+
+char *oriel_source_name(const char *symbol);
+
+#endif

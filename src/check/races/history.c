@@ -1,0 +1,234 @@
+#include "check/races/history.h"
+
+#include "check/lines.h"
+#include "core/collectives.h"
+#include "core/errors.h"
+#include "core/host_memory.h"
+#include "core/wait.h"
+
+#include <sched.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+
+enum {
+    RECORDS = 1 << 15,
+    SLOTS_FOR_EACH_PE = 1 << 15,
+    MOST_SLOTS = 1 << 20,
+    SITE_BYTES = 16 << 20,
+    KNOWN_SITES = 1 << 17,
+    SECTION_ALIGNMENT = 1 << 16,
+    SPINS = 200,
+    YIELDS = 2000,
+};
+
+/* A state is a header followed by its entries. */
+union slot {
+    struct {
+        oriel_record_id next_record; /* when the state was made */
+        uint32_t count;
+    } header;
+    struct oriel_use_entry entry;
+};
+
+struct shared_site {
+    uintptr_t offset;
+    char names[]; /* the routine, then the module's path */
+};
+
+struct known_site {
+    struct oriel_site site;
+    uint32_t shared;
+};
+
+struct oriel_history *oriel_history;
+
+static size_t mapped_bytes, record_bytes, cell_bytes[2];
+static char *records, *sites, *cells;
+static union slot *slots;
+static uint32_t slot_count;
+static struct oriel_use_entry *scratch;
+static size_t longest_state;
+static struct known_site *known_sites;
+static size_t known_site_count;
+static _Thread_local bool locked_here;
+
+static size_t section(size_t bytes) { return (bytes / SECTION_ALIGNMENT + 1) * SECTION_ALIGNMENT; }
+
+static size_t all_cell_bytes(void) {
+    return (size_t)oriel_job.npes * (cell_bytes[ORIEL_HEAP] + cell_bytes[ORIEL_GLOBALS]);
+}
+
+bool oriel_history_start(const struct oriel_call *call) {
+    size_t pes = oriel_job.npes;
+    uint64_t sizes[] = {oriel_segments[ORIEL_HEAP].size, oriel_segments[ORIEL_GLOBALS].size};
+    oriel_team_agree(call, oriel_world(), ORIEL_OP_MAX, sizes, 2);
+    cell_bytes[ORIEL_HEAP] = section(sizes[0]);
+    cell_bytes[ORIEL_GLOBALS] = section(sizes[1]);
+    record_bytes = sizeof(struct oriel_record) + pes * sizeof(oriel_time);
+    slot_count = 4 * SLOTS_FOR_EACH_PE;
+    while (slot_count < pes * SLOTS_FOR_EACH_PE && slot_count < MOST_SLOTS) slot_count *= 2;
+
+    size_t records_at = section(sizeof *oriel_history);
+    size_t slots_at = records_at + section(RECORDS * record_bytes);
+    size_t sites_at = slots_at + section(slot_count * sizeof *slots);
+    size_t cells_at = sites_at + SITE_BYTES;
+    mapped_bytes = cells_at + all_cell_bytes();
+    char *memory = oriel_host_memory(call, mapped_bytes);
+    if (!memory) return false;
+
+    oriel_history = (void *)memory;
+    records = memory + records_at;
+    slots = (void *)(memory + slots_at);
+    sites = memory + sites_at;
+    cells = memory + cells_at;
+    longest_state = 4 * pes + 256;
+    scratch = oriel_allocate(longest_state + 1, sizeof *scratch);
+    known_sites = oriel_allocate(KNOWN_SITES, sizeof *known_sites);
+    known_site_count = 0;
+    if (oriel_job.pe == 0) {
+        oriel_history->next_record = 1;
+        oriel_history->next_state = ORIEL_FIRST_STATE;
+        oriel_history->site_bytes = 2 * sizeof(struct shared_site); /* site 0 has empty names */
+        oriel_history_settle();
+    }
+    oriel_team_sync(call, oriel_world());
+    return true;
+}
+
+/* Instrumented threads may still be looking at their cells, so those get blank pages. */
+void oriel_history_stop(void) {
+    void *memory = oriel_history;
+    oriel_history = NULL;
+    free(scratch);
+    free(known_sites);
+    if (oriel_watches_exist())
+        (void)mmap(memory, mapped_bytes, PROT_READ | PROT_WRITE,
+                   MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED | MAP_NORESERVE, -1, 0);
+    else
+        munmap(memory, mapped_bytes);
+}
+
+void oriel_history_lock(void) {
+    atomic_bool *locked = &oriel_history->locked;
+    locked_here = true;
+    unsigned rounds = oriel_job.crowded ? SPINS : 0;
+    while (atomic_exchange_explicit(locked, true, memory_order_acquire)) {
+        while (atomic_load_explicit(locked, memory_order_relaxed)) {
+            if (rounds > SPINS + YIELDS)
+                oriel_sleep_ns(50000);
+            else if (rounds++ > SPINS)
+                sched_yield();
+        }
+    }
+}
+
+void oriel_history_unlock(void) {
+    atomic_store_explicit(&oriel_history->locked, false, memory_order_release);
+    locked_here = false;
+}
+
+bool oriel_history_locked_here(void) { return locked_here; }
+
+oriel_cell *oriel_cells(int pe, struct oriel_place place) {
+    char *start = cells + (size_t)pe * (cell_bytes[ORIEL_HEAP] + cell_bytes[ORIEL_GLOBALS]);
+    if (place.segment == ORIEL_GLOBALS) start += cell_bytes[ORIEL_HEAP];
+    return (oriel_cell *)start + place.offset / sizeof(oriel_cell);
+}
+
+static struct oriel_record *record_at(oriel_record_id id) {
+    return (void *)(records + (id - oriel_history->record_base) % RECORDS * record_bytes);
+}
+
+struct oriel_record *oriel_record_add(oriel_record_id *id) {
+    *id = oriel_history->next_record++;
+    if (*id - oriel_history->first_record >= RECORDS) oriel_history->first_record++;
+    return memset(record_at(*id), 0, sizeof(struct oriel_record));
+}
+
+struct oriel_record *oriel_record_find(oriel_record_id id) {
+    return id >= oriel_history->first_record ? record_at(id) : NULL;
+}
+
+static union slot *slot_at(oriel_cell index) {
+    return &slots[(index - oriel_history->state_base) & (slot_count - 1)];
+}
+
+struct oriel_use_entry *oriel_state_read(oriel_cell state, size_t *count) {
+    uint32_t stored = oriel_state_remembered(state) ? slot_at(state)->header.count : 0;
+    *count = 0;
+    for (uint32_t i = 1; i <= stored; i++) {
+        const struct oriel_use_entry *entry = &slot_at(state + i)->entry;
+        if (entry->record >= oriel_history->first_record) scratch[(*count)++] = *entry;
+    }
+    return scratch;
+}
+
+/* A state may be all that orders the records made before it, so they go with it. */
+static void forget_oldest_state(void) {
+    const union slot *oldest = slot_at(oriel_history->first_state);
+    if (oriel_history->first_record < oldest->header.next_record)
+        oriel_history->first_record = oldest->header.next_record;
+    oriel_history->first_state += oldest->header.count + 1;
+}
+
+oriel_cell oriel_state_add(const struct oriel_use_entry *entries, size_t count) {
+    if (count > longest_state) {
+        oriel_history->first_record = oriel_history->next_record;
+        return 0;
+    }
+    if (oriel_history->next_state > UINT32_MAX - slot_count) {
+        oriel_zero_shared_pages(cells, all_cell_bytes());
+        oriel_history->next_state = ORIEL_FIRST_STATE;
+        oriel_history_settle();
+    }
+    oriel_cell state = oriel_history->next_state;
+    while (state + count + 1 - oriel_history->first_state > slot_count) forget_oldest_state();
+    slot_at(state)->header.next_record = oriel_history->next_record;
+    slot_at(state)->header.count = count;
+    for (uint32_t i = 0; i < count; i++) slot_at(state + 1 + i)->entry = entries[i];
+    oriel_history->next_state += count + 1;
+    return state;
+}
+
+void oriel_history_settle(void) {
+    oriel_history->record_base = oriel_history->first_record = oriel_history->next_record;
+    oriel_history->state_base = oriel_history->first_state = oriel_history->next_state;
+}
+
+static uint32_t store_site(struct oriel_site site) {
+    struct oriel_code code = oriel_inspect_code(site.caller);
+    size_t routine_bytes = strlen(site.routine) + 1, module_bytes = strlen(code.module) + 1;
+    size_t unit = sizeof(struct shared_site);
+    size_t bytes = ((routine_bytes + module_bytes) / unit + 2) * unit;
+    uint32_t at = oriel_history->site_bytes;
+    if (at + bytes > SITE_BYTES) return 0;
+    oriel_history->site_bytes += bytes;
+    struct shared_site *shared = (void *)(sites + at);
+    shared->offset = code.offset;
+    memcpy(shared->names, site.routine, routine_bytes);
+    memcpy(shared->names + routine_bytes, code.module, module_bytes);
+    return at;
+}
+
+uint32_t oriel_site_share(struct oriel_site site) {
+    size_t at = (uintptr_t)site.caller % KNOWN_SITES;
+    for (; known_sites[at].site.routine; at = (at + 1) % KNOWN_SITES) {
+        const struct known_site *known = &known_sites[at];
+        if (known->site.caller == site.caller && known->site.routine == site.routine)
+            return known->shared;
+    }
+    if (known_site_count == KNOWN_SITES / 2) return 0;
+    known_site_count++;
+    known_sites[at] = (struct known_site){site, store_site(site)};
+    return known_sites[at].shared;
+}
+
+const char *oriel_shared_site_routine(uint32_t site) {
+    return ((const struct shared_site *)(sites + site))->names;
+}
+
+char *oriel_shared_site_line(uint32_t site) {
+    const struct shared_site *shared = (const void *)(sites + site);
+    const char *module = shared->names + strlen(shared->names) + 1;
+    return oriel_line_of_code((struct oriel_code){module, shared->offset});
+}

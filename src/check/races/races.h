@@ -1,0 +1,36 @@
+/* Race detection, as the rest of the checker sees it. Operations are recorded before they are
+ * performed and flags are observed afterwards, so whoever sees a value also sees its record. Each
+ * function does nothing while detection is off. */
+#ifndef ORIEL_CHECK_RACES_RACES_H
+#define ORIEL_CHECK_RACES_RACES_H
+
+#include "core/call.h"
+
+/* Collective, and for a job on one host. Returns false if the host has no room. */
+bool oriel_races_start(const struct oriel_call *call);
+void oriel_races_stop(void);
+
+/* Around any call but a meeting. */
+void oriel_races_before(const struct oriel_call *call);
+void oriel_races_after(const struct oriel_call *call);
+
+/* In a meeting each PE hands the others a clock of this size. */
+size_t oriel_races_clock_bytes(void);
+void oriel_races_arrive(const struct oriel_call *call, void *clock);
+
+/* `clocks` holds one for each member of the team, `stride` bytes apart. `collected` counts the
+ * elements that the members bring to a collect. */
+void oriel_races_meet(const struct oriel_call *call, const struct oriel_team *team,
+                      const void *clocks, size_t stride, size_t collected);
+
+/* After the barrier of a call that frees the block. */
+void oriel_races_free(struct oriel_site site, struct oriel_place place, size_t bytes);
+
+/* Marks heap memory that instrumented code must not touch, or clears the mark. */
+void oriel_races_poison(size_t offset, size_t bytes, bool poisoned);
+
+/* The program synchronizes in a way that the checker does not follow. */
+void oriel_races_unseen_sync(void);
+void oriel_races_pointer_taken(void);
+
+#endif

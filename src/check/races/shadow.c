@@ -1,0 +1,196 @@
+#include "check/races/shadow.h"
+
+#include "check/races/explain.h"
+#include "check/races/order.h"
+
+enum { CELL = sizeof(oriel_cell), ALL_BYTES = (1 << CELL) - 1, STEPS = 512, RUN = 16 };
+#define REPEATED UINT32_MAX
+
+/* A change of state that has been checked once. Clocks only advance, so it stays free of races. */
+struct step {
+    oriel_record_id record;
+    oriel_cell from, to;
+    unsigned manner;
+};
+
+static struct step steps[STEPS];
+
+void oriel_shadow_start(void) { memset(steps, 0, sizeof steps); }
+
+static bool is_read(enum oriel_use use) {
+    return use == ORIEL_USE_READ || use == ORIEL_USE_ATOMIC_READ;
+}
+
+static bool is_atomic(enum oriel_use use) {
+    return use == ORIEL_USE_ATOMIC_READ || use == ORIEL_USE_ATOMIC_WRITE;
+}
+
+static bool is_lock(enum oriel_use use) {
+    return use == ORIEL_USE_LOCK_HOLD || use == ORIEL_USE_LOCK_RELEASE;
+}
+
+struct side {
+    const struct oriel_use_entry *entry;
+    struct oriel_record *record;
+};
+
+static bool alike(struct side a, struct side b) {
+    return a.record->type == b.record->type && a.record->shared_domain == b.record->shared_domain;
+}
+
+static bool conflict(struct side a, struct side b) {
+    enum oriel_use first = a.entry->use, second = b.entry->use;
+    if (!(a.entry->bytes & b.entry->bytes) || (is_read(first) && is_read(second))) return false;
+    if (is_atomic(first) && is_atomic(second)) return !alike(a, b);
+    return !is_lock(first) || !is_lock(second);
+}
+
+/* Whether all that would race with the old access, or learn from it, does so with the new one. */
+static bool replaces(struct side old, struct side fresh, bool ordered) {
+    enum oriel_use use = fresh.entry->use;
+    if (use == ORIEL_USE_WRITE) return true;
+    if (use == ORIEL_USE_LOCK_RELEASE) return is_lock(old.entry->use);
+    if (use != old.entry->use || (is_atomic(use) && !alike(old, fresh))) return false;
+    bool same_pe = old.record->pe == fresh.record->pe;
+    bool same_stream = same_pe && old.record->context == fresh.record->context;
+    if (use != ORIEL_USE_ATOMIC_WRITE) return ordered || (same_stream && !fresh.record->completed);
+    if (same_pe && old.record->completed && ordered) return true;
+    if (!same_stream || (old.record->payload && !fresh.record->payload)) return false;
+    if (old.record->payload) fresh.record->earlier_signal = old.entry->record;
+    return true;
+}
+
+static bool repeats(struct side old, struct side fresh) {
+    return old.entry->use == ORIEL_USE_WRITE && fresh.entry->use == ORIEL_USE_WRITE &&
+           old.record->pe == fresh.record->pe && old.record->site == fresh.record->site;
+}
+
+static bool same_but_for_bytes(const struct oriel_use_entry *a, const struct oriel_use_entry *b) {
+    return a->record == b->record && a->use == b->use && a->at_target == b->at_target &&
+           !a->seen.stamps[0];
+}
+
+/* Further reads by a PE that has not synchronized since its last one tell nothing new. */
+static bool already_read(struct side old, struct side fresh) {
+    return fresh.entry->use == ORIEL_USE_READ && old.entry->use == ORIEL_USE_READ &&
+           old.record->pe == fresh.record->pe && fresh.record->completed &&
+           old.record->completed == fresh.record->completed &&
+           !(fresh.entry->bytes & ~old.entry->bytes);
+}
+
+static oriel_cell take_step(const struct oriel_touch *touch, oriel_cell state, unsigned bytes,
+                            size_t cell_offset) {
+    struct oriel_use_entry added = {
+        .record = touch->record, .use = touch->use, .bytes = bytes, .at_target = touch->at_target};
+    struct side fresh = {&added, oriel_record_find(touch->record)};
+    if (!fresh.record) return state;
+    size_t count, kept = 0;
+    unsigned merged = 0;
+    struct oriel_use_entry *entries = oriel_state_read(state, &count);
+    for (size_t i = 0; i < count; i++) {
+        struct oriel_use_entry entry = entries[i];
+        struct side old = {&entry, oriel_record_find(entry.record)};
+        if (already_read(old, fresh)) return state;
+        bool ordered = oriel_order_before(&entry, touch->at_target ? fresh.record : NULL);
+        if (!ordered && conflict(old, fresh)) {
+            if (touch->repeats == ORIEL_REPEATS_RACE || !repeats(old, fresh)) {
+                size_t offset = cell_offset + __builtin_ctz(entry.bytes & bytes);
+                oriel_explain_race(touch->pe, (struct oriel_place){touch->place.segment, offset},
+                                   &entry, &added);
+            }
+            if (touch->repeats == ORIEL_REPEATS_ASK) return REPEATED;
+        }
+        if (same_but_for_bytes(&entry, &added)) {
+            if (count == 1 && !(bytes & ~entry.bytes)) return state;
+            merged |= entry.bytes;
+            continue;
+        }
+        if (entry.bytes & bytes && replaces(old, fresh, ordered)) entry.bytes &= ~bytes;
+        if (entry.bytes) entries[kept++] = entry;
+    }
+    added.bytes |= merged;
+    entries[kept++] = added;
+    return oriel_state_add(entries, kept);
+}
+
+static oriel_cell next_state(const struct oriel_touch *touch, oriel_cell state, unsigned bytes,
+                             size_t cell_offset) {
+    if (state == ORIEL_POISON) return state;
+    if (!oriel_state_remembered(state)) state = 0;
+    unsigned manner = bytes | touch->use << CELL | touch->at_target << 8 | touch->repeats << 9;
+    struct step *step = &steps[(state + touch->record * 37 + manner * 11) % STEPS];
+    if (step->record != touch->record || step->from != state || step->manner != manner ||
+        !oriel_state_remembered(step->to)) {
+        oriel_cell to = take_step(touch, state, bytes, cell_offset);
+        *step = (struct step){touch->record, state, to, manner};
+    }
+    return step->to;
+}
+
+/* Changes the cells that start the range and hold `from`, and counts them. */
+static size_t change_run(oriel_cell *cells, size_t count, oriel_cell from, oriel_cell to) {
+    size_t done = 0;
+    for (; done + RUN <= count; done += RUN) {
+        oriel_cell differences = 0;
+        for (size_t i = 0; i < RUN; i++) differences |= cells[done + i] ^ from;
+        if (differences) break;
+        for (size_t i = 0; i < RUN; i++) cells[done + i] = to;
+    }
+    while (done < count && cells[done] == from) cells[done++] = to;
+    return done;
+}
+
+size_t oriel_shadow_touch(const struct oriel_touch *touch) {
+    size_t total = touch->blocks * touch->block_bytes;
+    if (touch->place.segment == ORIEL_CONSTANTS) return total;
+    oriel_cell *cells = oriel_cells(touch->pe, (struct oriel_place){touch->place.segment, 0});
+    oriel_cell from = ORIEL_POISON, to = ORIEL_POISON; /* the last step of a whole cell */
+    for (size_t block = 0; block < touch->blocks; block++) {
+        size_t start = touch->place.offset + block * touch->stride;
+        size_t end = start + touch->block_bytes;
+        for (size_t at = start; at < end;) {
+            oriel_cell *cell = &cells[at / CELL], state = *cell;
+            size_t skipped = at % CELL, done = block * touch->block_bytes + at - start;
+            if (skipped || end - at < CELL) {
+                size_t length = end - at < CELL - skipped ? end - at : CELL - skipped;
+                unsigned bytes = ((1U << length) - 1) << skipped;
+                oriel_cell next = next_state(touch, state, bytes, at - skipped);
+                if (next == REPEATED) return done;
+                /* Instrumented code changes the cell's other bytes without the lock. */
+                if (__sync_bool_compare_and_swap(cell, state, next)) at += length;
+                continue;
+            }
+            if (state != from) to = next_state(touch, from = state, ALL_BYTES, at);
+            if (to == REPEATED) return done;
+            at += CELL * change_run(cell, (end - at) / CELL, from, to);
+        }
+    }
+    return total;
+}
+
+static oriel_cell observed(oriel_cell state, unsigned bytes, int pe, struct oriel_place place,
+                           size_t size, const struct oriel_site *waiter) {
+    size_t count;
+    bool changed = false;
+    struct oriel_use_entry *entries = oriel_state_read(state, &count);
+    for (struct oriel_use_entry *entry = entries; entry < entries + count; entry++) {
+        if (!(entry->bytes & bytes) || is_read(entry->use) || entry->use == ORIEL_USE_LOCK_HOLD)
+            continue;
+        if (waiter && is_atomic(entry->use) && !oriel_order_before(entry, NULL) &&
+            oriel_type_size(oriel_record_find(entry->record)->type) != size)
+            oriel_explain_wait_type(pe, place, entry, *waiter, size);
+        changed |= oriel_order_observe(entry);
+    }
+    return changed ? oriel_state_add(entries, count) : state;
+}
+
+void oriel_shadow_observe(int pe, struct oriel_place place, size_t bytes,
+                          const struct oriel_site *waiter) {
+    if (place.segment == ORIEL_CONSTANTS) return;
+    oriel_cell *cells = oriel_cells(pe, place), from = 0, to = 0;
+    unsigned mask = bytes < CELL ? ((1U << bytes) - 1) << place.offset % CELL : ALL_BYTES;
+    for (size_t i = 0; i * CELL < bytes; i++) {
+        if (cells[i] != from) to = observed(from = cells[i], mask, pe, place, bytes, waiter);
+        if (to != from) cells[i] = to;
+    }
+}

@@ -1,0 +1,91 @@
+#include "check/threads.h"
+
+#include "check/lines.h"
+#include "contexts/context.h"
+#include "core/errors.h"
+#include "core/hooks.h"
+#include "core/job.h"
+#include "messages/handlers.h"
+
+/* A call under way that must have the library, or its context, to itself. */
+struct exclusive_use {
+    const void *resource;
+    struct oriel_site site;
+};
+
+enum { MOST_USES = 256 };
+
+static pthread_t main_thread;
+static struct oriel_site initialized;
+static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
+static struct exclusive_use uses[MOST_USES];
+static size_t use_count;
+
+void oriel_threads_start(struct oriel_site site) {
+    main_thread = pthread_self();
+    initialized = site;
+    use_count = 0;
+}
+
+static const struct oriel_context *context_of(const struct oriel_call *call) {
+    const struct oriel_context_call *on_context = (const void *)call;
+    switch (call->kind) {
+    case ORIEL_CALL_TRANSFER: return ((const struct oriel_transfer *)call)->target.context;
+    case ORIEL_CALL_ATOMIC: return ((const struct oriel_atomic *)call)->target.context;
+    case ORIEL_CALL_ORDER: return ((const struct oriel_order *)call)->context;
+    case ORIEL_CALL_CONTEXT:
+        return on_context->op == ORIEL_CONTEXT_CREATE ? NULL : on_context->context;
+    default: return NULL;
+    }
+}
+
+static const void *resource_of(const struct oriel_call *call) {
+    if (oriel_job.thread_level == SHMEM_THREAD_SERIALIZED) return &oriel_job;
+    if (oriel_job.thread_level != SHMEM_THREAD_MULTIPLE || call->kind == ORIEL_CALL_CONTEXT)
+        return NULL;
+    const struct oriel_context *context = context_of(call);
+    return context && context->options & SHMEM_CTX_SERIALIZED ? context : NULL;
+}
+
+static void check_thread(const struct oriel_call *call) {
+    const struct oriel_context *context = context_of(call);
+    if (context && context->options & SHMEM_CTX_PRIVATE &&
+        !pthread_equal(context->creator, pthread_self()))
+        oriel_fail(call->site, "ctx is SHMEM_CTX_PRIVATE, but another thread created it: give each "
+                               "thread its own context, or create it without that option");
+    if (oriel_job.thread_level <= SHMEM_THREAD_FUNNELED &&
+        !pthread_equal(main_thread, pthread_self()))
+        oriel_fail(call->site,
+                   "called on a second thread, but the thread level from %s at %s is %s: ask "
+                   "shmem_init_thread for SHMEM_THREAD_MULTIPLE",
+                   initialized.routine, oriel_line_of(initialized.caller),
+                   oriel_job.thread_level ? "SHMEM_THREAD_FUNNELED" : "SHMEM_THREAD_SINGLE");
+}
+
+bool oriel_threads_enter(const struct oriel_call *call) {
+    /* Oriel chooses the threads that tasks and handlers run on. */
+    if (oriel_hooks[ORIEL_HOOK_TASKS] || oriel_handlers_running()) return false;
+    check_thread(call);
+    const void *resource = resource_of(call);
+    if (!resource) return false;
+    pthread_mutex_lock(&mutex);
+    for (size_t i = 0; i < use_count; i++)
+        if (uses[i].resource == resource)
+            oriel_fail(call->site, "another thread is in %s at %s, but %s: keep the calls apart",
+                       uses[i].site.routine, oriel_line_of(uses[i].site.caller),
+                       resource == &oriel_job ? "the thread level is SHMEM_THREAD_SERIALIZED"
+                                              : "their context is SHMEM_CTX_SERIALIZED");
+    bool entered = use_count < MOST_USES;
+    if (entered) uses[use_count++] = (struct exclusive_use){resource, call->site};
+    pthread_mutex_unlock(&mutex);
+    return entered;
+}
+
+void oriel_threads_leave(const struct oriel_call *call, bool entered) {
+    if (!entered) return;
+    const void *resource = resource_of(call);
+    pthread_mutex_lock(&mutex);
+    for (size_t i = 0; i < use_count; i++)
+        if (uses[i].resource == resource) uses[i] = uses[--use_count];
+    pthread_mutex_unlock(&mutex);
+}

@@ -1,0 +1,48 @@
+/* What the checker asks the system about this process. The portable answers are "unknown". */
+#ifndef ORIEL_PLATFORM_INSPECT_H
+#define ORIEL_PLATFORM_INSPECT_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+/* An instruction, as the file that holds it and its address there. */
+struct oriel_code {
+    const char *module; /* empty if unknown */
+    uintptr_t offset;
+};
+
+struct oriel_code oriel_inspect_code(const void *address);
+
+struct oriel_variable {
+    const char *start;
+    size_t bytes;
+    const char *name; /* lasts as long as the process */
+};
+
+/* The executable's globals and statics, in any order. The caller frees the array. */
+struct oriel_variable *oriel_inspect_variables(size_t *count);
+
+/* Whether the executable or a library of the user's calls a function that `matches` accepts. */
+bool oriel_inspect_imports(bool (*matches)(const char *name));
+
+struct oriel_thread {
+    long id;
+    enum {
+        ORIEL_THREAD_BUSY,    /* runs, or may wake by itself */
+        ORIEL_THREAD_PARKED,  /* sleeps until another thread wakes it */
+        ORIEL_THREAD_POLLING, /* sleeps on file descriptors */
+        ORIEL_THREAD_HELPER,  /* has a name that starts with "oriel:" */
+    } state;
+    uint64_t wakings;
+};
+
+long oriel_inspect_thread_id(void);
+
+/* This process's threads, or NULL if the system does not tell. The caller frees the array. */
+struct oriel_thread *oriel_inspect_threads(size_t *count);
+
+/* Zeroes shared memory for all who map it, without touching it where possible. */
+void oriel_zero_shared_pages(void *start, size_t bytes);
+
+#endif

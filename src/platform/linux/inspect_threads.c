@@ -1,0 +1,76 @@
+/* Reads the state of this process's threads from /proc. */
+#include "platform/inspect.h"
+
+#include <dirent.h>
+#include <linux/futex.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+long oriel_inspect_thread_id(void) { return syscall(SYS_gettid); }
+
+static FILE *open_file(long thread, const char *name) {
+    char path[64];
+    snprintf(path, sizeof path, "/proc/self/task/%ld/%s", thread, name);
+    return fopen(path, "re");
+}
+
+static bool polls(long call) {
+#ifdef SYS_poll
+    if (call == SYS_poll || call == SYS_epoll_wait) return true;
+#endif
+    return call == SYS_ppoll || call == SYS_epoll_pwait;
+}
+
+/* The file holds "running", or the number of a system call and its arguments. */
+static void read_system_call(struct oriel_thread *thread) {
+    FILE *file = open_file(thread->id, "syscall");
+    if (!file) return;
+    char line[256], *rest = line;
+    long call = fgets(line, sizeof line, file) ? strtol(line, &rest, 10) : -1;
+    fclose(file);
+    if (rest == line) return;
+    if (polls(call)) thread->state = ORIEL_THREAD_POLLING;
+    if (call != SYS_futex) return;
+    unsigned long arguments[4];
+    for (int i = 0; i < 4; i++) arguments[i] = strtoul(rest, &rest, 16);
+    int operation = (int)arguments[1] & FUTEX_CMD_MASK;
+    bool has_time_limit = arguments[3] != 0;
+    if ((operation == FUTEX_WAIT || operation == FUTEX_WAIT_BITSET) && !has_time_limit)
+        thread->state = ORIEL_THREAD_PARKED;
+}
+
+static void read_status(struct oriel_thread *thread) {
+    static const char name[] = "Name:\toriel:", switches[] = "voluntary_ctxt_switches:";
+    FILE *file = open_file(thread->id, "status");
+    if (!file) return;
+    for (char line[256]; fgets(line, sizeof line, file);) {
+        if (!strncmp(line, name, strlen(name))) thread->state = ORIEL_THREAD_HELPER;
+        if (!strncmp(line, switches, strlen(switches)))
+            thread->wakings = strtoull(line + strlen(switches), NULL, 10);
+    }
+    fclose(file);
+}
+
+static int names_thread(const struct dirent *entry) { return entry->d_name[0] != '.'; }
+
+struct oriel_thread *oriel_inspect_threads(size_t *count) {
+    struct dirent **entries;
+    int found = scandir("/proc/self/task", &entries, names_thread, NULL);
+    *count = 0;
+    if (found <= 0) return NULL;
+    struct oriel_thread *threads = calloc(found, sizeof *threads);
+    for (int i = 0; i < found; i++) {
+        if (threads) {
+            struct oriel_thread *thread = &threads[(*count)++];
+            thread->id = strtol(entries[i]->d_name, NULL, 10);
+            read_system_call(thread);
+            read_status(thread);
+        }
+        free(entries[i]);
+    }
+    free(entries);
+    return threads;
+}
