@@ -4,6 +4,7 @@ function(oriel_add_example name)
     target_link_libraries(${name} PRIVATE Oriel::shmem ${ARGN})
 endfunction()
 
+oriel_add_example(hybrid_mpi)
 oriel_add_example(integer_sort)
 oriel_add_example(primes m)
 
