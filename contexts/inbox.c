@@ -10,6 +10,9 @@
 
 #include <stdlib.h>
 
+/* MPICH slows down with every atomic that is outstanding. */
+enum { ATOMICS_A_FLUSH = 16 };
+
 static struct inbox {
     struct oriel_request arrival, reply;
     bool replying;
@@ -56,7 +59,7 @@ static void apply_atomic(struct oriel_record *record) {
 }
 
 static void apply(struct inbox *box, int sender) {
-    size_t answer_bytes = 0;
+    size_t answer_bytes = 0, atomics = 0;
     bool has_atomics[ORIEL_CONSTANTS] = {false};
     for (size_t at = 0; at < box->parcel.bytes;) {
         struct oriel_record *record = (void *)(box->parcel.records + at);
@@ -68,6 +71,8 @@ static void apply(struct inbox *box, int sender) {
         case ORIEL_RECORD_ATOMIC:
             apply_atomic(record);
             has_atomics[record->segment] = true;
+            if (++atomics % ATOMICS_A_FLUSH == 0)
+                oriel_mpi_flush(first_window(record->segment), oriel_job.pe);
             break;
         case ORIEL_RECORD_STRIDED_PUT:
             oriel_direct_copy_strided(mine, shape->stride, (const char *)(shape + 1),

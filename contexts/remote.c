@@ -5,6 +5,7 @@
 #include "contexts/staging.h"
 #include "core/hooks.h"
 #include "core/job.h"
+#include "core/progress.h"
 #include "core/wait.h"
 #include "mpi-backend/windows.h"
 
@@ -78,6 +79,7 @@ void oriel_remote_transfer(const struct oriel_transfer *t) {
         return;
     }
     if (oriel_batch_put(t)) return;
+    oriel_progress_now_and_then();
 
     enum oriel_lane lane = lane_of(&t->target, false);
     int window = window_of(t->target.context, lane), pe = t->target.pe;
@@ -104,6 +106,7 @@ void oriel_remote_transfer(const struct oriel_transfer *t) {
 
 void oriel_remote_atomic(const struct oriel_atomic *a) {
     if (oriel_batch_atomic(a)) return;
+    oriel_progress_now_and_then();
     enum oriel_lane lane = lane_of(&a->target, true);
     int window = window_of(a->target.context, lane), pe = a->target.pe;
     size_t size = oriel_type_size(a->type);

@@ -5,6 +5,7 @@
 #include "core/job.h"
 #include "core/settings.h"
 #include "core/wait.h"
+#include "mpi-backend/workarounds.h"
 #include "platform/platform.h"
 
 #include <pthread.h>
@@ -13,9 +14,11 @@
 
 enum {
     MAX_POLLERS = 4,
-    IDLE_SLEEP_NS = 500000,
-    BUSY_SLEEP_NS = 20000,
-    BUSY_FOR_NS = 2000000,
+    OPERATIONS_A_POLL = 8,
+    ATTENTIVE_POLLS = 8,
+    TICK_NS = 600000,
+    ATTENDED_TICK_NS = 1500000,
+    LINGER_NS = 200000,
 };
 
 static oriel_poller *_Atomic pollers[MAX_POLLERS];
@@ -25,7 +28,7 @@ static _Thread_local unsigned running_pollers __attribute__((tls_model("initial-
 static pthread_mutex_t thread_mutex = PTHREAD_MUTEX_INITIALIZER;
 static pthread_t thread;
 static atomic_bool thread_runs;
-static _Atomic uint64_t busy_until_ns;
+static atomic_uint callers_polls; /* since the thread's last tick, up to ATTENTIVE_POLLS */
 
 void oriel_progress_add(oriel_poller *poller) { pollers[poller_count++] = poller; }
 
@@ -47,23 +50,74 @@ bool oriel_progress(void) {
     return worked;
 }
 
-bool oriel_progress_busy(void) { return oriel_now_ns() < busy_until_ns; }
+void oriel_progress_note_poll(void) {
+    unsigned polls = atomic_load_explicit(&callers_polls, memory_order_relaxed);
+    if (polls < ATTENTIVE_POLLS)
+        atomic_store_explicit(&callers_polls, polls + 1, memory_order_relaxed);
+}
 
-/* MPI does not say whether a poll served anyone, but one that did takes longer than one that found
- * nothing. More requests are then likely: an atomic can take several round trips. */
+void oriel_progress_now_and_then(void) {
+    static _Thread_local unsigned operations __attribute__((tls_model("initial-exec")));
+    if (++operations % OPERATIONS_A_POLL != 0) return;
+    oriel_progress_note_poll();
+    oriel_progress();
+}
+
+/* The thread would only fight such a caller for MPI's locks, and for the core. */
+static bool callers_attend(void) {
+    return atomic_exchange(&callers_polls, 0) >= ATTENTIVE_POLLS || oriel_mpi_blocking();
+}
+
+/* MPI does not say whether a poll served anyone, but one that did takes longer. */
+struct poll {
+    bool worked;
+    uint64_t took_ns, end_ns;
+};
+
+static struct poll timed_poll(void) {
+    uint64_t start = oriel_now_ns();
+    bool worked = oriel_progress();
+    uint64_t end = oriel_now_ns();
+    return (struct poll){worked, end - start, end};
+}
+
+/* Requests come in runs: an atomic can take several round trips, and a large put many polls.
+ * Polls until the run is over, and says whether there was one. */
+static bool linger(uint64_t *quickest_ns) {
+    int served = 0;
+    for (uint64_t until = oriel_now_ns() + LINGER_NS; thread_runs;) {
+        struct poll poll = timed_poll();
+        if (poll.took_ns < *quickest_ns) *quickest_ns = poll.took_ns;
+        if (poll.worked || poll.took_ns > 4 * *quickest_ns + 6000) {
+            served++;
+            until = poll.end_ns + LINGER_NS;
+        }
+        if (poll.end_ns > until || callers_polls >= ATTENTIVE_POLLS || oriel_mpi_blocking()) break;
+    }
+    return served > 0;
+}
+
 static void *serve(void *unused) {
     (void)unused;
     oriel_platform_precise_sleep();
-    uint64_t usual_ns = 1000;
+    /* A poll after a sleep is slow anyway. The bar for suspecting a run rises with each false alarm
+     * and sinks so slowly that false alarms cost a computing PE next to nothing. */
+    uint64_t suspicious_ns = 10000, quickest_ns = UINT32_MAX;
     while (thread_runs) {
-        uint64_t start = oriel_now_ns();
-        bool worked = oriel_progress();
-        uint64_t end = oriel_now_ns(), took = end - start;
-        if (worked || (!oriel_job.wholly_direct && took > 2 * usual_ns + 2000))
-            busy_until_ns = end + BUSY_FOR_NS;
+        if (callers_attend()) {
+            oriel_sleep_ns(ATTENDED_TICK_NS);
+            continue;
+        }
+        struct poll poll = timed_poll();
+        if (poll.worked)
+            linger(&quickest_ns);
+        else if (poll.took_ns < suspicious_ns || oriel_job.wholly_direct)
+            suspicious_ns -= suspicious_ns / 2048;
+        else if (linger(&quickest_ns))
+            suspicious_ns -= suspicious_ns / 16;
         else
-            usual_ns = (7 * usual_ns + took) / 8;
-        if (!worked) oriel_sleep_ns(end < busy_until_ns ? BUSY_SLEEP_NS : IDLE_SLEEP_NS);
+            suspicious_ns += suspicious_ns / 4;
+        oriel_sleep_ns(TICK_NS);
     }
     return NULL;
 }

@@ -17,8 +17,12 @@ bool oriel_progress(void);
 /* Whether this thread is inside a poller, where it must not switch to another task. */
 bool oriel_in_poller(void);
 
-/* Whether other PEs have lately been asking for service, so that sleeps should be short. */
-bool oriel_progress_busy(void);
+/* Tells the thread that a caller is polling, so that it keeps out of the way. */
+void oriel_progress_note_poll(void);
+
+/* Polls now and then: MPI may finish an operation without serving anyone, and its caller may be
+ * spinning on a word that another PE is trying to set. */
+void oriel_progress_now_and_then(void);
 
 /* Starts the thread unless it runs, the user has turned it off, or it would need a thread level
  * that MPI does not give. Returns whether it runs. */

@@ -15,6 +15,8 @@ enum {
     SPIN_ROUNDS = 256,
     YIELD_NS = 4000000,
     CROWDED_YIELD_NS = 1000000,
+    SERVING_NS = 2000000000,
+    CROWDED_SERVING_NS = 200000000,
     MAX_SLEEP_NS = 500000,
 };
 
@@ -47,17 +49,22 @@ static bool hook_waited(struct oriel_wait *wait) {
 
 uint64_t oriel_wait_prepare_sleep(uint64_t idle_ns) {
     if (oriel_board_exit_announced()) oriel_hear_global_exit();
-    if (oriel_progress_busy()) return 1;
     /* Sleeping overshoots the wait by a small share at most. */
     return idle_ns / 32 < MAX_SLEEP_NS ? idle_ns / 32 : MAX_SLEEP_NS;
+}
+
+/* On the MPI path a waiter serves other PEs, and a sleep would hold up each of their requests. */
+static uint64_t yield_period_ns(void) {
+    if (!oriel_job.wholly_direct) return oriel_job.crowded ? CROWDED_SERVING_NS : SERVING_NS;
+    return oriel_job.crowded ? CROWDED_YIELD_NS : YIELD_NS;
 }
 
 static void give_up_core(struct oriel_wait *wait) {
     uint64_t now = oriel_now_ns();
     if (!wait->idle_since_ns) wait->idle_since_ns = now;
     uint64_t idle = now - wait->idle_since_ns;
-    if (idle < (oriel_job.crowded ? CROWDED_YIELD_NS : YIELD_NS)) {
-        sched_yield();
+    if (idle < yield_period_ns()) {
+        if (oriel_job.crowded || oriel_job.wholly_direct || wait->rounds % 16 == 0) sched_yield();
         return;
     }
     if (deadline_ns && now > deadline_ns) oriel_fail(wait->call->site, "%s", deadline_message);
@@ -67,8 +74,9 @@ static void give_up_core(struct oriel_wait *wait) {
 bool oriel_wait_pause(struct oriel_wait *wait) {
     wait->rounds++;
     if (oriel_hooked && hook_waited(wait)) return true;
+    oriel_progress_note_poll();
     /* A second poll of MPI in every round would only delay the first. */
-    bool polled = wait->polls_mpi && wait->rounds % 16 != 0 && !wait->idle_since_ns;
+    bool polled = wait->polls_mpi && wait->rounds % 16 != 0 && !oriel_job.crowded;
     if (!polled && oriel_progress()) {
         wait->idle_since_ns = 0;
         return false;

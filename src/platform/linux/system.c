@@ -4,8 +4,8 @@
 #include <fcntl.h>
 #include <sched.h>
 #include <stdlib.h>
-#include <sys/prctl.h>
 #include <sys/statvfs.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 void oriel_platform_cores(uint64_t mask[ORIEL_CORE_MASK_WORDS]) {
@@ -51,4 +51,16 @@ void oriel_platform_at_exit(void (*handler)(int status)) {
 #endif
 }
 
-void oriel_platform_precise_sleep(void) { prctl(PR_SET_TIMERSLACK, 1000UL); }
+/* From Linux 6.12, a thread that asks for short time slices runs as soon as it wakes. */
+void oriel_platform_precise_sleep(void) {
+    struct {
+        uint32_t size, policy;
+        uint64_t flags;
+        int32_t nice;
+        uint32_t priority;
+        uint64_t runtime, deadline, period;
+    } attributes;
+    if (syscall(SYS_sched_getattr, 0, &attributes, sizeof attributes, 0) != 0) return;
+    attributes.runtime = 100000;
+    if (attributes.policy == SCHED_OTHER) syscall(SYS_sched_setattr, 0, &attributes, 0);
+}
