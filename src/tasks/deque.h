@@ -50,14 +50,13 @@ static inline void oriel_deque_write(struct oriel_deque_ring *ring, int64_t inde
     atomic_store_explicit(&slot->scope, task.scope, memory_order_relaxed);
 }
 
-/* Sequentially consistent, so that the pusher sees a sleeper or the sleeper sees the task. */
 static inline void oriel_deque_push(struct oriel_deque *deque, struct oriel_task task) {
     int64_t bottom = atomic_load_explicit(&deque->bottom, memory_order_relaxed);
     struct oriel_deque_ring *ring = atomic_load_explicit(&deque->ring, memory_order_relaxed);
     if (bottom - atomic_load_explicit(&deque->top, memory_order_acquire) > ring->mask)
         ring = oriel_deque_grow(deque);
     oriel_deque_write(ring, bottom, task);
-    atomic_store(&deque->bottom, bottom + 1);
+    atomic_store_explicit(&deque->bottom, bottom + 1, memory_order_release);
 }
 
 /* Takes the newest task, if it belongs to `scope` or `scope` is NULL. */

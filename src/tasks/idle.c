@@ -55,24 +55,31 @@ static bool is_needed(struct oriel_worker *worker) {
     return oriel_has_work(worker) || oriel_runtime.stopping;
 }
 
-/* Says that it sleeps before it looks for work one last time, so no call to wake it is lost. */
+static void wait_for_wake(struct oriel_worker *worker, uint64_t duration) {
+    struct timespec end;
+    clock_gettime(CLOCK_REALTIME, &end);
+    uint64_t nanoseconds = end.tv_nsec + (duration == UNTIL_WOKEN ? 0 : duration);
+    end.tv_sec += nanoseconds / SECOND;
+    end.tv_nsec = nanoseconds % SECOND;
+
+    pthread_mutex_lock(&worker->sleep_mutex);
+    if (duration != UNTIL_WOKEN && worker->sleep != ORIEL_AWAKE)
+        pthread_cond_timedwait(&worker->wake, &worker->sleep_mutex, &end);
+    while (duration == UNTIL_WOKEN && worker->sleep != ORIEL_AWAKE)
+        pthread_cond_wait(&worker->wake, &worker->sleep_mutex);
+    pthread_mutex_unlock(&worker->sleep_mutex);
+}
+
+/* Says that it sleeps before it looks for work, so that no call to wake it is lost. A push onto a
+ * deque has no fence, and may pass that look unseen, so a second look comes before the long sleep.
+ * Returns whether the worker was woken. */
 static bool sleep_for(struct oriel_worker *worker, uint64_t duration) {
     bool timed = duration != UNTIL_WOKEN;
     oriel_runtime.sleepers++;
     worker->sleep = timed ? ORIEL_NAPPING : ORIEL_ASLEEP;
     if (!is_needed(worker) && (timed || !oriel_watch_count(ORIEL_WATCH_SHARED))) {
-        struct timespec end;
-        clock_gettime(CLOCK_REALTIME, &end);
-        uint64_t nanoseconds = end.tv_nsec + (timed ? duration : 0);
-        end.tv_sec += nanoseconds / SECOND;
-        end.tv_nsec = nanoseconds % SECOND;
-
-        pthread_mutex_lock(&worker->sleep_mutex);
-        if (worker->sleep == ORIEL_NAPPING)
-            pthread_cond_timedwait(&worker->wake, &worker->sleep_mutex, &end);
-        while (worker->sleep == ORIEL_ASLEEP)
-            pthread_cond_wait(&worker->wake, &worker->sleep_mutex);
-        pthread_mutex_unlock(&worker->sleep_mutex);
+        wait_for_wake(worker, timed ? duration : MILLISECOND);
+        if (!timed && !is_needed(worker)) wait_for_wake(worker, UNTIL_WOKEN);
     }
     return !claim_sleeper(worker);
 }

@@ -7,7 +7,7 @@
 #include <stdlib.h>
 
 enum {
-    WORK_PER_POLL = 64, /* a busy worker works this many times as long as its last poll took */
+    WORK_PER_POLL = 200, /* a busy worker works this many times as long as its last poll took */
     MIN_POLL_GAP_NS = 10000,
     MAX_POLL_GAP_NS = 20000000, /* for a poll that took long because it lost its core */
     MAX_STRIDE = 256,

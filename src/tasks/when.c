@@ -67,7 +67,7 @@ static void spawn_when(struct oriel_site site, shmemx_task_fn *body, void *data,
         .place = place,
     };
     if (oriel_word_test_holds(&when->watch.test))
-        oriel_release_task(&when->runnable);
+        oriel_enqueue(&when->runnable); /* on the deque, newer tasks would bury it */
     else
         oriel_watch_add(ORIEL_WATCH_SHARED, &when->watch);
 }

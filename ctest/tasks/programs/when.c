@@ -91,6 +91,20 @@ static void starts_while_every_worker_is_busy(void) {
     EXPECT_EQ(received, 1);
 }
 
+static void spawn_until_received(void *unused) {
+    if (!received) shmem_task_nbi(spawn_until_received, unused);
+}
+
+static void arm_late_and_stay_busy(void *unused) {
+    shmem_task_nbi_when(receive, NULL, &arrived, SHMEM_CMP_NE, 0);
+    spawn_until_received(unused);
+}
+
+static void starts_ahead_of_newer_tasks_if_it_already_holds(void) {
+    received = 0;
+    run_tasks(arm_late_and_stay_busy, 1);
+}
+
 static void starts_while_the_main_program_computes(void) {
     static long flag;
     static atomic_long started;
@@ -107,6 +121,7 @@ int main(void) {
     start();
     every_type_and_comparison();
     starts_while_every_worker_is_busy();
+    starts_ahead_of_newer_tasks_if_it_already_holds();
     if (shmemx_n_workers() > 1) starts_while_the_main_program_computes();
     shmem_finalize();
     return 0;
