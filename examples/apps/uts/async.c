@@ -1,5 +1,5 @@
-/* AsyncSHMEM: one task for each node that has children. Tasks keep a few nodes in reserve, and a
- * request from another PE starts a task that sends them, so the search never stops to balance. */
+/* AsyncSHMEM. Tasks keep a few nodes in reserve, and a request from another PE starts a task that
+ * sends them, so the search never stops to balance. */
 #include "search.h"
 
 #include <pthread.h>
@@ -92,14 +92,19 @@ static void visit(void *argument) {
     cell *parent = argument;
     struct worker *worker = &workers[shmemx_my_worker()];
     node inner[MAX_CHILDREN];
-    int count = tree_expand(&parent->node, inner, &worker->found);
+    for (int step = 1;; step++) {
+        int count = tree_expand(&parent->node, inner, &worker->found);
+        if (count > 1 && reserve.room) {
+            count = stock_reserve(inner, count);
+            worker = &workers[shmemx_my_worker()]; /* sending may have moved this task */
+        }
+        bool goes_on = count && step < NODES_PER_TASK;
+        spawn(worker, inner, count - goes_on);
+        if (!goes_on) break;
+        parent->node = inner[count - 1];
+    }
     parent->next_free = worker->free_cells;
     worker->free_cells = parent;
-    if (reserve.room && count > 1) {
-        count = stock_reserve(inner, count);
-        worker = &workers[shmemx_my_worker()]; /* sending may have moved this task */
-    }
-    spawn(worker, inner, count);
 }
 
 static void search_until_dry(node_stack *stack) {

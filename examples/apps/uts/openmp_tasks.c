@@ -1,6 +1,5 @@
-/* One OpenMP task for each node that has children. A task may not communicate, so with several PEs
- * the search goes in rounds: the tasks put off their work and are joined, and then the PEs balance.
- */
+/* OpenMP tasks. A task may not communicate, so with several PEs the search goes in rounds: the
+ * tasks put off their work and are joined, and then the PEs balance. */
 #include "search.h"
 
 #include <omp.h>
@@ -17,19 +16,24 @@ static _Thread_local node_stack put_off;
 static _Thread_local int nesting, budget;
 static atomic_bool round_is_over;
 
-static void visit(const node *parent) {
+static void visit(node parent) {
     if (round_is_over || nesting == MAX_NESTING) {
-        stack_push(&put_off, parent, 1);
+        stack_push(&put_off, &parent, 1);
         return;
     }
-    if (lifelines && --budget == 0) round_is_over = true;
     node inner[MAX_CHILDREN];
-    int count = tree_expand(parent, inner, &found);
     nesting++;
-    for (int i = 0; i < count; i++) {
-        node child = inner[i];
+    for (int step = 1;; step++) {
+        if (lifelines && --budget == 0) round_is_over = true;
+        int count = tree_expand(&parent, inner, &found);
+        bool goes_on = count && step < NODES_PER_TASK;
+        for (int i = 0; i < count - goes_on; i++) {
+            node child = inner[i];
 #pragma omp task firstprivate(child)
-        visit(&child);
+            visit(child);
+        }
+        if (!goes_on) break;
+        parent = inner[count - 1];
     }
     nesting--;
 }
@@ -43,7 +47,7 @@ static void run_round(node_stack *stack, int threads, tally *counts) {
         while (stack->count && !round_is_over) {
             node next = stack->nodes[--stack->count];
 #pragma omp task firstprivate(next)
-            visit(&next);
+            visit(next);
         }
 #pragma omp critical
         {

@@ -7,6 +7,10 @@
 
 enum { NODES_BETWEEN_POLLS = 32 };
 
+/* In the versions with tasks, a task expands a node and makes a task of each child that has
+ * children, except for the last, which it goes on with itself, for up to this many nodes. */
+enum { NODES_PER_TASK = 16 };
+
 typedef void search_fn(node_stack *stack, int threads, tally *counts);
 
 search_fn search_flat, search_with_openmp, search_with_openmp_tasks, search_with_async;

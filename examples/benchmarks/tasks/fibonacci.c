@@ -4,9 +4,9 @@
 
 #include <shmem_async.h>
 
-enum variant { ASYNC, ASYNC_WITH_CONDITIONS, OPENMP, VARIANTS };
+enum variant { ASYNC, ASYNC_WITH_CONDITIONS, OPENMP };
 
-static long argument = 30, conditions = 1000, rounds = 11;
+static long argument = 30, conditions = 1000, rounds = 5;
 
 /* The word holds the argument, and then the result. */
 static void async_fibonacci(void *word) {
@@ -73,20 +73,26 @@ int main(int argc, char **argv) {
     long *flags = symmetric_zeros(conditions, sizeof *flags);
     long tasks = 2 * fibonacci(argument + 1) - 2;
 
-    double seconds[VARIANTS][MAX_ROUNDS], cost[VARIANTS];
-    for (long round = 0; round < rounds; round++)
-        for (int variant = 0; variant < VARIANTS; variant++)
-            seconds[variant][round] = time_once(variant, flags);
-    for (int variant = 0; variant < VARIANTS; variant++)
-        cost[variant] = 1e9 * median(seconds[variant], rounds) / tasks;
+    /* The short runs come in many pairs, since their difference is small beside the noise. */
+    enum { PAIRS_PER_ROUND = 10 };
+    double openmp[MAX_ROUNDS], async[MAX_ROUNDS * PAIRS_PER_ROUND],
+        slowdown[MAX_ROUNDS * PAIRS_PER_ROUND];
+    long pairs = rounds * PAIRS_PER_ROUND;
+    for (long pair = 0; pair < pairs; pair++) {
+        if (pair % PAIRS_PER_ROUND == 0) openmp[pair / PAIRS_PER_ROUND] = time_once(OPENMP, flags);
+        async[pair] = time_once(ASYNC, flags);
+        slowdown[pair] = time_once(ASYNC_WITH_CONDITIONS, flags) / async[pair];
+    }
+    double openmp_ns = 1e9 * median(openmp, rounds) / tasks;
+    double async_ns = 1e9 * median(async, pairs) / tasks;
 
     if (me == 0) {
         printf("Fibonacci(%ld): %ld tasks on %d workers; elapsed time for each task\n", argument,
                tasks, shmemx_n_workers());
-        printf("openmp     %8.2f ns\n", cost[OPENMP]);
-        printf("async      %8.2f ns, %.3f of OpenMP's\n", cost[ASYNC], cost[ASYNC] / cost[OPENMP]);
-        printf("conditions %8.2f ns, %+.1f%% with %ld pending\n", cost[ASYNC_WITH_CONDITIONS],
-               100 * (cost[ASYNC_WITH_CONDITIONS] / cost[ASYNC] - 1), conditions);
+        printf("openmp %8.2f ns\n", openmp_ns);
+        printf("async  %8.2f ns, %.3f of OpenMP's\n", async_ns, async_ns / openmp_ns);
+        printf("%ld pending conditions change that by %+.1f%%\n", conditions,
+               100 * (median(slowdown, pairs) - 1));
     }
     shmem_finalize();
     return 0;
