@@ -3,7 +3,7 @@
 
 root=$(CDPATH='' cd -P -- "$(dirname -- "${BASH_SOURCE[0]}")/.." && pwd)
 cores=$(getconf _NPROCESSORS_ONLN)
-missing=()
+missing=() optional=() installed=''
 
 say() {
     printf '%s: %s\n' "${0##*/}" "$1" >&2
@@ -23,10 +23,9 @@ need() {
     have "$1" || missing+=("${@:2}")
 }
 
-# Oriel builds without these, so they count as missing only where we can install them.
-need_library() {
-    have apt-get && { (($(id -u) == 0)) || have sudo; } || return 0
-    [[ $(cc "-print-file-name=lib$1.so" 2>/dev/null) == /* ]] || missing+=("$2")
+# want_library NAME PACKAGE: the same for a library that Oriel can build without.
+want_library() {
+    [[ $(cc "-print-file-name=lib$1.so" 2>/dev/null) == /* ]] || optional+=("$2")
 }
 
 # The command that installs everything on a system where we do not do it ourselves.
@@ -44,23 +43,29 @@ advice() {
     fi
 }
 
-install_missing() {
-    ((${#missing[@]})) || return 0
-    have apt-get || fail "some tools are missing (${missing[*]}). To get them, type:
-    $(advice)"
+apt_install() {
     local apt=(env DEBIAN_FRONTEND=noninteractive apt-get -qq)
-    if (($(id -u))); then
-        have sudo || fail "some tools are missing. To get them, type as root:
-    apt-get update && apt-get install ${missing[*]}"
-        apt=(sudo "${apt[@]}")
-    fi
-    say "installing with apt-get: ${missing[*]}"
+    (($(id -u) == 0)) || apt=(sudo "${apt[@]}")
+    say "installing with apt-get: $*"
     # One dead source fails the update, though the others may have all that we need.
-    "${apt[@]}" update >&2 </dev/null || true
-    "${apt[@]}" install -y --no-install-recommends "${missing[@]}" >&2 </dev/null ||
-        fail "apt-get could not install ${missing[*]}"
-    missing=()
+    "${apt[@]}" update >/dev/null </dev/null || true
+    "${apt[@]}" install -y --no-install-recommends "$@" >/dev/null </dev/null || return
+    installed=yes
     hash -r
+}
+
+install_missing() {
+    if ((${#missing[@]})); then
+        have apt-get || fail "some tools are missing (${missing[*]}). To get them, type:
+    $(advice)"
+        (($(id -u) == 0)) || have sudo || fail "some tools are missing. To get them, type as root:
+    apt-get update && apt-get install ${missing[*]} ${optional[*]}"
+        apt_install "${missing[@]}" "${optional[@]}" || fail "could not install ${missing[*]}"
+    elif ((${#optional[@]})) && have apt-get; then
+        # These are not worth a password, which the user of a shared machine may not have.
+        { (($(id -u) == 0)) || sudo -n true 2>/dev/null; } && apt_install "${optional[@]}" && return
+        say "going on without the optional ${optional[*]}"
+    fi
 }
 
 # Sets `mpicc` and `build` from the value of --mpi, which is empty for "the MPI that is there".
@@ -112,7 +117,7 @@ need_build_tools() {
     need make make
     need cmake cmake
     need_mpi
-    need_library boost_context libboost-context-dev
+    want_library boost_context libboost-context-dev
 }
 
 # Runs a command, and shows its output only if it fails.
@@ -126,7 +131,7 @@ quietly() {
 # build_oriel TARGET: brings that target up to date in $build.
 build_oriel() {
     [[ -e $build/lib/liboriel.so ]] || say "building Oriel in $build"
-    if [[ $mpicc || ! -x $build/bin/oshrun ]]; then
+    if [[ $mpicc || $installed || ! -x $build/bin/oshrun ]]; then
         quietly cmake -S "$root" -B "$build" ${mpicc:+"-DMPI_C_COMPILER=$mpicc"}
     fi
     quietly cmake --build "$build" --parallel "$cores" --target "$1"

@@ -94,7 +94,7 @@ def test_a_build_folder_keeps_its_mpi(oriel, script, tmp_path):
 @pytest.mark.parametrize(("user", "prefix"), [(0, ""), (1000, "sudo\n")])
 def test_missing_tools_are_announced_and_installed(script, bare_system, user, prefix):
     env = bare_system(
-        id=f"echo {user}", sudo='echo sudo; exec "$@"', apt_get='echo "apt-get $*"; exit 1'
+        id=f"echo {user}", sudo='echo sudo >&2; exec "$@"', apt_get='echo "apt-get $*" >&2; exit 1'
     )
     result = script("test", "--mpi", "OpenMPI", env=env)
     notice, _, rest = result.stderr.partition("\n")
@@ -115,3 +115,11 @@ def test_missing_tools_are_announced_and_installed(script, bare_system, user, pr
 def test_elsewhere_the_command_to_type_is_printed(script, bare_system, mocks, command):
     result = script("run", env=bare_system(**mocks))
     assert result.status == 2 and command in result.stderr
+
+
+def test_an_optional_library_is_not_worth_a_password(script, bare_system):
+    tools = dict.fromkeys(["cc", "make", "mpicc"], "exit 0")
+    denied = {"id": "echo 1000", "sudo": "exit 1", "apt_get": "exit 9"}
+    result = script("run", env=bare_system(**tools, **denied, cmake="echo reached cmake; exit 1"))
+    assert "without the optional libboost-context-dev" in result.stderr
+    assert "installing" not in result.stderr and "reached cmake" in result.stderr
