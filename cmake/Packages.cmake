@@ -4,10 +4,8 @@ set(CPACK_PACKAGE_NAME oriel)
 set(CPACK_PACKAGE_CONTACT "The Oriel maintainers")
 set(CPACK_PACKAGE_DESCRIPTION "Compiler commands, launcher, headers and libraries, built for ${ORIEL_MPI_NAME}.")
 
-# Open MPI's packages own /usr/bin/oshcc, so Oriel has a prefix of its own and links into /usr.
 set(CPACK_GENERATOR DEB)
-set(CPACK_PACKAGING_INSTALL_PREFIX /opt/oriel)
-set(CPACK_PRE_BUILD_SCRIPTS "${CMAKE_CURRENT_LIST_DIR}/DebianLinks.cmake")
+set(CPACK_PROJECT_CONFIG_FILE "${CMAKE_CURRENT_LIST_DIR}/deb/Prefix.cmake")
 set(CPACK_ORIEL_BINDIR "${CMAKE_INSTALL_BINDIR}")
 set(CPACK_ORIEL_LIBDIR "${CMAKE_INSTALL_LIBDIR}")
 set(CPACK_ORIEL_MANDIR "${CMAKE_INSTALL_MANDIR}")

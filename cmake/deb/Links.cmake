@@ -1,9 +1,5 @@
 # CPack runs this on the staged files. It makes Oriel reachable from /usr under names that no MPI
 # package has: oshcc.oriel and so on, in the manner of Debian's mpicc.mpich.
-if(NOT CPACK_GENERATOR STREQUAL "DEB")
-    return()
-endif()
-
 set(usr "${CPACK_TEMPORARY_DIRECTORY}/usr")
 set(prefix "${CPACK_PACKAGING_INSTALL_PREFIX}")
 file(MAKE_DIRECTORY "${usr}/bin" "${usr}/share/man/man1")
