@@ -120,7 +120,7 @@ static void wait_for_remote_lock(struct oriel_fiber *fiber, struct oriel_wait *w
     do {
         uint64_t now = oriel_core->now_ns();
         uint64_t due = now + oriel_core->wait_prepare_sleep(now - start);
-        oriel_watch_await(fiber, &(struct oriel_watch){.ready = is_past, .state = &due});
+        oriel_watch_await(fiber, &(struct oriel_task_watch){.ready = is_past, .state = &due});
     } while (!wait->ready(wait->state));
 }
 
@@ -134,7 +134,7 @@ static bool on_pause(struct oriel_wait *wait) {
     }
     bool is_transfer =
         kind == ORIEL_CALL_TRANSFER || kind == ORIEL_CALL_ATOMIC || kind == ORIEL_CALL_ORDER;
-    struct oriel_watch watch = {
+    struct oriel_task_watch watch = {
         .test = word_test_of(wait), .ready = wait->ready, .state = wait->state};
     if (is_transfer) oriel_transfer_begin();
     oriel_watch_await(fiber, &watch);

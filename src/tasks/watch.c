@@ -16,12 +16,12 @@ enum {
 /* The tests lie side by side, so that a scan does not visit each waiting task's stack. */
 struct entry {
     struct oriel_word_test test;
-    struct oriel_watch *watch;
+    struct oriel_task_watch *watch;
 };
 
 /* Only the worker that holds `scanning` touches the entries. Others add through `arrivals`. */
 struct list {
-    _Alignas(ORIEL_TASK_CACHE_LINE) struct oriel_watch *_Atomic arrivals;
+    _Alignas(ORIEL_TASK_CACHE_LINE) struct oriel_task_watch *_Atomic arrivals;
     atomic_size_t count;
     _Alignas(ORIEL_TASK_CACHE_LINE) atomic_bool scanning;
     struct entry *entries;
@@ -45,7 +45,7 @@ void oriel_watches_stop(void) {
 
 size_t oriel_watch_count(enum oriel_watch_list list) { return lists[list].count; }
 
-void oriel_watch_add(enum oriel_watch_list which, struct oriel_watch *watch) {
+void oriel_watch_add(enum oriel_watch_list which, struct oriel_task_watch *watch) {
     struct list *list = &lists[which];
     oriel_reasons_to_poll++;
     bool first = list->count++ == 0;
@@ -57,9 +57,9 @@ void oriel_watch_add(enum oriel_watch_list which, struct oriel_watch *watch) {
 
 static void admit_arrivals(struct list *list) {
     if (!atomic_load_explicit(&list->arrivals, memory_order_relaxed)) return;
-    struct oriel_watch *newest = atomic_exchange(&list->arrivals, NULL);
+    struct oriel_task_watch *newest = atomic_exchange(&list->arrivals, NULL);
     size_t needed = list->used;
-    for (const struct oriel_watch *watch = newest; watch; watch = watch->next) needed++;
+    for (const struct oriel_task_watch *watch = newest; watch; watch = watch->next) needed++;
     if (needed > list->capacity) {
         struct entry *entries = oriel_core->allocate(2 * needed, sizeof *entries);
         if (list->used) memcpy(entries, list->entries, list->used * sizeof *entries);
@@ -68,7 +68,7 @@ static void admit_arrivals(struct list *list) {
         list->capacity = 2 * needed;
     }
     list->used = needed;
-    for (struct oriel_watch *watch = newest; watch; watch = watch->next)
+    for (struct oriel_task_watch *watch = newest; watch; watch = watch->next)
         list->entries[--needed] = (struct entry){watch->test, watch};
 }
 
@@ -131,7 +131,7 @@ static void add_for_fiber(struct oriel_fiber *left, void *watch) {
     oriel_watch_add(on_comm ? ORIEL_WATCH_COMM : ORIEL_WATCH_SHARED, watch);
 }
 
-void oriel_watch_await(struct oriel_fiber *fiber, struct oriel_watch *watch) {
+void oriel_watch_await(struct oriel_fiber *fiber, struct oriel_task_watch *watch) {
     watch->runnable = &fiber->runnable;
     oriel_suspend(fiber, add_for_fiber, watch);
 }
@@ -142,7 +142,7 @@ void oriel_yield(struct oriel_fiber *fiber, struct oriel_site site) {
     if (!oriel_other_tasks_may_exist(fiber)) return;
     if (fiber->native) oriel_runtime.main_site = site;
     if (oriel_runtime.oversubscribed && !oriel_has_work(fiber->worker)) sched_yield();
-    oriel_watch_await(fiber, &(struct oriel_watch){0});
+    oriel_watch_await(fiber, &(struct oriel_task_watch){0});
 }
 
 void shmemx_task_yield(void) {

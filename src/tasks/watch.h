@@ -15,12 +15,12 @@ struct oriel_word_test {
 };
 
 /* Fires when the test holds and then `ready` says so. Either may be left out. */
-struct oriel_watch {
+struct oriel_task_watch {
     struct oriel_word_test test;
     oriel_ready_fn *ready;
     void *state;
     struct oriel_runnable *runnable;
-    struct oriel_watch *next;
+    struct oriel_task_watch *next;
 };
 
 enum oriel_watch_list {
@@ -39,11 +39,11 @@ static inline bool oriel_word_test_holds(const struct oriel_word_test *test) {
 
 void oriel_watches_start(void);
 void oriel_watches_stop(void);
-void oriel_watch_add(enum oriel_watch_list list, struct oriel_watch *watch);
+void oriel_watch_add(enum oriel_watch_list list, struct oriel_task_watch *watch);
 size_t oriel_watch_count(enum oriel_watch_list list);
 
 /* Suspends the fiber until the watch fires. */
-void oriel_watch_await(struct oriel_fiber *fiber, struct oriel_watch *watch);
+void oriel_watch_await(struct oriel_fiber *fiber, struct oriel_task_watch *watch);
 
 /* Lets the worker do its other work first. */
 void oriel_yield(struct oriel_fiber *fiber, struct oriel_site site);

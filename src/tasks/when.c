@@ -7,7 +7,7 @@
 
 struct when {
     struct oriel_runnable runnable;
-    struct oriel_watch watch;
+    struct oriel_task_watch watch;
     shmemx_task_fn *body;
     void *data;
     struct oriel_site site;
