@@ -6,6 +6,8 @@ from itertools import pairwise
 import pytest
 from profiles import PROGRAMS, Profile, profile_of
 
+from harness import needs
+
 # The calls and bytes of programs/known.c, over its 4 PEs.
 KNOWN_ROUTINES = {
     "shmem_long_put": (10, 8000),
@@ -132,3 +134,21 @@ def test_waiting_goes_to_the_pe_and_the_kind_that_waited(oriel, scenarios, tmp_p
     in_lock = waiter["routines"]["shmem_set_lock"]["time_ns"]
     assert waiter["waiting_ns_by_kind"]["lock"] == pytest.approx(in_lock, rel=0.01)
     assert "least on PE 0" in profile.printed
+
+
+@pytest.mark.once
+@pytest.mark.parametrize("mode", ["direct", "offload"])
+def test_tasks_are_counted_and_their_work_is_not_waiting(oriel, tmp_path, mode):
+    if not (oriel.build / "lib" / "liboriel_tasks.so").exists():
+        needs.unavailable("this build has no task library")
+    env = {"ORIEL_WORKERS": 2, "ORIEL_TASK_COMM": mode}
+    profile = profile_of(oriel, tmp_path, oriel.compile(PROGRAMS / "tasks.c"), pes=1, env=env)
+    assert profile.calls("shmem_int_wait_until") == 50
+    assert profile.matrix("atomic", "messages") == [[100]]
+    assert len(profile.events("Xb")) == 152
+    ids = [sorted(event["id2"]["local"] for event in profile.events(phase)) for phase in "be"]
+    assert ids[0] == ids[1] == sorted(set(ids[0]))
+    assert len(ids[0]) >= 48
+    expect_calls_in_sequence(profile)
+    (pe,) = profile.summary["pes"]
+    assert pe["waiting_ns"] <= pe["profiled_ns"] - 99_000_000

@@ -6,25 +6,33 @@
 #include "profile/tally.h"
 
 atomic_bool recording;
-static _Thread_local const void *wrapper_caller __attribute__((tls_model("initial-exec")));
+static _Thread_local struct span *entered __attribute__((tls_model("initial-exec")));
+static _Thread_local struct span *submitted __attribute__((tls_model("initial-exec")));
 
 const void *span_take_caller(void) {
-    const void *caller = wrapper_caller;
-    wrapper_caller = NULL;
-    return caller;
+    submitted = entered;
+    entered = NULL;
+    return submitted ? submitted->caller : NULL;
+}
+
+struct span *span_take_submitted(void) {
+    struct span *span = submitted;
+    submitted = NULL;
+    return span;
 }
 
 /* Inlined, it would let the compiler keep a thread's address across a task's move. */
 __attribute__((noinline)) void span_begin(struct span *span, enum routine routine,
                                           const void *caller) {
-    wrapper_caller = caller;
-    span->tally = NULL;
+    *span = (struct span){.routine = routine, .caller = caller};
+    entered = span;
     if (!atomic_load_explicit(&recording, memory_order_acquire)) return;
-    span->routine = routine;
     span->tally = my_tally();
     span->number = ++span->tally->calls_begun;
     span->begin = clock_ticks();
 }
+
+static uint64_t end_of(const struct span *span) { return span->end ? span->end : clock_ticks(); }
 
 static void count_call(struct tally *tally, const struct span *span, uint64_t end, int peer,
                        size_t bytes) {
@@ -62,15 +70,15 @@ static void count_message(struct tally *tally, enum kind kind, int peer, size_t 
 }
 
 __attribute__((noinline)) void span_end(const struct span *span) {
-    wrapper_caller = NULL;
-    if (span->tally) count_call(my_tally(), span, clock_ticks(), NO_PEER, 0);
+    entered = NULL;
+    if (span->tally) count_call(my_tally(), span, end_of(span), NO_PEER, 0);
 }
 
 __attribute__((noinline)) void span_end_transfer(const struct span *span, shmem_ctx_t ctx, int pe,
                                                  size_t bytes) {
-    wrapper_caller = NULL;
+    entered = NULL;
     if (!span->tally) return;
-    uint64_t end = clock_ticks();
+    uint64_t end = end_of(span);
     if (ctx != SHMEM_CTX_DEFAULT) {
         shmem_team_t team;
         pshmem_ctx_get_team(ctx, &team);
@@ -91,9 +99,9 @@ static int world_pe(const struct members *members, int rank) {
  * messages of the algorithm that the library happens to pick. */
 __attribute__((noinline)) void span_end_collective(const struct span *span, struct members members,
                                                    int flow, size_t bytes) {
-    wrapper_caller = NULL;
+    entered = NULL;
     if (!span->tally) return;
-    uint64_t end = clock_ticks();
+    uint64_t end = end_of(span);
     if (members.team != SHMEM_TEAM_INVALID) members.size = pshmem_team_n_pes(members.team);
     struct tally *tally = my_tally();
     int me = core->job->pe;

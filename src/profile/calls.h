@@ -12,7 +12,8 @@ struct span {
     enum routine routine;
     struct tally *tally; /* NULL if the call is not recorded */
     uint64_t number;     /* among the calls that began on that thread */
-    uint64_t begin;
+    const void *caller;
+    uint64_t begin, end; /* `end` is 0 unless the core's hook has read the clock */
 };
 
 /* The PEs of a collective: a team, or else an active set. */
@@ -33,6 +34,9 @@ void span_end_collective(const struct span *span, struct members members, int fl
 
 /* Where the wrapper that this thread has just entered will return to, once; otherwise NULL. */
 const void *span_take_caller(void);
+
+/* The span whose caller was taken last on this thread, once; otherwise NULL. */
+struct span *span_take_submitted(void);
 
 #define CALLER __builtin_return_address(0)
 

@@ -46,6 +46,7 @@ struct waiting {
 struct record_head {
     int pe;
     uint32_t threads;
+    bool crowded;
     char host[HOST_NAME_BYTES];
     uint64_t elapsed, profiled;
     uint64_t events, dropped_events;

@@ -91,6 +91,7 @@ static struct record *own_record(void) {
                                                  (double)(now.ticks - first_instant.ticks)};
     struct record *record = core->allocate(1, sizeof *record);
     record->head.pe = core->job->pe;
+    record->head.crowded = core->job->crowded;
     gethostname(record->head.host, sizeof record->head.host - 1);
     record->head.elapsed = scaled(&scale, ticks_between(origin_ticks, now.ticks));
     record->head.profiled = scaled(&scale, recorded_ticks);
@@ -142,13 +143,14 @@ static void on_global_exit(bool called_here) {
 
 /* The last finalize writes the profile before it returns, so no wrapper could count it. */
 static void on_call(struct oriel_call *call) {
-    struct span span = {0};
-    if (call->kind == ORIEL_CALL_FINALIZE) span_begin(&span, ROUTINE_shmem_finalize, NULL);
+    struct span span;
+    bool finalizes = call->kind == ORIEL_CALL_FINALIZE;
+    if (finalizes) span_begin(&span, ROUTINE_shmem_finalize, NULL);
     if (atomic_load_explicit(&recording, memory_order_acquire))
         waiting_time_call(call);
     else
         core->call_continue(call);
-    if (span.tally) span_end(&span);
+    if (finalizes) span_end(&span);
 }
 
 __attribute__((constructor)) static void attach(void) {

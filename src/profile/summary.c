@@ -91,6 +91,7 @@ void summary_pe(FILE *to, const struct run *run, const struct record *record) {
     fprintf(to, "%s\n    {\n      \"pe\": %d,\n      \"host\": ", run->recorded_pes ? "," : "",
             head->pe);
     json_string(to, head->host);
+    fprintf(to, ",\n      \"oversubscribed\": %s", head->crowded ? "true" : "false");
     fprintf(to,
             ",\n      \"threads\": %" PRIu32 ",\n      \"elapsed_ns\": %" PRIu64
             ",\n      \"profiled_ns\": %" PRIu64 ",\n",

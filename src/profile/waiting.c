@@ -1,5 +1,6 @@
 #include "profile/waiting.h"
 
+#include "profile/calls.h"
 #include "profile/clock.h"
 #include "profile/core.h"
 
@@ -40,24 +41,47 @@ static void count(enum kind kind, uint64_t begin, uint64_t end) {
 
 void waiting_start(uint64_t origin_ticks) { origin = counted_until = origin_ticks; }
 
-static void time_wait(struct oriel_call *call, enum kind kind) {
-    pthread_mutex_lock(&mutex);
-    if (!waiters++) waiting_since = clock_ticks();
-    latest_kind = kind;
-    pthread_mutex_unlock(&mutex);
+/* Most programs make one call at a time, and are spared the mutex. */
+static bool calls_overlap(void) {
+    return core->job->thread_level == SHMEM_THREAD_MULTIPLE || core->hooks[ORIEL_HOOK_TASKS] ||
+           core->hooks[ORIEL_HOOK_MESSAGES];
+}
 
+/* Without tasks a wait is as long as its wrapper's span, and the two share their readings of the
+ * clock. */
+static struct span *same_span(void) {
+    struct span *span = span_take_submitted();
+    return !core->hooks[ORIEL_HOOK_TASKS] && span && span->tally ? span : NULL;
+}
+
+static uint64_t perform(struct oriel_call *call, struct span *span) {
     core->call_continue(call);
+    uint64_t end = clock_ticks();
+    if (span) span->end = end;
+    return end;
+}
 
-    pthread_mutex_lock(&mutex);
-    count(kind, waiting_since, clock_ticks());
+static void time_wait(struct oriel_call *call, enum kind kind) {
+    struct span *span = same_span();
+    uint64_t begin = span ? span->begin : clock_ticks();
+    bool locking = calls_overlap();
+    if (locking) pthread_mutex_lock(&mutex);
+    if (!waiters++) waiting_since = begin;
+    latest_kind = kind;
+    if (locking) pthread_mutex_unlock(&mutex);
+
+    uint64_t end = perform(call, span);
+
+    if (locking) pthread_mutex_lock(&mutex);
+    count(kind, waiting_since, end);
     waiters--;
-    pthread_mutex_unlock(&mutex);
+    if (locking) pthread_mutex_unlock(&mutex);
 }
 
 static void time_poll(struct oriel_call *call, enum kind kind) {
-    uint64_t begin = clock_ticks();
-    core->call_continue(call);
-    uint64_t end = clock_ticks();
+    struct span *span = same_span();
+    uint64_t begin = span ? span->begin : clock_ticks();
+    uint64_t end = perform(call, span);
     /* Whoever holds the mutex is counting this moment already. */
     if (pthread_mutex_trylock(&mutex)) return;
     bool spinning = ticks_between(last_poll_end, begin) < POLL_GAP_TICKS;

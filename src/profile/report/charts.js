@@ -86,6 +86,7 @@ function drawWaiting() {
     chart.text(LEFT + share * width, TOP - 10, format.percent(share));
   }
   chart.text(LEFT + width / 2, 8, "share of the PE's time");
+  const callouts = [];
   rows.forEach((row, i) => {
     const middle = TOP + (i + 0.5) * pitch;
     const share = waitingShare(row.pes);
@@ -97,9 +98,15 @@ function drawWaiting() {
     }
     if (pitch >= 14)
       chart.text(x + 6, middle, row.pes.length ? format.percent(share) : "no data", "start", "value");
+    else if (row.pes.includes(leastWaiting) || row.pes.includes(mostWaiting))
+      callouts.push([x, middle, `${row.name}: ${format.percent(share)}`]);
     chart.probe(LEFT, TOP + i * pitch, width, pitch, () => describeWaiting(row));
   });
   drawRowAxis(chart, TOP, pitch, width, "PE");
+  for (const [x, y, text] of callouts) {
+    const fits = x + 110 < chart.width;
+    chart.text(fits ? x + 6 : x - 6, y, text, fits ? "start" : "end", "value halo");
+  }
   const mean = LEFT + meanWaiting * width;
   chart.line(mean, TOP, mean, TOP + side + 10, "marker");
   chart.text(mean, TOP + side + 22, `mean ${format.percent(meanWaiting)}`);
@@ -194,8 +201,8 @@ function drawRoutines() {
   // Each column has the value to sort by, and what to show for it.
   const columns = {
     Routine: [(r) => r.name, (name, r) => [swatch(r.kind), name]],
-    Time: [(r) => r.time_ns, format.time],
-    "Share of the run": [(r) => ratio(r.time_ns, profiledNs), (share, r) => [format.percent(share), meter(r)]],
+    Time: [(r) => r.time_ns, (ns, r) => [format.time(ns), meter(r)]],
+    "Share of the run": [(r) => ratio(r.time_ns, profiledNs), format.percent],
     Calls: [(r) => r.calls, format.exact],
     Mean: [(r) => r.time_ns / r.calls, format.time],
     Longest: [(r) => r.longest_ns, format.time],

@@ -41,6 +41,8 @@ function* notes() {
   if (received[busiest] >= 1000 && share > Math.min(0.6, 4 / rows.length) && rows.length > 2)
     yield `${format.percent(share)} of all messages have ${rows[busiest].name} as their target.`;
 
+  if (summary.pes.some((pe) => pe.oversubscribed))
+    yield "The PEs outnumbered their cores, so the times include waiting for a core.";
   if (summary.routines.shmem_ptr || summary.routines.shmem_team_ptr)
     yield "The program calls shmem_ptr or shmem_team_ptr. Loads and stores through those pointers are not counted.";
   if (summary.trace.dropped)
