@@ -77,6 +77,12 @@ def from_build(build: Path) -> list[Contender]:
         kind=Kind.NO_THREAD,
         environment={"ORIEL_PROGRESS": "off"},
     )
+    profiled = replace(
+        oriel,
+        name=f"Oriel on {mpi}, profiled",
+        kind=Kind.PROFILED,
+        environment={"ORIEL_PROFILE": str(build.resolve() / "bench" / "profile")},
+    )
     # Some MPIs' wrappers name a compiler that is not installed, and set no run path.
     mpicc = (facts["mpicc"], f"-Wl,-rpath,{Path(facts['mpicc']).parents[1] / 'lib'}")
     plain = Contender(
@@ -91,7 +97,7 @@ def from_build(build: Path) -> list[Contender]:
     )
     shared = (*mpicc, f"-I{SOURCES / 'floor' / 'shared'}")
     bare = replace(plain, name="bare shared memory", kind=Kind.BARE, mpi="", compiler=shared)
-    return [oriel, no_thread, plain, bare]
+    return [oriel, no_thread, profiled, plain, bare]
 
 
 def from_peer(oshcc: str, launcher: str | None) -> Contender:

@@ -15,6 +15,7 @@ NETWORK_SIZES = (8, 8 * KIB, MIB, 16 * MIB)
 class Kind(str, Enum):
     ORIEL = "oriel"
     NO_THREAD = "oriel without the progress thread"
+    PROFILED = "oriel with the profiler"
     PEER = "peer"
     BARE = "shared memory"
     MPI = "mpi"
@@ -83,7 +84,7 @@ GROUPS = (
         "Barriers of 8 PEs",
         "collectives",
         _BARRIERS,
-        kinds=tuple(kind for kind in Kind if kind is not Kind.NO_THREAD),
+        kinds=(Kind.ORIEL, Kind.PEER, Kind.BARE, Kind.MPI),
         sizes=(8,),
         pes=(8,),
         rounds=3,
@@ -91,6 +92,16 @@ GROUPS = (
     ),
     Group("gups", "Random updates", "gups", ("gups",), sizes=(16 * MIB,), sample_ms=10),
     Group("stencil", "A 2-D stencil", "stencil", ("stencil",), sizes=(8 * KIB, 256 * KIB, 4 * MIB)),
+    Group(
+        "profile",
+        "The stencil under the profiler",
+        "stencil",
+        ("stencil",),
+        kinds=(Kind.ORIEL, Kind.PROFILED),
+        sizes=(8 * KIB, 256 * KIB, 4 * MIB),
+        rounds=21,
+        sample_ms=5,
+    ),
     Group(
         "heap",
         "The symmetric heap",

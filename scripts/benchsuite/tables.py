@@ -15,6 +15,7 @@ OTHERS = {
     Kind.BARE: "bare",
     Kind.MPI: "MPI",
     Kind.NO_THREAD: "no thread",
+    Kind.PROFILED: "profiled",
     Kind.ORIEL: "among 1,000",
 }
 

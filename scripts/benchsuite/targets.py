@@ -110,6 +110,12 @@ ONE_HOST = (
     _faster("GUPS, an update", "gups", "gups", 3, 16 * MIB),
     _faster("stencil step, 32 x 32 tile", "stencil", "stencil", None, 8 * KIB),
     _faster("stencil step, 724 x 724 tile", "stencil", "stencil", None, 4 * MIB),
+    *(
+        Target(
+            f"stencil step, {tile}", "profile", "stencil", Rule.FASTER, None, Kind.PROFILED, size
+        )
+        for tile, size in (("32 x 32", 8 * KIB), ("181 x 181", 256 * KIB), ("724 x 724", 4 * MIB))
+    ),
 )
 TWO_HOSTS = (
     _like_mpi("8-byte put and quiet", "rma", "put"),
