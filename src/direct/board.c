@@ -3,13 +3,23 @@
 #include "core/host_memory.h"
 #include "core/job.h"
 #include "core/wait.h"
+#include "direct/access.h"
 
 #include <sys/mman.h>
+
+/* A team of two meets in one cache line, which then moves once a meeting: a write takes the line
+ * with the partner's arrival in it. A word of data rides along. */
+struct slip {
+    _Atomic uint64_t step; /* the epoch's first step, plus the bytes in `word` or SEE_NOTE */
+    _Atomic uint64_t word;
+};
 
 /* Meetings alternate between the two notes, so a member can write its next while the others still
  * read its last. Every flag only grows, so a slot needs no clearing between teams. */
 struct seat {
     struct oriel_note notes[2];
+    struct oriel_note from_slip;           /* the partner's last slip; only the owner looks */
+    _Alignas(128) struct slip slips[2][2]; /* by rank and parity, in the first member's seat */
     _Alignas(128) _Atomic uint64_t arrived;
     _Atomic uint64_t released;
 };
@@ -19,7 +29,7 @@ struct board {
     struct seat seats[];
 };
 
-enum { STEPS_PER_EPOCH = 32 };
+enum { STEPS_PER_EPOCH = 32, SEE_NOTE = STEPS_PER_EPOCH - 1 };
 
 static struct board *board;
 
@@ -39,7 +49,7 @@ void oriel_board_stop(void) {
 
 bool oriel_board_exists(void) { return board; }
 
-static struct seat *seat_of(const struct oriel_team *team, int rank) {
+ORIEL_INLINE struct seat *seat_of(const struct oriel_team *team, int rank) {
     int pe = oriel_pe_set_member(&team->members, rank);
     int host_rank = oriel_job.one_host ? pe : oriel_host_rank_of(pe);
     return &board->seats[(size_t)team->slot * (size_t)oriel_job.host_pes + (size_t)host_rank];
@@ -50,6 +60,10 @@ struct oriel_note *oriel_board_next_note(const struct oriel_team *team) {
 }
 
 const struct oriel_note *oriel_board_note(const struct oriel_team *team, int rank) {
+    if (team->members.size == 2 && rank != team->rank) {
+        const struct oriel_note *copy = &seat_of(team, team->rank)->from_slip;
+        if (copy->bytes != SEE_NOTE) return copy;
+    }
     return &seat_of(team, rank)->notes[team->epoch % 2];
 }
 
@@ -60,7 +74,23 @@ struct goal {
 
 static inline bool reached(void *state) {
     const struct goal *goal = state;
-    return atomic_load_explicit(goal->flag, memory_order_acquire) >= goal->value;
+    return atomic_load(goal->flag) >= goal->value;
+}
+
+static void meet_partner(const struct oriel_call *call, const struct oriel_team *team) {
+    struct seat *own = seat_of(team, team->rank), *first = seat_of(team, 0);
+    const struct oriel_note *note = &own->notes[team->epoch % 2];
+    struct slip *mine = &first->slips[team->rank][team->epoch % 2];
+    struct slip *theirs = &first->slips[1 - team->rank][team->epoch % 2];
+    uint64_t word, step = team->epoch * STEPS_PER_EPOCH;
+    memcpy(&word, note->data, sizeof word);
+    atomic_store_explicit(&mine->word, word, memory_order_relaxed);
+    atomic_store(&mine->step, step + (note->bytes <= sizeof word ? note->bytes : SEE_NOTE));
+    oriel_wait_for(call, reached, &(struct goal){&theirs->step, step});
+    /* Copied at once, before the partner takes the line for its next meeting. */
+    word = atomic_load_explicit(&theirs->word, memory_order_relaxed);
+    own->from_slip.bytes = atomic_load_explicit(&theirs->step, memory_order_relaxed) - step;
+    memcpy(own->from_slip.data, &word, sizeof word);
 }
 
 /* Log n rounds, with no line that two PEs write: best when each PE has a core. */
@@ -68,6 +98,7 @@ static void disseminate(const struct oriel_call *call, const struct oriel_team *
     int size = team->members.size;
     _Atomic uint64_t *mine = &seat_of(team, team->rank)->notes[team->epoch % 2].step;
     uint64_t step = team->epoch * STEPS_PER_EPOCH;
+    oriel_direct_quiet();
     for (int distance = 1; distance < size; distance *= 2, step++) {
         atomic_store_explicit(mine, step, memory_order_release);
         int partner = team->rank >= distance ? team->rank - distance : team->rank - distance + size;
@@ -86,9 +117,13 @@ static void count_in(const struct oriel_call *call, const struct oriel_team *tea
     atomic_store_explicit(&first->released, team->epoch, memory_order_release);
 }
 
+/* Each way has a sequentially consistent step, so that a meeting is also a quiet for PEs and
+ * threads that take no part in it. */
 void oriel_board_meet(const struct oriel_call *call, struct oriel_team *team) {
     team->epoch++;
-    if (oriel_job.crowded)
+    if (team->members.size == 2)
+        meet_partner(call, team);
+    else if (oriel_job.crowded)
         count_in(call, team);
     else
         disseminate(call, team);
