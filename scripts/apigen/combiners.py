@@ -11,7 +11,7 @@ EXPRESSIONS = {
     "sum": "a[i] + b[i]",
     "prod": "a[i] * b[i]",
 }
-WIDTHS = (8, 16, 32, 64)
+WIDTHS = (64, 32, 16, 8)
 
 
 def loops(op: str) -> Iterator[tuple[str, str, list[str]]]:
@@ -33,6 +33,7 @@ def loops(op: str) -> Iterator[tuple[str, str, list[str]]]:
 def source() -> str:
     definitions, rows = [], []
     for op in EXPRESSIONS:
+        rows.append(f"    case ORIEL_OP_{op.upper()}:")
         for c, expression, kinds in loops(op):
             name = f"{op}_{c.lower().removesuffix('_t').replace(' _', '_').replace(' ', '_')}"
             definitions.append(
@@ -45,14 +46,15 @@ def source() -> str:
                 "}\n"
             )
             rows += [
-                f"    if (reduction == ORIEL_OP_{op.upper()} && type == (ORIEL_{kind} | sizeof({c})))"
-                f" return {name};"
+                f"        if (type == (ORIEL_{kind} | sizeof({c}))) return {name};"
                 for kind in kinds
             ]
+        rows.append("        break;")
     return (
         '#include "core/combine.h"\n\n'
         + "\n".join(definitions)
         + "\noriel_combine_fn *oriel_combiner(enum oriel_operator reduction, oriel_type type) {\n"
+        + "    switch (reduction) {\n"
         + "\n".join(rows)
-        + "\n    return NULL;\n}\n"
+        + "\n    }\n    return NULL;\n}\n"
     )

@@ -7,13 +7,26 @@ from . import types
 from .model import Family, Function
 
 ACTIVE_SET = "int PE_start, int logPE_stride, int PE_size"
-MEMBERS = "oriel_active_set(PE_start, logPE_stride, PE_size, pSync)"
+MEMBERS = "oriel_active_set(ORIEL_SITE, PE_start, logPE_stride, PE_size, pSync)"
 BUFFERS = "{T} *dest, const {T} *source"
 STRIDES = "ptrdiff_t dst, ptrdiff_t sst"
 
+# These are inlined, and look up their caller only if they leave the fast path.
+INLINED = (
+    "put_value",
+    "get_value",
+    "transfer",
+    "put_signal",
+    "atomic_fetch_nbi",
+    "atomic_post",
+    "fence",
+    "quiet",
+)
+
 
 def call(returns: str, function: str, arguments: str = "") -> str:
-    statement = f"oriel_{function}({', '.join(filter(None, ['ORIEL_SITE', arguments]))});"
+    site = "ORIEL_ROUTINE" if function in INLINED else "ORIEL_SITE"
+    statement = f"oriel_{function}({', '.join(filter(None, [site, arguments]))});"
     return statement if returns == "void" else f"return {statement}"
 
 
@@ -155,7 +168,7 @@ def atomic(stem: str, op: str, operands: str, how: str, over: tuple[types.Type, 
     cond = "{bits}(cond)" if "cond" in operands else "0"
     arguments = f"{{ctx}}, ORIEL_AMO_{op}, {{type}}, {word}, {value}, {cond}, pe"
     body = {
-        "fetch": f"return {{typed}}(oriel_atomic_fetch(ORIEL_SITE, {arguments}));",
+        "fetch": f"return {{typed}}(oriel_atomic_fetch(ORIEL_ROUTINE, {arguments}));",
         "nbi": call("void", "atomic_fetch_nbi", f"{arguments}, fetch"),
         "post": call("void", "atomic_post", arguments),
     }[how]
@@ -251,8 +264,8 @@ def ordering() -> Iterator[Family]:
 
 
 def collectives() -> Iterator[Family]:
-    team, members = "shmem_team_t team", "oriel_team_members(team)"
-    world = "oriel_team_members(SHMEM_TEAM_WORLD)"
+    team, members = "shmem_team_t team", "oriel_team_members(ORIEL_SITE, team)"
+    world = "oriel_team_members(ORIEL_SITE, SHMEM_TEAM_WORLD)"
     yield plain("barrier_all", "void", "", "synchronize", f"ORIEL_BARRIER, {world}")
     yield plain("sync_all", "void", "", "synchronize", f"ORIEL_SYNC, {world}")
     yield plain("team_sync", "int", team, "synchronize", f"ORIEL_SYNC, {members}")
@@ -287,7 +300,7 @@ def collectives() -> Iterator[Family]:
 
 def reductions() -> Iterator[Family]:
     def on_team(stem: str, count: str, op: str, over: tuple[types.Type, ...]) -> Family:
-        arguments = f"oriel_team_members(team), {op}, {{type}}, dest, source, {count}"
+        arguments = f"oriel_team_members(ORIEL_SITE, team), {op}, {{type}}, dest, source, {count}"
         parameters = f"shmem_team_t team, {BUFFERS}, size_t {count}"
         return Family(stem, "int", parameters, call("int", "reduce", arguments), over)
 

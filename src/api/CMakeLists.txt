@@ -3,3 +3,12 @@ target_sources(oriel_objects PRIVATE
     generated/contexts.c generated/memory.c generated/ordering.c generated/reductions.c
     generated/rma.c generated/setup.c generated/signals.c generated/teams.c generated/waits.c
     heap.c queries.c rma.c synchronization.c teams.c)
+
+# GCC's generic tuning clears each call's description with `rep stos`, which takes longer than the
+# rest of a barrier. Tuning picks among the same instructions, so the library runs on any x86-64.
+if(CMAKE_C_COMPILER_ID STREQUAL "GNU" AND NOT CMAKE_C_FLAGS MATCHES "-m(arch|tune)=")
+    check_c_compiler_flag(-mtune=skylake ORIEL_HAVE_SKYLAKE_TUNING)
+    if(ORIEL_HAVE_SKYLAKE_TUNING)
+        target_compile_options(oriel_objects PRIVATE -mtune=skylake)
+    endif()
+endif()

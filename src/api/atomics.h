@@ -16,17 +16,17 @@ ORIEL_INLINE bool oriel_fast_word(shmem_ctx_t ctx, oriel_type type, const void *
     return (uintptr_t)word % size == 0 && oriel_fast_address(ctx, word, size, pe, remote);
 }
 
-ORIEL_INLINE uint64_t oriel_atomic_fetch(struct oriel_site site, shmem_ctx_t ctx, enum oriel_amo op,
+ORIEL_INLINE uint64_t oriel_atomic_fetch(const char *routine, shmem_ctx_t ctx, enum oriel_amo op,
                                          oriel_type type, const void *word, uint64_t operand,
                                          uint64_t compare, int pe) {
     char *remote;
     if (oriel_fast_word(ctx, type, word, pe, &remote))
         return oriel_direct_atomic(remote, op, oriel_type_size(type), operand, compare);
-    return oriel_atomic_general(site, ctx, op, type, word, operand, compare, pe, ORIEL_OLD_RETURNED,
-                                NULL);
+    return oriel_atomic_general(oriel_site_of(routine), ctx, op, type, word, operand, compare, pe,
+                                ORIEL_OLD_RETURNED, NULL);
 }
 
-ORIEL_INLINE void oriel_atomic_fetch_nbi(struct oriel_site site, shmem_ctx_t ctx, enum oriel_amo op,
+ORIEL_INLINE void oriel_atomic_fetch_nbi(const char *routine, shmem_ctx_t ctx, enum oriel_amo op,
                                          oriel_type type, const void *word, uint64_t operand,
                                          uint64_t compare, int pe, void *fetch) {
     char *remote;
@@ -34,19 +34,19 @@ ORIEL_INLINE void oriel_atomic_fetch_nbi(struct oriel_site site, shmem_ctx_t ctx
     if (fetch && oriel_fast_word(ctx, type, word, pe, &remote))
         oriel_store_bits(fetch, oriel_direct_atomic(remote, op, size, operand, compare), size);
     else
-        oriel_atomic_general(site, ctx, op, type, word, operand, compare, pe, ORIEL_OLD_STORED,
-                             fetch);
+        oriel_atomic_general(oriel_site_of(routine), ctx, op, type, word, operand, compare, pe,
+                             ORIEL_OLD_STORED, fetch);
 }
 
-ORIEL_INLINE void oriel_atomic_post(struct oriel_site site, shmem_ctx_t ctx, enum oriel_amo op,
+ORIEL_INLINE void oriel_atomic_post(const char *routine, shmem_ctx_t ctx, enum oriel_amo op,
                                     oriel_type type, const void *word, uint64_t operand,
                                     uint64_t compare, int pe) {
     char *remote;
     if (oriel_fast_word(ctx, type, word, pe, &remote))
         oriel_direct_post(remote, op, oriel_type_size(type), operand);
     else
-        oriel_atomic_general(site, ctx, op, type, word, operand, compare, pe, ORIEL_OLD_DROPPED,
-                             NULL);
+        oriel_atomic_general(oriel_site_of(routine), ctx, op, type, word, operand, compare, pe,
+                             ORIEL_OLD_DROPPED, NULL);
 }
 
 #endif

@@ -3,52 +3,57 @@
 #include "api/arguments.h"
 #include "core/collectives.h"
 #include "core/hooks.h"
+#include "direct/access.h"
 
-static struct oriel_team *active_set_team(struct oriel_site site, struct oriel_members m) {
-    oriel_require_running(site);
-    struct oriel_pe_set set;
-    int log_stride = m.size == 1 ? 0 : m.log_stride;
-    if (log_stride < 0 || log_stride > 30 ||
-        !oriel_pe_set_split(&oriel_world()->members, m.start, 1 << log_stride, m.size, &set))
-        oriel_fail(site,
-                   "the active set (PE_start %d, logPE_stride %d, PE_size %d) does not lie within "
-                   "PEs 0 to %d",
-                   m.start, m.log_stride, m.size, oriel_job.npes - 1);
-    if (oriel_pe_set_rank(&set, oriel_job.pe) < 0)
-        oriel_fail(site,
-                   "this PE is not in the active set (PE_start %d, logPE_stride %d, PE_size %d); "
-                   "only members may call",
-                   m.start, m.log_stride, m.size);
-    struct oriel_place sync =
-        oriel_require_symmetric(site, "pSync", m.sync, sizeof *m.sync, ORIEL_WRITE);
-    /* Threads may use one set at once, each with its own pSync. */
-    bool concurrent = oriel_job.threaded;
-    return oriel_active_set_team(set, concurrent ? sync.offset * 2 + sync.segment : 0);
-}
-
-static struct oriel_collective describe(struct oriel_site site, enum oriel_collective_op op,
-                                        struct oriel_members members, void *dest,
-                                        const void *source, size_t count, oriel_type type) {
-    struct oriel_team *team = members.active_set ? active_set_team(site, members)
-                                                 : oriel_team_of(site, "team", members.team);
+struct oriel_members oriel_team_members(struct oriel_site site, shmem_team_t handle) {
+    struct oriel_team *team = oriel_team_of(site, "team", handle);
     if (!team)
         oriel_fail(site,
                    "team is SHMEM_TEAM_INVALID, an invalid handle; only a team's members may call");
+    return (struct oriel_members){team, NULL};
+}
+
+struct oriel_members oriel_active_set(struct oriel_site site, int start, int log_stride, int size,
+                                      const long *sync) {
+    oriel_require_running(site);
+    int shift = size == 1 ? 0 : log_stride;
+    if (shift < 0 || shift > 30 || size < 1 || start < 0 ||
+        start + ((int64_t)(size - 1) << shift) >= oriel_job.npes)
+        oriel_fail(site,
+                   "the active set (PE_start %d, logPE_stride %d, PE_size %d) does not lie within "
+                   "PEs 0 to %d",
+                   start, log_stride, size, oriel_job.npes - 1);
+    int distance = oriel_job.pe - start, stride = 1 << shift;
+    if (distance < 0 || distance & (stride - 1) || distance >> shift >= size)
+        oriel_fail(site,
+                   "this PE is not in the active set (PE_start %d, logPE_stride %d, PE_size %d); "
+                   "only members may call",
+                   start, log_stride, size);
+    struct oriel_place place =
+        oriel_require_symmetric(site, "pSync", sync, sizeof *sync, ORIEL_WRITE);
+    /* Threads may use one set at once, each with its own pSync. */
+    size_t key = oriel_job.threaded ? place.offset * 2 + place.segment : 0;
+    return (struct oriel_members){oriel_active_set_team(start, stride, size, key), sync};
+}
+
+ORIEL_INLINE struct oriel_collective describe(struct oriel_site site, enum oriel_collective_op op,
+                                              struct oriel_members members, void *dest,
+                                              const void *source, size_t count, oriel_type type) {
     return (struct oriel_collective){
         .call = {ORIEL_CALL_COLLECTIVE, .site = site, .perform = oriel_collective_perform},
         .op = op,
-        .team = team,
+        .team = members.team,
         .dest = dest,
         .source = source,
         .count = count,
         .type = type,
         .dest_stride = 1,
         .source_stride = 1,
-        .sync = members.active_set ? members.sync : NULL,
+        .sync = members.sync,
     };
 }
 
-static int submit(struct oriel_collective *c, size_t dest_bytes, size_t source_bytes) {
+ORIEL_INLINE int submit(struct oriel_collective *c, size_t dest_bytes, size_t source_bytes) {
     c->dest_place = oriel_require_symmetric(c->call.site, "dest", c->dest, dest_bytes, ORIEL_WRITE);
     c->source_place =
         oriel_require_symmetric(c->call.site, "source", c->source, source_bytes, ORIEL_READ);

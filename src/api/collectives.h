@@ -6,22 +6,16 @@
 
 #include <shmem.h>
 
-/* Who takes part, as the caller put it. */
+/* Who takes part. Two words, so that it travels in registers. */
 struct oriel_members {
-    bool active_set;
-    shmem_team_t team;
-    int start, log_stride, size;
-    const long *sync;
+    struct oriel_team *team;
+    const long *sync; /* NULL for a team */
 };
 
-static inline struct oriel_members oriel_team_members(shmem_team_t team) {
-    return (struct oriel_members){.team = team};
-}
-
-static inline struct oriel_members oriel_active_set(int start, int log_stride, int size,
-                                                    const long *sync) {
-    return (struct oriel_members){true, SHMEM_TEAM_INVALID, start, log_stride, size, sync};
-}
+/* These check what the caller gave. */
+struct oriel_members oriel_team_members(struct oriel_site site, shmem_team_t handle);
+struct oriel_members oriel_active_set(struct oriel_site site, int start, int log_stride, int size,
+                                      const long *sync);
 
 int oriel_synchronize(struct oriel_site site, enum oriel_collective_op op,
                       struct oriel_members members);

@@ -12,7 +12,8 @@
 #include <pshmem.h>
 
 /* An entry point's own name is its pshmem twin's, so the routine's starts one letter in. */
-#define ORIEL_SITE ((struct oriel_site){&__func__[1], __builtin_return_address(0)})
+#define ORIEL_ROUTINE (&__func__[1])
+#define ORIEL_SITE oriel_site_of(ORIEL_ROUTINE)
 
 /* The standard's name is a weak alias, so that a definition of the user's wins. */
 #ifdef __APPLE__

@@ -69,10 +69,20 @@ void oriel_transfer_strided(struct oriel_site site, enum oriel_direction directi
     bool put = direction == ORIEL_PUT;
     size_t dest_extent = oriel_require_extent(site, "dst", dest_stride, block, blocks, size);
     size_t source_extent = oriel_require_extent(site, "sst", source_stride, block, blocks, size);
+    size_t extent = put ? dest_extent : source_extent;
+    bool has_gaps = dest_extent > block * blocks * size || source_extent > block * blocks * size;
+    if (!has_gaps && oriel_fast_copy(direction, ctx, dest, source, extent, pe)) return;
+    char *remote;
+    if (has_gaps && dest && source &&
+        oriel_fast_address(ctx, put ? dest : source, extent, pe, &remote)) {
+        oriel_direct_copy_strided(put ? remote : dest, (size_t)dest_stride * size,
+                                  put ? source : remote, (size_t)source_stride * size, block * size,
+                                  blocks);
+        return;
+    }
     struct oriel_transfer transfer =
-        describe(site, direction, ctx, dest, source, put ? dest_extent : source_extent, size, pe,
-                 ORIEL_BLOCKING);
-    if (dest_extent > block * blocks * size || source_extent > block * blocks * size) {
+        describe(site, direction, ctx, dest, source, extent, size, pe, ORIEL_BLOCKING);
+    if (has_gaps) {
         transfer.block_bytes = block * size;
         transfer.blocks = blocks;
         transfer.remote_stride = (size_t)(put ? dest_stride : source_stride) * size;

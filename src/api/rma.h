@@ -17,43 +17,54 @@ void oriel_transfer_strided(struct oriel_site site, enum oriel_direction directi
                             ptrdiff_t source_stride, size_t block, size_t blocks, size_t size,
                             int pe);
 
-ORIEL_INLINE bool oriel_fast_transfer(enum oriel_direction direction, shmem_ctx_t ctx, void *dest,
-                                      const void *source, size_t count, size_t size, int pe) {
+ORIEL_INLINE bool oriel_fast_copy(enum oriel_direction direction, shmem_ctx_t ctx, void *dest,
+                                  const void *source, size_t bytes, int pe) {
     bool put = direction == ORIEL_PUT;
-    size_t bytes;
     char *remote;
-    if (__builtin_mul_overflow(count, size, &bytes) || !(put ? source : dest) ||
-        !oriel_fast_address(ctx, put ? dest : source, bytes, pe, &remote))
+    if (!(put ? source : dest) || !oriel_fast_address(ctx, put ? dest : source, bytes, pe, &remote))
         return false;
     oriel_direct_copy(put ? remote : dest, put ? source : remote, bytes);
     return true;
 }
 
-ORIEL_INLINE void oriel_transfer(struct oriel_site site, enum oriel_direction direction,
+/* One word is the commonest transfer, and the one where each instruction shows. */
+ORIEL_INLINE bool oriel_fast_transfer(enum oriel_direction direction, shmem_ctx_t ctx, void *dest,
+                                      const void *source, size_t count, size_t size, int pe) {
+    size_t bytes;
+    if (size <= 8 && __builtin_expect(count == 8 / size, true))
+        return oriel_fast_copy(direction, ctx, dest, source, 8, pe);
+    return !__builtin_mul_overflow(count, size, &bytes) &&
+           oriel_fast_copy(direction, ctx, dest, source, bytes, pe);
+}
+
+ORIEL_INLINE void oriel_transfer(const char *routine, enum oriel_direction direction,
                                  shmem_ctx_t ctx, void *dest, const void *source, size_t count,
                                  size_t size, int pe, enum oriel_mode mode) {
     if (!oriel_fast_transfer(direction, ctx, dest, source, count, size, pe))
-        oriel_transfer_general(site, direction, ctx, dest, source, count, size, pe, mode);
+        oriel_transfer_general(oriel_site_of(routine), direction, ctx, dest, source, count, size,
+                               pe, mode);
 }
 
 /* These two copy the value for the general form, so that the fast path keeps it in a register. */
-ORIEL_INLINE void oriel_put_value(struct oriel_site site, shmem_ctx_t ctx, void *dest,
+ORIEL_INLINE void oriel_put_value(const char *routine, shmem_ctx_t ctx, void *dest,
                                   const void *value, size_t size, int pe) {
-    if (oriel_fast_transfer(ORIEL_PUT, ctx, dest, value, 1, size, pe)) return;
+    if (oriel_fast_copy(ORIEL_PUT, ctx, dest, value, size, pe)) return;
     char copy[sizeof(long double)];
     memcpy(copy, value, size);
-    oriel_transfer_general(site, ORIEL_PUT, ctx, dest, copy, 1, size, pe, ORIEL_BLOCKING);
+    oriel_transfer_general(oriel_site_of(routine), ORIEL_PUT, ctx, dest, copy, 1, size, pe,
+                           ORIEL_BLOCKING);
 }
 
-ORIEL_INLINE void oriel_get_value(struct oriel_site site, shmem_ctx_t ctx, void *value,
+ORIEL_INLINE void oriel_get_value(const char *routine, shmem_ctx_t ctx, void *value,
                                   const void *source, size_t size, int pe) {
-    if (oriel_fast_transfer(ORIEL_GET, ctx, value, source, 1, size, pe)) return;
+    if (oriel_fast_copy(ORIEL_GET, ctx, value, source, size, pe)) return;
     char copy[sizeof(long double)];
-    oriel_transfer_general(site, ORIEL_GET, ctx, copy, source, 1, size, pe, ORIEL_BLOCKING);
+    oriel_transfer_general(oriel_site_of(routine), ORIEL_GET, ctx, copy, source, 1, size, pe,
+                           ORIEL_BLOCKING);
     memcpy(value, copy, size);
 }
 
-ORIEL_INLINE void oriel_put_signal(struct oriel_site site, shmem_ctx_t ctx, void *dest,
+ORIEL_INLINE void oriel_put_signal(const char *routine, shmem_ctx_t ctx, void *dest,
                                    const void *source, size_t count, size_t size, uint64_t *word,
                                    uint64_t signal, int signal_op, int pe, enum oriel_mode mode) {
     char *remote;
@@ -63,8 +74,8 @@ ORIEL_INLINE void oriel_put_signal(struct oriel_site site, shmem_ctx_t ctx, void
         oriel_fast_transfer(ORIEL_PUT, ctx, dest, source, count, size, pe))
         oriel_direct_post(remote, sets ? ORIEL_AMO_SWAP : ORIEL_AMO_ADD, sizeof *word, signal);
     else
-        oriel_put_signal_general(site, ctx, dest, source, count, size, word, signal, signal_op, pe,
-                                 mode);
+        oriel_put_signal_general(oriel_site_of(routine), ctx, dest, source, count, size, word,
+                                 signal, signal_op, pe, mode);
 }
 
 #endif

@@ -20,12 +20,14 @@ static struct active_set *_Atomic buckets[BUCKETS];
 static uint64_t hash_of(struct oriel_pe_set members, size_t key) {
     uint64_t hash = key;
     const int parts[] = {members.start, members.stride, members.size};
+#pragma GCC unroll 3
     for (size_t i = 0; i < sizeof parts / sizeof *parts; i++)
         hash = (hash ^ hash >> 29 ^ (uint64_t)parts[i]) * 0x9e3779b97f4a7c15;
     return hash >> 24;
 }
 
-struct oriel_team *oriel_active_set_team(struct oriel_pe_set members, size_t key) {
+struct oriel_team *oriel_active_set_team(int start, int stride, int size, size_t key) {
+    struct oriel_pe_set members = {.start = start, .stride = stride, .size = size};
     uint64_t hash = hash_of(members, key);
     struct active_set *set = buckets[hash % BUCKETS];
     for (; set; set = set->next) {

@@ -32,9 +32,9 @@ bool oriel_locate(const void *address, size_t bytes, enum oriel_access access,
     return true;
 }
 
-struct oriel_place oriel_require_symmetric(struct oriel_site site, const char *argument,
-                                           const void *address, size_t bytes,
-                                           enum oriel_access access) {
+struct oriel_place oriel_locate_or_fail(struct oriel_site site, const char *argument,
+                                        const void *address, size_t bytes,
+                                        enum oriel_access access) {
     struct oriel_place place = {ORIEL_HEAP, 0};
     if (bytes == 0 || oriel_locate(address, bytes, access, &place)) return place;
     if (!address)

@@ -25,9 +25,21 @@ bool oriel_locate(const void *address, size_t bytes, enum oriel_access access,
 
 /* The same, but ends the job with a message about `argument` if the range is NULL or not
  * symmetric. An empty range is never wrong. */
-struct oriel_place oriel_require_symmetric(struct oriel_site site, const char *argument,
-                                           const void *address, size_t bytes,
-                                           enum oriel_access access);
+struct oriel_place oriel_locate_or_fail(struct oriel_site site, const char *argument,
+                                        const void *address, size_t bytes,
+                                        enum oriel_access access);
+
+/* That again, with the usual answers inline. */
+static inline struct oriel_place oriel_require_symmetric(struct oriel_site site,
+                                                         const char *argument, const void *address,
+                                                         size_t bytes, enum oriel_access access) {
+    for (enum oriel_segment_id id = ORIEL_HEAP; bytes > 0 && id <= ORIEL_GLOBALS; id++) {
+        size_t offset = (uintptr_t)address - (uintptr_t)oriel_segments[id].base;
+        if (offset < oriel_segments[id].size && bytes <= oriel_segments[id].size - offset)
+            return (struct oriel_place){id, offset};
+    }
+    return oriel_locate_or_fail(site, argument, address, bytes, access);
+}
 
 /* Where this PE can load and store that PE's copy of a place, or NULL. */
 static inline char *oriel_mapped(struct oriel_place place, int pe) {

@@ -54,7 +54,7 @@ shmem_team_t oriel_team_handle(const struct oriel_team *team);
 void oriel_team_perform(struct oriel_call *call);
 
 /* The team for an active set that holds this PE. `key` tells concurrent uses of one set apart. */
-struct oriel_team *oriel_active_set_team(struct oriel_pe_set members, size_t key);
+struct oriel_team *oriel_active_set_team(int start, int stride, int size, size_t key);
 
 /* Collective, at an active set's first use: finds it a slot on the board. */
 void oriel_active_set_prepare(const struct oriel_call *call, struct oriel_team *team);

@@ -2,19 +2,34 @@
 
 ORIEL_INLINE void copy_blocks(char *dest, size_t dest_stride, const char *source,
                               size_t source_stride, size_t block_bytes, size_t blocks) {
-#pragma GCC unroll 8
     for (size_t i = 0; i < blocks; i++)
         memmove(dest + i * dest_stride, source + i * source_stride, block_bytes);
+}
+
+/* Four loads and then four stores, which the processor can overlap, off two running pointers. */
+ORIEL_INLINE void copy_elements(char *dest, size_t dest_stride, const char *source,
+                                size_t source_stride, size_t size, size_t count) {
+    enum { GROUP = 4 };
+    for (; count > GROUP; count -= GROUP) {
+        uint64_t held[GROUP];
+#pragma GCC unroll 4
+        for (size_t i = 0; i < GROUP; i++) memcpy(&held[i], source + i * source_stride, size);
+#pragma GCC unroll 4
+        for (size_t i = 0; i < GROUP; i++) memcpy(dest + i * dest_stride, &held[i], size);
+        source += GROUP * source_stride;
+        dest += GROUP * dest_stride;
+    }
+    copy_blocks(dest, dest_stride, source, source_stride, size, count);
 }
 
 /* A constant block size turns each copy into one load and one store. */
 void oriel_direct_copy_strided(char *dest, size_t dest_stride, const char *source,
                                size_t source_stride, size_t block_bytes, size_t blocks) {
     switch (block_bytes) {
-    case 1: copy_blocks(dest, dest_stride, source, source_stride, 1, blocks); break;
-    case 2: copy_blocks(dest, dest_stride, source, source_stride, 2, blocks); break;
-    case 4: copy_blocks(dest, dest_stride, source, source_stride, 4, blocks); break;
-    case 8: copy_blocks(dest, dest_stride, source, source_stride, 8, blocks); break;
+    case 1: copy_elements(dest, dest_stride, source, source_stride, 1, blocks); break;
+    case 2: copy_elements(dest, dest_stride, source, source_stride, 2, blocks); break;
+    case 4: copy_elements(dest, dest_stride, source, source_stride, 4, blocks); break;
+    case 8: copy_elements(dest, dest_stride, source, source_stride, 8, blocks); break;
     case 16: copy_blocks(dest, dest_stride, source, source_stride, 16, blocks); break;
     default: copy_blocks(dest, dest_stride, source, source_stride, block_bytes, blocks);
     }

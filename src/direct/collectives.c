@@ -83,7 +83,7 @@ static void alltoall(struct oriel_collective *c, size_t block) {
     size_t extent = (((size_t)members * c->count - 1) * c->source_stride + 1) * size;
     offer_source(c, extent);
     for (int i = 0; i < members; i++) {
-        int rank = (me + i) % members;
+        int rank = me + i < members ? me + i : me + i - members;
         const char *source = source_of(c, rank, extent) + (size_t)me * block * c->source_stride;
         char *dest = (char *)c->dest + (size_t)rank * block * c->dest_stride;
         if (c->dest_stride == 1 && c->source_stride == 1)
@@ -95,22 +95,26 @@ static void alltoall(struct oriel_collective *c, size_t block) {
     release_sources(c, extent);
 }
 
-/* Combines, in team order, the elements at `offset` of the first `members` sources. */
-static void fold(const struct oriel_collective *c, char *out, int members, size_t offset,
-                 size_t bytes) {
+/* Combines, in team order, the elements at `offset` of the first `members` sources. Only the last
+ * step writes `out`, so it may be one of the sources if `partial` is not. */
+static void fold(const struct oriel_collective *c, char *out, char *partial, int members,
+                 size_t offset, size_t bytes) {
     size_t size = oriel_type_size(c->type), whole = c->count * size;
     oriel_combine_fn *combine = oriel_combiner(c->reduction, c->type);
     const char *sum = source_of(c, 0, whole) + offset;
-    if (members == 1) memcpy(out, sum, bytes);
-    for (int rank = 1; rank < members; rank++, sum = out)
-        combine(out, sum, source_of(c, rank, whole) + offset, bytes / size);
+    size_t count = bytes == whole ? c->count : bytes / size;
+    if (members == 1) memmove(out, sum, bytes);
+    for (int rank = 1; rank < members; rank++, sum = partial)
+        combine(rank == members - 1 ? out : partial, sum, source_of(c, rank, whole) + offset,
+                count);
 }
 
 static void reduce_tile(const struct oriel_collective *c, size_t offset, size_t bytes) {
-    _Alignas(64) char sum[TILE_BYTES];
-    fold(c, sum, c->team->members.size, offset, bytes);
+    _Alignas(64) char partial[TILE_BYTES];
+    char *sum = (char *)c->dest + offset;
+    fold(c, sum, partial, c->team->members.size, offset, bytes);
     for (int rank = 0; rank < c->team->members.size; rank++)
-        memcpy(dest_of(c, rank) + offset, sum, bytes);
+        if (rank != c->team->rank) memcpy(dest_of(c, rank) + offset, sum, bytes);
 }
 
 static void scan_tile(const struct oriel_collective *c, size_t offset, size_t bytes) {
@@ -138,7 +142,7 @@ static void reduce(struct oriel_collective *c, size_t bytes) {
         if (terms == 0)
             memset(c->dest, 0, bytes);
         else
-            fold(c, c->dest, terms, 0, bytes);
+            fold(c, c->dest, c->dest, terms, 0, bytes);
         return;
     }
     size_t share = (bytes / (size_t)members / 64 + 1) * 64;

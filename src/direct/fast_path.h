@@ -10,6 +10,16 @@
 /* The job's size while the fast path is open, and otherwise 0. */
 extern __attribute__((visibility("hidden"))) unsigned oriel_fast_pes;
 
+/* A short range that starts below this offset lies within the heap. */
+extern __attribute__((visibility("hidden"))) size_t oriel_fast_short_limit;
+enum { ORIEL_SHORT_BYTES = 16 };
+
+/* Inlined into an entry point, this finds that one's caller. The fast path leaves it to the last
+ * moment, and so needs no stack frame. */
+ORIEL_INLINE struct oriel_site oriel_site_of(const char *routine) {
+    return (struct oriel_site){routine, __builtin_return_address(0)};
+}
+
 /* Opens or closes the fast path, as the phase, the job and the hooks allow. */
 void oriel_fast_path_update(void);
 
@@ -34,9 +44,15 @@ ORIEL_INLINE bool oriel_fast_address(shmem_ctx_t ctx, const void *address, size_
         pe = context->members.start + pe * context->members.stride; /* one host has no table */
     }
     if (__builtin_expect((unsigned)pe >= oriel_fast_pes, false)) return false;
-    return __builtin_expect(oriel_fast_in(&oriel_segments[ORIEL_HEAP], address, bytes, pe, mapped),
-                            true) ||
-           oriel_fast_in(&oriel_segments[ORIEL_GLOBALS], address, bytes, pe, mapped);
+    const struct oriel_segment *heap = &oriel_segments[ORIEL_HEAP];
+    size_t offset = (uintptr_t)address - (uintptr_t)heap->base;
+    bool in_heap = __builtin_constant_p(bytes) && bytes <= ORIEL_SHORT_BYTES
+                       ? offset < oriel_fast_short_limit
+                       : offset < heap->size && bytes <= heap->size - offset;
+    if (__builtin_expect(!in_heap, false))
+        return oriel_fast_in(&oriel_segments[ORIEL_GLOBALS], address, bytes, pe, mapped);
+    *mapped = heap->mates[(unsigned)pe] + offset;
+    return true;
 }
 
 #endif

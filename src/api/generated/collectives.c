@@ -3,701 +3,701 @@
 #include "api/entry.h"
 
 void pshmem_barrier_all(void) {
-    oriel_synchronize(ORIEL_SITE, ORIEL_BARRIER, oriel_team_members(SHMEM_TEAM_WORLD));
+    oriel_synchronize(ORIEL_SITE, ORIEL_BARRIER, oriel_team_members(ORIEL_SITE, SHMEM_TEAM_WORLD));
 }
 ORIEL_WEAK_TWIN(shmem_barrier_all);
 
 void pshmem_sync_all(void) {
-    oriel_synchronize(ORIEL_SITE, ORIEL_SYNC, oriel_team_members(SHMEM_TEAM_WORLD));
+    oriel_synchronize(ORIEL_SITE, ORIEL_SYNC, oriel_team_members(ORIEL_SITE, SHMEM_TEAM_WORLD));
 }
 ORIEL_WEAK_TWIN(shmem_sync_all);
 
 int pshmem_team_sync(shmem_team_t team) {
-    return oriel_synchronize(ORIEL_SITE, ORIEL_SYNC, oriel_team_members(team));
+    return oriel_synchronize(ORIEL_SITE, ORIEL_SYNC, oriel_team_members(ORIEL_SITE, team));
 }
 ORIEL_WEAK_TWIN(shmem_team_sync);
 
 void pshmem_barrier(int PE_start, int logPE_stride, int PE_size, long *pSync) {
-    oriel_synchronize(ORIEL_SITE, ORIEL_BARRIER, oriel_active_set(PE_start, logPE_stride, PE_size, pSync));
+    oriel_synchronize(ORIEL_SITE, ORIEL_BARRIER, oriel_active_set(ORIEL_SITE, PE_start, logPE_stride, PE_size, pSync));
 }
 ORIEL_WEAK_TWIN(shmem_barrier);
 
 void pshmem_sync(int PE_start, int logPE_stride, int PE_size, long *pSync) {
-    oriel_synchronize(ORIEL_SITE, ORIEL_SYNC, oriel_active_set(PE_start, logPE_stride, PE_size, pSync));
+    oriel_synchronize(ORIEL_SITE, ORIEL_SYNC, oriel_active_set(ORIEL_SITE, PE_start, logPE_stride, PE_size, pSync));
 }
 ORIEL_WEAK_TWIN(shmem_sync);
 
 int pshmem_float_broadcast(shmem_team_t team, float *dest, const float *source, size_t nelems, int PE_root) {
-    return oriel_broadcast(ORIEL_SITE, oriel_team_members(team), dest, source, nelems, sizeof(float), PE_root);
+    return oriel_broadcast(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), dest, source, nelems, sizeof(float), PE_root);
 }
 ORIEL_WEAK_TWIN(shmem_float_broadcast);
 
 int pshmem_double_broadcast(shmem_team_t team, double *dest, const double *source, size_t nelems, int PE_root) {
-    return oriel_broadcast(ORIEL_SITE, oriel_team_members(team), dest, source, nelems, sizeof(double), PE_root);
+    return oriel_broadcast(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), dest, source, nelems, sizeof(double), PE_root);
 }
 ORIEL_WEAK_TWIN(shmem_double_broadcast);
 
 int pshmem_longdouble_broadcast(shmem_team_t team, long double *dest, const long double *source, size_t nelems, int PE_root) {
-    return oriel_broadcast(ORIEL_SITE, oriel_team_members(team), dest, source, nelems, sizeof(long double), PE_root);
+    return oriel_broadcast(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), dest, source, nelems, sizeof(long double), PE_root);
 }
 ORIEL_WEAK_TWIN(shmem_longdouble_broadcast);
 
 int pshmem_char_broadcast(shmem_team_t team, char *dest, const char *source, size_t nelems, int PE_root) {
-    return oriel_broadcast(ORIEL_SITE, oriel_team_members(team), dest, source, nelems, sizeof(char), PE_root);
+    return oriel_broadcast(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), dest, source, nelems, sizeof(char), PE_root);
 }
 ORIEL_WEAK_TWIN(shmem_char_broadcast);
 
 int pshmem_schar_broadcast(shmem_team_t team, signed char *dest, const signed char *source, size_t nelems, int PE_root) {
-    return oriel_broadcast(ORIEL_SITE, oriel_team_members(team), dest, source, nelems, sizeof(signed char), PE_root);
+    return oriel_broadcast(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), dest, source, nelems, sizeof(signed char), PE_root);
 }
 ORIEL_WEAK_TWIN(shmem_schar_broadcast);
 
 int pshmem_short_broadcast(shmem_team_t team, short *dest, const short *source, size_t nelems, int PE_root) {
-    return oriel_broadcast(ORIEL_SITE, oriel_team_members(team), dest, source, nelems, sizeof(short), PE_root);
+    return oriel_broadcast(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), dest, source, nelems, sizeof(short), PE_root);
 }
 ORIEL_WEAK_TWIN(shmem_short_broadcast);
 
 int pshmem_int_broadcast(shmem_team_t team, int *dest, const int *source, size_t nelems, int PE_root) {
-    return oriel_broadcast(ORIEL_SITE, oriel_team_members(team), dest, source, nelems, sizeof(int), PE_root);
+    return oriel_broadcast(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), dest, source, nelems, sizeof(int), PE_root);
 }
 ORIEL_WEAK_TWIN(shmem_int_broadcast);
 
 int pshmem_long_broadcast(shmem_team_t team, long *dest, const long *source, size_t nelems, int PE_root) {
-    return oriel_broadcast(ORIEL_SITE, oriel_team_members(team), dest, source, nelems, sizeof(long), PE_root);
+    return oriel_broadcast(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), dest, source, nelems, sizeof(long), PE_root);
 }
 ORIEL_WEAK_TWIN(shmem_long_broadcast);
 
 int pshmem_longlong_broadcast(shmem_team_t team, long long *dest, const long long *source, size_t nelems, int PE_root) {
-    return oriel_broadcast(ORIEL_SITE, oriel_team_members(team), dest, source, nelems, sizeof(long long), PE_root);
+    return oriel_broadcast(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), dest, source, nelems, sizeof(long long), PE_root);
 }
 ORIEL_WEAK_TWIN(shmem_longlong_broadcast);
 
 int pshmem_uchar_broadcast(shmem_team_t team, unsigned char *dest, const unsigned char *source, size_t nelems, int PE_root) {
-    return oriel_broadcast(ORIEL_SITE, oriel_team_members(team), dest, source, nelems, sizeof(unsigned char), PE_root);
+    return oriel_broadcast(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), dest, source, nelems, sizeof(unsigned char), PE_root);
 }
 ORIEL_WEAK_TWIN(shmem_uchar_broadcast);
 
 int pshmem_ushort_broadcast(shmem_team_t team, unsigned short *dest, const unsigned short *source, size_t nelems, int PE_root) {
-    return oriel_broadcast(ORIEL_SITE, oriel_team_members(team), dest, source, nelems, sizeof(unsigned short), PE_root);
+    return oriel_broadcast(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), dest, source, nelems, sizeof(unsigned short), PE_root);
 }
 ORIEL_WEAK_TWIN(shmem_ushort_broadcast);
 
 int pshmem_uint_broadcast(shmem_team_t team, unsigned int *dest, const unsigned int *source, size_t nelems, int PE_root) {
-    return oriel_broadcast(ORIEL_SITE, oriel_team_members(team), dest, source, nelems, sizeof(unsigned int), PE_root);
+    return oriel_broadcast(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), dest, source, nelems, sizeof(unsigned int), PE_root);
 }
 ORIEL_WEAK_TWIN(shmem_uint_broadcast);
 
 int pshmem_ulong_broadcast(shmem_team_t team, unsigned long *dest, const unsigned long *source, size_t nelems, int PE_root) {
-    return oriel_broadcast(ORIEL_SITE, oriel_team_members(team), dest, source, nelems, sizeof(unsigned long), PE_root);
+    return oriel_broadcast(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), dest, source, nelems, sizeof(unsigned long), PE_root);
 }
 ORIEL_WEAK_TWIN(shmem_ulong_broadcast);
 
 int pshmem_ulonglong_broadcast(shmem_team_t team, unsigned long long *dest, const unsigned long long *source, size_t nelems, int PE_root) {
-    return oriel_broadcast(ORIEL_SITE, oriel_team_members(team), dest, source, nelems, sizeof(unsigned long long), PE_root);
+    return oriel_broadcast(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), dest, source, nelems, sizeof(unsigned long long), PE_root);
 }
 ORIEL_WEAK_TWIN(shmem_ulonglong_broadcast);
 
 int pshmem_int8_broadcast(shmem_team_t team, int8_t *dest, const int8_t *source, size_t nelems, int PE_root) {
-    return oriel_broadcast(ORIEL_SITE, oriel_team_members(team), dest, source, nelems, sizeof(int8_t), PE_root);
+    return oriel_broadcast(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), dest, source, nelems, sizeof(int8_t), PE_root);
 }
 ORIEL_WEAK_TWIN(shmem_int8_broadcast);
 
 int pshmem_int16_broadcast(shmem_team_t team, int16_t *dest, const int16_t *source, size_t nelems, int PE_root) {
-    return oriel_broadcast(ORIEL_SITE, oriel_team_members(team), dest, source, nelems, sizeof(int16_t), PE_root);
+    return oriel_broadcast(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), dest, source, nelems, sizeof(int16_t), PE_root);
 }
 ORIEL_WEAK_TWIN(shmem_int16_broadcast);
 
 int pshmem_int32_broadcast(shmem_team_t team, int32_t *dest, const int32_t *source, size_t nelems, int PE_root) {
-    return oriel_broadcast(ORIEL_SITE, oriel_team_members(team), dest, source, nelems, sizeof(int32_t), PE_root);
+    return oriel_broadcast(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), dest, source, nelems, sizeof(int32_t), PE_root);
 }
 ORIEL_WEAK_TWIN(shmem_int32_broadcast);
 
 int pshmem_int64_broadcast(shmem_team_t team, int64_t *dest, const int64_t *source, size_t nelems, int PE_root) {
-    return oriel_broadcast(ORIEL_SITE, oriel_team_members(team), dest, source, nelems, sizeof(int64_t), PE_root);
+    return oriel_broadcast(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), dest, source, nelems, sizeof(int64_t), PE_root);
 }
 ORIEL_WEAK_TWIN(shmem_int64_broadcast);
 
 int pshmem_uint8_broadcast(shmem_team_t team, uint8_t *dest, const uint8_t *source, size_t nelems, int PE_root) {
-    return oriel_broadcast(ORIEL_SITE, oriel_team_members(team), dest, source, nelems, sizeof(uint8_t), PE_root);
+    return oriel_broadcast(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), dest, source, nelems, sizeof(uint8_t), PE_root);
 }
 ORIEL_WEAK_TWIN(shmem_uint8_broadcast);
 
 int pshmem_uint16_broadcast(shmem_team_t team, uint16_t *dest, const uint16_t *source, size_t nelems, int PE_root) {
-    return oriel_broadcast(ORIEL_SITE, oriel_team_members(team), dest, source, nelems, sizeof(uint16_t), PE_root);
+    return oriel_broadcast(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), dest, source, nelems, sizeof(uint16_t), PE_root);
 }
 ORIEL_WEAK_TWIN(shmem_uint16_broadcast);
 
 int pshmem_uint32_broadcast(shmem_team_t team, uint32_t *dest, const uint32_t *source, size_t nelems, int PE_root) {
-    return oriel_broadcast(ORIEL_SITE, oriel_team_members(team), dest, source, nelems, sizeof(uint32_t), PE_root);
+    return oriel_broadcast(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), dest, source, nelems, sizeof(uint32_t), PE_root);
 }
 ORIEL_WEAK_TWIN(shmem_uint32_broadcast);
 
 int pshmem_uint64_broadcast(shmem_team_t team, uint64_t *dest, const uint64_t *source, size_t nelems, int PE_root) {
-    return oriel_broadcast(ORIEL_SITE, oriel_team_members(team), dest, source, nelems, sizeof(uint64_t), PE_root);
+    return oriel_broadcast(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), dest, source, nelems, sizeof(uint64_t), PE_root);
 }
 ORIEL_WEAK_TWIN(shmem_uint64_broadcast);
 
 int pshmem_size_broadcast(shmem_team_t team, size_t *dest, const size_t *source, size_t nelems, int PE_root) {
-    return oriel_broadcast(ORIEL_SITE, oriel_team_members(team), dest, source, nelems, sizeof(size_t), PE_root);
+    return oriel_broadcast(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), dest, source, nelems, sizeof(size_t), PE_root);
 }
 ORIEL_WEAK_TWIN(shmem_size_broadcast);
 
 int pshmem_ptrdiff_broadcast(shmem_team_t team, ptrdiff_t *dest, const ptrdiff_t *source, size_t nelems, int PE_root) {
-    return oriel_broadcast(ORIEL_SITE, oriel_team_members(team), dest, source, nelems, sizeof(ptrdiff_t), PE_root);
+    return oriel_broadcast(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), dest, source, nelems, sizeof(ptrdiff_t), PE_root);
 }
 ORIEL_WEAK_TWIN(shmem_ptrdiff_broadcast);
 
 int pshmem_broadcastmem(shmem_team_t team, void *dest, const void *source, size_t nelems, int PE_root) {
-    return oriel_broadcast(ORIEL_SITE, oriel_team_members(team), dest, source, nelems, 1, PE_root);
+    return oriel_broadcast(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), dest, source, nelems, 1, PE_root);
 }
 ORIEL_WEAK_TWIN(shmem_broadcastmem);
 
 void pshmem_broadcast32(void *dest, const void *source, size_t nelems, int PE_root, int PE_start, int logPE_stride, int PE_size, long *pSync) {
-    oriel_broadcast(ORIEL_SITE, oriel_active_set(PE_start, logPE_stride, PE_size, pSync), dest, source, nelems, 4, PE_root);
+    oriel_broadcast(ORIEL_SITE, oriel_active_set(ORIEL_SITE, PE_start, logPE_stride, PE_size, pSync), dest, source, nelems, 4, PE_root);
 }
 ORIEL_WEAK_TWIN(shmem_broadcast32);
 
 void pshmem_broadcast64(void *dest, const void *source, size_t nelems, int PE_root, int PE_start, int logPE_stride, int PE_size, long *pSync) {
-    oriel_broadcast(ORIEL_SITE, oriel_active_set(PE_start, logPE_stride, PE_size, pSync), dest, source, nelems, 8, PE_root);
+    oriel_broadcast(ORIEL_SITE, oriel_active_set(ORIEL_SITE, PE_start, logPE_stride, PE_size, pSync), dest, source, nelems, 8, PE_root);
 }
 ORIEL_WEAK_TWIN(shmem_broadcast64);
 
 int pshmem_float_collect(shmem_team_t team, float *dest, const float *source, size_t nelems) {
-    return oriel_collect(ORIEL_SITE, oriel_team_members(team), dest, source, nelems, sizeof(float), ORIEL_COLLECT);
+    return oriel_collect(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), dest, source, nelems, sizeof(float), ORIEL_COLLECT);
 }
 ORIEL_WEAK_TWIN(shmem_float_collect);
 
 int pshmem_double_collect(shmem_team_t team, double *dest, const double *source, size_t nelems) {
-    return oriel_collect(ORIEL_SITE, oriel_team_members(team), dest, source, nelems, sizeof(double), ORIEL_COLLECT);
+    return oriel_collect(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), dest, source, nelems, sizeof(double), ORIEL_COLLECT);
 }
 ORIEL_WEAK_TWIN(shmem_double_collect);
 
 int pshmem_longdouble_collect(shmem_team_t team, long double *dest, const long double *source, size_t nelems) {
-    return oriel_collect(ORIEL_SITE, oriel_team_members(team), dest, source, nelems, sizeof(long double), ORIEL_COLLECT);
+    return oriel_collect(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), dest, source, nelems, sizeof(long double), ORIEL_COLLECT);
 }
 ORIEL_WEAK_TWIN(shmem_longdouble_collect);
 
 int pshmem_char_collect(shmem_team_t team, char *dest, const char *source, size_t nelems) {
-    return oriel_collect(ORIEL_SITE, oriel_team_members(team), dest, source, nelems, sizeof(char), ORIEL_COLLECT);
+    return oriel_collect(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), dest, source, nelems, sizeof(char), ORIEL_COLLECT);
 }
 ORIEL_WEAK_TWIN(shmem_char_collect);
 
 int pshmem_schar_collect(shmem_team_t team, signed char *dest, const signed char *source, size_t nelems) {
-    return oriel_collect(ORIEL_SITE, oriel_team_members(team), dest, source, nelems, sizeof(signed char), ORIEL_COLLECT);
+    return oriel_collect(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), dest, source, nelems, sizeof(signed char), ORIEL_COLLECT);
 }
 ORIEL_WEAK_TWIN(shmem_schar_collect);
 
 int pshmem_short_collect(shmem_team_t team, short *dest, const short *source, size_t nelems) {
-    return oriel_collect(ORIEL_SITE, oriel_team_members(team), dest, source, nelems, sizeof(short), ORIEL_COLLECT);
+    return oriel_collect(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), dest, source, nelems, sizeof(short), ORIEL_COLLECT);
 }
 ORIEL_WEAK_TWIN(shmem_short_collect);
 
 int pshmem_int_collect(shmem_team_t team, int *dest, const int *source, size_t nelems) {
-    return oriel_collect(ORIEL_SITE, oriel_team_members(team), dest, source, nelems, sizeof(int), ORIEL_COLLECT);
+    return oriel_collect(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), dest, source, nelems, sizeof(int), ORIEL_COLLECT);
 }
 ORIEL_WEAK_TWIN(shmem_int_collect);
 
 int pshmem_long_collect(shmem_team_t team, long *dest, const long *source, size_t nelems) {
-    return oriel_collect(ORIEL_SITE, oriel_team_members(team), dest, source, nelems, sizeof(long), ORIEL_COLLECT);
+    return oriel_collect(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), dest, source, nelems, sizeof(long), ORIEL_COLLECT);
 }
 ORIEL_WEAK_TWIN(shmem_long_collect);
 
 int pshmem_longlong_collect(shmem_team_t team, long long *dest, const long long *source, size_t nelems) {
-    return oriel_collect(ORIEL_SITE, oriel_team_members(team), dest, source, nelems, sizeof(long long), ORIEL_COLLECT);
+    return oriel_collect(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), dest, source, nelems, sizeof(long long), ORIEL_COLLECT);
 }
 ORIEL_WEAK_TWIN(shmem_longlong_collect);
 
 int pshmem_uchar_collect(shmem_team_t team, unsigned char *dest, const unsigned char *source, size_t nelems) {
-    return oriel_collect(ORIEL_SITE, oriel_team_members(team), dest, source, nelems, sizeof(unsigned char), ORIEL_COLLECT);
+    return oriel_collect(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), dest, source, nelems, sizeof(unsigned char), ORIEL_COLLECT);
 }
 ORIEL_WEAK_TWIN(shmem_uchar_collect);
 
 int pshmem_ushort_collect(shmem_team_t team, unsigned short *dest, const unsigned short *source, size_t nelems) {
-    return oriel_collect(ORIEL_SITE, oriel_team_members(team), dest, source, nelems, sizeof(unsigned short), ORIEL_COLLECT);
+    return oriel_collect(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), dest, source, nelems, sizeof(unsigned short), ORIEL_COLLECT);
 }
 ORIEL_WEAK_TWIN(shmem_ushort_collect);
 
 int pshmem_uint_collect(shmem_team_t team, unsigned int *dest, const unsigned int *source, size_t nelems) {
-    return oriel_collect(ORIEL_SITE, oriel_team_members(team), dest, source, nelems, sizeof(unsigned int), ORIEL_COLLECT);
+    return oriel_collect(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), dest, source, nelems, sizeof(unsigned int), ORIEL_COLLECT);
 }
 ORIEL_WEAK_TWIN(shmem_uint_collect);
 
 int pshmem_ulong_collect(shmem_team_t team, unsigned long *dest, const unsigned long *source, size_t nelems) {
-    return oriel_collect(ORIEL_SITE, oriel_team_members(team), dest, source, nelems, sizeof(unsigned long), ORIEL_COLLECT);
+    return oriel_collect(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), dest, source, nelems, sizeof(unsigned long), ORIEL_COLLECT);
 }
 ORIEL_WEAK_TWIN(shmem_ulong_collect);
 
 int pshmem_ulonglong_collect(shmem_team_t team, unsigned long long *dest, const unsigned long long *source, size_t nelems) {
-    return oriel_collect(ORIEL_SITE, oriel_team_members(team), dest, source, nelems, sizeof(unsigned long long), ORIEL_COLLECT);
+    return oriel_collect(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), dest, source, nelems, sizeof(unsigned long long), ORIEL_COLLECT);
 }
 ORIEL_WEAK_TWIN(shmem_ulonglong_collect);
 
 int pshmem_int8_collect(shmem_team_t team, int8_t *dest, const int8_t *source, size_t nelems) {
-    return oriel_collect(ORIEL_SITE, oriel_team_members(team), dest, source, nelems, sizeof(int8_t), ORIEL_COLLECT);
+    return oriel_collect(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), dest, source, nelems, sizeof(int8_t), ORIEL_COLLECT);
 }
 ORIEL_WEAK_TWIN(shmem_int8_collect);
 
 int pshmem_int16_collect(shmem_team_t team, int16_t *dest, const int16_t *source, size_t nelems) {
-    return oriel_collect(ORIEL_SITE, oriel_team_members(team), dest, source, nelems, sizeof(int16_t), ORIEL_COLLECT);
+    return oriel_collect(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), dest, source, nelems, sizeof(int16_t), ORIEL_COLLECT);
 }
 ORIEL_WEAK_TWIN(shmem_int16_collect);
 
 int pshmem_int32_collect(shmem_team_t team, int32_t *dest, const int32_t *source, size_t nelems) {
-    return oriel_collect(ORIEL_SITE, oriel_team_members(team), dest, source, nelems, sizeof(int32_t), ORIEL_COLLECT);
+    return oriel_collect(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), dest, source, nelems, sizeof(int32_t), ORIEL_COLLECT);
 }
 ORIEL_WEAK_TWIN(shmem_int32_collect);
 
 int pshmem_int64_collect(shmem_team_t team, int64_t *dest, const int64_t *source, size_t nelems) {
-    return oriel_collect(ORIEL_SITE, oriel_team_members(team), dest, source, nelems, sizeof(int64_t), ORIEL_COLLECT);
+    return oriel_collect(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), dest, source, nelems, sizeof(int64_t), ORIEL_COLLECT);
 }
 ORIEL_WEAK_TWIN(shmem_int64_collect);
 
 int pshmem_uint8_collect(shmem_team_t team, uint8_t *dest, const uint8_t *source, size_t nelems) {
-    return oriel_collect(ORIEL_SITE, oriel_team_members(team), dest, source, nelems, sizeof(uint8_t), ORIEL_COLLECT);
+    return oriel_collect(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), dest, source, nelems, sizeof(uint8_t), ORIEL_COLLECT);
 }
 ORIEL_WEAK_TWIN(shmem_uint8_collect);
 
 int pshmem_uint16_collect(shmem_team_t team, uint16_t *dest, const uint16_t *source, size_t nelems) {
-    return oriel_collect(ORIEL_SITE, oriel_team_members(team), dest, source, nelems, sizeof(uint16_t), ORIEL_COLLECT);
+    return oriel_collect(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), dest, source, nelems, sizeof(uint16_t), ORIEL_COLLECT);
 }
 ORIEL_WEAK_TWIN(shmem_uint16_collect);
 
 int pshmem_uint32_collect(shmem_team_t team, uint32_t *dest, const uint32_t *source, size_t nelems) {
-    return oriel_collect(ORIEL_SITE, oriel_team_members(team), dest, source, nelems, sizeof(uint32_t), ORIEL_COLLECT);
+    return oriel_collect(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), dest, source, nelems, sizeof(uint32_t), ORIEL_COLLECT);
 }
 ORIEL_WEAK_TWIN(shmem_uint32_collect);
 
 int pshmem_uint64_collect(shmem_team_t team, uint64_t *dest, const uint64_t *source, size_t nelems) {
-    return oriel_collect(ORIEL_SITE, oriel_team_members(team), dest, source, nelems, sizeof(uint64_t), ORIEL_COLLECT);
+    return oriel_collect(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), dest, source, nelems, sizeof(uint64_t), ORIEL_COLLECT);
 }
 ORIEL_WEAK_TWIN(shmem_uint64_collect);
 
 int pshmem_size_collect(shmem_team_t team, size_t *dest, const size_t *source, size_t nelems) {
-    return oriel_collect(ORIEL_SITE, oriel_team_members(team), dest, source, nelems, sizeof(size_t), ORIEL_COLLECT);
+    return oriel_collect(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), dest, source, nelems, sizeof(size_t), ORIEL_COLLECT);
 }
 ORIEL_WEAK_TWIN(shmem_size_collect);
 
 int pshmem_ptrdiff_collect(shmem_team_t team, ptrdiff_t *dest, const ptrdiff_t *source, size_t nelems) {
-    return oriel_collect(ORIEL_SITE, oriel_team_members(team), dest, source, nelems, sizeof(ptrdiff_t), ORIEL_COLLECT);
+    return oriel_collect(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), dest, source, nelems, sizeof(ptrdiff_t), ORIEL_COLLECT);
 }
 ORIEL_WEAK_TWIN(shmem_ptrdiff_collect);
 
 int pshmem_collectmem(shmem_team_t team, void *dest, const void *source, size_t nelems) {
-    return oriel_collect(ORIEL_SITE, oriel_team_members(team), dest, source, nelems, 1, ORIEL_COLLECT);
+    return oriel_collect(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), dest, source, nelems, 1, ORIEL_COLLECT);
 }
 ORIEL_WEAK_TWIN(shmem_collectmem);
 
 void pshmem_collect32(void *dest, const void *source, size_t nelems, int PE_start, int logPE_stride, int PE_size, long *pSync) {
-    oriel_collect(ORIEL_SITE, oriel_active_set(PE_start, logPE_stride, PE_size, pSync), dest, source, nelems, 4, ORIEL_COLLECT);
+    oriel_collect(ORIEL_SITE, oriel_active_set(ORIEL_SITE, PE_start, logPE_stride, PE_size, pSync), dest, source, nelems, 4, ORIEL_COLLECT);
 }
 ORIEL_WEAK_TWIN(shmem_collect32);
 
 void pshmem_collect64(void *dest, const void *source, size_t nelems, int PE_start, int logPE_stride, int PE_size, long *pSync) {
-    oriel_collect(ORIEL_SITE, oriel_active_set(PE_start, logPE_stride, PE_size, pSync), dest, source, nelems, 8, ORIEL_COLLECT);
+    oriel_collect(ORIEL_SITE, oriel_active_set(ORIEL_SITE, PE_start, logPE_stride, PE_size, pSync), dest, source, nelems, 8, ORIEL_COLLECT);
 }
 ORIEL_WEAK_TWIN(shmem_collect64);
 
 int pshmem_float_fcollect(shmem_team_t team, float *dest, const float *source, size_t nelems) {
-    return oriel_collect(ORIEL_SITE, oriel_team_members(team), dest, source, nelems, sizeof(float), ORIEL_FCOLLECT);
+    return oriel_collect(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), dest, source, nelems, sizeof(float), ORIEL_FCOLLECT);
 }
 ORIEL_WEAK_TWIN(shmem_float_fcollect);
 
 int pshmem_double_fcollect(shmem_team_t team, double *dest, const double *source, size_t nelems) {
-    return oriel_collect(ORIEL_SITE, oriel_team_members(team), dest, source, nelems, sizeof(double), ORIEL_FCOLLECT);
+    return oriel_collect(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), dest, source, nelems, sizeof(double), ORIEL_FCOLLECT);
 }
 ORIEL_WEAK_TWIN(shmem_double_fcollect);
 
 int pshmem_longdouble_fcollect(shmem_team_t team, long double *dest, const long double *source, size_t nelems) {
-    return oriel_collect(ORIEL_SITE, oriel_team_members(team), dest, source, nelems, sizeof(long double), ORIEL_FCOLLECT);
+    return oriel_collect(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), dest, source, nelems, sizeof(long double), ORIEL_FCOLLECT);
 }
 ORIEL_WEAK_TWIN(shmem_longdouble_fcollect);
 
 int pshmem_char_fcollect(shmem_team_t team, char *dest, const char *source, size_t nelems) {
-    return oriel_collect(ORIEL_SITE, oriel_team_members(team), dest, source, nelems, sizeof(char), ORIEL_FCOLLECT);
+    return oriel_collect(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), dest, source, nelems, sizeof(char), ORIEL_FCOLLECT);
 }
 ORIEL_WEAK_TWIN(shmem_char_fcollect);
 
 int pshmem_schar_fcollect(shmem_team_t team, signed char *dest, const signed char *source, size_t nelems) {
-    return oriel_collect(ORIEL_SITE, oriel_team_members(team), dest, source, nelems, sizeof(signed char), ORIEL_FCOLLECT);
+    return oriel_collect(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), dest, source, nelems, sizeof(signed char), ORIEL_FCOLLECT);
 }
 ORIEL_WEAK_TWIN(shmem_schar_fcollect);
 
 int pshmem_short_fcollect(shmem_team_t team, short *dest, const short *source, size_t nelems) {
-    return oriel_collect(ORIEL_SITE, oriel_team_members(team), dest, source, nelems, sizeof(short), ORIEL_FCOLLECT);
+    return oriel_collect(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), dest, source, nelems, sizeof(short), ORIEL_FCOLLECT);
 }
 ORIEL_WEAK_TWIN(shmem_short_fcollect);
 
 int pshmem_int_fcollect(shmem_team_t team, int *dest, const int *source, size_t nelems) {
-    return oriel_collect(ORIEL_SITE, oriel_team_members(team), dest, source, nelems, sizeof(int), ORIEL_FCOLLECT);
+    return oriel_collect(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), dest, source, nelems, sizeof(int), ORIEL_FCOLLECT);
 }
 ORIEL_WEAK_TWIN(shmem_int_fcollect);
 
 int pshmem_long_fcollect(shmem_team_t team, long *dest, const long *source, size_t nelems) {
-    return oriel_collect(ORIEL_SITE, oriel_team_members(team), dest, source, nelems, sizeof(long), ORIEL_FCOLLECT);
+    return oriel_collect(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), dest, source, nelems, sizeof(long), ORIEL_FCOLLECT);
 }
 ORIEL_WEAK_TWIN(shmem_long_fcollect);
 
 int pshmem_longlong_fcollect(shmem_team_t team, long long *dest, const long long *source, size_t nelems) {
-    return oriel_collect(ORIEL_SITE, oriel_team_members(team), dest, source, nelems, sizeof(long long), ORIEL_FCOLLECT);
+    return oriel_collect(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), dest, source, nelems, sizeof(long long), ORIEL_FCOLLECT);
 }
 ORIEL_WEAK_TWIN(shmem_longlong_fcollect);
 
 int pshmem_uchar_fcollect(shmem_team_t team, unsigned char *dest, const unsigned char *source, size_t nelems) {
-    return oriel_collect(ORIEL_SITE, oriel_team_members(team), dest, source, nelems, sizeof(unsigned char), ORIEL_FCOLLECT);
+    return oriel_collect(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), dest, source, nelems, sizeof(unsigned char), ORIEL_FCOLLECT);
 }
 ORIEL_WEAK_TWIN(shmem_uchar_fcollect);
 
 int pshmem_ushort_fcollect(shmem_team_t team, unsigned short *dest, const unsigned short *source, size_t nelems) {
-    return oriel_collect(ORIEL_SITE, oriel_team_members(team), dest, source, nelems, sizeof(unsigned short), ORIEL_FCOLLECT);
+    return oriel_collect(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), dest, source, nelems, sizeof(unsigned short), ORIEL_FCOLLECT);
 }
 ORIEL_WEAK_TWIN(shmem_ushort_fcollect);
 
 int pshmem_uint_fcollect(shmem_team_t team, unsigned int *dest, const unsigned int *source, size_t nelems) {
-    return oriel_collect(ORIEL_SITE, oriel_team_members(team), dest, source, nelems, sizeof(unsigned int), ORIEL_FCOLLECT);
+    return oriel_collect(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), dest, source, nelems, sizeof(unsigned int), ORIEL_FCOLLECT);
 }
 ORIEL_WEAK_TWIN(shmem_uint_fcollect);
 
 int pshmem_ulong_fcollect(shmem_team_t team, unsigned long *dest, const unsigned long *source, size_t nelems) {
-    return oriel_collect(ORIEL_SITE, oriel_team_members(team), dest, source, nelems, sizeof(unsigned long), ORIEL_FCOLLECT);
+    return oriel_collect(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), dest, source, nelems, sizeof(unsigned long), ORIEL_FCOLLECT);
 }
 ORIEL_WEAK_TWIN(shmem_ulong_fcollect);
 
 int pshmem_ulonglong_fcollect(shmem_team_t team, unsigned long long *dest, const unsigned long long *source, size_t nelems) {
-    return oriel_collect(ORIEL_SITE, oriel_team_members(team), dest, source, nelems, sizeof(unsigned long long), ORIEL_FCOLLECT);
+    return oriel_collect(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), dest, source, nelems, sizeof(unsigned long long), ORIEL_FCOLLECT);
 }
 ORIEL_WEAK_TWIN(shmem_ulonglong_fcollect);
 
 int pshmem_int8_fcollect(shmem_team_t team, int8_t *dest, const int8_t *source, size_t nelems) {
-    return oriel_collect(ORIEL_SITE, oriel_team_members(team), dest, source, nelems, sizeof(int8_t), ORIEL_FCOLLECT);
+    return oriel_collect(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), dest, source, nelems, sizeof(int8_t), ORIEL_FCOLLECT);
 }
 ORIEL_WEAK_TWIN(shmem_int8_fcollect);
 
 int pshmem_int16_fcollect(shmem_team_t team, int16_t *dest, const int16_t *source, size_t nelems) {
-    return oriel_collect(ORIEL_SITE, oriel_team_members(team), dest, source, nelems, sizeof(int16_t), ORIEL_FCOLLECT);
+    return oriel_collect(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), dest, source, nelems, sizeof(int16_t), ORIEL_FCOLLECT);
 }
 ORIEL_WEAK_TWIN(shmem_int16_fcollect);
 
 int pshmem_int32_fcollect(shmem_team_t team, int32_t *dest, const int32_t *source, size_t nelems) {
-    return oriel_collect(ORIEL_SITE, oriel_team_members(team), dest, source, nelems, sizeof(int32_t), ORIEL_FCOLLECT);
+    return oriel_collect(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), dest, source, nelems, sizeof(int32_t), ORIEL_FCOLLECT);
 }
 ORIEL_WEAK_TWIN(shmem_int32_fcollect);
 
 int pshmem_int64_fcollect(shmem_team_t team, int64_t *dest, const int64_t *source, size_t nelems) {
-    return oriel_collect(ORIEL_SITE, oriel_team_members(team), dest, source, nelems, sizeof(int64_t), ORIEL_FCOLLECT);
+    return oriel_collect(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), dest, source, nelems, sizeof(int64_t), ORIEL_FCOLLECT);
 }
 ORIEL_WEAK_TWIN(shmem_int64_fcollect);
 
 int pshmem_uint8_fcollect(shmem_team_t team, uint8_t *dest, const uint8_t *source, size_t nelems) {
-    return oriel_collect(ORIEL_SITE, oriel_team_members(team), dest, source, nelems, sizeof(uint8_t), ORIEL_FCOLLECT);
+    return oriel_collect(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), dest, source, nelems, sizeof(uint8_t), ORIEL_FCOLLECT);
 }
 ORIEL_WEAK_TWIN(shmem_uint8_fcollect);
 
 int pshmem_uint16_fcollect(shmem_team_t team, uint16_t *dest, const uint16_t *source, size_t nelems) {
-    return oriel_collect(ORIEL_SITE, oriel_team_members(team), dest, source, nelems, sizeof(uint16_t), ORIEL_FCOLLECT);
+    return oriel_collect(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), dest, source, nelems, sizeof(uint16_t), ORIEL_FCOLLECT);
 }
 ORIEL_WEAK_TWIN(shmem_uint16_fcollect);
 
 int pshmem_uint32_fcollect(shmem_team_t team, uint32_t *dest, const uint32_t *source, size_t nelems) {
-    return oriel_collect(ORIEL_SITE, oriel_team_members(team), dest, source, nelems, sizeof(uint32_t), ORIEL_FCOLLECT);
+    return oriel_collect(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), dest, source, nelems, sizeof(uint32_t), ORIEL_FCOLLECT);
 }
 ORIEL_WEAK_TWIN(shmem_uint32_fcollect);
 
 int pshmem_uint64_fcollect(shmem_team_t team, uint64_t *dest, const uint64_t *source, size_t nelems) {
-    return oriel_collect(ORIEL_SITE, oriel_team_members(team), dest, source, nelems, sizeof(uint64_t), ORIEL_FCOLLECT);
+    return oriel_collect(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), dest, source, nelems, sizeof(uint64_t), ORIEL_FCOLLECT);
 }
 ORIEL_WEAK_TWIN(shmem_uint64_fcollect);
 
 int pshmem_size_fcollect(shmem_team_t team, size_t *dest, const size_t *source, size_t nelems) {
-    return oriel_collect(ORIEL_SITE, oriel_team_members(team), dest, source, nelems, sizeof(size_t), ORIEL_FCOLLECT);
+    return oriel_collect(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), dest, source, nelems, sizeof(size_t), ORIEL_FCOLLECT);
 }
 ORIEL_WEAK_TWIN(shmem_size_fcollect);
 
 int pshmem_ptrdiff_fcollect(shmem_team_t team, ptrdiff_t *dest, const ptrdiff_t *source, size_t nelems) {
-    return oriel_collect(ORIEL_SITE, oriel_team_members(team), dest, source, nelems, sizeof(ptrdiff_t), ORIEL_FCOLLECT);
+    return oriel_collect(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), dest, source, nelems, sizeof(ptrdiff_t), ORIEL_FCOLLECT);
 }
 ORIEL_WEAK_TWIN(shmem_ptrdiff_fcollect);
 
 int pshmem_fcollectmem(shmem_team_t team, void *dest, const void *source, size_t nelems) {
-    return oriel_collect(ORIEL_SITE, oriel_team_members(team), dest, source, nelems, 1, ORIEL_FCOLLECT);
+    return oriel_collect(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), dest, source, nelems, 1, ORIEL_FCOLLECT);
 }
 ORIEL_WEAK_TWIN(shmem_fcollectmem);
 
 void pshmem_fcollect32(void *dest, const void *source, size_t nelems, int PE_start, int logPE_stride, int PE_size, long *pSync) {
-    oriel_collect(ORIEL_SITE, oriel_active_set(PE_start, logPE_stride, PE_size, pSync), dest, source, nelems, 4, ORIEL_FCOLLECT);
+    oriel_collect(ORIEL_SITE, oriel_active_set(ORIEL_SITE, PE_start, logPE_stride, PE_size, pSync), dest, source, nelems, 4, ORIEL_FCOLLECT);
 }
 ORIEL_WEAK_TWIN(shmem_fcollect32);
 
 void pshmem_fcollect64(void *dest, const void *source, size_t nelems, int PE_start, int logPE_stride, int PE_size, long *pSync) {
-    oriel_collect(ORIEL_SITE, oriel_active_set(PE_start, logPE_stride, PE_size, pSync), dest, source, nelems, 8, ORIEL_FCOLLECT);
+    oriel_collect(ORIEL_SITE, oriel_active_set(ORIEL_SITE, PE_start, logPE_stride, PE_size, pSync), dest, source, nelems, 8, ORIEL_FCOLLECT);
 }
 ORIEL_WEAK_TWIN(shmem_fcollect64);
 
 int pshmem_float_alltoall(shmem_team_t team, float *dest, const float *source, size_t nelems) {
-    return oriel_alltoall(ORIEL_SITE, oriel_team_members(team), dest, source, nelems, sizeof(float), 1, 1);
+    return oriel_alltoall(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), dest, source, nelems, sizeof(float), 1, 1);
 }
 ORIEL_WEAK_TWIN(shmem_float_alltoall);
 
 int pshmem_double_alltoall(shmem_team_t team, double *dest, const double *source, size_t nelems) {
-    return oriel_alltoall(ORIEL_SITE, oriel_team_members(team), dest, source, nelems, sizeof(double), 1, 1);
+    return oriel_alltoall(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), dest, source, nelems, sizeof(double), 1, 1);
 }
 ORIEL_WEAK_TWIN(shmem_double_alltoall);
 
 int pshmem_longdouble_alltoall(shmem_team_t team, long double *dest, const long double *source, size_t nelems) {
-    return oriel_alltoall(ORIEL_SITE, oriel_team_members(team), dest, source, nelems, sizeof(long double), 1, 1);
+    return oriel_alltoall(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), dest, source, nelems, sizeof(long double), 1, 1);
 }
 ORIEL_WEAK_TWIN(shmem_longdouble_alltoall);
 
 int pshmem_char_alltoall(shmem_team_t team, char *dest, const char *source, size_t nelems) {
-    return oriel_alltoall(ORIEL_SITE, oriel_team_members(team), dest, source, nelems, sizeof(char), 1, 1);
+    return oriel_alltoall(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), dest, source, nelems, sizeof(char), 1, 1);
 }
 ORIEL_WEAK_TWIN(shmem_char_alltoall);
 
 int pshmem_schar_alltoall(shmem_team_t team, signed char *dest, const signed char *source, size_t nelems) {
-    return oriel_alltoall(ORIEL_SITE, oriel_team_members(team), dest, source, nelems, sizeof(signed char), 1, 1);
+    return oriel_alltoall(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), dest, source, nelems, sizeof(signed char), 1, 1);
 }
 ORIEL_WEAK_TWIN(shmem_schar_alltoall);
 
 int pshmem_short_alltoall(shmem_team_t team, short *dest, const short *source, size_t nelems) {
-    return oriel_alltoall(ORIEL_SITE, oriel_team_members(team), dest, source, nelems, sizeof(short), 1, 1);
+    return oriel_alltoall(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), dest, source, nelems, sizeof(short), 1, 1);
 }
 ORIEL_WEAK_TWIN(shmem_short_alltoall);
 
 int pshmem_int_alltoall(shmem_team_t team, int *dest, const int *source, size_t nelems) {
-    return oriel_alltoall(ORIEL_SITE, oriel_team_members(team), dest, source, nelems, sizeof(int), 1, 1);
+    return oriel_alltoall(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), dest, source, nelems, sizeof(int), 1, 1);
 }
 ORIEL_WEAK_TWIN(shmem_int_alltoall);
 
 int pshmem_long_alltoall(shmem_team_t team, long *dest, const long *source, size_t nelems) {
-    return oriel_alltoall(ORIEL_SITE, oriel_team_members(team), dest, source, nelems, sizeof(long), 1, 1);
+    return oriel_alltoall(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), dest, source, nelems, sizeof(long), 1, 1);
 }
 ORIEL_WEAK_TWIN(shmem_long_alltoall);
 
 int pshmem_longlong_alltoall(shmem_team_t team, long long *dest, const long long *source, size_t nelems) {
-    return oriel_alltoall(ORIEL_SITE, oriel_team_members(team), dest, source, nelems, sizeof(long long), 1, 1);
+    return oriel_alltoall(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), dest, source, nelems, sizeof(long long), 1, 1);
 }
 ORIEL_WEAK_TWIN(shmem_longlong_alltoall);
 
 int pshmem_uchar_alltoall(shmem_team_t team, unsigned char *dest, const unsigned char *source, size_t nelems) {
-    return oriel_alltoall(ORIEL_SITE, oriel_team_members(team), dest, source, nelems, sizeof(unsigned char), 1, 1);
+    return oriel_alltoall(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), dest, source, nelems, sizeof(unsigned char), 1, 1);
 }
 ORIEL_WEAK_TWIN(shmem_uchar_alltoall);
 
 int pshmem_ushort_alltoall(shmem_team_t team, unsigned short *dest, const unsigned short *source, size_t nelems) {
-    return oriel_alltoall(ORIEL_SITE, oriel_team_members(team), dest, source, nelems, sizeof(unsigned short), 1, 1);
+    return oriel_alltoall(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), dest, source, nelems, sizeof(unsigned short), 1, 1);
 }
 ORIEL_WEAK_TWIN(shmem_ushort_alltoall);
 
 int pshmem_uint_alltoall(shmem_team_t team, unsigned int *dest, const unsigned int *source, size_t nelems) {
-    return oriel_alltoall(ORIEL_SITE, oriel_team_members(team), dest, source, nelems, sizeof(unsigned int), 1, 1);
+    return oriel_alltoall(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), dest, source, nelems, sizeof(unsigned int), 1, 1);
 }
 ORIEL_WEAK_TWIN(shmem_uint_alltoall);
 
 int pshmem_ulong_alltoall(shmem_team_t team, unsigned long *dest, const unsigned long *source, size_t nelems) {
-    return oriel_alltoall(ORIEL_SITE, oriel_team_members(team), dest, source, nelems, sizeof(unsigned long), 1, 1);
+    return oriel_alltoall(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), dest, source, nelems, sizeof(unsigned long), 1, 1);
 }
 ORIEL_WEAK_TWIN(shmem_ulong_alltoall);
 
 int pshmem_ulonglong_alltoall(shmem_team_t team, unsigned long long *dest, const unsigned long long *source, size_t nelems) {
-    return oriel_alltoall(ORIEL_SITE, oriel_team_members(team), dest, source, nelems, sizeof(unsigned long long), 1, 1);
+    return oriel_alltoall(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), dest, source, nelems, sizeof(unsigned long long), 1, 1);
 }
 ORIEL_WEAK_TWIN(shmem_ulonglong_alltoall);
 
 int pshmem_int8_alltoall(shmem_team_t team, int8_t *dest, const int8_t *source, size_t nelems) {
-    return oriel_alltoall(ORIEL_SITE, oriel_team_members(team), dest, source, nelems, sizeof(int8_t), 1, 1);
+    return oriel_alltoall(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), dest, source, nelems, sizeof(int8_t), 1, 1);
 }
 ORIEL_WEAK_TWIN(shmem_int8_alltoall);
 
 int pshmem_int16_alltoall(shmem_team_t team, int16_t *dest, const int16_t *source, size_t nelems) {
-    return oriel_alltoall(ORIEL_SITE, oriel_team_members(team), dest, source, nelems, sizeof(int16_t), 1, 1);
+    return oriel_alltoall(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), dest, source, nelems, sizeof(int16_t), 1, 1);
 }
 ORIEL_WEAK_TWIN(shmem_int16_alltoall);
 
 int pshmem_int32_alltoall(shmem_team_t team, int32_t *dest, const int32_t *source, size_t nelems) {
-    return oriel_alltoall(ORIEL_SITE, oriel_team_members(team), dest, source, nelems, sizeof(int32_t), 1, 1);
+    return oriel_alltoall(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), dest, source, nelems, sizeof(int32_t), 1, 1);
 }
 ORIEL_WEAK_TWIN(shmem_int32_alltoall);
 
 int pshmem_int64_alltoall(shmem_team_t team, int64_t *dest, const int64_t *source, size_t nelems) {
-    return oriel_alltoall(ORIEL_SITE, oriel_team_members(team), dest, source, nelems, sizeof(int64_t), 1, 1);
+    return oriel_alltoall(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), dest, source, nelems, sizeof(int64_t), 1, 1);
 }
 ORIEL_WEAK_TWIN(shmem_int64_alltoall);
 
 int pshmem_uint8_alltoall(shmem_team_t team, uint8_t *dest, const uint8_t *source, size_t nelems) {
-    return oriel_alltoall(ORIEL_SITE, oriel_team_members(team), dest, source, nelems, sizeof(uint8_t), 1, 1);
+    return oriel_alltoall(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), dest, source, nelems, sizeof(uint8_t), 1, 1);
 }
 ORIEL_WEAK_TWIN(shmem_uint8_alltoall);
 
 int pshmem_uint16_alltoall(shmem_team_t team, uint16_t *dest, const uint16_t *source, size_t nelems) {
-    return oriel_alltoall(ORIEL_SITE, oriel_team_members(team), dest, source, nelems, sizeof(uint16_t), 1, 1);
+    return oriel_alltoall(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), dest, source, nelems, sizeof(uint16_t), 1, 1);
 }
 ORIEL_WEAK_TWIN(shmem_uint16_alltoall);
 
 int pshmem_uint32_alltoall(shmem_team_t team, uint32_t *dest, const uint32_t *source, size_t nelems) {
-    return oriel_alltoall(ORIEL_SITE, oriel_team_members(team), dest, source, nelems, sizeof(uint32_t), 1, 1);
+    return oriel_alltoall(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), dest, source, nelems, sizeof(uint32_t), 1, 1);
 }
 ORIEL_WEAK_TWIN(shmem_uint32_alltoall);
 
 int pshmem_uint64_alltoall(shmem_team_t team, uint64_t *dest, const uint64_t *source, size_t nelems) {
-    return oriel_alltoall(ORIEL_SITE, oriel_team_members(team), dest, source, nelems, sizeof(uint64_t), 1, 1);
+    return oriel_alltoall(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), dest, source, nelems, sizeof(uint64_t), 1, 1);
 }
 ORIEL_WEAK_TWIN(shmem_uint64_alltoall);
 
 int pshmem_size_alltoall(shmem_team_t team, size_t *dest, const size_t *source, size_t nelems) {
-    return oriel_alltoall(ORIEL_SITE, oriel_team_members(team), dest, source, nelems, sizeof(size_t), 1, 1);
+    return oriel_alltoall(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), dest, source, nelems, sizeof(size_t), 1, 1);
 }
 ORIEL_WEAK_TWIN(shmem_size_alltoall);
 
 int pshmem_ptrdiff_alltoall(shmem_team_t team, ptrdiff_t *dest, const ptrdiff_t *source, size_t nelems) {
-    return oriel_alltoall(ORIEL_SITE, oriel_team_members(team), dest, source, nelems, sizeof(ptrdiff_t), 1, 1);
+    return oriel_alltoall(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), dest, source, nelems, sizeof(ptrdiff_t), 1, 1);
 }
 ORIEL_WEAK_TWIN(shmem_ptrdiff_alltoall);
 
 int pshmem_alltoallmem(shmem_team_t team, void *dest, const void *source, size_t nelems) {
-    return oriel_alltoall(ORIEL_SITE, oriel_team_members(team), dest, source, nelems, 1, 1, 1);
+    return oriel_alltoall(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), dest, source, nelems, 1, 1, 1);
 }
 ORIEL_WEAK_TWIN(shmem_alltoallmem);
 
 void pshmem_alltoall32(void *dest, const void *source, size_t nelems, int PE_start, int logPE_stride, int PE_size, long *pSync) {
-    oriel_alltoall(ORIEL_SITE, oriel_active_set(PE_start, logPE_stride, PE_size, pSync), dest, source, nelems, 4, 1, 1);
+    oriel_alltoall(ORIEL_SITE, oriel_active_set(ORIEL_SITE, PE_start, logPE_stride, PE_size, pSync), dest, source, nelems, 4, 1, 1);
 }
 ORIEL_WEAK_TWIN(shmem_alltoall32);
 
 void pshmem_alltoall64(void *dest, const void *source, size_t nelems, int PE_start, int logPE_stride, int PE_size, long *pSync) {
-    oriel_alltoall(ORIEL_SITE, oriel_active_set(PE_start, logPE_stride, PE_size, pSync), dest, source, nelems, 8, 1, 1);
+    oriel_alltoall(ORIEL_SITE, oriel_active_set(ORIEL_SITE, PE_start, logPE_stride, PE_size, pSync), dest, source, nelems, 8, 1, 1);
 }
 ORIEL_WEAK_TWIN(shmem_alltoall64);
 
 int pshmem_float_alltoalls(shmem_team_t team, float *dest, const float *source, ptrdiff_t dst, ptrdiff_t sst, size_t nelems) {
-    return oriel_alltoall(ORIEL_SITE, oriel_team_members(team), dest, source, nelems, sizeof(float), dst, sst);
+    return oriel_alltoall(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), dest, source, nelems, sizeof(float), dst, sst);
 }
 ORIEL_WEAK_TWIN(shmem_float_alltoalls);
 
 int pshmem_double_alltoalls(shmem_team_t team, double *dest, const double *source, ptrdiff_t dst, ptrdiff_t sst, size_t nelems) {
-    return oriel_alltoall(ORIEL_SITE, oriel_team_members(team), dest, source, nelems, sizeof(double), dst, sst);
+    return oriel_alltoall(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), dest, source, nelems, sizeof(double), dst, sst);
 }
 ORIEL_WEAK_TWIN(shmem_double_alltoalls);
 
 int pshmem_longdouble_alltoalls(shmem_team_t team, long double *dest, const long double *source, ptrdiff_t dst, ptrdiff_t sst, size_t nelems) {
-    return oriel_alltoall(ORIEL_SITE, oriel_team_members(team), dest, source, nelems, sizeof(long double), dst, sst);
+    return oriel_alltoall(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), dest, source, nelems, sizeof(long double), dst, sst);
 }
 ORIEL_WEAK_TWIN(shmem_longdouble_alltoalls);
 
 int pshmem_char_alltoalls(shmem_team_t team, char *dest, const char *source, ptrdiff_t dst, ptrdiff_t sst, size_t nelems) {
-    return oriel_alltoall(ORIEL_SITE, oriel_team_members(team), dest, source, nelems, sizeof(char), dst, sst);
+    return oriel_alltoall(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), dest, source, nelems, sizeof(char), dst, sst);
 }
 ORIEL_WEAK_TWIN(shmem_char_alltoalls);
 
 int pshmem_schar_alltoalls(shmem_team_t team, signed char *dest, const signed char *source, ptrdiff_t dst, ptrdiff_t sst, size_t nelems) {
-    return oriel_alltoall(ORIEL_SITE, oriel_team_members(team), dest, source, nelems, sizeof(signed char), dst, sst);
+    return oriel_alltoall(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), dest, source, nelems, sizeof(signed char), dst, sst);
 }
 ORIEL_WEAK_TWIN(shmem_schar_alltoalls);
 
 int pshmem_short_alltoalls(shmem_team_t team, short *dest, const short *source, ptrdiff_t dst, ptrdiff_t sst, size_t nelems) {
-    return oriel_alltoall(ORIEL_SITE, oriel_team_members(team), dest, source, nelems, sizeof(short), dst, sst);
+    return oriel_alltoall(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), dest, source, nelems, sizeof(short), dst, sst);
 }
 ORIEL_WEAK_TWIN(shmem_short_alltoalls);
 
 int pshmem_int_alltoalls(shmem_team_t team, int *dest, const int *source, ptrdiff_t dst, ptrdiff_t sst, size_t nelems) {
-    return oriel_alltoall(ORIEL_SITE, oriel_team_members(team), dest, source, nelems, sizeof(int), dst, sst);
+    return oriel_alltoall(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), dest, source, nelems, sizeof(int), dst, sst);
 }
 ORIEL_WEAK_TWIN(shmem_int_alltoalls);
 
 int pshmem_long_alltoalls(shmem_team_t team, long *dest, const long *source, ptrdiff_t dst, ptrdiff_t sst, size_t nelems) {
-    return oriel_alltoall(ORIEL_SITE, oriel_team_members(team), dest, source, nelems, sizeof(long), dst, sst);
+    return oriel_alltoall(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), dest, source, nelems, sizeof(long), dst, sst);
 }
 ORIEL_WEAK_TWIN(shmem_long_alltoalls);
 
 int pshmem_longlong_alltoalls(shmem_team_t team, long long *dest, const long long *source, ptrdiff_t dst, ptrdiff_t sst, size_t nelems) {
-    return oriel_alltoall(ORIEL_SITE, oriel_team_members(team), dest, source, nelems, sizeof(long long), dst, sst);
+    return oriel_alltoall(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), dest, source, nelems, sizeof(long long), dst, sst);
 }
 ORIEL_WEAK_TWIN(shmem_longlong_alltoalls);
 
 int pshmem_uchar_alltoalls(shmem_team_t team, unsigned char *dest, const unsigned char *source, ptrdiff_t dst, ptrdiff_t sst, size_t nelems) {
-    return oriel_alltoall(ORIEL_SITE, oriel_team_members(team), dest, source, nelems, sizeof(unsigned char), dst, sst);
+    return oriel_alltoall(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), dest, source, nelems, sizeof(unsigned char), dst, sst);
 }
 ORIEL_WEAK_TWIN(shmem_uchar_alltoalls);
 
 int pshmem_ushort_alltoalls(shmem_team_t team, unsigned short *dest, const unsigned short *source, ptrdiff_t dst, ptrdiff_t sst, size_t nelems) {
-    return oriel_alltoall(ORIEL_SITE, oriel_team_members(team), dest, source, nelems, sizeof(unsigned short), dst, sst);
+    return oriel_alltoall(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), dest, source, nelems, sizeof(unsigned short), dst, sst);
 }
 ORIEL_WEAK_TWIN(shmem_ushort_alltoalls);
 
 int pshmem_uint_alltoalls(shmem_team_t team, unsigned int *dest, const unsigned int *source, ptrdiff_t dst, ptrdiff_t sst, size_t nelems) {
-    return oriel_alltoall(ORIEL_SITE, oriel_team_members(team), dest, source, nelems, sizeof(unsigned int), dst, sst);
+    return oriel_alltoall(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), dest, source, nelems, sizeof(unsigned int), dst, sst);
 }
 ORIEL_WEAK_TWIN(shmem_uint_alltoalls);
 
 int pshmem_ulong_alltoalls(shmem_team_t team, unsigned long *dest, const unsigned long *source, ptrdiff_t dst, ptrdiff_t sst, size_t nelems) {
-    return oriel_alltoall(ORIEL_SITE, oriel_team_members(team), dest, source, nelems, sizeof(unsigned long), dst, sst);
+    return oriel_alltoall(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), dest, source, nelems, sizeof(unsigned long), dst, sst);
 }
 ORIEL_WEAK_TWIN(shmem_ulong_alltoalls);
 
 int pshmem_ulonglong_alltoalls(shmem_team_t team, unsigned long long *dest, const unsigned long long *source, ptrdiff_t dst, ptrdiff_t sst, size_t nelems) {
-    return oriel_alltoall(ORIEL_SITE, oriel_team_members(team), dest, source, nelems, sizeof(unsigned long long), dst, sst);
+    return oriel_alltoall(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), dest, source, nelems, sizeof(unsigned long long), dst, sst);
 }
 ORIEL_WEAK_TWIN(shmem_ulonglong_alltoalls);
 
 int pshmem_int8_alltoalls(shmem_team_t team, int8_t *dest, const int8_t *source, ptrdiff_t dst, ptrdiff_t sst, size_t nelems) {
-    return oriel_alltoall(ORIEL_SITE, oriel_team_members(team), dest, source, nelems, sizeof(int8_t), dst, sst);
+    return oriel_alltoall(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), dest, source, nelems, sizeof(int8_t), dst, sst);
 }
 ORIEL_WEAK_TWIN(shmem_int8_alltoalls);
 
 int pshmem_int16_alltoalls(shmem_team_t team, int16_t *dest, const int16_t *source, ptrdiff_t dst, ptrdiff_t sst, size_t nelems) {
-    return oriel_alltoall(ORIEL_SITE, oriel_team_members(team), dest, source, nelems, sizeof(int16_t), dst, sst);
+    return oriel_alltoall(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), dest, source, nelems, sizeof(int16_t), dst, sst);
 }
 ORIEL_WEAK_TWIN(shmem_int16_alltoalls);
 
 int pshmem_int32_alltoalls(shmem_team_t team, int32_t *dest, const int32_t *source, ptrdiff_t dst, ptrdiff_t sst, size_t nelems) {
-    return oriel_alltoall(ORIEL_SITE, oriel_team_members(team), dest, source, nelems, sizeof(int32_t), dst, sst);
+    return oriel_alltoall(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), dest, source, nelems, sizeof(int32_t), dst, sst);
 }
 ORIEL_WEAK_TWIN(shmem_int32_alltoalls);
 
 int pshmem_int64_alltoalls(shmem_team_t team, int64_t *dest, const int64_t *source, ptrdiff_t dst, ptrdiff_t sst, size_t nelems) {
-    return oriel_alltoall(ORIEL_SITE, oriel_team_members(team), dest, source, nelems, sizeof(int64_t), dst, sst);
+    return oriel_alltoall(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), dest, source, nelems, sizeof(int64_t), dst, sst);
 }
 ORIEL_WEAK_TWIN(shmem_int64_alltoalls);
 
 int pshmem_uint8_alltoalls(shmem_team_t team, uint8_t *dest, const uint8_t *source, ptrdiff_t dst, ptrdiff_t sst, size_t nelems) {
-    return oriel_alltoall(ORIEL_SITE, oriel_team_members(team), dest, source, nelems, sizeof(uint8_t), dst, sst);
+    return oriel_alltoall(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), dest, source, nelems, sizeof(uint8_t), dst, sst);
 }
 ORIEL_WEAK_TWIN(shmem_uint8_alltoalls);
 
 int pshmem_uint16_alltoalls(shmem_team_t team, uint16_t *dest, const uint16_t *source, ptrdiff_t dst, ptrdiff_t sst, size_t nelems) {
-    return oriel_alltoall(ORIEL_SITE, oriel_team_members(team), dest, source, nelems, sizeof(uint16_t), dst, sst);
+    return oriel_alltoall(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), dest, source, nelems, sizeof(uint16_t), dst, sst);
 }
 ORIEL_WEAK_TWIN(shmem_uint16_alltoalls);
 
 int pshmem_uint32_alltoalls(shmem_team_t team, uint32_t *dest, const uint32_t *source, ptrdiff_t dst, ptrdiff_t sst, size_t nelems) {
-    return oriel_alltoall(ORIEL_SITE, oriel_team_members(team), dest, source, nelems, sizeof(uint32_t), dst, sst);
+    return oriel_alltoall(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), dest, source, nelems, sizeof(uint32_t), dst, sst);
 }
 ORIEL_WEAK_TWIN(shmem_uint32_alltoalls);
 
 int pshmem_uint64_alltoalls(shmem_team_t team, uint64_t *dest, const uint64_t *source, ptrdiff_t dst, ptrdiff_t sst, size_t nelems) {
-    return oriel_alltoall(ORIEL_SITE, oriel_team_members(team), dest, source, nelems, sizeof(uint64_t), dst, sst);
+    return oriel_alltoall(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), dest, source, nelems, sizeof(uint64_t), dst, sst);
 }
 ORIEL_WEAK_TWIN(shmem_uint64_alltoalls);
 
 int pshmem_size_alltoalls(shmem_team_t team, size_t *dest, const size_t *source, ptrdiff_t dst, ptrdiff_t sst, size_t nelems) {
-    return oriel_alltoall(ORIEL_SITE, oriel_team_members(team), dest, source, nelems, sizeof(size_t), dst, sst);
+    return oriel_alltoall(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), dest, source, nelems, sizeof(size_t), dst, sst);
 }
 ORIEL_WEAK_TWIN(shmem_size_alltoalls);
 
 int pshmem_ptrdiff_alltoalls(shmem_team_t team, ptrdiff_t *dest, const ptrdiff_t *source, ptrdiff_t dst, ptrdiff_t sst, size_t nelems) {
-    return oriel_alltoall(ORIEL_SITE, oriel_team_members(team), dest, source, nelems, sizeof(ptrdiff_t), dst, sst);
+    return oriel_alltoall(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), dest, source, nelems, sizeof(ptrdiff_t), dst, sst);
 }
 ORIEL_WEAK_TWIN(shmem_ptrdiff_alltoalls);
 
 int pshmem_alltoallsmem(shmem_team_t team, void *dest, const void *source, ptrdiff_t dst, ptrdiff_t sst, size_t nelems) {
-    return oriel_alltoall(ORIEL_SITE, oriel_team_members(team), dest, source, nelems, 1, dst, sst);
+    return oriel_alltoall(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), dest, source, nelems, 1, dst, sst);
 }
 ORIEL_WEAK_TWIN(shmem_alltoallsmem);
 
 void pshmem_alltoalls32(void *dest, const void *source, ptrdiff_t dst, ptrdiff_t sst, size_t nelems, int PE_start, int logPE_stride, int PE_size, long *pSync) {
-    oriel_alltoall(ORIEL_SITE, oriel_active_set(PE_start, logPE_stride, PE_size, pSync), dest, source, nelems, 4, dst, sst);
+    oriel_alltoall(ORIEL_SITE, oriel_active_set(ORIEL_SITE, PE_start, logPE_stride, PE_size, pSync), dest, source, nelems, 4, dst, sst);
 }
 ORIEL_WEAK_TWIN(shmem_alltoalls32);
 
 void pshmem_alltoalls64(void *dest, const void *source, ptrdiff_t dst, ptrdiff_t sst, size_t nelems, int PE_start, int logPE_stride, int PE_size, long *pSync) {
-    oriel_alltoall(ORIEL_SITE, oriel_active_set(PE_start, logPE_stride, PE_size, pSync), dest, source, nelems, 8, dst, sst);
+    oriel_alltoall(ORIEL_SITE, oriel_active_set(ORIEL_SITE, PE_start, logPE_stride, PE_size, pSync), dest, source, nelems, 8, dst, sst);
 }
 ORIEL_WEAK_TWIN(shmem_alltoalls64);

@@ -3,22 +3,22 @@
 #include "api/entry.h"
 
 void pshmem_fence(void) {
-    oriel_fence(ORIEL_SITE, SHMEM_CTX_DEFAULT);
+    oriel_fence(ORIEL_ROUTINE, SHMEM_CTX_DEFAULT);
 }
 ORIEL_WEAK_TWIN(shmem_fence);
 
 void pshmem_ctx_fence(shmem_ctx_t ctx) {
-    oriel_fence(ORIEL_SITE, ctx);
+    oriel_fence(ORIEL_ROUTINE, ctx);
 }
 ORIEL_WEAK_TWIN(shmem_ctx_fence);
 
 void pshmem_quiet(void) {
-    oriel_quiet(ORIEL_SITE, SHMEM_CTX_DEFAULT);
+    oriel_quiet(ORIEL_ROUTINE, SHMEM_CTX_DEFAULT);
 }
 ORIEL_WEAK_TWIN(shmem_quiet);
 
 void pshmem_ctx_quiet(shmem_ctx_t ctx) {
-    oriel_quiet(ORIEL_SITE, ctx);
+    oriel_quiet(ORIEL_ROUTINE, ctx);
 }
 ORIEL_WEAK_TWIN(shmem_ctx_quiet);
 

@@ -3,1191 +3,1191 @@
 #include "api/entry.h"
 
 int pshmem_uchar_and_reduce(shmem_team_t team, unsigned char *dest, const unsigned char *source, size_t nreduce) {
-    return oriel_reduce(ORIEL_SITE, oriel_team_members(team), ORIEL_REDUCE, ORIEL_OP_AND, ORIEL_UNSIGNED | sizeof(unsigned char), dest, source, nreduce);
+    return oriel_reduce(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), ORIEL_REDUCE, ORIEL_OP_AND, ORIEL_UNSIGNED | sizeof(unsigned char), dest, source, nreduce);
 }
 ORIEL_WEAK_TWIN(shmem_uchar_and_reduce);
 
 int pshmem_ushort_and_reduce(shmem_team_t team, unsigned short *dest, const unsigned short *source, size_t nreduce) {
-    return oriel_reduce(ORIEL_SITE, oriel_team_members(team), ORIEL_REDUCE, ORIEL_OP_AND, ORIEL_UNSIGNED | sizeof(unsigned short), dest, source, nreduce);
+    return oriel_reduce(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), ORIEL_REDUCE, ORIEL_OP_AND, ORIEL_UNSIGNED | sizeof(unsigned short), dest, source, nreduce);
 }
 ORIEL_WEAK_TWIN(shmem_ushort_and_reduce);
 
 int pshmem_uint_and_reduce(shmem_team_t team, unsigned int *dest, const unsigned int *source, size_t nreduce) {
-    return oriel_reduce(ORIEL_SITE, oriel_team_members(team), ORIEL_REDUCE, ORIEL_OP_AND, ORIEL_UNSIGNED | sizeof(unsigned int), dest, source, nreduce);
+    return oriel_reduce(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), ORIEL_REDUCE, ORIEL_OP_AND, ORIEL_UNSIGNED | sizeof(unsigned int), dest, source, nreduce);
 }
 ORIEL_WEAK_TWIN(shmem_uint_and_reduce);
 
 int pshmem_ulong_and_reduce(shmem_team_t team, unsigned long *dest, const unsigned long *source, size_t nreduce) {
-    return oriel_reduce(ORIEL_SITE, oriel_team_members(team), ORIEL_REDUCE, ORIEL_OP_AND, ORIEL_UNSIGNED | sizeof(unsigned long), dest, source, nreduce);
+    return oriel_reduce(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), ORIEL_REDUCE, ORIEL_OP_AND, ORIEL_UNSIGNED | sizeof(unsigned long), dest, source, nreduce);
 }
 ORIEL_WEAK_TWIN(shmem_ulong_and_reduce);
 
 int pshmem_ulonglong_and_reduce(shmem_team_t team, unsigned long long *dest, const unsigned long long *source, size_t nreduce) {
-    return oriel_reduce(ORIEL_SITE, oriel_team_members(team), ORIEL_REDUCE, ORIEL_OP_AND, ORIEL_UNSIGNED | sizeof(unsigned long long), dest, source, nreduce);
+    return oriel_reduce(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), ORIEL_REDUCE, ORIEL_OP_AND, ORIEL_UNSIGNED | sizeof(unsigned long long), dest, source, nreduce);
 }
 ORIEL_WEAK_TWIN(shmem_ulonglong_and_reduce);
 
 int pshmem_int8_and_reduce(shmem_team_t team, int8_t *dest, const int8_t *source, size_t nreduce) {
-    return oriel_reduce(ORIEL_SITE, oriel_team_members(team), ORIEL_REDUCE, ORIEL_OP_AND, ORIEL_SIGNED | sizeof(int8_t), dest, source, nreduce);
+    return oriel_reduce(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), ORIEL_REDUCE, ORIEL_OP_AND, ORIEL_SIGNED | sizeof(int8_t), dest, source, nreduce);
 }
 ORIEL_WEAK_TWIN(shmem_int8_and_reduce);
 
 int pshmem_int16_and_reduce(shmem_team_t team, int16_t *dest, const int16_t *source, size_t nreduce) {
-    return oriel_reduce(ORIEL_SITE, oriel_team_members(team), ORIEL_REDUCE, ORIEL_OP_AND, ORIEL_SIGNED | sizeof(int16_t), dest, source, nreduce);
+    return oriel_reduce(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), ORIEL_REDUCE, ORIEL_OP_AND, ORIEL_SIGNED | sizeof(int16_t), dest, source, nreduce);
 }
 ORIEL_WEAK_TWIN(shmem_int16_and_reduce);
 
 int pshmem_int32_and_reduce(shmem_team_t team, int32_t *dest, const int32_t *source, size_t nreduce) {
-    return oriel_reduce(ORIEL_SITE, oriel_team_members(team), ORIEL_REDUCE, ORIEL_OP_AND, ORIEL_SIGNED | sizeof(int32_t), dest, source, nreduce);
+    return oriel_reduce(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), ORIEL_REDUCE, ORIEL_OP_AND, ORIEL_SIGNED | sizeof(int32_t), dest, source, nreduce);
 }
 ORIEL_WEAK_TWIN(shmem_int32_and_reduce);
 
 int pshmem_int64_and_reduce(shmem_team_t team, int64_t *dest, const int64_t *source, size_t nreduce) {
-    return oriel_reduce(ORIEL_SITE, oriel_team_members(team), ORIEL_REDUCE, ORIEL_OP_AND, ORIEL_SIGNED | sizeof(int64_t), dest, source, nreduce);
+    return oriel_reduce(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), ORIEL_REDUCE, ORIEL_OP_AND, ORIEL_SIGNED | sizeof(int64_t), dest, source, nreduce);
 }
 ORIEL_WEAK_TWIN(shmem_int64_and_reduce);
 
 int pshmem_uint8_and_reduce(shmem_team_t team, uint8_t *dest, const uint8_t *source, size_t nreduce) {
-    return oriel_reduce(ORIEL_SITE, oriel_team_members(team), ORIEL_REDUCE, ORIEL_OP_AND, ORIEL_UNSIGNED | sizeof(uint8_t), dest, source, nreduce);
+    return oriel_reduce(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), ORIEL_REDUCE, ORIEL_OP_AND, ORIEL_UNSIGNED | sizeof(uint8_t), dest, source, nreduce);
 }
 ORIEL_WEAK_TWIN(shmem_uint8_and_reduce);
 
 int pshmem_uint16_and_reduce(shmem_team_t team, uint16_t *dest, const uint16_t *source, size_t nreduce) {
-    return oriel_reduce(ORIEL_SITE, oriel_team_members(team), ORIEL_REDUCE, ORIEL_OP_AND, ORIEL_UNSIGNED | sizeof(uint16_t), dest, source, nreduce);
+    return oriel_reduce(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), ORIEL_REDUCE, ORIEL_OP_AND, ORIEL_UNSIGNED | sizeof(uint16_t), dest, source, nreduce);
 }
 ORIEL_WEAK_TWIN(shmem_uint16_and_reduce);
 
 int pshmem_uint32_and_reduce(shmem_team_t team, uint32_t *dest, const uint32_t *source, size_t nreduce) {
-    return oriel_reduce(ORIEL_SITE, oriel_team_members(team), ORIEL_REDUCE, ORIEL_OP_AND, ORIEL_UNSIGNED | sizeof(uint32_t), dest, source, nreduce);
+    return oriel_reduce(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), ORIEL_REDUCE, ORIEL_OP_AND, ORIEL_UNSIGNED | sizeof(uint32_t), dest, source, nreduce);
 }
 ORIEL_WEAK_TWIN(shmem_uint32_and_reduce);
 
 int pshmem_uint64_and_reduce(shmem_team_t team, uint64_t *dest, const uint64_t *source, size_t nreduce) {
-    return oriel_reduce(ORIEL_SITE, oriel_team_members(team), ORIEL_REDUCE, ORIEL_OP_AND, ORIEL_UNSIGNED | sizeof(uint64_t), dest, source, nreduce);
+    return oriel_reduce(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), ORIEL_REDUCE, ORIEL_OP_AND, ORIEL_UNSIGNED | sizeof(uint64_t), dest, source, nreduce);
 }
 ORIEL_WEAK_TWIN(shmem_uint64_and_reduce);
 
 int pshmem_size_and_reduce(shmem_team_t team, size_t *dest, const size_t *source, size_t nreduce) {
-    return oriel_reduce(ORIEL_SITE, oriel_team_members(team), ORIEL_REDUCE, ORIEL_OP_AND, ORIEL_UNSIGNED | sizeof(size_t), dest, source, nreduce);
+    return oriel_reduce(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), ORIEL_REDUCE, ORIEL_OP_AND, ORIEL_UNSIGNED | sizeof(size_t), dest, source, nreduce);
 }
 ORIEL_WEAK_TWIN(shmem_size_and_reduce);
 
 void pshmem_short_and_to_all(short *dest, const short *source, int nreduce, int PE_start, int logPE_stride, int PE_size, short *pWrk, long *pSync) {
-    oriel_reduce_to_all(ORIEL_SITE, oriel_active_set(PE_start, logPE_stride, PE_size, pSync), ORIEL_OP_AND, ORIEL_SIGNED | sizeof(short), dest, source, nreduce, pWrk);
+    oriel_reduce_to_all(ORIEL_SITE, oriel_active_set(ORIEL_SITE, PE_start, logPE_stride, PE_size, pSync), ORIEL_OP_AND, ORIEL_SIGNED | sizeof(short), dest, source, nreduce, pWrk);
 }
 ORIEL_WEAK_TWIN(shmem_short_and_to_all);
 
 void pshmem_int_and_to_all(int *dest, const int *source, int nreduce, int PE_start, int logPE_stride, int PE_size, int *pWrk, long *pSync) {
-    oriel_reduce_to_all(ORIEL_SITE, oriel_active_set(PE_start, logPE_stride, PE_size, pSync), ORIEL_OP_AND, ORIEL_SIGNED | sizeof(int), dest, source, nreduce, pWrk);
+    oriel_reduce_to_all(ORIEL_SITE, oriel_active_set(ORIEL_SITE, PE_start, logPE_stride, PE_size, pSync), ORIEL_OP_AND, ORIEL_SIGNED | sizeof(int), dest, source, nreduce, pWrk);
 }
 ORIEL_WEAK_TWIN(shmem_int_and_to_all);
 
 void pshmem_long_and_to_all(long *dest, const long *source, int nreduce, int PE_start, int logPE_stride, int PE_size, long *pWrk, long *pSync) {
-    oriel_reduce_to_all(ORIEL_SITE, oriel_active_set(PE_start, logPE_stride, PE_size, pSync), ORIEL_OP_AND, ORIEL_SIGNED | sizeof(long), dest, source, nreduce, pWrk);
+    oriel_reduce_to_all(ORIEL_SITE, oriel_active_set(ORIEL_SITE, PE_start, logPE_stride, PE_size, pSync), ORIEL_OP_AND, ORIEL_SIGNED | sizeof(long), dest, source, nreduce, pWrk);
 }
 ORIEL_WEAK_TWIN(shmem_long_and_to_all);
 
 void pshmem_longlong_and_to_all(long long *dest, const long long *source, int nreduce, int PE_start, int logPE_stride, int PE_size, long long *pWrk, long *pSync) {
-    oriel_reduce_to_all(ORIEL_SITE, oriel_active_set(PE_start, logPE_stride, PE_size, pSync), ORIEL_OP_AND, ORIEL_SIGNED | sizeof(long long), dest, source, nreduce, pWrk);
+    oriel_reduce_to_all(ORIEL_SITE, oriel_active_set(ORIEL_SITE, PE_start, logPE_stride, PE_size, pSync), ORIEL_OP_AND, ORIEL_SIGNED | sizeof(long long), dest, source, nreduce, pWrk);
 }
 ORIEL_WEAK_TWIN(shmem_longlong_and_to_all);
 
 int pshmem_uchar_or_reduce(shmem_team_t team, unsigned char *dest, const unsigned char *source, size_t nreduce) {
-    return oriel_reduce(ORIEL_SITE, oriel_team_members(team), ORIEL_REDUCE, ORIEL_OP_OR, ORIEL_UNSIGNED | sizeof(unsigned char), dest, source, nreduce);
+    return oriel_reduce(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), ORIEL_REDUCE, ORIEL_OP_OR, ORIEL_UNSIGNED | sizeof(unsigned char), dest, source, nreduce);
 }
 ORIEL_WEAK_TWIN(shmem_uchar_or_reduce);
 
 int pshmem_ushort_or_reduce(shmem_team_t team, unsigned short *dest, const unsigned short *source, size_t nreduce) {
-    return oriel_reduce(ORIEL_SITE, oriel_team_members(team), ORIEL_REDUCE, ORIEL_OP_OR, ORIEL_UNSIGNED | sizeof(unsigned short), dest, source, nreduce);
+    return oriel_reduce(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), ORIEL_REDUCE, ORIEL_OP_OR, ORIEL_UNSIGNED | sizeof(unsigned short), dest, source, nreduce);
 }
 ORIEL_WEAK_TWIN(shmem_ushort_or_reduce);
 
 int pshmem_uint_or_reduce(shmem_team_t team, unsigned int *dest, const unsigned int *source, size_t nreduce) {
-    return oriel_reduce(ORIEL_SITE, oriel_team_members(team), ORIEL_REDUCE, ORIEL_OP_OR, ORIEL_UNSIGNED | sizeof(unsigned int), dest, source, nreduce);
+    return oriel_reduce(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), ORIEL_REDUCE, ORIEL_OP_OR, ORIEL_UNSIGNED | sizeof(unsigned int), dest, source, nreduce);
 }
 ORIEL_WEAK_TWIN(shmem_uint_or_reduce);
 
 int pshmem_ulong_or_reduce(shmem_team_t team, unsigned long *dest, const unsigned long *source, size_t nreduce) {
-    return oriel_reduce(ORIEL_SITE, oriel_team_members(team), ORIEL_REDUCE, ORIEL_OP_OR, ORIEL_UNSIGNED | sizeof(unsigned long), dest, source, nreduce);
+    return oriel_reduce(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), ORIEL_REDUCE, ORIEL_OP_OR, ORIEL_UNSIGNED | sizeof(unsigned long), dest, source, nreduce);
 }
 ORIEL_WEAK_TWIN(shmem_ulong_or_reduce);
 
 int pshmem_ulonglong_or_reduce(shmem_team_t team, unsigned long long *dest, const unsigned long long *source, size_t nreduce) {
-    return oriel_reduce(ORIEL_SITE, oriel_team_members(team), ORIEL_REDUCE, ORIEL_OP_OR, ORIEL_UNSIGNED | sizeof(unsigned long long), dest, source, nreduce);
+    return oriel_reduce(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), ORIEL_REDUCE, ORIEL_OP_OR, ORIEL_UNSIGNED | sizeof(unsigned long long), dest, source, nreduce);
 }
 ORIEL_WEAK_TWIN(shmem_ulonglong_or_reduce);
 
 int pshmem_int8_or_reduce(shmem_team_t team, int8_t *dest, const int8_t *source, size_t nreduce) {
-    return oriel_reduce(ORIEL_SITE, oriel_team_members(team), ORIEL_REDUCE, ORIEL_OP_OR, ORIEL_SIGNED | sizeof(int8_t), dest, source, nreduce);
+    return oriel_reduce(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), ORIEL_REDUCE, ORIEL_OP_OR, ORIEL_SIGNED | sizeof(int8_t), dest, source, nreduce);
 }
 ORIEL_WEAK_TWIN(shmem_int8_or_reduce);
 
 int pshmem_int16_or_reduce(shmem_team_t team, int16_t *dest, const int16_t *source, size_t nreduce) {
-    return oriel_reduce(ORIEL_SITE, oriel_team_members(team), ORIEL_REDUCE, ORIEL_OP_OR, ORIEL_SIGNED | sizeof(int16_t), dest, source, nreduce);
+    return oriel_reduce(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), ORIEL_REDUCE, ORIEL_OP_OR, ORIEL_SIGNED | sizeof(int16_t), dest, source, nreduce);
 }
 ORIEL_WEAK_TWIN(shmem_int16_or_reduce);
 
 int pshmem_int32_or_reduce(shmem_team_t team, int32_t *dest, const int32_t *source, size_t nreduce) {
-    return oriel_reduce(ORIEL_SITE, oriel_team_members(team), ORIEL_REDUCE, ORIEL_OP_OR, ORIEL_SIGNED | sizeof(int32_t), dest, source, nreduce);
+    return oriel_reduce(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), ORIEL_REDUCE, ORIEL_OP_OR, ORIEL_SIGNED | sizeof(int32_t), dest, source, nreduce);
 }
 ORIEL_WEAK_TWIN(shmem_int32_or_reduce);
 
 int pshmem_int64_or_reduce(shmem_team_t team, int64_t *dest, const int64_t *source, size_t nreduce) {
-    return oriel_reduce(ORIEL_SITE, oriel_team_members(team), ORIEL_REDUCE, ORIEL_OP_OR, ORIEL_SIGNED | sizeof(int64_t), dest, source, nreduce);
+    return oriel_reduce(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), ORIEL_REDUCE, ORIEL_OP_OR, ORIEL_SIGNED | sizeof(int64_t), dest, source, nreduce);
 }
 ORIEL_WEAK_TWIN(shmem_int64_or_reduce);
 
 int pshmem_uint8_or_reduce(shmem_team_t team, uint8_t *dest, const uint8_t *source, size_t nreduce) {
-    return oriel_reduce(ORIEL_SITE, oriel_team_members(team), ORIEL_REDUCE, ORIEL_OP_OR, ORIEL_UNSIGNED | sizeof(uint8_t), dest, source, nreduce);
+    return oriel_reduce(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), ORIEL_REDUCE, ORIEL_OP_OR, ORIEL_UNSIGNED | sizeof(uint8_t), dest, source, nreduce);
 }
 ORIEL_WEAK_TWIN(shmem_uint8_or_reduce);
 
 int pshmem_uint16_or_reduce(shmem_team_t team, uint16_t *dest, const uint16_t *source, size_t nreduce) {
-    return oriel_reduce(ORIEL_SITE, oriel_team_members(team), ORIEL_REDUCE, ORIEL_OP_OR, ORIEL_UNSIGNED | sizeof(uint16_t), dest, source, nreduce);
+    return oriel_reduce(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), ORIEL_REDUCE, ORIEL_OP_OR, ORIEL_UNSIGNED | sizeof(uint16_t), dest, source, nreduce);
 }
 ORIEL_WEAK_TWIN(shmem_uint16_or_reduce);
 
 int pshmem_uint32_or_reduce(shmem_team_t team, uint32_t *dest, const uint32_t *source, size_t nreduce) {
-    return oriel_reduce(ORIEL_SITE, oriel_team_members(team), ORIEL_REDUCE, ORIEL_OP_OR, ORIEL_UNSIGNED | sizeof(uint32_t), dest, source, nreduce);
+    return oriel_reduce(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), ORIEL_REDUCE, ORIEL_OP_OR, ORIEL_UNSIGNED | sizeof(uint32_t), dest, source, nreduce);
 }
 ORIEL_WEAK_TWIN(shmem_uint32_or_reduce);
 
 int pshmem_uint64_or_reduce(shmem_team_t team, uint64_t *dest, const uint64_t *source, size_t nreduce) {
-    return oriel_reduce(ORIEL_SITE, oriel_team_members(team), ORIEL_REDUCE, ORIEL_OP_OR, ORIEL_UNSIGNED | sizeof(uint64_t), dest, source, nreduce);
+    return oriel_reduce(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), ORIEL_REDUCE, ORIEL_OP_OR, ORIEL_UNSIGNED | sizeof(uint64_t), dest, source, nreduce);
 }
 ORIEL_WEAK_TWIN(shmem_uint64_or_reduce);
 
 int pshmem_size_or_reduce(shmem_team_t team, size_t *dest, const size_t *source, size_t nreduce) {
-    return oriel_reduce(ORIEL_SITE, oriel_team_members(team), ORIEL_REDUCE, ORIEL_OP_OR, ORIEL_UNSIGNED | sizeof(size_t), dest, source, nreduce);
+    return oriel_reduce(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), ORIEL_REDUCE, ORIEL_OP_OR, ORIEL_UNSIGNED | sizeof(size_t), dest, source, nreduce);
 }
 ORIEL_WEAK_TWIN(shmem_size_or_reduce);
 
 void pshmem_short_or_to_all(short *dest, const short *source, int nreduce, int PE_start, int logPE_stride, int PE_size, short *pWrk, long *pSync) {
-    oriel_reduce_to_all(ORIEL_SITE, oriel_active_set(PE_start, logPE_stride, PE_size, pSync), ORIEL_OP_OR, ORIEL_SIGNED | sizeof(short), dest, source, nreduce, pWrk);
+    oriel_reduce_to_all(ORIEL_SITE, oriel_active_set(ORIEL_SITE, PE_start, logPE_stride, PE_size, pSync), ORIEL_OP_OR, ORIEL_SIGNED | sizeof(short), dest, source, nreduce, pWrk);
 }
 ORIEL_WEAK_TWIN(shmem_short_or_to_all);
 
 void pshmem_int_or_to_all(int *dest, const int *source, int nreduce, int PE_start, int logPE_stride, int PE_size, int *pWrk, long *pSync) {
-    oriel_reduce_to_all(ORIEL_SITE, oriel_active_set(PE_start, logPE_stride, PE_size, pSync), ORIEL_OP_OR, ORIEL_SIGNED | sizeof(int), dest, source, nreduce, pWrk);
+    oriel_reduce_to_all(ORIEL_SITE, oriel_active_set(ORIEL_SITE, PE_start, logPE_stride, PE_size, pSync), ORIEL_OP_OR, ORIEL_SIGNED | sizeof(int), dest, source, nreduce, pWrk);
 }
 ORIEL_WEAK_TWIN(shmem_int_or_to_all);
 
 void pshmem_long_or_to_all(long *dest, const long *source, int nreduce, int PE_start, int logPE_stride, int PE_size, long *pWrk, long *pSync) {
-    oriel_reduce_to_all(ORIEL_SITE, oriel_active_set(PE_start, logPE_stride, PE_size, pSync), ORIEL_OP_OR, ORIEL_SIGNED | sizeof(long), dest, source, nreduce, pWrk);
+    oriel_reduce_to_all(ORIEL_SITE, oriel_active_set(ORIEL_SITE, PE_start, logPE_stride, PE_size, pSync), ORIEL_OP_OR, ORIEL_SIGNED | sizeof(long), dest, source, nreduce, pWrk);
 }
 ORIEL_WEAK_TWIN(shmem_long_or_to_all);
 
 void pshmem_longlong_or_to_all(long long *dest, const long long *source, int nreduce, int PE_start, int logPE_stride, int PE_size, long long *pWrk, long *pSync) {
-    oriel_reduce_to_all(ORIEL_SITE, oriel_active_set(PE_start, logPE_stride, PE_size, pSync), ORIEL_OP_OR, ORIEL_SIGNED | sizeof(long long), dest, source, nreduce, pWrk);
+    oriel_reduce_to_all(ORIEL_SITE, oriel_active_set(ORIEL_SITE, PE_start, logPE_stride, PE_size, pSync), ORIEL_OP_OR, ORIEL_SIGNED | sizeof(long long), dest, source, nreduce, pWrk);
 }
 ORIEL_WEAK_TWIN(shmem_longlong_or_to_all);
 
 int pshmem_uchar_xor_reduce(shmem_team_t team, unsigned char *dest, const unsigned char *source, size_t nreduce) {
-    return oriel_reduce(ORIEL_SITE, oriel_team_members(team), ORIEL_REDUCE, ORIEL_OP_XOR, ORIEL_UNSIGNED | sizeof(unsigned char), dest, source, nreduce);
+    return oriel_reduce(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), ORIEL_REDUCE, ORIEL_OP_XOR, ORIEL_UNSIGNED | sizeof(unsigned char), dest, source, nreduce);
 }
 ORIEL_WEAK_TWIN(shmem_uchar_xor_reduce);
 
 int pshmem_ushort_xor_reduce(shmem_team_t team, unsigned short *dest, const unsigned short *source, size_t nreduce) {
-    return oriel_reduce(ORIEL_SITE, oriel_team_members(team), ORIEL_REDUCE, ORIEL_OP_XOR, ORIEL_UNSIGNED | sizeof(unsigned short), dest, source, nreduce);
+    return oriel_reduce(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), ORIEL_REDUCE, ORIEL_OP_XOR, ORIEL_UNSIGNED | sizeof(unsigned short), dest, source, nreduce);
 }
 ORIEL_WEAK_TWIN(shmem_ushort_xor_reduce);
 
 int pshmem_uint_xor_reduce(shmem_team_t team, unsigned int *dest, const unsigned int *source, size_t nreduce) {
-    return oriel_reduce(ORIEL_SITE, oriel_team_members(team), ORIEL_REDUCE, ORIEL_OP_XOR, ORIEL_UNSIGNED | sizeof(unsigned int), dest, source, nreduce);
+    return oriel_reduce(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), ORIEL_REDUCE, ORIEL_OP_XOR, ORIEL_UNSIGNED | sizeof(unsigned int), dest, source, nreduce);
 }
 ORIEL_WEAK_TWIN(shmem_uint_xor_reduce);
 
 int pshmem_ulong_xor_reduce(shmem_team_t team, unsigned long *dest, const unsigned long *source, size_t nreduce) {
-    return oriel_reduce(ORIEL_SITE, oriel_team_members(team), ORIEL_REDUCE, ORIEL_OP_XOR, ORIEL_UNSIGNED | sizeof(unsigned long), dest, source, nreduce);
+    return oriel_reduce(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), ORIEL_REDUCE, ORIEL_OP_XOR, ORIEL_UNSIGNED | sizeof(unsigned long), dest, source, nreduce);
 }
 ORIEL_WEAK_TWIN(shmem_ulong_xor_reduce);
 
 int pshmem_ulonglong_xor_reduce(shmem_team_t team, unsigned long long *dest, const unsigned long long *source, size_t nreduce) {
-    return oriel_reduce(ORIEL_SITE, oriel_team_members(team), ORIEL_REDUCE, ORIEL_OP_XOR, ORIEL_UNSIGNED | sizeof(unsigned long long), dest, source, nreduce);
+    return oriel_reduce(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), ORIEL_REDUCE, ORIEL_OP_XOR, ORIEL_UNSIGNED | sizeof(unsigned long long), dest, source, nreduce);
 }
 ORIEL_WEAK_TWIN(shmem_ulonglong_xor_reduce);
 
 int pshmem_int8_xor_reduce(shmem_team_t team, int8_t *dest, const int8_t *source, size_t nreduce) {
-    return oriel_reduce(ORIEL_SITE, oriel_team_members(team), ORIEL_REDUCE, ORIEL_OP_XOR, ORIEL_SIGNED | sizeof(int8_t), dest, source, nreduce);
+    return oriel_reduce(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), ORIEL_REDUCE, ORIEL_OP_XOR, ORIEL_SIGNED | sizeof(int8_t), dest, source, nreduce);
 }
 ORIEL_WEAK_TWIN(shmem_int8_xor_reduce);
 
 int pshmem_int16_xor_reduce(shmem_team_t team, int16_t *dest, const int16_t *source, size_t nreduce) {
-    return oriel_reduce(ORIEL_SITE, oriel_team_members(team), ORIEL_REDUCE, ORIEL_OP_XOR, ORIEL_SIGNED | sizeof(int16_t), dest, source, nreduce);
+    return oriel_reduce(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), ORIEL_REDUCE, ORIEL_OP_XOR, ORIEL_SIGNED | sizeof(int16_t), dest, source, nreduce);
 }
 ORIEL_WEAK_TWIN(shmem_int16_xor_reduce);
 
 int pshmem_int32_xor_reduce(shmem_team_t team, int32_t *dest, const int32_t *source, size_t nreduce) {
-    return oriel_reduce(ORIEL_SITE, oriel_team_members(team), ORIEL_REDUCE, ORIEL_OP_XOR, ORIEL_SIGNED | sizeof(int32_t), dest, source, nreduce);
+    return oriel_reduce(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), ORIEL_REDUCE, ORIEL_OP_XOR, ORIEL_SIGNED | sizeof(int32_t), dest, source, nreduce);
 }
 ORIEL_WEAK_TWIN(shmem_int32_xor_reduce);
 
 int pshmem_int64_xor_reduce(shmem_team_t team, int64_t *dest, const int64_t *source, size_t nreduce) {
-    return oriel_reduce(ORIEL_SITE, oriel_team_members(team), ORIEL_REDUCE, ORIEL_OP_XOR, ORIEL_SIGNED | sizeof(int64_t), dest, source, nreduce);
+    return oriel_reduce(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), ORIEL_REDUCE, ORIEL_OP_XOR, ORIEL_SIGNED | sizeof(int64_t), dest, source, nreduce);
 }
 ORIEL_WEAK_TWIN(shmem_int64_xor_reduce);
 
 int pshmem_uint8_xor_reduce(shmem_team_t team, uint8_t *dest, const uint8_t *source, size_t nreduce) {
-    return oriel_reduce(ORIEL_SITE, oriel_team_members(team), ORIEL_REDUCE, ORIEL_OP_XOR, ORIEL_UNSIGNED | sizeof(uint8_t), dest, source, nreduce);
+    return oriel_reduce(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), ORIEL_REDUCE, ORIEL_OP_XOR, ORIEL_UNSIGNED | sizeof(uint8_t), dest, source, nreduce);
 }
 ORIEL_WEAK_TWIN(shmem_uint8_xor_reduce);
 
 int pshmem_uint16_xor_reduce(shmem_team_t team, uint16_t *dest, const uint16_t *source, size_t nreduce) {
-    return oriel_reduce(ORIEL_SITE, oriel_team_members(team), ORIEL_REDUCE, ORIEL_OP_XOR, ORIEL_UNSIGNED | sizeof(uint16_t), dest, source, nreduce);
+    return oriel_reduce(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), ORIEL_REDUCE, ORIEL_OP_XOR, ORIEL_UNSIGNED | sizeof(uint16_t), dest, source, nreduce);
 }
 ORIEL_WEAK_TWIN(shmem_uint16_xor_reduce);
 
 int pshmem_uint32_xor_reduce(shmem_team_t team, uint32_t *dest, const uint32_t *source, size_t nreduce) {
-    return oriel_reduce(ORIEL_SITE, oriel_team_members(team), ORIEL_REDUCE, ORIEL_OP_XOR, ORIEL_UNSIGNED | sizeof(uint32_t), dest, source, nreduce);
+    return oriel_reduce(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), ORIEL_REDUCE, ORIEL_OP_XOR, ORIEL_UNSIGNED | sizeof(uint32_t), dest, source, nreduce);
 }
 ORIEL_WEAK_TWIN(shmem_uint32_xor_reduce);
 
 int pshmem_uint64_xor_reduce(shmem_team_t team, uint64_t *dest, const uint64_t *source, size_t nreduce) {
-    return oriel_reduce(ORIEL_SITE, oriel_team_members(team), ORIEL_REDUCE, ORIEL_OP_XOR, ORIEL_UNSIGNED | sizeof(uint64_t), dest, source, nreduce);
+    return oriel_reduce(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), ORIEL_REDUCE, ORIEL_OP_XOR, ORIEL_UNSIGNED | sizeof(uint64_t), dest, source, nreduce);
 }
 ORIEL_WEAK_TWIN(shmem_uint64_xor_reduce);
 
 int pshmem_size_xor_reduce(shmem_team_t team, size_t *dest, const size_t *source, size_t nreduce) {
-    return oriel_reduce(ORIEL_SITE, oriel_team_members(team), ORIEL_REDUCE, ORIEL_OP_XOR, ORIEL_UNSIGNED | sizeof(size_t), dest, source, nreduce);
+    return oriel_reduce(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), ORIEL_REDUCE, ORIEL_OP_XOR, ORIEL_UNSIGNED | sizeof(size_t), dest, source, nreduce);
 }
 ORIEL_WEAK_TWIN(shmem_size_xor_reduce);
 
 void pshmem_short_xor_to_all(short *dest, const short *source, int nreduce, int PE_start, int logPE_stride, int PE_size, short *pWrk, long *pSync) {
-    oriel_reduce_to_all(ORIEL_SITE, oriel_active_set(PE_start, logPE_stride, PE_size, pSync), ORIEL_OP_XOR, ORIEL_SIGNED | sizeof(short), dest, source, nreduce, pWrk);
+    oriel_reduce_to_all(ORIEL_SITE, oriel_active_set(ORIEL_SITE, PE_start, logPE_stride, PE_size, pSync), ORIEL_OP_XOR, ORIEL_SIGNED | sizeof(short), dest, source, nreduce, pWrk);
 }
 ORIEL_WEAK_TWIN(shmem_short_xor_to_all);
 
 void pshmem_int_xor_to_all(int *dest, const int *source, int nreduce, int PE_start, int logPE_stride, int PE_size, int *pWrk, long *pSync) {
-    oriel_reduce_to_all(ORIEL_SITE, oriel_active_set(PE_start, logPE_stride, PE_size, pSync), ORIEL_OP_XOR, ORIEL_SIGNED | sizeof(int), dest, source, nreduce, pWrk);
+    oriel_reduce_to_all(ORIEL_SITE, oriel_active_set(ORIEL_SITE, PE_start, logPE_stride, PE_size, pSync), ORIEL_OP_XOR, ORIEL_SIGNED | sizeof(int), dest, source, nreduce, pWrk);
 }
 ORIEL_WEAK_TWIN(shmem_int_xor_to_all);
 
 void pshmem_long_xor_to_all(long *dest, const long *source, int nreduce, int PE_start, int logPE_stride, int PE_size, long *pWrk, long *pSync) {
-    oriel_reduce_to_all(ORIEL_SITE, oriel_active_set(PE_start, logPE_stride, PE_size, pSync), ORIEL_OP_XOR, ORIEL_SIGNED | sizeof(long), dest, source, nreduce, pWrk);
+    oriel_reduce_to_all(ORIEL_SITE, oriel_active_set(ORIEL_SITE, PE_start, logPE_stride, PE_size, pSync), ORIEL_OP_XOR, ORIEL_SIGNED | sizeof(long), dest, source, nreduce, pWrk);
 }
 ORIEL_WEAK_TWIN(shmem_long_xor_to_all);
 
 void pshmem_longlong_xor_to_all(long long *dest, const long long *source, int nreduce, int PE_start, int logPE_stride, int PE_size, long long *pWrk, long *pSync) {
-    oriel_reduce_to_all(ORIEL_SITE, oriel_active_set(PE_start, logPE_stride, PE_size, pSync), ORIEL_OP_XOR, ORIEL_SIGNED | sizeof(long long), dest, source, nreduce, pWrk);
+    oriel_reduce_to_all(ORIEL_SITE, oriel_active_set(ORIEL_SITE, PE_start, logPE_stride, PE_size, pSync), ORIEL_OP_XOR, ORIEL_SIGNED | sizeof(long long), dest, source, nreduce, pWrk);
 }
 ORIEL_WEAK_TWIN(shmem_longlong_xor_to_all);
 
 int pshmem_float_max_reduce(shmem_team_t team, float *dest, const float *source, size_t nreduce) {
-    return oriel_reduce(ORIEL_SITE, oriel_team_members(team), ORIEL_REDUCE, ORIEL_OP_MAX, ORIEL_REAL | sizeof(float), dest, source, nreduce);
+    return oriel_reduce(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), ORIEL_REDUCE, ORIEL_OP_MAX, ORIEL_REAL | sizeof(float), dest, source, nreduce);
 }
 ORIEL_WEAK_TWIN(shmem_float_max_reduce);
 
 int pshmem_double_max_reduce(shmem_team_t team, double *dest, const double *source, size_t nreduce) {
-    return oriel_reduce(ORIEL_SITE, oriel_team_members(team), ORIEL_REDUCE, ORIEL_OP_MAX, ORIEL_REAL | sizeof(double), dest, source, nreduce);
+    return oriel_reduce(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), ORIEL_REDUCE, ORIEL_OP_MAX, ORIEL_REAL | sizeof(double), dest, source, nreduce);
 }
 ORIEL_WEAK_TWIN(shmem_double_max_reduce);
 
 int pshmem_longdouble_max_reduce(shmem_team_t team, long double *dest, const long double *source, size_t nreduce) {
-    return oriel_reduce(ORIEL_SITE, oriel_team_members(team), ORIEL_REDUCE, ORIEL_OP_MAX, ORIEL_REAL | sizeof(long double), dest, source, nreduce);
+    return oriel_reduce(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), ORIEL_REDUCE, ORIEL_OP_MAX, ORIEL_REAL | sizeof(long double), dest, source, nreduce);
 }
 ORIEL_WEAK_TWIN(shmem_longdouble_max_reduce);
 
 int pshmem_char_max_reduce(shmem_team_t team, char *dest, const char *source, size_t nreduce) {
-    return oriel_reduce(ORIEL_SITE, oriel_team_members(team), ORIEL_REDUCE, ORIEL_OP_MAX, ORIEL_CHAR | sizeof(char), dest, source, nreduce);
+    return oriel_reduce(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), ORIEL_REDUCE, ORIEL_OP_MAX, ORIEL_CHAR | sizeof(char), dest, source, nreduce);
 }
 ORIEL_WEAK_TWIN(shmem_char_max_reduce);
 
 int pshmem_schar_max_reduce(shmem_team_t team, signed char *dest, const signed char *source, size_t nreduce) {
-    return oriel_reduce(ORIEL_SITE, oriel_team_members(team), ORIEL_REDUCE, ORIEL_OP_MAX, ORIEL_SIGNED | sizeof(signed char), dest, source, nreduce);
+    return oriel_reduce(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), ORIEL_REDUCE, ORIEL_OP_MAX, ORIEL_SIGNED | sizeof(signed char), dest, source, nreduce);
 }
 ORIEL_WEAK_TWIN(shmem_schar_max_reduce);
 
 int pshmem_short_max_reduce(shmem_team_t team, short *dest, const short *source, size_t nreduce) {
-    return oriel_reduce(ORIEL_SITE, oriel_team_members(team), ORIEL_REDUCE, ORIEL_OP_MAX, ORIEL_SIGNED | sizeof(short), dest, source, nreduce);
+    return oriel_reduce(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), ORIEL_REDUCE, ORIEL_OP_MAX, ORIEL_SIGNED | sizeof(short), dest, source, nreduce);
 }
 ORIEL_WEAK_TWIN(shmem_short_max_reduce);
 
 int pshmem_int_max_reduce(shmem_team_t team, int *dest, const int *source, size_t nreduce) {
-    return oriel_reduce(ORIEL_SITE, oriel_team_members(team), ORIEL_REDUCE, ORIEL_OP_MAX, ORIEL_SIGNED | sizeof(int), dest, source, nreduce);
+    return oriel_reduce(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), ORIEL_REDUCE, ORIEL_OP_MAX, ORIEL_SIGNED | sizeof(int), dest, source, nreduce);
 }
 ORIEL_WEAK_TWIN(shmem_int_max_reduce);
 
 int pshmem_long_max_reduce(shmem_team_t team, long *dest, const long *source, size_t nreduce) {
-    return oriel_reduce(ORIEL_SITE, oriel_team_members(team), ORIEL_REDUCE, ORIEL_OP_MAX, ORIEL_SIGNED | sizeof(long), dest, source, nreduce);
+    return oriel_reduce(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), ORIEL_REDUCE, ORIEL_OP_MAX, ORIEL_SIGNED | sizeof(long), dest, source, nreduce);
 }
 ORIEL_WEAK_TWIN(shmem_long_max_reduce);
 
 int pshmem_longlong_max_reduce(shmem_team_t team, long long *dest, const long long *source, size_t nreduce) {
-    return oriel_reduce(ORIEL_SITE, oriel_team_members(team), ORIEL_REDUCE, ORIEL_OP_MAX, ORIEL_SIGNED | sizeof(long long), dest, source, nreduce);
+    return oriel_reduce(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), ORIEL_REDUCE, ORIEL_OP_MAX, ORIEL_SIGNED | sizeof(long long), dest, source, nreduce);
 }
 ORIEL_WEAK_TWIN(shmem_longlong_max_reduce);
 
 int pshmem_uchar_max_reduce(shmem_team_t team, unsigned char *dest, const unsigned char *source, size_t nreduce) {
-    return oriel_reduce(ORIEL_SITE, oriel_team_members(team), ORIEL_REDUCE, ORIEL_OP_MAX, ORIEL_UNSIGNED | sizeof(unsigned char), dest, source, nreduce);
+    return oriel_reduce(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), ORIEL_REDUCE, ORIEL_OP_MAX, ORIEL_UNSIGNED | sizeof(unsigned char), dest, source, nreduce);
 }
 ORIEL_WEAK_TWIN(shmem_uchar_max_reduce);
 
 int pshmem_ushort_max_reduce(shmem_team_t team, unsigned short *dest, const unsigned short *source, size_t nreduce) {
-    return oriel_reduce(ORIEL_SITE, oriel_team_members(team), ORIEL_REDUCE, ORIEL_OP_MAX, ORIEL_UNSIGNED | sizeof(unsigned short), dest, source, nreduce);
+    return oriel_reduce(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), ORIEL_REDUCE, ORIEL_OP_MAX, ORIEL_UNSIGNED | sizeof(unsigned short), dest, source, nreduce);
 }
 ORIEL_WEAK_TWIN(shmem_ushort_max_reduce);
 
 int pshmem_uint_max_reduce(shmem_team_t team, unsigned int *dest, const unsigned int *source, size_t nreduce) {
-    return oriel_reduce(ORIEL_SITE, oriel_team_members(team), ORIEL_REDUCE, ORIEL_OP_MAX, ORIEL_UNSIGNED | sizeof(unsigned int), dest, source, nreduce);
+    return oriel_reduce(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), ORIEL_REDUCE, ORIEL_OP_MAX, ORIEL_UNSIGNED | sizeof(unsigned int), dest, source, nreduce);
 }
 ORIEL_WEAK_TWIN(shmem_uint_max_reduce);
 
 int pshmem_ulong_max_reduce(shmem_team_t team, unsigned long *dest, const unsigned long *source, size_t nreduce) {
-    return oriel_reduce(ORIEL_SITE, oriel_team_members(team), ORIEL_REDUCE, ORIEL_OP_MAX, ORIEL_UNSIGNED | sizeof(unsigned long), dest, source, nreduce);
+    return oriel_reduce(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), ORIEL_REDUCE, ORIEL_OP_MAX, ORIEL_UNSIGNED | sizeof(unsigned long), dest, source, nreduce);
 }
 ORIEL_WEAK_TWIN(shmem_ulong_max_reduce);
 
 int pshmem_ulonglong_max_reduce(shmem_team_t team, unsigned long long *dest, const unsigned long long *source, size_t nreduce) {
-    return oriel_reduce(ORIEL_SITE, oriel_team_members(team), ORIEL_REDUCE, ORIEL_OP_MAX, ORIEL_UNSIGNED | sizeof(unsigned long long), dest, source, nreduce);
+    return oriel_reduce(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), ORIEL_REDUCE, ORIEL_OP_MAX, ORIEL_UNSIGNED | sizeof(unsigned long long), dest, source, nreduce);
 }
 ORIEL_WEAK_TWIN(shmem_ulonglong_max_reduce);
 
 int pshmem_int8_max_reduce(shmem_team_t team, int8_t *dest, const int8_t *source, size_t nreduce) {
-    return oriel_reduce(ORIEL_SITE, oriel_team_members(team), ORIEL_REDUCE, ORIEL_OP_MAX, ORIEL_SIGNED | sizeof(int8_t), dest, source, nreduce);
+    return oriel_reduce(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), ORIEL_REDUCE, ORIEL_OP_MAX, ORIEL_SIGNED | sizeof(int8_t), dest, source, nreduce);
 }
 ORIEL_WEAK_TWIN(shmem_int8_max_reduce);
 
 int pshmem_int16_max_reduce(shmem_team_t team, int16_t *dest, const int16_t *source, size_t nreduce) {
-    return oriel_reduce(ORIEL_SITE, oriel_team_members(team), ORIEL_REDUCE, ORIEL_OP_MAX, ORIEL_SIGNED | sizeof(int16_t), dest, source, nreduce);
+    return oriel_reduce(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), ORIEL_REDUCE, ORIEL_OP_MAX, ORIEL_SIGNED | sizeof(int16_t), dest, source, nreduce);
 }
 ORIEL_WEAK_TWIN(shmem_int16_max_reduce);
 
 int pshmem_int32_max_reduce(shmem_team_t team, int32_t *dest, const int32_t *source, size_t nreduce) {
-    return oriel_reduce(ORIEL_SITE, oriel_team_members(team), ORIEL_REDUCE, ORIEL_OP_MAX, ORIEL_SIGNED | sizeof(int32_t), dest, source, nreduce);
+    return oriel_reduce(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), ORIEL_REDUCE, ORIEL_OP_MAX, ORIEL_SIGNED | sizeof(int32_t), dest, source, nreduce);
 }
 ORIEL_WEAK_TWIN(shmem_int32_max_reduce);
 
 int pshmem_int64_max_reduce(shmem_team_t team, int64_t *dest, const int64_t *source, size_t nreduce) {
-    return oriel_reduce(ORIEL_SITE, oriel_team_members(team), ORIEL_REDUCE, ORIEL_OP_MAX, ORIEL_SIGNED | sizeof(int64_t), dest, source, nreduce);
+    return oriel_reduce(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), ORIEL_REDUCE, ORIEL_OP_MAX, ORIEL_SIGNED | sizeof(int64_t), dest, source, nreduce);
 }
 ORIEL_WEAK_TWIN(shmem_int64_max_reduce);
 
 int pshmem_uint8_max_reduce(shmem_team_t team, uint8_t *dest, const uint8_t *source, size_t nreduce) {
-    return oriel_reduce(ORIEL_SITE, oriel_team_members(team), ORIEL_REDUCE, ORIEL_OP_MAX, ORIEL_UNSIGNED | sizeof(uint8_t), dest, source, nreduce);
+    return oriel_reduce(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), ORIEL_REDUCE, ORIEL_OP_MAX, ORIEL_UNSIGNED | sizeof(uint8_t), dest, source, nreduce);
 }
 ORIEL_WEAK_TWIN(shmem_uint8_max_reduce);
 
 int pshmem_uint16_max_reduce(shmem_team_t team, uint16_t *dest, const uint16_t *source, size_t nreduce) {
-    return oriel_reduce(ORIEL_SITE, oriel_team_members(team), ORIEL_REDUCE, ORIEL_OP_MAX, ORIEL_UNSIGNED | sizeof(uint16_t), dest, source, nreduce);
+    return oriel_reduce(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), ORIEL_REDUCE, ORIEL_OP_MAX, ORIEL_UNSIGNED | sizeof(uint16_t), dest, source, nreduce);
 }
 ORIEL_WEAK_TWIN(shmem_uint16_max_reduce);
 
 int pshmem_uint32_max_reduce(shmem_team_t team, uint32_t *dest, const uint32_t *source, size_t nreduce) {
-    return oriel_reduce(ORIEL_SITE, oriel_team_members(team), ORIEL_REDUCE, ORIEL_OP_MAX, ORIEL_UNSIGNED | sizeof(uint32_t), dest, source, nreduce);
+    return oriel_reduce(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), ORIEL_REDUCE, ORIEL_OP_MAX, ORIEL_UNSIGNED | sizeof(uint32_t), dest, source, nreduce);
 }
 ORIEL_WEAK_TWIN(shmem_uint32_max_reduce);
 
 int pshmem_uint64_max_reduce(shmem_team_t team, uint64_t *dest, const uint64_t *source, size_t nreduce) {
-    return oriel_reduce(ORIEL_SITE, oriel_team_members(team), ORIEL_REDUCE, ORIEL_OP_MAX, ORIEL_UNSIGNED | sizeof(uint64_t), dest, source, nreduce);
+    return oriel_reduce(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), ORIEL_REDUCE, ORIEL_OP_MAX, ORIEL_UNSIGNED | sizeof(uint64_t), dest, source, nreduce);
 }
 ORIEL_WEAK_TWIN(shmem_uint64_max_reduce);
 
 int pshmem_size_max_reduce(shmem_team_t team, size_t *dest, const size_t *source, size_t nreduce) {
-    return oriel_reduce(ORIEL_SITE, oriel_team_members(team), ORIEL_REDUCE, ORIEL_OP_MAX, ORIEL_UNSIGNED | sizeof(size_t), dest, source, nreduce);
+    return oriel_reduce(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), ORIEL_REDUCE, ORIEL_OP_MAX, ORIEL_UNSIGNED | sizeof(size_t), dest, source, nreduce);
 }
 ORIEL_WEAK_TWIN(shmem_size_max_reduce);
 
 int pshmem_ptrdiff_max_reduce(shmem_team_t team, ptrdiff_t *dest, const ptrdiff_t *source, size_t nreduce) {
-    return oriel_reduce(ORIEL_SITE, oriel_team_members(team), ORIEL_REDUCE, ORIEL_OP_MAX, ORIEL_SIGNED | sizeof(ptrdiff_t), dest, source, nreduce);
+    return oriel_reduce(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), ORIEL_REDUCE, ORIEL_OP_MAX, ORIEL_SIGNED | sizeof(ptrdiff_t), dest, source, nreduce);
 }
 ORIEL_WEAK_TWIN(shmem_ptrdiff_max_reduce);
 
 void pshmem_short_max_to_all(short *dest, const short *source, int nreduce, int PE_start, int logPE_stride, int PE_size, short *pWrk, long *pSync) {
-    oriel_reduce_to_all(ORIEL_SITE, oriel_active_set(PE_start, logPE_stride, PE_size, pSync), ORIEL_OP_MAX, ORIEL_SIGNED | sizeof(short), dest, source, nreduce, pWrk);
+    oriel_reduce_to_all(ORIEL_SITE, oriel_active_set(ORIEL_SITE, PE_start, logPE_stride, PE_size, pSync), ORIEL_OP_MAX, ORIEL_SIGNED | sizeof(short), dest, source, nreduce, pWrk);
 }
 ORIEL_WEAK_TWIN(shmem_short_max_to_all);
 
 void pshmem_int_max_to_all(int *dest, const int *source, int nreduce, int PE_start, int logPE_stride, int PE_size, int *pWrk, long *pSync) {
-    oriel_reduce_to_all(ORIEL_SITE, oriel_active_set(PE_start, logPE_stride, PE_size, pSync), ORIEL_OP_MAX, ORIEL_SIGNED | sizeof(int), dest, source, nreduce, pWrk);
+    oriel_reduce_to_all(ORIEL_SITE, oriel_active_set(ORIEL_SITE, PE_start, logPE_stride, PE_size, pSync), ORIEL_OP_MAX, ORIEL_SIGNED | sizeof(int), dest, source, nreduce, pWrk);
 }
 ORIEL_WEAK_TWIN(shmem_int_max_to_all);
 
 void pshmem_long_max_to_all(long *dest, const long *source, int nreduce, int PE_start, int logPE_stride, int PE_size, long *pWrk, long *pSync) {
-    oriel_reduce_to_all(ORIEL_SITE, oriel_active_set(PE_start, logPE_stride, PE_size, pSync), ORIEL_OP_MAX, ORIEL_SIGNED | sizeof(long), dest, source, nreduce, pWrk);
+    oriel_reduce_to_all(ORIEL_SITE, oriel_active_set(ORIEL_SITE, PE_start, logPE_stride, PE_size, pSync), ORIEL_OP_MAX, ORIEL_SIGNED | sizeof(long), dest, source, nreduce, pWrk);
 }
 ORIEL_WEAK_TWIN(shmem_long_max_to_all);
 
 void pshmem_longlong_max_to_all(long long *dest, const long long *source, int nreduce, int PE_start, int logPE_stride, int PE_size, long long *pWrk, long *pSync) {
-    oriel_reduce_to_all(ORIEL_SITE, oriel_active_set(PE_start, logPE_stride, PE_size, pSync), ORIEL_OP_MAX, ORIEL_SIGNED | sizeof(long long), dest, source, nreduce, pWrk);
+    oriel_reduce_to_all(ORIEL_SITE, oriel_active_set(ORIEL_SITE, PE_start, logPE_stride, PE_size, pSync), ORIEL_OP_MAX, ORIEL_SIGNED | sizeof(long long), dest, source, nreduce, pWrk);
 }
 ORIEL_WEAK_TWIN(shmem_longlong_max_to_all);
 
 void pshmem_float_max_to_all(float *dest, const float *source, int nreduce, int PE_start, int logPE_stride, int PE_size, float *pWrk, long *pSync) {
-    oriel_reduce_to_all(ORIEL_SITE, oriel_active_set(PE_start, logPE_stride, PE_size, pSync), ORIEL_OP_MAX, ORIEL_REAL | sizeof(float), dest, source, nreduce, pWrk);
+    oriel_reduce_to_all(ORIEL_SITE, oriel_active_set(ORIEL_SITE, PE_start, logPE_stride, PE_size, pSync), ORIEL_OP_MAX, ORIEL_REAL | sizeof(float), dest, source, nreduce, pWrk);
 }
 ORIEL_WEAK_TWIN(shmem_float_max_to_all);
 
 void pshmem_double_max_to_all(double *dest, const double *source, int nreduce, int PE_start, int logPE_stride, int PE_size, double *pWrk, long *pSync) {
-    oriel_reduce_to_all(ORIEL_SITE, oriel_active_set(PE_start, logPE_stride, PE_size, pSync), ORIEL_OP_MAX, ORIEL_REAL | sizeof(double), dest, source, nreduce, pWrk);
+    oriel_reduce_to_all(ORIEL_SITE, oriel_active_set(ORIEL_SITE, PE_start, logPE_stride, PE_size, pSync), ORIEL_OP_MAX, ORIEL_REAL | sizeof(double), dest, source, nreduce, pWrk);
 }
 ORIEL_WEAK_TWIN(shmem_double_max_to_all);
 
 void pshmem_longdouble_max_to_all(long double *dest, const long double *source, int nreduce, int PE_start, int logPE_stride, int PE_size, long double *pWrk, long *pSync) {
-    oriel_reduce_to_all(ORIEL_SITE, oriel_active_set(PE_start, logPE_stride, PE_size, pSync), ORIEL_OP_MAX, ORIEL_REAL | sizeof(long double), dest, source, nreduce, pWrk);
+    oriel_reduce_to_all(ORIEL_SITE, oriel_active_set(ORIEL_SITE, PE_start, logPE_stride, PE_size, pSync), ORIEL_OP_MAX, ORIEL_REAL | sizeof(long double), dest, source, nreduce, pWrk);
 }
 ORIEL_WEAK_TWIN(shmem_longdouble_max_to_all);
 
 int pshmem_float_min_reduce(shmem_team_t team, float *dest, const float *source, size_t nreduce) {
-    return oriel_reduce(ORIEL_SITE, oriel_team_members(team), ORIEL_REDUCE, ORIEL_OP_MIN, ORIEL_REAL | sizeof(float), dest, source, nreduce);
+    return oriel_reduce(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), ORIEL_REDUCE, ORIEL_OP_MIN, ORIEL_REAL | sizeof(float), dest, source, nreduce);
 }
 ORIEL_WEAK_TWIN(shmem_float_min_reduce);
 
 int pshmem_double_min_reduce(shmem_team_t team, double *dest, const double *source, size_t nreduce) {
-    return oriel_reduce(ORIEL_SITE, oriel_team_members(team), ORIEL_REDUCE, ORIEL_OP_MIN, ORIEL_REAL | sizeof(double), dest, source, nreduce);
+    return oriel_reduce(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), ORIEL_REDUCE, ORIEL_OP_MIN, ORIEL_REAL | sizeof(double), dest, source, nreduce);
 }
 ORIEL_WEAK_TWIN(shmem_double_min_reduce);
 
 int pshmem_longdouble_min_reduce(shmem_team_t team, long double *dest, const long double *source, size_t nreduce) {
-    return oriel_reduce(ORIEL_SITE, oriel_team_members(team), ORIEL_REDUCE, ORIEL_OP_MIN, ORIEL_REAL | sizeof(long double), dest, source, nreduce);
+    return oriel_reduce(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), ORIEL_REDUCE, ORIEL_OP_MIN, ORIEL_REAL | sizeof(long double), dest, source, nreduce);
 }
 ORIEL_WEAK_TWIN(shmem_longdouble_min_reduce);
 
 int pshmem_char_min_reduce(shmem_team_t team, char *dest, const char *source, size_t nreduce) {
-    return oriel_reduce(ORIEL_SITE, oriel_team_members(team), ORIEL_REDUCE, ORIEL_OP_MIN, ORIEL_CHAR | sizeof(char), dest, source, nreduce);
+    return oriel_reduce(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), ORIEL_REDUCE, ORIEL_OP_MIN, ORIEL_CHAR | sizeof(char), dest, source, nreduce);
 }
 ORIEL_WEAK_TWIN(shmem_char_min_reduce);
 
 int pshmem_schar_min_reduce(shmem_team_t team, signed char *dest, const signed char *source, size_t nreduce) {
-    return oriel_reduce(ORIEL_SITE, oriel_team_members(team), ORIEL_REDUCE, ORIEL_OP_MIN, ORIEL_SIGNED | sizeof(signed char), dest, source, nreduce);
+    return oriel_reduce(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), ORIEL_REDUCE, ORIEL_OP_MIN, ORIEL_SIGNED | sizeof(signed char), dest, source, nreduce);
 }
 ORIEL_WEAK_TWIN(shmem_schar_min_reduce);
 
 int pshmem_short_min_reduce(shmem_team_t team, short *dest, const short *source, size_t nreduce) {
-    return oriel_reduce(ORIEL_SITE, oriel_team_members(team), ORIEL_REDUCE, ORIEL_OP_MIN, ORIEL_SIGNED | sizeof(short), dest, source, nreduce);
+    return oriel_reduce(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), ORIEL_REDUCE, ORIEL_OP_MIN, ORIEL_SIGNED | sizeof(short), dest, source, nreduce);
 }
 ORIEL_WEAK_TWIN(shmem_short_min_reduce);
 
 int pshmem_int_min_reduce(shmem_team_t team, int *dest, const int *source, size_t nreduce) {
-    return oriel_reduce(ORIEL_SITE, oriel_team_members(team), ORIEL_REDUCE, ORIEL_OP_MIN, ORIEL_SIGNED | sizeof(int), dest, source, nreduce);
+    return oriel_reduce(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), ORIEL_REDUCE, ORIEL_OP_MIN, ORIEL_SIGNED | sizeof(int), dest, source, nreduce);
 }
 ORIEL_WEAK_TWIN(shmem_int_min_reduce);
 
 int pshmem_long_min_reduce(shmem_team_t team, long *dest, const long *source, size_t nreduce) {
-    return oriel_reduce(ORIEL_SITE, oriel_team_members(team), ORIEL_REDUCE, ORIEL_OP_MIN, ORIEL_SIGNED | sizeof(long), dest, source, nreduce);
+    return oriel_reduce(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), ORIEL_REDUCE, ORIEL_OP_MIN, ORIEL_SIGNED | sizeof(long), dest, source, nreduce);
 }
 ORIEL_WEAK_TWIN(shmem_long_min_reduce);
 
 int pshmem_longlong_min_reduce(shmem_team_t team, long long *dest, const long long *source, size_t nreduce) {
-    return oriel_reduce(ORIEL_SITE, oriel_team_members(team), ORIEL_REDUCE, ORIEL_OP_MIN, ORIEL_SIGNED | sizeof(long long), dest, source, nreduce);
+    return oriel_reduce(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), ORIEL_REDUCE, ORIEL_OP_MIN, ORIEL_SIGNED | sizeof(long long), dest, source, nreduce);
 }
 ORIEL_WEAK_TWIN(shmem_longlong_min_reduce);
 
 int pshmem_uchar_min_reduce(shmem_team_t team, unsigned char *dest, const unsigned char *source, size_t nreduce) {
-    return oriel_reduce(ORIEL_SITE, oriel_team_members(team), ORIEL_REDUCE, ORIEL_OP_MIN, ORIEL_UNSIGNED | sizeof(unsigned char), dest, source, nreduce);
+    return oriel_reduce(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), ORIEL_REDUCE, ORIEL_OP_MIN, ORIEL_UNSIGNED | sizeof(unsigned char), dest, source, nreduce);
 }
 ORIEL_WEAK_TWIN(shmem_uchar_min_reduce);
 
 int pshmem_ushort_min_reduce(shmem_team_t team, unsigned short *dest, const unsigned short *source, size_t nreduce) {
-    return oriel_reduce(ORIEL_SITE, oriel_team_members(team), ORIEL_REDUCE, ORIEL_OP_MIN, ORIEL_UNSIGNED | sizeof(unsigned short), dest, source, nreduce);
+    return oriel_reduce(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), ORIEL_REDUCE, ORIEL_OP_MIN, ORIEL_UNSIGNED | sizeof(unsigned short), dest, source, nreduce);
 }
 ORIEL_WEAK_TWIN(shmem_ushort_min_reduce);
 
 int pshmem_uint_min_reduce(shmem_team_t team, unsigned int *dest, const unsigned int *source, size_t nreduce) {
-    return oriel_reduce(ORIEL_SITE, oriel_team_members(team), ORIEL_REDUCE, ORIEL_OP_MIN, ORIEL_UNSIGNED | sizeof(unsigned int), dest, source, nreduce);
+    return oriel_reduce(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), ORIEL_REDUCE, ORIEL_OP_MIN, ORIEL_UNSIGNED | sizeof(unsigned int), dest, source, nreduce);
 }
 ORIEL_WEAK_TWIN(shmem_uint_min_reduce);
 
 int pshmem_ulong_min_reduce(shmem_team_t team, unsigned long *dest, const unsigned long *source, size_t nreduce) {
-    return oriel_reduce(ORIEL_SITE, oriel_team_members(team), ORIEL_REDUCE, ORIEL_OP_MIN, ORIEL_UNSIGNED | sizeof(unsigned long), dest, source, nreduce);
+    return oriel_reduce(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), ORIEL_REDUCE, ORIEL_OP_MIN, ORIEL_UNSIGNED | sizeof(unsigned long), dest, source, nreduce);
 }
 ORIEL_WEAK_TWIN(shmem_ulong_min_reduce);
 
 int pshmem_ulonglong_min_reduce(shmem_team_t team, unsigned long long *dest, const unsigned long long *source, size_t nreduce) {
-    return oriel_reduce(ORIEL_SITE, oriel_team_members(team), ORIEL_REDUCE, ORIEL_OP_MIN, ORIEL_UNSIGNED | sizeof(unsigned long long), dest, source, nreduce);
+    return oriel_reduce(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), ORIEL_REDUCE, ORIEL_OP_MIN, ORIEL_UNSIGNED | sizeof(unsigned long long), dest, source, nreduce);
 }
 ORIEL_WEAK_TWIN(shmem_ulonglong_min_reduce);
 
 int pshmem_int8_min_reduce(shmem_team_t team, int8_t *dest, const int8_t *source, size_t nreduce) {
-    return oriel_reduce(ORIEL_SITE, oriel_team_members(team), ORIEL_REDUCE, ORIEL_OP_MIN, ORIEL_SIGNED | sizeof(int8_t), dest, source, nreduce);
+    return oriel_reduce(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), ORIEL_REDUCE, ORIEL_OP_MIN, ORIEL_SIGNED | sizeof(int8_t), dest, source, nreduce);
 }
 ORIEL_WEAK_TWIN(shmem_int8_min_reduce);
 
 int pshmem_int16_min_reduce(shmem_team_t team, int16_t *dest, const int16_t *source, size_t nreduce) {
-    return oriel_reduce(ORIEL_SITE, oriel_team_members(team), ORIEL_REDUCE, ORIEL_OP_MIN, ORIEL_SIGNED | sizeof(int16_t), dest, source, nreduce);
+    return oriel_reduce(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), ORIEL_REDUCE, ORIEL_OP_MIN, ORIEL_SIGNED | sizeof(int16_t), dest, source, nreduce);
 }
 ORIEL_WEAK_TWIN(shmem_int16_min_reduce);
 
 int pshmem_int32_min_reduce(shmem_team_t team, int32_t *dest, const int32_t *source, size_t nreduce) {
-    return oriel_reduce(ORIEL_SITE, oriel_team_members(team), ORIEL_REDUCE, ORIEL_OP_MIN, ORIEL_SIGNED | sizeof(int32_t), dest, source, nreduce);
+    return oriel_reduce(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), ORIEL_REDUCE, ORIEL_OP_MIN, ORIEL_SIGNED | sizeof(int32_t), dest, source, nreduce);
 }
 ORIEL_WEAK_TWIN(shmem_int32_min_reduce);
 
 int pshmem_int64_min_reduce(shmem_team_t team, int64_t *dest, const int64_t *source, size_t nreduce) {
-    return oriel_reduce(ORIEL_SITE, oriel_team_members(team), ORIEL_REDUCE, ORIEL_OP_MIN, ORIEL_SIGNED | sizeof(int64_t), dest, source, nreduce);
+    return oriel_reduce(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), ORIEL_REDUCE, ORIEL_OP_MIN, ORIEL_SIGNED | sizeof(int64_t), dest, source, nreduce);
 }
 ORIEL_WEAK_TWIN(shmem_int64_min_reduce);
 
 int pshmem_uint8_min_reduce(shmem_team_t team, uint8_t *dest, const uint8_t *source, size_t nreduce) {
-    return oriel_reduce(ORIEL_SITE, oriel_team_members(team), ORIEL_REDUCE, ORIEL_OP_MIN, ORIEL_UNSIGNED | sizeof(uint8_t), dest, source, nreduce);
+    return oriel_reduce(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), ORIEL_REDUCE, ORIEL_OP_MIN, ORIEL_UNSIGNED | sizeof(uint8_t), dest, source, nreduce);
 }
 ORIEL_WEAK_TWIN(shmem_uint8_min_reduce);
 
 int pshmem_uint16_min_reduce(shmem_team_t team, uint16_t *dest, const uint16_t *source, size_t nreduce) {
-    return oriel_reduce(ORIEL_SITE, oriel_team_members(team), ORIEL_REDUCE, ORIEL_OP_MIN, ORIEL_UNSIGNED | sizeof(uint16_t), dest, source, nreduce);
+    return oriel_reduce(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), ORIEL_REDUCE, ORIEL_OP_MIN, ORIEL_UNSIGNED | sizeof(uint16_t), dest, source, nreduce);
 }
 ORIEL_WEAK_TWIN(shmem_uint16_min_reduce);
 
 int pshmem_uint32_min_reduce(shmem_team_t team, uint32_t *dest, const uint32_t *source, size_t nreduce) {
-    return oriel_reduce(ORIEL_SITE, oriel_team_members(team), ORIEL_REDUCE, ORIEL_OP_MIN, ORIEL_UNSIGNED | sizeof(uint32_t), dest, source, nreduce);
+    return oriel_reduce(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), ORIEL_REDUCE, ORIEL_OP_MIN, ORIEL_UNSIGNED | sizeof(uint32_t), dest, source, nreduce);
 }
 ORIEL_WEAK_TWIN(shmem_uint32_min_reduce);
 
 int pshmem_uint64_min_reduce(shmem_team_t team, uint64_t *dest, const uint64_t *source, size_t nreduce) {
-    return oriel_reduce(ORIEL_SITE, oriel_team_members(team), ORIEL_REDUCE, ORIEL_OP_MIN, ORIEL_UNSIGNED | sizeof(uint64_t), dest, source, nreduce);
+    return oriel_reduce(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), ORIEL_REDUCE, ORIEL_OP_MIN, ORIEL_UNSIGNED | sizeof(uint64_t), dest, source, nreduce);
 }
 ORIEL_WEAK_TWIN(shmem_uint64_min_reduce);
 
 int pshmem_size_min_reduce(shmem_team_t team, size_t *dest, const size_t *source, size_t nreduce) {
-    return oriel_reduce(ORIEL_SITE, oriel_team_members(team), ORIEL_REDUCE, ORIEL_OP_MIN, ORIEL_UNSIGNED | sizeof(size_t), dest, source, nreduce);
+    return oriel_reduce(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), ORIEL_REDUCE, ORIEL_OP_MIN, ORIEL_UNSIGNED | sizeof(size_t), dest, source, nreduce);
 }
 ORIEL_WEAK_TWIN(shmem_size_min_reduce);
 
 int pshmem_ptrdiff_min_reduce(shmem_team_t team, ptrdiff_t *dest, const ptrdiff_t *source, size_t nreduce) {
-    return oriel_reduce(ORIEL_SITE, oriel_team_members(team), ORIEL_REDUCE, ORIEL_OP_MIN, ORIEL_SIGNED | sizeof(ptrdiff_t), dest, source, nreduce);
+    return oriel_reduce(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), ORIEL_REDUCE, ORIEL_OP_MIN, ORIEL_SIGNED | sizeof(ptrdiff_t), dest, source, nreduce);
 }
 ORIEL_WEAK_TWIN(shmem_ptrdiff_min_reduce);
 
 void pshmem_short_min_to_all(short *dest, const short *source, int nreduce, int PE_start, int logPE_stride, int PE_size, short *pWrk, long *pSync) {
-    oriel_reduce_to_all(ORIEL_SITE, oriel_active_set(PE_start, logPE_stride, PE_size, pSync), ORIEL_OP_MIN, ORIEL_SIGNED | sizeof(short), dest, source, nreduce, pWrk);
+    oriel_reduce_to_all(ORIEL_SITE, oriel_active_set(ORIEL_SITE, PE_start, logPE_stride, PE_size, pSync), ORIEL_OP_MIN, ORIEL_SIGNED | sizeof(short), dest, source, nreduce, pWrk);
 }
 ORIEL_WEAK_TWIN(shmem_short_min_to_all);
 
 void pshmem_int_min_to_all(int *dest, const int *source, int nreduce, int PE_start, int logPE_stride, int PE_size, int *pWrk, long *pSync) {
-    oriel_reduce_to_all(ORIEL_SITE, oriel_active_set(PE_start, logPE_stride, PE_size, pSync), ORIEL_OP_MIN, ORIEL_SIGNED | sizeof(int), dest, source, nreduce, pWrk);
+    oriel_reduce_to_all(ORIEL_SITE, oriel_active_set(ORIEL_SITE, PE_start, logPE_stride, PE_size, pSync), ORIEL_OP_MIN, ORIEL_SIGNED | sizeof(int), dest, source, nreduce, pWrk);
 }
 ORIEL_WEAK_TWIN(shmem_int_min_to_all);
 
 void pshmem_long_min_to_all(long *dest, const long *source, int nreduce, int PE_start, int logPE_stride, int PE_size, long *pWrk, long *pSync) {
-    oriel_reduce_to_all(ORIEL_SITE, oriel_active_set(PE_start, logPE_stride, PE_size, pSync), ORIEL_OP_MIN, ORIEL_SIGNED | sizeof(long), dest, source, nreduce, pWrk);
+    oriel_reduce_to_all(ORIEL_SITE, oriel_active_set(ORIEL_SITE, PE_start, logPE_stride, PE_size, pSync), ORIEL_OP_MIN, ORIEL_SIGNED | sizeof(long), dest, source, nreduce, pWrk);
 }
 ORIEL_WEAK_TWIN(shmem_long_min_to_all);
 
 void pshmem_longlong_min_to_all(long long *dest, const long long *source, int nreduce, int PE_start, int logPE_stride, int PE_size, long long *pWrk, long *pSync) {
-    oriel_reduce_to_all(ORIEL_SITE, oriel_active_set(PE_start, logPE_stride, PE_size, pSync), ORIEL_OP_MIN, ORIEL_SIGNED | sizeof(long long), dest, source, nreduce, pWrk);
+    oriel_reduce_to_all(ORIEL_SITE, oriel_active_set(ORIEL_SITE, PE_start, logPE_stride, PE_size, pSync), ORIEL_OP_MIN, ORIEL_SIGNED | sizeof(long long), dest, source, nreduce, pWrk);
 }
 ORIEL_WEAK_TWIN(shmem_longlong_min_to_all);
 
 void pshmem_float_min_to_all(float *dest, const float *source, int nreduce, int PE_start, int logPE_stride, int PE_size, float *pWrk, long *pSync) {
-    oriel_reduce_to_all(ORIEL_SITE, oriel_active_set(PE_start, logPE_stride, PE_size, pSync), ORIEL_OP_MIN, ORIEL_REAL | sizeof(float), dest, source, nreduce, pWrk);
+    oriel_reduce_to_all(ORIEL_SITE, oriel_active_set(ORIEL_SITE, PE_start, logPE_stride, PE_size, pSync), ORIEL_OP_MIN, ORIEL_REAL | sizeof(float), dest, source, nreduce, pWrk);
 }
 ORIEL_WEAK_TWIN(shmem_float_min_to_all);
 
 void pshmem_double_min_to_all(double *dest, const double *source, int nreduce, int PE_start, int logPE_stride, int PE_size, double *pWrk, long *pSync) {
-    oriel_reduce_to_all(ORIEL_SITE, oriel_active_set(PE_start, logPE_stride, PE_size, pSync), ORIEL_OP_MIN, ORIEL_REAL | sizeof(double), dest, source, nreduce, pWrk);
+    oriel_reduce_to_all(ORIEL_SITE, oriel_active_set(ORIEL_SITE, PE_start, logPE_stride, PE_size, pSync), ORIEL_OP_MIN, ORIEL_REAL | sizeof(double), dest, source, nreduce, pWrk);
 }
 ORIEL_WEAK_TWIN(shmem_double_min_to_all);
 
 void pshmem_longdouble_min_to_all(long double *dest, const long double *source, int nreduce, int PE_start, int logPE_stride, int PE_size, long double *pWrk, long *pSync) {
-    oriel_reduce_to_all(ORIEL_SITE, oriel_active_set(PE_start, logPE_stride, PE_size, pSync), ORIEL_OP_MIN, ORIEL_REAL | sizeof(long double), dest, source, nreduce, pWrk);
+    oriel_reduce_to_all(ORIEL_SITE, oriel_active_set(ORIEL_SITE, PE_start, logPE_stride, PE_size, pSync), ORIEL_OP_MIN, ORIEL_REAL | sizeof(long double), dest, source, nreduce, pWrk);
 }
 ORIEL_WEAK_TWIN(shmem_longdouble_min_to_all);
 
 int pshmem_float_sum_reduce(shmem_team_t team, float *dest, const float *source, size_t nreduce) {
-    return oriel_reduce(ORIEL_SITE, oriel_team_members(team), ORIEL_REDUCE, ORIEL_OP_SUM, ORIEL_REAL | sizeof(float), dest, source, nreduce);
+    return oriel_reduce(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), ORIEL_REDUCE, ORIEL_OP_SUM, ORIEL_REAL | sizeof(float), dest, source, nreduce);
 }
 ORIEL_WEAK_TWIN(shmem_float_sum_reduce);
 
 int pshmem_double_sum_reduce(shmem_team_t team, double *dest, const double *source, size_t nreduce) {
-    return oriel_reduce(ORIEL_SITE, oriel_team_members(team), ORIEL_REDUCE, ORIEL_OP_SUM, ORIEL_REAL | sizeof(double), dest, source, nreduce);
+    return oriel_reduce(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), ORIEL_REDUCE, ORIEL_OP_SUM, ORIEL_REAL | sizeof(double), dest, source, nreduce);
 }
 ORIEL_WEAK_TWIN(shmem_double_sum_reduce);
 
 int pshmem_longdouble_sum_reduce(shmem_team_t team, long double *dest, const long double *source, size_t nreduce) {
-    return oriel_reduce(ORIEL_SITE, oriel_team_members(team), ORIEL_REDUCE, ORIEL_OP_SUM, ORIEL_REAL | sizeof(long double), dest, source, nreduce);
+    return oriel_reduce(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), ORIEL_REDUCE, ORIEL_OP_SUM, ORIEL_REAL | sizeof(long double), dest, source, nreduce);
 }
 ORIEL_WEAK_TWIN(shmem_longdouble_sum_reduce);
 
 int pshmem_char_sum_reduce(shmem_team_t team, char *dest, const char *source, size_t nreduce) {
-    return oriel_reduce(ORIEL_SITE, oriel_team_members(team), ORIEL_REDUCE, ORIEL_OP_SUM, ORIEL_CHAR | sizeof(char), dest, source, nreduce);
+    return oriel_reduce(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), ORIEL_REDUCE, ORIEL_OP_SUM, ORIEL_CHAR | sizeof(char), dest, source, nreduce);
 }
 ORIEL_WEAK_TWIN(shmem_char_sum_reduce);
 
 int pshmem_schar_sum_reduce(shmem_team_t team, signed char *dest, const signed char *source, size_t nreduce) {
-    return oriel_reduce(ORIEL_SITE, oriel_team_members(team), ORIEL_REDUCE, ORIEL_OP_SUM, ORIEL_SIGNED | sizeof(signed char), dest, source, nreduce);
+    return oriel_reduce(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), ORIEL_REDUCE, ORIEL_OP_SUM, ORIEL_SIGNED | sizeof(signed char), dest, source, nreduce);
 }
 ORIEL_WEAK_TWIN(shmem_schar_sum_reduce);
 
 int pshmem_short_sum_reduce(shmem_team_t team, short *dest, const short *source, size_t nreduce) {
-    return oriel_reduce(ORIEL_SITE, oriel_team_members(team), ORIEL_REDUCE, ORIEL_OP_SUM, ORIEL_SIGNED | sizeof(short), dest, source, nreduce);
+    return oriel_reduce(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), ORIEL_REDUCE, ORIEL_OP_SUM, ORIEL_SIGNED | sizeof(short), dest, source, nreduce);
 }
 ORIEL_WEAK_TWIN(shmem_short_sum_reduce);
 
 int pshmem_int_sum_reduce(shmem_team_t team, int *dest, const int *source, size_t nreduce) {
-    return oriel_reduce(ORIEL_SITE, oriel_team_members(team), ORIEL_REDUCE, ORIEL_OP_SUM, ORIEL_SIGNED | sizeof(int), dest, source, nreduce);
+    return oriel_reduce(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), ORIEL_REDUCE, ORIEL_OP_SUM, ORIEL_SIGNED | sizeof(int), dest, source, nreduce);
 }
 ORIEL_WEAK_TWIN(shmem_int_sum_reduce);
 
 int pshmem_long_sum_reduce(shmem_team_t team, long *dest, const long *source, size_t nreduce) {
-    return oriel_reduce(ORIEL_SITE, oriel_team_members(team), ORIEL_REDUCE, ORIEL_OP_SUM, ORIEL_SIGNED | sizeof(long), dest, source, nreduce);
+    return oriel_reduce(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), ORIEL_REDUCE, ORIEL_OP_SUM, ORIEL_SIGNED | sizeof(long), dest, source, nreduce);
 }
 ORIEL_WEAK_TWIN(shmem_long_sum_reduce);
 
 int pshmem_longlong_sum_reduce(shmem_team_t team, long long *dest, const long long *source, size_t nreduce) {
-    return oriel_reduce(ORIEL_SITE, oriel_team_members(team), ORIEL_REDUCE, ORIEL_OP_SUM, ORIEL_SIGNED | sizeof(long long), dest, source, nreduce);
+    return oriel_reduce(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), ORIEL_REDUCE, ORIEL_OP_SUM, ORIEL_SIGNED | sizeof(long long), dest, source, nreduce);
 }
 ORIEL_WEAK_TWIN(shmem_longlong_sum_reduce);
 
 int pshmem_uchar_sum_reduce(shmem_team_t team, unsigned char *dest, const unsigned char *source, size_t nreduce) {
-    return oriel_reduce(ORIEL_SITE, oriel_team_members(team), ORIEL_REDUCE, ORIEL_OP_SUM, ORIEL_UNSIGNED | sizeof(unsigned char), dest, source, nreduce);
+    return oriel_reduce(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), ORIEL_REDUCE, ORIEL_OP_SUM, ORIEL_UNSIGNED | sizeof(unsigned char), dest, source, nreduce);
 }
 ORIEL_WEAK_TWIN(shmem_uchar_sum_reduce);
 
 int pshmem_ushort_sum_reduce(shmem_team_t team, unsigned short *dest, const unsigned short *source, size_t nreduce) {
-    return oriel_reduce(ORIEL_SITE, oriel_team_members(team), ORIEL_REDUCE, ORIEL_OP_SUM, ORIEL_UNSIGNED | sizeof(unsigned short), dest, source, nreduce);
+    return oriel_reduce(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), ORIEL_REDUCE, ORIEL_OP_SUM, ORIEL_UNSIGNED | sizeof(unsigned short), dest, source, nreduce);
 }
 ORIEL_WEAK_TWIN(shmem_ushort_sum_reduce);
 
 int pshmem_uint_sum_reduce(shmem_team_t team, unsigned int *dest, const unsigned int *source, size_t nreduce) {
-    return oriel_reduce(ORIEL_SITE, oriel_team_members(team), ORIEL_REDUCE, ORIEL_OP_SUM, ORIEL_UNSIGNED | sizeof(unsigned int), dest, source, nreduce);
+    return oriel_reduce(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), ORIEL_REDUCE, ORIEL_OP_SUM, ORIEL_UNSIGNED | sizeof(unsigned int), dest, source, nreduce);
 }
 ORIEL_WEAK_TWIN(shmem_uint_sum_reduce);
 
 int pshmem_ulong_sum_reduce(shmem_team_t team, unsigned long *dest, const unsigned long *source, size_t nreduce) {
-    return oriel_reduce(ORIEL_SITE, oriel_team_members(team), ORIEL_REDUCE, ORIEL_OP_SUM, ORIEL_UNSIGNED | sizeof(unsigned long), dest, source, nreduce);
+    return oriel_reduce(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), ORIEL_REDUCE, ORIEL_OP_SUM, ORIEL_UNSIGNED | sizeof(unsigned long), dest, source, nreduce);
 }
 ORIEL_WEAK_TWIN(shmem_ulong_sum_reduce);
 
 int pshmem_ulonglong_sum_reduce(shmem_team_t team, unsigned long long *dest, const unsigned long long *source, size_t nreduce) {
-    return oriel_reduce(ORIEL_SITE, oriel_team_members(team), ORIEL_REDUCE, ORIEL_OP_SUM, ORIEL_UNSIGNED | sizeof(unsigned long long), dest, source, nreduce);
+    return oriel_reduce(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), ORIEL_REDUCE, ORIEL_OP_SUM, ORIEL_UNSIGNED | sizeof(unsigned long long), dest, source, nreduce);
 }
 ORIEL_WEAK_TWIN(shmem_ulonglong_sum_reduce);
 
 int pshmem_int8_sum_reduce(shmem_team_t team, int8_t *dest, const int8_t *source, size_t nreduce) {
-    return oriel_reduce(ORIEL_SITE, oriel_team_members(team), ORIEL_REDUCE, ORIEL_OP_SUM, ORIEL_SIGNED | sizeof(int8_t), dest, source, nreduce);
+    return oriel_reduce(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), ORIEL_REDUCE, ORIEL_OP_SUM, ORIEL_SIGNED | sizeof(int8_t), dest, source, nreduce);
 }
 ORIEL_WEAK_TWIN(shmem_int8_sum_reduce);
 
 int pshmem_int16_sum_reduce(shmem_team_t team, int16_t *dest, const int16_t *source, size_t nreduce) {
-    return oriel_reduce(ORIEL_SITE, oriel_team_members(team), ORIEL_REDUCE, ORIEL_OP_SUM, ORIEL_SIGNED | sizeof(int16_t), dest, source, nreduce);
+    return oriel_reduce(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), ORIEL_REDUCE, ORIEL_OP_SUM, ORIEL_SIGNED | sizeof(int16_t), dest, source, nreduce);
 }
 ORIEL_WEAK_TWIN(shmem_int16_sum_reduce);
 
 int pshmem_int32_sum_reduce(shmem_team_t team, int32_t *dest, const int32_t *source, size_t nreduce) {
-    return oriel_reduce(ORIEL_SITE, oriel_team_members(team), ORIEL_REDUCE, ORIEL_OP_SUM, ORIEL_SIGNED | sizeof(int32_t), dest, source, nreduce);
+    return oriel_reduce(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), ORIEL_REDUCE, ORIEL_OP_SUM, ORIEL_SIGNED | sizeof(int32_t), dest, source, nreduce);
 }
 ORIEL_WEAK_TWIN(shmem_int32_sum_reduce);
 
 int pshmem_int64_sum_reduce(shmem_team_t team, int64_t *dest, const int64_t *source, size_t nreduce) {
-    return oriel_reduce(ORIEL_SITE, oriel_team_members(team), ORIEL_REDUCE, ORIEL_OP_SUM, ORIEL_SIGNED | sizeof(int64_t), dest, source, nreduce);
+    return oriel_reduce(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), ORIEL_REDUCE, ORIEL_OP_SUM, ORIEL_SIGNED | sizeof(int64_t), dest, source, nreduce);
 }
 ORIEL_WEAK_TWIN(shmem_int64_sum_reduce);
 
 int pshmem_uint8_sum_reduce(shmem_team_t team, uint8_t *dest, const uint8_t *source, size_t nreduce) {
-    return oriel_reduce(ORIEL_SITE, oriel_team_members(team), ORIEL_REDUCE, ORIEL_OP_SUM, ORIEL_UNSIGNED | sizeof(uint8_t), dest, source, nreduce);
+    return oriel_reduce(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), ORIEL_REDUCE, ORIEL_OP_SUM, ORIEL_UNSIGNED | sizeof(uint8_t), dest, source, nreduce);
 }
 ORIEL_WEAK_TWIN(shmem_uint8_sum_reduce);
 
 int pshmem_uint16_sum_reduce(shmem_team_t team, uint16_t *dest, const uint16_t *source, size_t nreduce) {
-    return oriel_reduce(ORIEL_SITE, oriel_team_members(team), ORIEL_REDUCE, ORIEL_OP_SUM, ORIEL_UNSIGNED | sizeof(uint16_t), dest, source, nreduce);
+    return oriel_reduce(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), ORIEL_REDUCE, ORIEL_OP_SUM, ORIEL_UNSIGNED | sizeof(uint16_t), dest, source, nreduce);
 }
 ORIEL_WEAK_TWIN(shmem_uint16_sum_reduce);
 
 int pshmem_uint32_sum_reduce(shmem_team_t team, uint32_t *dest, const uint32_t *source, size_t nreduce) {
-    return oriel_reduce(ORIEL_SITE, oriel_team_members(team), ORIEL_REDUCE, ORIEL_OP_SUM, ORIEL_UNSIGNED | sizeof(uint32_t), dest, source, nreduce);
+    return oriel_reduce(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), ORIEL_REDUCE, ORIEL_OP_SUM, ORIEL_UNSIGNED | sizeof(uint32_t), dest, source, nreduce);
 }
 ORIEL_WEAK_TWIN(shmem_uint32_sum_reduce);
 
 int pshmem_uint64_sum_reduce(shmem_team_t team, uint64_t *dest, const uint64_t *source, size_t nreduce) {
-    return oriel_reduce(ORIEL_SITE, oriel_team_members(team), ORIEL_REDUCE, ORIEL_OP_SUM, ORIEL_UNSIGNED | sizeof(uint64_t), dest, source, nreduce);
+    return oriel_reduce(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), ORIEL_REDUCE, ORIEL_OP_SUM, ORIEL_UNSIGNED | sizeof(uint64_t), dest, source, nreduce);
 }
 ORIEL_WEAK_TWIN(shmem_uint64_sum_reduce);
 
 int pshmem_size_sum_reduce(shmem_team_t team, size_t *dest, const size_t *source, size_t nreduce) {
-    return oriel_reduce(ORIEL_SITE, oriel_team_members(team), ORIEL_REDUCE, ORIEL_OP_SUM, ORIEL_UNSIGNED | sizeof(size_t), dest, source, nreduce);
+    return oriel_reduce(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), ORIEL_REDUCE, ORIEL_OP_SUM, ORIEL_UNSIGNED | sizeof(size_t), dest, source, nreduce);
 }
 ORIEL_WEAK_TWIN(shmem_size_sum_reduce);
 
 int pshmem_ptrdiff_sum_reduce(shmem_team_t team, ptrdiff_t *dest, const ptrdiff_t *source, size_t nreduce) {
-    return oriel_reduce(ORIEL_SITE, oriel_team_members(team), ORIEL_REDUCE, ORIEL_OP_SUM, ORIEL_SIGNED | sizeof(ptrdiff_t), dest, source, nreduce);
+    return oriel_reduce(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), ORIEL_REDUCE, ORIEL_OP_SUM, ORIEL_SIGNED | sizeof(ptrdiff_t), dest, source, nreduce);
 }
 ORIEL_WEAK_TWIN(shmem_ptrdiff_sum_reduce);
 
 int pshmem_complexf_sum_reduce(shmem_team_t team, float _Complex *dest, const float _Complex *source, size_t nreduce) {
-    return oriel_reduce(ORIEL_SITE, oriel_team_members(team), ORIEL_REDUCE, ORIEL_OP_SUM, ORIEL_COMPLEX | sizeof(float _Complex), dest, source, nreduce);
+    return oriel_reduce(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), ORIEL_REDUCE, ORIEL_OP_SUM, ORIEL_COMPLEX | sizeof(float _Complex), dest, source, nreduce);
 }
 ORIEL_WEAK_TWIN(shmem_complexf_sum_reduce);
 
 int pshmem_complexd_sum_reduce(shmem_team_t team, double _Complex *dest, const double _Complex *source, size_t nreduce) {
-    return oriel_reduce(ORIEL_SITE, oriel_team_members(team), ORIEL_REDUCE, ORIEL_OP_SUM, ORIEL_COMPLEX | sizeof(double _Complex), dest, source, nreduce);
+    return oriel_reduce(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), ORIEL_REDUCE, ORIEL_OP_SUM, ORIEL_COMPLEX | sizeof(double _Complex), dest, source, nreduce);
 }
 ORIEL_WEAK_TWIN(shmem_complexd_sum_reduce);
 
 void pshmem_short_sum_to_all(short *dest, const short *source, int nreduce, int PE_start, int logPE_stride, int PE_size, short *pWrk, long *pSync) {
-    oriel_reduce_to_all(ORIEL_SITE, oriel_active_set(PE_start, logPE_stride, PE_size, pSync), ORIEL_OP_SUM, ORIEL_SIGNED | sizeof(short), dest, source, nreduce, pWrk);
+    oriel_reduce_to_all(ORIEL_SITE, oriel_active_set(ORIEL_SITE, PE_start, logPE_stride, PE_size, pSync), ORIEL_OP_SUM, ORIEL_SIGNED | sizeof(short), dest, source, nreduce, pWrk);
 }
 ORIEL_WEAK_TWIN(shmem_short_sum_to_all);
 
 void pshmem_int_sum_to_all(int *dest, const int *source, int nreduce, int PE_start, int logPE_stride, int PE_size, int *pWrk, long *pSync) {
-    oriel_reduce_to_all(ORIEL_SITE, oriel_active_set(PE_start, logPE_stride, PE_size, pSync), ORIEL_OP_SUM, ORIEL_SIGNED | sizeof(int), dest, source, nreduce, pWrk);
+    oriel_reduce_to_all(ORIEL_SITE, oriel_active_set(ORIEL_SITE, PE_start, logPE_stride, PE_size, pSync), ORIEL_OP_SUM, ORIEL_SIGNED | sizeof(int), dest, source, nreduce, pWrk);
 }
 ORIEL_WEAK_TWIN(shmem_int_sum_to_all);
 
 void pshmem_long_sum_to_all(long *dest, const long *source, int nreduce, int PE_start, int logPE_stride, int PE_size, long *pWrk, long *pSync) {
-    oriel_reduce_to_all(ORIEL_SITE, oriel_active_set(PE_start, logPE_stride, PE_size, pSync), ORIEL_OP_SUM, ORIEL_SIGNED | sizeof(long), dest, source, nreduce, pWrk);
+    oriel_reduce_to_all(ORIEL_SITE, oriel_active_set(ORIEL_SITE, PE_start, logPE_stride, PE_size, pSync), ORIEL_OP_SUM, ORIEL_SIGNED | sizeof(long), dest, source, nreduce, pWrk);
 }
 ORIEL_WEAK_TWIN(shmem_long_sum_to_all);
 
 void pshmem_longlong_sum_to_all(long long *dest, const long long *source, int nreduce, int PE_start, int logPE_stride, int PE_size, long long *pWrk, long *pSync) {
-    oriel_reduce_to_all(ORIEL_SITE, oriel_active_set(PE_start, logPE_stride, PE_size, pSync), ORIEL_OP_SUM, ORIEL_SIGNED | sizeof(long long), dest, source, nreduce, pWrk);
+    oriel_reduce_to_all(ORIEL_SITE, oriel_active_set(ORIEL_SITE, PE_start, logPE_stride, PE_size, pSync), ORIEL_OP_SUM, ORIEL_SIGNED | sizeof(long long), dest, source, nreduce, pWrk);
 }
 ORIEL_WEAK_TWIN(shmem_longlong_sum_to_all);
 
 void pshmem_float_sum_to_all(float *dest, const float *source, int nreduce, int PE_start, int logPE_stride, int PE_size, float *pWrk, long *pSync) {
-    oriel_reduce_to_all(ORIEL_SITE, oriel_active_set(PE_start, logPE_stride, PE_size, pSync), ORIEL_OP_SUM, ORIEL_REAL | sizeof(float), dest, source, nreduce, pWrk);
+    oriel_reduce_to_all(ORIEL_SITE, oriel_active_set(ORIEL_SITE, PE_start, logPE_stride, PE_size, pSync), ORIEL_OP_SUM, ORIEL_REAL | sizeof(float), dest, source, nreduce, pWrk);
 }
 ORIEL_WEAK_TWIN(shmem_float_sum_to_all);
 
 void pshmem_double_sum_to_all(double *dest, const double *source, int nreduce, int PE_start, int logPE_stride, int PE_size, double *pWrk, long *pSync) {
-    oriel_reduce_to_all(ORIEL_SITE, oriel_active_set(PE_start, logPE_stride, PE_size, pSync), ORIEL_OP_SUM, ORIEL_REAL | sizeof(double), dest, source, nreduce, pWrk);
+    oriel_reduce_to_all(ORIEL_SITE, oriel_active_set(ORIEL_SITE, PE_start, logPE_stride, PE_size, pSync), ORIEL_OP_SUM, ORIEL_REAL | sizeof(double), dest, source, nreduce, pWrk);
 }
 ORIEL_WEAK_TWIN(shmem_double_sum_to_all);
 
 void pshmem_longdouble_sum_to_all(long double *dest, const long double *source, int nreduce, int PE_start, int logPE_stride, int PE_size, long double *pWrk, long *pSync) {
-    oriel_reduce_to_all(ORIEL_SITE, oriel_active_set(PE_start, logPE_stride, PE_size, pSync), ORIEL_OP_SUM, ORIEL_REAL | sizeof(long double), dest, source, nreduce, pWrk);
+    oriel_reduce_to_all(ORIEL_SITE, oriel_active_set(ORIEL_SITE, PE_start, logPE_stride, PE_size, pSync), ORIEL_OP_SUM, ORIEL_REAL | sizeof(long double), dest, source, nreduce, pWrk);
 }
 ORIEL_WEAK_TWIN(shmem_longdouble_sum_to_all);
 
 void pshmem_complexf_sum_to_all(float _Complex *dest, const float _Complex *source, int nreduce, int PE_start, int logPE_stride, int PE_size, float _Complex *pWrk, long *pSync) {
-    oriel_reduce_to_all(ORIEL_SITE, oriel_active_set(PE_start, logPE_stride, PE_size, pSync), ORIEL_OP_SUM, ORIEL_COMPLEX | sizeof(float _Complex), dest, source, nreduce, pWrk);
+    oriel_reduce_to_all(ORIEL_SITE, oriel_active_set(ORIEL_SITE, PE_start, logPE_stride, PE_size, pSync), ORIEL_OP_SUM, ORIEL_COMPLEX | sizeof(float _Complex), dest, source, nreduce, pWrk);
 }
 ORIEL_WEAK_TWIN(shmem_complexf_sum_to_all);
 
 void pshmem_complexd_sum_to_all(double _Complex *dest, const double _Complex *source, int nreduce, int PE_start, int logPE_stride, int PE_size, double _Complex *pWrk, long *pSync) {
-    oriel_reduce_to_all(ORIEL_SITE, oriel_active_set(PE_start, logPE_stride, PE_size, pSync), ORIEL_OP_SUM, ORIEL_COMPLEX | sizeof(double _Complex), dest, source, nreduce, pWrk);
+    oriel_reduce_to_all(ORIEL_SITE, oriel_active_set(ORIEL_SITE, PE_start, logPE_stride, PE_size, pSync), ORIEL_OP_SUM, ORIEL_COMPLEX | sizeof(double _Complex), dest, source, nreduce, pWrk);
 }
 ORIEL_WEAK_TWIN(shmem_complexd_sum_to_all);
 
 int pshmem_float_prod_reduce(shmem_team_t team, float *dest, const float *source, size_t nreduce) {
-    return oriel_reduce(ORIEL_SITE, oriel_team_members(team), ORIEL_REDUCE, ORIEL_OP_PROD, ORIEL_REAL | sizeof(float), dest, source, nreduce);
+    return oriel_reduce(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), ORIEL_REDUCE, ORIEL_OP_PROD, ORIEL_REAL | sizeof(float), dest, source, nreduce);
 }
 ORIEL_WEAK_TWIN(shmem_float_prod_reduce);
 
 int pshmem_double_prod_reduce(shmem_team_t team, double *dest, const double *source, size_t nreduce) {
-    return oriel_reduce(ORIEL_SITE, oriel_team_members(team), ORIEL_REDUCE, ORIEL_OP_PROD, ORIEL_REAL | sizeof(double), dest, source, nreduce);
+    return oriel_reduce(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), ORIEL_REDUCE, ORIEL_OP_PROD, ORIEL_REAL | sizeof(double), dest, source, nreduce);
 }
 ORIEL_WEAK_TWIN(shmem_double_prod_reduce);
 
 int pshmem_longdouble_prod_reduce(shmem_team_t team, long double *dest, const long double *source, size_t nreduce) {
-    return oriel_reduce(ORIEL_SITE, oriel_team_members(team), ORIEL_REDUCE, ORIEL_OP_PROD, ORIEL_REAL | sizeof(long double), dest, source, nreduce);
+    return oriel_reduce(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), ORIEL_REDUCE, ORIEL_OP_PROD, ORIEL_REAL | sizeof(long double), dest, source, nreduce);
 }
 ORIEL_WEAK_TWIN(shmem_longdouble_prod_reduce);
 
 int pshmem_char_prod_reduce(shmem_team_t team, char *dest, const char *source, size_t nreduce) {
-    return oriel_reduce(ORIEL_SITE, oriel_team_members(team), ORIEL_REDUCE, ORIEL_OP_PROD, ORIEL_CHAR | sizeof(char), dest, source, nreduce);
+    return oriel_reduce(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), ORIEL_REDUCE, ORIEL_OP_PROD, ORIEL_CHAR | sizeof(char), dest, source, nreduce);
 }
 ORIEL_WEAK_TWIN(shmem_char_prod_reduce);
 
 int pshmem_schar_prod_reduce(shmem_team_t team, signed char *dest, const signed char *source, size_t nreduce) {
-    return oriel_reduce(ORIEL_SITE, oriel_team_members(team), ORIEL_REDUCE, ORIEL_OP_PROD, ORIEL_SIGNED | sizeof(signed char), dest, source, nreduce);
+    return oriel_reduce(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), ORIEL_REDUCE, ORIEL_OP_PROD, ORIEL_SIGNED | sizeof(signed char), dest, source, nreduce);
 }
 ORIEL_WEAK_TWIN(shmem_schar_prod_reduce);
 
 int pshmem_short_prod_reduce(shmem_team_t team, short *dest, const short *source, size_t nreduce) {
-    return oriel_reduce(ORIEL_SITE, oriel_team_members(team), ORIEL_REDUCE, ORIEL_OP_PROD, ORIEL_SIGNED | sizeof(short), dest, source, nreduce);
+    return oriel_reduce(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), ORIEL_REDUCE, ORIEL_OP_PROD, ORIEL_SIGNED | sizeof(short), dest, source, nreduce);
 }
 ORIEL_WEAK_TWIN(shmem_short_prod_reduce);
 
 int pshmem_int_prod_reduce(shmem_team_t team, int *dest, const int *source, size_t nreduce) {
-    return oriel_reduce(ORIEL_SITE, oriel_team_members(team), ORIEL_REDUCE, ORIEL_OP_PROD, ORIEL_SIGNED | sizeof(int), dest, source, nreduce);
+    return oriel_reduce(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), ORIEL_REDUCE, ORIEL_OP_PROD, ORIEL_SIGNED | sizeof(int), dest, source, nreduce);
 }
 ORIEL_WEAK_TWIN(shmem_int_prod_reduce);
 
 int pshmem_long_prod_reduce(shmem_team_t team, long *dest, const long *source, size_t nreduce) {
-    return oriel_reduce(ORIEL_SITE, oriel_team_members(team), ORIEL_REDUCE, ORIEL_OP_PROD, ORIEL_SIGNED | sizeof(long), dest, source, nreduce);
+    return oriel_reduce(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), ORIEL_REDUCE, ORIEL_OP_PROD, ORIEL_SIGNED | sizeof(long), dest, source, nreduce);
 }
 ORIEL_WEAK_TWIN(shmem_long_prod_reduce);
 
 int pshmem_longlong_prod_reduce(shmem_team_t team, long long *dest, const long long *source, size_t nreduce) {
-    return oriel_reduce(ORIEL_SITE, oriel_team_members(team), ORIEL_REDUCE, ORIEL_OP_PROD, ORIEL_SIGNED | sizeof(long long), dest, source, nreduce);
+    return oriel_reduce(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), ORIEL_REDUCE, ORIEL_OP_PROD, ORIEL_SIGNED | sizeof(long long), dest, source, nreduce);
 }
 ORIEL_WEAK_TWIN(shmem_longlong_prod_reduce);
 
 int pshmem_uchar_prod_reduce(shmem_team_t team, unsigned char *dest, const unsigned char *source, size_t nreduce) {
-    return oriel_reduce(ORIEL_SITE, oriel_team_members(team), ORIEL_REDUCE, ORIEL_OP_PROD, ORIEL_UNSIGNED | sizeof(unsigned char), dest, source, nreduce);
+    return oriel_reduce(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), ORIEL_REDUCE, ORIEL_OP_PROD, ORIEL_UNSIGNED | sizeof(unsigned char), dest, source, nreduce);
 }
 ORIEL_WEAK_TWIN(shmem_uchar_prod_reduce);
 
 int pshmem_ushort_prod_reduce(shmem_team_t team, unsigned short *dest, const unsigned short *source, size_t nreduce) {
-    return oriel_reduce(ORIEL_SITE, oriel_team_members(team), ORIEL_REDUCE, ORIEL_OP_PROD, ORIEL_UNSIGNED | sizeof(unsigned short), dest, source, nreduce);
+    return oriel_reduce(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), ORIEL_REDUCE, ORIEL_OP_PROD, ORIEL_UNSIGNED | sizeof(unsigned short), dest, source, nreduce);
 }
 ORIEL_WEAK_TWIN(shmem_ushort_prod_reduce);
 
 int pshmem_uint_prod_reduce(shmem_team_t team, unsigned int *dest, const unsigned int *source, size_t nreduce) {
-    return oriel_reduce(ORIEL_SITE, oriel_team_members(team), ORIEL_REDUCE, ORIEL_OP_PROD, ORIEL_UNSIGNED | sizeof(unsigned int), dest, source, nreduce);
+    return oriel_reduce(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), ORIEL_REDUCE, ORIEL_OP_PROD, ORIEL_UNSIGNED | sizeof(unsigned int), dest, source, nreduce);
 }
 ORIEL_WEAK_TWIN(shmem_uint_prod_reduce);
 
 int pshmem_ulong_prod_reduce(shmem_team_t team, unsigned long *dest, const unsigned long *source, size_t nreduce) {
-    return oriel_reduce(ORIEL_SITE, oriel_team_members(team), ORIEL_REDUCE, ORIEL_OP_PROD, ORIEL_UNSIGNED | sizeof(unsigned long), dest, source, nreduce);
+    return oriel_reduce(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), ORIEL_REDUCE, ORIEL_OP_PROD, ORIEL_UNSIGNED | sizeof(unsigned long), dest, source, nreduce);
 }
 ORIEL_WEAK_TWIN(shmem_ulong_prod_reduce);
 
 int pshmem_ulonglong_prod_reduce(shmem_team_t team, unsigned long long *dest, const unsigned long long *source, size_t nreduce) {
-    return oriel_reduce(ORIEL_SITE, oriel_team_members(team), ORIEL_REDUCE, ORIEL_OP_PROD, ORIEL_UNSIGNED | sizeof(unsigned long long), dest, source, nreduce);
+    return oriel_reduce(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), ORIEL_REDUCE, ORIEL_OP_PROD, ORIEL_UNSIGNED | sizeof(unsigned long long), dest, source, nreduce);
 }
 ORIEL_WEAK_TWIN(shmem_ulonglong_prod_reduce);
 
 int pshmem_int8_prod_reduce(shmem_team_t team, int8_t *dest, const int8_t *source, size_t nreduce) {
-    return oriel_reduce(ORIEL_SITE, oriel_team_members(team), ORIEL_REDUCE, ORIEL_OP_PROD, ORIEL_SIGNED | sizeof(int8_t), dest, source, nreduce);
+    return oriel_reduce(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), ORIEL_REDUCE, ORIEL_OP_PROD, ORIEL_SIGNED | sizeof(int8_t), dest, source, nreduce);
 }
 ORIEL_WEAK_TWIN(shmem_int8_prod_reduce);
 
 int pshmem_int16_prod_reduce(shmem_team_t team, int16_t *dest, const int16_t *source, size_t nreduce) {
-    return oriel_reduce(ORIEL_SITE, oriel_team_members(team), ORIEL_REDUCE, ORIEL_OP_PROD, ORIEL_SIGNED | sizeof(int16_t), dest, source, nreduce);
+    return oriel_reduce(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), ORIEL_REDUCE, ORIEL_OP_PROD, ORIEL_SIGNED | sizeof(int16_t), dest, source, nreduce);
 }
 ORIEL_WEAK_TWIN(shmem_int16_prod_reduce);
 
 int pshmem_int32_prod_reduce(shmem_team_t team, int32_t *dest, const int32_t *source, size_t nreduce) {
-    return oriel_reduce(ORIEL_SITE, oriel_team_members(team), ORIEL_REDUCE, ORIEL_OP_PROD, ORIEL_SIGNED | sizeof(int32_t), dest, source, nreduce);
+    return oriel_reduce(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), ORIEL_REDUCE, ORIEL_OP_PROD, ORIEL_SIGNED | sizeof(int32_t), dest, source, nreduce);
 }
 ORIEL_WEAK_TWIN(shmem_int32_prod_reduce);
 
 int pshmem_int64_prod_reduce(shmem_team_t team, int64_t *dest, const int64_t *source, size_t nreduce) {
-    return oriel_reduce(ORIEL_SITE, oriel_team_members(team), ORIEL_REDUCE, ORIEL_OP_PROD, ORIEL_SIGNED | sizeof(int64_t), dest, source, nreduce);
+    return oriel_reduce(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), ORIEL_REDUCE, ORIEL_OP_PROD, ORIEL_SIGNED | sizeof(int64_t), dest, source, nreduce);
 }
 ORIEL_WEAK_TWIN(shmem_int64_prod_reduce);
 
 int pshmem_uint8_prod_reduce(shmem_team_t team, uint8_t *dest, const uint8_t *source, size_t nreduce) {
-    return oriel_reduce(ORIEL_SITE, oriel_team_members(team), ORIEL_REDUCE, ORIEL_OP_PROD, ORIEL_UNSIGNED | sizeof(uint8_t), dest, source, nreduce);
+    return oriel_reduce(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), ORIEL_REDUCE, ORIEL_OP_PROD, ORIEL_UNSIGNED | sizeof(uint8_t), dest, source, nreduce);
 }
 ORIEL_WEAK_TWIN(shmem_uint8_prod_reduce);
 
 int pshmem_uint16_prod_reduce(shmem_team_t team, uint16_t *dest, const uint16_t *source, size_t nreduce) {
-    return oriel_reduce(ORIEL_SITE, oriel_team_members(team), ORIEL_REDUCE, ORIEL_OP_PROD, ORIEL_UNSIGNED | sizeof(uint16_t), dest, source, nreduce);
+    return oriel_reduce(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), ORIEL_REDUCE, ORIEL_OP_PROD, ORIEL_UNSIGNED | sizeof(uint16_t), dest, source, nreduce);
 }
 ORIEL_WEAK_TWIN(shmem_uint16_prod_reduce);
 
 int pshmem_uint32_prod_reduce(shmem_team_t team, uint32_t *dest, const uint32_t *source, size_t nreduce) {
-    return oriel_reduce(ORIEL_SITE, oriel_team_members(team), ORIEL_REDUCE, ORIEL_OP_PROD, ORIEL_UNSIGNED | sizeof(uint32_t), dest, source, nreduce);
+    return oriel_reduce(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), ORIEL_REDUCE, ORIEL_OP_PROD, ORIEL_UNSIGNED | sizeof(uint32_t), dest, source, nreduce);
 }
 ORIEL_WEAK_TWIN(shmem_uint32_prod_reduce);
 
 int pshmem_uint64_prod_reduce(shmem_team_t team, uint64_t *dest, const uint64_t *source, size_t nreduce) {
-    return oriel_reduce(ORIEL_SITE, oriel_team_members(team), ORIEL_REDUCE, ORIEL_OP_PROD, ORIEL_UNSIGNED | sizeof(uint64_t), dest, source, nreduce);
+    return oriel_reduce(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), ORIEL_REDUCE, ORIEL_OP_PROD, ORIEL_UNSIGNED | sizeof(uint64_t), dest, source, nreduce);
 }
 ORIEL_WEAK_TWIN(shmem_uint64_prod_reduce);
 
 int pshmem_size_prod_reduce(shmem_team_t team, size_t *dest, const size_t *source, size_t nreduce) {
-    return oriel_reduce(ORIEL_SITE, oriel_team_members(team), ORIEL_REDUCE, ORIEL_OP_PROD, ORIEL_UNSIGNED | sizeof(size_t), dest, source, nreduce);
+    return oriel_reduce(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), ORIEL_REDUCE, ORIEL_OP_PROD, ORIEL_UNSIGNED | sizeof(size_t), dest, source, nreduce);
 }
 ORIEL_WEAK_TWIN(shmem_size_prod_reduce);
 
 int pshmem_ptrdiff_prod_reduce(shmem_team_t team, ptrdiff_t *dest, const ptrdiff_t *source, size_t nreduce) {
-    return oriel_reduce(ORIEL_SITE, oriel_team_members(team), ORIEL_REDUCE, ORIEL_OP_PROD, ORIEL_SIGNED | sizeof(ptrdiff_t), dest, source, nreduce);
+    return oriel_reduce(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), ORIEL_REDUCE, ORIEL_OP_PROD, ORIEL_SIGNED | sizeof(ptrdiff_t), dest, source, nreduce);
 }
 ORIEL_WEAK_TWIN(shmem_ptrdiff_prod_reduce);
 
 int pshmem_complexf_prod_reduce(shmem_team_t team, float _Complex *dest, const float _Complex *source, size_t nreduce) {
-    return oriel_reduce(ORIEL_SITE, oriel_team_members(team), ORIEL_REDUCE, ORIEL_OP_PROD, ORIEL_COMPLEX | sizeof(float _Complex), dest, source, nreduce);
+    return oriel_reduce(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), ORIEL_REDUCE, ORIEL_OP_PROD, ORIEL_COMPLEX | sizeof(float _Complex), dest, source, nreduce);
 }
 ORIEL_WEAK_TWIN(shmem_complexf_prod_reduce);
 
 int pshmem_complexd_prod_reduce(shmem_team_t team, double _Complex *dest, const double _Complex *source, size_t nreduce) {
-    return oriel_reduce(ORIEL_SITE, oriel_team_members(team), ORIEL_REDUCE, ORIEL_OP_PROD, ORIEL_COMPLEX | sizeof(double _Complex), dest, source, nreduce);
+    return oriel_reduce(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), ORIEL_REDUCE, ORIEL_OP_PROD, ORIEL_COMPLEX | sizeof(double _Complex), dest, source, nreduce);
 }
 ORIEL_WEAK_TWIN(shmem_complexd_prod_reduce);
 
 void pshmem_short_prod_to_all(short *dest, const short *source, int nreduce, int PE_start, int logPE_stride, int PE_size, short *pWrk, long *pSync) {
-    oriel_reduce_to_all(ORIEL_SITE, oriel_active_set(PE_start, logPE_stride, PE_size, pSync), ORIEL_OP_PROD, ORIEL_SIGNED | sizeof(short), dest, source, nreduce, pWrk);
+    oriel_reduce_to_all(ORIEL_SITE, oriel_active_set(ORIEL_SITE, PE_start, logPE_stride, PE_size, pSync), ORIEL_OP_PROD, ORIEL_SIGNED | sizeof(short), dest, source, nreduce, pWrk);
 }
 ORIEL_WEAK_TWIN(shmem_short_prod_to_all);
 
 void pshmem_int_prod_to_all(int *dest, const int *source, int nreduce, int PE_start, int logPE_stride, int PE_size, int *pWrk, long *pSync) {
-    oriel_reduce_to_all(ORIEL_SITE, oriel_active_set(PE_start, logPE_stride, PE_size, pSync), ORIEL_OP_PROD, ORIEL_SIGNED | sizeof(int), dest, source, nreduce, pWrk);
+    oriel_reduce_to_all(ORIEL_SITE, oriel_active_set(ORIEL_SITE, PE_start, logPE_stride, PE_size, pSync), ORIEL_OP_PROD, ORIEL_SIGNED | sizeof(int), dest, source, nreduce, pWrk);
 }
 ORIEL_WEAK_TWIN(shmem_int_prod_to_all);
 
 void pshmem_long_prod_to_all(long *dest, const long *source, int nreduce, int PE_start, int logPE_stride, int PE_size, long *pWrk, long *pSync) {
-    oriel_reduce_to_all(ORIEL_SITE, oriel_active_set(PE_start, logPE_stride, PE_size, pSync), ORIEL_OP_PROD, ORIEL_SIGNED | sizeof(long), dest, source, nreduce, pWrk);
+    oriel_reduce_to_all(ORIEL_SITE, oriel_active_set(ORIEL_SITE, PE_start, logPE_stride, PE_size, pSync), ORIEL_OP_PROD, ORIEL_SIGNED | sizeof(long), dest, source, nreduce, pWrk);
 }
 ORIEL_WEAK_TWIN(shmem_long_prod_to_all);
 
 void pshmem_longlong_prod_to_all(long long *dest, const long long *source, int nreduce, int PE_start, int logPE_stride, int PE_size, long long *pWrk, long *pSync) {
-    oriel_reduce_to_all(ORIEL_SITE, oriel_active_set(PE_start, logPE_stride, PE_size, pSync), ORIEL_OP_PROD, ORIEL_SIGNED | sizeof(long long), dest, source, nreduce, pWrk);
+    oriel_reduce_to_all(ORIEL_SITE, oriel_active_set(ORIEL_SITE, PE_start, logPE_stride, PE_size, pSync), ORIEL_OP_PROD, ORIEL_SIGNED | sizeof(long long), dest, source, nreduce, pWrk);
 }
 ORIEL_WEAK_TWIN(shmem_longlong_prod_to_all);
 
 void pshmem_float_prod_to_all(float *dest, const float *source, int nreduce, int PE_start, int logPE_stride, int PE_size, float *pWrk, long *pSync) {
-    oriel_reduce_to_all(ORIEL_SITE, oriel_active_set(PE_start, logPE_stride, PE_size, pSync), ORIEL_OP_PROD, ORIEL_REAL | sizeof(float), dest, source, nreduce, pWrk);
+    oriel_reduce_to_all(ORIEL_SITE, oriel_active_set(ORIEL_SITE, PE_start, logPE_stride, PE_size, pSync), ORIEL_OP_PROD, ORIEL_REAL | sizeof(float), dest, source, nreduce, pWrk);
 }
 ORIEL_WEAK_TWIN(shmem_float_prod_to_all);
 
 void pshmem_double_prod_to_all(double *dest, const double *source, int nreduce, int PE_start, int logPE_stride, int PE_size, double *pWrk, long *pSync) {
-    oriel_reduce_to_all(ORIEL_SITE, oriel_active_set(PE_start, logPE_stride, PE_size, pSync), ORIEL_OP_PROD, ORIEL_REAL | sizeof(double), dest, source, nreduce, pWrk);
+    oriel_reduce_to_all(ORIEL_SITE, oriel_active_set(ORIEL_SITE, PE_start, logPE_stride, PE_size, pSync), ORIEL_OP_PROD, ORIEL_REAL | sizeof(double), dest, source, nreduce, pWrk);
 }
 ORIEL_WEAK_TWIN(shmem_double_prod_to_all);
 
 void pshmem_longdouble_prod_to_all(long double *dest, const long double *source, int nreduce, int PE_start, int logPE_stride, int PE_size, long double *pWrk, long *pSync) {
-    oriel_reduce_to_all(ORIEL_SITE, oriel_active_set(PE_start, logPE_stride, PE_size, pSync), ORIEL_OP_PROD, ORIEL_REAL | sizeof(long double), dest, source, nreduce, pWrk);
+    oriel_reduce_to_all(ORIEL_SITE, oriel_active_set(ORIEL_SITE, PE_start, logPE_stride, PE_size, pSync), ORIEL_OP_PROD, ORIEL_REAL | sizeof(long double), dest, source, nreduce, pWrk);
 }
 ORIEL_WEAK_TWIN(shmem_longdouble_prod_to_all);
 
 void pshmem_complexf_prod_to_all(float _Complex *dest, const float _Complex *source, int nreduce, int PE_start, int logPE_stride, int PE_size, float _Complex *pWrk, long *pSync) {
-    oriel_reduce_to_all(ORIEL_SITE, oriel_active_set(PE_start, logPE_stride, PE_size, pSync), ORIEL_OP_PROD, ORIEL_COMPLEX | sizeof(float _Complex), dest, source, nreduce, pWrk);
+    oriel_reduce_to_all(ORIEL_SITE, oriel_active_set(ORIEL_SITE, PE_start, logPE_stride, PE_size, pSync), ORIEL_OP_PROD, ORIEL_COMPLEX | sizeof(float _Complex), dest, source, nreduce, pWrk);
 }
 ORIEL_WEAK_TWIN(shmem_complexf_prod_to_all);
 
 void pshmem_complexd_prod_to_all(double _Complex *dest, const double _Complex *source, int nreduce, int PE_start, int logPE_stride, int PE_size, double _Complex *pWrk, long *pSync) {
-    oriel_reduce_to_all(ORIEL_SITE, oriel_active_set(PE_start, logPE_stride, PE_size, pSync), ORIEL_OP_PROD, ORIEL_COMPLEX | sizeof(double _Complex), dest, source, nreduce, pWrk);
+    oriel_reduce_to_all(ORIEL_SITE, oriel_active_set(ORIEL_SITE, PE_start, logPE_stride, PE_size, pSync), ORIEL_OP_PROD, ORIEL_COMPLEX | sizeof(double _Complex), dest, source, nreduce, pWrk);
 }
 ORIEL_WEAK_TWIN(shmem_complexd_prod_to_all);
 
 int pshmem_float_sum_inscan(shmem_team_t team, float *dest, const float *source, size_t nelems) {
-    return oriel_reduce(ORIEL_SITE, oriel_team_members(team), ORIEL_INSCAN, ORIEL_OP_SUM, ORIEL_REAL | sizeof(float), dest, source, nelems);
+    return oriel_reduce(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), ORIEL_INSCAN, ORIEL_OP_SUM, ORIEL_REAL | sizeof(float), dest, source, nelems);
 }
 ORIEL_WEAK_TWIN(shmem_float_sum_inscan);
 
 int pshmem_double_sum_inscan(shmem_team_t team, double *dest, const double *source, size_t nelems) {
-    return oriel_reduce(ORIEL_SITE, oriel_team_members(team), ORIEL_INSCAN, ORIEL_OP_SUM, ORIEL_REAL | sizeof(double), dest, source, nelems);
+    return oriel_reduce(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), ORIEL_INSCAN, ORIEL_OP_SUM, ORIEL_REAL | sizeof(double), dest, source, nelems);
 }
 ORIEL_WEAK_TWIN(shmem_double_sum_inscan);
 
 int pshmem_longdouble_sum_inscan(shmem_team_t team, long double *dest, const long double *source, size_t nelems) {
-    return oriel_reduce(ORIEL_SITE, oriel_team_members(team), ORIEL_INSCAN, ORIEL_OP_SUM, ORIEL_REAL | sizeof(long double), dest, source, nelems);
+    return oriel_reduce(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), ORIEL_INSCAN, ORIEL_OP_SUM, ORIEL_REAL | sizeof(long double), dest, source, nelems);
 }
 ORIEL_WEAK_TWIN(shmem_longdouble_sum_inscan);
 
 int pshmem_char_sum_inscan(shmem_team_t team, char *dest, const char *source, size_t nelems) {
-    return oriel_reduce(ORIEL_SITE, oriel_team_members(team), ORIEL_INSCAN, ORIEL_OP_SUM, ORIEL_CHAR | sizeof(char), dest, source, nelems);
+    return oriel_reduce(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), ORIEL_INSCAN, ORIEL_OP_SUM, ORIEL_CHAR | sizeof(char), dest, source, nelems);
 }
 ORIEL_WEAK_TWIN(shmem_char_sum_inscan);
 
 int pshmem_schar_sum_inscan(shmem_team_t team, signed char *dest, const signed char *source, size_t nelems) {
-    return oriel_reduce(ORIEL_SITE, oriel_team_members(team), ORIEL_INSCAN, ORIEL_OP_SUM, ORIEL_SIGNED | sizeof(signed char), dest, source, nelems);
+    return oriel_reduce(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), ORIEL_INSCAN, ORIEL_OP_SUM, ORIEL_SIGNED | sizeof(signed char), dest, source, nelems);
 }
 ORIEL_WEAK_TWIN(shmem_schar_sum_inscan);
 
 int pshmem_short_sum_inscan(shmem_team_t team, short *dest, const short *source, size_t nelems) {
-    return oriel_reduce(ORIEL_SITE, oriel_team_members(team), ORIEL_INSCAN, ORIEL_OP_SUM, ORIEL_SIGNED | sizeof(short), dest, source, nelems);
+    return oriel_reduce(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), ORIEL_INSCAN, ORIEL_OP_SUM, ORIEL_SIGNED | sizeof(short), dest, source, nelems);
 }
 ORIEL_WEAK_TWIN(shmem_short_sum_inscan);
 
 int pshmem_int_sum_inscan(shmem_team_t team, int *dest, const int *source, size_t nelems) {
-    return oriel_reduce(ORIEL_SITE, oriel_team_members(team), ORIEL_INSCAN, ORIEL_OP_SUM, ORIEL_SIGNED | sizeof(int), dest, source, nelems);
+    return oriel_reduce(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), ORIEL_INSCAN, ORIEL_OP_SUM, ORIEL_SIGNED | sizeof(int), dest, source, nelems);
 }
 ORIEL_WEAK_TWIN(shmem_int_sum_inscan);
 
 int pshmem_long_sum_inscan(shmem_team_t team, long *dest, const long *source, size_t nelems) {
-    return oriel_reduce(ORIEL_SITE, oriel_team_members(team), ORIEL_INSCAN, ORIEL_OP_SUM, ORIEL_SIGNED | sizeof(long), dest, source, nelems);
+    return oriel_reduce(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), ORIEL_INSCAN, ORIEL_OP_SUM, ORIEL_SIGNED | sizeof(long), dest, source, nelems);
 }
 ORIEL_WEAK_TWIN(shmem_long_sum_inscan);
 
 int pshmem_longlong_sum_inscan(shmem_team_t team, long long *dest, const long long *source, size_t nelems) {
-    return oriel_reduce(ORIEL_SITE, oriel_team_members(team), ORIEL_INSCAN, ORIEL_OP_SUM, ORIEL_SIGNED | sizeof(long long), dest, source, nelems);
+    return oriel_reduce(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), ORIEL_INSCAN, ORIEL_OP_SUM, ORIEL_SIGNED | sizeof(long long), dest, source, nelems);
 }
 ORIEL_WEAK_TWIN(shmem_longlong_sum_inscan);
 
 int pshmem_uchar_sum_inscan(shmem_team_t team, unsigned char *dest, const unsigned char *source, size_t nelems) {
-    return oriel_reduce(ORIEL_SITE, oriel_team_members(team), ORIEL_INSCAN, ORIEL_OP_SUM, ORIEL_UNSIGNED | sizeof(unsigned char), dest, source, nelems);
+    return oriel_reduce(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), ORIEL_INSCAN, ORIEL_OP_SUM, ORIEL_UNSIGNED | sizeof(unsigned char), dest, source, nelems);
 }
 ORIEL_WEAK_TWIN(shmem_uchar_sum_inscan);
 
 int pshmem_ushort_sum_inscan(shmem_team_t team, unsigned short *dest, const unsigned short *source, size_t nelems) {
-    return oriel_reduce(ORIEL_SITE, oriel_team_members(team), ORIEL_INSCAN, ORIEL_OP_SUM, ORIEL_UNSIGNED | sizeof(unsigned short), dest, source, nelems);
+    return oriel_reduce(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), ORIEL_INSCAN, ORIEL_OP_SUM, ORIEL_UNSIGNED | sizeof(unsigned short), dest, source, nelems);
 }
 ORIEL_WEAK_TWIN(shmem_ushort_sum_inscan);
 
 int pshmem_uint_sum_inscan(shmem_team_t team, unsigned int *dest, const unsigned int *source, size_t nelems) {
-    return oriel_reduce(ORIEL_SITE, oriel_team_members(team), ORIEL_INSCAN, ORIEL_OP_SUM, ORIEL_UNSIGNED | sizeof(unsigned int), dest, source, nelems);
+    return oriel_reduce(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), ORIEL_INSCAN, ORIEL_OP_SUM, ORIEL_UNSIGNED | sizeof(unsigned int), dest, source, nelems);
 }
 ORIEL_WEAK_TWIN(shmem_uint_sum_inscan);
 
 int pshmem_ulong_sum_inscan(shmem_team_t team, unsigned long *dest, const unsigned long *source, size_t nelems) {
-    return oriel_reduce(ORIEL_SITE, oriel_team_members(team), ORIEL_INSCAN, ORIEL_OP_SUM, ORIEL_UNSIGNED | sizeof(unsigned long), dest, source, nelems);
+    return oriel_reduce(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), ORIEL_INSCAN, ORIEL_OP_SUM, ORIEL_UNSIGNED | sizeof(unsigned long), dest, source, nelems);
 }
 ORIEL_WEAK_TWIN(shmem_ulong_sum_inscan);
 
 int pshmem_ulonglong_sum_inscan(shmem_team_t team, unsigned long long *dest, const unsigned long long *source, size_t nelems) {
-    return oriel_reduce(ORIEL_SITE, oriel_team_members(team), ORIEL_INSCAN, ORIEL_OP_SUM, ORIEL_UNSIGNED | sizeof(unsigned long long), dest, source, nelems);
+    return oriel_reduce(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), ORIEL_INSCAN, ORIEL_OP_SUM, ORIEL_UNSIGNED | sizeof(unsigned long long), dest, source, nelems);
 }
 ORIEL_WEAK_TWIN(shmem_ulonglong_sum_inscan);
 
 int pshmem_int8_sum_inscan(shmem_team_t team, int8_t *dest, const int8_t *source, size_t nelems) {
-    return oriel_reduce(ORIEL_SITE, oriel_team_members(team), ORIEL_INSCAN, ORIEL_OP_SUM, ORIEL_SIGNED | sizeof(int8_t), dest, source, nelems);
+    return oriel_reduce(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), ORIEL_INSCAN, ORIEL_OP_SUM, ORIEL_SIGNED | sizeof(int8_t), dest, source, nelems);
 }
 ORIEL_WEAK_TWIN(shmem_int8_sum_inscan);
 
 int pshmem_int16_sum_inscan(shmem_team_t team, int16_t *dest, const int16_t *source, size_t nelems) {
-    return oriel_reduce(ORIEL_SITE, oriel_team_members(team), ORIEL_INSCAN, ORIEL_OP_SUM, ORIEL_SIGNED | sizeof(int16_t), dest, source, nelems);
+    return oriel_reduce(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), ORIEL_INSCAN, ORIEL_OP_SUM, ORIEL_SIGNED | sizeof(int16_t), dest, source, nelems);
 }
 ORIEL_WEAK_TWIN(shmem_int16_sum_inscan);
 
 int pshmem_int32_sum_inscan(shmem_team_t team, int32_t *dest, const int32_t *source, size_t nelems) {
-    return oriel_reduce(ORIEL_SITE, oriel_team_members(team), ORIEL_INSCAN, ORIEL_OP_SUM, ORIEL_SIGNED | sizeof(int32_t), dest, source, nelems);
+    return oriel_reduce(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), ORIEL_INSCAN, ORIEL_OP_SUM, ORIEL_SIGNED | sizeof(int32_t), dest, source, nelems);
 }
 ORIEL_WEAK_TWIN(shmem_int32_sum_inscan);
 
 int pshmem_int64_sum_inscan(shmem_team_t team, int64_t *dest, const int64_t *source, size_t nelems) {
-    return oriel_reduce(ORIEL_SITE, oriel_team_members(team), ORIEL_INSCAN, ORIEL_OP_SUM, ORIEL_SIGNED | sizeof(int64_t), dest, source, nelems);
+    return oriel_reduce(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), ORIEL_INSCAN, ORIEL_OP_SUM, ORIEL_SIGNED | sizeof(int64_t), dest, source, nelems);
 }
 ORIEL_WEAK_TWIN(shmem_int64_sum_inscan);
 
 int pshmem_uint8_sum_inscan(shmem_team_t team, uint8_t *dest, const uint8_t *source, size_t nelems) {
-    return oriel_reduce(ORIEL_SITE, oriel_team_members(team), ORIEL_INSCAN, ORIEL_OP_SUM, ORIEL_UNSIGNED | sizeof(uint8_t), dest, source, nelems);
+    return oriel_reduce(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), ORIEL_INSCAN, ORIEL_OP_SUM, ORIEL_UNSIGNED | sizeof(uint8_t), dest, source, nelems);
 }
 ORIEL_WEAK_TWIN(shmem_uint8_sum_inscan);
 
 int pshmem_uint16_sum_inscan(shmem_team_t team, uint16_t *dest, const uint16_t *source, size_t nelems) {
-    return oriel_reduce(ORIEL_SITE, oriel_team_members(team), ORIEL_INSCAN, ORIEL_OP_SUM, ORIEL_UNSIGNED | sizeof(uint16_t), dest, source, nelems);
+    return oriel_reduce(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), ORIEL_INSCAN, ORIEL_OP_SUM, ORIEL_UNSIGNED | sizeof(uint16_t), dest, source, nelems);
 }
 ORIEL_WEAK_TWIN(shmem_uint16_sum_inscan);
 
 int pshmem_uint32_sum_inscan(shmem_team_t team, uint32_t *dest, const uint32_t *source, size_t nelems) {
-    return oriel_reduce(ORIEL_SITE, oriel_team_members(team), ORIEL_INSCAN, ORIEL_OP_SUM, ORIEL_UNSIGNED | sizeof(uint32_t), dest, source, nelems);
+    return oriel_reduce(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), ORIEL_INSCAN, ORIEL_OP_SUM, ORIEL_UNSIGNED | sizeof(uint32_t), dest, source, nelems);
 }
 ORIEL_WEAK_TWIN(shmem_uint32_sum_inscan);
 
 int pshmem_uint64_sum_inscan(shmem_team_t team, uint64_t *dest, const uint64_t *source, size_t nelems) {
-    return oriel_reduce(ORIEL_SITE, oriel_team_members(team), ORIEL_INSCAN, ORIEL_OP_SUM, ORIEL_UNSIGNED | sizeof(uint64_t), dest, source, nelems);
+    return oriel_reduce(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), ORIEL_INSCAN, ORIEL_OP_SUM, ORIEL_UNSIGNED | sizeof(uint64_t), dest, source, nelems);
 }
 ORIEL_WEAK_TWIN(shmem_uint64_sum_inscan);
 
 int pshmem_size_sum_inscan(shmem_team_t team, size_t *dest, const size_t *source, size_t nelems) {
-    return oriel_reduce(ORIEL_SITE, oriel_team_members(team), ORIEL_INSCAN, ORIEL_OP_SUM, ORIEL_UNSIGNED | sizeof(size_t), dest, source, nelems);
+    return oriel_reduce(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), ORIEL_INSCAN, ORIEL_OP_SUM, ORIEL_UNSIGNED | sizeof(size_t), dest, source, nelems);
 }
 ORIEL_WEAK_TWIN(shmem_size_sum_inscan);
 
 int pshmem_ptrdiff_sum_inscan(shmem_team_t team, ptrdiff_t *dest, const ptrdiff_t *source, size_t nelems) {
-    return oriel_reduce(ORIEL_SITE, oriel_team_members(team), ORIEL_INSCAN, ORIEL_OP_SUM, ORIEL_SIGNED | sizeof(ptrdiff_t), dest, source, nelems);
+    return oriel_reduce(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), ORIEL_INSCAN, ORIEL_OP_SUM, ORIEL_SIGNED | sizeof(ptrdiff_t), dest, source, nelems);
 }
 ORIEL_WEAK_TWIN(shmem_ptrdiff_sum_inscan);
 
 int pshmem_complexf_sum_inscan(shmem_team_t team, float _Complex *dest, const float _Complex *source, size_t nelems) {
-    return oriel_reduce(ORIEL_SITE, oriel_team_members(team), ORIEL_INSCAN, ORIEL_OP_SUM, ORIEL_COMPLEX | sizeof(float _Complex), dest, source, nelems);
+    return oriel_reduce(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), ORIEL_INSCAN, ORIEL_OP_SUM, ORIEL_COMPLEX | sizeof(float _Complex), dest, source, nelems);
 }
 ORIEL_WEAK_TWIN(shmem_complexf_sum_inscan);
 
 int pshmem_complexd_sum_inscan(shmem_team_t team, double _Complex *dest, const double _Complex *source, size_t nelems) {
-    return oriel_reduce(ORIEL_SITE, oriel_team_members(team), ORIEL_INSCAN, ORIEL_OP_SUM, ORIEL_COMPLEX | sizeof(double _Complex), dest, source, nelems);
+    return oriel_reduce(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), ORIEL_INSCAN, ORIEL_OP_SUM, ORIEL_COMPLEX | sizeof(double _Complex), dest, source, nelems);
 }
 ORIEL_WEAK_TWIN(shmem_complexd_sum_inscan);
 
 int pshmem_float_sum_exscan(shmem_team_t team, float *dest, const float *source, size_t nelems) {
-    return oriel_reduce(ORIEL_SITE, oriel_team_members(team), ORIEL_EXSCAN, ORIEL_OP_SUM, ORIEL_REAL | sizeof(float), dest, source, nelems);
+    return oriel_reduce(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), ORIEL_EXSCAN, ORIEL_OP_SUM, ORIEL_REAL | sizeof(float), dest, source, nelems);
 }
 ORIEL_WEAK_TWIN(shmem_float_sum_exscan);
 
 int pshmem_double_sum_exscan(shmem_team_t team, double *dest, const double *source, size_t nelems) {
-    return oriel_reduce(ORIEL_SITE, oriel_team_members(team), ORIEL_EXSCAN, ORIEL_OP_SUM, ORIEL_REAL | sizeof(double), dest, source, nelems);
+    return oriel_reduce(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), ORIEL_EXSCAN, ORIEL_OP_SUM, ORIEL_REAL | sizeof(double), dest, source, nelems);
 }
 ORIEL_WEAK_TWIN(shmem_double_sum_exscan);
 
 int pshmem_longdouble_sum_exscan(shmem_team_t team, long double *dest, const long double *source, size_t nelems) {
-    return oriel_reduce(ORIEL_SITE, oriel_team_members(team), ORIEL_EXSCAN, ORIEL_OP_SUM, ORIEL_REAL | sizeof(long double), dest, source, nelems);
+    return oriel_reduce(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), ORIEL_EXSCAN, ORIEL_OP_SUM, ORIEL_REAL | sizeof(long double), dest, source, nelems);
 }
 ORIEL_WEAK_TWIN(shmem_longdouble_sum_exscan);
 
 int pshmem_char_sum_exscan(shmem_team_t team, char *dest, const char *source, size_t nelems) {
-    return oriel_reduce(ORIEL_SITE, oriel_team_members(team), ORIEL_EXSCAN, ORIEL_OP_SUM, ORIEL_CHAR | sizeof(char), dest, source, nelems);
+    return oriel_reduce(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), ORIEL_EXSCAN, ORIEL_OP_SUM, ORIEL_CHAR | sizeof(char), dest, source, nelems);
 }
 ORIEL_WEAK_TWIN(shmem_char_sum_exscan);
 
 int pshmem_schar_sum_exscan(shmem_team_t team, signed char *dest, const signed char *source, size_t nelems) {
-    return oriel_reduce(ORIEL_SITE, oriel_team_members(team), ORIEL_EXSCAN, ORIEL_OP_SUM, ORIEL_SIGNED | sizeof(signed char), dest, source, nelems);
+    return oriel_reduce(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), ORIEL_EXSCAN, ORIEL_OP_SUM, ORIEL_SIGNED | sizeof(signed char), dest, source, nelems);
 }
 ORIEL_WEAK_TWIN(shmem_schar_sum_exscan);
 
 int pshmem_short_sum_exscan(shmem_team_t team, short *dest, const short *source, size_t nelems) {
-    return oriel_reduce(ORIEL_SITE, oriel_team_members(team), ORIEL_EXSCAN, ORIEL_OP_SUM, ORIEL_SIGNED | sizeof(short), dest, source, nelems);
+    return oriel_reduce(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), ORIEL_EXSCAN, ORIEL_OP_SUM, ORIEL_SIGNED | sizeof(short), dest, source, nelems);
 }
 ORIEL_WEAK_TWIN(shmem_short_sum_exscan);
 
 int pshmem_int_sum_exscan(shmem_team_t team, int *dest, const int *source, size_t nelems) {
-    return oriel_reduce(ORIEL_SITE, oriel_team_members(team), ORIEL_EXSCAN, ORIEL_OP_SUM, ORIEL_SIGNED | sizeof(int), dest, source, nelems);
+    return oriel_reduce(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), ORIEL_EXSCAN, ORIEL_OP_SUM, ORIEL_SIGNED | sizeof(int), dest, source, nelems);
 }
 ORIEL_WEAK_TWIN(shmem_int_sum_exscan);
 
 int pshmem_long_sum_exscan(shmem_team_t team, long *dest, const long *source, size_t nelems) {
-    return oriel_reduce(ORIEL_SITE, oriel_team_members(team), ORIEL_EXSCAN, ORIEL_OP_SUM, ORIEL_SIGNED | sizeof(long), dest, source, nelems);
+    return oriel_reduce(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), ORIEL_EXSCAN, ORIEL_OP_SUM, ORIEL_SIGNED | sizeof(long), dest, source, nelems);
 }
 ORIEL_WEAK_TWIN(shmem_long_sum_exscan);
 
 int pshmem_longlong_sum_exscan(shmem_team_t team, long long *dest, const long long *source, size_t nelems) {
-    return oriel_reduce(ORIEL_SITE, oriel_team_members(team), ORIEL_EXSCAN, ORIEL_OP_SUM, ORIEL_SIGNED | sizeof(long long), dest, source, nelems);
+    return oriel_reduce(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), ORIEL_EXSCAN, ORIEL_OP_SUM, ORIEL_SIGNED | sizeof(long long), dest, source, nelems);
 }
 ORIEL_WEAK_TWIN(shmem_longlong_sum_exscan);
 
 int pshmem_uchar_sum_exscan(shmem_team_t team, unsigned char *dest, const unsigned char *source, size_t nelems) {
-    return oriel_reduce(ORIEL_SITE, oriel_team_members(team), ORIEL_EXSCAN, ORIEL_OP_SUM, ORIEL_UNSIGNED | sizeof(unsigned char), dest, source, nelems);
+    return oriel_reduce(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), ORIEL_EXSCAN, ORIEL_OP_SUM, ORIEL_UNSIGNED | sizeof(unsigned char), dest, source, nelems);
 }
 ORIEL_WEAK_TWIN(shmem_uchar_sum_exscan);
 
 int pshmem_ushort_sum_exscan(shmem_team_t team, unsigned short *dest, const unsigned short *source, size_t nelems) {
-    return oriel_reduce(ORIEL_SITE, oriel_team_members(team), ORIEL_EXSCAN, ORIEL_OP_SUM, ORIEL_UNSIGNED | sizeof(unsigned short), dest, source, nelems);
+    return oriel_reduce(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), ORIEL_EXSCAN, ORIEL_OP_SUM, ORIEL_UNSIGNED | sizeof(unsigned short), dest, source, nelems);
 }
 ORIEL_WEAK_TWIN(shmem_ushort_sum_exscan);
 
 int pshmem_uint_sum_exscan(shmem_team_t team, unsigned int *dest, const unsigned int *source, size_t nelems) {
-    return oriel_reduce(ORIEL_SITE, oriel_team_members(team), ORIEL_EXSCAN, ORIEL_OP_SUM, ORIEL_UNSIGNED | sizeof(unsigned int), dest, source, nelems);
+    return oriel_reduce(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), ORIEL_EXSCAN, ORIEL_OP_SUM, ORIEL_UNSIGNED | sizeof(unsigned int), dest, source, nelems);
 }
 ORIEL_WEAK_TWIN(shmem_uint_sum_exscan);
 
 int pshmem_ulong_sum_exscan(shmem_team_t team, unsigned long *dest, const unsigned long *source, size_t nelems) {
-    return oriel_reduce(ORIEL_SITE, oriel_team_members(team), ORIEL_EXSCAN, ORIEL_OP_SUM, ORIEL_UNSIGNED | sizeof(unsigned long), dest, source, nelems);
+    return oriel_reduce(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), ORIEL_EXSCAN, ORIEL_OP_SUM, ORIEL_UNSIGNED | sizeof(unsigned long), dest, source, nelems);
 }
 ORIEL_WEAK_TWIN(shmem_ulong_sum_exscan);
 
 int pshmem_ulonglong_sum_exscan(shmem_team_t team, unsigned long long *dest, const unsigned long long *source, size_t nelems) {
-    return oriel_reduce(ORIEL_SITE, oriel_team_members(team), ORIEL_EXSCAN, ORIEL_OP_SUM, ORIEL_UNSIGNED | sizeof(unsigned long long), dest, source, nelems);
+    return oriel_reduce(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), ORIEL_EXSCAN, ORIEL_OP_SUM, ORIEL_UNSIGNED | sizeof(unsigned long long), dest, source, nelems);
 }
 ORIEL_WEAK_TWIN(shmem_ulonglong_sum_exscan);
 
 int pshmem_int8_sum_exscan(shmem_team_t team, int8_t *dest, const int8_t *source, size_t nelems) {
-    return oriel_reduce(ORIEL_SITE, oriel_team_members(team), ORIEL_EXSCAN, ORIEL_OP_SUM, ORIEL_SIGNED | sizeof(int8_t), dest, source, nelems);
+    return oriel_reduce(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), ORIEL_EXSCAN, ORIEL_OP_SUM, ORIEL_SIGNED | sizeof(int8_t), dest, source, nelems);
 }
 ORIEL_WEAK_TWIN(shmem_int8_sum_exscan);
 
 int pshmem_int16_sum_exscan(shmem_team_t team, int16_t *dest, const int16_t *source, size_t nelems) {
-    return oriel_reduce(ORIEL_SITE, oriel_team_members(team), ORIEL_EXSCAN, ORIEL_OP_SUM, ORIEL_SIGNED | sizeof(int16_t), dest, source, nelems);
+    return oriel_reduce(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), ORIEL_EXSCAN, ORIEL_OP_SUM, ORIEL_SIGNED | sizeof(int16_t), dest, source, nelems);
 }
 ORIEL_WEAK_TWIN(shmem_int16_sum_exscan);
 
 int pshmem_int32_sum_exscan(shmem_team_t team, int32_t *dest, const int32_t *source, size_t nelems) {
-    return oriel_reduce(ORIEL_SITE, oriel_team_members(team), ORIEL_EXSCAN, ORIEL_OP_SUM, ORIEL_SIGNED | sizeof(int32_t), dest, source, nelems);
+    return oriel_reduce(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), ORIEL_EXSCAN, ORIEL_OP_SUM, ORIEL_SIGNED | sizeof(int32_t), dest, source, nelems);
 }
 ORIEL_WEAK_TWIN(shmem_int32_sum_exscan);
 
 int pshmem_int64_sum_exscan(shmem_team_t team, int64_t *dest, const int64_t *source, size_t nelems) {
-    return oriel_reduce(ORIEL_SITE, oriel_team_members(team), ORIEL_EXSCAN, ORIEL_OP_SUM, ORIEL_SIGNED | sizeof(int64_t), dest, source, nelems);
+    return oriel_reduce(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), ORIEL_EXSCAN, ORIEL_OP_SUM, ORIEL_SIGNED | sizeof(int64_t), dest, source, nelems);
 }
 ORIEL_WEAK_TWIN(shmem_int64_sum_exscan);
 
 int pshmem_uint8_sum_exscan(shmem_team_t team, uint8_t *dest, const uint8_t *source, size_t nelems) {
-    return oriel_reduce(ORIEL_SITE, oriel_team_members(team), ORIEL_EXSCAN, ORIEL_OP_SUM, ORIEL_UNSIGNED | sizeof(uint8_t), dest, source, nelems);
+    return oriel_reduce(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), ORIEL_EXSCAN, ORIEL_OP_SUM, ORIEL_UNSIGNED | sizeof(uint8_t), dest, source, nelems);
 }
 ORIEL_WEAK_TWIN(shmem_uint8_sum_exscan);
 
 int pshmem_uint16_sum_exscan(shmem_team_t team, uint16_t *dest, const uint16_t *source, size_t nelems) {
-    return oriel_reduce(ORIEL_SITE, oriel_team_members(team), ORIEL_EXSCAN, ORIEL_OP_SUM, ORIEL_UNSIGNED | sizeof(uint16_t), dest, source, nelems);
+    return oriel_reduce(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), ORIEL_EXSCAN, ORIEL_OP_SUM, ORIEL_UNSIGNED | sizeof(uint16_t), dest, source, nelems);
 }
 ORIEL_WEAK_TWIN(shmem_uint16_sum_exscan);
 
 int pshmem_uint32_sum_exscan(shmem_team_t team, uint32_t *dest, const uint32_t *source, size_t nelems) {
-    return oriel_reduce(ORIEL_SITE, oriel_team_members(team), ORIEL_EXSCAN, ORIEL_OP_SUM, ORIEL_UNSIGNED | sizeof(uint32_t), dest, source, nelems);
+    return oriel_reduce(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), ORIEL_EXSCAN, ORIEL_OP_SUM, ORIEL_UNSIGNED | sizeof(uint32_t), dest, source, nelems);
 }
 ORIEL_WEAK_TWIN(shmem_uint32_sum_exscan);
 
 int pshmem_uint64_sum_exscan(shmem_team_t team, uint64_t *dest, const uint64_t *source, size_t nelems) {
-    return oriel_reduce(ORIEL_SITE, oriel_team_members(team), ORIEL_EXSCAN, ORIEL_OP_SUM, ORIEL_UNSIGNED | sizeof(uint64_t), dest, source, nelems);
+    return oriel_reduce(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), ORIEL_EXSCAN, ORIEL_OP_SUM, ORIEL_UNSIGNED | sizeof(uint64_t), dest, source, nelems);
 }
 ORIEL_WEAK_TWIN(shmem_uint64_sum_exscan);
 
 int pshmem_size_sum_exscan(shmem_team_t team, size_t *dest, const size_t *source, size_t nelems) {
-    return oriel_reduce(ORIEL_SITE, oriel_team_members(team), ORIEL_EXSCAN, ORIEL_OP_SUM, ORIEL_UNSIGNED | sizeof(size_t), dest, source, nelems);
+    return oriel_reduce(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), ORIEL_EXSCAN, ORIEL_OP_SUM, ORIEL_UNSIGNED | sizeof(size_t), dest, source, nelems);
 }
 ORIEL_WEAK_TWIN(shmem_size_sum_exscan);
 
 int pshmem_ptrdiff_sum_exscan(shmem_team_t team, ptrdiff_t *dest, const ptrdiff_t *source, size_t nelems) {
-    return oriel_reduce(ORIEL_SITE, oriel_team_members(team), ORIEL_EXSCAN, ORIEL_OP_SUM, ORIEL_SIGNED | sizeof(ptrdiff_t), dest, source, nelems);
+    return oriel_reduce(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), ORIEL_EXSCAN, ORIEL_OP_SUM, ORIEL_SIGNED | sizeof(ptrdiff_t), dest, source, nelems);
 }
 ORIEL_WEAK_TWIN(shmem_ptrdiff_sum_exscan);
 
 int pshmem_complexf_sum_exscan(shmem_team_t team, float _Complex *dest, const float _Complex *source, size_t nelems) {
-    return oriel_reduce(ORIEL_SITE, oriel_team_members(team), ORIEL_EXSCAN, ORIEL_OP_SUM, ORIEL_COMPLEX | sizeof(float _Complex), dest, source, nelems);
+    return oriel_reduce(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), ORIEL_EXSCAN, ORIEL_OP_SUM, ORIEL_COMPLEX | sizeof(float _Complex), dest, source, nelems);
 }
 ORIEL_WEAK_TWIN(shmem_complexf_sum_exscan);
 
 int pshmem_complexd_sum_exscan(shmem_team_t team, double _Complex *dest, const double _Complex *source, size_t nelems) {
-    return oriel_reduce(ORIEL_SITE, oriel_team_members(team), ORIEL_EXSCAN, ORIEL_OP_SUM, ORIEL_COMPLEX | sizeof(double _Complex), dest, source, nelems);
+    return oriel_reduce(ORIEL_SITE, oriel_team_members(ORIEL_SITE, team), ORIEL_EXSCAN, ORIEL_OP_SUM, ORIEL_COMPLEX | sizeof(double _Complex), dest, source, nelems);
 }
 ORIEL_WEAK_TWIN(shmem_complexd_sum_exscan);

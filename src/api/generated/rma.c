@@ -3,1082 +3,1082 @@
 #include "api/entry.h"
 
 void pshmem_float_p(float *dest, float value, int pe) {
-    oriel_put_value(ORIEL_SITE, SHMEM_CTX_DEFAULT, dest, &value, sizeof(float), pe);
+    oriel_put_value(ORIEL_ROUTINE, SHMEM_CTX_DEFAULT, dest, &value, sizeof(float), pe);
 }
 ORIEL_WEAK_TWIN(shmem_float_p);
 
 void pshmem_ctx_float_p(shmem_ctx_t ctx, float *dest, float value, int pe) {
-    oriel_put_value(ORIEL_SITE, ctx, dest, &value, sizeof(float), pe);
+    oriel_put_value(ORIEL_ROUTINE, ctx, dest, &value, sizeof(float), pe);
 }
 ORIEL_WEAK_TWIN(shmem_ctx_float_p);
 
 void pshmem_double_p(double *dest, double value, int pe) {
-    oriel_put_value(ORIEL_SITE, SHMEM_CTX_DEFAULT, dest, &value, sizeof(double), pe);
+    oriel_put_value(ORIEL_ROUTINE, SHMEM_CTX_DEFAULT, dest, &value, sizeof(double), pe);
 }
 ORIEL_WEAK_TWIN(shmem_double_p);
 
 void pshmem_ctx_double_p(shmem_ctx_t ctx, double *dest, double value, int pe) {
-    oriel_put_value(ORIEL_SITE, ctx, dest, &value, sizeof(double), pe);
+    oriel_put_value(ORIEL_ROUTINE, ctx, dest, &value, sizeof(double), pe);
 }
 ORIEL_WEAK_TWIN(shmem_ctx_double_p);
 
 void pshmem_longdouble_p(long double *dest, long double value, int pe) {
-    oriel_put_value(ORIEL_SITE, SHMEM_CTX_DEFAULT, dest, &value, sizeof(long double), pe);
+    oriel_put_value(ORIEL_ROUTINE, SHMEM_CTX_DEFAULT, dest, &value, sizeof(long double), pe);
 }
 ORIEL_WEAK_TWIN(shmem_longdouble_p);
 
 void pshmem_ctx_longdouble_p(shmem_ctx_t ctx, long double *dest, long double value, int pe) {
-    oriel_put_value(ORIEL_SITE, ctx, dest, &value, sizeof(long double), pe);
+    oriel_put_value(ORIEL_ROUTINE, ctx, dest, &value, sizeof(long double), pe);
 }
 ORIEL_WEAK_TWIN(shmem_ctx_longdouble_p);
 
 void pshmem_char_p(char *dest, char value, int pe) {
-    oriel_put_value(ORIEL_SITE, SHMEM_CTX_DEFAULT, dest, &value, sizeof(char), pe);
+    oriel_put_value(ORIEL_ROUTINE, SHMEM_CTX_DEFAULT, dest, &value, sizeof(char), pe);
 }
 ORIEL_WEAK_TWIN(shmem_char_p);
 
 void pshmem_ctx_char_p(shmem_ctx_t ctx, char *dest, char value, int pe) {
-    oriel_put_value(ORIEL_SITE, ctx, dest, &value, sizeof(char), pe);
+    oriel_put_value(ORIEL_ROUTINE, ctx, dest, &value, sizeof(char), pe);
 }
 ORIEL_WEAK_TWIN(shmem_ctx_char_p);
 
 void pshmem_schar_p(signed char *dest, signed char value, int pe) {
-    oriel_put_value(ORIEL_SITE, SHMEM_CTX_DEFAULT, dest, &value, sizeof(signed char), pe);
+    oriel_put_value(ORIEL_ROUTINE, SHMEM_CTX_DEFAULT, dest, &value, sizeof(signed char), pe);
 }
 ORIEL_WEAK_TWIN(shmem_schar_p);
 
 void pshmem_ctx_schar_p(shmem_ctx_t ctx, signed char *dest, signed char value, int pe) {
-    oriel_put_value(ORIEL_SITE, ctx, dest, &value, sizeof(signed char), pe);
+    oriel_put_value(ORIEL_ROUTINE, ctx, dest, &value, sizeof(signed char), pe);
 }
 ORIEL_WEAK_TWIN(shmem_ctx_schar_p);
 
 void pshmem_short_p(short *dest, short value, int pe) {
-    oriel_put_value(ORIEL_SITE, SHMEM_CTX_DEFAULT, dest, &value, sizeof(short), pe);
+    oriel_put_value(ORIEL_ROUTINE, SHMEM_CTX_DEFAULT, dest, &value, sizeof(short), pe);
 }
 ORIEL_WEAK_TWIN(shmem_short_p);
 
 void pshmem_ctx_short_p(shmem_ctx_t ctx, short *dest, short value, int pe) {
-    oriel_put_value(ORIEL_SITE, ctx, dest, &value, sizeof(short), pe);
+    oriel_put_value(ORIEL_ROUTINE, ctx, dest, &value, sizeof(short), pe);
 }
 ORIEL_WEAK_TWIN(shmem_ctx_short_p);
 
 void pshmem_int_p(int *dest, int value, int pe) {
-    oriel_put_value(ORIEL_SITE, SHMEM_CTX_DEFAULT, dest, &value, sizeof(int), pe);
+    oriel_put_value(ORIEL_ROUTINE, SHMEM_CTX_DEFAULT, dest, &value, sizeof(int), pe);
 }
 ORIEL_WEAK_TWIN(shmem_int_p);
 
 void pshmem_ctx_int_p(shmem_ctx_t ctx, int *dest, int value, int pe) {
-    oriel_put_value(ORIEL_SITE, ctx, dest, &value, sizeof(int), pe);
+    oriel_put_value(ORIEL_ROUTINE, ctx, dest, &value, sizeof(int), pe);
 }
 ORIEL_WEAK_TWIN(shmem_ctx_int_p);
 
 void pshmem_long_p(long *dest, long value, int pe) {
-    oriel_put_value(ORIEL_SITE, SHMEM_CTX_DEFAULT, dest, &value, sizeof(long), pe);
+    oriel_put_value(ORIEL_ROUTINE, SHMEM_CTX_DEFAULT, dest, &value, sizeof(long), pe);
 }
 ORIEL_WEAK_TWIN(shmem_long_p);
 
 void pshmem_ctx_long_p(shmem_ctx_t ctx, long *dest, long value, int pe) {
-    oriel_put_value(ORIEL_SITE, ctx, dest, &value, sizeof(long), pe);
+    oriel_put_value(ORIEL_ROUTINE, ctx, dest, &value, sizeof(long), pe);
 }
 ORIEL_WEAK_TWIN(shmem_ctx_long_p);
 
 void pshmem_longlong_p(long long *dest, long long value, int pe) {
-    oriel_put_value(ORIEL_SITE, SHMEM_CTX_DEFAULT, dest, &value, sizeof(long long), pe);
+    oriel_put_value(ORIEL_ROUTINE, SHMEM_CTX_DEFAULT, dest, &value, sizeof(long long), pe);
 }
 ORIEL_WEAK_TWIN(shmem_longlong_p);
 
 void pshmem_ctx_longlong_p(shmem_ctx_t ctx, long long *dest, long long value, int pe) {
-    oriel_put_value(ORIEL_SITE, ctx, dest, &value, sizeof(long long), pe);
+    oriel_put_value(ORIEL_ROUTINE, ctx, dest, &value, sizeof(long long), pe);
 }
 ORIEL_WEAK_TWIN(shmem_ctx_longlong_p);
 
 void pshmem_uchar_p(unsigned char *dest, unsigned char value, int pe) {
-    oriel_put_value(ORIEL_SITE, SHMEM_CTX_DEFAULT, dest, &value, sizeof(unsigned char), pe);
+    oriel_put_value(ORIEL_ROUTINE, SHMEM_CTX_DEFAULT, dest, &value, sizeof(unsigned char), pe);
 }
 ORIEL_WEAK_TWIN(shmem_uchar_p);
 
 void pshmem_ctx_uchar_p(shmem_ctx_t ctx, unsigned char *dest, unsigned char value, int pe) {
-    oriel_put_value(ORIEL_SITE, ctx, dest, &value, sizeof(unsigned char), pe);
+    oriel_put_value(ORIEL_ROUTINE, ctx, dest, &value, sizeof(unsigned char), pe);
 }
 ORIEL_WEAK_TWIN(shmem_ctx_uchar_p);
 
 void pshmem_ushort_p(unsigned short *dest, unsigned short value, int pe) {
-    oriel_put_value(ORIEL_SITE, SHMEM_CTX_DEFAULT, dest, &value, sizeof(unsigned short), pe);
+    oriel_put_value(ORIEL_ROUTINE, SHMEM_CTX_DEFAULT, dest, &value, sizeof(unsigned short), pe);
 }
 ORIEL_WEAK_TWIN(shmem_ushort_p);
 
 void pshmem_ctx_ushort_p(shmem_ctx_t ctx, unsigned short *dest, unsigned short value, int pe) {
-    oriel_put_value(ORIEL_SITE, ctx, dest, &value, sizeof(unsigned short), pe);
+    oriel_put_value(ORIEL_ROUTINE, ctx, dest, &value, sizeof(unsigned short), pe);
 }
 ORIEL_WEAK_TWIN(shmem_ctx_ushort_p);
 
 void pshmem_uint_p(unsigned int *dest, unsigned int value, int pe) {
-    oriel_put_value(ORIEL_SITE, SHMEM_CTX_DEFAULT, dest, &value, sizeof(unsigned int), pe);
+    oriel_put_value(ORIEL_ROUTINE, SHMEM_CTX_DEFAULT, dest, &value, sizeof(unsigned int), pe);
 }
 ORIEL_WEAK_TWIN(shmem_uint_p);
 
 void pshmem_ctx_uint_p(shmem_ctx_t ctx, unsigned int *dest, unsigned int value, int pe) {
-    oriel_put_value(ORIEL_SITE, ctx, dest, &value, sizeof(unsigned int), pe);
+    oriel_put_value(ORIEL_ROUTINE, ctx, dest, &value, sizeof(unsigned int), pe);
 }
 ORIEL_WEAK_TWIN(shmem_ctx_uint_p);
 
 void pshmem_ulong_p(unsigned long *dest, unsigned long value, int pe) {
-    oriel_put_value(ORIEL_SITE, SHMEM_CTX_DEFAULT, dest, &value, sizeof(unsigned long), pe);
+    oriel_put_value(ORIEL_ROUTINE, SHMEM_CTX_DEFAULT, dest, &value, sizeof(unsigned long), pe);
 }
 ORIEL_WEAK_TWIN(shmem_ulong_p);
 
 void pshmem_ctx_ulong_p(shmem_ctx_t ctx, unsigned long *dest, unsigned long value, int pe) {
-    oriel_put_value(ORIEL_SITE, ctx, dest, &value, sizeof(unsigned long), pe);
+    oriel_put_value(ORIEL_ROUTINE, ctx, dest, &value, sizeof(unsigned long), pe);
 }
 ORIEL_WEAK_TWIN(shmem_ctx_ulong_p);
 
 void pshmem_ulonglong_p(unsigned long long *dest, unsigned long long value, int pe) {
-    oriel_put_value(ORIEL_SITE, SHMEM_CTX_DEFAULT, dest, &value, sizeof(unsigned long long), pe);
+    oriel_put_value(ORIEL_ROUTINE, SHMEM_CTX_DEFAULT, dest, &value, sizeof(unsigned long long), pe);
 }
 ORIEL_WEAK_TWIN(shmem_ulonglong_p);
 
 void pshmem_ctx_ulonglong_p(shmem_ctx_t ctx, unsigned long long *dest, unsigned long long value, int pe) {
-    oriel_put_value(ORIEL_SITE, ctx, dest, &value, sizeof(unsigned long long), pe);
+    oriel_put_value(ORIEL_ROUTINE, ctx, dest, &value, sizeof(unsigned long long), pe);
 }
 ORIEL_WEAK_TWIN(shmem_ctx_ulonglong_p);
 
 void pshmem_int8_p(int8_t *dest, int8_t value, int pe) {
-    oriel_put_value(ORIEL_SITE, SHMEM_CTX_DEFAULT, dest, &value, sizeof(int8_t), pe);
+    oriel_put_value(ORIEL_ROUTINE, SHMEM_CTX_DEFAULT, dest, &value, sizeof(int8_t), pe);
 }
 ORIEL_WEAK_TWIN(shmem_int8_p);
 
 void pshmem_ctx_int8_p(shmem_ctx_t ctx, int8_t *dest, int8_t value, int pe) {
-    oriel_put_value(ORIEL_SITE, ctx, dest, &value, sizeof(int8_t), pe);
+    oriel_put_value(ORIEL_ROUTINE, ctx, dest, &value, sizeof(int8_t), pe);
 }
 ORIEL_WEAK_TWIN(shmem_ctx_int8_p);
 
 void pshmem_int16_p(int16_t *dest, int16_t value, int pe) {
-    oriel_put_value(ORIEL_SITE, SHMEM_CTX_DEFAULT, dest, &value, sizeof(int16_t), pe);
+    oriel_put_value(ORIEL_ROUTINE, SHMEM_CTX_DEFAULT, dest, &value, sizeof(int16_t), pe);
 }
 ORIEL_WEAK_TWIN(shmem_int16_p);
 
 void pshmem_ctx_int16_p(shmem_ctx_t ctx, int16_t *dest, int16_t value, int pe) {
-    oriel_put_value(ORIEL_SITE, ctx, dest, &value, sizeof(int16_t), pe);
+    oriel_put_value(ORIEL_ROUTINE, ctx, dest, &value, sizeof(int16_t), pe);
 }
 ORIEL_WEAK_TWIN(shmem_ctx_int16_p);
 
 void pshmem_int32_p(int32_t *dest, int32_t value, int pe) {
-    oriel_put_value(ORIEL_SITE, SHMEM_CTX_DEFAULT, dest, &value, sizeof(int32_t), pe);
+    oriel_put_value(ORIEL_ROUTINE, SHMEM_CTX_DEFAULT, dest, &value, sizeof(int32_t), pe);
 }
 ORIEL_WEAK_TWIN(shmem_int32_p);
 
 void pshmem_ctx_int32_p(shmem_ctx_t ctx, int32_t *dest, int32_t value, int pe) {
-    oriel_put_value(ORIEL_SITE, ctx, dest, &value, sizeof(int32_t), pe);
+    oriel_put_value(ORIEL_ROUTINE, ctx, dest, &value, sizeof(int32_t), pe);
 }
 ORIEL_WEAK_TWIN(shmem_ctx_int32_p);
 
 void pshmem_int64_p(int64_t *dest, int64_t value, int pe) {
-    oriel_put_value(ORIEL_SITE, SHMEM_CTX_DEFAULT, dest, &value, sizeof(int64_t), pe);
+    oriel_put_value(ORIEL_ROUTINE, SHMEM_CTX_DEFAULT, dest, &value, sizeof(int64_t), pe);
 }
 ORIEL_WEAK_TWIN(shmem_int64_p);
 
 void pshmem_ctx_int64_p(shmem_ctx_t ctx, int64_t *dest, int64_t value, int pe) {
-    oriel_put_value(ORIEL_SITE, ctx, dest, &value, sizeof(int64_t), pe);
+    oriel_put_value(ORIEL_ROUTINE, ctx, dest, &value, sizeof(int64_t), pe);
 }
 ORIEL_WEAK_TWIN(shmem_ctx_int64_p);
 
 void pshmem_uint8_p(uint8_t *dest, uint8_t value, int pe) {
-    oriel_put_value(ORIEL_SITE, SHMEM_CTX_DEFAULT, dest, &value, sizeof(uint8_t), pe);
+    oriel_put_value(ORIEL_ROUTINE, SHMEM_CTX_DEFAULT, dest, &value, sizeof(uint8_t), pe);
 }
 ORIEL_WEAK_TWIN(shmem_uint8_p);
 
 void pshmem_ctx_uint8_p(shmem_ctx_t ctx, uint8_t *dest, uint8_t value, int pe) {
-    oriel_put_value(ORIEL_SITE, ctx, dest, &value, sizeof(uint8_t), pe);
+    oriel_put_value(ORIEL_ROUTINE, ctx, dest, &value, sizeof(uint8_t), pe);
 }
 ORIEL_WEAK_TWIN(shmem_ctx_uint8_p);
 
 void pshmem_uint16_p(uint16_t *dest, uint16_t value, int pe) {
-    oriel_put_value(ORIEL_SITE, SHMEM_CTX_DEFAULT, dest, &value, sizeof(uint16_t), pe);
+    oriel_put_value(ORIEL_ROUTINE, SHMEM_CTX_DEFAULT, dest, &value, sizeof(uint16_t), pe);
 }
 ORIEL_WEAK_TWIN(shmem_uint16_p);
 
 void pshmem_ctx_uint16_p(shmem_ctx_t ctx, uint16_t *dest, uint16_t value, int pe) {
-    oriel_put_value(ORIEL_SITE, ctx, dest, &value, sizeof(uint16_t), pe);
+    oriel_put_value(ORIEL_ROUTINE, ctx, dest, &value, sizeof(uint16_t), pe);
 }
 ORIEL_WEAK_TWIN(shmem_ctx_uint16_p);
 
 void pshmem_uint32_p(uint32_t *dest, uint32_t value, int pe) {
-    oriel_put_value(ORIEL_SITE, SHMEM_CTX_DEFAULT, dest, &value, sizeof(uint32_t), pe);
+    oriel_put_value(ORIEL_ROUTINE, SHMEM_CTX_DEFAULT, dest, &value, sizeof(uint32_t), pe);
 }
 ORIEL_WEAK_TWIN(shmem_uint32_p);
 
 void pshmem_ctx_uint32_p(shmem_ctx_t ctx, uint32_t *dest, uint32_t value, int pe) {
-    oriel_put_value(ORIEL_SITE, ctx, dest, &value, sizeof(uint32_t), pe);
+    oriel_put_value(ORIEL_ROUTINE, ctx, dest, &value, sizeof(uint32_t), pe);
 }
 ORIEL_WEAK_TWIN(shmem_ctx_uint32_p);
 
 void pshmem_uint64_p(uint64_t *dest, uint64_t value, int pe) {
-    oriel_put_value(ORIEL_SITE, SHMEM_CTX_DEFAULT, dest, &value, sizeof(uint64_t), pe);
+    oriel_put_value(ORIEL_ROUTINE, SHMEM_CTX_DEFAULT, dest, &value, sizeof(uint64_t), pe);
 }
 ORIEL_WEAK_TWIN(shmem_uint64_p);
 
 void pshmem_ctx_uint64_p(shmem_ctx_t ctx, uint64_t *dest, uint64_t value, int pe) {
-    oriel_put_value(ORIEL_SITE, ctx, dest, &value, sizeof(uint64_t), pe);
+    oriel_put_value(ORIEL_ROUTINE, ctx, dest, &value, sizeof(uint64_t), pe);
 }
 ORIEL_WEAK_TWIN(shmem_ctx_uint64_p);
 
 void pshmem_size_p(size_t *dest, size_t value, int pe) {
-    oriel_put_value(ORIEL_SITE, SHMEM_CTX_DEFAULT, dest, &value, sizeof(size_t), pe);
+    oriel_put_value(ORIEL_ROUTINE, SHMEM_CTX_DEFAULT, dest, &value, sizeof(size_t), pe);
 }
 ORIEL_WEAK_TWIN(shmem_size_p);
 
 void pshmem_ctx_size_p(shmem_ctx_t ctx, size_t *dest, size_t value, int pe) {
-    oriel_put_value(ORIEL_SITE, ctx, dest, &value, sizeof(size_t), pe);
+    oriel_put_value(ORIEL_ROUTINE, ctx, dest, &value, sizeof(size_t), pe);
 }
 ORIEL_WEAK_TWIN(shmem_ctx_size_p);
 
 void pshmem_ptrdiff_p(ptrdiff_t *dest, ptrdiff_t value, int pe) {
-    oriel_put_value(ORIEL_SITE, SHMEM_CTX_DEFAULT, dest, &value, sizeof(ptrdiff_t), pe);
+    oriel_put_value(ORIEL_ROUTINE, SHMEM_CTX_DEFAULT, dest, &value, sizeof(ptrdiff_t), pe);
 }
 ORIEL_WEAK_TWIN(shmem_ptrdiff_p);
 
 void pshmem_ctx_ptrdiff_p(shmem_ctx_t ctx, ptrdiff_t *dest, ptrdiff_t value, int pe) {
-    oriel_put_value(ORIEL_SITE, ctx, dest, &value, sizeof(ptrdiff_t), pe);
+    oriel_put_value(ORIEL_ROUTINE, ctx, dest, &value, sizeof(ptrdiff_t), pe);
 }
 ORIEL_WEAK_TWIN(shmem_ctx_ptrdiff_p);
 
 float pshmem_float_g(const float *source, int pe) {
-    float value; oriel_get_value(ORIEL_SITE, SHMEM_CTX_DEFAULT, &value, source, sizeof(float), pe); return value;
+    float value; oriel_get_value(ORIEL_ROUTINE, SHMEM_CTX_DEFAULT, &value, source, sizeof(float), pe); return value;
 }
 ORIEL_WEAK_TWIN(shmem_float_g);
 
 float pshmem_ctx_float_g(shmem_ctx_t ctx, const float *source, int pe) {
-    float value; oriel_get_value(ORIEL_SITE, ctx, &value, source, sizeof(float), pe); return value;
+    float value; oriel_get_value(ORIEL_ROUTINE, ctx, &value, source, sizeof(float), pe); return value;
 }
 ORIEL_WEAK_TWIN(shmem_ctx_float_g);
 
 double pshmem_double_g(const double *source, int pe) {
-    double value; oriel_get_value(ORIEL_SITE, SHMEM_CTX_DEFAULT, &value, source, sizeof(double), pe); return value;
+    double value; oriel_get_value(ORIEL_ROUTINE, SHMEM_CTX_DEFAULT, &value, source, sizeof(double), pe); return value;
 }
 ORIEL_WEAK_TWIN(shmem_double_g);
 
 double pshmem_ctx_double_g(shmem_ctx_t ctx, const double *source, int pe) {
-    double value; oriel_get_value(ORIEL_SITE, ctx, &value, source, sizeof(double), pe); return value;
+    double value; oriel_get_value(ORIEL_ROUTINE, ctx, &value, source, sizeof(double), pe); return value;
 }
 ORIEL_WEAK_TWIN(shmem_ctx_double_g);
 
 long double pshmem_longdouble_g(const long double *source, int pe) {
-    long double value; oriel_get_value(ORIEL_SITE, SHMEM_CTX_DEFAULT, &value, source, sizeof(long double), pe); return value;
+    long double value; oriel_get_value(ORIEL_ROUTINE, SHMEM_CTX_DEFAULT, &value, source, sizeof(long double), pe); return value;
 }
 ORIEL_WEAK_TWIN(shmem_longdouble_g);
 
 long double pshmem_ctx_longdouble_g(shmem_ctx_t ctx, const long double *source, int pe) {
-    long double value; oriel_get_value(ORIEL_SITE, ctx, &value, source, sizeof(long double), pe); return value;
+    long double value; oriel_get_value(ORIEL_ROUTINE, ctx, &value, source, sizeof(long double), pe); return value;
 }
 ORIEL_WEAK_TWIN(shmem_ctx_longdouble_g);
 
 char pshmem_char_g(const char *source, int pe) {
-    char value; oriel_get_value(ORIEL_SITE, SHMEM_CTX_DEFAULT, &value, source, sizeof(char), pe); return value;
+    char value; oriel_get_value(ORIEL_ROUTINE, SHMEM_CTX_DEFAULT, &value, source, sizeof(char), pe); return value;
 }
 ORIEL_WEAK_TWIN(shmem_char_g);
 
 char pshmem_ctx_char_g(shmem_ctx_t ctx, const char *source, int pe) {
-    char value; oriel_get_value(ORIEL_SITE, ctx, &value, source, sizeof(char), pe); return value;
+    char value; oriel_get_value(ORIEL_ROUTINE, ctx, &value, source, sizeof(char), pe); return value;
 }
 ORIEL_WEAK_TWIN(shmem_ctx_char_g);
 
 signed char pshmem_schar_g(const signed char *source, int pe) {
-    signed char value; oriel_get_value(ORIEL_SITE, SHMEM_CTX_DEFAULT, &value, source, sizeof(signed char), pe); return value;
+    signed char value; oriel_get_value(ORIEL_ROUTINE, SHMEM_CTX_DEFAULT, &value, source, sizeof(signed char), pe); return value;
 }
 ORIEL_WEAK_TWIN(shmem_schar_g);
 
 signed char pshmem_ctx_schar_g(shmem_ctx_t ctx, const signed char *source, int pe) {
-    signed char value; oriel_get_value(ORIEL_SITE, ctx, &value, source, sizeof(signed char), pe); return value;
+    signed char value; oriel_get_value(ORIEL_ROUTINE, ctx, &value, source, sizeof(signed char), pe); return value;
 }
 ORIEL_WEAK_TWIN(shmem_ctx_schar_g);
 
 short pshmem_short_g(const short *source, int pe) {
-    short value; oriel_get_value(ORIEL_SITE, SHMEM_CTX_DEFAULT, &value, source, sizeof(short), pe); return value;
+    short value; oriel_get_value(ORIEL_ROUTINE, SHMEM_CTX_DEFAULT, &value, source, sizeof(short), pe); return value;
 }
 ORIEL_WEAK_TWIN(shmem_short_g);
 
 short pshmem_ctx_short_g(shmem_ctx_t ctx, const short *source, int pe) {
-    short value; oriel_get_value(ORIEL_SITE, ctx, &value, source, sizeof(short), pe); return value;
+    short value; oriel_get_value(ORIEL_ROUTINE, ctx, &value, source, sizeof(short), pe); return value;
 }
 ORIEL_WEAK_TWIN(shmem_ctx_short_g);
 
 int pshmem_int_g(const int *source, int pe) {
-    int value; oriel_get_value(ORIEL_SITE, SHMEM_CTX_DEFAULT, &value, source, sizeof(int), pe); return value;
+    int value; oriel_get_value(ORIEL_ROUTINE, SHMEM_CTX_DEFAULT, &value, source, sizeof(int), pe); return value;
 }
 ORIEL_WEAK_TWIN(shmem_int_g);
 
 int pshmem_ctx_int_g(shmem_ctx_t ctx, const int *source, int pe) {
-    int value; oriel_get_value(ORIEL_SITE, ctx, &value, source, sizeof(int), pe); return value;
+    int value; oriel_get_value(ORIEL_ROUTINE, ctx, &value, source, sizeof(int), pe); return value;
 }
 ORIEL_WEAK_TWIN(shmem_ctx_int_g);
 
 long pshmem_long_g(const long *source, int pe) {
-    long value; oriel_get_value(ORIEL_SITE, SHMEM_CTX_DEFAULT, &value, source, sizeof(long), pe); return value;
+    long value; oriel_get_value(ORIEL_ROUTINE, SHMEM_CTX_DEFAULT, &value, source, sizeof(long), pe); return value;
 }
 ORIEL_WEAK_TWIN(shmem_long_g);
 
 long pshmem_ctx_long_g(shmem_ctx_t ctx, const long *source, int pe) {
-    long value; oriel_get_value(ORIEL_SITE, ctx, &value, source, sizeof(long), pe); return value;
+    long value; oriel_get_value(ORIEL_ROUTINE, ctx, &value, source, sizeof(long), pe); return value;
 }
 ORIEL_WEAK_TWIN(shmem_ctx_long_g);
 
 long long pshmem_longlong_g(const long long *source, int pe) {
-    long long value; oriel_get_value(ORIEL_SITE, SHMEM_CTX_DEFAULT, &value, source, sizeof(long long), pe); return value;
+    long long value; oriel_get_value(ORIEL_ROUTINE, SHMEM_CTX_DEFAULT, &value, source, sizeof(long long), pe); return value;
 }
 ORIEL_WEAK_TWIN(shmem_longlong_g);
 
 long long pshmem_ctx_longlong_g(shmem_ctx_t ctx, const long long *source, int pe) {
-    long long value; oriel_get_value(ORIEL_SITE, ctx, &value, source, sizeof(long long), pe); return value;
+    long long value; oriel_get_value(ORIEL_ROUTINE, ctx, &value, source, sizeof(long long), pe); return value;
 }
 ORIEL_WEAK_TWIN(shmem_ctx_longlong_g);
 
 unsigned char pshmem_uchar_g(const unsigned char *source, int pe) {
-    unsigned char value; oriel_get_value(ORIEL_SITE, SHMEM_CTX_DEFAULT, &value, source, sizeof(unsigned char), pe); return value;
+    unsigned char value; oriel_get_value(ORIEL_ROUTINE, SHMEM_CTX_DEFAULT, &value, source, sizeof(unsigned char), pe); return value;
 }
 ORIEL_WEAK_TWIN(shmem_uchar_g);
 
 unsigned char pshmem_ctx_uchar_g(shmem_ctx_t ctx, const unsigned char *source, int pe) {
-    unsigned char value; oriel_get_value(ORIEL_SITE, ctx, &value, source, sizeof(unsigned char), pe); return value;
+    unsigned char value; oriel_get_value(ORIEL_ROUTINE, ctx, &value, source, sizeof(unsigned char), pe); return value;
 }
 ORIEL_WEAK_TWIN(shmem_ctx_uchar_g);
 
 unsigned short pshmem_ushort_g(const unsigned short *source, int pe) {
-    unsigned short value; oriel_get_value(ORIEL_SITE, SHMEM_CTX_DEFAULT, &value, source, sizeof(unsigned short), pe); return value;
+    unsigned short value; oriel_get_value(ORIEL_ROUTINE, SHMEM_CTX_DEFAULT, &value, source, sizeof(unsigned short), pe); return value;
 }
 ORIEL_WEAK_TWIN(shmem_ushort_g);
 
 unsigned short pshmem_ctx_ushort_g(shmem_ctx_t ctx, const unsigned short *source, int pe) {
-    unsigned short value; oriel_get_value(ORIEL_SITE, ctx, &value, source, sizeof(unsigned short), pe); return value;
+    unsigned short value; oriel_get_value(ORIEL_ROUTINE, ctx, &value, source, sizeof(unsigned short), pe); return value;
 }
 ORIEL_WEAK_TWIN(shmem_ctx_ushort_g);
 
 unsigned int pshmem_uint_g(const unsigned int *source, int pe) {
-    unsigned int value; oriel_get_value(ORIEL_SITE, SHMEM_CTX_DEFAULT, &value, source, sizeof(unsigned int), pe); return value;
+    unsigned int value; oriel_get_value(ORIEL_ROUTINE, SHMEM_CTX_DEFAULT, &value, source, sizeof(unsigned int), pe); return value;
 }
 ORIEL_WEAK_TWIN(shmem_uint_g);
 
 unsigned int pshmem_ctx_uint_g(shmem_ctx_t ctx, const unsigned int *source, int pe) {
-    unsigned int value; oriel_get_value(ORIEL_SITE, ctx, &value, source, sizeof(unsigned int), pe); return value;
+    unsigned int value; oriel_get_value(ORIEL_ROUTINE, ctx, &value, source, sizeof(unsigned int), pe); return value;
 }
 ORIEL_WEAK_TWIN(shmem_ctx_uint_g);
 
 unsigned long pshmem_ulong_g(const unsigned long *source, int pe) {
-    unsigned long value; oriel_get_value(ORIEL_SITE, SHMEM_CTX_DEFAULT, &value, source, sizeof(unsigned long), pe); return value;
+    unsigned long value; oriel_get_value(ORIEL_ROUTINE, SHMEM_CTX_DEFAULT, &value, source, sizeof(unsigned long), pe); return value;
 }
 ORIEL_WEAK_TWIN(shmem_ulong_g);
 
 unsigned long pshmem_ctx_ulong_g(shmem_ctx_t ctx, const unsigned long *source, int pe) {
-    unsigned long value; oriel_get_value(ORIEL_SITE, ctx, &value, source, sizeof(unsigned long), pe); return value;
+    unsigned long value; oriel_get_value(ORIEL_ROUTINE, ctx, &value, source, sizeof(unsigned long), pe); return value;
 }
 ORIEL_WEAK_TWIN(shmem_ctx_ulong_g);
 
 unsigned long long pshmem_ulonglong_g(const unsigned long long *source, int pe) {
-    unsigned long long value; oriel_get_value(ORIEL_SITE, SHMEM_CTX_DEFAULT, &value, source, sizeof(unsigned long long), pe); return value;
+    unsigned long long value; oriel_get_value(ORIEL_ROUTINE, SHMEM_CTX_DEFAULT, &value, source, sizeof(unsigned long long), pe); return value;
 }
 ORIEL_WEAK_TWIN(shmem_ulonglong_g);
 
 unsigned long long pshmem_ctx_ulonglong_g(shmem_ctx_t ctx, const unsigned long long *source, int pe) {
-    unsigned long long value; oriel_get_value(ORIEL_SITE, ctx, &value, source, sizeof(unsigned long long), pe); return value;
+    unsigned long long value; oriel_get_value(ORIEL_ROUTINE, ctx, &value, source, sizeof(unsigned long long), pe); return value;
 }
 ORIEL_WEAK_TWIN(shmem_ctx_ulonglong_g);
 
 int8_t pshmem_int8_g(const int8_t *source, int pe) {
-    int8_t value; oriel_get_value(ORIEL_SITE, SHMEM_CTX_DEFAULT, &value, source, sizeof(int8_t), pe); return value;
+    int8_t value; oriel_get_value(ORIEL_ROUTINE, SHMEM_CTX_DEFAULT, &value, source, sizeof(int8_t), pe); return value;
 }
 ORIEL_WEAK_TWIN(shmem_int8_g);
 
 int8_t pshmem_ctx_int8_g(shmem_ctx_t ctx, const int8_t *source, int pe) {
-    int8_t value; oriel_get_value(ORIEL_SITE, ctx, &value, source, sizeof(int8_t), pe); return value;
+    int8_t value; oriel_get_value(ORIEL_ROUTINE, ctx, &value, source, sizeof(int8_t), pe); return value;
 }
 ORIEL_WEAK_TWIN(shmem_ctx_int8_g);
 
 int16_t pshmem_int16_g(const int16_t *source, int pe) {
-    int16_t value; oriel_get_value(ORIEL_SITE, SHMEM_CTX_DEFAULT, &value, source, sizeof(int16_t), pe); return value;
+    int16_t value; oriel_get_value(ORIEL_ROUTINE, SHMEM_CTX_DEFAULT, &value, source, sizeof(int16_t), pe); return value;
 }
 ORIEL_WEAK_TWIN(shmem_int16_g);
 
 int16_t pshmem_ctx_int16_g(shmem_ctx_t ctx, const int16_t *source, int pe) {
-    int16_t value; oriel_get_value(ORIEL_SITE, ctx, &value, source, sizeof(int16_t), pe); return value;
+    int16_t value; oriel_get_value(ORIEL_ROUTINE, ctx, &value, source, sizeof(int16_t), pe); return value;
 }
 ORIEL_WEAK_TWIN(shmem_ctx_int16_g);
 
 int32_t pshmem_int32_g(const int32_t *source, int pe) {
-    int32_t value; oriel_get_value(ORIEL_SITE, SHMEM_CTX_DEFAULT, &value, source, sizeof(int32_t), pe); return value;
+    int32_t value; oriel_get_value(ORIEL_ROUTINE, SHMEM_CTX_DEFAULT, &value, source, sizeof(int32_t), pe); return value;
 }
 ORIEL_WEAK_TWIN(shmem_int32_g);
 
 int32_t pshmem_ctx_int32_g(shmem_ctx_t ctx, const int32_t *source, int pe) {
-    int32_t value; oriel_get_value(ORIEL_SITE, ctx, &value, source, sizeof(int32_t), pe); return value;
+    int32_t value; oriel_get_value(ORIEL_ROUTINE, ctx, &value, source, sizeof(int32_t), pe); return value;
 }
 ORIEL_WEAK_TWIN(shmem_ctx_int32_g);
 
 int64_t pshmem_int64_g(const int64_t *source, int pe) {
-    int64_t value; oriel_get_value(ORIEL_SITE, SHMEM_CTX_DEFAULT, &value, source, sizeof(int64_t), pe); return value;
+    int64_t value; oriel_get_value(ORIEL_ROUTINE, SHMEM_CTX_DEFAULT, &value, source, sizeof(int64_t), pe); return value;
 }
 ORIEL_WEAK_TWIN(shmem_int64_g);
 
 int64_t pshmem_ctx_int64_g(shmem_ctx_t ctx, const int64_t *source, int pe) {
-    int64_t value; oriel_get_value(ORIEL_SITE, ctx, &value, source, sizeof(int64_t), pe); return value;
+    int64_t value; oriel_get_value(ORIEL_ROUTINE, ctx, &value, source, sizeof(int64_t), pe); return value;
 }
 ORIEL_WEAK_TWIN(shmem_ctx_int64_g);
 
 uint8_t pshmem_uint8_g(const uint8_t *source, int pe) {
-    uint8_t value; oriel_get_value(ORIEL_SITE, SHMEM_CTX_DEFAULT, &value, source, sizeof(uint8_t), pe); return value;
+    uint8_t value; oriel_get_value(ORIEL_ROUTINE, SHMEM_CTX_DEFAULT, &value, source, sizeof(uint8_t), pe); return value;
 }
 ORIEL_WEAK_TWIN(shmem_uint8_g);
 
 uint8_t pshmem_ctx_uint8_g(shmem_ctx_t ctx, const uint8_t *source, int pe) {
-    uint8_t value; oriel_get_value(ORIEL_SITE, ctx, &value, source, sizeof(uint8_t), pe); return value;
+    uint8_t value; oriel_get_value(ORIEL_ROUTINE, ctx, &value, source, sizeof(uint8_t), pe); return value;
 }
 ORIEL_WEAK_TWIN(shmem_ctx_uint8_g);
 
 uint16_t pshmem_uint16_g(const uint16_t *source, int pe) {
-    uint16_t value; oriel_get_value(ORIEL_SITE, SHMEM_CTX_DEFAULT, &value, source, sizeof(uint16_t), pe); return value;
+    uint16_t value; oriel_get_value(ORIEL_ROUTINE, SHMEM_CTX_DEFAULT, &value, source, sizeof(uint16_t), pe); return value;
 }
 ORIEL_WEAK_TWIN(shmem_uint16_g);
 
 uint16_t pshmem_ctx_uint16_g(shmem_ctx_t ctx, const uint16_t *source, int pe) {
-    uint16_t value; oriel_get_value(ORIEL_SITE, ctx, &value, source, sizeof(uint16_t), pe); return value;
+    uint16_t value; oriel_get_value(ORIEL_ROUTINE, ctx, &value, source, sizeof(uint16_t), pe); return value;
 }
 ORIEL_WEAK_TWIN(shmem_ctx_uint16_g);
 
 uint32_t pshmem_uint32_g(const uint32_t *source, int pe) {
-    uint32_t value; oriel_get_value(ORIEL_SITE, SHMEM_CTX_DEFAULT, &value, source, sizeof(uint32_t), pe); return value;
+    uint32_t value; oriel_get_value(ORIEL_ROUTINE, SHMEM_CTX_DEFAULT, &value, source, sizeof(uint32_t), pe); return value;
 }
 ORIEL_WEAK_TWIN(shmem_uint32_g);
 
 uint32_t pshmem_ctx_uint32_g(shmem_ctx_t ctx, const uint32_t *source, int pe) {
-    uint32_t value; oriel_get_value(ORIEL_SITE, ctx, &value, source, sizeof(uint32_t), pe); return value;
+    uint32_t value; oriel_get_value(ORIEL_ROUTINE, ctx, &value, source, sizeof(uint32_t), pe); return value;
 }
 ORIEL_WEAK_TWIN(shmem_ctx_uint32_g);
 
 uint64_t pshmem_uint64_g(const uint64_t *source, int pe) {
-    uint64_t value; oriel_get_value(ORIEL_SITE, SHMEM_CTX_DEFAULT, &value, source, sizeof(uint64_t), pe); return value;
+    uint64_t value; oriel_get_value(ORIEL_ROUTINE, SHMEM_CTX_DEFAULT, &value, source, sizeof(uint64_t), pe); return value;
 }
 ORIEL_WEAK_TWIN(shmem_uint64_g);
 
 uint64_t pshmem_ctx_uint64_g(shmem_ctx_t ctx, const uint64_t *source, int pe) {
-    uint64_t value; oriel_get_value(ORIEL_SITE, ctx, &value, source, sizeof(uint64_t), pe); return value;
+    uint64_t value; oriel_get_value(ORIEL_ROUTINE, ctx, &value, source, sizeof(uint64_t), pe); return value;
 }
 ORIEL_WEAK_TWIN(shmem_ctx_uint64_g);
 
 size_t pshmem_size_g(const size_t *source, int pe) {
-    size_t value; oriel_get_value(ORIEL_SITE, SHMEM_CTX_DEFAULT, &value, source, sizeof(size_t), pe); return value;
+    size_t value; oriel_get_value(ORIEL_ROUTINE, SHMEM_CTX_DEFAULT, &value, source, sizeof(size_t), pe); return value;
 }
 ORIEL_WEAK_TWIN(shmem_size_g);
 
 size_t pshmem_ctx_size_g(shmem_ctx_t ctx, const size_t *source, int pe) {
-    size_t value; oriel_get_value(ORIEL_SITE, ctx, &value, source, sizeof(size_t), pe); return value;
+    size_t value; oriel_get_value(ORIEL_ROUTINE, ctx, &value, source, sizeof(size_t), pe); return value;
 }
 ORIEL_WEAK_TWIN(shmem_ctx_size_g);
 
 ptrdiff_t pshmem_ptrdiff_g(const ptrdiff_t *source, int pe) {
-    ptrdiff_t value; oriel_get_value(ORIEL_SITE, SHMEM_CTX_DEFAULT, &value, source, sizeof(ptrdiff_t), pe); return value;
+    ptrdiff_t value; oriel_get_value(ORIEL_ROUTINE, SHMEM_CTX_DEFAULT, &value, source, sizeof(ptrdiff_t), pe); return value;
 }
 ORIEL_WEAK_TWIN(shmem_ptrdiff_g);
 
 ptrdiff_t pshmem_ctx_ptrdiff_g(shmem_ctx_t ctx, const ptrdiff_t *source, int pe) {
-    ptrdiff_t value; oriel_get_value(ORIEL_SITE, ctx, &value, source, sizeof(ptrdiff_t), pe); return value;
+    ptrdiff_t value; oriel_get_value(ORIEL_ROUTINE, ctx, &value, source, sizeof(ptrdiff_t), pe); return value;
 }
 ORIEL_WEAK_TWIN(shmem_ctx_ptrdiff_g);
 
 void pshmem_float_put(float *dest, const float *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_PUT, SHMEM_CTX_DEFAULT, dest, source, nelems, sizeof(float), pe, ORIEL_BLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_PUT, SHMEM_CTX_DEFAULT, dest, source, nelems, sizeof(float), pe, ORIEL_BLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_float_put);
 
 void pshmem_ctx_float_put(shmem_ctx_t ctx, float *dest, const float *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_PUT, ctx, dest, source, nelems, sizeof(float), pe, ORIEL_BLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_PUT, ctx, dest, source, nelems, sizeof(float), pe, ORIEL_BLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_ctx_float_put);
 
 void pshmem_double_put(double *dest, const double *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_PUT, SHMEM_CTX_DEFAULT, dest, source, nelems, sizeof(double), pe, ORIEL_BLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_PUT, SHMEM_CTX_DEFAULT, dest, source, nelems, sizeof(double), pe, ORIEL_BLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_double_put);
 
 void pshmem_ctx_double_put(shmem_ctx_t ctx, double *dest, const double *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_PUT, ctx, dest, source, nelems, sizeof(double), pe, ORIEL_BLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_PUT, ctx, dest, source, nelems, sizeof(double), pe, ORIEL_BLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_ctx_double_put);
 
 void pshmem_longdouble_put(long double *dest, const long double *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_PUT, SHMEM_CTX_DEFAULT, dest, source, nelems, sizeof(long double), pe, ORIEL_BLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_PUT, SHMEM_CTX_DEFAULT, dest, source, nelems, sizeof(long double), pe, ORIEL_BLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_longdouble_put);
 
 void pshmem_ctx_longdouble_put(shmem_ctx_t ctx, long double *dest, const long double *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_PUT, ctx, dest, source, nelems, sizeof(long double), pe, ORIEL_BLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_PUT, ctx, dest, source, nelems, sizeof(long double), pe, ORIEL_BLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_ctx_longdouble_put);
 
 void pshmem_char_put(char *dest, const char *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_PUT, SHMEM_CTX_DEFAULT, dest, source, nelems, sizeof(char), pe, ORIEL_BLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_PUT, SHMEM_CTX_DEFAULT, dest, source, nelems, sizeof(char), pe, ORIEL_BLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_char_put);
 
 void pshmem_ctx_char_put(shmem_ctx_t ctx, char *dest, const char *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_PUT, ctx, dest, source, nelems, sizeof(char), pe, ORIEL_BLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_PUT, ctx, dest, source, nelems, sizeof(char), pe, ORIEL_BLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_ctx_char_put);
 
 void pshmem_schar_put(signed char *dest, const signed char *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_PUT, SHMEM_CTX_DEFAULT, dest, source, nelems, sizeof(signed char), pe, ORIEL_BLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_PUT, SHMEM_CTX_DEFAULT, dest, source, nelems, sizeof(signed char), pe, ORIEL_BLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_schar_put);
 
 void pshmem_ctx_schar_put(shmem_ctx_t ctx, signed char *dest, const signed char *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_PUT, ctx, dest, source, nelems, sizeof(signed char), pe, ORIEL_BLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_PUT, ctx, dest, source, nelems, sizeof(signed char), pe, ORIEL_BLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_ctx_schar_put);
 
 void pshmem_short_put(short *dest, const short *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_PUT, SHMEM_CTX_DEFAULT, dest, source, nelems, sizeof(short), pe, ORIEL_BLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_PUT, SHMEM_CTX_DEFAULT, dest, source, nelems, sizeof(short), pe, ORIEL_BLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_short_put);
 
 void pshmem_ctx_short_put(shmem_ctx_t ctx, short *dest, const short *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_PUT, ctx, dest, source, nelems, sizeof(short), pe, ORIEL_BLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_PUT, ctx, dest, source, nelems, sizeof(short), pe, ORIEL_BLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_ctx_short_put);
 
 void pshmem_int_put(int *dest, const int *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_PUT, SHMEM_CTX_DEFAULT, dest, source, nelems, sizeof(int), pe, ORIEL_BLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_PUT, SHMEM_CTX_DEFAULT, dest, source, nelems, sizeof(int), pe, ORIEL_BLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_int_put);
 
 void pshmem_ctx_int_put(shmem_ctx_t ctx, int *dest, const int *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_PUT, ctx, dest, source, nelems, sizeof(int), pe, ORIEL_BLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_PUT, ctx, dest, source, nelems, sizeof(int), pe, ORIEL_BLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_ctx_int_put);
 
 void pshmem_long_put(long *dest, const long *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_PUT, SHMEM_CTX_DEFAULT, dest, source, nelems, sizeof(long), pe, ORIEL_BLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_PUT, SHMEM_CTX_DEFAULT, dest, source, nelems, sizeof(long), pe, ORIEL_BLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_long_put);
 
 void pshmem_ctx_long_put(shmem_ctx_t ctx, long *dest, const long *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_PUT, ctx, dest, source, nelems, sizeof(long), pe, ORIEL_BLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_PUT, ctx, dest, source, nelems, sizeof(long), pe, ORIEL_BLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_ctx_long_put);
 
 void pshmem_longlong_put(long long *dest, const long long *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_PUT, SHMEM_CTX_DEFAULT, dest, source, nelems, sizeof(long long), pe, ORIEL_BLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_PUT, SHMEM_CTX_DEFAULT, dest, source, nelems, sizeof(long long), pe, ORIEL_BLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_longlong_put);
 
 void pshmem_ctx_longlong_put(shmem_ctx_t ctx, long long *dest, const long long *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_PUT, ctx, dest, source, nelems, sizeof(long long), pe, ORIEL_BLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_PUT, ctx, dest, source, nelems, sizeof(long long), pe, ORIEL_BLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_ctx_longlong_put);
 
 void pshmem_uchar_put(unsigned char *dest, const unsigned char *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_PUT, SHMEM_CTX_DEFAULT, dest, source, nelems, sizeof(unsigned char), pe, ORIEL_BLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_PUT, SHMEM_CTX_DEFAULT, dest, source, nelems, sizeof(unsigned char), pe, ORIEL_BLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_uchar_put);
 
 void pshmem_ctx_uchar_put(shmem_ctx_t ctx, unsigned char *dest, const unsigned char *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_PUT, ctx, dest, source, nelems, sizeof(unsigned char), pe, ORIEL_BLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_PUT, ctx, dest, source, nelems, sizeof(unsigned char), pe, ORIEL_BLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_ctx_uchar_put);
 
 void pshmem_ushort_put(unsigned short *dest, const unsigned short *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_PUT, SHMEM_CTX_DEFAULT, dest, source, nelems, sizeof(unsigned short), pe, ORIEL_BLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_PUT, SHMEM_CTX_DEFAULT, dest, source, nelems, sizeof(unsigned short), pe, ORIEL_BLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_ushort_put);
 
 void pshmem_ctx_ushort_put(shmem_ctx_t ctx, unsigned short *dest, const unsigned short *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_PUT, ctx, dest, source, nelems, sizeof(unsigned short), pe, ORIEL_BLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_PUT, ctx, dest, source, nelems, sizeof(unsigned short), pe, ORIEL_BLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_ctx_ushort_put);
 
 void pshmem_uint_put(unsigned int *dest, const unsigned int *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_PUT, SHMEM_CTX_DEFAULT, dest, source, nelems, sizeof(unsigned int), pe, ORIEL_BLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_PUT, SHMEM_CTX_DEFAULT, dest, source, nelems, sizeof(unsigned int), pe, ORIEL_BLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_uint_put);
 
 void pshmem_ctx_uint_put(shmem_ctx_t ctx, unsigned int *dest, const unsigned int *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_PUT, ctx, dest, source, nelems, sizeof(unsigned int), pe, ORIEL_BLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_PUT, ctx, dest, source, nelems, sizeof(unsigned int), pe, ORIEL_BLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_ctx_uint_put);
 
 void pshmem_ulong_put(unsigned long *dest, const unsigned long *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_PUT, SHMEM_CTX_DEFAULT, dest, source, nelems, sizeof(unsigned long), pe, ORIEL_BLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_PUT, SHMEM_CTX_DEFAULT, dest, source, nelems, sizeof(unsigned long), pe, ORIEL_BLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_ulong_put);
 
 void pshmem_ctx_ulong_put(shmem_ctx_t ctx, unsigned long *dest, const unsigned long *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_PUT, ctx, dest, source, nelems, sizeof(unsigned long), pe, ORIEL_BLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_PUT, ctx, dest, source, nelems, sizeof(unsigned long), pe, ORIEL_BLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_ctx_ulong_put);
 
 void pshmem_ulonglong_put(unsigned long long *dest, const unsigned long long *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_PUT, SHMEM_CTX_DEFAULT, dest, source, nelems, sizeof(unsigned long long), pe, ORIEL_BLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_PUT, SHMEM_CTX_DEFAULT, dest, source, nelems, sizeof(unsigned long long), pe, ORIEL_BLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_ulonglong_put);
 
 void pshmem_ctx_ulonglong_put(shmem_ctx_t ctx, unsigned long long *dest, const unsigned long long *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_PUT, ctx, dest, source, nelems, sizeof(unsigned long long), pe, ORIEL_BLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_PUT, ctx, dest, source, nelems, sizeof(unsigned long long), pe, ORIEL_BLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_ctx_ulonglong_put);
 
 void pshmem_int8_put(int8_t *dest, const int8_t *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_PUT, SHMEM_CTX_DEFAULT, dest, source, nelems, sizeof(int8_t), pe, ORIEL_BLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_PUT, SHMEM_CTX_DEFAULT, dest, source, nelems, sizeof(int8_t), pe, ORIEL_BLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_int8_put);
 
 void pshmem_ctx_int8_put(shmem_ctx_t ctx, int8_t *dest, const int8_t *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_PUT, ctx, dest, source, nelems, sizeof(int8_t), pe, ORIEL_BLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_PUT, ctx, dest, source, nelems, sizeof(int8_t), pe, ORIEL_BLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_ctx_int8_put);
 
 void pshmem_int16_put(int16_t *dest, const int16_t *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_PUT, SHMEM_CTX_DEFAULT, dest, source, nelems, sizeof(int16_t), pe, ORIEL_BLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_PUT, SHMEM_CTX_DEFAULT, dest, source, nelems, sizeof(int16_t), pe, ORIEL_BLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_int16_put);
 
 void pshmem_ctx_int16_put(shmem_ctx_t ctx, int16_t *dest, const int16_t *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_PUT, ctx, dest, source, nelems, sizeof(int16_t), pe, ORIEL_BLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_PUT, ctx, dest, source, nelems, sizeof(int16_t), pe, ORIEL_BLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_ctx_int16_put);
 
 void pshmem_int32_put(int32_t *dest, const int32_t *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_PUT, SHMEM_CTX_DEFAULT, dest, source, nelems, sizeof(int32_t), pe, ORIEL_BLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_PUT, SHMEM_CTX_DEFAULT, dest, source, nelems, sizeof(int32_t), pe, ORIEL_BLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_int32_put);
 
 void pshmem_ctx_int32_put(shmem_ctx_t ctx, int32_t *dest, const int32_t *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_PUT, ctx, dest, source, nelems, sizeof(int32_t), pe, ORIEL_BLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_PUT, ctx, dest, source, nelems, sizeof(int32_t), pe, ORIEL_BLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_ctx_int32_put);
 
 void pshmem_int64_put(int64_t *dest, const int64_t *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_PUT, SHMEM_CTX_DEFAULT, dest, source, nelems, sizeof(int64_t), pe, ORIEL_BLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_PUT, SHMEM_CTX_DEFAULT, dest, source, nelems, sizeof(int64_t), pe, ORIEL_BLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_int64_put);
 
 void pshmem_ctx_int64_put(shmem_ctx_t ctx, int64_t *dest, const int64_t *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_PUT, ctx, dest, source, nelems, sizeof(int64_t), pe, ORIEL_BLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_PUT, ctx, dest, source, nelems, sizeof(int64_t), pe, ORIEL_BLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_ctx_int64_put);
 
 void pshmem_uint8_put(uint8_t *dest, const uint8_t *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_PUT, SHMEM_CTX_DEFAULT, dest, source, nelems, sizeof(uint8_t), pe, ORIEL_BLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_PUT, SHMEM_CTX_DEFAULT, dest, source, nelems, sizeof(uint8_t), pe, ORIEL_BLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_uint8_put);
 
 void pshmem_ctx_uint8_put(shmem_ctx_t ctx, uint8_t *dest, const uint8_t *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_PUT, ctx, dest, source, nelems, sizeof(uint8_t), pe, ORIEL_BLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_PUT, ctx, dest, source, nelems, sizeof(uint8_t), pe, ORIEL_BLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_ctx_uint8_put);
 
 void pshmem_uint16_put(uint16_t *dest, const uint16_t *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_PUT, SHMEM_CTX_DEFAULT, dest, source, nelems, sizeof(uint16_t), pe, ORIEL_BLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_PUT, SHMEM_CTX_DEFAULT, dest, source, nelems, sizeof(uint16_t), pe, ORIEL_BLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_uint16_put);
 
 void pshmem_ctx_uint16_put(shmem_ctx_t ctx, uint16_t *dest, const uint16_t *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_PUT, ctx, dest, source, nelems, sizeof(uint16_t), pe, ORIEL_BLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_PUT, ctx, dest, source, nelems, sizeof(uint16_t), pe, ORIEL_BLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_ctx_uint16_put);
 
 void pshmem_uint32_put(uint32_t *dest, const uint32_t *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_PUT, SHMEM_CTX_DEFAULT, dest, source, nelems, sizeof(uint32_t), pe, ORIEL_BLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_PUT, SHMEM_CTX_DEFAULT, dest, source, nelems, sizeof(uint32_t), pe, ORIEL_BLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_uint32_put);
 
 void pshmem_ctx_uint32_put(shmem_ctx_t ctx, uint32_t *dest, const uint32_t *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_PUT, ctx, dest, source, nelems, sizeof(uint32_t), pe, ORIEL_BLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_PUT, ctx, dest, source, nelems, sizeof(uint32_t), pe, ORIEL_BLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_ctx_uint32_put);
 
 void pshmem_uint64_put(uint64_t *dest, const uint64_t *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_PUT, SHMEM_CTX_DEFAULT, dest, source, nelems, sizeof(uint64_t), pe, ORIEL_BLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_PUT, SHMEM_CTX_DEFAULT, dest, source, nelems, sizeof(uint64_t), pe, ORIEL_BLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_uint64_put);
 
 void pshmem_ctx_uint64_put(shmem_ctx_t ctx, uint64_t *dest, const uint64_t *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_PUT, ctx, dest, source, nelems, sizeof(uint64_t), pe, ORIEL_BLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_PUT, ctx, dest, source, nelems, sizeof(uint64_t), pe, ORIEL_BLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_ctx_uint64_put);
 
 void pshmem_size_put(size_t *dest, const size_t *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_PUT, SHMEM_CTX_DEFAULT, dest, source, nelems, sizeof(size_t), pe, ORIEL_BLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_PUT, SHMEM_CTX_DEFAULT, dest, source, nelems, sizeof(size_t), pe, ORIEL_BLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_size_put);
 
 void pshmem_ctx_size_put(shmem_ctx_t ctx, size_t *dest, const size_t *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_PUT, ctx, dest, source, nelems, sizeof(size_t), pe, ORIEL_BLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_PUT, ctx, dest, source, nelems, sizeof(size_t), pe, ORIEL_BLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_ctx_size_put);
 
 void pshmem_ptrdiff_put(ptrdiff_t *dest, const ptrdiff_t *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_PUT, SHMEM_CTX_DEFAULT, dest, source, nelems, sizeof(ptrdiff_t), pe, ORIEL_BLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_PUT, SHMEM_CTX_DEFAULT, dest, source, nelems, sizeof(ptrdiff_t), pe, ORIEL_BLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_ptrdiff_put);
 
 void pshmem_ctx_ptrdiff_put(shmem_ctx_t ctx, ptrdiff_t *dest, const ptrdiff_t *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_PUT, ctx, dest, source, nelems, sizeof(ptrdiff_t), pe, ORIEL_BLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_PUT, ctx, dest, source, nelems, sizeof(ptrdiff_t), pe, ORIEL_BLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_ctx_ptrdiff_put);
 
 void pshmem_put8(void *dest, const void *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_PUT, SHMEM_CTX_DEFAULT, dest, source, nelems, 1, pe, ORIEL_BLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_PUT, SHMEM_CTX_DEFAULT, dest, source, nelems, 1, pe, ORIEL_BLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_put8);
 
 void pshmem_ctx_put8(shmem_ctx_t ctx, void *dest, const void *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_PUT, ctx, dest, source, nelems, 1, pe, ORIEL_BLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_PUT, ctx, dest, source, nelems, 1, pe, ORIEL_BLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_ctx_put8);
 
 void pshmem_put16(void *dest, const void *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_PUT, SHMEM_CTX_DEFAULT, dest, source, nelems, 2, pe, ORIEL_BLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_PUT, SHMEM_CTX_DEFAULT, dest, source, nelems, 2, pe, ORIEL_BLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_put16);
 
 void pshmem_ctx_put16(shmem_ctx_t ctx, void *dest, const void *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_PUT, ctx, dest, source, nelems, 2, pe, ORIEL_BLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_PUT, ctx, dest, source, nelems, 2, pe, ORIEL_BLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_ctx_put16);
 
 void pshmem_put32(void *dest, const void *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_PUT, SHMEM_CTX_DEFAULT, dest, source, nelems, 4, pe, ORIEL_BLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_PUT, SHMEM_CTX_DEFAULT, dest, source, nelems, 4, pe, ORIEL_BLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_put32);
 
 void pshmem_ctx_put32(shmem_ctx_t ctx, void *dest, const void *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_PUT, ctx, dest, source, nelems, 4, pe, ORIEL_BLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_PUT, ctx, dest, source, nelems, 4, pe, ORIEL_BLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_ctx_put32);
 
 void pshmem_put64(void *dest, const void *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_PUT, SHMEM_CTX_DEFAULT, dest, source, nelems, 8, pe, ORIEL_BLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_PUT, SHMEM_CTX_DEFAULT, dest, source, nelems, 8, pe, ORIEL_BLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_put64);
 
 void pshmem_ctx_put64(shmem_ctx_t ctx, void *dest, const void *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_PUT, ctx, dest, source, nelems, 8, pe, ORIEL_BLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_PUT, ctx, dest, source, nelems, 8, pe, ORIEL_BLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_ctx_put64);
 
 void pshmem_put128(void *dest, const void *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_PUT, SHMEM_CTX_DEFAULT, dest, source, nelems, 16, pe, ORIEL_BLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_PUT, SHMEM_CTX_DEFAULT, dest, source, nelems, 16, pe, ORIEL_BLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_put128);
 
 void pshmem_ctx_put128(shmem_ctx_t ctx, void *dest, const void *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_PUT, ctx, dest, source, nelems, 16, pe, ORIEL_BLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_PUT, ctx, dest, source, nelems, 16, pe, ORIEL_BLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_ctx_put128);
 
 void pshmem_putmem(void *dest, const void *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_PUT, SHMEM_CTX_DEFAULT, dest, source, nelems, 1, pe, ORIEL_BLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_PUT, SHMEM_CTX_DEFAULT, dest, source, nelems, 1, pe, ORIEL_BLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_putmem);
 
 void pshmem_ctx_putmem(shmem_ctx_t ctx, void *dest, const void *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_PUT, ctx, dest, source, nelems, 1, pe, ORIEL_BLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_PUT, ctx, dest, source, nelems, 1, pe, ORIEL_BLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_ctx_putmem);
 
 void pshmem_float_put_nbi(float *dest, const float *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_PUT, SHMEM_CTX_DEFAULT, dest, source, nelems, sizeof(float), pe, ORIEL_NONBLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_PUT, SHMEM_CTX_DEFAULT, dest, source, nelems, sizeof(float), pe, ORIEL_NONBLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_float_put_nbi);
 
 void pshmem_ctx_float_put_nbi(shmem_ctx_t ctx, float *dest, const float *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_PUT, ctx, dest, source, nelems, sizeof(float), pe, ORIEL_NONBLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_PUT, ctx, dest, source, nelems, sizeof(float), pe, ORIEL_NONBLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_ctx_float_put_nbi);
 
 void pshmem_double_put_nbi(double *dest, const double *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_PUT, SHMEM_CTX_DEFAULT, dest, source, nelems, sizeof(double), pe, ORIEL_NONBLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_PUT, SHMEM_CTX_DEFAULT, dest, source, nelems, sizeof(double), pe, ORIEL_NONBLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_double_put_nbi);
 
 void pshmem_ctx_double_put_nbi(shmem_ctx_t ctx, double *dest, const double *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_PUT, ctx, dest, source, nelems, sizeof(double), pe, ORIEL_NONBLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_PUT, ctx, dest, source, nelems, sizeof(double), pe, ORIEL_NONBLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_ctx_double_put_nbi);
 
 void pshmem_longdouble_put_nbi(long double *dest, const long double *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_PUT, SHMEM_CTX_DEFAULT, dest, source, nelems, sizeof(long double), pe, ORIEL_NONBLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_PUT, SHMEM_CTX_DEFAULT, dest, source, nelems, sizeof(long double), pe, ORIEL_NONBLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_longdouble_put_nbi);
 
 void pshmem_ctx_longdouble_put_nbi(shmem_ctx_t ctx, long double *dest, const long double *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_PUT, ctx, dest, source, nelems, sizeof(long double), pe, ORIEL_NONBLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_PUT, ctx, dest, source, nelems, sizeof(long double), pe, ORIEL_NONBLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_ctx_longdouble_put_nbi);
 
 void pshmem_char_put_nbi(char *dest, const char *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_PUT, SHMEM_CTX_DEFAULT, dest, source, nelems, sizeof(char), pe, ORIEL_NONBLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_PUT, SHMEM_CTX_DEFAULT, dest, source, nelems, sizeof(char), pe, ORIEL_NONBLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_char_put_nbi);
 
 void pshmem_ctx_char_put_nbi(shmem_ctx_t ctx, char *dest, const char *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_PUT, ctx, dest, source, nelems, sizeof(char), pe, ORIEL_NONBLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_PUT, ctx, dest, source, nelems, sizeof(char), pe, ORIEL_NONBLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_ctx_char_put_nbi);
 
 void pshmem_schar_put_nbi(signed char *dest, const signed char *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_PUT, SHMEM_CTX_DEFAULT, dest, source, nelems, sizeof(signed char), pe, ORIEL_NONBLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_PUT, SHMEM_CTX_DEFAULT, dest, source, nelems, sizeof(signed char), pe, ORIEL_NONBLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_schar_put_nbi);
 
 void pshmem_ctx_schar_put_nbi(shmem_ctx_t ctx, signed char *dest, const signed char *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_PUT, ctx, dest, source, nelems, sizeof(signed char), pe, ORIEL_NONBLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_PUT, ctx, dest, source, nelems, sizeof(signed char), pe, ORIEL_NONBLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_ctx_schar_put_nbi);
 
 void pshmem_short_put_nbi(short *dest, const short *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_PUT, SHMEM_CTX_DEFAULT, dest, source, nelems, sizeof(short), pe, ORIEL_NONBLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_PUT, SHMEM_CTX_DEFAULT, dest, source, nelems, sizeof(short), pe, ORIEL_NONBLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_short_put_nbi);
 
 void pshmem_ctx_short_put_nbi(shmem_ctx_t ctx, short *dest, const short *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_PUT, ctx, dest, source, nelems, sizeof(short), pe, ORIEL_NONBLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_PUT, ctx, dest, source, nelems, sizeof(short), pe, ORIEL_NONBLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_ctx_short_put_nbi);
 
 void pshmem_int_put_nbi(int *dest, const int *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_PUT, SHMEM_CTX_DEFAULT, dest, source, nelems, sizeof(int), pe, ORIEL_NONBLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_PUT, SHMEM_CTX_DEFAULT, dest, source, nelems, sizeof(int), pe, ORIEL_NONBLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_int_put_nbi);
 
 void pshmem_ctx_int_put_nbi(shmem_ctx_t ctx, int *dest, const int *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_PUT, ctx, dest, source, nelems, sizeof(int), pe, ORIEL_NONBLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_PUT, ctx, dest, source, nelems, sizeof(int), pe, ORIEL_NONBLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_ctx_int_put_nbi);
 
 void pshmem_long_put_nbi(long *dest, const long *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_PUT, SHMEM_CTX_DEFAULT, dest, source, nelems, sizeof(long), pe, ORIEL_NONBLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_PUT, SHMEM_CTX_DEFAULT, dest, source, nelems, sizeof(long), pe, ORIEL_NONBLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_long_put_nbi);
 
 void pshmem_ctx_long_put_nbi(shmem_ctx_t ctx, long *dest, const long *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_PUT, ctx, dest, source, nelems, sizeof(long), pe, ORIEL_NONBLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_PUT, ctx, dest, source, nelems, sizeof(long), pe, ORIEL_NONBLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_ctx_long_put_nbi);
 
 void pshmem_longlong_put_nbi(long long *dest, const long long *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_PUT, SHMEM_CTX_DEFAULT, dest, source, nelems, sizeof(long long), pe, ORIEL_NONBLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_PUT, SHMEM_CTX_DEFAULT, dest, source, nelems, sizeof(long long), pe, ORIEL_NONBLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_longlong_put_nbi);
 
 void pshmem_ctx_longlong_put_nbi(shmem_ctx_t ctx, long long *dest, const long long *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_PUT, ctx, dest, source, nelems, sizeof(long long), pe, ORIEL_NONBLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_PUT, ctx, dest, source, nelems, sizeof(long long), pe, ORIEL_NONBLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_ctx_longlong_put_nbi);
 
 void pshmem_uchar_put_nbi(unsigned char *dest, const unsigned char *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_PUT, SHMEM_CTX_DEFAULT, dest, source, nelems, sizeof(unsigned char), pe, ORIEL_NONBLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_PUT, SHMEM_CTX_DEFAULT, dest, source, nelems, sizeof(unsigned char), pe, ORIEL_NONBLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_uchar_put_nbi);
 
 void pshmem_ctx_uchar_put_nbi(shmem_ctx_t ctx, unsigned char *dest, const unsigned char *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_PUT, ctx, dest, source, nelems, sizeof(unsigned char), pe, ORIEL_NONBLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_PUT, ctx, dest, source, nelems, sizeof(unsigned char), pe, ORIEL_NONBLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_ctx_uchar_put_nbi);
 
 void pshmem_ushort_put_nbi(unsigned short *dest, const unsigned short *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_PUT, SHMEM_CTX_DEFAULT, dest, source, nelems, sizeof(unsigned short), pe, ORIEL_NONBLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_PUT, SHMEM_CTX_DEFAULT, dest, source, nelems, sizeof(unsigned short), pe, ORIEL_NONBLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_ushort_put_nbi);
 
 void pshmem_ctx_ushort_put_nbi(shmem_ctx_t ctx, unsigned short *dest, const unsigned short *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_PUT, ctx, dest, source, nelems, sizeof(unsigned short), pe, ORIEL_NONBLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_PUT, ctx, dest, source, nelems, sizeof(unsigned short), pe, ORIEL_NONBLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_ctx_ushort_put_nbi);
 
 void pshmem_uint_put_nbi(unsigned int *dest, const unsigned int *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_PUT, SHMEM_CTX_DEFAULT, dest, source, nelems, sizeof(unsigned int), pe, ORIEL_NONBLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_PUT, SHMEM_CTX_DEFAULT, dest, source, nelems, sizeof(unsigned int), pe, ORIEL_NONBLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_uint_put_nbi);
 
 void pshmem_ctx_uint_put_nbi(shmem_ctx_t ctx, unsigned int *dest, const unsigned int *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_PUT, ctx, dest, source, nelems, sizeof(unsigned int), pe, ORIEL_NONBLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_PUT, ctx, dest, source, nelems, sizeof(unsigned int), pe, ORIEL_NONBLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_ctx_uint_put_nbi);
 
 void pshmem_ulong_put_nbi(unsigned long *dest, const unsigned long *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_PUT, SHMEM_CTX_DEFAULT, dest, source, nelems, sizeof(unsigned long), pe, ORIEL_NONBLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_PUT, SHMEM_CTX_DEFAULT, dest, source, nelems, sizeof(unsigned long), pe, ORIEL_NONBLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_ulong_put_nbi);
 
 void pshmem_ctx_ulong_put_nbi(shmem_ctx_t ctx, unsigned long *dest, const unsigned long *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_PUT, ctx, dest, source, nelems, sizeof(unsigned long), pe, ORIEL_NONBLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_PUT, ctx, dest, source, nelems, sizeof(unsigned long), pe, ORIEL_NONBLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_ctx_ulong_put_nbi);
 
 void pshmem_ulonglong_put_nbi(unsigned long long *dest, const unsigned long long *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_PUT, SHMEM_CTX_DEFAULT, dest, source, nelems, sizeof(unsigned long long), pe, ORIEL_NONBLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_PUT, SHMEM_CTX_DEFAULT, dest, source, nelems, sizeof(unsigned long long), pe, ORIEL_NONBLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_ulonglong_put_nbi);
 
 void pshmem_ctx_ulonglong_put_nbi(shmem_ctx_t ctx, unsigned long long *dest, const unsigned long long *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_PUT, ctx, dest, source, nelems, sizeof(unsigned long long), pe, ORIEL_NONBLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_PUT, ctx, dest, source, nelems, sizeof(unsigned long long), pe, ORIEL_NONBLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_ctx_ulonglong_put_nbi);
 
 void pshmem_int8_put_nbi(int8_t *dest, const int8_t *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_PUT, SHMEM_CTX_DEFAULT, dest, source, nelems, sizeof(int8_t), pe, ORIEL_NONBLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_PUT, SHMEM_CTX_DEFAULT, dest, source, nelems, sizeof(int8_t), pe, ORIEL_NONBLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_int8_put_nbi);
 
 void pshmem_ctx_int8_put_nbi(shmem_ctx_t ctx, int8_t *dest, const int8_t *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_PUT, ctx, dest, source, nelems, sizeof(int8_t), pe, ORIEL_NONBLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_PUT, ctx, dest, source, nelems, sizeof(int8_t), pe, ORIEL_NONBLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_ctx_int8_put_nbi);
 
 void pshmem_int16_put_nbi(int16_t *dest, const int16_t *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_PUT, SHMEM_CTX_DEFAULT, dest, source, nelems, sizeof(int16_t), pe, ORIEL_NONBLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_PUT, SHMEM_CTX_DEFAULT, dest, source, nelems, sizeof(int16_t), pe, ORIEL_NONBLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_int16_put_nbi);
 
 void pshmem_ctx_int16_put_nbi(shmem_ctx_t ctx, int16_t *dest, const int16_t *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_PUT, ctx, dest, source, nelems, sizeof(int16_t), pe, ORIEL_NONBLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_PUT, ctx, dest, source, nelems, sizeof(int16_t), pe, ORIEL_NONBLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_ctx_int16_put_nbi);
 
 void pshmem_int32_put_nbi(int32_t *dest, const int32_t *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_PUT, SHMEM_CTX_DEFAULT, dest, source, nelems, sizeof(int32_t), pe, ORIEL_NONBLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_PUT, SHMEM_CTX_DEFAULT, dest, source, nelems, sizeof(int32_t), pe, ORIEL_NONBLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_int32_put_nbi);
 
 void pshmem_ctx_int32_put_nbi(shmem_ctx_t ctx, int32_t *dest, const int32_t *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_PUT, ctx, dest, source, nelems, sizeof(int32_t), pe, ORIEL_NONBLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_PUT, ctx, dest, source, nelems, sizeof(int32_t), pe, ORIEL_NONBLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_ctx_int32_put_nbi);
 
 void pshmem_int64_put_nbi(int64_t *dest, const int64_t *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_PUT, SHMEM_CTX_DEFAULT, dest, source, nelems, sizeof(int64_t), pe, ORIEL_NONBLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_PUT, SHMEM_CTX_DEFAULT, dest, source, nelems, sizeof(int64_t), pe, ORIEL_NONBLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_int64_put_nbi);
 
 void pshmem_ctx_int64_put_nbi(shmem_ctx_t ctx, int64_t *dest, const int64_t *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_PUT, ctx, dest, source, nelems, sizeof(int64_t), pe, ORIEL_NONBLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_PUT, ctx, dest, source, nelems, sizeof(int64_t), pe, ORIEL_NONBLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_ctx_int64_put_nbi);
 
 void pshmem_uint8_put_nbi(uint8_t *dest, const uint8_t *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_PUT, SHMEM_CTX_DEFAULT, dest, source, nelems, sizeof(uint8_t), pe, ORIEL_NONBLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_PUT, SHMEM_CTX_DEFAULT, dest, source, nelems, sizeof(uint8_t), pe, ORIEL_NONBLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_uint8_put_nbi);
 
 void pshmem_ctx_uint8_put_nbi(shmem_ctx_t ctx, uint8_t *dest, const uint8_t *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_PUT, ctx, dest, source, nelems, sizeof(uint8_t), pe, ORIEL_NONBLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_PUT, ctx, dest, source, nelems, sizeof(uint8_t), pe, ORIEL_NONBLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_ctx_uint8_put_nbi);
 
 void pshmem_uint16_put_nbi(uint16_t *dest, const uint16_t *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_PUT, SHMEM_CTX_DEFAULT, dest, source, nelems, sizeof(uint16_t), pe, ORIEL_NONBLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_PUT, SHMEM_CTX_DEFAULT, dest, source, nelems, sizeof(uint16_t), pe, ORIEL_NONBLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_uint16_put_nbi);
 
 void pshmem_ctx_uint16_put_nbi(shmem_ctx_t ctx, uint16_t *dest, const uint16_t *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_PUT, ctx, dest, source, nelems, sizeof(uint16_t), pe, ORIEL_NONBLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_PUT, ctx, dest, source, nelems, sizeof(uint16_t), pe, ORIEL_NONBLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_ctx_uint16_put_nbi);
 
 void pshmem_uint32_put_nbi(uint32_t *dest, const uint32_t *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_PUT, SHMEM_CTX_DEFAULT, dest, source, nelems, sizeof(uint32_t), pe, ORIEL_NONBLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_PUT, SHMEM_CTX_DEFAULT, dest, source, nelems, sizeof(uint32_t), pe, ORIEL_NONBLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_uint32_put_nbi);
 
 void pshmem_ctx_uint32_put_nbi(shmem_ctx_t ctx, uint32_t *dest, const uint32_t *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_PUT, ctx, dest, source, nelems, sizeof(uint32_t), pe, ORIEL_NONBLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_PUT, ctx, dest, source, nelems, sizeof(uint32_t), pe, ORIEL_NONBLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_ctx_uint32_put_nbi);
 
 void pshmem_uint64_put_nbi(uint64_t *dest, const uint64_t *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_PUT, SHMEM_CTX_DEFAULT, dest, source, nelems, sizeof(uint64_t), pe, ORIEL_NONBLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_PUT, SHMEM_CTX_DEFAULT, dest, source, nelems, sizeof(uint64_t), pe, ORIEL_NONBLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_uint64_put_nbi);
 
 void pshmem_ctx_uint64_put_nbi(shmem_ctx_t ctx, uint64_t *dest, const uint64_t *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_PUT, ctx, dest, source, nelems, sizeof(uint64_t), pe, ORIEL_NONBLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_PUT, ctx, dest, source, nelems, sizeof(uint64_t), pe, ORIEL_NONBLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_ctx_uint64_put_nbi);
 
 void pshmem_size_put_nbi(size_t *dest, const size_t *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_PUT, SHMEM_CTX_DEFAULT, dest, source, nelems, sizeof(size_t), pe, ORIEL_NONBLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_PUT, SHMEM_CTX_DEFAULT, dest, source, nelems, sizeof(size_t), pe, ORIEL_NONBLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_size_put_nbi);
 
 void pshmem_ctx_size_put_nbi(shmem_ctx_t ctx, size_t *dest, const size_t *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_PUT, ctx, dest, source, nelems, sizeof(size_t), pe, ORIEL_NONBLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_PUT, ctx, dest, source, nelems, sizeof(size_t), pe, ORIEL_NONBLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_ctx_size_put_nbi);
 
 void pshmem_ptrdiff_put_nbi(ptrdiff_t *dest, const ptrdiff_t *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_PUT, SHMEM_CTX_DEFAULT, dest, source, nelems, sizeof(ptrdiff_t), pe, ORIEL_NONBLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_PUT, SHMEM_CTX_DEFAULT, dest, source, nelems, sizeof(ptrdiff_t), pe, ORIEL_NONBLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_ptrdiff_put_nbi);
 
 void pshmem_ctx_ptrdiff_put_nbi(shmem_ctx_t ctx, ptrdiff_t *dest, const ptrdiff_t *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_PUT, ctx, dest, source, nelems, sizeof(ptrdiff_t), pe, ORIEL_NONBLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_PUT, ctx, dest, source, nelems, sizeof(ptrdiff_t), pe, ORIEL_NONBLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_ctx_ptrdiff_put_nbi);
 
 void pshmem_put8_nbi(void *dest, const void *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_PUT, SHMEM_CTX_DEFAULT, dest, source, nelems, 1, pe, ORIEL_NONBLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_PUT, SHMEM_CTX_DEFAULT, dest, source, nelems, 1, pe, ORIEL_NONBLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_put8_nbi);
 
 void pshmem_ctx_put8_nbi(shmem_ctx_t ctx, void *dest, const void *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_PUT, ctx, dest, source, nelems, 1, pe, ORIEL_NONBLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_PUT, ctx, dest, source, nelems, 1, pe, ORIEL_NONBLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_ctx_put8_nbi);
 
 void pshmem_put16_nbi(void *dest, const void *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_PUT, SHMEM_CTX_DEFAULT, dest, source, nelems, 2, pe, ORIEL_NONBLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_PUT, SHMEM_CTX_DEFAULT, dest, source, nelems, 2, pe, ORIEL_NONBLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_put16_nbi);
 
 void pshmem_ctx_put16_nbi(shmem_ctx_t ctx, void *dest, const void *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_PUT, ctx, dest, source, nelems, 2, pe, ORIEL_NONBLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_PUT, ctx, dest, source, nelems, 2, pe, ORIEL_NONBLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_ctx_put16_nbi);
 
 void pshmem_put32_nbi(void *dest, const void *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_PUT, SHMEM_CTX_DEFAULT, dest, source, nelems, 4, pe, ORIEL_NONBLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_PUT, SHMEM_CTX_DEFAULT, dest, source, nelems, 4, pe, ORIEL_NONBLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_put32_nbi);
 
 void pshmem_ctx_put32_nbi(shmem_ctx_t ctx, void *dest, const void *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_PUT, ctx, dest, source, nelems, 4, pe, ORIEL_NONBLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_PUT, ctx, dest, source, nelems, 4, pe, ORIEL_NONBLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_ctx_put32_nbi);
 
 void pshmem_put64_nbi(void *dest, const void *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_PUT, SHMEM_CTX_DEFAULT, dest, source, nelems, 8, pe, ORIEL_NONBLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_PUT, SHMEM_CTX_DEFAULT, dest, source, nelems, 8, pe, ORIEL_NONBLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_put64_nbi);
 
 void pshmem_ctx_put64_nbi(shmem_ctx_t ctx, void *dest, const void *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_PUT, ctx, dest, source, nelems, 8, pe, ORIEL_NONBLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_PUT, ctx, dest, source, nelems, 8, pe, ORIEL_NONBLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_ctx_put64_nbi);
 
 void pshmem_put128_nbi(void *dest, const void *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_PUT, SHMEM_CTX_DEFAULT, dest, source, nelems, 16, pe, ORIEL_NONBLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_PUT, SHMEM_CTX_DEFAULT, dest, source, nelems, 16, pe, ORIEL_NONBLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_put128_nbi);
 
 void pshmem_ctx_put128_nbi(shmem_ctx_t ctx, void *dest, const void *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_PUT, ctx, dest, source, nelems, 16, pe, ORIEL_NONBLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_PUT, ctx, dest, source, nelems, 16, pe, ORIEL_NONBLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_ctx_put128_nbi);
 
 void pshmem_putmem_nbi(void *dest, const void *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_PUT, SHMEM_CTX_DEFAULT, dest, source, nelems, 1, pe, ORIEL_NONBLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_PUT, SHMEM_CTX_DEFAULT, dest, source, nelems, 1, pe, ORIEL_NONBLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_putmem_nbi);
 
 void pshmem_ctx_putmem_nbi(shmem_ctx_t ctx, void *dest, const void *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_PUT, ctx, dest, source, nelems, 1, pe, ORIEL_NONBLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_PUT, ctx, dest, source, nelems, 1, pe, ORIEL_NONBLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_ctx_putmem_nbi);
 
@@ -1663,602 +1663,602 @@ void pshmem_ctx_ibput128(shmem_ctx_t ctx, void *dest, const void *source, ptrdif
 ORIEL_WEAK_TWIN(shmem_ctx_ibput128);
 
 void pshmem_float_get(float *dest, const float *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_GET, SHMEM_CTX_DEFAULT, dest, source, nelems, sizeof(float), pe, ORIEL_BLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_GET, SHMEM_CTX_DEFAULT, dest, source, nelems, sizeof(float), pe, ORIEL_BLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_float_get);
 
 void pshmem_ctx_float_get(shmem_ctx_t ctx, float *dest, const float *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_GET, ctx, dest, source, nelems, sizeof(float), pe, ORIEL_BLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_GET, ctx, dest, source, nelems, sizeof(float), pe, ORIEL_BLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_ctx_float_get);
 
 void pshmem_double_get(double *dest, const double *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_GET, SHMEM_CTX_DEFAULT, dest, source, nelems, sizeof(double), pe, ORIEL_BLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_GET, SHMEM_CTX_DEFAULT, dest, source, nelems, sizeof(double), pe, ORIEL_BLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_double_get);
 
 void pshmem_ctx_double_get(shmem_ctx_t ctx, double *dest, const double *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_GET, ctx, dest, source, nelems, sizeof(double), pe, ORIEL_BLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_GET, ctx, dest, source, nelems, sizeof(double), pe, ORIEL_BLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_ctx_double_get);
 
 void pshmem_longdouble_get(long double *dest, const long double *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_GET, SHMEM_CTX_DEFAULT, dest, source, nelems, sizeof(long double), pe, ORIEL_BLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_GET, SHMEM_CTX_DEFAULT, dest, source, nelems, sizeof(long double), pe, ORIEL_BLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_longdouble_get);
 
 void pshmem_ctx_longdouble_get(shmem_ctx_t ctx, long double *dest, const long double *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_GET, ctx, dest, source, nelems, sizeof(long double), pe, ORIEL_BLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_GET, ctx, dest, source, nelems, sizeof(long double), pe, ORIEL_BLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_ctx_longdouble_get);
 
 void pshmem_char_get(char *dest, const char *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_GET, SHMEM_CTX_DEFAULT, dest, source, nelems, sizeof(char), pe, ORIEL_BLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_GET, SHMEM_CTX_DEFAULT, dest, source, nelems, sizeof(char), pe, ORIEL_BLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_char_get);
 
 void pshmem_ctx_char_get(shmem_ctx_t ctx, char *dest, const char *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_GET, ctx, dest, source, nelems, sizeof(char), pe, ORIEL_BLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_GET, ctx, dest, source, nelems, sizeof(char), pe, ORIEL_BLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_ctx_char_get);
 
 void pshmem_schar_get(signed char *dest, const signed char *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_GET, SHMEM_CTX_DEFAULT, dest, source, nelems, sizeof(signed char), pe, ORIEL_BLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_GET, SHMEM_CTX_DEFAULT, dest, source, nelems, sizeof(signed char), pe, ORIEL_BLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_schar_get);
 
 void pshmem_ctx_schar_get(shmem_ctx_t ctx, signed char *dest, const signed char *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_GET, ctx, dest, source, nelems, sizeof(signed char), pe, ORIEL_BLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_GET, ctx, dest, source, nelems, sizeof(signed char), pe, ORIEL_BLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_ctx_schar_get);
 
 void pshmem_short_get(short *dest, const short *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_GET, SHMEM_CTX_DEFAULT, dest, source, nelems, sizeof(short), pe, ORIEL_BLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_GET, SHMEM_CTX_DEFAULT, dest, source, nelems, sizeof(short), pe, ORIEL_BLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_short_get);
 
 void pshmem_ctx_short_get(shmem_ctx_t ctx, short *dest, const short *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_GET, ctx, dest, source, nelems, sizeof(short), pe, ORIEL_BLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_GET, ctx, dest, source, nelems, sizeof(short), pe, ORIEL_BLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_ctx_short_get);
 
 void pshmem_int_get(int *dest, const int *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_GET, SHMEM_CTX_DEFAULT, dest, source, nelems, sizeof(int), pe, ORIEL_BLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_GET, SHMEM_CTX_DEFAULT, dest, source, nelems, sizeof(int), pe, ORIEL_BLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_int_get);
 
 void pshmem_ctx_int_get(shmem_ctx_t ctx, int *dest, const int *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_GET, ctx, dest, source, nelems, sizeof(int), pe, ORIEL_BLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_GET, ctx, dest, source, nelems, sizeof(int), pe, ORIEL_BLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_ctx_int_get);
 
 void pshmem_long_get(long *dest, const long *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_GET, SHMEM_CTX_DEFAULT, dest, source, nelems, sizeof(long), pe, ORIEL_BLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_GET, SHMEM_CTX_DEFAULT, dest, source, nelems, sizeof(long), pe, ORIEL_BLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_long_get);
 
 void pshmem_ctx_long_get(shmem_ctx_t ctx, long *dest, const long *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_GET, ctx, dest, source, nelems, sizeof(long), pe, ORIEL_BLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_GET, ctx, dest, source, nelems, sizeof(long), pe, ORIEL_BLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_ctx_long_get);
 
 void pshmem_longlong_get(long long *dest, const long long *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_GET, SHMEM_CTX_DEFAULT, dest, source, nelems, sizeof(long long), pe, ORIEL_BLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_GET, SHMEM_CTX_DEFAULT, dest, source, nelems, sizeof(long long), pe, ORIEL_BLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_longlong_get);
 
 void pshmem_ctx_longlong_get(shmem_ctx_t ctx, long long *dest, const long long *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_GET, ctx, dest, source, nelems, sizeof(long long), pe, ORIEL_BLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_GET, ctx, dest, source, nelems, sizeof(long long), pe, ORIEL_BLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_ctx_longlong_get);
 
 void pshmem_uchar_get(unsigned char *dest, const unsigned char *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_GET, SHMEM_CTX_DEFAULT, dest, source, nelems, sizeof(unsigned char), pe, ORIEL_BLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_GET, SHMEM_CTX_DEFAULT, dest, source, nelems, sizeof(unsigned char), pe, ORIEL_BLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_uchar_get);
 
 void pshmem_ctx_uchar_get(shmem_ctx_t ctx, unsigned char *dest, const unsigned char *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_GET, ctx, dest, source, nelems, sizeof(unsigned char), pe, ORIEL_BLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_GET, ctx, dest, source, nelems, sizeof(unsigned char), pe, ORIEL_BLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_ctx_uchar_get);
 
 void pshmem_ushort_get(unsigned short *dest, const unsigned short *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_GET, SHMEM_CTX_DEFAULT, dest, source, nelems, sizeof(unsigned short), pe, ORIEL_BLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_GET, SHMEM_CTX_DEFAULT, dest, source, nelems, sizeof(unsigned short), pe, ORIEL_BLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_ushort_get);
 
 void pshmem_ctx_ushort_get(shmem_ctx_t ctx, unsigned short *dest, const unsigned short *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_GET, ctx, dest, source, nelems, sizeof(unsigned short), pe, ORIEL_BLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_GET, ctx, dest, source, nelems, sizeof(unsigned short), pe, ORIEL_BLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_ctx_ushort_get);
 
 void pshmem_uint_get(unsigned int *dest, const unsigned int *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_GET, SHMEM_CTX_DEFAULT, dest, source, nelems, sizeof(unsigned int), pe, ORIEL_BLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_GET, SHMEM_CTX_DEFAULT, dest, source, nelems, sizeof(unsigned int), pe, ORIEL_BLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_uint_get);
 
 void pshmem_ctx_uint_get(shmem_ctx_t ctx, unsigned int *dest, const unsigned int *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_GET, ctx, dest, source, nelems, sizeof(unsigned int), pe, ORIEL_BLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_GET, ctx, dest, source, nelems, sizeof(unsigned int), pe, ORIEL_BLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_ctx_uint_get);
 
 void pshmem_ulong_get(unsigned long *dest, const unsigned long *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_GET, SHMEM_CTX_DEFAULT, dest, source, nelems, sizeof(unsigned long), pe, ORIEL_BLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_GET, SHMEM_CTX_DEFAULT, dest, source, nelems, sizeof(unsigned long), pe, ORIEL_BLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_ulong_get);
 
 void pshmem_ctx_ulong_get(shmem_ctx_t ctx, unsigned long *dest, const unsigned long *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_GET, ctx, dest, source, nelems, sizeof(unsigned long), pe, ORIEL_BLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_GET, ctx, dest, source, nelems, sizeof(unsigned long), pe, ORIEL_BLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_ctx_ulong_get);
 
 void pshmem_ulonglong_get(unsigned long long *dest, const unsigned long long *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_GET, SHMEM_CTX_DEFAULT, dest, source, nelems, sizeof(unsigned long long), pe, ORIEL_BLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_GET, SHMEM_CTX_DEFAULT, dest, source, nelems, sizeof(unsigned long long), pe, ORIEL_BLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_ulonglong_get);
 
 void pshmem_ctx_ulonglong_get(shmem_ctx_t ctx, unsigned long long *dest, const unsigned long long *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_GET, ctx, dest, source, nelems, sizeof(unsigned long long), pe, ORIEL_BLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_GET, ctx, dest, source, nelems, sizeof(unsigned long long), pe, ORIEL_BLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_ctx_ulonglong_get);
 
 void pshmem_int8_get(int8_t *dest, const int8_t *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_GET, SHMEM_CTX_DEFAULT, dest, source, nelems, sizeof(int8_t), pe, ORIEL_BLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_GET, SHMEM_CTX_DEFAULT, dest, source, nelems, sizeof(int8_t), pe, ORIEL_BLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_int8_get);
 
 void pshmem_ctx_int8_get(shmem_ctx_t ctx, int8_t *dest, const int8_t *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_GET, ctx, dest, source, nelems, sizeof(int8_t), pe, ORIEL_BLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_GET, ctx, dest, source, nelems, sizeof(int8_t), pe, ORIEL_BLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_ctx_int8_get);
 
 void pshmem_int16_get(int16_t *dest, const int16_t *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_GET, SHMEM_CTX_DEFAULT, dest, source, nelems, sizeof(int16_t), pe, ORIEL_BLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_GET, SHMEM_CTX_DEFAULT, dest, source, nelems, sizeof(int16_t), pe, ORIEL_BLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_int16_get);
 
 void pshmem_ctx_int16_get(shmem_ctx_t ctx, int16_t *dest, const int16_t *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_GET, ctx, dest, source, nelems, sizeof(int16_t), pe, ORIEL_BLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_GET, ctx, dest, source, nelems, sizeof(int16_t), pe, ORIEL_BLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_ctx_int16_get);
 
 void pshmem_int32_get(int32_t *dest, const int32_t *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_GET, SHMEM_CTX_DEFAULT, dest, source, nelems, sizeof(int32_t), pe, ORIEL_BLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_GET, SHMEM_CTX_DEFAULT, dest, source, nelems, sizeof(int32_t), pe, ORIEL_BLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_int32_get);
 
 void pshmem_ctx_int32_get(shmem_ctx_t ctx, int32_t *dest, const int32_t *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_GET, ctx, dest, source, nelems, sizeof(int32_t), pe, ORIEL_BLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_GET, ctx, dest, source, nelems, sizeof(int32_t), pe, ORIEL_BLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_ctx_int32_get);
 
 void pshmem_int64_get(int64_t *dest, const int64_t *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_GET, SHMEM_CTX_DEFAULT, dest, source, nelems, sizeof(int64_t), pe, ORIEL_BLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_GET, SHMEM_CTX_DEFAULT, dest, source, nelems, sizeof(int64_t), pe, ORIEL_BLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_int64_get);
 
 void pshmem_ctx_int64_get(shmem_ctx_t ctx, int64_t *dest, const int64_t *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_GET, ctx, dest, source, nelems, sizeof(int64_t), pe, ORIEL_BLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_GET, ctx, dest, source, nelems, sizeof(int64_t), pe, ORIEL_BLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_ctx_int64_get);
 
 void pshmem_uint8_get(uint8_t *dest, const uint8_t *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_GET, SHMEM_CTX_DEFAULT, dest, source, nelems, sizeof(uint8_t), pe, ORIEL_BLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_GET, SHMEM_CTX_DEFAULT, dest, source, nelems, sizeof(uint8_t), pe, ORIEL_BLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_uint8_get);
 
 void pshmem_ctx_uint8_get(shmem_ctx_t ctx, uint8_t *dest, const uint8_t *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_GET, ctx, dest, source, nelems, sizeof(uint8_t), pe, ORIEL_BLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_GET, ctx, dest, source, nelems, sizeof(uint8_t), pe, ORIEL_BLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_ctx_uint8_get);
 
 void pshmem_uint16_get(uint16_t *dest, const uint16_t *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_GET, SHMEM_CTX_DEFAULT, dest, source, nelems, sizeof(uint16_t), pe, ORIEL_BLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_GET, SHMEM_CTX_DEFAULT, dest, source, nelems, sizeof(uint16_t), pe, ORIEL_BLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_uint16_get);
 
 void pshmem_ctx_uint16_get(shmem_ctx_t ctx, uint16_t *dest, const uint16_t *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_GET, ctx, dest, source, nelems, sizeof(uint16_t), pe, ORIEL_BLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_GET, ctx, dest, source, nelems, sizeof(uint16_t), pe, ORIEL_BLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_ctx_uint16_get);
 
 void pshmem_uint32_get(uint32_t *dest, const uint32_t *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_GET, SHMEM_CTX_DEFAULT, dest, source, nelems, sizeof(uint32_t), pe, ORIEL_BLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_GET, SHMEM_CTX_DEFAULT, dest, source, nelems, sizeof(uint32_t), pe, ORIEL_BLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_uint32_get);
 
 void pshmem_ctx_uint32_get(shmem_ctx_t ctx, uint32_t *dest, const uint32_t *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_GET, ctx, dest, source, nelems, sizeof(uint32_t), pe, ORIEL_BLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_GET, ctx, dest, source, nelems, sizeof(uint32_t), pe, ORIEL_BLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_ctx_uint32_get);
 
 void pshmem_uint64_get(uint64_t *dest, const uint64_t *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_GET, SHMEM_CTX_DEFAULT, dest, source, nelems, sizeof(uint64_t), pe, ORIEL_BLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_GET, SHMEM_CTX_DEFAULT, dest, source, nelems, sizeof(uint64_t), pe, ORIEL_BLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_uint64_get);
 
 void pshmem_ctx_uint64_get(shmem_ctx_t ctx, uint64_t *dest, const uint64_t *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_GET, ctx, dest, source, nelems, sizeof(uint64_t), pe, ORIEL_BLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_GET, ctx, dest, source, nelems, sizeof(uint64_t), pe, ORIEL_BLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_ctx_uint64_get);
 
 void pshmem_size_get(size_t *dest, const size_t *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_GET, SHMEM_CTX_DEFAULT, dest, source, nelems, sizeof(size_t), pe, ORIEL_BLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_GET, SHMEM_CTX_DEFAULT, dest, source, nelems, sizeof(size_t), pe, ORIEL_BLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_size_get);
 
 void pshmem_ctx_size_get(shmem_ctx_t ctx, size_t *dest, const size_t *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_GET, ctx, dest, source, nelems, sizeof(size_t), pe, ORIEL_BLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_GET, ctx, dest, source, nelems, sizeof(size_t), pe, ORIEL_BLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_ctx_size_get);
 
 void pshmem_ptrdiff_get(ptrdiff_t *dest, const ptrdiff_t *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_GET, SHMEM_CTX_DEFAULT, dest, source, nelems, sizeof(ptrdiff_t), pe, ORIEL_BLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_GET, SHMEM_CTX_DEFAULT, dest, source, nelems, sizeof(ptrdiff_t), pe, ORIEL_BLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_ptrdiff_get);
 
 void pshmem_ctx_ptrdiff_get(shmem_ctx_t ctx, ptrdiff_t *dest, const ptrdiff_t *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_GET, ctx, dest, source, nelems, sizeof(ptrdiff_t), pe, ORIEL_BLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_GET, ctx, dest, source, nelems, sizeof(ptrdiff_t), pe, ORIEL_BLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_ctx_ptrdiff_get);
 
 void pshmem_get8(void *dest, const void *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_GET, SHMEM_CTX_DEFAULT, dest, source, nelems, 1, pe, ORIEL_BLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_GET, SHMEM_CTX_DEFAULT, dest, source, nelems, 1, pe, ORIEL_BLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_get8);
 
 void pshmem_ctx_get8(shmem_ctx_t ctx, void *dest, const void *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_GET, ctx, dest, source, nelems, 1, pe, ORIEL_BLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_GET, ctx, dest, source, nelems, 1, pe, ORIEL_BLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_ctx_get8);
 
 void pshmem_get16(void *dest, const void *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_GET, SHMEM_CTX_DEFAULT, dest, source, nelems, 2, pe, ORIEL_BLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_GET, SHMEM_CTX_DEFAULT, dest, source, nelems, 2, pe, ORIEL_BLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_get16);
 
 void pshmem_ctx_get16(shmem_ctx_t ctx, void *dest, const void *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_GET, ctx, dest, source, nelems, 2, pe, ORIEL_BLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_GET, ctx, dest, source, nelems, 2, pe, ORIEL_BLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_ctx_get16);
 
 void pshmem_get32(void *dest, const void *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_GET, SHMEM_CTX_DEFAULT, dest, source, nelems, 4, pe, ORIEL_BLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_GET, SHMEM_CTX_DEFAULT, dest, source, nelems, 4, pe, ORIEL_BLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_get32);
 
 void pshmem_ctx_get32(shmem_ctx_t ctx, void *dest, const void *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_GET, ctx, dest, source, nelems, 4, pe, ORIEL_BLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_GET, ctx, dest, source, nelems, 4, pe, ORIEL_BLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_ctx_get32);
 
 void pshmem_get64(void *dest, const void *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_GET, SHMEM_CTX_DEFAULT, dest, source, nelems, 8, pe, ORIEL_BLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_GET, SHMEM_CTX_DEFAULT, dest, source, nelems, 8, pe, ORIEL_BLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_get64);
 
 void pshmem_ctx_get64(shmem_ctx_t ctx, void *dest, const void *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_GET, ctx, dest, source, nelems, 8, pe, ORIEL_BLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_GET, ctx, dest, source, nelems, 8, pe, ORIEL_BLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_ctx_get64);
 
 void pshmem_get128(void *dest, const void *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_GET, SHMEM_CTX_DEFAULT, dest, source, nelems, 16, pe, ORIEL_BLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_GET, SHMEM_CTX_DEFAULT, dest, source, nelems, 16, pe, ORIEL_BLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_get128);
 
 void pshmem_ctx_get128(shmem_ctx_t ctx, void *dest, const void *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_GET, ctx, dest, source, nelems, 16, pe, ORIEL_BLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_GET, ctx, dest, source, nelems, 16, pe, ORIEL_BLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_ctx_get128);
 
 void pshmem_getmem(void *dest, const void *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_GET, SHMEM_CTX_DEFAULT, dest, source, nelems, 1, pe, ORIEL_BLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_GET, SHMEM_CTX_DEFAULT, dest, source, nelems, 1, pe, ORIEL_BLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_getmem);
 
 void pshmem_ctx_getmem(shmem_ctx_t ctx, void *dest, const void *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_GET, ctx, dest, source, nelems, 1, pe, ORIEL_BLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_GET, ctx, dest, source, nelems, 1, pe, ORIEL_BLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_ctx_getmem);
 
 void pshmem_float_get_nbi(float *dest, const float *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_GET, SHMEM_CTX_DEFAULT, dest, source, nelems, sizeof(float), pe, ORIEL_NONBLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_GET, SHMEM_CTX_DEFAULT, dest, source, nelems, sizeof(float), pe, ORIEL_NONBLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_float_get_nbi);
 
 void pshmem_ctx_float_get_nbi(shmem_ctx_t ctx, float *dest, const float *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_GET, ctx, dest, source, nelems, sizeof(float), pe, ORIEL_NONBLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_GET, ctx, dest, source, nelems, sizeof(float), pe, ORIEL_NONBLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_ctx_float_get_nbi);
 
 void pshmem_double_get_nbi(double *dest, const double *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_GET, SHMEM_CTX_DEFAULT, dest, source, nelems, sizeof(double), pe, ORIEL_NONBLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_GET, SHMEM_CTX_DEFAULT, dest, source, nelems, sizeof(double), pe, ORIEL_NONBLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_double_get_nbi);
 
 void pshmem_ctx_double_get_nbi(shmem_ctx_t ctx, double *dest, const double *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_GET, ctx, dest, source, nelems, sizeof(double), pe, ORIEL_NONBLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_GET, ctx, dest, source, nelems, sizeof(double), pe, ORIEL_NONBLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_ctx_double_get_nbi);
 
 void pshmem_longdouble_get_nbi(long double *dest, const long double *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_GET, SHMEM_CTX_DEFAULT, dest, source, nelems, sizeof(long double), pe, ORIEL_NONBLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_GET, SHMEM_CTX_DEFAULT, dest, source, nelems, sizeof(long double), pe, ORIEL_NONBLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_longdouble_get_nbi);
 
 void pshmem_ctx_longdouble_get_nbi(shmem_ctx_t ctx, long double *dest, const long double *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_GET, ctx, dest, source, nelems, sizeof(long double), pe, ORIEL_NONBLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_GET, ctx, dest, source, nelems, sizeof(long double), pe, ORIEL_NONBLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_ctx_longdouble_get_nbi);
 
 void pshmem_char_get_nbi(char *dest, const char *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_GET, SHMEM_CTX_DEFAULT, dest, source, nelems, sizeof(char), pe, ORIEL_NONBLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_GET, SHMEM_CTX_DEFAULT, dest, source, nelems, sizeof(char), pe, ORIEL_NONBLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_char_get_nbi);
 
 void pshmem_ctx_char_get_nbi(shmem_ctx_t ctx, char *dest, const char *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_GET, ctx, dest, source, nelems, sizeof(char), pe, ORIEL_NONBLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_GET, ctx, dest, source, nelems, sizeof(char), pe, ORIEL_NONBLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_ctx_char_get_nbi);
 
 void pshmem_schar_get_nbi(signed char *dest, const signed char *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_GET, SHMEM_CTX_DEFAULT, dest, source, nelems, sizeof(signed char), pe, ORIEL_NONBLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_GET, SHMEM_CTX_DEFAULT, dest, source, nelems, sizeof(signed char), pe, ORIEL_NONBLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_schar_get_nbi);
 
 void pshmem_ctx_schar_get_nbi(shmem_ctx_t ctx, signed char *dest, const signed char *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_GET, ctx, dest, source, nelems, sizeof(signed char), pe, ORIEL_NONBLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_GET, ctx, dest, source, nelems, sizeof(signed char), pe, ORIEL_NONBLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_ctx_schar_get_nbi);
 
 void pshmem_short_get_nbi(short *dest, const short *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_GET, SHMEM_CTX_DEFAULT, dest, source, nelems, sizeof(short), pe, ORIEL_NONBLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_GET, SHMEM_CTX_DEFAULT, dest, source, nelems, sizeof(short), pe, ORIEL_NONBLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_short_get_nbi);
 
 void pshmem_ctx_short_get_nbi(shmem_ctx_t ctx, short *dest, const short *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_GET, ctx, dest, source, nelems, sizeof(short), pe, ORIEL_NONBLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_GET, ctx, dest, source, nelems, sizeof(short), pe, ORIEL_NONBLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_ctx_short_get_nbi);
 
 void pshmem_int_get_nbi(int *dest, const int *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_GET, SHMEM_CTX_DEFAULT, dest, source, nelems, sizeof(int), pe, ORIEL_NONBLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_GET, SHMEM_CTX_DEFAULT, dest, source, nelems, sizeof(int), pe, ORIEL_NONBLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_int_get_nbi);
 
 void pshmem_ctx_int_get_nbi(shmem_ctx_t ctx, int *dest, const int *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_GET, ctx, dest, source, nelems, sizeof(int), pe, ORIEL_NONBLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_GET, ctx, dest, source, nelems, sizeof(int), pe, ORIEL_NONBLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_ctx_int_get_nbi);
 
 void pshmem_long_get_nbi(long *dest, const long *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_GET, SHMEM_CTX_DEFAULT, dest, source, nelems, sizeof(long), pe, ORIEL_NONBLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_GET, SHMEM_CTX_DEFAULT, dest, source, nelems, sizeof(long), pe, ORIEL_NONBLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_long_get_nbi);
 
 void pshmem_ctx_long_get_nbi(shmem_ctx_t ctx, long *dest, const long *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_GET, ctx, dest, source, nelems, sizeof(long), pe, ORIEL_NONBLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_GET, ctx, dest, source, nelems, sizeof(long), pe, ORIEL_NONBLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_ctx_long_get_nbi);
 
 void pshmem_longlong_get_nbi(long long *dest, const long long *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_GET, SHMEM_CTX_DEFAULT, dest, source, nelems, sizeof(long long), pe, ORIEL_NONBLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_GET, SHMEM_CTX_DEFAULT, dest, source, nelems, sizeof(long long), pe, ORIEL_NONBLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_longlong_get_nbi);
 
 void pshmem_ctx_longlong_get_nbi(shmem_ctx_t ctx, long long *dest, const long long *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_GET, ctx, dest, source, nelems, sizeof(long long), pe, ORIEL_NONBLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_GET, ctx, dest, source, nelems, sizeof(long long), pe, ORIEL_NONBLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_ctx_longlong_get_nbi);
 
 void pshmem_uchar_get_nbi(unsigned char *dest, const unsigned char *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_GET, SHMEM_CTX_DEFAULT, dest, source, nelems, sizeof(unsigned char), pe, ORIEL_NONBLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_GET, SHMEM_CTX_DEFAULT, dest, source, nelems, sizeof(unsigned char), pe, ORIEL_NONBLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_uchar_get_nbi);
 
 void pshmem_ctx_uchar_get_nbi(shmem_ctx_t ctx, unsigned char *dest, const unsigned char *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_GET, ctx, dest, source, nelems, sizeof(unsigned char), pe, ORIEL_NONBLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_GET, ctx, dest, source, nelems, sizeof(unsigned char), pe, ORIEL_NONBLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_ctx_uchar_get_nbi);
 
 void pshmem_ushort_get_nbi(unsigned short *dest, const unsigned short *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_GET, SHMEM_CTX_DEFAULT, dest, source, nelems, sizeof(unsigned short), pe, ORIEL_NONBLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_GET, SHMEM_CTX_DEFAULT, dest, source, nelems, sizeof(unsigned short), pe, ORIEL_NONBLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_ushort_get_nbi);
 
 void pshmem_ctx_ushort_get_nbi(shmem_ctx_t ctx, unsigned short *dest, const unsigned short *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_GET, ctx, dest, source, nelems, sizeof(unsigned short), pe, ORIEL_NONBLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_GET, ctx, dest, source, nelems, sizeof(unsigned short), pe, ORIEL_NONBLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_ctx_ushort_get_nbi);
 
 void pshmem_uint_get_nbi(unsigned int *dest, const unsigned int *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_GET, SHMEM_CTX_DEFAULT, dest, source, nelems, sizeof(unsigned int), pe, ORIEL_NONBLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_GET, SHMEM_CTX_DEFAULT, dest, source, nelems, sizeof(unsigned int), pe, ORIEL_NONBLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_uint_get_nbi);
 
 void pshmem_ctx_uint_get_nbi(shmem_ctx_t ctx, unsigned int *dest, const unsigned int *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_GET, ctx, dest, source, nelems, sizeof(unsigned int), pe, ORIEL_NONBLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_GET, ctx, dest, source, nelems, sizeof(unsigned int), pe, ORIEL_NONBLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_ctx_uint_get_nbi);
 
 void pshmem_ulong_get_nbi(unsigned long *dest, const unsigned long *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_GET, SHMEM_CTX_DEFAULT, dest, source, nelems, sizeof(unsigned long), pe, ORIEL_NONBLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_GET, SHMEM_CTX_DEFAULT, dest, source, nelems, sizeof(unsigned long), pe, ORIEL_NONBLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_ulong_get_nbi);
 
 void pshmem_ctx_ulong_get_nbi(shmem_ctx_t ctx, unsigned long *dest, const unsigned long *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_GET, ctx, dest, source, nelems, sizeof(unsigned long), pe, ORIEL_NONBLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_GET, ctx, dest, source, nelems, sizeof(unsigned long), pe, ORIEL_NONBLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_ctx_ulong_get_nbi);
 
 void pshmem_ulonglong_get_nbi(unsigned long long *dest, const unsigned long long *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_GET, SHMEM_CTX_DEFAULT, dest, source, nelems, sizeof(unsigned long long), pe, ORIEL_NONBLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_GET, SHMEM_CTX_DEFAULT, dest, source, nelems, sizeof(unsigned long long), pe, ORIEL_NONBLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_ulonglong_get_nbi);
 
 void pshmem_ctx_ulonglong_get_nbi(shmem_ctx_t ctx, unsigned long long *dest, const unsigned long long *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_GET, ctx, dest, source, nelems, sizeof(unsigned long long), pe, ORIEL_NONBLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_GET, ctx, dest, source, nelems, sizeof(unsigned long long), pe, ORIEL_NONBLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_ctx_ulonglong_get_nbi);
 
 void pshmem_int8_get_nbi(int8_t *dest, const int8_t *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_GET, SHMEM_CTX_DEFAULT, dest, source, nelems, sizeof(int8_t), pe, ORIEL_NONBLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_GET, SHMEM_CTX_DEFAULT, dest, source, nelems, sizeof(int8_t), pe, ORIEL_NONBLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_int8_get_nbi);
 
 void pshmem_ctx_int8_get_nbi(shmem_ctx_t ctx, int8_t *dest, const int8_t *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_GET, ctx, dest, source, nelems, sizeof(int8_t), pe, ORIEL_NONBLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_GET, ctx, dest, source, nelems, sizeof(int8_t), pe, ORIEL_NONBLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_ctx_int8_get_nbi);
 
 void pshmem_int16_get_nbi(int16_t *dest, const int16_t *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_GET, SHMEM_CTX_DEFAULT, dest, source, nelems, sizeof(int16_t), pe, ORIEL_NONBLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_GET, SHMEM_CTX_DEFAULT, dest, source, nelems, sizeof(int16_t), pe, ORIEL_NONBLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_int16_get_nbi);
 
 void pshmem_ctx_int16_get_nbi(shmem_ctx_t ctx, int16_t *dest, const int16_t *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_GET, ctx, dest, source, nelems, sizeof(int16_t), pe, ORIEL_NONBLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_GET, ctx, dest, source, nelems, sizeof(int16_t), pe, ORIEL_NONBLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_ctx_int16_get_nbi);
 
 void pshmem_int32_get_nbi(int32_t *dest, const int32_t *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_GET, SHMEM_CTX_DEFAULT, dest, source, nelems, sizeof(int32_t), pe, ORIEL_NONBLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_GET, SHMEM_CTX_DEFAULT, dest, source, nelems, sizeof(int32_t), pe, ORIEL_NONBLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_int32_get_nbi);
 
 void pshmem_ctx_int32_get_nbi(shmem_ctx_t ctx, int32_t *dest, const int32_t *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_GET, ctx, dest, source, nelems, sizeof(int32_t), pe, ORIEL_NONBLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_GET, ctx, dest, source, nelems, sizeof(int32_t), pe, ORIEL_NONBLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_ctx_int32_get_nbi);
 
 void pshmem_int64_get_nbi(int64_t *dest, const int64_t *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_GET, SHMEM_CTX_DEFAULT, dest, source, nelems, sizeof(int64_t), pe, ORIEL_NONBLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_GET, SHMEM_CTX_DEFAULT, dest, source, nelems, sizeof(int64_t), pe, ORIEL_NONBLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_int64_get_nbi);
 
 void pshmem_ctx_int64_get_nbi(shmem_ctx_t ctx, int64_t *dest, const int64_t *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_GET, ctx, dest, source, nelems, sizeof(int64_t), pe, ORIEL_NONBLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_GET, ctx, dest, source, nelems, sizeof(int64_t), pe, ORIEL_NONBLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_ctx_int64_get_nbi);
 
 void pshmem_uint8_get_nbi(uint8_t *dest, const uint8_t *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_GET, SHMEM_CTX_DEFAULT, dest, source, nelems, sizeof(uint8_t), pe, ORIEL_NONBLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_GET, SHMEM_CTX_DEFAULT, dest, source, nelems, sizeof(uint8_t), pe, ORIEL_NONBLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_uint8_get_nbi);
 
 void pshmem_ctx_uint8_get_nbi(shmem_ctx_t ctx, uint8_t *dest, const uint8_t *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_GET, ctx, dest, source, nelems, sizeof(uint8_t), pe, ORIEL_NONBLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_GET, ctx, dest, source, nelems, sizeof(uint8_t), pe, ORIEL_NONBLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_ctx_uint8_get_nbi);
 
 void pshmem_uint16_get_nbi(uint16_t *dest, const uint16_t *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_GET, SHMEM_CTX_DEFAULT, dest, source, nelems, sizeof(uint16_t), pe, ORIEL_NONBLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_GET, SHMEM_CTX_DEFAULT, dest, source, nelems, sizeof(uint16_t), pe, ORIEL_NONBLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_uint16_get_nbi);
 
 void pshmem_ctx_uint16_get_nbi(shmem_ctx_t ctx, uint16_t *dest, const uint16_t *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_GET, ctx, dest, source, nelems, sizeof(uint16_t), pe, ORIEL_NONBLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_GET, ctx, dest, source, nelems, sizeof(uint16_t), pe, ORIEL_NONBLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_ctx_uint16_get_nbi);
 
 void pshmem_uint32_get_nbi(uint32_t *dest, const uint32_t *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_GET, SHMEM_CTX_DEFAULT, dest, source, nelems, sizeof(uint32_t), pe, ORIEL_NONBLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_GET, SHMEM_CTX_DEFAULT, dest, source, nelems, sizeof(uint32_t), pe, ORIEL_NONBLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_uint32_get_nbi);
 
 void pshmem_ctx_uint32_get_nbi(shmem_ctx_t ctx, uint32_t *dest, const uint32_t *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_GET, ctx, dest, source, nelems, sizeof(uint32_t), pe, ORIEL_NONBLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_GET, ctx, dest, source, nelems, sizeof(uint32_t), pe, ORIEL_NONBLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_ctx_uint32_get_nbi);
 
 void pshmem_uint64_get_nbi(uint64_t *dest, const uint64_t *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_GET, SHMEM_CTX_DEFAULT, dest, source, nelems, sizeof(uint64_t), pe, ORIEL_NONBLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_GET, SHMEM_CTX_DEFAULT, dest, source, nelems, sizeof(uint64_t), pe, ORIEL_NONBLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_uint64_get_nbi);
 
 void pshmem_ctx_uint64_get_nbi(shmem_ctx_t ctx, uint64_t *dest, const uint64_t *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_GET, ctx, dest, source, nelems, sizeof(uint64_t), pe, ORIEL_NONBLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_GET, ctx, dest, source, nelems, sizeof(uint64_t), pe, ORIEL_NONBLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_ctx_uint64_get_nbi);
 
 void pshmem_size_get_nbi(size_t *dest, const size_t *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_GET, SHMEM_CTX_DEFAULT, dest, source, nelems, sizeof(size_t), pe, ORIEL_NONBLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_GET, SHMEM_CTX_DEFAULT, dest, source, nelems, sizeof(size_t), pe, ORIEL_NONBLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_size_get_nbi);
 
 void pshmem_ctx_size_get_nbi(shmem_ctx_t ctx, size_t *dest, const size_t *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_GET, ctx, dest, source, nelems, sizeof(size_t), pe, ORIEL_NONBLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_GET, ctx, dest, source, nelems, sizeof(size_t), pe, ORIEL_NONBLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_ctx_size_get_nbi);
 
 void pshmem_ptrdiff_get_nbi(ptrdiff_t *dest, const ptrdiff_t *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_GET, SHMEM_CTX_DEFAULT, dest, source, nelems, sizeof(ptrdiff_t), pe, ORIEL_NONBLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_GET, SHMEM_CTX_DEFAULT, dest, source, nelems, sizeof(ptrdiff_t), pe, ORIEL_NONBLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_ptrdiff_get_nbi);
 
 void pshmem_ctx_ptrdiff_get_nbi(shmem_ctx_t ctx, ptrdiff_t *dest, const ptrdiff_t *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_GET, ctx, dest, source, nelems, sizeof(ptrdiff_t), pe, ORIEL_NONBLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_GET, ctx, dest, source, nelems, sizeof(ptrdiff_t), pe, ORIEL_NONBLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_ctx_ptrdiff_get_nbi);
 
 void pshmem_get8_nbi(void *dest, const void *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_GET, SHMEM_CTX_DEFAULT, dest, source, nelems, 1, pe, ORIEL_NONBLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_GET, SHMEM_CTX_DEFAULT, dest, source, nelems, 1, pe, ORIEL_NONBLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_get8_nbi);
 
 void pshmem_ctx_get8_nbi(shmem_ctx_t ctx, void *dest, const void *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_GET, ctx, dest, source, nelems, 1, pe, ORIEL_NONBLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_GET, ctx, dest, source, nelems, 1, pe, ORIEL_NONBLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_ctx_get8_nbi);
 
 void pshmem_get16_nbi(void *dest, const void *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_GET, SHMEM_CTX_DEFAULT, dest, source, nelems, 2, pe, ORIEL_NONBLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_GET, SHMEM_CTX_DEFAULT, dest, source, nelems, 2, pe, ORIEL_NONBLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_get16_nbi);
 
 void pshmem_ctx_get16_nbi(shmem_ctx_t ctx, void *dest, const void *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_GET, ctx, dest, source, nelems, 2, pe, ORIEL_NONBLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_GET, ctx, dest, source, nelems, 2, pe, ORIEL_NONBLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_ctx_get16_nbi);
 
 void pshmem_get32_nbi(void *dest, const void *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_GET, SHMEM_CTX_DEFAULT, dest, source, nelems, 4, pe, ORIEL_NONBLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_GET, SHMEM_CTX_DEFAULT, dest, source, nelems, 4, pe, ORIEL_NONBLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_get32_nbi);
 
 void pshmem_ctx_get32_nbi(shmem_ctx_t ctx, void *dest, const void *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_GET, ctx, dest, source, nelems, 4, pe, ORIEL_NONBLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_GET, ctx, dest, source, nelems, 4, pe, ORIEL_NONBLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_ctx_get32_nbi);
 
 void pshmem_get64_nbi(void *dest, const void *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_GET, SHMEM_CTX_DEFAULT, dest, source, nelems, 8, pe, ORIEL_NONBLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_GET, SHMEM_CTX_DEFAULT, dest, source, nelems, 8, pe, ORIEL_NONBLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_get64_nbi);
 
 void pshmem_ctx_get64_nbi(shmem_ctx_t ctx, void *dest, const void *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_GET, ctx, dest, source, nelems, 8, pe, ORIEL_NONBLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_GET, ctx, dest, source, nelems, 8, pe, ORIEL_NONBLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_ctx_get64_nbi);
 
 void pshmem_get128_nbi(void *dest, const void *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_GET, SHMEM_CTX_DEFAULT, dest, source, nelems, 16, pe, ORIEL_NONBLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_GET, SHMEM_CTX_DEFAULT, dest, source, nelems, 16, pe, ORIEL_NONBLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_get128_nbi);
 
 void pshmem_ctx_get128_nbi(shmem_ctx_t ctx, void *dest, const void *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_GET, ctx, dest, source, nelems, 16, pe, ORIEL_NONBLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_GET, ctx, dest, source, nelems, 16, pe, ORIEL_NONBLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_ctx_get128_nbi);
 
 void pshmem_getmem_nbi(void *dest, const void *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_GET, SHMEM_CTX_DEFAULT, dest, source, nelems, 1, pe, ORIEL_NONBLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_GET, SHMEM_CTX_DEFAULT, dest, source, nelems, 1, pe, ORIEL_NONBLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_getmem_nbi);
 
 void pshmem_ctx_getmem_nbi(shmem_ctx_t ctx, void *dest, const void *source, size_t nelems, int pe) {
-    oriel_transfer(ORIEL_SITE, ORIEL_GET, ctx, dest, source, nelems, 1, pe, ORIEL_NONBLOCKING);
+    oriel_transfer(ORIEL_ROUTINE, ORIEL_GET, ctx, dest, source, nelems, 1, pe, ORIEL_NONBLOCKING);
 }
 ORIEL_WEAK_TWIN(shmem_ctx_getmem_nbi);
 

@@ -2,18 +2,11 @@
 /* clang-format off */
 #include "core/combine.h"
 
-ORIEL_VECTORIZED static void and_uint8(void *result, const void *left, const void *right, size_t count) {
-    uint8_t *out = result;
-    const uint8_t *a = left, *b = right;
+ORIEL_VECTORIZED static void and_uint64(void *result, const void *left, const void *right, size_t count) {
+    uint64_t *out = result;
+    const uint64_t *a = left, *b = right;
 #pragma omp simd
-    for (size_t i = 0; i < count; i++) out[i] = (uint8_t)(a[i] & b[i]);
-}
-
-ORIEL_VECTORIZED static void and_uint16(void *result, const void *left, const void *right, size_t count) {
-    uint16_t *out = result;
-    const uint16_t *a = left, *b = right;
-#pragma omp simd
-    for (size_t i = 0; i < count; i++) out[i] = (uint16_t)(a[i] & b[i]);
+    for (size_t i = 0; i < count; i++) out[i] = (uint64_t)(a[i] & b[i]);
 }
 
 ORIEL_VECTORIZED static void and_uint32(void *result, const void *left, const void *right, size_t count) {
@@ -23,32 +16,18 @@ ORIEL_VECTORIZED static void and_uint32(void *result, const void *left, const vo
     for (size_t i = 0; i < count; i++) out[i] = (uint32_t)(a[i] & b[i]);
 }
 
-ORIEL_VECTORIZED static void and_uint64(void *result, const void *left, const void *right, size_t count) {
-    uint64_t *out = result;
-    const uint64_t *a = left, *b = right;
-#pragma omp simd
-    for (size_t i = 0; i < count; i++) out[i] = (uint64_t)(a[i] & b[i]);
-}
-
-ORIEL_VECTORIZED static void or_uint8(void *result, const void *left, const void *right, size_t count) {
-    uint8_t *out = result;
-    const uint8_t *a = left, *b = right;
-#pragma omp simd
-    for (size_t i = 0; i < count; i++) out[i] = (uint8_t)(a[i] | b[i]);
-}
-
-ORIEL_VECTORIZED static void or_uint16(void *result, const void *left, const void *right, size_t count) {
+ORIEL_VECTORIZED static void and_uint16(void *result, const void *left, const void *right, size_t count) {
     uint16_t *out = result;
     const uint16_t *a = left, *b = right;
 #pragma omp simd
-    for (size_t i = 0; i < count; i++) out[i] = (uint16_t)(a[i] | b[i]);
+    for (size_t i = 0; i < count; i++) out[i] = (uint16_t)(a[i] & b[i]);
 }
 
-ORIEL_VECTORIZED static void or_uint32(void *result, const void *left, const void *right, size_t count) {
-    uint32_t *out = result;
-    const uint32_t *a = left, *b = right;
+ORIEL_VECTORIZED static void and_uint8(void *result, const void *left, const void *right, size_t count) {
+    uint8_t *out = result;
+    const uint8_t *a = left, *b = right;
 #pragma omp simd
-    for (size_t i = 0; i < count; i++) out[i] = (uint32_t)(a[i] | b[i]);
+    for (size_t i = 0; i < count; i++) out[i] = (uint8_t)(a[i] & b[i]);
 }
 
 ORIEL_VECTORIZED static void or_uint64(void *result, const void *left, const void *right, size_t count) {
@@ -58,25 +37,25 @@ ORIEL_VECTORIZED static void or_uint64(void *result, const void *left, const voi
     for (size_t i = 0; i < count; i++) out[i] = (uint64_t)(a[i] | b[i]);
 }
 
-ORIEL_VECTORIZED static void xor_uint8(void *result, const void *left, const void *right, size_t count) {
-    uint8_t *out = result;
-    const uint8_t *a = left, *b = right;
-#pragma omp simd
-    for (size_t i = 0; i < count; i++) out[i] = (uint8_t)(a[i] ^ b[i]);
-}
-
-ORIEL_VECTORIZED static void xor_uint16(void *result, const void *left, const void *right, size_t count) {
-    uint16_t *out = result;
-    const uint16_t *a = left, *b = right;
-#pragma omp simd
-    for (size_t i = 0; i < count; i++) out[i] = (uint16_t)(a[i] ^ b[i]);
-}
-
-ORIEL_VECTORIZED static void xor_uint32(void *result, const void *left, const void *right, size_t count) {
+ORIEL_VECTORIZED static void or_uint32(void *result, const void *left, const void *right, size_t count) {
     uint32_t *out = result;
     const uint32_t *a = left, *b = right;
 #pragma omp simd
-    for (size_t i = 0; i < count; i++) out[i] = (uint32_t)(a[i] ^ b[i]);
+    for (size_t i = 0; i < count; i++) out[i] = (uint32_t)(a[i] | b[i]);
+}
+
+ORIEL_VECTORIZED static void or_uint16(void *result, const void *left, const void *right, size_t count) {
+    uint16_t *out = result;
+    const uint16_t *a = left, *b = right;
+#pragma omp simd
+    for (size_t i = 0; i < count; i++) out[i] = (uint16_t)(a[i] | b[i]);
+}
+
+ORIEL_VECTORIZED static void or_uint8(void *result, const void *left, const void *right, size_t count) {
+    uint8_t *out = result;
+    const uint8_t *a = left, *b = right;
+#pragma omp simd
+    for (size_t i = 0; i < count; i++) out[i] = (uint8_t)(a[i] | b[i]);
 }
 
 ORIEL_VECTORIZED static void xor_uint64(void *result, const void *left, const void *right, size_t count) {
@@ -86,32 +65,39 @@ ORIEL_VECTORIZED static void xor_uint64(void *result, const void *left, const vo
     for (size_t i = 0; i < count; i++) out[i] = (uint64_t)(a[i] ^ b[i]);
 }
 
-ORIEL_VECTORIZED static void max_uint8(void *result, const void *left, const void *right, size_t count) {
-    uint8_t *out = result;
-    const uint8_t *a = left, *b = right;
+ORIEL_VECTORIZED static void xor_uint32(void *result, const void *left, const void *right, size_t count) {
+    uint32_t *out = result;
+    const uint32_t *a = left, *b = right;
 #pragma omp simd
-    for (size_t i = 0; i < count; i++) out[i] = (uint8_t)(a[i] > b[i] ? a[i] : b[i]);
+    for (size_t i = 0; i < count; i++) out[i] = (uint32_t)(a[i] ^ b[i]);
 }
 
-ORIEL_VECTORIZED static void max_int8(void *result, const void *left, const void *right, size_t count) {
-    int8_t *out = result;
-    const int8_t *a = left, *b = right;
-#pragma omp simd
-    for (size_t i = 0; i < count; i++) out[i] = (int8_t)(a[i] > b[i] ? a[i] : b[i]);
-}
-
-ORIEL_VECTORIZED static void max_uint16(void *result, const void *left, const void *right, size_t count) {
+ORIEL_VECTORIZED static void xor_uint16(void *result, const void *left, const void *right, size_t count) {
     uint16_t *out = result;
     const uint16_t *a = left, *b = right;
 #pragma omp simd
-    for (size_t i = 0; i < count; i++) out[i] = (uint16_t)(a[i] > b[i] ? a[i] : b[i]);
+    for (size_t i = 0; i < count; i++) out[i] = (uint16_t)(a[i] ^ b[i]);
 }
 
-ORIEL_VECTORIZED static void max_int16(void *result, const void *left, const void *right, size_t count) {
-    int16_t *out = result;
-    const int16_t *a = left, *b = right;
+ORIEL_VECTORIZED static void xor_uint8(void *result, const void *left, const void *right, size_t count) {
+    uint8_t *out = result;
+    const uint8_t *a = left, *b = right;
 #pragma omp simd
-    for (size_t i = 0; i < count; i++) out[i] = (int16_t)(a[i] > b[i] ? a[i] : b[i]);
+    for (size_t i = 0; i < count; i++) out[i] = (uint8_t)(a[i] ^ b[i]);
+}
+
+ORIEL_VECTORIZED static void max_uint64(void *result, const void *left, const void *right, size_t count) {
+    uint64_t *out = result;
+    const uint64_t *a = left, *b = right;
+#pragma omp simd
+    for (size_t i = 0; i < count; i++) out[i] = (uint64_t)(a[i] > b[i] ? a[i] : b[i]);
+}
+
+ORIEL_VECTORIZED static void max_int64(void *result, const void *left, const void *right, size_t count) {
+    int64_t *out = result;
+    const int64_t *a = left, *b = right;
+#pragma omp simd
+    for (size_t i = 0; i < count; i++) out[i] = (int64_t)(a[i] > b[i] ? a[i] : b[i]);
 }
 
 ORIEL_VECTORIZED static void max_uint32(void *result, const void *left, const void *right, size_t count) {
@@ -128,18 +114,32 @@ ORIEL_VECTORIZED static void max_int32(void *result, const void *left, const voi
     for (size_t i = 0; i < count; i++) out[i] = (int32_t)(a[i] > b[i] ? a[i] : b[i]);
 }
 
-ORIEL_VECTORIZED static void max_uint64(void *result, const void *left, const void *right, size_t count) {
-    uint64_t *out = result;
-    const uint64_t *a = left, *b = right;
+ORIEL_VECTORIZED static void max_uint16(void *result, const void *left, const void *right, size_t count) {
+    uint16_t *out = result;
+    const uint16_t *a = left, *b = right;
 #pragma omp simd
-    for (size_t i = 0; i < count; i++) out[i] = (uint64_t)(a[i] > b[i] ? a[i] : b[i]);
+    for (size_t i = 0; i < count; i++) out[i] = (uint16_t)(a[i] > b[i] ? a[i] : b[i]);
 }
 
-ORIEL_VECTORIZED static void max_int64(void *result, const void *left, const void *right, size_t count) {
-    int64_t *out = result;
-    const int64_t *a = left, *b = right;
+ORIEL_VECTORIZED static void max_int16(void *result, const void *left, const void *right, size_t count) {
+    int16_t *out = result;
+    const int16_t *a = left, *b = right;
 #pragma omp simd
-    for (size_t i = 0; i < count; i++) out[i] = (int64_t)(a[i] > b[i] ? a[i] : b[i]);
+    for (size_t i = 0; i < count; i++) out[i] = (int16_t)(a[i] > b[i] ? a[i] : b[i]);
+}
+
+ORIEL_VECTORIZED static void max_uint8(void *result, const void *left, const void *right, size_t count) {
+    uint8_t *out = result;
+    const uint8_t *a = left, *b = right;
+#pragma omp simd
+    for (size_t i = 0; i < count; i++) out[i] = (uint8_t)(a[i] > b[i] ? a[i] : b[i]);
+}
+
+ORIEL_VECTORIZED static void max_int8(void *result, const void *left, const void *right, size_t count) {
+    int8_t *out = result;
+    const int8_t *a = left, *b = right;
+#pragma omp simd
+    for (size_t i = 0; i < count; i++) out[i] = (int8_t)(a[i] > b[i] ? a[i] : b[i]);
 }
 
 ORIEL_VECTORIZED static void max_float(void *result, const void *left, const void *right, size_t count) {
@@ -163,32 +163,18 @@ ORIEL_VECTORIZED static void max_long_double(void *result, const void *left, con
     for (size_t i = 0; i < count; i++) out[i] = (long double)(a[i] > b[i] ? a[i] : b[i]);
 }
 
-ORIEL_VECTORIZED static void min_uint8(void *result, const void *left, const void *right, size_t count) {
-    uint8_t *out = result;
-    const uint8_t *a = left, *b = right;
+ORIEL_VECTORIZED static void min_uint64(void *result, const void *left, const void *right, size_t count) {
+    uint64_t *out = result;
+    const uint64_t *a = left, *b = right;
 #pragma omp simd
-    for (size_t i = 0; i < count; i++) out[i] = (uint8_t)(a[i] < b[i] ? a[i] : b[i]);
+    for (size_t i = 0; i < count; i++) out[i] = (uint64_t)(a[i] < b[i] ? a[i] : b[i]);
 }
 
-ORIEL_VECTORIZED static void min_int8(void *result, const void *left, const void *right, size_t count) {
-    int8_t *out = result;
-    const int8_t *a = left, *b = right;
+ORIEL_VECTORIZED static void min_int64(void *result, const void *left, const void *right, size_t count) {
+    int64_t *out = result;
+    const int64_t *a = left, *b = right;
 #pragma omp simd
-    for (size_t i = 0; i < count; i++) out[i] = (int8_t)(a[i] < b[i] ? a[i] : b[i]);
-}
-
-ORIEL_VECTORIZED static void min_uint16(void *result, const void *left, const void *right, size_t count) {
-    uint16_t *out = result;
-    const uint16_t *a = left, *b = right;
-#pragma omp simd
-    for (size_t i = 0; i < count; i++) out[i] = (uint16_t)(a[i] < b[i] ? a[i] : b[i]);
-}
-
-ORIEL_VECTORIZED static void min_int16(void *result, const void *left, const void *right, size_t count) {
-    int16_t *out = result;
-    const int16_t *a = left, *b = right;
-#pragma omp simd
-    for (size_t i = 0; i < count; i++) out[i] = (int16_t)(a[i] < b[i] ? a[i] : b[i]);
+    for (size_t i = 0; i < count; i++) out[i] = (int64_t)(a[i] < b[i] ? a[i] : b[i]);
 }
 
 ORIEL_VECTORIZED static void min_uint32(void *result, const void *left, const void *right, size_t count) {
@@ -205,18 +191,32 @@ ORIEL_VECTORIZED static void min_int32(void *result, const void *left, const voi
     for (size_t i = 0; i < count; i++) out[i] = (int32_t)(a[i] < b[i] ? a[i] : b[i]);
 }
 
-ORIEL_VECTORIZED static void min_uint64(void *result, const void *left, const void *right, size_t count) {
-    uint64_t *out = result;
-    const uint64_t *a = left, *b = right;
+ORIEL_VECTORIZED static void min_uint16(void *result, const void *left, const void *right, size_t count) {
+    uint16_t *out = result;
+    const uint16_t *a = left, *b = right;
 #pragma omp simd
-    for (size_t i = 0; i < count; i++) out[i] = (uint64_t)(a[i] < b[i] ? a[i] : b[i]);
+    for (size_t i = 0; i < count; i++) out[i] = (uint16_t)(a[i] < b[i] ? a[i] : b[i]);
 }
 
-ORIEL_VECTORIZED static void min_int64(void *result, const void *left, const void *right, size_t count) {
-    int64_t *out = result;
-    const int64_t *a = left, *b = right;
+ORIEL_VECTORIZED static void min_int16(void *result, const void *left, const void *right, size_t count) {
+    int16_t *out = result;
+    const int16_t *a = left, *b = right;
 #pragma omp simd
-    for (size_t i = 0; i < count; i++) out[i] = (int64_t)(a[i] < b[i] ? a[i] : b[i]);
+    for (size_t i = 0; i < count; i++) out[i] = (int16_t)(a[i] < b[i] ? a[i] : b[i]);
+}
+
+ORIEL_VECTORIZED static void min_uint8(void *result, const void *left, const void *right, size_t count) {
+    uint8_t *out = result;
+    const uint8_t *a = left, *b = right;
+#pragma omp simd
+    for (size_t i = 0; i < count; i++) out[i] = (uint8_t)(a[i] < b[i] ? a[i] : b[i]);
+}
+
+ORIEL_VECTORIZED static void min_int8(void *result, const void *left, const void *right, size_t count) {
+    int8_t *out = result;
+    const int8_t *a = left, *b = right;
+#pragma omp simd
+    for (size_t i = 0; i < count; i++) out[i] = (int8_t)(a[i] < b[i] ? a[i] : b[i]);
 }
 
 ORIEL_VECTORIZED static void min_float(void *result, const void *left, const void *right, size_t count) {
@@ -240,18 +240,11 @@ ORIEL_VECTORIZED static void min_long_double(void *result, const void *left, con
     for (size_t i = 0; i < count; i++) out[i] = (long double)(a[i] < b[i] ? a[i] : b[i]);
 }
 
-ORIEL_VECTORIZED static void sum_uint8(void *result, const void *left, const void *right, size_t count) {
-    uint8_t *out = result;
-    const uint8_t *a = left, *b = right;
+ORIEL_VECTORIZED static void sum_uint64(void *result, const void *left, const void *right, size_t count) {
+    uint64_t *out = result;
+    const uint64_t *a = left, *b = right;
 #pragma omp simd
-    for (size_t i = 0; i < count; i++) out[i] = (uint8_t)(a[i] + b[i]);
-}
-
-ORIEL_VECTORIZED static void sum_uint16(void *result, const void *left, const void *right, size_t count) {
-    uint16_t *out = result;
-    const uint16_t *a = left, *b = right;
-#pragma omp simd
-    for (size_t i = 0; i < count; i++) out[i] = (uint16_t)(a[i] + b[i]);
+    for (size_t i = 0; i < count; i++) out[i] = (uint64_t)(a[i] + b[i]);
 }
 
 ORIEL_VECTORIZED static void sum_uint32(void *result, const void *left, const void *right, size_t count) {
@@ -261,11 +254,18 @@ ORIEL_VECTORIZED static void sum_uint32(void *result, const void *left, const vo
     for (size_t i = 0; i < count; i++) out[i] = (uint32_t)(a[i] + b[i]);
 }
 
-ORIEL_VECTORIZED static void sum_uint64(void *result, const void *left, const void *right, size_t count) {
-    uint64_t *out = result;
-    const uint64_t *a = left, *b = right;
+ORIEL_VECTORIZED static void sum_uint16(void *result, const void *left, const void *right, size_t count) {
+    uint16_t *out = result;
+    const uint16_t *a = left, *b = right;
 #pragma omp simd
-    for (size_t i = 0; i < count; i++) out[i] = (uint64_t)(a[i] + b[i]);
+    for (size_t i = 0; i < count; i++) out[i] = (uint16_t)(a[i] + b[i]);
+}
+
+ORIEL_VECTORIZED static void sum_uint8(void *result, const void *left, const void *right, size_t count) {
+    uint8_t *out = result;
+    const uint8_t *a = left, *b = right;
+#pragma omp simd
+    for (size_t i = 0; i < count; i++) out[i] = (uint8_t)(a[i] + b[i]);
 }
 
 ORIEL_VECTORIZED static void sum_float(void *result, const void *left, const void *right, size_t count) {
@@ -303,18 +303,11 @@ ORIEL_VECTORIZED static void sum_double_complex(void *result, const void *left, 
     for (size_t i = 0; i < count; i++) out[i] = (double _Complex)(a[i] + b[i]);
 }
 
-ORIEL_VECTORIZED static void prod_uint8(void *result, const void *left, const void *right, size_t count) {
-    uint8_t *out = result;
-    const uint8_t *a = left, *b = right;
+ORIEL_VECTORIZED static void prod_uint64(void *result, const void *left, const void *right, size_t count) {
+    uint64_t *out = result;
+    const uint64_t *a = left, *b = right;
 #pragma omp simd
-    for (size_t i = 0; i < count; i++) out[i] = (uint8_t)(1U * a[i] * b[i]);
-}
-
-ORIEL_VECTORIZED static void prod_uint16(void *result, const void *left, const void *right, size_t count) {
-    uint16_t *out = result;
-    const uint16_t *a = left, *b = right;
-#pragma omp simd
-    for (size_t i = 0; i < count; i++) out[i] = (uint16_t)(1U * a[i] * b[i]);
+    for (size_t i = 0; i < count; i++) out[i] = (uint64_t)(1U * a[i] * b[i]);
 }
 
 ORIEL_VECTORIZED static void prod_uint32(void *result, const void *left, const void *right, size_t count) {
@@ -324,11 +317,18 @@ ORIEL_VECTORIZED static void prod_uint32(void *result, const void *left, const v
     for (size_t i = 0; i < count; i++) out[i] = (uint32_t)(1U * a[i] * b[i]);
 }
 
-ORIEL_VECTORIZED static void prod_uint64(void *result, const void *left, const void *right, size_t count) {
-    uint64_t *out = result;
-    const uint64_t *a = left, *b = right;
+ORIEL_VECTORIZED static void prod_uint16(void *result, const void *left, const void *right, size_t count) {
+    uint16_t *out = result;
+    const uint16_t *a = left, *b = right;
 #pragma omp simd
-    for (size_t i = 0; i < count; i++) out[i] = (uint64_t)(1U * a[i] * b[i]);
+    for (size_t i = 0; i < count; i++) out[i] = (uint16_t)(1U * a[i] * b[i]);
+}
+
+ORIEL_VECTORIZED static void prod_uint8(void *result, const void *left, const void *right, size_t count) {
+    uint8_t *out = result;
+    const uint8_t *a = left, *b = right;
+#pragma omp simd
+    for (size_t i = 0; i < count; i++) out[i] = (uint8_t)(1U * a[i] * b[i]);
 }
 
 ORIEL_VECTORIZED static void prod_float(void *result, const void *left, const void *right, size_t count) {
@@ -367,77 +367,93 @@ ORIEL_VECTORIZED static void prod_double_complex(void *result, const void *left,
 }
 
 oriel_combine_fn *oriel_combiner(enum oriel_operator reduction, oriel_type type) {
-    if (reduction == ORIEL_OP_AND && type == (ORIEL_UNSIGNED | sizeof(uint8_t))) return and_uint8;
-    if (reduction == ORIEL_OP_AND && type == (ORIEL_SIGNED | sizeof(uint8_t))) return and_uint8;
-    if (reduction == ORIEL_OP_AND && type == (ORIEL_UNSIGNED | sizeof(uint16_t))) return and_uint16;
-    if (reduction == ORIEL_OP_AND && type == (ORIEL_SIGNED | sizeof(uint16_t))) return and_uint16;
-    if (reduction == ORIEL_OP_AND && type == (ORIEL_UNSIGNED | sizeof(uint32_t))) return and_uint32;
-    if (reduction == ORIEL_OP_AND && type == (ORIEL_SIGNED | sizeof(uint32_t))) return and_uint32;
-    if (reduction == ORIEL_OP_AND && type == (ORIEL_UNSIGNED | sizeof(uint64_t))) return and_uint64;
-    if (reduction == ORIEL_OP_AND && type == (ORIEL_SIGNED | sizeof(uint64_t))) return and_uint64;
-    if (reduction == ORIEL_OP_OR && type == (ORIEL_UNSIGNED | sizeof(uint8_t))) return or_uint8;
-    if (reduction == ORIEL_OP_OR && type == (ORIEL_SIGNED | sizeof(uint8_t))) return or_uint8;
-    if (reduction == ORIEL_OP_OR && type == (ORIEL_UNSIGNED | sizeof(uint16_t))) return or_uint16;
-    if (reduction == ORIEL_OP_OR && type == (ORIEL_SIGNED | sizeof(uint16_t))) return or_uint16;
-    if (reduction == ORIEL_OP_OR && type == (ORIEL_UNSIGNED | sizeof(uint32_t))) return or_uint32;
-    if (reduction == ORIEL_OP_OR && type == (ORIEL_SIGNED | sizeof(uint32_t))) return or_uint32;
-    if (reduction == ORIEL_OP_OR && type == (ORIEL_UNSIGNED | sizeof(uint64_t))) return or_uint64;
-    if (reduction == ORIEL_OP_OR && type == (ORIEL_SIGNED | sizeof(uint64_t))) return or_uint64;
-    if (reduction == ORIEL_OP_XOR && type == (ORIEL_UNSIGNED | sizeof(uint8_t))) return xor_uint8;
-    if (reduction == ORIEL_OP_XOR && type == (ORIEL_SIGNED | sizeof(uint8_t))) return xor_uint8;
-    if (reduction == ORIEL_OP_XOR && type == (ORIEL_UNSIGNED | sizeof(uint16_t))) return xor_uint16;
-    if (reduction == ORIEL_OP_XOR && type == (ORIEL_SIGNED | sizeof(uint16_t))) return xor_uint16;
-    if (reduction == ORIEL_OP_XOR && type == (ORIEL_UNSIGNED | sizeof(uint32_t))) return xor_uint32;
-    if (reduction == ORIEL_OP_XOR && type == (ORIEL_SIGNED | sizeof(uint32_t))) return xor_uint32;
-    if (reduction == ORIEL_OP_XOR && type == (ORIEL_UNSIGNED | sizeof(uint64_t))) return xor_uint64;
-    if (reduction == ORIEL_OP_XOR && type == (ORIEL_SIGNED | sizeof(uint64_t))) return xor_uint64;
-    if (reduction == ORIEL_OP_MAX && type == (ORIEL_UNSIGNED | sizeof(uint8_t))) return max_uint8;
-    if (reduction == ORIEL_OP_MAX && type == (ORIEL_SIGNED | sizeof(int8_t))) return max_int8;
-    if (reduction == ORIEL_OP_MAX && type == (ORIEL_UNSIGNED | sizeof(uint16_t))) return max_uint16;
-    if (reduction == ORIEL_OP_MAX && type == (ORIEL_SIGNED | sizeof(int16_t))) return max_int16;
-    if (reduction == ORIEL_OP_MAX && type == (ORIEL_UNSIGNED | sizeof(uint32_t))) return max_uint32;
-    if (reduction == ORIEL_OP_MAX && type == (ORIEL_SIGNED | sizeof(int32_t))) return max_int32;
-    if (reduction == ORIEL_OP_MAX && type == (ORIEL_UNSIGNED | sizeof(uint64_t))) return max_uint64;
-    if (reduction == ORIEL_OP_MAX && type == (ORIEL_SIGNED | sizeof(int64_t))) return max_int64;
-    if (reduction == ORIEL_OP_MAX && type == (ORIEL_REAL | sizeof(float))) return max_float;
-    if (reduction == ORIEL_OP_MAX && type == (ORIEL_REAL | sizeof(double))) return max_double;
-    if (reduction == ORIEL_OP_MAX && type == (ORIEL_REAL | sizeof(long double))) return max_long_double;
-    if (reduction == ORIEL_OP_MIN && type == (ORIEL_UNSIGNED | sizeof(uint8_t))) return min_uint8;
-    if (reduction == ORIEL_OP_MIN && type == (ORIEL_SIGNED | sizeof(int8_t))) return min_int8;
-    if (reduction == ORIEL_OP_MIN && type == (ORIEL_UNSIGNED | sizeof(uint16_t))) return min_uint16;
-    if (reduction == ORIEL_OP_MIN && type == (ORIEL_SIGNED | sizeof(int16_t))) return min_int16;
-    if (reduction == ORIEL_OP_MIN && type == (ORIEL_UNSIGNED | sizeof(uint32_t))) return min_uint32;
-    if (reduction == ORIEL_OP_MIN && type == (ORIEL_SIGNED | sizeof(int32_t))) return min_int32;
-    if (reduction == ORIEL_OP_MIN && type == (ORIEL_UNSIGNED | sizeof(uint64_t))) return min_uint64;
-    if (reduction == ORIEL_OP_MIN && type == (ORIEL_SIGNED | sizeof(int64_t))) return min_int64;
-    if (reduction == ORIEL_OP_MIN && type == (ORIEL_REAL | sizeof(float))) return min_float;
-    if (reduction == ORIEL_OP_MIN && type == (ORIEL_REAL | sizeof(double))) return min_double;
-    if (reduction == ORIEL_OP_MIN && type == (ORIEL_REAL | sizeof(long double))) return min_long_double;
-    if (reduction == ORIEL_OP_SUM && type == (ORIEL_UNSIGNED | sizeof(uint8_t))) return sum_uint8;
-    if (reduction == ORIEL_OP_SUM && type == (ORIEL_SIGNED | sizeof(uint8_t))) return sum_uint8;
-    if (reduction == ORIEL_OP_SUM && type == (ORIEL_UNSIGNED | sizeof(uint16_t))) return sum_uint16;
-    if (reduction == ORIEL_OP_SUM && type == (ORIEL_SIGNED | sizeof(uint16_t))) return sum_uint16;
-    if (reduction == ORIEL_OP_SUM && type == (ORIEL_UNSIGNED | sizeof(uint32_t))) return sum_uint32;
-    if (reduction == ORIEL_OP_SUM && type == (ORIEL_SIGNED | sizeof(uint32_t))) return sum_uint32;
-    if (reduction == ORIEL_OP_SUM && type == (ORIEL_UNSIGNED | sizeof(uint64_t))) return sum_uint64;
-    if (reduction == ORIEL_OP_SUM && type == (ORIEL_SIGNED | sizeof(uint64_t))) return sum_uint64;
-    if (reduction == ORIEL_OP_SUM && type == (ORIEL_REAL | sizeof(float))) return sum_float;
-    if (reduction == ORIEL_OP_SUM && type == (ORIEL_REAL | sizeof(double))) return sum_double;
-    if (reduction == ORIEL_OP_SUM && type == (ORIEL_REAL | sizeof(long double))) return sum_long_double;
-    if (reduction == ORIEL_OP_SUM && type == (ORIEL_COMPLEX | sizeof(float _Complex))) return sum_float_complex;
-    if (reduction == ORIEL_OP_SUM && type == (ORIEL_COMPLEX | sizeof(double _Complex))) return sum_double_complex;
-    if (reduction == ORIEL_OP_PROD && type == (ORIEL_UNSIGNED | sizeof(uint8_t))) return prod_uint8;
-    if (reduction == ORIEL_OP_PROD && type == (ORIEL_SIGNED | sizeof(uint8_t))) return prod_uint8;
-    if (reduction == ORIEL_OP_PROD && type == (ORIEL_UNSIGNED | sizeof(uint16_t))) return prod_uint16;
-    if (reduction == ORIEL_OP_PROD && type == (ORIEL_SIGNED | sizeof(uint16_t))) return prod_uint16;
-    if (reduction == ORIEL_OP_PROD && type == (ORIEL_UNSIGNED | sizeof(uint32_t))) return prod_uint32;
-    if (reduction == ORIEL_OP_PROD && type == (ORIEL_SIGNED | sizeof(uint32_t))) return prod_uint32;
-    if (reduction == ORIEL_OP_PROD && type == (ORIEL_UNSIGNED | sizeof(uint64_t))) return prod_uint64;
-    if (reduction == ORIEL_OP_PROD && type == (ORIEL_SIGNED | sizeof(uint64_t))) return prod_uint64;
-    if (reduction == ORIEL_OP_PROD && type == (ORIEL_REAL | sizeof(float))) return prod_float;
-    if (reduction == ORIEL_OP_PROD && type == (ORIEL_REAL | sizeof(double))) return prod_double;
-    if (reduction == ORIEL_OP_PROD && type == (ORIEL_REAL | sizeof(long double))) return prod_long_double;
-    if (reduction == ORIEL_OP_PROD && type == (ORIEL_COMPLEX | sizeof(float _Complex))) return prod_float_complex;
-    if (reduction == ORIEL_OP_PROD && type == (ORIEL_COMPLEX | sizeof(double _Complex))) return prod_double_complex;
+    switch (reduction) {
+    case ORIEL_OP_AND:
+        if (type == (ORIEL_UNSIGNED | sizeof(uint64_t))) return and_uint64;
+        if (type == (ORIEL_SIGNED | sizeof(uint64_t))) return and_uint64;
+        if (type == (ORIEL_UNSIGNED | sizeof(uint32_t))) return and_uint32;
+        if (type == (ORIEL_SIGNED | sizeof(uint32_t))) return and_uint32;
+        if (type == (ORIEL_UNSIGNED | sizeof(uint16_t))) return and_uint16;
+        if (type == (ORIEL_SIGNED | sizeof(uint16_t))) return and_uint16;
+        if (type == (ORIEL_UNSIGNED | sizeof(uint8_t))) return and_uint8;
+        if (type == (ORIEL_SIGNED | sizeof(uint8_t))) return and_uint8;
+        break;
+    case ORIEL_OP_OR:
+        if (type == (ORIEL_UNSIGNED | sizeof(uint64_t))) return or_uint64;
+        if (type == (ORIEL_SIGNED | sizeof(uint64_t))) return or_uint64;
+        if (type == (ORIEL_UNSIGNED | sizeof(uint32_t))) return or_uint32;
+        if (type == (ORIEL_SIGNED | sizeof(uint32_t))) return or_uint32;
+        if (type == (ORIEL_UNSIGNED | sizeof(uint16_t))) return or_uint16;
+        if (type == (ORIEL_SIGNED | sizeof(uint16_t))) return or_uint16;
+        if (type == (ORIEL_UNSIGNED | sizeof(uint8_t))) return or_uint8;
+        if (type == (ORIEL_SIGNED | sizeof(uint8_t))) return or_uint8;
+        break;
+    case ORIEL_OP_XOR:
+        if (type == (ORIEL_UNSIGNED | sizeof(uint64_t))) return xor_uint64;
+        if (type == (ORIEL_SIGNED | sizeof(uint64_t))) return xor_uint64;
+        if (type == (ORIEL_UNSIGNED | sizeof(uint32_t))) return xor_uint32;
+        if (type == (ORIEL_SIGNED | sizeof(uint32_t))) return xor_uint32;
+        if (type == (ORIEL_UNSIGNED | sizeof(uint16_t))) return xor_uint16;
+        if (type == (ORIEL_SIGNED | sizeof(uint16_t))) return xor_uint16;
+        if (type == (ORIEL_UNSIGNED | sizeof(uint8_t))) return xor_uint8;
+        if (type == (ORIEL_SIGNED | sizeof(uint8_t))) return xor_uint8;
+        break;
+    case ORIEL_OP_MAX:
+        if (type == (ORIEL_UNSIGNED | sizeof(uint64_t))) return max_uint64;
+        if (type == (ORIEL_SIGNED | sizeof(int64_t))) return max_int64;
+        if (type == (ORIEL_UNSIGNED | sizeof(uint32_t))) return max_uint32;
+        if (type == (ORIEL_SIGNED | sizeof(int32_t))) return max_int32;
+        if (type == (ORIEL_UNSIGNED | sizeof(uint16_t))) return max_uint16;
+        if (type == (ORIEL_SIGNED | sizeof(int16_t))) return max_int16;
+        if (type == (ORIEL_UNSIGNED | sizeof(uint8_t))) return max_uint8;
+        if (type == (ORIEL_SIGNED | sizeof(int8_t))) return max_int8;
+        if (type == (ORIEL_REAL | sizeof(float))) return max_float;
+        if (type == (ORIEL_REAL | sizeof(double))) return max_double;
+        if (type == (ORIEL_REAL | sizeof(long double))) return max_long_double;
+        break;
+    case ORIEL_OP_MIN:
+        if (type == (ORIEL_UNSIGNED | sizeof(uint64_t))) return min_uint64;
+        if (type == (ORIEL_SIGNED | sizeof(int64_t))) return min_int64;
+        if (type == (ORIEL_UNSIGNED | sizeof(uint32_t))) return min_uint32;
+        if (type == (ORIEL_SIGNED | sizeof(int32_t))) return min_int32;
+        if (type == (ORIEL_UNSIGNED | sizeof(uint16_t))) return min_uint16;
+        if (type == (ORIEL_SIGNED | sizeof(int16_t))) return min_int16;
+        if (type == (ORIEL_UNSIGNED | sizeof(uint8_t))) return min_uint8;
+        if (type == (ORIEL_SIGNED | sizeof(int8_t))) return min_int8;
+        if (type == (ORIEL_REAL | sizeof(float))) return min_float;
+        if (type == (ORIEL_REAL | sizeof(double))) return min_double;
+        if (type == (ORIEL_REAL | sizeof(long double))) return min_long_double;
+        break;
+    case ORIEL_OP_SUM:
+        if (type == (ORIEL_UNSIGNED | sizeof(uint64_t))) return sum_uint64;
+        if (type == (ORIEL_SIGNED | sizeof(uint64_t))) return sum_uint64;
+        if (type == (ORIEL_UNSIGNED | sizeof(uint32_t))) return sum_uint32;
+        if (type == (ORIEL_SIGNED | sizeof(uint32_t))) return sum_uint32;
+        if (type == (ORIEL_UNSIGNED | sizeof(uint16_t))) return sum_uint16;
+        if (type == (ORIEL_SIGNED | sizeof(uint16_t))) return sum_uint16;
+        if (type == (ORIEL_UNSIGNED | sizeof(uint8_t))) return sum_uint8;
+        if (type == (ORIEL_SIGNED | sizeof(uint8_t))) return sum_uint8;
+        if (type == (ORIEL_REAL | sizeof(float))) return sum_float;
+        if (type == (ORIEL_REAL | sizeof(double))) return sum_double;
+        if (type == (ORIEL_REAL | sizeof(long double))) return sum_long_double;
+        if (type == (ORIEL_COMPLEX | sizeof(float _Complex))) return sum_float_complex;
+        if (type == (ORIEL_COMPLEX | sizeof(double _Complex))) return sum_double_complex;
+        break;
+    case ORIEL_OP_PROD:
+        if (type == (ORIEL_UNSIGNED | sizeof(uint64_t))) return prod_uint64;
+        if (type == (ORIEL_SIGNED | sizeof(uint64_t))) return prod_uint64;
+        if (type == (ORIEL_UNSIGNED | sizeof(uint32_t))) return prod_uint32;
+        if (type == (ORIEL_SIGNED | sizeof(uint32_t))) return prod_uint32;
+        if (type == (ORIEL_UNSIGNED | sizeof(uint16_t))) return prod_uint16;
+        if (type == (ORIEL_SIGNED | sizeof(uint16_t))) return prod_uint16;
+        if (type == (ORIEL_UNSIGNED | sizeof(uint8_t))) return prod_uint8;
+        if (type == (ORIEL_SIGNED | sizeof(uint8_t))) return prod_uint8;
+        if (type == (ORIEL_REAL | sizeof(float))) return prod_float;
+        if (type == (ORIEL_REAL | sizeof(double))) return prod_double;
+        if (type == (ORIEL_REAL | sizeof(long double))) return prod_long_double;
+        if (type == (ORIEL_COMPLEX | sizeof(float _Complex))) return prod_float_complex;
+        if (type == (ORIEL_COMPLEX | sizeof(double _Complex))) return prod_double_complex;
+        break;
+    }
     return NULL;
 }
