@@ -62,17 +62,6 @@ static void await_target(const struct oriel_call *call, int window, int pe) {
     if (oriel_hooks_can_suspend()) suspending_get(call, window, pe, 0, &byte, sizeof byte);
 }
 
-static void start_blocks(const struct oriel_transfer *t, int window, char *local) {
-    for (size_t i = 0; i < t->blocks; i++) {
-        size_t offset = t->target.place.offset + i * t->remote_stride;
-        char *block = local + i * t->local_stride;
-        if (t->direction == ORIEL_PUT)
-            oriel_mpi_put(window, t->target.pe, offset, block, t->block_bytes);
-        else
-            oriel_mpi_get(window, t->target.pe, offset, block, t->block_bytes);
-    }
-}
-
 void oriel_remote_transfer(const struct oriel_transfer *t) {
     if (t->blocks > 1 && t->block_bytes <= PARCEL_BLOCK_BYTES && oriel_job.served) {
         oriel_parcel_transfer(t);
@@ -94,7 +83,9 @@ void oriel_remote_transfer(const struct oriel_transfer *t) {
         suspending_get(&t->call, window, pe, t->target.place.offset, local, t->block_bytes);
         return;
     }
-    start_blocks(t, window, local);
+    for (size_t i = 0; i < t->blocks; i++)
+        oriel_mpi_transfer(t->direction, window, pe, t->target.place.offset + i * t->remote_stride,
+                           local + i * t->local_stride, t->block_bytes);
     if (waits) await_target(&t->call, window, pe);
     if (t->signal) {
         oriel_mpi_flush(window, pe);

@@ -4,20 +4,28 @@
 
 #include <stdint.h>
 
+atomic_int oriel_mpi_users;
+
+bool oriel_mpi_in_use(void) { return oriel_mpi_users > 0; }
+
 struct oriel_request oriel_mpi_send(const void *data, size_t bytes, int pe, int tag) {
     struct oriel_request request;
+    oriel_mpi_enter();
     oriel_mpi_check(
         MPI_Isend(data, (int)bytes, MPI_BYTE, pe, tag, oriel_comm, oriel_mpi_request(&request)),
         "MPI_Isend");
+    oriel_mpi_leave();
     return request;
 }
 
 struct oriel_request oriel_mpi_receive(void *data, size_t bytes, int pe, int tag) {
     struct oriel_request request;
     int source = pe == ORIEL_ANY_PE ? MPI_ANY_SOURCE : pe;
+    oriel_mpi_enter();
     oriel_mpi_check(
         MPI_Irecv(data, (int)bytes, MPI_BYTE, source, tag, oriel_comm, oriel_mpi_request(&request)),
         "MPI_Irecv");
+    oriel_mpi_leave();
     return request;
 }
 
@@ -25,7 +33,9 @@ bool oriel_mpi_test(struct oriel_request *request, struct oriel_arrival *arrival
     if (*oriel_mpi_request(request) == MPI_REQUEST_NULL) return true;
     int done;
     MPI_Status status;
+    oriel_mpi_enter();
     int code = MPI_Test(oriel_mpi_request(request), &done, &status), class = MPI_SUCCESS;
+    oriel_mpi_leave();
     if (code != MPI_SUCCESS) MPI_Error_class(code, &class);
     if (class == MPI_ERR_TRUNCATE && arrival) {
         *arrival = (struct oriel_arrival){status.MPI_SOURCE, SIZE_MAX};
@@ -48,7 +58,9 @@ void oriel_mpi_cancel(struct oriel_request *request) {
 
 void oriel_mpi_poll(void) {
     int found;
+    oriel_mpi_enter();
     MPI_Iprobe(MPI_ANY_SOURCE, ORIEL_TAG_UNUSED, oriel_comm, &found, MPI_STATUS_IGNORE);
+    oriel_mpi_leave();
 }
 
 int oriel_mpi_max_tag(void) {

@@ -40,6 +40,9 @@ void oriel_mpi_cancel(struct oriel_request *request);
 /* Lets MPI serve other PEs. */
 void oriel_mpi_poll(void);
 
+/* Whether a thread is inside MPI, and so may hold a lock that a poll would spin on. */
+bool oriel_mpi_in_use(void);
+
 int oriel_mpi_max_tag(void);
 
 #endif

@@ -102,34 +102,26 @@ static MPI_Aint displacement(int window, int pe, size_t offset) {
     return (MPI_Aint)(offset + (window == ORIEL_GLOBALS_WINDOW ? 0 : heap_pads[pe]));
 }
 
-static int piece(size_t bytes) {
-    return bytes < ORIEL_MAX_MESSAGE ? (int)bytes : ORIEL_MAX_MESSAGE;
-}
-
 /* Follows every operation. */
 static void push(int window, int pe) {
     if (oriel_workaround_on(ORIEL_WORKAROUND_PT2PT)) oriel_mpi_flush_local(window, pe);
 }
 
-void oriel_mpi_put(int window, int pe, size_t offset, const void *source, size_t bytes) {
+void oriel_mpi_transfer(enum oriel_direction direction, int window, int pe, size_t offset,
+                        char *local, size_t bytes) {
+    MPI_Win handle = windows[window].handle;
+    oriel_mpi_enter();
     for (size_t done = 0; done < bytes; done += ORIEL_MAX_MESSAGE) {
-        int count = piece(bytes - done);
-        oriel_mpi_check(MPI_Put((const char *)source + done, count, MPI_BYTE, pe,
-                                displacement(window, pe, offset + done), count, MPI_BYTE,
-                                windows[window].handle),
-                        "MPI_Put");
+        int count = bytes - done < ORIEL_MAX_MESSAGE ? (int)(bytes - done) : ORIEL_MAX_MESSAGE;
+        MPI_Aint at = displacement(window, pe, offset + done);
+        if (direction == ORIEL_PUT)
+            oriel_mpi_check(MPI_Put(local + done, count, MPI_BYTE, pe, at, count, MPI_BYTE, handle),
+                            "MPI_Put");
+        else
+            oriel_mpi_check(MPI_Get(local + done, count, MPI_BYTE, pe, at, count, MPI_BYTE, handle),
+                            "MPI_Get");
     }
-    push(window, pe);
-}
-
-void oriel_mpi_get(int window, int pe, size_t offset, void *dest, size_t bytes) {
-    for (size_t done = 0; done < bytes; done += ORIEL_MAX_MESSAGE) {
-        int count = piece(bytes - done);
-        oriel_mpi_check(MPI_Get((char *)dest + done, count, MPI_BYTE, pe,
-                                displacement(window, pe, offset + done), count, MPI_BYTE,
-                                windows[window].handle),
-                        "MPI_Get");
-    }
+    oriel_mpi_leave();
     push(window, pe);
 }
 

@@ -29,8 +29,8 @@ const char *oriel_mpi_window_error(void);
 void oriel_mpi_free_windows(void);
 
 /* These start an operation. Their buffers are in use until a flush. */
-void oriel_mpi_put(int window, int pe, size_t offset, const void *source, size_t bytes);
-void oriel_mpi_get(int window, int pe, size_t offset, void *dest, size_t bytes);
+void oriel_mpi_transfer(enum oriel_direction direction, int window, int pe, size_t offset,
+                        char *local, size_t bytes);
 void oriel_mpi_atomic(int window, int pe, size_t offset, enum oriel_amo op, size_t size,
                       const void *operand, const void *compare, void *old);
 

@@ -6,7 +6,6 @@
 
 #include <limits.h>
 #include <shmem.h>
-#include <stdatomic.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -153,16 +152,12 @@ void oriel_workarounds_print(FILE *to) {
     }
 }
 
-static atomic_int blocked_threads;
-
-bool oriel_mpi_blocking(void) { return blocked_threads > 0; }
-
 void oriel_mpi_enter_blocking(void) {
-    blocked_threads++;
+    oriel_mpi_enter();
     if (table[ORIEL_WORKAROUND_FORCED_YIELD].on) oriel_platform_force_yields(true);
 }
 
 void oriel_mpi_leave_blocking(void) {
     if (table[ORIEL_WORKAROUND_FORCED_YIELD].on) oriel_platform_force_yields(false);
-    blocked_threads--;
+    oriel_mpi_leave();
 }

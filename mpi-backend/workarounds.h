@@ -35,7 +35,4 @@ void oriel_workarounds_print(FILE *to);
 void oriel_mpi_enter_blocking(void);
 void oriel_mpi_leave_blocking(void);
 
-/* Whether any thread is in such a call. */
-bool oriel_mpi_blocking(void);
-
 #endif

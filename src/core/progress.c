@@ -5,7 +5,7 @@
 #include "core/job.h"
 #include "core/settings.h"
 #include "core/wait.h"
-#include "mpi-backend/workarounds.h"
+#include "mpi-backend/messages.h"
 #include "platform/platform.h"
 
 #include <pthread.h>
@@ -50,22 +50,24 @@ bool oriel_progress(void) {
     return worked;
 }
 
-void oriel_progress_note_poll(void) {
+static void count_polls(unsigned count) {
     unsigned polls = atomic_load_explicit(&callers_polls, memory_order_relaxed);
     if (polls < ATTENTIVE_POLLS)
-        atomic_store_explicit(&callers_polls, polls + 1, memory_order_relaxed);
+        atomic_store_explicit(&callers_polls, polls + count, memory_order_relaxed);
 }
+
+void oriel_progress_note_waiter(void) { count_polls(ATTENTIVE_POLLS); }
 
 void oriel_progress_now_and_then(void) {
     static _Thread_local unsigned operations __attribute__((tls_model("initial-exec")));
     if (++operations % OPERATIONS_A_POLL != 0) return;
-    oriel_progress_note_poll();
+    count_polls(1);
     oriel_progress();
 }
 
 /* The thread would only fight such a caller for MPI's locks, and for the core. */
 static bool callers_attend(void) {
-    return atomic_exchange(&callers_polls, 0) >= ATTENTIVE_POLLS || oriel_mpi_blocking();
+    return atomic_exchange(&callers_polls, 0) >= ATTENTIVE_POLLS || oriel_mpi_in_use();
 }
 
 /* MPI does not say whether a poll served anyone, but one that did takes longer. */
@@ -92,7 +94,7 @@ static bool linger(uint64_t *quickest_ns) {
             served++;
             until = poll.end_ns + LINGER_NS;
         }
-        if (poll.end_ns > until || callers_polls >= ATTENTIVE_POLLS || oriel_mpi_blocking()) break;
+        if (poll.end_ns > until || callers_polls >= ATTENTIVE_POLLS || oriel_mpi_in_use()) break;
     }
     return served > 0;
 }

@@ -17,8 +17,8 @@ bool oriel_progress(void);
 /* Whether this thread is inside a poller, where it must not switch to another task. */
 bool oriel_in_poller(void);
 
-/* Tells the thread that a caller is polling, so that it keeps out of the way. */
-void oriel_progress_note_poll(void);
+/* Tells the thread that a waiter is polling, so that it keeps out of the way. */
+void oriel_progress_note_waiter(void);
 
 /* Polls now and then: MPI may finish an operation without serving anyone, and its caller may be
  * spinning on a word that another PE is trying to set. */

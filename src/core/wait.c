@@ -64,6 +64,7 @@ static void give_up_core(struct oriel_wait *wait) {
     if (!wait->idle_since_ns) wait->idle_since_ns = now;
     uint64_t idle = now - wait->idle_since_ns;
     if (idle < yield_period_ns()) {
+        oriel_progress_note_waiter();
         if (oriel_job.crowded || oriel_job.wholly_direct || wait->rounds % 16 == 0) sched_yield();
         return;
     }
@@ -74,7 +75,7 @@ static void give_up_core(struct oriel_wait *wait) {
 bool oriel_wait_pause(struct oriel_wait *wait) {
     wait->rounds++;
     if (oriel_hooked && hook_waited(wait)) return true;
-    oriel_progress_note_poll();
+    if (!wait->idle_since_ns) oriel_progress_note_waiter();
     /* A second poll of MPI in every round would only delay the first. */
     bool polled = wait->polls_mpi && wait->rounds % 16 != 0 && !oriel_job.crowded;
     if (!polled && oriel_progress()) {
