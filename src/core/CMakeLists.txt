@@ -7,7 +7,8 @@ target_compile_definitions(oriel_objects PRIVATE
     ORIEL_PROFILER="liboriel_profile.so.${PROJECT_VERSION_MAJOR}")
 
 # Reductions are vectorized, and choose their instructions at load time where the system can.
-target_compile_options(oriel_objects PRIVATE -fopenmp-simd)
+# Clang warns of the loops that it cannot vectorize, such as those over long double.
+target_compile_options(oriel_objects PRIVATE -fopenmp-simd $<$<C_COMPILER_ID:Clang,AppleClang>:-Wno-pass-failed>)
 include(CheckCSourceCompiles)
 check_c_source_compiles([[
     __attribute__((target_clones("avx2", "default"))) static int f(void) { return 0; }

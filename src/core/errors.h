@@ -5,8 +5,8 @@
 #include "core/call.h"
 
 /* Prints the message and ends the whole job with status 1. */
-_Noreturn void oriel_fail(struct oriel_site site, const char *format, ...)
-    __attribute__((format(printf, 2, 3), cold));
+void oriel_fail(struct oriel_site site, const char *format, ...)
+    __attribute__((format(printf, 2, 3), cold, noreturn));
 
 void oriel_warn(struct oriel_site site, const char *format, ...)
     __attribute__((format(printf, 2, 3), cold));

@@ -39,7 +39,7 @@ void oriel_watches_start(void) {
 void oriel_watches_stop(void) {
     for (struct list *list = lists; list < lists + ORIEL_WATCH_LISTS; list++) {
         free(list->entries);
-        *list = (struct list){0};
+        *list = (struct list){.used = 0};
     }
 }
 
