@@ -37,6 +37,9 @@ struct oriel_hook {
     void (*polled)(const struct oriel_call *call);
     /* Whether `pause` would switch to other work, so that blocking inside MPI is worth avoiding. */
     bool (*can_suspend)(void);
+    /* For tasks only: runs a poller, whose handlers are no part of the task that happens to poll.
+     */
+    bool (*run_poller)(bool (*poller)(void));
     /* The profiler's alone: this PE has announced a global exit, or has heard of one, perhaps not
      * for the first time. */
     void (*global_exit)(bool called_here);

@@ -2,6 +2,7 @@
 
 #include "contexts/batch.h"
 #include "contexts/inbox.h"
+#include "core/hooks.h"
 #include "core/job.h"
 #include "core/settings.h"
 #include "core/wait.h"
@@ -44,7 +45,8 @@ bool oriel_progress(void) {
         oriel_poller *poller = pollers[i];
         if (!poller || running_pollers & 1U << i) continue;
         running_pollers |= 1U << i;
-        worked |= poller();
+        const struct oriel_hook *tasks = oriel_hooks[ORIEL_HOOK_TASKS];
+        worked |= tasks ? tasks->run_poller(poller) : poller();
         running_pollers &= ~(1U << i);
     }
     return worked;

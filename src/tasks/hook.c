@@ -147,6 +147,16 @@ static void on_polled(const struct oriel_call *call) {
     if (fiber) oriel_yield(fiber, call->site);
 }
 
+static bool run_poller(bool (*poller)(void)) {
+    struct oriel_fiber *fiber = oriel_task_fiber();
+    if (!fiber) return poller();
+    struct oriel_frame *frame = fiber->frame;
+    fiber->frame = NULL;
+    bool worked = poller();
+    fiber->frame = frame;
+    return worked;
+}
+
 static int thread_level(void) {
     bool direct = oriel_core->settings->task_comm.value == ORIEL_TASK_COMM_DIRECT;
     return direct ? SHMEM_THREAD_MULTIPLE : SHMEM_THREAD_FUNNELED;
@@ -179,6 +189,7 @@ __attribute__((constructor(200))) static void attach(void) {
         .pause = on_pause,
         .polled = on_polled,
         .can_suspend = can_suspend,
+        .run_poller = run_poller,
     };
     oriel_core = shmemx_oriel_services(ORIEL_VERSION);
     oriel_core->attach(ORIEL_HOOK_TASKS, &hook);

@@ -164,10 +164,10 @@ static void show_stall(struct spell *spell, uint64_t now) {
 static void warn_if_stuck(struct spell *spell, uint64_t now) {
     static bool warned;
     if (any_watch_is_pending()) spell->stuck_ns = now;
-    if (warned || now - spell->stuck_ns < 5 * SECOND) return;
+    if (warned || now - spell->stuck_ns < 2 * SECOND) return;
     warned = true;
     oriel_core->warn(oriel_runtime.main_site,
-                     "the main program and all tasks have been blocked for 5 s, and none waits for "
+                     "the main program and all tasks have been blocked for 2 s, and none waits for "
                      "another PE: look for a promise that is never satisfied, or a lock that is "
                      "never cleared");
 }

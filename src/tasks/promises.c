@@ -102,6 +102,9 @@ void *shmemx_future_wait(shmemx_future_t future) {
     shmemx_promise_t promise = require(ORIEL_TASK_SITE, "future", future);
     if (is_satisfied(promise)) return promise->value;
     struct oriel_fiber *fiber = oriel_tasks_enter(ORIEL_TASK_SITE);
+    if (oriel_core->in_poller())
+        oriel_core->fail(ORIEL_TASK_SITE,
+                         "a message's handler may not wait: make a task that does");
     if (!fiber) {
         while (!is_satisfied(promise)) oriel_core->sleep_ns(THREAD_NAP_NS);
         return promise->value;

@@ -70,9 +70,6 @@ void oriel_offer(struct oriel_worker *worker, struct oriel_runnable *runnable) {
 }
 
 void oriel_suspend(struct oriel_fiber *fiber, oriel_handover_fn *then, void *argument) {
-    if (oriel_core->in_poller())
-        oriel_core->fail(ORIEL_RUNTIME_SITE,
-                         "a message's handler may make tasks, but not wait for them");
     if (fiber->ranges) oriel_ranges_give_up(fiber);
     oriel_fiber_switch(fiber, oriel_fiber_take(fiber->worker), then, argument);
 }

@@ -117,7 +117,7 @@ void oriel_poll_on_timer(struct oriel_fiber *fiber) {
     timer->read_ns = now;
     if (now < timer->due_ns) return;
 
-    /* Message handlers may run in the poll, and they are no part of the task beneath them. */
+    /* Nothing that runs in the poll may suspend the task beneath it. */
     struct oriel_frame *frame = fiber->frame;
     fiber->frame = NULL;
     oriel_poll(fiber->worker);
@@ -147,8 +147,8 @@ void oriel_yield(struct oriel_fiber *fiber, struct oriel_site site) {
 
 void shmemx_task_yield(void) {
     struct oriel_fiber *fiber = oriel_tasks_enter(ORIEL_TASK_SITE);
-    if (fiber && !oriel_core->in_poller())
+    if (fiber && oriel_other_tasks_may_exist(fiber))
         oriel_yield(fiber, ORIEL_TASK_SITE);
-    else
+    else if (!fiber || !oriel_core->progress())
         sched_yield();
 }

@@ -26,7 +26,7 @@ static bool choose_offload(struct oriel_site site) {
 }
 
 static void init_worker(struct oriel_worker *worker, int id) {
-    *worker = (struct oriel_worker){.id = id, .victim = id, .poll.stride = 1};
+    *worker = (struct oriel_worker){.id = id, .victim = id, .poll.stride = 1, .idle = id > 0};
     oriel_deque_init(&worker->deque);
     pthread_mutex_init(&worker->inbox.resumed.mutex, NULL);
     pthread_mutex_init(&worker->inbox.fresh.mutex, NULL);
@@ -71,6 +71,7 @@ static void forget(struct oriel_fiber *left, void *argument) { (void)left, (void
 
 static void *work(void *argument) {
     struct oriel_worker *worker = argument;
+    worker->idle = false;
     oriel_overflow_watch_thread();
     oriel_worker_context_create(worker);
     oriel_fiber_adopt_thread(&worker->native, worker);

@@ -68,8 +68,8 @@ void oriel_workers_prepare(struct oriel_site site);
 void oriel_workers_launch(void);
 void oriel_workers_stop(void);
 
-/* The fiber of the calling task or main program. NULL on a thread that is no worker, and in the
- * scheduler itself: such callers cannot be suspended. */
+/* The fiber of the calling task or main program. NULL on a thread that is no worker, in a
+ * message's handler, and in the scheduler itself: such callers cannot be suspended. */
 static inline struct oriel_fiber *oriel_task_fiber(void) {
     struct oriel_fiber *fiber = oriel_running_fiber;
     return fiber && fiber->frame ? fiber : NULL;

@@ -22,6 +22,7 @@ static void in_task(void *unused) {
     if (is("overflow")) EXPECT_EQ(recurse(2000), 2000);
     if (is("wild-pointer")) *(volatile long *)as_pointer(word[0] + 8) = 1;
     if (is("global-exit")) shmem_global_exit(7);
+    if (is("exit-in-task")) exit(0);
     if (is("bad-pe")) shmem_long_p(word, 1, 99);
 }
 
@@ -36,6 +37,12 @@ static void *in_thread(void *unused) {
     return unused;
 }
 
+static void *satisfy_late(void *promise) {
+    for (int i = 0; i < 7; i++) nap_ms(500);
+    shmemx_promise_satisfy(promise, NULL);
+    return NULL;
+}
+
 static void with_promises(void) {
     shmemx_promise_t promise = shmemx_promise_create();
     shmemx_future_t futures[] = {shmemx_promise_future(promise), NULL};
@@ -43,6 +50,12 @@ static void with_promises(void) {
     if (is("null-among-futures")) shmemx_task_nbi_await(free, NULL, futures, 2);
     if (is("null-future")) shmemx_future_wait(NULL);
     if (is("null-promise")) shmemx_promise_satisfy(NULL, NULL);
+    if (is("never-satisfied")) shmemx_future_wait(futures[0]);
+    pthread_t thread;
+    if (is("satisfied-late") && !pthread_create(&thread, NULL, satisfy_late, promise))
+        shmemx_future_wait(futures[0]);
+    if (is("exit-before-tasks-end")) shmemx_task_nbi_await(free, NULL, futures, 1);
+    if (is("exit-before-tasks-end")) exit(0);
     if (is("destroy-awaited")) shmemx_task_nbi_await(free, NULL, futures, 1);
     for (int i = 0; i < 2 && is("satisfied-twice"); i++) shmemx_promise_satisfy(promise, NULL);
     shmemx_promise_destroy(promise);
