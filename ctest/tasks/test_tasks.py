@@ -47,6 +47,33 @@ def test_no_call_blocks_the_only_worker(oriel, path):
     oriel.run(program(oriel, "communicate.c"), path=path, env=settings(1, "offload")).ok()
 
 
+def test_a_call_that_waits_for_its_target_frees_its_worker(oriel, tmp_path):
+    env = {**settings(1, "offload"), "ORIEL_PROGRESS": "off"}
+    oriel.run(program(oriel, "absent_target.c"), tmp_path / "go", path="mpi", env=env).ok()
+
+
+@pytest.mark.parametrize(
+    ("comm", "report"),
+    [
+        ("direct", "3 threads, 3 windows, not funneled"),
+        ("offload", "1 threads, 1 windows, funneled"),
+        ("auto", "1 threads, 1 windows, funneled"),
+    ],
+)
+def test_who_calls_mpi(oriel, comm, report):
+    env = {**settings(3, comm), "ORIEL_PROGRESS": "off"}
+    result = oriel.run(program(oriel, "mpi_threads.c"), path="mpi", env=env).ok()
+    assert result.stdout.strip() == report
+
+
+@pytest.mark.once
+@modes
+def test_order_holds_under_chaos_and_the_checker_is_silent(oriel, path, comm):
+    env = {**settings(2, comm), "ORIEL_CHECK": "on", "ORIEL_CHAOS": "1"}
+    result = oriel.run(program(oriel, "communicate.c"), path=path, env=env).ok()
+    assert all("chaos seed" in line for line in result.stderr.splitlines())
+
+
 @pytest.mark.sanitize
 @pytest.mark.tsan
 @pytest.mark.parametrize(("seed", "workers", "comm"), [(1, 3, "direct"), (2, 2, "offload")])
@@ -68,19 +95,22 @@ def test_cxx_callables(oriel):
 
 
 @pytest.mark.once
+@pytest.mark.sanitize
+def test_handlers_make_tasks(oriel, path):
+    env = {**settings(1), "ORIEL_PROGRESS": "off"}
+    oriel.run(program(oriel, "handlers.c"), path=path, env=env).ok()
+
+
+@pytest.mark.once
 def test_workers_start_late_sleep_and_end(oriel):
     result = oriel.run(program(oriel, "threads.c"), pes=1, env=settings(4)).ok()
     assert result.stdout == "4 workers\n"
 
 
-@pytest.mark.parametrize(
-    ("route", "progress", "chosen"),
-    [("direct", "off", "direct"), ("mpi", "on", "direct"), ("mpi", "off", "offload")],
-)
-def test_auto_is_direct_where_that_is_safe(oriel, route, progress, chosen):
-    env = {**settings(2), "ORIEL_PROGRESS": progress, "SHMEM_DEBUG": "1"}
-    result = oriel.run(program(oriel, "stress.c"), 4, path=route, env=env).ok()
-    assert set(re.findall(r"tasks: 2 workers, (\w+) communication", result.stderr)) == {chosen}
+def test_auto_is_direct_where_that_is_safe(oriel, path):
+    env = {**settings(2), "SHMEM_DEBUG": "1"}
+    result = oriel.run(program(oriel, "misuse.c"), "none", path=path, env=env).ok()
+    assert "tasks: 2 workers, direct communication" in result.stderr
 
 
 MISTAKES = {
@@ -106,6 +136,8 @@ MISTAKES = {
     "no-such-worker": "shmemx_task_nbi_at: worker is 2, but this PE has workers 0 to 1",
     "bad-comparison": "shmemx_long_task_nbi_when: cmp is 99",
     "private-word": "shmemx_long_task_nbi_when: ivar .*symmetric",
+    "exit-in-task": "exit: the program is exiting with tasks unfinished",
+    "exit-before-tasks-end": "exit: the program is exiting with tasks unfinished",
     "bad-pe": "shmem_long_p: pe is 99",
 }
 
@@ -144,3 +176,17 @@ def test_other_faults_are_not_called_overflows(oriel):
 
 def test_a_task_can_end_the_job(oriel):
     assert misuse(oriel, "global-exit", 1).status == 7
+
+
+@pytest.mark.once
+def test_the_checker_finds_a_promise_that_is_never_satisfied(oriel):
+    result = misuse(oriel, "never-satisfied", ORIEL_CHECK="on")
+    assert result.status != 0
+    assert "all of its tasks are blocked" in result.stderr
+
+
+@pytest.mark.once
+def test_a_long_stall_gets_a_warning(oriel):
+    assert (
+        "look for a promise that is never satisfied" in misuse(oriel, "satisfied-late").ok().stderr
+    )

@@ -1,0 +1,66 @@
+/* Prints how many threads and windows this PE's tasks use in MPI. */
+#include "common.h"
+
+#include <mpi.h>
+#include <pthread.h>
+
+enum { WORKERS = 3 };
+static _Thread_local bool counted;
+static atomic_int threads, window_count;
+static MPI_Win windows[WORKERS];
+
+static void count_thread(void) {
+    if (!counted) threads++;
+    counted = true;
+}
+
+int MPI_Put(const void *from, int count, MPI_Datatype type, int rank, MPI_Aint offset,
+            int target_count, MPI_Datatype target_type, MPI_Win window) {
+    count_thread();
+    bool known = false;
+    for (int i = 0; i < window_count; i++) known |= windows[i] == window;
+    if (!known) windows[window_count++] = window;
+    return PMPI_Put(from, count, type, rank, offset, target_count, target_type, window);
+}
+
+int MPI_Test(MPI_Request *request, int *done, MPI_Status *status) {
+    count_thread();
+    return PMPI_Test(request, done, status);
+}
+
+int MPI_Iprobe(int source, int tag, MPI_Comm comm, int *found, MPI_Status *status) {
+    count_thread();
+    return PMPI_Iprobe(source, tag, comm, found, status);
+}
+
+int MPI_Win_flush(int rank, MPI_Win window) {
+    count_thread();
+    return PMPI_Win_flush(rank, window);
+}
+
+static long *words;
+
+static void communicate(void *unused) {
+    (void)unused;
+    long *word = &words[shmemx_my_worker()];
+    shmem_p(word, 1, next_pe);
+    shmem_quiet();
+    EXPECT_EQ(shmem_atomic_fetch(word, next_pe), 1);
+    shmem_wait_until(word, SHMEM_CMP_EQ, 1);
+}
+
+int main(void) {
+    start();
+    words = shmem_calloc(WORKERS, sizeof *words);
+    for (int worker = 0; worker < WORKERS; worker++) {
+        shmemx_task_nbi_at(communicate, NULL, worker);
+        shmem_barrier_all();
+    }
+    int level;
+    MPI_Query_thread(&level);
+    if (me == 0)
+        printf("%d threads, %d windows, %s\n", threads, window_count,
+               level == MPI_THREAD_FUNNELED ? "funneled" : "not funneled");
+    shmem_finalize();
+    return 0;
+}
