@@ -8,7 +8,7 @@ TINY = ("--sizes", "8,4K", "--ms", "0.02")
 MOVERS = "sum broadcast collect fcollect alltoall"
 # For each program, the rows that take the sizes and the rows that have one size.
 ROWS = {
-    "rma": ("put put_stream get iput iget put_global", "p p_stream g fetch_add"),
+    "rma": ("put put_stream get iput iget put_global", "p p_stream g fetch_add n_pes"),
     "sync": ("pingpong", "lock"),
     "collectives": (
         MOVERS + "".join(f" team_{row}" for row in MOVERS.split()),

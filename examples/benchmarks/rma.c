@@ -99,6 +99,19 @@ static void run_fetch_add(size_t size, long count) {
     fetched_sum = last + 1;
 }
 
+// The least that any call into the library costs.
+static void run_call(size_t size, long count) {
+    (void)size;
+    long sum = 0;
+    for (long i = 0; me == 0 && i < count; i++) sum += shmem_n_pes();
+    fetched_sum += sum;
+}
+
+static bool check_call(size_t size, long total) {
+    (void)size;
+    return me != 0 || fetched_sum == total * pes;
+}
+
 static bool check_put(size_t size, long total) {
     (void)total;
     return me != target || holds_pattern(remote, words_of(size), 0, 0);
@@ -148,6 +161,7 @@ static const bench_row rows[] = {
     {"fetch_add", prepare_put, run_fetch_add, check_fetch_add, .fixed_size = 8},
     {"iput", prepare_put, run_iput, check_iput, .fixed_size = 0},
     {"iget", prepare_get, run_iget, check_iget, .fixed_size = 0},
+    {"n_pes", prepare_put, run_call, check_call, .fixed_size = 8},
     {"put_global", prepare_global, run_put_global, check_global, .fixed_size = 0},
 };
 

@@ -59,7 +59,7 @@ def _between_hosts(
 _MOVERS = ("sum", "broadcast", "collect", "fcollect", "alltoall")
 _TEAM_MOVERS = tuple(f"team_{row}" for row in _MOVERS)
 _BARRIERS = ("barrier_all", "barrier", "team_sync")
-_WORDS = ("put", "p", "put_stream", "p_stream", "get", "g", "fetch_add", "put_global")
+_WORDS = ("put", "p", "put_stream", "p_stream", "get", "g", "fetch_add", "n_pes", "put_global")
 _WITH_MPI = (Kind.ORIEL, Kind.MPI)
 
 # Rows that cross cores change with where the system has put the cores, from second to second.

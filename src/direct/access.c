@@ -1,5 +1,19 @@
 #include "direct/access.h"
 
+/* A copy beyond this would only flush the caches, and the C library knows how to pass them by. */
+enum { LARGEST_CACHED_COPY = 32 << 20 };
+
+/* Above the size of the second-level cache, glibc turns to a method that is up to a quarter slower
+ * while the data still fits the third. Pieces keep it to the fast one. */
+void oriel_direct_copy_large(char *dest, const char *source, size_t bytes) {
+    bool must_go_backwards = (uintptr_t)dest - (uintptr_t)source < bytes;
+    size_t done = 0;
+    if (bytes <= LARGEST_CACHED_COPY && !must_go_backwards)
+        for (; bytes - done > ORIEL_COPY_PIECE; done += ORIEL_COPY_PIECE)
+            memmove(dest + done, source + done, ORIEL_COPY_PIECE);
+    memmove(dest + done, source + done, bytes - done);
+}
+
 ORIEL_INLINE void copy_blocks(char *dest, size_t dest_stride, const char *source,
                               size_t source_stride, size_t block_bytes, size_t blocks) {
     for (size_t i = 0; i < blocks; i++)

@@ -6,6 +6,10 @@
 
 #define ORIEL_INLINE static inline __attribute__((always_inline))
 
+enum { ORIEL_COPY_PIECE = 256 << 10 };
+
+void oriel_direct_copy_large(char *dest, const char *source, size_t bytes);
+
 /* One word moves in one store, so a PE that waits on it never sees half. The ranges may overlap,
  * as in a put to oneself. */
 ORIEL_INLINE void oriel_direct_copy(void *dest, const void *source, size_t bytes) {
@@ -13,8 +17,10 @@ ORIEL_INLINE void oriel_direct_copy(void *dest, const void *source, size_t bytes
         memmove(dest, source, 8);
     else if (bytes == 4)
         memmove(dest, source, 4);
-    else
+    else if (bytes <= ORIEL_COPY_PIECE)
         memmove(dest, source, bytes);
+    else
+        oriel_direct_copy_large(dest, source, bytes);
 }
 
 void oriel_direct_copy_strided(char *dest, size_t dest_stride, const char *source,

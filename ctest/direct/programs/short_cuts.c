@@ -70,6 +70,15 @@ static void sum_in_place(long *heap) {
     for (long i = 0; i < count; i++) EXPECT_EQ(heap[i], i * ((1 << pes) - 1));
 }
 
+/* Large copies go in pieces, which must not undo an overlapping put to oneself. */
+static void large_overlapping_puts(long *heap) {
+    long count = HEAP_BYTES / sizeof *heap - 5;
+    for (long i = 0; i < count; i++) heap[i] = i;
+    shmem_long_put(heap + 5, heap, (size_t)count, me);
+    shmem_long_put(heap + 2, heap + 5, (size_t)count, me);
+    for (long i = 0; i < count; i++) EXPECT_EQ(heap[i + 2], i);
+}
+
 int main(int argc, char **argv) {
     (void)argv;
     shmem_init();
@@ -82,6 +91,7 @@ int main(int argc, char **argv) {
     strided_counts();
     last_word((long *)heap);
     sum_in_place((long *)heap);
+    large_overlapping_puts((long *)heap);
     shmem_finalize();
     return 0;
 }

@@ -45,7 +45,7 @@ static inline void floor_start(void) {
 
 static inline int shmem_my_pe(void) { return job.rank; }
 
-static inline int shmem_n_pes(void) { return job.size; }
+static inline int shmem_n_pes(void) { return *(volatile int *)&job.size; }
 
 static inline void shmem_global_exit(int status) { MPI_Abort(MPI_COMM_WORLD, status); }
 
