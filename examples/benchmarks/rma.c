@@ -99,7 +99,7 @@ static void run_fetch_add(size_t size, long count) {
     fetched_sum = last + 1;
 }
 
-// The least that any call into the library costs.
+// A call that has next to nothing to do, to compare the others with.
 static void run_call(size_t size, long count) {
     (void)size;
     long sum = 0;

@@ -77,6 +77,7 @@ ONE_HOST = (
     Target("fetch-add", "latency", "fetch_add", Rule.TIMES, None, Kind.BARE),
     _faster("8-byte `putmem`, streamed", "latency", "put_stream", 10),
     _faster("`long_p`, streamed", "latency", "p_stream", 10),
+    Target("`long_p`, streamed, against `n_pes`", "latency", "p_stream", Rule.TIMES, None, against_row="n_pes"),
     _faster("8-byte `getmem`", "latency", "get", 15),
     _faster("`long_g`", "latency", "g", 15),
     _faster("8-byte put to a global, and quiet", "latency", "put_global", 100),

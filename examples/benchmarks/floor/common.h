@@ -36,6 +36,7 @@ static inline void shmem_barrier_all(void);
 static inline void shmem_quiet(void);
 static inline long shmem_long_atomic_fetch_add(long *dest, long value, int pe);
 static inline long floor_atomic_read(long *source, int pe);
+static inline void floor_pause(void);
 
 static inline void floor_start(void) {
     MPI_Init(NULL, NULL);
@@ -65,7 +66,7 @@ static inline void shmem_barrier(ACTIVE_SET, IGNORED long *sync) { shmem_barrier
 // A ticket lock on PE 0: the upper half of the word counts tickets, the lower half turns.
 static inline void shmem_set_lock(long *lock) {
     long word = shmem_long_atomic_fetch_add(lock, 1L << 32, 0), ticket = word >> 32;
-    while ((word & UINT32_MAX) != ticket) word = floor_atomic_read(lock, 0);
+    for (; (word & UINT32_MAX) != ticket; word = floor_atomic_read(lock, 0)) floor_pause();
 }
 
 static inline void shmem_clear_lock(long *lock) {

@@ -107,9 +107,12 @@ static inline long shmem_long_atomic_fetch_add(long *dest, long value, int pe) {
     return before;
 }
 
-static inline long floor_atomic_read(long *source, int pe) {
+static inline void floor_pause(void) {
     int ignored;
     MPI_Iprobe(MPI_ANY_SOURCE, MPI_ANY_TAG, MPI_COMM_WORLD, &ignored, MPI_STATUS_IGNORE);
+}
+
+static inline long floor_atomic_read(long *source, int pe) {
     return shmem_long_atomic_fetch_add(source, 0, pe);
 }
 
@@ -125,8 +128,7 @@ static inline void shmem_ulong_atomic_xor(unsigned long *dest, unsigned long val
 
 static inline void shmem_long_wait_until(long *word, IGNORED int equal, long value) {
     shmem_quiet(); // MPI may hold back the put that the partner is waiting for.
-    for (int ignored; __atomic_load_n(word, __ATOMIC_ACQUIRE) != value;)
-        MPI_Iprobe(MPI_ANY_SOURCE, MPI_ANY_TAG, MPI_COMM_WORLD, &ignored, MPI_STATUS_IGNORE);
+    while (__atomic_load_n(word, __ATOMIC_ACQUIRE) != value) floor_pause();
 }
 
 static inline void shmem_barrier_all(void) {

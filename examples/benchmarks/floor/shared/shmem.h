@@ -20,8 +20,14 @@ static inline void *floor_at(const void *address, int pe) {
 static inline void floor_keep(void) { __asm__ volatile("" ::: "memory"); }
 
 static inline long floor_atomic_read(long *source, int pe) {
-    if (floor_is_crowded) sched_yield();
     return __atomic_load_n((long *)floor_at(source, pe), __ATOMIC_ACQUIRE);
+}
+
+static inline void floor_pause(void) {
+    if (floor_is_crowded) sched_yield();
+#ifdef __x86_64__
+    __builtin_ia32_pause();
+#endif
 }
 
 static inline void shmem_init(void) {
@@ -91,15 +97,14 @@ static inline void shmem_ulong_atomic_xor(unsigned long *dest, unsigned long val
 }
 
 static inline void shmem_long_wait_until(long *word, IGNORED int equal, long value) {
-    while (floor_atomic_read(word, job.rank) != value) {
-    }
+    while (floor_atomic_read(word, job.rank) != value) floor_pause();
 }
 
 // One counter on PE 0.
 static inline void shmem_barrier_all(void) {
     long everyone = ++floor_barriers * job.size;
-    long arrived = shmem_long_atomic_fetch_add(floor_arrivals, 1, 0) + 1;
-    while (arrived < everyone) arrived = floor_atomic_read(floor_arrivals, 0);
+    shmem_long_atomic_fetch_add(floor_arrivals, 1, 0);
+    while (floor_atomic_read(floor_arrivals, 0) < everyone) floor_pause();
 }
 
 // The other collectives are the plain way: each PE reads what it needs, between two barriers.
