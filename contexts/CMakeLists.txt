@@ -1,2 +1,2 @@
 target_sources(oriel_objects PRIVATE batch.c context.c inbox.c parcels.c remote.c route.c staging.c
-                                     window_allocator.c)
+                                     targets.c window_allocator.c)

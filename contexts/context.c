@@ -9,6 +9,7 @@
 
 struct oriel_handles oriel_contexts = {.mutex = PTHREAD_MUTEX_INITIALIZER};
 struct oriel_context oriel_default_context;
+atomic_bool oriel_contexts_made;
 
 /* Guards the allocator and every context's `team`; taken only to create and destroy. */
 static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
@@ -39,6 +40,7 @@ struct oriel_context *oriel_context_create(struct oriel_site site, struct oriel_
     pthread_mutex_lock(&mutex);
     struct oriel_context *context = oriel_handles_acquire(&oriel_contexts, sizeof *context);
     if (context) {
+        if (!oriel_contexts_made) oriel_contexts_made = true;
         context->members = team->members;
         context->team = team;
         context->options = options;

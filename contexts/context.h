@@ -2,6 +2,7 @@
 #ifndef ORIEL_CONTEXTS_CONTEXT_H
 #define ORIEL_CONTEXTS_CONTEXT_H
 
+#include "contexts/targets.h"
 #include "core/team.h"
 
 #include <pthread.h>
@@ -13,6 +14,8 @@ enum oriel_lane { ORIEL_LANE_OWN, ORIEL_LANE_HEAP_ATOMICS, ORIEL_LANE_GLOBALS, O
 struct oriel_pending {
     _Atomic uint64_t issued, completed;
     atomic_int last_pe;
+    _Atomic uint64_t transfer_ns; /* when the last began; kept only for a workaround */
+    struct oriel_targets targets;
 };
 
 struct oriel_context {
@@ -30,6 +33,9 @@ struct oriel_context {
 
 extern __attribute__((visibility("hidden"))) struct oriel_handles oriel_contexts;
 extern __attribute__((visibility("hidden"))) struct oriel_context oriel_default_context;
+
+/* Whether the program has ever made a context. */
+extern atomic_bool oriel_contexts_made;
 
 /* NULL unless the handle names a live context. */
 static inline struct oriel_context *oriel_context_find(shmem_ctx_t handle) {

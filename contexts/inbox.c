@@ -74,6 +74,13 @@ static void apply(struct inbox *box, int sender) {
             if (++atomics % ATOMICS_A_FLUSH == 0)
                 oriel_mpi_flush(first_window(record->segment), oriel_job.pe);
             break;
+        case ORIEL_RECORD_FETCH:
+            oriel_mpi_atomic(first_window(record->segment), oriel_job.pe, record->offset,
+                             record->op, record->size, record + 1, (uint64_t *)(record + 1) + 1,
+                             box->answer);
+            answer_bytes = record->size;
+            has_atomics[record->segment] = true;
+            break;
         case ORIEL_RECORD_STRIDED_PUT:
             oriel_direct_copy_strided(mine, shape->stride, (const char *)(shape + 1),
                                       shape->block_bytes, shape->block_bytes, shape->blocks);

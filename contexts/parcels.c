@@ -56,17 +56,18 @@ static bool claim(void *result) {
     return false;
 }
 
-static void dispatch(struct flight *flight, int pe, size_t bytes, size_t answer_bytes) {
+static void dispatch(struct flight *flight, int pe, size_t bytes, void *answer,
+                     size_t answer_bytes) {
     int tag = ORIEL_FIRST_REPLY_TAG + (int)(flight - flights);
     flight->parcel->reply_tag = tag;
     flight->parcel->bytes = (uint32_t)bytes;
-    flight->reply = oriel_mpi_receive(flight->answer, answer_bytes, pe, tag);
+    flight->reply = oriel_mpi_receive(answer, answer_bytes, pe, tag);
     flight->send = oriel_mpi_send(flight->parcel, offsetof(struct oriel_parcel, records) + bytes,
                                   pe, ORIEL_TAG_PARCEL);
 }
 
-static void launch(struct flight *flight, struct oriel_context *context, int pe, size_t bytes) {
-    dispatch(flight, pe, bytes, 0);
+/* Leaves a dispatched flight for the context's quiet to wait for. */
+static void launch(struct flight *flight, struct oriel_context *context, int pe) {
     flight->pe = pe;
     flight->number = ++launched;
     context->parcels++;
@@ -79,8 +80,26 @@ bool oriel_parcel_try_send(struct oriel_context *context, int pe, const void *re
     struct flight *flight;
     if (!claim((void *)&flight)) return false;
     memcpy(flight->parcel->records, records, bytes);
-    launch(flight, context, pe, bytes);
+    dispatch(flight, pe, bytes, NULL, 0);
+    launch(flight, context, pe);
     return true;
+}
+
+void oriel_parcel_fetch(const struct oriel_atomic *a) {
+    struct flight *flight;
+    oriel_wait_for_mpi(&a->call, claim, (void *)&flight);
+    struct oriel_record *record = (void *)flight->parcel->records;
+    uint64_t *words = (void *)(record + 1);
+    *record = (struct oriel_record){.kind = ORIEL_RECORD_FETCH,
+                                    .segment = (uint8_t)a->target.place.segment,
+                                    .op = (uint8_t)a->op,
+                                    .size = (uint8_t)oriel_type_size(a->type),
+                                    .data_bytes = 2 * sizeof *words,
+                                    .offset = a->target.place.offset};
+    oriel_store_bits(&words[0], a->operand, record->size);
+    oriel_store_bits(&words[1], a->compare, record->size);
+    dispatch(flight, a->target.pe, oriel_record_bytes(record->data_bytes), a->fetch, record->size);
+    launch(flight, a->target.context, a->target.pe);
 }
 
 static void transfer_blocks(const struct oriel_transfer *t, size_t first, size_t blocks) {
@@ -102,11 +121,12 @@ static void transfer_blocks(const struct oriel_transfer *t, size_t first, size_t
     if (put) {
         oriel_direct_copy_strided((char *)(shape + 1), t->block_bytes, local, t->local_stride,
                                   t->block_bytes, blocks);
-        launch(flight, t->target.context, t->target.pe, bytes);
+        dispatch(flight, t->target.pe, bytes, NULL, 0);
+        launch(flight, t->target.context, t->target.pe);
         return;
     }
     if (!flight->answer) flight->answer = oriel_allocate(1, ORIEL_PARCEL_BYTES);
-    dispatch(flight, t->target.pe, bytes, packed);
+    dispatch(flight, t->target.pe, bytes, flight->answer, packed);
     oriel_wait_for_mpi(&t->call, answered, flight);
     oriel_direct_copy_strided(local, t->local_stride, flight->answer, t->block_bytes,
                               t->block_bytes, blocks);

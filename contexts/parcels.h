@@ -9,6 +9,9 @@
 /* A strided put or get. */
 void oriel_parcel_transfer(const struct oriel_transfer *transfer);
 
+/* A non-blocking fetching atomic. */
+void oriel_parcel_fetch(const struct oriel_atomic *atomic);
+
 /* Sends a copy of the records. Returns false if too many parcels are in flight. */
 bool oriel_parcel_try_send(struct oriel_context *context, int pe, const void *records,
                            size_t bytes);

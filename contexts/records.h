@@ -9,6 +9,7 @@ enum { ORIEL_PARCEL_BYTES = 128 << 10 };
 enum oriel_record_kind {
     ORIEL_RECORD_PUT,         /* data: the bytes */
     ORIEL_RECORD_ATOMIC,      /* data: the operand, as 64 bits */
+    ORIEL_RECORD_FETCH,       /* data: the operand and the comparand; the reply has the old value */
     ORIEL_RECORD_STRIDED_PUT, /* data: an oriel_shape, then the blocks, packed */
     ORIEL_RECORD_STRIDED_GET, /* data: an oriel_shape; the reply has the blocks, packed */
     ORIEL_RECORD_EXIT,        /* the job is about to be ended */

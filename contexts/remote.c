@@ -8,6 +8,7 @@
 #include "core/progress.h"
 #include "core/wait.h"
 #include "mpi-backend/windows.h"
+#include "mpi-backend/workarounds.h"
 
 /* Above this size a block of a strided transfer is worth an MPI call of its own. */
 enum { PARCEL_BLOCK_BYTES = 8192 };
@@ -29,6 +30,8 @@ static enum oriel_lane lane_of(const struct oriel_target *target, bool atomic) {
 static void mark_pending(const struct oriel_target *target, enum oriel_lane lane) {
     struct oriel_pending *pending = &target->context->lanes[lane];
     atomic_store_explicit(&pending->last_pe, target->pe, memory_order_relaxed);
+    if (oriel_workaround_on(ORIEL_WORKAROUND_FLUSH_TARGETS))
+        oriel_targets_add(&pending->targets, target->pe);
     atomic_fetch_add_explicit(&pending->issued, 1, memory_order_release);
 }
 
@@ -55,11 +58,31 @@ static void suspending_get(const struct oriel_call *call, int window, int pe, si
     oriel_wait_for_mpi(call, request_done, &request);
 }
 
-/* A flush blocks inside MPI. A task first waits, suspended, for a byte that follows its operations
- * to the target and back, so that little is left for the flush. */
+static bool flush_stalls_siblings(void) {
+    return oriel_job.thread_level == SHMEM_THREAD_MULTIPLE &&
+           oriel_workaround_on(ORIEL_WORKAROUND_LOCKED_FLUSH);
+}
+
+/* Whether a task or a thread does better to wait for a transfer in the wait loop than in MPI. */
+static bool avoids_flush(void) { return oriel_hooks_can_suspend() || flush_stalls_siblings(); }
+
+static _Atomic uint64_t round_trip_ns;
+
+/* A flush blocks inside MPI. This waits for a byte that follows the caller's operations to the
+ * target and back, so that little is left for the flush. */
 static void await_target(const struct oriel_call *call, int window, int pe) {
     char byte;
-    if (oriel_hooks_can_suspend()) suspending_get(call, window, pe, 0, &byte, sizeof byte);
+    uint64_t start = oriel_now_ns();
+    suspending_get(call, window, pe, 0, &byte, sizeof byte);
+    /* A lower envelope: it falls at once, and one slow target raises it little. */
+    uint64_t took = oriel_now_ns() - start, usual = round_trip_ns;
+    round_trip_ns = !usual || took < usual ? took : usual + usual / 16 + 1;
+}
+
+/* Older transfers have probably ended, and to follow them would cost a round trip for nothing. */
+static bool has_fresh_transfer(const struct oriel_pending *pending) {
+    uint64_t issued_ns = pending->transfer_ns, usual = round_trip_ns;
+    return issued_ns && (!usual || oriel_now_ns() - issued_ns < usual);
 }
 
 void oriel_remote_transfer(const struct oriel_transfer *t) {
@@ -78,26 +101,33 @@ void oriel_remote_transfer(const struct oriel_transfer *t) {
         local = memcpy(oriel_stage(window, t->block_bytes), local, t->block_bytes);
         waits = false;
     }
-    if (waits && !put && t->blocks == 1 && t->block_bytes <= ORIEL_MAX_MESSAGE &&
-        oriel_hooks_can_suspend()) {
+    if (waits && !put && t->blocks == 1 && t->block_bytes <= ORIEL_MAX_MESSAGE && avoids_flush()) {
         suspending_get(&t->call, window, pe, t->target.place.offset, local, t->block_bytes);
         return;
     }
     for (size_t i = 0; i < t->blocks; i++)
         oriel_mpi_transfer(t->direction, window, pe, t->target.place.offset + i * t->remote_stride,
                            local + i * t->local_stride, t->block_bytes);
-    if (waits) await_target(&t->call, window, pe);
+    if (waits && (t->signal ? avoids_flush() : oriel_hooks_can_suspend()))
+        await_target(&t->call, window, pe);
     if (t->signal) {
         oriel_mpi_flush(window, pe);
         return;
     }
     if (waits) oriel_mpi_flush_local(window, pe);
-    if (put || !waits) mark_pending(&t->target, lane);
+    if (!put && waits) return;
+    if (flush_stalls_siblings()) t->target.context->lanes[lane].transfer_ns = oriel_now_ns();
+    mark_pending(&t->target, lane);
 }
 
 void oriel_remote_atomic(const struct oriel_atomic *a) {
     if (oriel_batch_atomic(a)) return;
     oriel_progress_now_and_then();
+    if (a->fetch && a->mode == ORIEL_NONBLOCKING && oriel_job.served &&
+        oriel_workaround_on(ORIEL_WORKAROUND_FETCH_PARCELS)) {
+        oriel_parcel_fetch(a);
+        return;
+    }
     enum oriel_lane lane = lane_of(&a->target, true);
     int window = window_of(a->target.context, lane), pe = a->target.pe;
     size_t size = oriel_type_size(a->type);
@@ -109,7 +139,7 @@ void oriel_remote_atomic(const struct oriel_atomic *a) {
     oriel_mpi_atomic(window, pe, a->target.place.offset, a->op, size, &words->operand,
                      &words->compare, a->fetch ? a->fetch : &words->old);
     if (a->mode == ORIEL_BLOCKING) {
-        await_target(&a->call, window, pe);
+        if (oriel_hooks_can_suspend()) await_target(&a->call, window, pe);
         oriel_mpi_flush(window, pe); /* a local flush would not promise that the target has it */
     } else {
         mark_pending(&a->target, lane);
@@ -122,8 +152,12 @@ static void flush_lane(const struct oriel_call *call, struct oriel_context *cont
     uint64_t issued = atomic_load_explicit(&pending->issued, memory_order_acquire);
     if (atomic_load_explicit(&pending->completed, memory_order_acquire) >= issued) return;
     int window = window_of(context, lane);
-    await_target(call, window, pe == ORIEL_ANY_PE ? pending->last_pe : pe);
-    oriel_mpi_flush(window, pe);
+    if (oriel_hooks_can_suspend() || has_fresh_transfer(pending))
+        await_target(call, window, pe == ORIEL_ANY_PE ? pending->last_pe : pe);
+    if (pe == ORIEL_ANY_PE && oriel_workaround_on(ORIEL_WORKAROUND_FLUSH_TARGETS))
+        oriel_targets_flush(&pending->targets, window);
+    else
+        oriel_mpi_flush(window, pe);
     /* Two threads may store out of order, which only costs a spare flush. */
     if (pe == ORIEL_ANY_PE)
         atomic_store_explicit(&pending->completed, issued, memory_order_release);

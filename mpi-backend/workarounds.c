@@ -15,6 +15,18 @@ static const bool is_open_mpi_4 = true;
 static const bool is_open_mpi_4 = false;
 #endif
 
+#ifdef MPICH_NUMVERSION
+static const bool is_mpich = true;
+#else
+static const bool is_mpich = false;
+#endif
+
+#ifdef OPEN_MPI
+static const bool is_open_mpi = true;
+#else
+static const bool is_open_mpi = false;
+#endif
+
 #if defined(MPICH_NUMVERSION) && MPICH_NUMVERSION < 50000000
 static const bool is_mpich_4 = true;
 #else
@@ -59,6 +71,25 @@ static struct {
                                 "it refuses MPI_THREAD_MULTIPLE and holds operations back until a "
                                 "flush, so Oriel asks for less and flushes each one",
                                 false},
+    [ORIEL_WORKAROUND_FLUSH_TARGETS] =
+        {"flush-targets", "MPICH 4.0, 5.0 and Open MPI 4.1, over UCX",
+         "MPI_Win_flush_all waits for other windows' operations, so between hosts a context with "
+         "at most 4 targets first flushes them singly when other contexts have work elsewhere",
+         false},
+    [ORIEL_WORKAROUND_NO_FLUSH_ALL] =
+        {"no-flush-all", "Open MPI 4.1",
+         "MPI_Win_flush_all waits for other windows even then, so those single flushes replace it",
+         false},
+    [ORIEL_WORKAROUND_LOCKED_FLUSH] =
+        {"locked-flush", "MPICH 4.0, 5.0, over UCX",
+         "a flush holds MPI's lock while it waits, so between hosts under SHMEM_THREAD_MULTIPLE "
+         "gets and quiets wait for an MPI_Rget instead",
+         false},
+    [ORIEL_WORKAROUND_FETCH_PARCELS] =
+        {"fetch-parcels", "Open MPI 4.1, 5.0",
+         "MPI_Fetch_and_op waits for its target, so between hosts a non-blocking fetching atomic "
+         "goes as a message, and the target makes the call",
+         false},
     [ORIEL_WORKAROUND_FINALIZE_PAUSE] = {"finalize-pause", "MPICH 4.0",
                                          "MPI_Finalize can hang between hosts unless a barrier and "
                                          "a pause of 100 ms come first",
@@ -126,6 +157,10 @@ void oriel_workarounds_for_job(int npes, int fewest_on_a_host, bool crowded) {
     /* A PE alone on its host would get memory from malloc, which starts on no page boundary. */
     table[ORIEL_WORKAROUND_ODD_LAST_SIZE].on = is_mpich_4 && fewest_on_a_host > 1;
     table[ORIEL_WORKAROUND_LONE_PE].on = npes == 1;
+    table[ORIEL_WORKAROUND_FLUSH_TARGETS].on = several_hosts && (is_open_mpi_4 || is_mpich);
+    table[ORIEL_WORKAROUND_NO_FLUSH_ALL].on = several_hosts && is_open_mpi_4;
+    table[ORIEL_WORKAROUND_LOCKED_FLUSH].on = several_hosts && is_mpich;
+    table[ORIEL_WORKAROUND_FETCH_PARCELS].on = several_hosts && is_open_mpi;
     table[ORIEL_WORKAROUND_FINALIZE_PAUSE].on = is_mpich_4 && several_hosts;
     table[ORIEL_WORKAROUND_FORCED_YIELD].on = crowded;
 }

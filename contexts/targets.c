@@ -1,0 +1,57 @@
+#include "contexts/targets.h"
+
+#include "contexts/context.h"
+#include "mpi-backend/windows.h"
+#include "mpi-backend/workarounds.h"
+
+enum { FIELD_BITS = 16, FIELD_MASK = (1 << FIELD_BITS) - 1, BUCKETS = 256 };
+
+static const uint64_t too_many = UINT64_MAX;
+
+/* How many fields of all contexts are in use, in all and by their value. These only guide the
+ * choice of a flush, so a collision or a stale count does no harm. */
+static atomic_int all_fields, fields[BUCKETS];
+
+static void count(uint64_t packed, int change) {
+    for (; packed; packed >>= FIELD_BITS) {
+        fields[packed % BUCKETS] += change;
+        all_fields += change;
+    }
+}
+
+static bool others_are_elsewhere(uint64_t packed) {
+    int elsewhere = all_fields;
+    for (; packed; packed >>= FIELD_BITS) elsewhere -= fields[packed % BUCKETS];
+    return elsewhere > 0;
+}
+
+static uint64_t with(uint64_t packed, int pe) {
+    uint64_t field = (uint64_t)pe + 1;
+    if (field >= FIELD_MASK) return too_many;
+    for (uint64_t rest = packed; rest; rest >>= FIELD_BITS)
+        if ((rest & FIELD_MASK) == field) return packed;
+    return packed >> (64 - FIELD_BITS) ? too_many : packed << FIELD_BITS | field;
+}
+
+void oriel_targets_add(struct oriel_targets *targets, int pe) {
+    uint64_t old = targets->packed, grown;
+    do {
+        grown = with(old, pe);
+        if (grown == old) return;
+    } while (!atomic_compare_exchange_weak(&targets->packed, &old, grown));
+    count(grown, 1);
+    count(old, -1);
+}
+
+void oriel_targets_flush(struct oriel_targets *targets, int window) {
+    /* A thread that is flushing already has taken away targets that this one must wait for too. */
+    bool first = targets->flushers++ == 0;
+    uint64_t taken = first ? atomic_exchange(&targets->packed, 0) : 0;
+    bool singly = first && taken != too_many && oriel_contexts_made && others_are_elsewhere(taken);
+    for (uint64_t rest = taken; singly && rest; rest >>= FIELD_BITS)
+        oriel_mpi_flush(window, (int)(rest & FIELD_MASK) - 1);
+    if (!singly || !oriel_workaround_on(ORIEL_WORKAROUND_NO_FLUSH_ALL))
+        oriel_mpi_flush(window, ORIEL_ANY_PE);
+    count(taken, -1);
+    targets->flushers--;
+}
