@@ -48,6 +48,15 @@ def test_show_alone_is_the_compiler_and_both_sets_of_flags(oriel):
 
 
 @pytest.mark.once
+def test_steps_that_make_no_program_get_no_libraries(oriel, tmp_path):
+    (tmp_path / "all.h").write_text("#include <shmem.h>\n")
+    for step in (["all.h"], ["-x", "c-header", RING], ["-c", RING], ["-r", "ring.o"]):
+        oriel.execute(
+            oriel.oshcc, *step, "-o", "ring.o" if "-c" in step else "out", cwd=tmp_path
+        ).ok()
+
+
+@pytest.mark.once
 def test_arguments_reach_the_compiler_unchanged(oriel):
     text = '"a  b; $(c) `d` \\\\ *"'
     result = oriel.execute(oriel.oshcc, "-E", "-P", f"-DTEXT={text}", "-x", "c", "-", stdin="TEXT")
@@ -104,12 +113,15 @@ def test_a_program_loads_only_the_libraries_that_it_calls(oriel, tmp_path, compi
 def test_static_linking_without_the_library_names_the_cure(oriel):
     if (oriel.build / "lib" / "liboriel.a").exists():
         pytest.skip("this build has the static library")
-    result = oriel.execute(oriel.oshcc, "-static-liboriel", RING)
-    assert result.status == 2 and "-DORIEL_STATIC=ON" in result.stderr
+    for option in ("-static-liboriel", "-static"):
+        result = oriel.execute(oriel.oshcc, option, RING)
+        assert result.status == 2 and "-DORIEL_STATIC=ON" in result.stderr
 
 
 @pytest.mark.once
-def test_works_through_a_link_and_with_cdpath(oriel, tmp_path):
+def test_works_through_a_link_and_with_the_users_shell_options(oriel, tmp_path):
     (tmp_path / "cc").symlink_to(oriel.oshcc)
-    linked = oriel.execute("./cc", "-show", cwd=tmp_path, env={"CDPATH": oriel.build})
+    linked = oriel.execute(
+        "./cc", "-show", cwd=tmp_path, env={"CDPATH": oriel.build, "SHELLOPTS": "nounset"}
+    )
     assert linked.ok().stdout == oriel.execute(oriel.oshcc, "-show").stdout

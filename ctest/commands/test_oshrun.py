@@ -65,7 +65,9 @@ def test_options_become_settings(oriel):
     names = ("ORIEL_CHECK", "ORIEL_CHAOS", "ORIEL_EXPECT_PES")
     assert settings_of_pes(oriel, *names, options=["--check", "--chaos=7"]) == ["on/7/2"] * 2
     assert settings_of_pes(oriel, *names, options=["--chaos"], pes=1) == ["/random/1"]
-    assert settings_of_pes(oriel, *names, options=["--chaos", "8"], pes=1) == ["/8/1"]
+    assert settings_of_pes(oriel, *names, options=["--chaos", "8", "--check=off"], pes=1) == [
+        "off/8/1"
+    ]
 
 
 @pytest.mark.hosts

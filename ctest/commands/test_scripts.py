@@ -46,7 +46,7 @@ def test_run_shows_a_real_result(script):
 
 def test_run_takes_the_users_file_and_arguments(script, tmp_path):
     shutil.copy(PROGRAMS / "ring.c", tmp_path / "my ring.c")
-    result = script("run", "-np", 3, "my ring.c", "a b", "--help", "data.c").ok()
+    result = script("run", "-np", 3, "-O1", "-std=c11", "my ring.c", "a b", "--help", "data.c").ok()
     assert (result.stdout, result.stderr) == ("ring of 3\n[a b]\n[--help]\n[data.c]\n", "")
 
 
