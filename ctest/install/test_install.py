@@ -150,6 +150,11 @@ def test_the_source_archive_builds_by_fetch_content_and_statically(oriel, tmp_pa
         oriel.execute(*link, cwd=tmp_path).ok()
         assert oriel_libraries(oriel, tmp_path / "a.out") == []
         assert output_of(oriel, prefix, tmp_path / "a.out") == OUTPUTS[name]
+    refused = oriel.execute(
+        prefix / "bin" / "oshrun", "-np", 1, "--profile", "out", "./a.out", cwd=tmp_path
+    )
+    assert refused.status != 0
+    assert "linked with the static liboriel" in refused.stderr
     assert oriel_libraries(oriel, build / "static_tasks") == []
     assert output_of(oriel, prefix, build / "static_tasks") == OUTPUTS["tasks"]
 

@@ -125,3 +125,12 @@ def test_a_failed_write_keeps_the_older_profile_and_the_status(oriel, scenarios,
     assert "File too large" in result.stderr
     assert "shmem_long_p" in result.stderr
     assert {p.name: p.read_text() for p in tmp_path.iterdir()} == dict.fromkeys(FILES, "older")
+
+
+@pytest.mark.once
+def test_an_error_names_the_programs_line_and_not_the_wrappers(oriel, scenarios, tmp_path):
+    source = (PROGRAMS / "scenarios.c").read_text().splitlines()
+    (line,) = (number for number, text in enumerate(source, 1) if "the bad call" in text)
+    result = oriel.run(scenarios, "bad-pe", pes=1, options=["--check", "--profile", tmp_path])
+    assert result.status != 0
+    assert f"scenarios.c:{line}" in result.stderr

@@ -57,7 +57,7 @@ static void write_call(FILE *to, const struct event *event, struct track track, 
 
 static void write_names(FILE *to, const struct run *run, const struct record_head *head) {
     char name[HOST_NAME_BYTES + 32];
-    snprintf(name, sizeof name, "PE %d on %s", head->pe, head->host);
+    snprintf(name, sizeof name, "PE %d (%s)", head->pe, head->host);
     fprintf(to, "%s\n{\"ph\":\"M\",\"name\":\"process_name\",\"pid\":%d,\"args\":{\"name\":",
             run->recorded_pes ? "," : "", track_of(run, head->pe, 0).process);
     json_string(to, name);

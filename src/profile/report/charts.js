@@ -55,7 +55,7 @@ function drawTraffic() {
       chart.box(x, y, pitch - gap, pitch - gap, value ? heat(level) : "var(--empty)");
       if (value && pitch >= 56)
         chart.text(x + pitch / 2, y + pitch / 2, format[view.measure](value), "middle",
-                   level > 0.45 ? "inverse" : "value");
+                   (level > 0.45 ? "inverse" : "value") + (pitch < 64 ? " tight" : ""));
       chart.probe(x, y, pitch - gap, pitch - gap, () => describeTraffic(from, to));
     }));
   drawRowAxis(chart, TOP, pitch, side, "calling PE");
@@ -72,7 +72,11 @@ function describeWaiting(row) {
   const parts = Object.entries(WAITING_KINDS)
     .filter(([kind]) => waitedIn(row, kind))
     .map(([kind, label]) => `${label}: ${format.time(waitedIn(row, kind))}`);
-  return [`${rowTitle(row)} waited ${format.percent(waitingShare(row.pes))} of the time`, ...parts];
+  return [
+    `${rowTitle(row)} waited ${format.percent(waitingShare(row.pes))} of the time`,
+    ...parts,
+    `another ${format.percent(transferShare(row.pes))} went to transfers, fences and quiets`,
+  ];
 }
 
 function drawWaiting() {
@@ -85,7 +89,7 @@ function drawWaiting() {
     chart.line(LEFT + share * width, TOP, LEFT + share * width, TOP + side);
     chart.text(LEFT + share * width, TOP - 10, format.percent(share));
   }
-  chart.text(LEFT + width / 2, 8, "share of the PE's time");
+  chart.text(LEFT + width / 2, 8, "share of the PE's time; the gap is its own work");
   const callouts = [];
   rows.forEach((row, i) => {
     const middle = TOP + (i + 0.5) * pitch;
@@ -96,20 +100,21 @@ function drawWaiting() {
       if (length) chart.box(x, middle - thickness / 2, length, thickness, colour(kind));
       x += length;
     }
-    if (pitch >= 14)
-      chart.text(x + 6, middle, row.pes.length ? format.percent(share) : "no data", "start", "value");
+    const moving = width * transferShare(row.pes);
+    chart.box(LEFT + width - moving, middle - thickness / 2, moving, thickness, colour("transfers"));
+    if (pitch >= 14) callouts.push([x, middle, row.pes.length ? format.percent(share) : "no data"]);
     else if (row.pes.includes(leastWaiting) || row.pes.includes(mostWaiting))
       callouts.push([x, middle, `${row.name}: ${format.percent(share)}`]);
     chart.probe(LEFT, TOP + i * pitch, width, pitch, () => describeWaiting(row));
   });
   drawRowAxis(chart, TOP, pitch, width, "PE");
-  for (const [x, y, text] of callouts) {
-    const fits = x + 110 < chart.width;
-    chart.text(fits ? x + 6 : x - 6, y, text, fits ? "start" : "end", "value halo");
-  }
   const mean = LEFT + meanWaiting * width;
   chart.line(mean, TOP, mean, TOP + side + 10, "marker");
   chart.text(mean, TOP + side + 22, `mean ${format.percent(meanWaiting)}`);
+  for (const [x, y, text] of callouts) {
+    const fits = x + 6 + 8 * text.length < chart.width;
+    chart.text(fits ? x + 6 : x - 6, y, text, fits ? "start" : "end", "value halo");
+  }
 }
 
 // The share of [from, to) that the PE spent waiting. Each PE has slices of its own length.

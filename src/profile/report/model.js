@@ -13,6 +13,12 @@ const routines = Object.entries(summary.routines).map(([name, counts]) => ({ nam
 const profiledNs = sum(summary.pes, (pe) => pe.profiled_ns);
 const waitingShare = (pes) =>
   Math.min(1, ratio(sum(pes, (pe) => pe.waiting_ns), sum(pes, (pe) => pe.profiled_ns)));
+// Transfers are timed by call, so a PE's time in them is the mean over its threads.
+const TRANSFER_KINDS = ["put", "get", "atomic", "ordering"];
+const transferNs = (pe) =>
+  sum(Object.values(pe.routines), (r) => (TRANSFER_KINDS.includes(r.kind) ? r.time_ns : 0)) / pe.threads;
+const transferShare = (pes) =>
+  Math.min(1 - waitingShare(pes), ratio(sum(pes, transferNs), sum(pes, (pe) => pe.profiled_ns)));
 const meanWaiting = waitingShare(summary.pes);
 const leastWaiting = smallest(summary.pes, (pe) => waitingShare([pe]));
 const mostWaiting = largest(summary.pes, (pe) => waitingShare([pe]));

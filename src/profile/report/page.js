@@ -64,7 +64,7 @@ if (usedKinds.length > 1) choice("traffic-kind", ["all", ...usedKinds], view, "k
 choice("traffic-scale", ["linear", "log"], view, "scale", drawTraffic);
 choice("sizes-measure", ["messages", "bytes"], view, "sizes", drawSizes);
 legend("sizes-legend", usedKinds);
-legend("waiting-legend", Object.keys(WAITING_KINDS), (kind) => WAITING_KINDS[kind]);
+legend("waiting-legend", [...Object.keys(WAITING_KINDS), "transfers"], (kind) => WAITING_KINDS[kind] ?? kind);
 drawRoutines();
 drawCharts();
 addEventListener("resize", drawCharts);
