@@ -1,0 +1,10 @@
+// Lesson 1. Every processing element (PE) runs this same program, and knows its own number.
+#include <shmem.h>
+#include <stdio.h>
+
+int main(void) {
+    shmem_init();
+    printf("Hello from PE %d of %d\n", shmem_my_pe(), shmem_n_pes());
+    shmem_finalize();
+    return 0;
+}
