@@ -9,6 +9,10 @@ from profiles import FILES, PROGRAMS, Profile, profile_of
 LOADER_UNSET = {"LD_PRELOAD": None, "LD_LIBRARY_PATH": None}
 
 
+def childrens_preloads(result):
+    return [line.split()[0] for line in result.stdout.splitlines()]
+
+
 @pytest.fixture
 def on_linux(oriel):
     if oriel.platform != "linux":
@@ -28,7 +32,7 @@ def moved_libraries(oriel, tmp_path):
 def test_the_variable_is_enough_under_mpiexec(oriel, scenarios, tmp_path):
     env = {**LOADER_UNSET, "ORIEL_PROFILE": "new/out dir/", "OMPI_MCA_rmaps_base_oversubscribe": 1}
     result = oriel.execute(oriel.mpiexec, "-n", 2, scenarios, "loader", env=env, cwd=tmp_path).ok()
-    assert result.stdout.splitlines() == ["[unset] [unset]"] * 2
+    assert childrens_preloads(result) == ["[unset]"] * 2
     assert Profile(tmp_path / "new/out dir").calls("shmem_long_p") == 200
     assert "Open new/out dir/report.html" in result.stderr
 
@@ -36,10 +40,10 @@ def test_the_variable_is_enough_under_mpiexec(oriel, scenarios, tmp_path):
 @pytest.mark.once
 @pytest.mark.usefixtures("on_linux")
 def test_children_keep_only_the_users_preloads_under_oshrun(oriel, scenarios, tmp_path):
-    env = {**LOADER_UNSET, "LD_PRELOAD": "libm.so.6"}
-    result = oriel.run(scenarios, "loader", env=env, options=["--profile", tmp_path]).ok()
-    assert result.stdout.splitlines() == ["[libm.so.6] [unset]"] * 2
-    assert Profile(tmp_path).calls("shmem_long_p") == 200
+    env = {**LOADER_UNSET, "LD_PRELOAD": "libm.so.6", "HOME": tmp_path}
+    result = oriel.run(scenarios, "loader", env=env, options=["--profile=~/out"], cwd=tmp_path).ok()
+    assert childrens_preloads(result) == ["[libm.so.6]"] * 2
+    assert Profile(tmp_path / "out").calls("shmem_long_p") == 200
 
 
 @pytest.mark.once

@@ -38,11 +38,13 @@ static void note_failure(const char *path) {
 }
 
 void output_locate(const char *given) {
-    folder_as_given = joined(given, "", "");
-    for (size_t end = strlen(given); end > 1 && given[end - 1] == '/'; end--)
+    /* Shells leave the tilde of --profile=~/out alone. */
+    const char *home = strncmp(given, "~/", 2) == 0 ? getenv("HOME") : NULL;
+    folder_as_given = joined(home ? home : "", home ? given + 1 : given, "");
+    for (size_t end = strlen(folder_as_given); end > 1 && folder_as_given[end - 1] == '/'; end--)
         folder_as_given[end - 1] = '\0';
     char here[PATH_MAX];
-    bool relative = given[0] != '/' && getcwd(here, sizeof here);
+    bool relative = folder_as_given[0] != '/' && getcwd(here, sizeof here);
     folder = joined(relative ? here : "", relative ? "/" : "", folder_as_given);
 
     char suffix[48];
