@@ -1,5 +1,6 @@
 #include "mpi-backend/windows.h"
 
+#include "core/job.h"
 #include "mpi-backend/internal.h"
 #include "mpi-backend/workarounds.h"
 #include "platform/platform.h"
@@ -164,6 +165,9 @@ void oriel_mpi_atomic(int window, int pe, size_t offset, enum oriel_amo op, size
 }
 
 void oriel_mpi_flush(int window, int pe) {
+    if (pe == ORIEL_ANY_PE && oriel_workaround_on(ORIEL_WORKAROUND_FLUSH_EACH))
+        for (int rank = 0; rank < oriel_job.host_pes; rank++)
+            if (rank != oriel_job.host_rank) oriel_mpi_flush(window, oriel_job.host_members[rank]);
     MPI_Win handle = windows[window].handle;
     oriel_mpi_enter_blocking();
     int code = pe == ORIEL_ANY_PE ? MPI_Win_flush_all(handle) : MPI_Win_flush(pe, handle);
@@ -172,6 +176,10 @@ void oriel_mpi_flush(int window, int pe) {
 }
 
 void oriel_mpi_flush_local(int window, int pe) {
+    if (oriel_workaround_on(ORIEL_WORKAROUND_FULL_FLUSH)) {
+        oriel_mpi_flush(window, pe);
+        return;
+    }
     MPI_Win handle = windows[window].handle;
     oriel_mpi_enter_blocking();
     int code =

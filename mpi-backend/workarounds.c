@@ -54,6 +54,14 @@ static struct {
                                             "atomics through two windows lose updates, so all use "
                                             "a segment's first window",
                                             true},
+    [ORIEL_WORKAROUND_FULL_FLUSH] = {"full-flush", "MPICH 4.0",
+                                     "a local flush skips unfinished puts and gets if a later put "
+                                     "finished at once, so every flush is a full one",
+                                     false},
+    [ORIEL_WORKAROUND_FLUSH_EACH] = {"flush-each", "MPICH 4.0",
+                                     "MPI_Win_flush_all skips puts that wait for room in a "
+                                     "host-mate's queue, so each host-mate is flushed first",
+                                     false},
     [ORIEL_WORKAROUND_OWN_REDUCTIONS] = {"own-reductions", "MPICH 4.0, Open MPI 4.1",
                                          "MPI_MAX compares unsigned values as signed, so Oriel "
                                          "does its own arithmetic",
@@ -156,6 +164,8 @@ void oriel_workarounds_for_job(int npes, int fewest_on_a_host, bool crowded) {
     bool several_hosts = fewest_on_a_host < npes;
     /* A PE alone on its host would get memory from malloc, which starts on no page boundary. */
     table[ORIEL_WORKAROUND_ODD_LAST_SIZE].on = is_mpich_4 && fewest_on_a_host > 1;
+    table[ORIEL_WORKAROUND_FULL_FLUSH].on = is_mpich_4;
+    table[ORIEL_WORKAROUND_FLUSH_EACH].on = is_mpich_4;
     table[ORIEL_WORKAROUND_LONE_PE].on = npes == 1;
     table[ORIEL_WORKAROUND_FLUSH_TARGETS].on = several_hosts && (is_open_mpi_4 || is_mpich);
     table[ORIEL_WORKAROUND_NO_FLUSH_ALL].on = several_hosts && is_open_mpi_4;
