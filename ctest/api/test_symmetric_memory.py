@@ -1,0 +1,35 @@
+"""The heap's size, and the executable's variables."""
+
+import pytest
+from api_programs import program
+
+LINKING = {"pie": ("-fPIE", "-pie", "-Wl,-z,relro,-z,now"), "fixed": ("-fno-PIE", "-no-pie")}
+
+
+@pytest.mark.parametrize("linking", [pytest.param("pie", marks=pytest.mark.sanitize), "fixed"])
+def test_globals(oriel, path, linking):
+    oriel.run(program(oriel, "globals", *LINKING[linking]), pes=3, path=path).ok()
+
+
+@pytest.mark.one_host
+@pytest.mark.parametrize("linking", LINKING)
+def test_the_direct_path_maps_every_pe(oriel, linking):
+    globals_mapped = 3 if oriel.platform == "linux" else 1
+    result = oriel.run(program(oriel, "mapped", *LINKING[linking]), pes=3)
+    assert result.ok().stdout == f"3 3 {globals_mapped}\n"
+
+
+def test_the_mpi_path_maps_no_other_pe(oriel):
+    assert oriel.run(program(oriel, "mapped"), path="mpi").ok().stdout == "1 1 1\n"
+
+
+@pytest.mark.sanitize
+def test_one_block_can_fill_the_heap(oriel, path):
+    env = {"SHMEM_SYMMETRIC_SIZE": "3.1M"}  # no multiple of a page, or of a word
+    oriel.run(program(oriel, "whole_heap"), 3250586, pes=3, path=path, env=env).ok()
+
+
+def test_transfers_over_2_gib(oriel, path):
+    size = 2**31 + 12345
+    env = {"SHMEM_SYMMETRIC_SIZE": size}
+    oriel.run(program(oriel, "whole_heap"), size, "transfer", path=path, env=env).ok()
