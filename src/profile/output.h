@@ -5,7 +5,7 @@
 #include "profile/run.h"
 
 /* Fixes the folder's place, which the program's later chdir does not change. */
-void output_locate(const char *folder);
+void output_locate(const char *given);
 
 /* Makes the folder, and ends the job unless the files can be written there. */
 void output_check(void);

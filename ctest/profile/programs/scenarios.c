@@ -82,9 +82,10 @@ static void exit_from(int pe) {
 static void one_exits(void) { exit_from(1); }
 static void all_exit(void) { exit_from(-1); }
 
+// For a heap of 1 MiB.
 static void whole_heap(void) {
     shmem_init();
-    EXPECT(shmem_malloc(strtoul(getenv("SHMEM_SYMMETRIC_SIZE"), NULL, 10)));
+    EXPECT(shmem_malloc((size_t)1 << 20));
     put_right(1);
     shmem_finalize();
 }

@@ -25,6 +25,7 @@ static bool needs(const struct link_map *object, const struct link_map *library)
     uintptr_t strings = 0;
     for (const ElfW(Dyn) *entry = object->l_ld; entry && entry->d_tag != DT_NULL; entry++)
         if (entry->d_tag == DT_STRTAB) strings = entry->d_un.d_ptr;
+    if (!strings) return false;
     if (strings < object->l_addr) strings += object->l_addr; /* not every loader relocates it */
     for (const ElfW(Dyn) *entry = object->l_ld; entry && entry->d_tag != DT_NULL; entry++)
         if (entry->d_tag == DT_NEEDED &&
@@ -102,9 +103,11 @@ bool oriel_platform_end_preload(const char *library) {
 
 char **oriel_platform_command(void) {
     static char *unknown[] = {"program", NULL};
+    static char **words;
+    if (words) return words;
     FILE *file = fopen("/proc/self/cmdline", "re");
     if (!file) return unknown;
-    char **words = NULL, *word = NULL;
+    char *word = NULL;
     size_t count = 0, room = 0;
     for (; getdelim(&word, &room, '\0', file) > 0; word = NULL, room = 0) {
         words = realloc(words, (count + 2) * sizeof *words); // NOLINT(*-realloc-usage)
