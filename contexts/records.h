@@ -28,7 +28,7 @@ struct oriel_shape {
 struct oriel_parcel {
     int32_t reply_tag;
     uint32_t bytes;
-    char records[ORIEL_PARCEL_BYTES];
+    _Alignas(struct oriel_record) char records[ORIEL_PARCEL_BYTES];
 };
 
 static inline size_t oriel_record_bytes(size_t data_bytes) {
