@@ -1,2 +1,3 @@
-target_sources(oriel_objects PRIVATE batch.c context.c inbox.c parcels.c remote.c route.c staging.c
-                                     targets.c window_allocator.c)
+target_sources(oriel_objects PRIVATE
+    atomic_run.c batch.c context.c inbox.c parcels.c remote.c route.c staging.c targets.c
+    window_allocator.c)

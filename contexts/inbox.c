@@ -1,17 +1,15 @@
 #include "contexts/inbox.h"
 
+#include "contexts/atomic_run.h"
 #include "contexts/records.h"
 #include "core/errors.h"
 #include "core/lifecycle.h"
 #include "core/memory.h"
 #include "core/wait.h"
 #include "direct/access.h"
-#include "mpi-backend/windows.h"
+#include "mpi-backend/messages.h"
 
 #include <stdlib.h>
-
-/* MPICH slows down with every atomic that is outstanding. */
-enum { ATOMICS_A_FLUSH = 16 };
 
 static struct inbox {
     struct oriel_request arrival, reply;
@@ -45,22 +43,10 @@ void oriel_inbox_stop(const struct oriel_call *call) {
     free(box);
 }
 
-static int first_window(enum oriel_segment_id segment) {
-    return segment == ORIEL_GLOBALS ? ORIEL_GLOBALS_WINDOW : ORIEL_HEAP_WINDOW;
-}
-
-/* Through MPI even here, since other PEs use MPI's atomics on the same words. The record's own
- * bytes hold the operand, and take the old value, until the flush. */
-static void apply_atomic(struct oriel_record *record) {
-    uint64_t *operand = (void *)(record + 1);
-    oriel_store_bits(operand, *operand, record->size);
-    oriel_mpi_atomic(first_window(record->segment), oriel_job.pe, record->offset, record->op,
-                     record->size, operand, NULL, &record->offset);
-}
-
 static void apply(struct inbox *box, int sender) {
-    size_t answer_bytes = 0, atomics = 0;
-    bool has_atomics[ORIEL_CONSTANTS] = {false};
+    size_t answer_bytes = 0;
+    struct oriel_atomic_run run;
+    oriel_atomic_run_start(&run);
     for (size_t at = 0; at < box->parcel.bytes;) {
         struct oriel_record *record = (void *)(box->parcel.records + at);
         const struct oriel_shape *shape = (void *)(record + 1);
@@ -68,18 +54,10 @@ static void apply(struct inbox *box, int sender) {
         at += oriel_record_bytes(record->data_bytes);
         switch (record->kind) {
         case ORIEL_RECORD_PUT: oriel_direct_copy(mine, record + 1, record->data_bytes); break;
-        case ORIEL_RECORD_ATOMIC:
-            apply_atomic(record);
-            has_atomics[record->segment] = true;
-            if (++atomics % ATOMICS_A_FLUSH == 0)
-                oriel_mpi_flush(first_window(record->segment), oriel_job.pe);
-            break;
+        case ORIEL_RECORD_ATOMIC: oriel_atomic_run_add(&run, record); break;
         case ORIEL_RECORD_FETCH:
-            oriel_mpi_atomic(first_window(record->segment), oriel_job.pe, record->offset,
-                             record->op, record->size, record + 1, (uint64_t *)(record + 1) + 1,
-                             box->answer);
+            oriel_atomic_apply_fetching(record, box->answer);
             answer_bytes = record->size;
-            has_atomics[record->segment] = true;
             break;
         case ORIEL_RECORD_STRIDED_PUT:
             oriel_direct_copy_strided(mine, shape->stride, (const char *)(shape + 1),
@@ -93,8 +71,7 @@ static void apply(struct inbox *box, int sender) {
         default: oriel_hear_global_exit(); return;
         }
     }
-    for (enum oriel_segment_id segment = 0; segment < ORIEL_CONSTANTS; segment++)
-        if (has_atomics[segment]) oriel_mpi_flush(first_window(segment), oriel_job.pe);
+    oriel_atomic_run_apply(&run);
     oriel_direct_quiet();
     box->reply = oriel_mpi_send(box->answer, answer_bytes, sender, box->parcel.reply_tag);
     box->replying = true;

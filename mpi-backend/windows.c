@@ -148,9 +148,13 @@ static MPI_Op mpi_op(enum oriel_amo op) {
 }
 
 /* Every type travels as an unsigned word: MPI is atomic only among calls with one datatype. */
+static MPI_Datatype word_type(size_t size) {
+    return size == sizeof(uint64_t) ? MPI_UINT64_T : MPI_UINT32_T;
+}
+
 void oriel_mpi_atomic(int window, int pe, size_t offset, enum oriel_amo op, size_t size,
                       const void *operand, const void *compare, void *old) {
-    MPI_Datatype type = size == sizeof(uint64_t) ? MPI_UINT64_T : MPI_UINT32_T;
+    MPI_Datatype type = word_type(size);
     MPI_Aint at = displacement(window, pe, offset);
     MPI_Win handle = windows[window].handle;
     oriel_mpi_enter_blocking();
@@ -162,6 +166,27 @@ void oriel_mpi_atomic(int window, int pe, size_t offset, enum oriel_amo op, size
                         "MPI_Fetch_and_op");
     oriel_mpi_leave_blocking();
     push(window, pe);
+}
+
+void oriel_mpi_own_atomics(int window, int me, enum oriel_amo op, size_t size, int count,
+                           const size_t *offsets, const char *operands) {
+    uint64_t old[ORIEL_MAX_OWN_ATOMICS];
+    if (count > 1 && oriel_workaround_on(ORIEL_WORKAROUND_INDEXED_ATOMICS)) {
+        MPI_Aint places[ORIEL_MAX_OWN_ATOMICS];
+        for (int i = 0; i < count; i++) places[i] = displacement(window, me, offsets[i]);
+        MPI_Datatype words;
+        MPI_Type_create_hindexed_block(count, 1, places, word_type(size), &words);
+        MPI_Type_commit(&words);
+        oriel_mpi_check(MPI_Accumulate(operands, count, word_type(size), me, 0, 1, words,
+                                       mpi_op(op), windows[window].handle),
+                        "MPI_Accumulate");
+        MPI_Type_free(&words);
+    } else {
+        for (int i = 0; i < count; i++)
+            oriel_mpi_atomic(window, me, offsets[i], op, size, operands + (size_t)i * size, NULL,
+                             &old[i]);
+    }
+    oriel_mpi_flush(window, me);
 }
 
 void oriel_mpi_flush(int window, int pe) {

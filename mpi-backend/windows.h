@@ -34,6 +34,12 @@ void oriel_mpi_transfer(enum oriel_direction direction, int window, int pe, size
 void oriel_mpi_atomic(int window, int pe, size_t offset, enum oriel_amo op, size_t size,
                       const void *operand, const void *compare, void *old);
 
+/* One non-fetching operation on up to ORIEL_MAX_OWN_ATOMICS distinct words of this PE, complete on
+ * return. The operands are packed. */
+enum { ORIEL_MAX_OWN_ATOMICS = 128 };
+void oriel_mpi_own_atomics(int window, int me, enum oriel_amo op, size_t size, int count,
+                           const size_t *offsets, const char *operands);
+
 /* A get of at most ORIEL_MAX_MESSAGE bytes that oriel_mpi_test completes. */
 struct oriel_request oriel_mpi_request_get(int window, int pe, size_t offset, void *dest,
                                            size_t bytes);

@@ -102,6 +102,11 @@ static struct {
                                          "MPI_Finalize can hang between hosts unless a barrier and "
                                          "a pause of 100 ms come first",
                                          false},
+    [ORIEL_WORKAROUND_INDEXED_ATOMICS] =
+        {"indexed-atomics", "MPICH",
+         "an atomic on one's own window costs a message, so the target of a batch applies its "
+         "atomics with one MPI_Accumulate",
+         false},
     /* On until start-up has counted the cores. */
     [ORIEL_WORKAROUND_FORCED_YIELD] = {"forced-yield", "MPICH; Open MPI with osc/ucx",
                                        "blocking calls spin for a whole time slice when PEs "
@@ -166,6 +171,7 @@ void oriel_workarounds_for_job(int npes, int fewest_on_a_host, bool crowded) {
     table[ORIEL_WORKAROUND_ODD_LAST_SIZE].on = is_mpich_4 && fewest_on_a_host > 1;
     table[ORIEL_WORKAROUND_FULL_FLUSH].on = is_mpich_4;
     table[ORIEL_WORKAROUND_FLUSH_EACH].on = is_mpich_4;
+    table[ORIEL_WORKAROUND_INDEXED_ATOMICS].on = is_mpich;
     table[ORIEL_WORKAROUND_LONE_PE].on = npes == 1;
     table[ORIEL_WORKAROUND_FLUSH_TARGETS].on = several_hosts && (is_open_mpi_4 || is_mpich);
     table[ORIEL_WORKAROUND_NO_FLUSH_ALL].on = several_hosts && is_open_mpi_4;

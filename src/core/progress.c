@@ -17,9 +17,10 @@ enum {
     MAX_POLLERS = 4,
     OPERATIONS_A_POLL = 8,
     ATTENTIVE_POLLS = 8,
-    TICK_NS = 600000,
-    ATTENDED_TICK_NS = 1500000,
-    LINGER_NS = 200000,
+    IDLE_TICK_NS = 2000000, /* waking costs up to 40 microseconds in a virtual machine */
+    ALERT_TICK_NS = 400000,
+    ALERT_TICKS = 3,
+    LINGER_NS = 150000,
 };
 
 static oriel_poller *_Atomic pollers[MAX_POLLERS];
@@ -85,43 +86,34 @@ static struct poll timed_poll(void) {
     return (struct poll){worked, end - start, end};
 }
 
-/* Requests come in runs: an atomic can take several round trips, and a large put many polls.
- * Polls until the run is over, and says whether there was one. */
-static bool linger(uint64_t *quickest_ns) {
-    int served = 0;
-    for (uint64_t until = oriel_now_ns() + LINGER_NS; thread_runs;) {
+static bool stands_out(struct poll poll, uint64_t idle_ns) {
+    return !oriel_job.wholly_direct && poll.took_ns > 3 * idle_ns + 6000;
+}
+
+/* Requests come in runs: an atomic can take several round trips, and a large put many polls. */
+static void linger(void) {
+    uint64_t quickest_ns = UINT32_MAX, until = oriel_now_ns() + LINGER_NS;
+    while (thread_runs && callers_polls < ATTENTIVE_POLLS && !oriel_mpi_in_use()) {
         struct poll poll = timed_poll();
-        if (poll.took_ns < *quickest_ns) *quickest_ns = poll.took_ns;
-        if (poll.worked || poll.took_ns > 4 * *quickest_ns + 6000) {
-            served++;
-            until = poll.end_ns + LINGER_NS;
-        }
-        if (poll.end_ns > until || callers_polls >= ATTENTIVE_POLLS || oriel_mpi_in_use()) break;
+        if (poll.took_ns < quickest_ns) quickest_ns = poll.took_ns;
+        if (poll.worked || stands_out(poll, quickest_ns)) until = poll.end_ns + LINGER_NS;
+        if (poll.end_ns > until) return;
     }
-    return served > 0;
 }
 
 static void *serve(void *unused) {
     (void)unused;
     oriel_platform_precise_sleep();
-    /* A poll after a sleep is slow anyway. The bar for suspecting a run rises with each false alarm
-     * and sinks so slowly that false alarms cost a computing PE next to nothing. */
-    uint64_t suspicious_ns = 10000, quickest_ns = UINT32_MAX;
-    while (thread_runs) {
-        if (callers_attend()) {
-            oriel_sleep_ns(ATTENDED_TICK_NS);
-            continue;
-        }
+    uint64_t idle_ns = 3000; /* follows the 20th percentile of the polls that come after a sleep */
+    for (int alert = 0; thread_runs; oriel_sleep_ns(alert > 0 ? ALERT_TICK_NS : IDLE_TICK_NS)) {
+        if (alert > 0) alert--;
+        if (callers_attend()) continue;
         struct poll poll = timed_poll();
-        if (poll.worked)
-            linger(&quickest_ns);
-        else if (poll.took_ns < suspicious_ns || oriel_job.wholly_direct)
-            suspicious_ns -= suspicious_ns / 2048;
-        else if (linger(&quickest_ns))
-            suspicious_ns -= suspicious_ns / 16;
-        else
-            suspicious_ns += suspicious_ns / 4;
-        oriel_sleep_ns(TICK_NS);
+        if (poll.worked || stands_out(poll, idle_ns)) {
+            linger();
+            alert = ALERT_TICKS;
+        }
+        idle_ns = poll.took_ns > idle_ns ? idle_ns + idle_ns / 64 + 1 : idle_ns - idle_ns / 16;
     }
     return NULL;
 }
