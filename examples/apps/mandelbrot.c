@@ -97,15 +97,18 @@ static void work_pipelined(struct tour *tour, shmem_ctx_t context, int *results)
         {.context = new_context(SHMEM_CTX_SERIALIZED), .results = results + job_points},
     };
     request_job(tour, &stages[0]);
+    request_job(tour, &stages[1]);
+    shmem_ctx_quiet(context);
     for (int turn = 0; stages[turn].pe >= 0; turn = !turn) {
         struct stage *stage = &stages[turn];
-        shmem_ctx_quiet(stage->context);
         bool has_job = is_job(tour, stage->pe, stage->job);
-        request_job(tour, &stages[!turn]);
-        if (!has_job) continue;
-        compute(stage->results, stage->pe, stage->job);
-        shmem_ctx_int_put_nbi(stage->context, band + stage->job * job_points, stage->results,
-                              job_points, stage->pe);
+        if (has_job) compute(stage->results, stage->pe, stage->job);
+        /* Before new traffic starts, since a network may deliver in order. */
+        shmem_ctx_quiet(stages[!turn].context);
+        if (has_job)
+            shmem_ctx_int_put_nbi(stage->context, band + stage->job * job_points, stage->results,
+                                  job_points, stage->pe);
+        request_job(tour, stage);
     }
     shmem_ctx_destroy(stages[1].context);
 }
