@@ -4,6 +4,7 @@
 
 #include "contexts/targets.h"
 #include "core/team.h"
+#include "mpi-backend/messages.h"
 
 #include <pthread.h>
 
@@ -14,7 +15,9 @@ enum oriel_lane { ORIEL_LANE_OWN, ORIEL_LANE_HEAP_ATOMICS, ORIEL_LANE_GLOBALS, O
 struct oriel_pending {
     _Atomic uint64_t issued, completed;
     atomic_int last_pe;
-    _Atomic uint64_t transfer_ns; /* when the last began; kept only for a workaround */
+    uint64_t traced; /* the operations that `tracer` follows, or 0 if there is none */
+    struct oriel_request tracer;
+    char traced_byte;
     struct oriel_targets targets;
 };
 

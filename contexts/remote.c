@@ -66,23 +66,31 @@ static bool flush_stalls_siblings(void) {
 /* Whether a task or a thread does better to wait for a transfer in the wait loop than in MPI. */
 static bool avoids_flush(void) { return oriel_hooks_can_suspend() || flush_stalls_siblings(); }
 
-static _Atomic uint64_t round_trip_ns;
-
-/* A flush blocks inside MPI. This waits for a byte that follows the caller's operations to the
- * target and back, so that little is left for the flush. */
+/* A flush blocks inside MPI. This waits for a tracer, a byte that follows the caller's operations
+ * to the target and back, so that little is left for the flush. */
 static void await_target(const struct oriel_call *call, int window, int pe) {
     char byte;
-    uint64_t start = oriel_now_ns();
     suspending_get(call, window, pe, 0, &byte, sizeof byte);
-    /* A lower envelope: it falls at once, and one slow target raises it little. */
-    uint64_t took = oriel_now_ns() - start, usual = round_trip_ns;
-    round_trip_ns = !usual || took < usual ? took : usual + usual / 16 + 1;
 }
 
-/* Older transfers have probably ended, and to follow them would cost a round trip for nothing. */
-static bool has_fresh_transfer(const struct oriel_pending *pending) {
-    uint64_t issued_ns = pending->transfer_ns, usual = round_trip_ns;
-    return issued_ns && (!usual || oriel_now_ns() - issued_ns < usual);
+/* A tracer that left only at the quiet would cost a round trip, however old the transfer. So where
+ * one thread owns the lane, its first transfer takes one along. */
+static void trace_early(const struct oriel_target *target, enum oriel_lane lane) {
+    struct oriel_pending *pending = &target->context->lanes[lane];
+    if (!(target->context->options & (SHMEM_CTX_PRIVATE | SHMEM_CTX_SERIALIZED)) || pending->traced)
+        return;
+    pending->traced = pending->issued;
+    pending->tracer = oriel_mpi_request_get(window_of(target->context, lane), target->pe, 0,
+                                            &pending->traced_byte, 1);
+}
+
+static bool tracer_back(void *request) { return oriel_mpi_test(request, NULL); }
+
+static void await_early_tracer(const struct oriel_call *call, struct oriel_pending *pending) {
+    if (!pending->traced) return;
+    struct oriel_request tracer = pending->tracer;
+    pending->traced = 0;
+    oriel_wait_for_mpi(call, tracer_back, &tracer);
 }
 
 void oriel_remote_transfer(const struct oriel_transfer *t) {
@@ -116,8 +124,8 @@ void oriel_remote_transfer(const struct oriel_transfer *t) {
     }
     if (waits) oriel_mpi_flush_local(window, pe);
     if (!put && waits) return;
-    if (flush_stalls_siblings()) t->target.context->lanes[lane].transfer_ns = oriel_now_ns();
     mark_pending(&t->target, lane);
+    if (flush_stalls_siblings()) trace_early(&t->target, lane);
 }
 
 void oriel_remote_atomic(const struct oriel_atomic *a) {
@@ -152,8 +160,11 @@ static void flush_lane(const struct oriel_call *call, struct oriel_context *cont
     uint64_t issued = atomic_load_explicit(&pending->issued, memory_order_acquire);
     if (atomic_load_explicit(&pending->completed, memory_order_acquire) >= issued) return;
     int window = window_of(context, lane);
-    if (oriel_hooks_can_suspend() || has_fresh_transfer(pending))
+    /* MPI lets go of its lock while it waits for atomics. */
+    bool traces = lane == ORIEL_LANE_HEAP_ATOMICS ? oriel_hooks_can_suspend() : avoids_flush();
+    if (traces && (pe != ORIEL_ANY_PE || pending->traced != issued))
         await_target(call, window, pe == ORIEL_ANY_PE ? pending->last_pe : pe);
+    if (pe == ORIEL_ANY_PE) await_early_tracer(call, pending);
     if (pe == ORIEL_ANY_PE && oriel_workaround_on(ORIEL_WORKAROUND_FLUSH_TARGETS))
         oriel_targets_flush(&pending->targets, window);
     else

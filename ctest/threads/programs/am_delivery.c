@@ -6,7 +6,7 @@
 
 enum { THREADS = 3, MOST = 1 << 16, MAX = SHMEMX_AM_MAX_PAYLOAD };
 
-static int echo_id, echoed_id, note_id, noted_id, access_id, tally_id;
+static atomic_int echo_id, echoed_id, note_id, noted_id, access_id, tally_id;
 static long count;
 static atomic_char notes[MAX_PES][THREADS * MOST], replies[MAX_PES][THREADS * MOST];
 static atomic_long echoed_bytes, echoes;

@@ -31,7 +31,6 @@ static void use(shmem_ctx_t context, int pe, long value) {
 static void quiet_stuck(int unused) {
     (void)unused;
     quieting++;
-    shmem_ctx_long_put_nbi(stuck, heap->dest + 1, heap->source, WORDS - 1, STOPPED);
     shmem_ctx_quiet(stuck);
     quieted++;
 }
@@ -40,7 +39,7 @@ static void work_around(int process, shmem_ctx_t other) {
     while (!is_stopped(process)) usleep(1000);
     usleep(20000); /* for its other threads */
     long got[WORDS] = {0}, fetched = -1;
-    shmem_ctx_long_put_nbi(stuck, heap->dest, heap->source, 1, STOPPED);
+    shmem_ctx_long_put_nbi(stuck, heap->dest, heap->source, WORDS, STOPPED);
     shmem_ctx_long_get_nbi(stuck, got, heap->source, WORDS, STOPPED);
     shmem_ctx_long_atomic_fetch_inc_nbi(stuck, &fetched, &heap->counter, STOPPED);
     use(other, 1, 1);
@@ -68,7 +67,7 @@ int main(void) {
     for (int i = 0; i < WORDS; i++) heap->source[i] = 100 + me;
     process = getpid();
     stuck = new_context(0);
-    shmem_ctx_t other = new_context(0);
+    shmem_ctx_t other = new_context(SHMEM_CTX_SERIALIZED);
     shmem_barrier_all();
     int victim = shmem_int_g(&process, STOPPED);
     /* MPI may connect, and lock, at a window's first use of a target. */
