@@ -6,6 +6,7 @@
 #include "core/hooks.h"
 #include "core/lock.h"
 #include "core/progress.h"
+#include "core/wait.h"
 
 void oriel_order_general(struct oriel_site site, shmem_ctx_t ctx, bool fence) {
     struct oriel_order order = {
@@ -49,14 +50,41 @@ static struct oriel_condition on_one(enum oriel_mode mode, oriel_type type, cons
         .mode = mode, .type = type, .words = word, .count = 1, .cmp = cmp, .value = value};
 }
 
+struct comparison {
+    oriel_type type;
+    const void *word;
+    int cmp;
+    uint64_t value, seen;
+};
+
+static inline bool holds(void *state) {
+    struct comparison *c = state;
+    c->seen = oriel_read_word(c->word, c->type);
+    return oriel_compare(c->seen, c->cmp, c->value, c->type);
+}
+
+/* Whether the arguments are right and no hook has to hear of the call. Most such waits then end
+ * before it would pay to describe them. */
+ORIEL_INLINE bool may_skip_route(const struct comparison *c) {
+    char *own;
+    size_t size = oriel_type_size(c->type);
+    return !oriel_hooked && c->cmp >= SHMEM_CMP_EQ && c->cmp <= SHMEM_CMP_LE &&
+           ((uintptr_t)c->word & (size - 1)) == 0 &&
+           oriel_fast_address(SHMEM_CTX_DEFAULT, c->word, size, oriel_job.pe, &own);
+}
+
 void oriel_wait_one(struct oriel_site site, oriel_type type, const void *word, int cmp,
                     uint64_t value) {
+    struct comparison quick = {type, word, cmp, value, 0};
+    if (may_skip_route(&quick) && oriel_wait_briefly(holds, &quick)) return;
     struct oriel_condition c = on_one(ORIEL_BLOCKING, type, word, cmp, value);
     submit_condition(site, "ivar", &c);
 }
 
 int oriel_test_one(struct oriel_site site, oriel_type type, const void *word, int cmp,
                    uint64_t value) {
+    struct comparison quick = {type, word, cmp, value, 0};
+    if (may_skip_route(&quick) && holds(&quick)) return 1;
     struct oriel_condition c = on_one(ORIEL_NONBLOCKING, type, word, cmp, value);
     submit_condition(site, "ivar", &c);
     return (int)c.result;
@@ -64,6 +92,8 @@ int oriel_test_one(struct oriel_site site, oriel_type type, const void *word, in
 
 uint64_t oriel_signal_wait_until(struct oriel_site site, const uint64_t *word, int cmp,
                                  uint64_t value) {
+    struct comparison quick = {ORIEL_SIGNAL_TYPE, word, cmp, value, 0};
+    if (may_skip_route(&quick) && oriel_wait_briefly(holds, &quick)) return quick.seen;
     struct oriel_condition c = on_one(ORIEL_BLOCKING, ORIEL_SIGNAL_TYPE, word, cmp, value);
     submit_condition(site, "sig_addr", &c);
     return c.seen;

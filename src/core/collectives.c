@@ -66,9 +66,7 @@ void oriel_team_gather(const struct oriel_call *call, struct oriel_team *team, v
         oriel_message_gather(call, team, all, mine, bytes, NULL);
         return;
     }
-    struct oriel_note *note = oriel_board_next_note(team);
-    note->bytes = bytes;
-    memcpy(note->data, mine, bytes);
+    memcpy(oriel_board_next_note(team, bytes)->data, mine, bytes);
     oriel_board_meet(call, team);
     for (int rank = 0; rank < team->members.size; rank++)
         memcpy((char *)all + rank * bytes, oriel_board_note(team, rank)->data, bytes);

@@ -3,7 +3,9 @@
 #ifndef ORIEL_CORE_WAIT_H
 #define ORIEL_CORE_WAIT_H
 
-#include "core/call.h"
+#include "core/hooks.h"
+#include "core/job.h"
+#include "platform/platform.h"
 
 /* Says whether the wait is over. It may run on another thread, and not again once it is true. */
 typedef bool oriel_ready_fn(void *state);
@@ -34,9 +36,23 @@ uint64_t oriel_wait_prepare_sleep(uint64_t idle_ns);
 uint64_t oriel_now_ns(void);
 void oriel_sleep_ns(uint64_t duration);
 
+/* The loop's first microsecond, which makes no call where there is nothing to poll and no one to
+ * give the core to. Says whether the wait is over. */
+static inline __attribute__((always_inline)) bool oriel_wait_briefly(oriel_ready_fn *ready,
+                                                                     void *state) {
+    enum { BRIEF_ROUNDS = 32 };
+    if (ready(state)) return true;
+    if (!oriel_job.wholly_direct || oriel_job.crowded || oriel_hooked) return false;
+    for (int round = 0; round < BRIEF_ROUNDS; round++) {
+        oriel_cpu_relax();
+        if (ready(state)) return true;
+    }
+    return false;
+}
+
 static inline __attribute__((always_inline)) void
 oriel_wait_loop(const struct oriel_call *call, oriel_ready_fn *ready, void *state, bool polls_mpi) {
-    if (ready(state)) return;
+    if (oriel_wait_briefly(ready, state)) return;
     struct oriel_wait wait = {.call = call, .ready = ready, .state = state, .polls_mpi = polls_mpi};
     while (!oriel_wait_pause(&wait) && !ready(state)) continue;
     oriel_wait_resume(&wait);

@@ -55,8 +55,10 @@ ORIEL_INLINE struct seat *seat_of(const struct oriel_team *team, int rank) {
     return &board->seats[(size_t)team->slot * (size_t)oriel_job.host_pes + (size_t)host_rank];
 }
 
-struct oriel_note *oriel_board_next_note(const struct oriel_team *team) {
-    return &seat_of(team, team->rank)->notes[(team->epoch + 1) % 2];
+struct oriel_note *oriel_board_next_note(const struct oriel_team *team, size_t bytes) {
+    struct oriel_note *note = &seat_of(team, team->rank)->notes[(team->epoch + 1) % 2];
+    note->bytes = bytes;
+    return note;
 }
 
 const struct oriel_note *oriel_board_note(const struct oriel_team *team, int rank) {

@@ -19,8 +19,8 @@ bool oriel_board_start(const struct oriel_call *call);
 void oriel_board_stop(void);
 bool oriel_board_exists(void);
 
-/* This PE's note for the team's next meeting. */
-struct oriel_note *oriel_board_next_note(const struct oriel_team *team);
+/* This PE's note for the team's next meeting, about `bytes` of data. */
+struct oriel_note *oriel_board_next_note(const struct oriel_team *team, size_t bytes);
 
 /* Returns once every member has come. Their notes stay valid until this PE's next meeting. */
 void oriel_board_meet(const struct oriel_call *call, struct oriel_team *team);

@@ -14,8 +14,7 @@ enum { TILE_BYTES = 8192 };
 static bool fits_note(size_t bytes) { return bytes <= ORIEL_NOTE_BYTES; }
 
 static void offer_source(struct oriel_collective *c, size_t bytes) {
-    struct oriel_note *note = oriel_board_next_note(c->team);
-    note->bytes = bytes;
+    struct oriel_note *note = oriel_board_next_note(c->team, bytes);
     if (!fits_note(bytes)) {
         note->place = c->source_place;
         memcpy(note->data, &c->dest_place, sizeof c->dest_place);
