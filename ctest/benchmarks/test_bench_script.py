@@ -67,7 +67,7 @@ def test_ratios_pair_the_rounds_and_misses_are_marked(oriel, tmp_path):
     )
     result = bench(oriel, tmp_path, "--saved", "--quick")
     result.ok()
-    assert line_of(result.stdout, "fetch_add")[3:] == ["5 ns ±60%", "45 ns ±11%"]
+    assert line_of(result.stdout, "fetch_add")[3:] == ["5 ns ±30%", "45 ns ±6%"]
     assert line_of(result.stdout, "fetch-add")[1:] == ["peer / Oriel ≥ 8", "9 (5 ns vs 45 ns)"]
     assert line_of(result.stdout, "`long_g`")[2] == "**14, missed** (100 ns vs 1.4 µs)"
 

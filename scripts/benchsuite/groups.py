@@ -68,7 +68,7 @@ GROUPS = (
     Group("latency", "Eight-byte puts, gets and atomics", "rma", _WORDS, sizes=(8,), rounds=7),
     Group("bandwidth", "Puts and gets", "rma", ("put", "put_stream", "get", "put_global")),
     Group("strided", "Strided puts and gets", "rma", ("iput", "iget"), rounds=3),
-    Group("sync", "Ping-pong and a lock", "sync", ("pingpong", "lock"), sizes=(8,), rounds=11),
+    Group("sync", "Ping-pong and a lock", "sync", ("pingpong", "lock"), sizes=(8,), rounds=15),
     Group("pingpong", "Ping-pong with a payload", "sync", ("pingpong",), rounds=3),
     Group(
         "barrier",
@@ -76,7 +76,7 @@ GROUPS = (
         "collectives",
         (*_BARRIERS, "sum", "team_sum"),
         sizes=(8,),
-        rounds=11,
+        rounds=15,
     ),
     Group("collectives", "Collectives", "collectives", _MOVERS + _TEAM_MOVERS),
     Group(

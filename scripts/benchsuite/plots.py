@@ -29,7 +29,7 @@ def _curves(result: GroupResult) -> dict[str, dict[str, list[Series]]]:
 
 
 def draw(result: GroupResult, folder: Path) -> Path | None:
-    """Writes the group's plot, if it has anything to plot. A band shows the range of the rounds."""
+    """Writes the group's plot, if it has anything to plot. Bands run between the quartiles."""
     rows = _curves(result)
     if not rows:
         return None
@@ -45,7 +45,7 @@ def draw(result: GroupResult, folder: Path) -> Path | None:
             colour = COLOURS[names.index(name) % len(COLOURS)]
             style = "--" if points[0].kind in (Kind.BARE, Kind.MPI) else ".-"
             (legend[name],) = axes.plot(sizes, [s.median for s in points], style, color=colour)
-            low, high = ([pick(s.values) for s in points] for pick in (min, max))
+            low, high = ([s.quartiles[end] for s in points] for end in (0, 1))
             axes.fill_between(sizes, low, high, color=colour, alpha=0.12, linewidth=0)
         axes.set_xticks([size for size in (8, 1 << 10, 1 << 16, 1 << 24) if size <= max(sizes)])
         axes.xaxis.set_major_formatter(lambda size, _: quantity(size, "bytes"))

@@ -33,9 +33,17 @@ class Series:
         return statistics.median(self.values)
 
     @property
+    def quartiles(self) -> tuple[float, float]:
+        if len(self.values) == 1:
+            return self.median, self.median
+        low, _, high = statistics.quantiles(self.values, method="inclusive")
+        return low, high
+
+    @property
     def spread(self) -> float:
-        """Half the range, as a share of the median."""
-        return (max(self.values) - min(self.values)) / 2 / self.median if self.median else 0
+        """Half the distance between the quartiles, as a share of the median."""
+        low, high = self.quartiles
+        return (high - low) / 2 / self.median if self.median else 0
 
 
 @dataclass

@@ -42,7 +42,7 @@ def _table(lines: Sequence[Sequence[str]]) -> str:
 
 
 def measurements(result: GroupResult) -> str:
-    """Every median, with half the range of its rounds."""
+    """Every median, with its spread over the rounds."""
     contenders = list(dict.fromkeys(s.contender for s in result.series))
     cells: dict[tuple[str, int, int], dict[str, str]] = {}
     for s in result.series:
