@@ -10,6 +10,8 @@
 static struct {
     MPI_Win handle;
     bool made, open;
+    _Atomic uint64_t used_mates; /* workaround flush-each: a bit for each host rank, modulo 64 */
+    atomic_int flushers;
 } windows[ORIEL_GLOBALS_WINDOW + 1];
 
 static struct oriel_range heap_memory;
@@ -103,8 +105,24 @@ static MPI_Aint displacement(int window, int pe, size_t offset) {
     return (MPI_Aint)(offset + (window == ORIEL_GLOBALS_WINDOW ? 0 : heap_pads[pe]));
 }
 
+static void note_mate(int window, int pe) {
+    int rank = oriel_host_rank_of(pe);
+    if (rank >= 0 && rank != oriel_job.host_rank) windows[window].used_mates |= UINT64_C(1) << rank % 64;
+}
+
+static void flush_used_mates(int window) {
+    /* A thread that is at it already has taken away mates that this one must wait for too. */
+    bool first = windows[window].flushers++ == 0;
+    uint64_t used = first ? atomic_exchange(&windows[window].used_mates, 0) : UINT64_MAX;
+    for (; used; used &= used - 1)
+        for (int rank = __builtin_ctzll(used); rank < oriel_job.host_pes; rank += 64)
+            oriel_mpi_flush(window, oriel_job.host_members[rank]);
+    windows[window].flushers--;
+}
+
 /* Follows every operation. */
 static void push(int window, int pe) {
+    if (oriel_workaround_on(ORIEL_WORKAROUND_FLUSH_EACH)) note_mate(window, pe);
     if (oriel_workaround_on(ORIEL_WORKAROUND_PT2PT)) oriel_mpi_flush_local(window, pe);
 }
 
@@ -191,8 +209,7 @@ void oriel_mpi_own_atomics(int window, int me, enum oriel_amo op, size_t size, i
 
 void oriel_mpi_flush(int window, int pe) {
     if (pe == ORIEL_ANY_PE && oriel_workaround_on(ORIEL_WORKAROUND_FLUSH_EACH))
-        for (int rank = 0; rank < oriel_job.host_pes; rank++)
-            if (rank != oriel_job.host_rank) oriel_mpi_flush(window, oriel_job.host_members[rank]);
+        flush_used_mates(window);
     MPI_Win handle = windows[window].handle;
     oriel_mpi_enter_blocking();
     int code = pe == ORIEL_ANY_PE ? MPI_Win_flush_all(handle) : MPI_Win_flush(pe, handle);

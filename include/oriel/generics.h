@@ -897,7 +897,11 @@
     unsigned long *: shmem_ulong_wait_until_all, \
     volatile unsigned long *: shmem_ulong_wait_until_all, \
     unsigned long long *: shmem_ulonglong_wait_until_all, \
-    volatile unsigned long long *: shmem_ulonglong_wait_until_all)(__VA_ARGS__)
+    volatile unsigned long long *: shmem_ulonglong_wait_until_all, \
+    short *: shmemx_short_wait_until_all, \
+    volatile short *: shmemx_short_wait_until_all, \
+    unsigned short *: shmemx_ushort_wait_until_all, \
+    volatile unsigned short *: shmemx_ushort_wait_until_all)(__VA_ARGS__)
 
 #define shmem_wait_until_all_vector(...) _Generic(SHMEM_ORIEL_FIRST(__VA_ARGS__, 0), \
     int *: shmem_int_wait_until_all_vector, \
@@ -911,7 +915,11 @@
     unsigned long *: shmem_ulong_wait_until_all_vector, \
     volatile unsigned long *: shmem_ulong_wait_until_all_vector, \
     unsigned long long *: shmem_ulonglong_wait_until_all_vector, \
-    volatile unsigned long long *: shmem_ulonglong_wait_until_all_vector)(__VA_ARGS__)
+    volatile unsigned long long *: shmem_ulonglong_wait_until_all_vector, \
+    short *: shmemx_short_wait_until_all_vector, \
+    volatile short *: shmemx_short_wait_until_all_vector, \
+    unsigned short *: shmemx_ushort_wait_until_all_vector, \
+    volatile unsigned short *: shmemx_ushort_wait_until_all_vector)(__VA_ARGS__)
 
 #define shmem_wait_until_any(...) _Generic(SHMEM_ORIEL_FIRST(__VA_ARGS__, 0), \
     int *: shmem_int_wait_until_any, \
@@ -925,7 +933,11 @@
     unsigned long *: shmem_ulong_wait_until_any, \
     volatile unsigned long *: shmem_ulong_wait_until_any, \
     unsigned long long *: shmem_ulonglong_wait_until_any, \
-    volatile unsigned long long *: shmem_ulonglong_wait_until_any)(__VA_ARGS__)
+    volatile unsigned long long *: shmem_ulonglong_wait_until_any, \
+    short *: shmemx_short_wait_until_any, \
+    volatile short *: shmemx_short_wait_until_any, \
+    unsigned short *: shmemx_ushort_wait_until_any, \
+    volatile unsigned short *: shmemx_ushort_wait_until_any)(__VA_ARGS__)
 
 #define shmem_wait_until_any_vector(...) _Generic(SHMEM_ORIEL_FIRST(__VA_ARGS__, 0), \
     int *: shmem_int_wait_until_any_vector, \
@@ -939,7 +951,11 @@
     unsigned long *: shmem_ulong_wait_until_any_vector, \
     volatile unsigned long *: shmem_ulong_wait_until_any_vector, \
     unsigned long long *: shmem_ulonglong_wait_until_any_vector, \
-    volatile unsigned long long *: shmem_ulonglong_wait_until_any_vector)(__VA_ARGS__)
+    volatile unsigned long long *: shmem_ulonglong_wait_until_any_vector, \
+    short *: shmemx_short_wait_until_any_vector, \
+    volatile short *: shmemx_short_wait_until_any_vector, \
+    unsigned short *: shmemx_ushort_wait_until_any_vector, \
+    volatile unsigned short *: shmemx_ushort_wait_until_any_vector)(__VA_ARGS__)
 
 #define shmem_wait_until_some(...) _Generic(SHMEM_ORIEL_FIRST(__VA_ARGS__, 0), \
     int *: shmem_int_wait_until_some, \
@@ -953,7 +969,11 @@
     unsigned long *: shmem_ulong_wait_until_some, \
     volatile unsigned long *: shmem_ulong_wait_until_some, \
     unsigned long long *: shmem_ulonglong_wait_until_some, \
-    volatile unsigned long long *: shmem_ulonglong_wait_until_some)(__VA_ARGS__)
+    volatile unsigned long long *: shmem_ulonglong_wait_until_some, \
+    short *: shmemx_short_wait_until_some, \
+    volatile short *: shmemx_short_wait_until_some, \
+    unsigned short *: shmemx_ushort_wait_until_some, \
+    volatile unsigned short *: shmemx_ushort_wait_until_some)(__VA_ARGS__)
 
 #define shmem_wait_until_some_vector(...) _Generic(SHMEM_ORIEL_FIRST(__VA_ARGS__, 0), \
     int *: shmem_int_wait_until_some_vector, \
@@ -967,7 +987,11 @@
     unsigned long *: shmem_ulong_wait_until_some_vector, \
     volatile unsigned long *: shmem_ulong_wait_until_some_vector, \
     unsigned long long *: shmem_ulonglong_wait_until_some_vector, \
-    volatile unsigned long long *: shmem_ulonglong_wait_until_some_vector)(__VA_ARGS__)
+    volatile unsigned long long *: shmem_ulonglong_wait_until_some_vector, \
+    short *: shmemx_short_wait_until_some_vector, \
+    volatile short *: shmemx_short_wait_until_some_vector, \
+    unsigned short *: shmemx_ushort_wait_until_some_vector, \
+    volatile unsigned short *: shmemx_ushort_wait_until_some_vector)(__VA_ARGS__)
 
 #define shmem_test_all(...) _Generic(SHMEM_ORIEL_FIRST(__VA_ARGS__, 0), \
     int *: shmem_int_test_all, \
@@ -981,7 +1005,11 @@
     unsigned long *: shmem_ulong_test_all, \
     volatile unsigned long *: shmem_ulong_test_all, \
     unsigned long long *: shmem_ulonglong_test_all, \
-    volatile unsigned long long *: shmem_ulonglong_test_all)(__VA_ARGS__)
+    volatile unsigned long long *: shmem_ulonglong_test_all, \
+    short *: shmemx_short_test_all, \
+    volatile short *: shmemx_short_test_all, \
+    unsigned short *: shmemx_ushort_test_all, \
+    volatile unsigned short *: shmemx_ushort_test_all)(__VA_ARGS__)
 
 #define shmem_test_all_vector(...) _Generic(SHMEM_ORIEL_FIRST(__VA_ARGS__, 0), \
     int *: shmem_int_test_all_vector, \
@@ -995,7 +1023,11 @@
     unsigned long *: shmem_ulong_test_all_vector, \
     volatile unsigned long *: shmem_ulong_test_all_vector, \
     unsigned long long *: shmem_ulonglong_test_all_vector, \
-    volatile unsigned long long *: shmem_ulonglong_test_all_vector)(__VA_ARGS__)
+    volatile unsigned long long *: shmem_ulonglong_test_all_vector, \
+    short *: shmemx_short_test_all_vector, \
+    volatile short *: shmemx_short_test_all_vector, \
+    unsigned short *: shmemx_ushort_test_all_vector, \
+    volatile unsigned short *: shmemx_ushort_test_all_vector)(__VA_ARGS__)
 
 #define shmem_test_any(...) _Generic(SHMEM_ORIEL_FIRST(__VA_ARGS__, 0), \
     int *: shmem_int_test_any, \
@@ -1009,7 +1041,11 @@
     unsigned long *: shmem_ulong_test_any, \
     volatile unsigned long *: shmem_ulong_test_any, \
     unsigned long long *: shmem_ulonglong_test_any, \
-    volatile unsigned long long *: shmem_ulonglong_test_any)(__VA_ARGS__)
+    volatile unsigned long long *: shmem_ulonglong_test_any, \
+    short *: shmemx_short_test_any, \
+    volatile short *: shmemx_short_test_any, \
+    unsigned short *: shmemx_ushort_test_any, \
+    volatile unsigned short *: shmemx_ushort_test_any)(__VA_ARGS__)
 
 #define shmem_test_any_vector(...) _Generic(SHMEM_ORIEL_FIRST(__VA_ARGS__, 0), \
     int *: shmem_int_test_any_vector, \
@@ -1023,7 +1059,11 @@
     unsigned long *: shmem_ulong_test_any_vector, \
     volatile unsigned long *: shmem_ulong_test_any_vector, \
     unsigned long long *: shmem_ulonglong_test_any_vector, \
-    volatile unsigned long long *: shmem_ulonglong_test_any_vector)(__VA_ARGS__)
+    volatile unsigned long long *: shmem_ulonglong_test_any_vector, \
+    short *: shmemx_short_test_any_vector, \
+    volatile short *: shmemx_short_test_any_vector, \
+    unsigned short *: shmemx_ushort_test_any_vector, \
+    volatile unsigned short *: shmemx_ushort_test_any_vector)(__VA_ARGS__)
 
 #define shmem_test_some(...) _Generic(SHMEM_ORIEL_FIRST(__VA_ARGS__, 0), \
     int *: shmem_int_test_some, \
@@ -1037,7 +1077,11 @@
     unsigned long *: shmem_ulong_test_some, \
     volatile unsigned long *: shmem_ulong_test_some, \
     unsigned long long *: shmem_ulonglong_test_some, \
-    volatile unsigned long long *: shmem_ulonglong_test_some)(__VA_ARGS__)
+    volatile unsigned long long *: shmem_ulonglong_test_some, \
+    short *: shmemx_short_test_some, \
+    volatile short *: shmemx_short_test_some, \
+    unsigned short *: shmemx_ushort_test_some, \
+    volatile unsigned short *: shmemx_ushort_test_some)(__VA_ARGS__)
 
 #define shmem_test_some_vector(...) _Generic(SHMEM_ORIEL_FIRST(__VA_ARGS__, 0), \
     int *: shmem_int_test_some_vector, \
@@ -1051,7 +1095,11 @@
     unsigned long *: shmem_ulong_test_some_vector, \
     volatile unsigned long *: shmem_ulong_test_some_vector, \
     unsigned long long *: shmem_ulonglong_test_some_vector, \
-    volatile unsigned long long *: shmem_ulonglong_test_some_vector)(__VA_ARGS__)
+    volatile unsigned long long *: shmem_ulonglong_test_some_vector, \
+    short *: shmemx_short_test_some_vector, \
+    volatile short *: shmemx_short_test_some_vector, \
+    unsigned short *: shmemx_ushort_test_some_vector, \
+    volatile unsigned short *: shmemx_ushort_test_some_vector)(__VA_ARGS__)
 
 #define shmem_broadcast(...) _Generic(SHMEM_ORIEL_SECOND(__VA_ARGS__, 0), \
     float *: shmem_float_broadcast, \

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from .types import Type
 
@@ -44,6 +44,13 @@ class Family:
     context: bool = False  # has shmem_ctx_ twins
     generic: bool = True  # has a C11 generic and C++ overloads, if it has types
     prefix: str = "shmem_"
+    extra_types: tuple[
+        Type, ...
+    ] = ()  # beyond the standard's: the generic reaches them as shmemx_*
+
+    def extensions(self) -> Iterator[Function]:
+        if self.extra_types:
+            yield from replace(self, types=self.extra_types, prefix="shmemx_").functions()
 
     def functions(self) -> Iterator[Function]:
         forms: list[tuple[str, Type | None, str]] = [

@@ -31,7 +31,7 @@ def prototypes(prefix: str) -> Iterator[str]:
 def selectable(family: Family) -> list[Function]:
     """The functions among which the family's generic or overloads choose."""
     types = distinct(family.types) if family.generic else ()
-    return [f for f in family.functions() if f.type in types]
+    return [*(f for f in family.functions() if f.type in types), *family.extensions()]
 
 
 def associations(choices: list[Function], with_context: bool) -> Iterator[str]:
@@ -57,12 +57,14 @@ def generics() -> Iterator[str]:
             rows.append(
                 f"shmem_ctx_t: _Generic(SHMEM_ORIEL_SECOND(__VA_ARGS__, 0), \\\n        {inner})"
             )
-        yield f"#define shmem_{family.stem}(...) _Generic(SHMEM_ORIEL_{position}(__VA_ARGS__, 0), \\"
+        selector = f"SHMEM_ORIEL_{position}(__VA_ARGS__, 0)"
+        yield f"#define shmem_{family.stem}(...) _Generic({selector}, \\"
         yield "    " + ", \\\n    ".join(rows) + ")(__VA_ARGS__)\n"
 
 
 def overload(function: Function, name: str) -> str:
-    return f"SHMEM_ORIEL_INLINE {function.signature(name)} {{ return {function.name}({', '.join(function.arguments)}); }}"
+    body = f"return {function.name}({', '.join(function.arguments)});"
+    return f"SHMEM_ORIEL_INLINE {function.signature(name)} {{ {body} }}"
 
 
 def complex_overload(function: Function, name: str) -> str:
@@ -74,9 +76,10 @@ def complex_overload(function: Function, name: str) -> str:
         f"reinterpret_cast<{parameter.removesuffix(argument)}>({argument})"
         if c in parameter
         else argument
-        for parameter, argument in zip(function.parameters, function.arguments)
+        for parameter, argument in zip(function.parameters, function.arguments, strict=True)
     )
-    return f"template <template <class> class Complex> SHMEM_ORIEL_INLINE {signature} {{ return {function.name}({arguments}); }}"
+    body = f"return {function.name}({arguments});"
+    return f"template <template <class> class Complex> SHMEM_ORIEL_INLINE {signature} {{ {body} }}"
 
 
 def overloads() -> Iterator[str]:
@@ -98,25 +101,28 @@ def overloads() -> Iterator[str]:
     yield from (overload(f, others[f.name]) for f in functions() if f.name in others)
 
 
-def entry_points(members: Iterable[Family]) -> str:
+def entry_points(members: Iterable[Function]) -> str:
     definitions = (
         f"\n{f.signature('p' + f.name)} {{\n    {f.body}\n}}\nORIEL_WEAK_TWIN({f.name});\n"
-        for family in members
-        for f in family.functions()
+        for f in members
     )
     return NOTICE + '#include "api/entry.h"\n' + "".join(definitions)
 
 
 def files() -> dict[str, str]:
     """Each generated file's text, by its path in the repository."""
+    extensions = [f for family in families() for f in family.extensions()]
+    declarations = (f"{f.signature(lead + f.name)};" for f in extensions for lead in ("", "p"))
     return {
+        "include/oriel/extra_types.h": from_template("extra_types.h", declarations),
+        "src/api/generated/extra_types.c": entry_points(extensions),
         "include/shmem.h": from_template("shmem.h", prototypes("")),
         "include/pshmem.h": from_template("pshmem.h", prototypes("p")),
         "src/core/generated/combine.c": NOTICE + combiners.source(),
         "include/oriel/generics.h": from_template("generics.h", generics()),
         "include/oriel/overloads.h": from_template("overloads.h", overloads()),
         **{
-            f"src/api/generated/{group}.c": entry_points(members)
+            f"src/api/generated/{group}.c": entry_points(f for m in members for f in m.functions())
             for group, members in GROUPS.items()
         },
         **{path: NOTICE + text for path, text in profiler_files().items()},

@@ -242,7 +242,12 @@ def waits() -> Iterator[Family]:
                 arguments += f"{indices}, status, cmp, {values}"
                 body = lead + call("void", "wait_many", arguments)
                 yield Family(
-                    f"{verb}_{quantifier}{suffix}", returns, parameters, body, types.STANDARD_AMO
+                    f"{verb}_{quantifier}{suffix}",
+                    returns,
+                    parameters,
+                    body,
+                    types.STANDARD_AMO,
+                    extra_types=types.SHORTS,
                 )
     body = call("void", "wait_one", "{type}, ivar, SHMEM_CMP_NE, (uint64_t)cmp_value")
     yield Family("wait", "void", "{T} *ivar, {T} cmp_value", body, types.OLD_INTEGER, generic=False)

@@ -58,7 +58,8 @@ BITWISE_AMO = named("uint ulong ulonglong int32 int64 uint32 uint64")
 BITWISE_REDUCE = named(
     "uchar ushort uint ulong ulonglong int8 int16 int32 int64 uint8 uint16 uint32 uint64 size"
 )
-SINGLE_WAIT = named("short ushort") + STANDARD_AMO
+SHORTS = named("short ushort")
+SINGLE_WAIT = SHORTS + STANDARD_AMO
 OLD_AMO = named("int long longlong")
 OLD_EXTENDED_AMO = named("float double") + OLD_AMO
 OLD_INTEGER = named("short") + OLD_AMO

@@ -21,7 +21,7 @@
     __asm__(".globl _" #name "\n.weak_definition _" #name "\n.set _" #name ", _p" #name)
 #else
 #define ORIEL_WEAK_TWIN(name)                                                                      \
-    extern __typeof__(p##name) name __attribute__((weak, alias("p" #name)))
+    extern __typeof__(p##name)(name) __attribute__((weak, alias("p" #name)))
 #endif
 
 #endif

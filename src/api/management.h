@@ -13,7 +13,7 @@ void oriel_query_thread(struct oriel_site site, int *provided);
 void oriel_query_initialized(struct oriel_site site, int *initialized);
 int oriel_pe_accessible(struct oriel_site site, int pe);
 int oriel_addr_accessible(struct oriel_site site, const void *address, int pe);
-void *oriel_team_ptr(struct oriel_site site, shmem_team_t team, const void *address, int pe);
+void *oriel_team_ptr(struct oriel_site site, shmem_team_t handle, const void *address, int pe);
 void oriel_info_get_version(struct oriel_site site, int *major, int *minor);
 void oriel_info_get_name(struct oriel_site site, char *name);
 
@@ -25,9 +25,9 @@ void *oriel_realloc(struct oriel_site site, void *block, size_t size);
 void oriel_free(struct oriel_site site, void *block);
 
 /* teams.c */
-int oriel_team_my_pe(struct oriel_site site, shmem_team_t team);
-int oriel_team_n_pes(struct oriel_site site, shmem_team_t team);
-int oriel_team_get_config(struct oriel_site site, shmem_team_t team, long mask,
+int oriel_team_my_pe(struct oriel_site site, shmem_team_t handle);
+int oriel_team_n_pes(struct oriel_site site, shmem_team_t handle);
+int oriel_team_get_config(struct oriel_site site, shmem_team_t handle, long mask,
                           shmem_team_config_t *config);
 int oriel_team_translate_pe(struct oriel_site site, shmem_team_t from, int pe, shmem_team_t to);
 int oriel_team_split_strided(struct oriel_site site, shmem_team_t parent, int start, int stride,
@@ -39,7 +39,7 @@ int oriel_team_split_2d(struct oriel_site site, shmem_team_t parent, int xrange,
 void oriel_team_destroy(struct oriel_site site, shmem_team_t team);
 
 /* contexts.c */
-int oriel_team_create_ctx(struct oriel_site site, shmem_team_t team, long options,
+int oriel_team_create_ctx(struct oriel_site site, shmem_team_t handle, long options,
                           shmem_ctx_t *ctx);
 void oriel_ctx_destroy(struct oriel_site site, shmem_ctx_t ctx);
 int oriel_ctx_get_team(struct oriel_site site, shmem_ctx_t ctx, shmem_team_t *team);
