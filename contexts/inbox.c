@@ -12,22 +12,14 @@
 #include <stdlib.h>
 
 static struct inbox {
-    struct oriel_request arrival, reply;
+    struct oriel_mpi_listener listener;
+    struct oriel_request reply;
     bool replying;
     struct oriel_parcel parcel;
     char answer[ORIEL_PARCEL_BYTES];
 } * _Atomic inbox; /* NULL while a thread is at work on it */
 
-static void await_parcel(struct inbox *box) {
-    box->arrival =
-        oriel_mpi_receive(&box->parcel, sizeof box->parcel, ORIEL_ANY_PE, ORIEL_TAG_PARCEL);
-}
-
-void oriel_inbox_start(void) {
-    struct inbox *box = oriel_allocate(1, sizeof *box);
-    await_parcel(box);
-    inbox = box;
-}
+void oriel_inbox_start(void) { inbox = oriel_allocate(1, sizeof(struct inbox)); }
 
 static bool replied(void *state) {
     struct inbox *box = state;
@@ -39,7 +31,6 @@ void oriel_inbox_stop(const struct oriel_call *call) {
     struct inbox *box = atomic_exchange(&inbox, NULL);
     if (!box) return;
     oriel_wait_for_mpi(call, replied, box);
-    oriel_mpi_cancel(&box->arrival);
     free(box);
 }
 
@@ -84,11 +75,9 @@ bool oriel_inbox_poll(void) {
         return false;
     }
     struct oriel_arrival arrival;
-    bool arrived = replied(box) && oriel_mpi_test(&box->arrival, &arrival);
-    if (arrived) {
-        apply(box, arrival.pe);
-        await_parcel(box);
-    }
+    bool arrived = replied(box) && oriel_mpi_listen(&box->listener, &box->parcel,
+                                                    sizeof box->parcel, ORIEL_TAG_PARCEL, &arrival);
+    if (arrived) apply(box, arrival.pe);
     inbox = box;
     return arrived;
 }

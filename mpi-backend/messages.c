@@ -20,10 +20,9 @@ struct oriel_request oriel_mpi_send(const void *data, size_t bytes, int pe, int 
 
 struct oriel_request oriel_mpi_receive(void *data, size_t bytes, int pe, int tag) {
     struct oriel_request request;
-    int source = pe == ORIEL_ANY_PE ? MPI_ANY_SOURCE : pe;
     oriel_mpi_enter();
     oriel_mpi_check(
-        MPI_Irecv(data, (int)bytes, MPI_BYTE, source, tag, oriel_comm, oriel_mpi_request(&request)),
+        MPI_Irecv(data, (int)bytes, MPI_BYTE, pe, tag, oriel_comm, oriel_mpi_request(&request)),
         "MPI_Irecv");
     oriel_mpi_leave();
     return request;
@@ -50,18 +49,29 @@ bool oriel_mpi_test(struct oriel_request *request, struct oriel_arrival *arrival
     return done;
 }
 
-void oriel_mpi_cancel(struct oriel_request *request) {
-    if (*oriel_mpi_request(request) == MPI_REQUEST_NULL) return;
-    MPI_Cancel(oriel_mpi_request(request));
-    MPI_Wait(oriel_mpi_request(request), MPI_STATUS_IGNORE);
+/* The sender of a waiting message, or ORIEL_ANY_PE if there is none. */
+static int probe(int tag) {
+    int found;
+    MPI_Status status;
+    oriel_mpi_enter();
+    oriel_mpi_check(MPI_Iprobe(MPI_ANY_SOURCE, tag, oriel_comm, &found, &status), "MPI_Iprobe");
+    oriel_mpi_leave();
+    return found ? status.MPI_SOURCE : ORIEL_ANY_PE;
 }
 
-void oriel_mpi_poll(void) {
-    int found;
-    oriel_mpi_enter();
-    MPI_Iprobe(MPI_ANY_SOURCE, ORIEL_TAG_UNUSED, oriel_comm, &found, MPI_STATUS_IGNORE);
-    oriel_mpi_leave();
+/* Workaround probe-first: no receive from MPI_ANY_SOURCE is ever posted. */
+bool oriel_mpi_listen(struct oriel_mpi_listener *listener, void *data, size_t bytes, int tag,
+                      struct oriel_arrival *arrival) {
+    if (!listener->receiving) {
+        int pe = probe(tag);
+        if (pe == ORIEL_ANY_PE) return false;
+        listener->request = oriel_mpi_receive(data, bytes, pe, tag);
+    }
+    listener->receiving = !oriel_mpi_test(&listener->request, arrival);
+    return !listener->receiving;
 }
+
+void oriel_mpi_poll(void) { probe(ORIEL_TAG_UNUSED); }
 
 int oriel_mpi_max_tag(void) {
     int *bound, found;

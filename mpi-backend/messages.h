@@ -34,8 +34,15 @@ struct oriel_request oriel_mpi_receive(void *data, size_t bytes, int pe, int tag
 /* Whether the request is complete; it then stays so. `arrival` may be NULL. */
 bool oriel_mpi_test(struct oriel_request *request, struct oriel_arrival *arrival);
 
-/* Withdraws a receive. */
-void oriel_mpi_cancel(struct oriel_request *request);
+/* Receives one tag's messages from any PE, for one thread at a time. Starts zeroed. */
+struct oriel_mpi_listener {
+    bool receiving;
+    struct oriel_request request;
+};
+
+/* Whether a message is now complete in `data`, which must stay the same until one is. */
+bool oriel_mpi_listen(struct oriel_mpi_listener *listener, void *data, size_t bytes, int tag,
+                      struct oriel_arrival *arrival);
 
 /* Lets MPI serve other PEs. */
 void oriel_mpi_poll(void);

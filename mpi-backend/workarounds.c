@@ -66,6 +66,11 @@ static struct {
                                          "MPI_MAX compares unsigned values as signed, so Oriel "
                                          "does its own arithmetic",
                                          true},
+    [ORIEL_WORKAROUND_PROBE_FIRST] =
+        {"probe-first", "MPICH 5.0",
+         "a receive from MPI_ANY_SOURCE can stall when host-mates and other hosts both send, so "
+         "Oriel probes and then names the sender",
+         true},
     [ORIEL_WORKAROUND_LONE_PE] = {"lone-pe", "Open MPI 4.1, 5.0",
                                   "MPI_Win_create fails in a job of one process, which therefore "
                                   "has no pool and no window for globals",

@@ -29,12 +29,12 @@ struct envelope {
     char reply[]; /* as much again, where a reply may be made */
 };
 
-/* One posted receive. A thread has it only while it tests it; the others pass by. */
+/* One tag's receiver. A thread has it only while it tests it; the others pass by. */
 struct listener {
     int tag;
     size_t reply_room;
     atomic_bool in_use;
-    struct oriel_request request;
+    struct oriel_mpi_listener mpi;
     struct envelope *posted;
     struct envelope *_Atomic spare;
 };
@@ -81,8 +81,6 @@ static void post(struct listener *listener) {
     listener->posted = atomic_exchange(&listener->spare, NULL);
     if (!listener->posted)
         listener->posted = oriel_allocate(1, sizeof(struct envelope) + listener->reply_room);
-    listener->request =
-        oriel_mpi_receive(listener->posted, sizeof(struct envelope), ORIEL_ANY_PE, listener->tag);
 }
 
 /* The next arrival, which is then the caller's alone, or NULL. */
@@ -90,7 +88,8 @@ static struct envelope *receive(struct listener *listener, struct oriel_delivery
     if (atomic_exchange_explicit(&listener->in_use, true, memory_order_acquire)) return NULL;
     struct envelope *envelope = NULL;
     struct oriel_arrival arrival;
-    if (oriel_mpi_test(&listener->request, &arrival)) {
+    if (oriel_mpi_listen(&listener->mpi, listener->posted, sizeof(struct envelope), listener->tag,
+                         &arrival)) {
         envelope = listener->posted;
         post(listener);
         *delivery = (struct oriel_delivery){
@@ -169,7 +168,6 @@ static bool all_departed(void *unused) {
 }
 
 static void stop_listening(struct listener *listener) {
-    oriel_mpi_cancel(&listener->request);
     free(listener->posted);
     recycle(listener, NULL);
 }
