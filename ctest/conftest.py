@@ -3,6 +3,7 @@
 import argparse
 import os
 import re
+import signal
 from pathlib import Path
 
 import pytest
@@ -24,18 +25,27 @@ def pytest_addoption(parser):
         metavar="N,N",
         help="run only the tests of both paths, with their PEs spread over test hosts like this",
     )
+    parser.addoption(
+        "--path", choices=list(PATH_SETTINGS), help="run the tests of both paths on only this one"
+    )
+
+
+def pytest_configure():
+    # As an interrupt, the signal from timeout(1) or CI lets the harness end the running job.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+
+
+def is_wanted(config, item):
+    path = item.callspec.params.get("path") if hasattr(item, "callspec") else None
+    if path and config.getoption("--path") not in (None, path):
+        return False
+    placed = item.get_closest_marker("one_host") or item.get_closest_marker("hosts")
+    return not config.getoption("--hosts") or (path and not placed)
 
 
 def pytest_collection_modifyitems(config, items):
-    if not config.getoption("--hosts"):
-        return
-
-    def can_spread(item):
-        placed = item.get_closest_marker("one_host") or item.get_closest_marker("hosts")
-        return "path" in item.fixturenames and not placed
-
-    config.hook.pytest_deselected(items=[item for item in items if not can_spread(item)])
-    items[:] = filter(can_spread, items)
+    config.hook.pytest_deselected(items=[item for item in items if not is_wanted(config, item)])
+    items[:] = [item for item in items if is_wanted(config, item)]
 
 
 def pytest_runtest_setup(item):

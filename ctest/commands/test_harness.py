@@ -1,5 +1,6 @@
 """The harness itself: if its checks could not fail, no other test would mean anything."""
 
+import os
 import time
 
 import pytest
@@ -46,6 +47,16 @@ def test_a_time_out_shows_the_output_and_ends_every_process(oriel, tmp_path):
     beats = beat.read_text()
     time.sleep(0.1)
     assert beat.read_text() == beats
+
+
+@pytest.mark.once
+def test_terminating_the_tests_ends_the_running_job(oriel, tmp_path):
+    with pytest.raises(KeyboardInterrupt):
+        oriel.execute(
+            "sh", "-c", "echo $$ >pid; sleep 0.2; kill $PPID; exec sleep 60", cwd=tmp_path
+        )
+    with pytest.raises(ProcessLookupError):
+        os.kill(int((tmp_path / "pid").read_text()), 0)
 
 
 @pytest.mark.once

@@ -109,7 +109,6 @@ def test_a_program_loads_only_the_libraries_that_it_calls(oriel, tmp_path, compi
     assert oriel_libraries(oriel, program) == ["oriel"]
 
 
-@pytest.mark.once
 def test_static_linking_without_the_library_names_the_cure(oriel):
     if (oriel.build / "lib" / "liboriel.a").exists():
         pytest.skip("this build has the static library")
