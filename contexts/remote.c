@@ -70,7 +70,18 @@ static bool avoids_flush(void) { return oriel_hooks_can_suspend() || flush_stall
  * to the target and back, so that little is left for the flush. */
 static void await_target(const struct oriel_call *call, int window, int pe) {
     char byte;
-    suspending_get(call, window, pe, 0, &byte, sizeof byte);
+    if (!oriel_workaround_on(ORIEL_WORKAROUND_TASK_PARCELS)) {
+        suspending_get(call, window, pe, 0, &byte, sizeof byte);
+    } else if (oriel_job.served) {
+        oriel_parcel_transfer(&(struct oriel_transfer){
+            .call = *call,
+            .target = {.context = &oriel_default_context, .pe = pe},
+            .direction = ORIEL_GET,
+            .local = &byte,
+            .block_bytes = sizeof byte,
+            .blocks = 1,
+        });
+    }
 }
 
 /* A tracer that left only at the quiet would cost a round trip, however old the transfer. So where
@@ -109,7 +120,8 @@ void oriel_remote_transfer(const struct oriel_transfer *t) {
         local = memcpy(oriel_stage(window, t->block_bytes), local, t->block_bytes);
         waits = false;
     }
-    if (waits && !put && t->blocks == 1 && t->block_bytes <= ORIEL_MAX_MESSAGE && avoids_flush()) {
+    if (waits && !put && t->blocks == 1 && t->block_bytes <= ORIEL_MAX_MESSAGE && avoids_flush() &&
+        !oriel_workaround_on(ORIEL_WORKAROUND_TASK_PARCELS)) {
         suspending_get(&t->call, window, pe, t->target.place.offset, local, t->block_bytes);
         return;
     }
@@ -128,6 +140,19 @@ void oriel_remote_transfer(const struct oriel_transfer *t) {
     if (flush_stalls_siblings()) trace_early(&t->target, lane);
 }
 
+/* Where MPI's atomic would wait for its target, a task sends it as a parcel and suspends. */
+static bool suspending_atomic(const struct oriel_atomic *a) {
+    bool mpi_waits = oriel_workaround_on(ORIEL_WORKAROUND_FETCH_PARCELS) ||
+                     oriel_workaround_on(ORIEL_WORKAROUND_TASK_PARCELS);
+    if (!mpi_waits || !oriel_job.served || !oriel_hooks_can_suspend()) return false;
+    uint64_t unused;
+    struct oriel_atomic fetching = *a;
+    if (!a->fetch) fetching.fetch = &unused;
+    oriel_parcel_fetch(&fetching);
+    oriel_parcels_quiet(&a->call, a->target.context, a->target.pe);
+    return true;
+}
+
 void oriel_remote_atomic(const struct oriel_atomic *a) {
     if (oriel_batch_atomic(a)) return;
     oriel_progress_now_and_then();
@@ -136,6 +161,7 @@ void oriel_remote_atomic(const struct oriel_atomic *a) {
         oriel_parcel_fetch(a);
         return;
     }
+    if (suspending_atomic(a)) return;
     enum oriel_lane lane = lane_of(&a->target, true);
     int window = window_of(a->target.context, lane), pe = a->target.pe;
     size_t size = oriel_type_size(a->type);

@@ -103,6 +103,11 @@ static struct {
          "MPI_Fetch_and_op waits for its target, so between hosts a non-blocking fetching atomic "
          "goes as a message, and the target makes the call",
          false},
+    [ORIEL_WORKAROUND_TASK_PARCELS] =
+        {"task-parcels", "Open MPI 4.1",
+         "MPI_Rget can wait for its target, and never completes if another thread polls at the "
+         "wrong moment, so a task waits for a message's round trip instead",
+         false},
     [ORIEL_WORKAROUND_FINALIZE_PAUSE] = {"finalize-pause", "MPICH 4.0",
                                          "MPI_Finalize can hang between hosts unless a barrier and "
                                          "a pause of 100 ms come first",
@@ -181,6 +186,7 @@ void oriel_workarounds_for_job(int npes, int fewest_on_a_host, bool crowded) {
     table[ORIEL_WORKAROUND_FLUSH_TARGETS].on = several_hosts && (is_open_mpi_4 || is_mpich);
     table[ORIEL_WORKAROUND_NO_FLUSH_ALL].on = several_hosts && is_open_mpi_4;
     table[ORIEL_WORKAROUND_LOCKED_FLUSH].on = several_hosts && is_mpich;
+    table[ORIEL_WORKAROUND_TASK_PARCELS].on = is_open_mpi_4;
     table[ORIEL_WORKAROUND_FETCH_PARCELS].on = several_hosts && is_open_mpi;
     table[ORIEL_WORKAROUND_FINALIZE_PAUSE].on = is_mpich_4 && several_hosts;
     table[ORIEL_WORKAROUND_FORCED_YIELD].on = crowded;

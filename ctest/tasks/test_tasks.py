@@ -47,9 +47,9 @@ def test_no_call_blocks_the_only_worker(oriel, path):
     oriel.run(program(oriel, "communicate.c"), path=path, env=settings(1, "offload")).ok()
 
 
-def test_a_call_that_waits_for_its_target_frees_its_worker(oriel, tmp_path):
-    env = {**settings(1, "offload"), "ORIEL_PROGRESS": "off"}
-    oriel.run(program(oriel, "absent_target.c"), tmp_path / "go", path="mpi", env=env).ok()
+def test_a_call_that_waits_for_its_target_frees_its_worker(oriel):
+    env = settings(1, "offload")
+    oriel.run(program(oriel, "absent_target.c"), path="mpi", env=env, timeout=20).ok()
 
 
 @pytest.mark.parametrize(

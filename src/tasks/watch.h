@@ -39,7 +39,7 @@ static inline bool oriel_word_test_holds(const struct oriel_word_test *test) {
 
 void oriel_watches_start(void);
 void oriel_watches_stop(void);
-void oriel_watch_add(enum oriel_watch_list list, struct oriel_task_watch *watch);
+void oriel_watch_add(enum oriel_watch_list which, struct oriel_task_watch *watch);
 size_t oriel_watch_count(enum oriel_watch_list list);
 
 /* Suspends the fiber until the watch fires. */

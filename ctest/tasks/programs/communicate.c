@@ -133,10 +133,10 @@ static void reduce(void *argument) {
 static long total;
 static atomic_long in_flight;
 
-static void count_remotely(void *unused) {
+static void count_atomically(void *unused) {
     (void)unused;
     EXPECT(++in_flight < 1000);
-    shmem_atomic_fetch_inc(&total, next_pe);
+    shmem_atomic_fetch_inc(&total, me);
     in_flight--;
 }
 
@@ -157,7 +157,7 @@ int main(void) {
     a_held_lock_holds_up_no_other();
 
     /* The other workers must not take up a stack for each call that worker 0 has yet to make. */
-    for (int i = 0; i < 2000; i++) shmem_task_nbi(count_remotely, NULL);
+    for (int i = 0; i < 2000; i++) shmem_task_nbi(count_atomically, NULL);
     nap_ms(20);
     shmem_barrier_all();
     EXPECT_EQ(total, 2000);

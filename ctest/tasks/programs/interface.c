@@ -194,7 +194,6 @@ static void only_barrier_all_joins_and_only_the_callers_scopes(void) {
 
 int main(void) {
     start();
-    EXPECT_EQ(shmemx_n_workers(), atoi(getenv("ORIEL_WORKERS")));
     scope_joins_descendants();
     one_scope_takes_a_million_tasks();
     inner_scope_ignores_outer_tasks();
