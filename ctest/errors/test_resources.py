@@ -39,13 +39,13 @@ def test_a_full_heap_gives_null_and_names_the_setting(oriel, path):
     result = oriel.run(program, pes=3, path=path, env={"SHMEM_SYMMETRIC_SIZE": "1m"}).ok()
     assert int(result.stdout) == MIB
     routines = re.findall(r"oriel: PE 0: shmem_(\w+): .* SHMEM_SYMMETRIC_SIZE\n", result.stderr)
-    assert routines == ["malloc", "malloc", "calloc", "align", "realloc"]
+    assert routines == ["malloc", "malloc", "calloc", "align", "align", "realloc"]
 
 
 @pytest.mark.one_host
 @pytest.mark.parametrize("pes", [2, 8])
 def test_the_default_heap_shrinks_to_fit_and_all_of_it_works(in_container, pes):
-    assert 8 * MIB < pes * int(in_container("exhaustion", pes=pes).ok().stdout) < 64 * MIB
+    assert 4 * MIB < pes * int(in_container("exhaustion", pes=pes).ok().stdout) < 64 * MIB
 
 
 @pytest.mark.one_host

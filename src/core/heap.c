@@ -14,6 +14,8 @@ void oriel_heap_start(void) { allocator = oriel_allocator_create(oriel_segments[
 
 void oriel_heap_stop(void) { oriel_allocator_destroy(allocator); }
 
+static size_t max_alignment(void) { return oriel_heap_alignment(oriel_segments[ORIEL_HEAP].size); }
+
 static size_t offset_of_live(const struct oriel_heap_call *c) {
     size_t offset = (uintptr_t)c->block - (uintptr_t)oriel_segments[ORIEL_HEAP].base;
     if (offset >= oriel_segments[ORIEL_HEAP].size)
@@ -32,9 +34,11 @@ static size_t offset_of_live(const struct oriel_heap_call *c) {
 static void *block_at(const struct oriel_heap_call *c, size_t offset) {
     if (offset != ORIEL_NO_BLOCK) return oriel_segments[ORIEL_HEAP].base + offset;
     if (oriel_job.pe != 0) return NULL;
-    if (c->alignment > ORIEL_MAX_ALIGNMENT)
-        oriel_warn(c->call.site, "returning NULL: alignment is %zu, but the most is %d",
-                   c->alignment, ORIEL_MAX_ALIGNMENT);
+    if (c->alignment > max_alignment())
+        oriel_warn(c->call.site,
+                   "returning NULL: alignment is %zu, but this heap allows %zu at most; raise "
+                   "SHMEM_SYMMETRIC_SIZE",
+                   c->alignment, max_alignment());
     else
         oriel_warn(c->call.site,
                    "returning NULL: no room for %zu bytes in the symmetric heap, which has %zu of "
@@ -47,7 +51,7 @@ static void *allocate(const struct oriel_heap_call *c) {
     size_t offset = ORIEL_NO_BLOCK;
     if (c->size >= LARGE_BLOCK && c->alignment < CACHE_LINE)
         offset = oriel_allocator_take(allocator, c->size, CACHE_LINE);
-    if (offset == ORIEL_NO_BLOCK && c->alignment <= ORIEL_MAX_ALIGNMENT)
+    if (offset == ORIEL_NO_BLOCK && c->alignment <= max_alignment())
         offset = oriel_allocator_take(allocator, c->size, c->alignment ? c->alignment : 1);
     void *block = block_at(c, offset);
     if (block && c->op == ORIEL_CALLOC) memset(block, 0, c->size);

@@ -12,7 +12,7 @@
 #include <stdlib.h>
 #include <sys/mman.h>
 
-enum { MIB = 1 << 20, MPI_BYTES_A_PE = 4 * MIB };
+enum { MIB = 1 << 20, MPI_BYTES_A_PE = 5 * MIB, TIGHT_BYTES_A_PE = 16 * MIB };
 
 static struct oriel_segment *const heap = &oriel_segments[ORIEL_HEAP];
 static struct oriel_segment *const globals = &oriel_segments[ORIEL_GLOBALS];
@@ -26,11 +26,11 @@ static size_t heap_that_fits(size_t space) {
     size_t pes = (size_t)oriel_job.host_pes;
     if (pes == 1 || space == SIZE_MAX) return SIZE_MAX;
     size_t reserve = space / 16 + pes * MPI_BYTES_A_PE;
-    size_t share = (space - (reserve < space / 2 ? reserve : space / 2)) / pes;
-    /* The padding that aligns a heap is never touched, but Open MPI wants room for the whole file.
-     */
-    size_t file_share = (space - space / 16) / pes;
-    size_t unpadded = file_share > ORIEL_MAX_ALIGNMENT ? file_share - ORIEL_MAX_ALIGNMENT : 0;
+    size_t most = wants_direct() && oriel_job.one_host ? space / 2 : space / 4 * 3;
+    size_t share = (space - (reserve < most ? reserve : most)) / pes;
+    /* A heap's padding is never touched, but Open MPI wants room for the whole file. */
+    size_t file_share = (space - space / 16) / pes, padding = oriel_heap_alignment(file_share);
+    size_t unpadded = file_share > padding ? file_share - padding : 0;
     if (unpadded < share) share = unpadded;
     size_t overhead = oriel_relocated.size + (2 << 16);
     return share > overhead ? (share - overhead) >> 16 << 16 : 0;
@@ -58,7 +58,8 @@ static _Noreturn void fail_for_window(const struct oriel_call *call, const char 
 }
 
 static void allocate_heap(const struct oriel_call *call) {
-    size_t bytes = ORIEL_MAX_ALIGNMENT + oriel_relocated.offset + oriel_relocated.size;
+    size_t alignment = oriel_heap_alignment(heap->size), space = oriel_platform_shared_space();
+    size_t bytes = alignment + oriel_relocated.offset + oriel_relocated.size;
     char *window = NULL;
     bool last = oriel_job.host_rank == oriel_job.host_pes - 1;
     bool shared = wants_direct() && oriel_job.one_host;
@@ -69,8 +70,12 @@ static void allocate_heap(const struct oriel_call *call) {
                  heap->size);
         fail_for_window(call, purpose);
     }
-    uint32_t pad = (uint32_t)(-(uintptr_t)window % ORIEL_MAX_ALIGNMENT);
+    uint32_t pad = (uint32_t)(-(uintptr_t)window % alignment);
     heap->base = window + pad;
+    /* Later windows make UCX take more of /dev/shm, so a heap that only just fits claims its pages
+     * first: a shortage is then an error of UCX's, and no SIGBUS. */
+    size_t pes = (size_t)oriel_job.host_pes;
+    if (pes > 1 && space / pes < heap->size + TIGHT_BYTES_A_PE) memset(heap->base, 0, heap->size);
     if (oriel_relocated.size > 0)
         oriel_platform_copy_unchecked(heap->base + oriel_relocated.offset, oriel_relocated.base,
                                       oriel_relocated.size);

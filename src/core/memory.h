@@ -5,7 +5,12 @@
 #include "core/call.h"
 #include "core/job.h"
 
-enum { ORIEL_MAX_ALIGNMENT = 2 << 20 };
+/* Every PE's heap starts at a multiple of this, which is so the most that shmem_align can give. */
+static inline size_t oriel_heap_alignment(size_t heap_bytes) {
+    size_t alignment = 2 << 20;
+    while (alignment < 1 << 30 && alignment <= heap_bytes / 64) alignment *= 2;
+    return alignment;
+}
 
 struct oriel_segment {
     char *base;

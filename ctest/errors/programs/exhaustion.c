@@ -19,6 +19,7 @@ int main(void) {
     EXPECT_EQ(shmem_malloc(SIZE_MAX), NULL);
     EXPECT_EQ(shmem_calloc(SIZE_MAX / 2 + 2, 2), NULL); /* the product wraps to 2 */
     EXPECT_EQ(shmem_align(4096, PIECE), NULL);
+    EXPECT_EQ(shmem_align(1 << 30, 1), NULL);
     EXPECT_EQ(shmem_realloc(first, (size_t)3 * PIECE), NULL);
     EXPECT_EQ(shmem_char_g(&first[PIECE - 1], 0), 1);
     shmem_free(first);

@@ -63,7 +63,7 @@ static void expect_symmetric(char *block, size_t size, size_t alignment) {
 static void alignment_and_hints(void) {
     char *odd = shmem_malloc(1);
     expect_symmetric(odd, 1, alignof(max_align_t));
-    for (size_t alignment = sizeof(void *); alignment <= 2 << 20; alignment *= 8) {
+    for (size_t alignment = sizeof(void *); alignment <= 16 << 20; alignment *= 8) {
         char *block = shmem_align(alignment, 8);
         expect_symmetric(block, 8, alignment);
         shmem_free(block);
