@@ -107,7 +107,8 @@ static MPI_Aint displacement(int window, int pe, size_t offset) {
 
 static void note_mate(int window, int pe) {
     int rank = oriel_host_rank_of(pe);
-    if (rank >= 0 && rank != oriel_job.host_rank) windows[window].used_mates |= UINT64_C(1) << rank % 64;
+    if (rank >= 0 && rank != oriel_job.host_rank)
+        windows[window].used_mates |= UINT64_C(1) << rank % 64;
 }
 
 static void flush_used_mates(int window) {
@@ -170,8 +171,29 @@ static MPI_Datatype word_type(size_t size) {
     return size == sizeof(uint64_t) ? MPI_UINT64_T : MPI_UINT32_T;
 }
 
+static void apply_by_swapping(int window, int pe, size_t offset, enum oriel_amo op, size_t size,
+                              const void *operand, void *old) {
+    uint64_t mask = oriel_load_bits(operand, size), expected, desired;
+    memset(old, 0, size);
+    do {
+        memcpy(&expected, old, size);
+        uint64_t word = oriel_load_bits(old, size);
+        word = op == ORIEL_AMO_AND ? word & mask : op == ORIEL_AMO_OR ? word | mask : word ^ mask;
+        oriel_store_bits(&desired, word, size);
+        oriel_mpi_atomic(window, pe, offset, ORIEL_AMO_COMPARE_SWAP, size, &desired, &expected,
+                         old);
+        oriel_mpi_flush(window, pe);
+    } while (memcmp(old, &expected, size) != 0);
+}
+
 void oriel_mpi_atomic(int window, int pe, size_t offset, enum oriel_amo op, size_t size,
                       const void *operand, const void *compare, void *old) {
+    bool shared_window = window == ORIEL_HEAP_WINDOW && oriel_job.one_host;
+    bool bitwise = op == ORIEL_AMO_AND || op == ORIEL_AMO_OR || op == ORIEL_AMO_XOR;
+    if (bitwise && !shared_window && oriel_workaround_on(ORIEL_WORKAROUND_BITWISE_BY_SWAP)) {
+        apply_by_swapping(window, pe, offset, op, size, operand, old);
+        return;
+    }
     MPI_Datatype type = word_type(size);
     MPI_Aint at = displacement(window, pe, offset);
     MPI_Win handle = windows[window].handle;

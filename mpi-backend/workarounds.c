@@ -71,6 +71,10 @@ static struct {
          "a receive from MPI_ANY_SOURCE can stall when host-mates and other hosts both send, so "
          "Oriel probes and then names the sender",
          true},
+    [ORIEL_WORKAROUND_BITWISE_BY_SWAP] =
+        {"bitwise-by-swap", "Open MPI 5.0",
+         "osc/rdma gives wrong results for and, or and xor, so each is a loop of compare-and-swap",
+         false},
     [ORIEL_WORKAROUND_LONE_PE] = {"lone-pe", "Open MPI 4.1, 5.0",
                                   "MPI_Win_create fails in a job of one process, which therefore "
                                   "has no pool and no window for globals",
@@ -182,6 +186,7 @@ void oriel_workarounds_for_job(int npes, int fewest_on_a_host, bool crowded) {
     table[ORIEL_WORKAROUND_FULL_FLUSH].on = is_mpich_4;
     table[ORIEL_WORKAROUND_FLUSH_EACH].on = is_mpich_4;
     table[ORIEL_WORKAROUND_INDEXED_ATOMICS].on = is_mpich;
+    table[ORIEL_WORKAROUND_BITWISE_BY_SWAP].on = is_open_mpi && !is_open_mpi_4;
     table[ORIEL_WORKAROUND_LONE_PE].on = npes == 1;
     table[ORIEL_WORKAROUND_FLUSH_TARGETS].on = several_hosts && (is_open_mpi_4 || is_mpich);
     table[ORIEL_WORKAROUND_NO_FLUSH_ALL].on = several_hosts && is_open_mpi_4;
