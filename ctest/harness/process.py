@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import re
 import shlex
 import signal
 import subprocess
@@ -17,6 +18,12 @@ Environment = Mapping[str, Word | None]
 
 SETTING_PREFIXES = ("ORIEL_", "SHMEM_", "SMA_")
 SHOWN_CHARACTERS = 8000
+# Open MPI 5 prints these for any program that makes a window, on a machine with only loopback.
+OPEN_MPI_5_CHATTER = re.compile(
+    r"\[[^]]*\]\[\[\d+,\d+\],\d+\]\[btl_tcp_proc\.c[^]]*\] "
+    r"|Unable to find reachable pairing between local and remote interfaces\n*"
+    r"|\[[^]]*\] osc_ucx_component\.c:\d+  Error: OSC UCX component priority set.*\n \n"
+)
 
 
 @dataclass(frozen=True)
@@ -78,7 +85,8 @@ def execute(
                 _end_job(process)
         out.seek(0)
         err.seek(0)
-        result = Result(process.returncode, out.read(), err.read(), shlex.join(words))
+        errors = OPEN_MPI_5_CHATTER.sub("", err.read())
+        result = Result(process.returncode, out.read(), errors, shlex.join(words))
     if timed_out:
         pytest.fail(f"no end after {timeout} s; {result}", pytrace=False)
     return result
