@@ -23,7 +23,7 @@ struct oriel_message_call {
 };
 
 /* Performs an oriel_message_call. */
-void oriel_message_perform(struct oriel_call *call);
+void oriel_message_perform(struct oriel_call *base);
 
 /* Whether a handler, here or elsewhere, has yet to finish for something that this PE sent. */
 bool oriel_messages_in_flight(void);

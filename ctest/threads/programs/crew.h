@@ -50,7 +50,7 @@ static inline void join_worker(const struct worker *worker) {
 }
 
 static inline void run_crew(int threads, crew_job *job) {
-    struct worker crew[MAX_CREW];
+    struct worker crew[MAX_CREW] = {0};
     for (int i = 0; i < threads; i++) start_worker(&crew[i], job, i);
     for (int i = 0; i < threads; i++) join_worker(&crew[i]);
 }

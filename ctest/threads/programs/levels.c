@@ -41,7 +41,7 @@ int main(int argc, char **argv) {
     common = new_context(level == SHMEM_THREAD_MULTIPLE ? 0 : SHMEM_CTX_SERIALIZED);
     add_id = shmemx_am_register(add, NULL);
 
-    struct worker bystander;
+    struct worker bystander = {0};
     if (level == SHMEM_THREAD_FUNNELED) start_worker(&bystander, compute, 1);
     if (level >= SHMEM_THREAD_SERIALIZED)
         run_crew(THREADS, communicate);

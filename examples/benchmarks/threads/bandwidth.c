@@ -3,6 +3,7 @@
  * Multithreaded Communication Substrate for OpenSHMEM". PE 0 works on the last PE's memory. */
 #include "../../apps/program.h"
 
+#include <math.h>
 #include <omp.h>
 
 enum operation { PUT, GET, OPERATIONS };
@@ -43,7 +44,7 @@ static void transfer_windows(shmem_ctx_t context, enum operation operation, size
 
 /* From the first thread's start to the last one's end. */
 static double time_threads(enum operation operation, size_t size, int threads, long windows) {
-    double start = seconds_now() + 1e9, end = 0;
+    double start = INFINITY, end = 0;
 #pragma omp parallel num_threads(threads) reduction(min : start) reduction(max : end)
     {
         require(omp_get_num_threads() == threads, "OpenMP gave too few threads");
