@@ -79,18 +79,26 @@ static inline bool reached(void *state) {
     return atomic_load(goal->flag) >= goal->value;
 }
 
-static void meet_partner(const struct oriel_call *call, const struct oriel_team *team) {
-    struct seat *own = seat_of(team, team->rank), *first = seat_of(team, 0);
-    const struct oriel_note *note = &own->notes[team->epoch % 2];
-    struct slip *mine = &first->slips[team->rank][team->epoch % 2];
-    struct slip *theirs = &first->slips[1 - team->rank][team->epoch % 2];
+ORIEL_INLINE struct slip *slip_of(const struct oriel_team *team, int rank) {
+    return &seat_of(team, 0)->slips[rank][team->epoch % 2];
+}
+
+ORIEL_INLINE void greet_partner(const struct oriel_team *team) {
+    const struct oriel_note *note = &seat_of(team, team->rank)->notes[team->epoch % 2];
+    struct slip *mine = slip_of(team, team->rank);
     uint64_t word, step = team->epoch * STEPS_PER_EPOCH;
     memcpy(&word, note->data, sizeof word);
     atomic_store_explicit(&mine->word, word, memory_order_relaxed);
     atomic_store(&mine->step, step + (note->bytes <= sizeof word ? note->bytes : SEE_NOTE));
+}
+
+ORIEL_INLINE void await_partner(const struct oriel_call *call, const struct oriel_team *team) {
+    struct seat *own = seat_of(team, team->rank);
+    const struct slip *theirs = slip_of(team, 1 - team->rank);
+    uint64_t step = team->epoch * STEPS_PER_EPOCH;
     oriel_wait_for(call, reached, &(struct goal){&theirs->step, step});
     /* Copied at once, before the partner takes the line for its next meeting. */
-    word = atomic_load_explicit(&theirs->word, memory_order_relaxed);
+    uint64_t word = atomic_load_explicit(&theirs->word, memory_order_relaxed);
     own->from_slip.bytes = atomic_load_explicit(&theirs->step, memory_order_relaxed) - step;
     memcpy(own->from_slip.data, &word, sizeof word);
 }
@@ -123,12 +131,28 @@ static void count_in(const struct oriel_call *call, const struct oriel_team *tea
  * threads that take no part in it. */
 void oriel_board_meet(const struct oriel_call *call, struct oriel_team *team) {
     team->epoch++;
-    if (team->members.size == 2)
-        meet_partner(call, team);
-    else if (oriel_job.crowded)
+    if (team->members.size == 2) {
+        greet_partner(team);
+        await_partner(call, team);
+    } else if (oriel_job.crowded) {
         count_in(call, team);
-    else
+    } else {
         disseminate(call, team);
+    }
+}
+
+/* In a larger team the copy would hold up the later rounds of others, so it comes last. */
+void oriel_board_meet_copying(const struct oriel_call *call, struct oriel_team *team, void *dest,
+                              const void *source, size_t bytes) {
+    if (team->members.size != 2) {
+        oriel_board_meet(call, team);
+        oriel_direct_copy(dest, source, bytes);
+        return;
+    }
+    team->epoch++;
+    greet_partner(team);
+    oriel_direct_copy(dest, source, bytes);
+    await_partner(call, team);
 }
 
 void oriel_board_announce_exit(void) {

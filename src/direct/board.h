@@ -26,6 +26,10 @@ struct oriel_note *oriel_board_next_note(const struct oriel_team *team, size_t b
 void oriel_board_meet(const struct oriel_call *call, struct oriel_team *team);
 const struct oriel_note *oriel_board_note(const struct oriel_team *team, int rank);
 
+/* A meeting, and a copy of this PE's own that may fill the time while word of it travels. */
+void oriel_board_meet_copying(const struct oriel_call *call, struct oriel_team *team, void *dest,
+                              const void *source, size_t bytes);
+
 /* Tells the host's PEs that the job is about to be ended. */
 void oriel_board_announce_exit(void);
 bool oriel_board_exit_announced(void);

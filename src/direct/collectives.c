@@ -13,7 +13,7 @@ enum { TILE_BYTES = 8192 };
 
 static bool fits_note(size_t bytes) { return bytes <= ORIEL_NOTE_BYTES; }
 
-static void offer_source(struct oriel_collective *c, size_t bytes) {
+static void write_note(struct oriel_collective *c, size_t bytes) {
     struct oriel_note *note = oriel_board_next_note(c->team, bytes);
     if (!fits_note(bytes)) {
         note->place = c->source_place;
@@ -21,6 +21,10 @@ static void offer_source(struct oriel_collective *c, size_t bytes) {
     } else if (bytes > 0) {
         oriel_direct_copy(note->data, c->source, bytes);
     }
+}
+
+static void offer_source(struct oriel_collective *c, size_t bytes) {
+    write_note(c, bytes);
     oriel_board_meet(&c->call, c->team);
 }
 
@@ -76,16 +80,37 @@ static void collect(struct oriel_collective *c, size_t bytes) {
     release_sources(c, largest);
 }
 
+/* This PE's block for itself needs no one else, so half of it is copied during each meeting. */
+static void alltoall_large(struct oriel_collective *c, size_t block, size_t extent) {
+    int members = c->team->members.size, me = c->team->rank;
+    size_t own = (size_t)me * block, half = block / 128 * 64;
+    char *dest = c->dest;
+    const char *source = c->source;
+    write_note(c, extent);
+    oriel_board_meet_copying(&c->call, c->team, dest + own, source + own, half);
+    for (int i = 1; i < members; i++) {
+        int rank = (me + i) % members;
+        oriel_direct_copy(dest + (size_t)rank * block, source_of(c, rank, extent) + own, block);
+    }
+    oriel_board_meet_copying(&c->call, c->team, dest + own + half, source + own + half,
+                             block - half);
+}
+
 static void alltoall(struct oriel_collective *c, size_t block) {
     int members = c->team->members.size, me = c->team->rank;
     size_t size = oriel_type_size(c->type);
     size_t extent = (((size_t)members * c->count - 1) * c->source_stride + 1) * size;
+    bool contiguous = c->dest_stride == 1 && c->source_stride == 1;
+    if (contiguous && !fits_note(extent)) {
+        alltoall_large(c, block, extent);
+        return;
+    }
     offer_source(c, extent);
     for (int i = 0; i < members; i++) {
         int rank = me + i < members ? me + i : me + i - members;
         const char *source = source_of(c, rank, extent) + (size_t)me * block * c->source_stride;
         char *dest = (char *)c->dest + (size_t)rank * block * c->dest_stride;
-        if (c->dest_stride == 1 && c->source_stride == 1)
+        if (contiguous)
             oriel_direct_copy(dest, source, block);
         else
             oriel_direct_copy_strided(dest, c->dest_stride * size, source, c->source_stride * size,
