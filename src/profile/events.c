@@ -15,13 +15,19 @@ void events_start(void) {
     uint64_t share = DEFAULT_JOB_EVENTS / (uint64_t)core->job->npes;
     limit = wanted->given ? wanted->value : share < DEFAULT_PE_EVENTS ? share : DEFAULT_PE_EVENTS;
     events = core->allocate(limit, sizeof *events);
+    /* Takes the page faults now, and not in the calls that are being timed. */
+    for (uint64_t i = 0; i < limit && i < DEFAULT_PE_EVENTS; i++) events[i].peer = NO_PEER;
 }
 
 uint64_t events_limit(void) { return limit; }
 
 struct event *events_claim(void) {
-    if (atomic_load_explicit(&claimed, memory_order_relaxed) >= limit) return NULL;
-    uint64_t index = atomic_fetch_add_explicit(&claimed, 1, memory_order_relaxed);
+    uint64_t index = atomic_load_explicit(&claimed, memory_order_relaxed);
+    if (index >= limit) return NULL;
+    if (calls_overlap())
+        index = atomic_fetch_add_explicit(&claimed, 1, memory_order_relaxed);
+    else
+        atomic_store_explicit(&claimed, index + 1, memory_order_relaxed);
     return index < limit ? &events[index] : NULL;
 }
 

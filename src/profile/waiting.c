@@ -41,12 +41,6 @@ static void count(enum kind kind, uint64_t begin, uint64_t end) {
 
 void waiting_start(uint64_t origin_ticks) { origin = counted_until = origin_ticks; }
 
-/* Most programs make one call at a time, and are spared the mutex. */
-static bool calls_overlap(void) {
-    return core->job->thread_level == SHMEM_THREAD_MULTIPLE || core->hooks[ORIEL_HOOK_TASKS] ||
-           core->hooks[ORIEL_HOOK_MESSAGES];
-}
-
 /* Without tasks a wait is as long as its wrapper's span, and the two share their readings of the
  * clock. */
 static struct span *same_span(void) {
