@@ -124,6 +124,7 @@ static void flush_used_mates(int window) {
 /* Follows every operation. */
 static void push(int window, int pe) {
     if (oriel_workaround_on(ORIEL_WORKAROUND_FLUSH_EACH)) note_mate(window, pe);
+    if (oriel_workaround_on(ORIEL_WORKAROUND_LONE_PE)) oriel_mpi_flush(window, pe);
     if (oriel_workaround_on(ORIEL_WORKAROUND_PT2PT)) oriel_mpi_flush_local(window, pe);
 }
 

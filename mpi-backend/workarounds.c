@@ -75,10 +75,11 @@ static struct {
         {"bitwise-by-swap", "Open MPI 5.0",
          "osc/rdma gives wrong results for and, or and xor, so each is a loop of compare-and-swap",
          false},
-    [ORIEL_WORKAROUND_LONE_PE] = {"lone-pe", "Open MPI 4.1, 5.0",
-                                  "MPI_Win_create fails in a job of one process, which therefore "
-                                  "has no pool and no window for globals",
-                                  false},
+    [ORIEL_WORKAROUND_LONE_PE] =
+        {"lone-pe", "Open MPI 4.1, 5.0; MPICH 5.0",
+         "in a job of one process MPI_Win_create fails, or polling makes no progress, so it has "
+         "only the heap window and flushes each operation",
+         false},
     [ORIEL_WORKAROUND_OSC_COMPONENT] = {"osc-component", "Open MPI 4.1",
                                         "compare-and-swap crashes on one host, and Debian's "
                                         "settings leave no window between hosts, so Oriel sets "
