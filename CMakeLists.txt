@@ -15,7 +15,7 @@ oriel_add_user_targets()
 include(cmake/Commands.cmake)
 include(cmake/Install.cmake)
 
-if(ORIEL_EXAMPLES AND EXISTS "${PROJECT_SOURCE_DIR}/examples/CMakeLists.txt")
+if(ORIEL_EXAMPLES)
     add_subdirectory(examples)
 endif()
 if(PROJECT_IS_TOP_LEVEL AND BUILD_TESTING)

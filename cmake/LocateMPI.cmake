@@ -5,15 +5,19 @@
 #   ORIEL_MPI_INCLUDE_DIRS   the folders of MPI's headers that the compiler does not search anyway
 #   ORIEL_MPI_LIBRARY_DIRS   the same for MPI's libraries
 
-# FindMPI would keep the first MPI's libraries, while oshrun took the second one's launcher.
-if(ORIEL_CONFIGURED_MPICC)
-    find_program(wanted_mpicc NAMES "${MPI_C_COMPILER}" NO_CACHE)
-    if(NOT wanted_mpicc STREQUAL ORIEL_CONFIGURED_MPICC)
-        set(wanted "${MPI_C_COMPILER}")
+# FindMPI resolves a bare name only the first time, and the launcher is found from the path.
+if(MPI_C_COMPILER)
+    find_program(resolved_mpicc NAMES "${MPI_C_COMPILER}" NO_CACHE)
+    if(NOT resolved_mpicc)
+        message(FATAL_ERROR "MPI_C_COMPILER is '${MPI_C_COMPILER}', but there is no such program")
+    endif()
+    # FindMPI would keep the first MPI's libraries, while oshrun took the second one's launcher.
+    if(ORIEL_CONFIGURED_MPICC AND NOT resolved_mpicc STREQUAL ORIEL_CONFIGURED_MPICC)
         set(MPI_C_COMPILER "${ORIEL_CONFIGURED_MPICC}" CACHE FILEPATH "MPI compiler for C" FORCE)
         message(FATAL_ERROR "This build folder uses ${ORIEL_CONFIGURED_MPICC}. "
-                            "Build for ${wanted} in another folder.")
+                            "Build for ${resolved_mpicc} in another folder.")
     endif()
+    set(MPI_C_COMPILER "${resolved_mpicc}" CACHE FILEPATH "MPI compiler for C" FORCE)
 endif()
 
 # conda-forge's wrappers name a compiler that is seldom installed.

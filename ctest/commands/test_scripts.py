@@ -1,5 +1,6 @@
 """scripts/run and scripts/test."""
 
+import os
 import shutil
 from pathlib import Path
 
@@ -80,13 +81,17 @@ def test_test_runs_pytest_against_the_mpi_given(oriel, script):
     assert script("test", *chosen, "no_such_test").status != 0
 
 
-def test_a_build_folder_keeps_its_mpi(oriel, script, tmp_path):
+def test_a_build_folder_keeps_its_mpi_and_its_launcher(oriel, script, tmp_path):
     other = tmp_path / "other mpi" / "bin" / "mpicc"
     other.parent.mkdir(parents=True)
     other.symlink_to(oriel.mpicc)
     build = tmp_path / "build"
     configure = ["cmake", "-S", oriel.root, "-B", build, "-DORIEL_EXAMPLES=OFF"]
-    oriel.execute(*configure, f"-DMPI_C_COMPILER={oriel.mpicc}").ok()
+    mpicc = Path(oriel.mpicc)
+    on_path = {"PATH": f"{mpicc.parent}:{os.environ['PATH']}"}
+    for _ in range(2):  # FindMPI looks a bare name up only the first time
+        oriel.execute(*configure, f"-DMPI_C_COMPILER={mpicc.name}", env=on_path).ok()
+        assert oriel.mpiexec in oriel.execute(build / "bin" / "oshrun", "--help").ok().stdout
     result = script("test", "--mpi", "other mpi", env={"ORIEL_BUILD": build})
     assert result.status == 2 and "another folder" in " ".join(result.stderr.split())
 
