@@ -37,10 +37,10 @@ def pytest_configure():
 
 def is_wanted(config, item):
     path = item.callspec.params.get("path") if hasattr(item, "callspec") else None
-    if path and config.getoption("--path") not in (None, path):
+    if path and config.getoption("--path", None) not in (None, path):
         return False
     placed = item.get_closest_marker("one_host") or item.get_closest_marker("hosts")
-    return not config.getoption("--hosts") or (path and not placed)
+    return not config.getoption("--hosts", None) or (path and not placed)
 
 
 def pytest_collection_modifyitems(config, items):
@@ -58,7 +58,7 @@ def oriel(request):
     build = Path(os.environ.get("ORIEL_BUILD", ROOT / "build")).resolve()
     if not (build / "oriel-build.ini").exists():
         pytest.exit(f"no build of Oriel in {build}: run scripts/test, or set ORIEL_BUILD", 2)
-    return Oriel(build, request.config.getoption("--hosts"))
+    return Oriel(build, request.config.getoption("--hosts", None))
 
 
 @pytest.fixture(params=list(PATH_SETTINGS))
