@@ -75,7 +75,7 @@ def test_ratios_pair_the_rounds_and_misses_are_marked(oriel, tmp_path):
 def test_docs_get_the_worst_size_against_the_active_set_form_and_a_plot(oriel, tmp_path):
     pytest.importorskip("matplotlib")
     shutil.copytree(oriel.root / "scripts", tmp_path / "scripts")
-    (tmp_path / "docs" / "performance").mkdir(parents=True)
+    (tmp_path / "docs").mkdir()
     page = tmp_path / "docs" / "performance.md"
     picture = "![](performance/collectives.png)\n"
     page.write_text(f"Before\n<!-- bench: one-host -->\nstale\n<!-- end -->\n{picture}")

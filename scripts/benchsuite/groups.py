@@ -121,7 +121,7 @@ GROUPS = (
         _WITH_MPI,
         sizes=(8,),
         pes=(4, 16, 32, 64),
-        rounds=1,  # MPICH takes many seconds to start this many ranks on two cores.
+        rounds=1,  # Either MPI takes seconds to start this many ranks on two cores.
     ),
     _between_hosts(
         "hosts-rma", "Puts, gets and atomics", "rma", ("put", "get", "fetch_add"), NETWORK_SIZES

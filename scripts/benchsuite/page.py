@@ -42,5 +42,6 @@ def update(page: Path, results: Sequence[GroupResult], plots: Path) -> None:
 
     text = BLOCK.sub(render, page.read_text())
     for picture in PICTURE.findall(text):
+        (page.parent / picture).parent.mkdir(exist_ok=True)
         shutil.copyfile(plots / Path(picture).name, page.parent / picture)
     page.write_text(text)

@@ -73,6 +73,8 @@ def _cell(outcome: Outcome) -> str:
     is_ratio = target.rule in (Rule.FASTER, Rule.TIMES)
     text = _digits(outcome.figure) if is_ratio else quantity(outcome.figure, ours.unit)
     if outcome.met is False:
+        if is_ratio and text == f"{target.bound:g}":
+            text = f"{outcome.figure:.5g}"  # Rounding would hide the miss.
         text = f"**{text}, missed**"
     if other is None:
         return text
