@@ -22,7 +22,7 @@
 static bool checking;
 
 static bool wanted(void) {
-    return oriel_settings.check.given ? oriel_settings.check.value : oriel_lookouts_exist();
+    return oriel_settings.check.given ? oriel_settings.check.value : oriel_watches_exist();
 }
 
 char *oriel_check_line(struct oriel_site site) {

@@ -17,7 +17,7 @@ struct oriel_services {
     void (*attach)(enum oriel_hook_slot slot, const struct oriel_hook *hook);
     void (*call_continue)(struct oriel_call *call);
     bool (*progress)(void);
-    void (*watch)(struct oriel_lookout *watch, bool present);
+    void (*watch)(struct oriel_watch *watch, bool present);
     /* Start and end MPI for a user who calls it too. */
     int (*mpi_acquire)(int *argc, char ***argv, int required, int *provided);
     int (*mpi_release)(void);

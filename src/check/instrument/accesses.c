@@ -15,7 +15,7 @@ struct memo {
 
 typedef uint64_t cell_pair __attribute__((may_alias, aligned(CELL)));
 
-static struct oriel_lookout watch;
+static struct oriel_watch watch;
 static struct memo first_memos[MEMOS], second_memos[MEMOS];
 
 __attribute__((constructor(101))) static void enrol(void) {

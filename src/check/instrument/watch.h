@@ -25,7 +25,7 @@ struct oriel_access_note {
     oriel_cell before[2], after[2];
 };
 
-struct oriel_lookout {
+struct oriel_watch {
     _Alignas(64) struct oriel_span segments[2]; /* empty while the checker is off */
     oriel_cell *cells[2];
     uint64_t salt;
@@ -36,9 +36,9 @@ struct oriel_lookout {
 };
 
 /* The rest is the checker's side. */
-void oriel_lookout_enrol(struct oriel_lookout *watch, bool present);
-bool oriel_lookouts_exist(void);
-void oriel_lookouts_expire(void);
-void oriel_lookouts_cover_buffers(const void *start, size_t bytes);
+void oriel_watch_enrol(struct oriel_watch *watch, bool present);
+bool oriel_watches_exist(void);
+void oriel_watches_expire(void);
+void oriel_watches_cover_buffers(const void *start, size_t bytes);
 
 #endif

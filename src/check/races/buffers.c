@@ -33,7 +33,7 @@ static void drop(struct buffer *buffer) {
     free(buffer);
     if (--count) return;
     lowest = highest = NULL;
-    oriel_lookouts_cover_buffers(NULL, 0);
+    oriel_watches_cover_buffers(NULL, 0);
 }
 
 static struct buffer *find_in_use(enum oriel_use tree, const char *start, size_t bytes) {
@@ -64,7 +64,7 @@ static void keep(const struct oriel_use_entry *entry, const char *start, size_t 
     tsearch(buffer, &trees[entry->use], compare);
     if (!count++ || start < lowest) lowest = start;
     if (buffer->end > highest) highest = buffer->end;
-    oriel_lookouts_cover_buffers(lowest, highest - lowest);
+    oriel_watches_cover_buffers(lowest, highest - lowest);
 }
 
 void oriel_buffers_touch(const struct oriel_touch *touch, const void *address, size_t bytes) {

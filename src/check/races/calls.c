@@ -54,7 +54,7 @@ void oriel_races_unseen_sync(void) {
 void oriel_races_pointer_taken(void) {
     if (!oriel_history) return;
     oriel_history->pointers_taken = true;
-    if (!oriel_lookouts_exist()) oriel_history->unseen |= ORIEL_UNSEEN_FLAGS;
+    if (!oriel_watches_exist()) oriel_history->unseen |= ORIEL_UNSEEN_FLAGS;
     oriel_local_cover_mates();
 }
 

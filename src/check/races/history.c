@@ -101,7 +101,7 @@ void oriel_history_stop(void) {
     oriel_history = NULL;
     free(scratch);
     free(known_sites);
-    if (oriel_lookouts_exist())
+    if (oriel_watches_exist())
         (void)mmap(memory, mapped_bytes, PROT_READ | PROT_WRITE,
                    MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED | MAP_NORESERVE, -1, 0);
     else

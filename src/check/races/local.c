@@ -8,7 +8,7 @@
 
 enum { MOST_WATCHES = 256 };
 
-static struct oriel_lookout *watches[MOST_WATCHES];
+static struct oriel_watch *watches[MOST_WATCHES];
 static size_t watch_count;
 static pthread_mutex_t watches_mutex = PTHREAD_MUTEX_INITIALIZER;
 static bool watching, mates_covered;
@@ -103,7 +103,7 @@ static void set_span(struct oriel_span *span, const void *start, size_t bytes) {
     __atomic_store_n(&span->bytes, bytes, __ATOMIC_RELEASE);
 }
 
-static void cover_mates(struct oriel_lookout *watch) {
+static void cover_mates(struct oriel_watch *watch) {
     const char *lowest = NULL, *highest = NULL;
     for (int id = ORIEL_HEAP; id <= ORIEL_GLOBALS; id++) {
         const struct oriel_segment *segment = &oriel_segments[id];
@@ -116,7 +116,7 @@ static void cover_mates(struct oriel_lookout *watch) {
     set_span(&watch->mates, lowest, highest - lowest);
 }
 
-static void configure(struct oriel_lookout *watch) {
+static void configure(struct oriel_watch *watch) {
     watch->notice = notice;
     watch->cells_of = cells_of;
     for (int id = ORIEL_HEAP; id <= ORIEL_GLOBALS; id++) {
@@ -134,7 +134,7 @@ static void configure_all(void) {
     pthread_mutex_unlock(&watches_mutex);
 }
 
-void oriel_lookout_enrol(struct oriel_lookout *watch, bool present) {
+void oriel_watch_enrol(struct oriel_watch *watch, bool present) {
     pthread_mutex_lock(&watches_mutex);
     for (size_t i = 0; i < watch_count; i++)
         if (watches[i] == watch) watches[i] = watches[--watch_count];
@@ -145,16 +145,16 @@ void oriel_lookout_enrol(struct oriel_lookout *watch, bool present) {
     pthread_mutex_unlock(&watches_mutex);
 }
 
-bool oriel_lookouts_exist(void) { return watch_count; }
+bool oriel_watches_exist(void) { return watch_count; }
 
-void oriel_lookouts_expire(void) {
+void oriel_watches_expire(void) {
     static uint64_t sequence;
     if (!watch_count) return;
     sequence = sequence * 6364136223846793005U + 1442695040888963407U;
     for (size_t i = 0; i < watch_count; i++) watches[i]->salt = (sequence ^ sequence >> 32) | 1;
 }
 
-void oriel_lookouts_cover_buffers(const void *start, size_t bytes) {
+void oriel_watches_cover_buffers(const void *start, size_t bytes) {
     for (size_t i = 0; i < watch_count; i++) set_span(&watches[i]->buffers, start, bytes);
 }
 

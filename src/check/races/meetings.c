@@ -109,7 +109,7 @@ void oriel_races_free(struct oriel_site site, struct oriel_place place, size_t b
 }
 
 void oriel_races_poison(size_t offset, size_t bytes, bool poisoned) {
-    if (!oriel_history || !oriel_lookouts_exist()) return;
+    if (!oriel_history || !oriel_watches_exist()) return;
     oriel_cell *cells = oriel_cells(oriel_job.pe, (struct oriel_place){ORIEL_HEAP, 0});
     size_t size = sizeof *cells;
     for (size_t i = (offset + size - 1) / size; i < (offset + bytes) / size; i++)

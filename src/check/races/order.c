@@ -38,7 +38,7 @@ static struct sweep sweeps[SWEEPS];
 
 static oriel_time tick(void) {
     published = false;
-    oriel_lookouts_expire();
+    oriel_watches_expire();
     return ++clocks[oriel_job.pe];
 }
 
@@ -106,7 +106,7 @@ oriel_record_id oriel_order_issue(const struct oriel_operation *operation) {
     if (published && operation->complete && !operation->obeys_fence) tick();
     if (operation->obeys_fence && !published) {
         published = true;
-        oriel_lookouts_expire();
+        oriel_watches_expire();
     }
     oriel_time now = clocks[oriel_job.pe];
     uint32_t site = oriel_site_share(operation->site);
