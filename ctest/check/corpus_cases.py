@@ -1,0 +1,42 @@
+"""The wrong programs, and what is expected of a report."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+CORPUS = Path(__file__).parent / "corpus"
+
+
+class Case:
+    """Reads the comments that corpus.h describes."""
+
+    def __init__(self, source):
+        self.source = source
+        text = source.read_text()
+        self.says = re.findall(r"^// says: (.*)", text, re.M)
+        self.flags = " ".join(re.findall(r"^// flags: (.*)", text, re.M)).split()
+        self.pes = int((re.findall(r"^// pes: (.*)", text, re.M) or [2])[0])
+        self.shows_under_chaos = "\n// chaos\n" in text
+        self.lines = {n for n, line in enumerate(text.splitlines(), 1) if line.endswith("// <-")}
+
+    def compile(self, oriel):
+        if "--check" in self.flags and oriel.sanitize:
+            pytest.skip("oshcc --check cannot be combined with a sanitizer")
+        return oriel.compile(self.source, "-pthread", *self.flags)
+
+    def expect_report(self, result):
+        assert result.status != 0, str(result)
+        assert re.search(r"^oriel: PE \d+: \w+: ", result.stderr, re.M), str(result)
+        for words in self.says:
+            assert words in result.stderr, str(result)
+        named = re.findall(rf"\b{self.source.name}:(\d+)", result.stderr)
+        assert set(map(int, named)) >= self.lines, str(result)
+
+
+def case(name):
+    return Case(CORPUS / f"{name}.c")
+
+
+def expect_silence(result):
+    assert "oriel:" not in result.ok().stderr, str(result)
