@@ -8,6 +8,7 @@ target_sources(oriel_objects PRIVATE
 # What `oshcc --check` links. It is static, since a program calls it for every load and store.
 add_library(oriel_check STATIC instrument/accesses.c instrument/atomics.c instrument/libc.c)
 oriel_compile_as_library(oriel_check)
+target_compile_options(oriel_check PRIVATE -O2 -falign-functions=64)
 if(ORIEL_SANITIZE)
     target_compile_options(oriel_check PRIVATE -fno-sanitize=all)
 endif()

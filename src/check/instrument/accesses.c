@@ -74,6 +74,7 @@ static __attribute__((noinline)) void ask(const void *address, const void *calle
     if (cells && regular) {
         uint64_t before = load_cells(cells, bytes);
         uint64_t key = key_of(caller, watch.salt, address, bytes, before);
+        first_memos[key % MEMOS] = *second_memo(key);
         if (follow(second_memo(key), key, cells, bytes, before)) return;
     }
     struct oriel_access_note note = {
@@ -87,28 +88,37 @@ static __attribute__((noinline)) void ask(const void *address, const void *calle
 
 static __attribute__((noinline)) void ask_elsewhere(const void *address, const void *caller,
                                                     size_t bytes, bool writes) {
-    oriel_cell *cells = watch.cells_of(address);
+    oriel_cell *cells = holds(&watch.mates, address) ? watch.cells_of(address) : NULL;
     if (cells || holds(&watch.buffers, address)) ask(address, caller, bytes, writes, cells);
 }
 
-INLINE bool try_segment(int segment, const void *address, const void *caller, size_t bytes,
-                        bool writes) {
-    size_t offset = (uintptr_t)address - watch.segments[segment].start;
-    if (__builtin_expect(offset >= watch.segments[segment].bytes, false)) return false;
-    oriel_cell *cells = (void *)((char *)watch.cells[segment] + offset / CELL * CELL);
-    if (__builtin_expect(offset % (bytes < CELL ? bytes : CELL) == 0, true)) {
-        uint64_t before = load_cells(cells, bytes);
-        uint64_t key = key_of(caller, watch.salt, address, bytes, before);
-        if (follow(&first_memos[key % MEMOS], key, cells, bytes, before)) return true;
+INLINE void note_symmetric(int segment, size_t offset, const void *address, const void *caller,
+                           size_t bytes, bool writes) {
+    char *first = (char *)watch.cells[segment];
+    if (__builtin_expect(offset % (bytes < CELL ? bytes : CELL) != 0, false)) {
+        ask(address, caller, bytes, writes, NULL);
+        return;
     }
-    ask(address, caller, bytes, writes, cells);
-    return true;
+    oriel_cell *cells = (void *)(first + (bytes < CELL ? offset / CELL * CELL : offset));
+    if (!writes &&
+        __builtin_expect(cells[0] >= watch.fresh && cells[bytes > CELL] >= watch.fresh, true))
+        return;
+    uint64_t before = load_cells(cells, bytes);
+    uint64_t key = key_of(caller, watch.salt, address, bytes, before);
+    if (!follow(&first_memos[key % MEMOS], key, cells, bytes, before))
+        ask(address, caller, bytes, writes, cells);
 }
 
 INLINE void note(const void *address, const void *caller, size_t bytes, bool writes) {
-    if (try_segment(0, address, caller, bytes, writes)) return;
-    if (try_segment(1, address, caller, bytes, writes)) return;
-    if (__builtin_expect(holds(&watch.buffers, address) || holds(&watch.mates, address), false))
+    size_t offset = (uintptr_t)address - watch.segments[0].start;
+    if (__builtin_expect(offset < watch.segments[0].bytes, true)) {
+        note_symmetric(0, offset, address, caller, bytes, writes);
+        return;
+    }
+    offset = (uintptr_t)address - watch.segments[1].start;
+    if (__builtin_expect(offset < watch.segments[1].bytes, true))
+        note_symmetric(1, offset, address, caller, bytes, writes);
+    else if (__builtin_expect(watch.elsewhere, false))
         ask_elsewhere(address, caller, bytes, writes);
 }
 

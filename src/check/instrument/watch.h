@@ -9,6 +9,9 @@
 /* The state of four bytes of symmetric memory: see check/races/history.h. */
 typedef uint32_t oriel_cell;
 
+/* Set in a cell whose last change was a load or a store by its owner. */
+#define ORIEL_BY_OWNER (UINT32_C(1) << 31)
+
 struct oriel_span {
     uintptr_t start;
     size_t bytes;
@@ -29,6 +32,8 @@ struct oriel_watch {
     _Alignas(64) struct oriel_span segments[2]; /* empty while the checker is off */
     oriel_cell *cells[2];
     uint64_t salt;
+    oriel_cell fresh; /* a cell this high has been accessed since the PE last synchronized */
+    bool elsewhere;   /* either of the next two is in use */
     struct oriel_span buffers; /* holds all private buffers of incomplete calls */
     struct oriel_span mates;   /* holds all that shmem_ptr can return */
     void (*notice)(struct oriel_access_note *note);

@@ -72,7 +72,7 @@ void oriel_buffers_touch(const struct oriel_touch *touch, const void *address, s
     if (!record) return;
     struct oriel_use_entry entry = {.record = touch->record, .use = touch->use};
     const struct buffer *other = find_conflict(address, bytes, touch->use);
-    if (other && touch->repeats != ORIEL_REPEATS_HARMLESS)
+    if (other && (touch->repeats != ORIEL_REPEATS_HARMLESS || other->entry.use != ORIEL_USE_WRITE))
         oriel_explain_buffer_race(other->start, &other->entry, &entry);
     if (!record->completed) keep(&entry, address, bytes);
 }

@@ -153,8 +153,7 @@ static void touch_put_target(const struct oriel_transfer *put, struct oriel_touc
 }
 
 static bool repeats_last_get(const struct oriel_transfer *get) {
-    bool same = get->call.site.caller == last_get.call.site.caller &&
-                get->local == last_get.local && get->target.address == last_get.target.address &&
+    bool same = get->local == last_get.local && get->target.address == last_get.target.address &&
                 get->target.pe == last_get.target.pe && get->block_bytes == last_get.block_bytes;
     last_get = *get;
     return same;

@@ -5,6 +5,7 @@
 #include "core/errors.h"
 #include "core/host_memory.h"
 #include "core/wait.h"
+#include "platform/platform.h"
 
 #include <sched.h>
 #include <stdlib.h>
@@ -17,6 +18,7 @@ enum {
     SITE_BYTES = 16 << 20,
     KNOWN_SITES = 1 << 17,
     SECTION_ALIGNMENT = 1 << 16,
+    TWINS = 1024,
     SPINS = 200,
     YIELDS = 2000,
 };
@@ -32,7 +34,8 @@ union slot {
 
 struct shared_site {
     uintptr_t offset;
-    char names[]; /* the routine, then the module's path */
+    uint64_t line_hash; /* 0 until it is needed */
+    char names[];       /* the routine, then the module's path */
 };
 
 struct known_site {
@@ -48,6 +51,7 @@ static union slot *slots;
 static uint32_t slot_count;
 static struct oriel_use_entry *scratch;
 static size_t longest_state;
+static oriel_cell twins[TWINS]; /* this PE's recent states, by a hash of their entries */
 static struct known_site *known_sites;
 static size_t known_site_count;
 static _Thread_local bool locked_here;
@@ -85,6 +89,7 @@ bool oriel_history_start(const struct oriel_call *call) {
     scratch = oriel_allocate(longest_state + 1, sizeof *scratch);
     known_sites = oriel_allocate(KNOWN_SITES, sizeof *known_sites);
     known_site_count = 0;
+    memset(twins, 0, sizeof twins);
     if (oriel_job.pe == 0) {
         oriel_history->next_record = 1;
         oriel_history->next_state = ORIEL_FIRST_STATE;
@@ -171,12 +176,35 @@ static void forget_oldest_state(void) {
     oriel_history->first_state += oldest->header.count + 1;
 }
 
+static bool same_entry(const struct oriel_use_entry *a, const struct oriel_use_entry *b) {
+    return a->record == b->record && a->use == b->use && a->bytes == b->bytes &&
+           a->at_target == b->at_target && !memcmp(&a->seen, &b->seen, sizeof a->seen);
+}
+
+static bool holds_entries(oriel_cell state, const struct oriel_use_entry *entries, size_t count) {
+    if (!oriel_state_remembered(state) || slot_at(state)->header.count != count) return false;
+    for (uint32_t i = 0; i < count; i++)
+        if (!same_entry(&slot_at(state + 1 + i)->entry, &entries[i])) return false;
+    return true;
+}
+
+static oriel_cell *twin_of(const struct oriel_use_entry *entries, size_t count) {
+    uint64_t hash = 0;
+    for (size_t i = 0; i < count; i++)
+        hash = (hash + entries[i].record * 256 + entries[i].bytes * 8 + entries[i].use) *
+               0x9e3779b97f4a7c15;
+    return &twins[(hash >> 32) % TWINS];
+}
+
+/* Equal states are made once, or a loop that alternates between two would never repeat a step. */
 oriel_cell oriel_state_add(const struct oriel_use_entry *entries, size_t count) {
+    oriel_cell *twin = twin_of(entries, count);
+    if (holds_entries(*twin, entries, count)) return *twin;
     if (count > longest_state) {
         oriel_history->first_record = oriel_history->next_record;
         return 0;
     }
-    if (oriel_history->next_state > UINT32_MAX - slot_count) {
+    if (oriel_history->next_state > ORIEL_BY_OWNER - slot_count) {
         oriel_zero_shared_pages(cells, all_cell_bytes());
         oriel_history->next_state = ORIEL_FIRST_STATE;
         oriel_history_settle();
@@ -187,7 +215,7 @@ oriel_cell oriel_state_add(const struct oriel_use_entry *entries, size_t count) 
     slot_at(state)->header.count = count;
     for (uint32_t i = 0; i < count; i++) slot_at(state + 1 + i)->entry = entries[i];
     oriel_history->next_state += count + 1;
-    return state;
+    return *twin = state;
 }
 
 void oriel_history_settle(void) {
@@ -231,4 +259,18 @@ char *oriel_shared_site_line(uint32_t site) {
     const struct shared_site *shared = (const void *)(sites + site);
     const char *module = shared->names + strlen(shared->names) + 1;
     return oriel_line_of_code((struct oriel_code){module, shared->offset});
+}
+
+static uint64_t line_hash(uint32_t site) {
+    struct shared_site *shared = (void *)(sites + site);
+    if (!shared->line_hash) {
+        char *line = oriel_shared_site_line(site);
+        shared->line_hash = oriel_hash_bytes(0, line, strlen(line));
+        free(line);
+    }
+    return shared->line_hash;
+}
+
+bool oriel_shared_sites_alike(uint32_t a, uint32_t b) {
+    return a == b || line_hash(a) == line_hash(b);
 }

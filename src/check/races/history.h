@@ -113,4 +113,7 @@ uint32_t oriel_site_share(struct oriel_site site);
 const char *oriel_shared_site_routine(uint32_t site);
 char *oriel_shared_site_line(uint32_t site);
 
+/* Whether they have one line, as the copies of a call in an unrolled loop do. Slow at first. */
+bool oriel_shared_sites_alike(uint32_t a, uint32_t b);
+
 #endif

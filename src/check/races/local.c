@@ -73,6 +73,7 @@ static void record_access(struct oriel_access_note *note, struct oriel_site site
     struct oriel_touch touch = {.record = oriel_order_issue(&operation),
                                 .use = use,
                                 .at_target = operation.obeys_fence,
+                                .by_owner = operation.target == oriel_job.pe,
                                 .block_bytes = note->bytes,
                                 .blocks = 1};
     const oriel_cell *cells = symmetric ? oriel_cells(operation.target, place) : NULL;
@@ -114,6 +115,7 @@ static void cover_mates(struct oriel_watch *watch) {
         }
     }
     set_span(&watch->mates, lowest, highest - lowest);
+    watch->elsewhere = true;
 }
 
 static void configure(struct oriel_watch *watch) {
@@ -140,6 +142,7 @@ void oriel_watch_enrol(struct oriel_watch *watch, bool present) {
         if (watches[i] == watch) watches[i] = watches[--watch_count];
     if (present && watch_count < MOST_WATCHES) {
         watch->salt = watch_count ? watches[0]->salt : 1;
+        watch->fresh = UINT32_MAX;
         configure(watches[watch_count++] = watch);
     }
     pthread_mutex_unlock(&watches_mutex);
@@ -151,11 +154,17 @@ void oriel_watches_expire(void) {
     static uint64_t sequence;
     if (!watch_count) return;
     sequence = sequence * 6364136223846793005U + 1442695040888963407U;
-    for (size_t i = 0; i < watch_count; i++) watches[i]->salt = (sequence ^ sequence >> 32) | 1;
+    for (size_t i = 0; i < watch_count; i++) {
+        watches[i]->salt = (sequence ^ sequence >> 32) | 1;
+        watches[i]->fresh = oriel_history->next_state | ORIEL_BY_OWNER;
+    }
 }
 
 void oriel_watches_cover_buffers(const void *start, size_t bytes) {
-    for (size_t i = 0; i < watch_count; i++) set_span(&watches[i]->buffers, start, bytes);
+    for (size_t i = 0; i < watch_count; i++) {
+        set_span(&watches[i]->buffers, start, bytes);
+        watches[i]->elsewhere = bytes || mates_covered;
+    }
 }
 
 /* A forked child is no PE. Its copy of the watches may not be private yet, so they stay. */

@@ -62,7 +62,8 @@ static bool replaces(struct side old, struct side fresh, bool ordered) {
 
 static bool repeats(struct side old, struct side fresh) {
     return old.entry->use == ORIEL_USE_WRITE && fresh.entry->use == ORIEL_USE_WRITE &&
-           old.record->pe == fresh.record->pe && old.record->site == fresh.record->site;
+           old.record->pe == fresh.record->pe &&
+           oriel_shared_sites_alike(old.record->site, fresh.record->site);
 }
 
 static bool same_but_for_bytes(const struct oriel_use_entry *a, const struct oriel_use_entry *b) {
@@ -70,11 +71,11 @@ static bool same_but_for_bytes(const struct oriel_use_entry *a, const struct ori
            !a->seen.stamps[0];
 }
 
-/* Further reads by a PE that has not synchronized since its last one tell nothing new. */
+/* A read tells nothing new if its PE has not synchronized since it last accessed the bytes. */
 static bool already_read(struct side old, struct side fresh) {
-    return fresh.entry->use == ORIEL_USE_READ && old.entry->use == ORIEL_USE_READ &&
+    return fresh.entry->use == ORIEL_USE_READ && old.entry->use <= ORIEL_USE_WRITE &&
            old.record->pe == fresh.record->pe && fresh.record->completed &&
-           old.record->completed == fresh.record->completed &&
+           old.record->issued == fresh.record->issued && old.record->completed &&
            !(fresh.entry->bytes & ~old.entry->bytes);
 }
 
@@ -116,6 +117,7 @@ static oriel_cell take_step(const struct oriel_touch *touch, oriel_cell state, u
 static oriel_cell next_state(const struct oriel_touch *touch, oriel_cell state, unsigned bytes,
                              size_t cell_offset) {
     if (state == ORIEL_POISON) return state;
+    state &= ~ORIEL_BY_OWNER;
     if (!oriel_state_remembered(state)) state = 0;
     unsigned manner = bytes | touch->use << CELL | touch->at_target << 8 | touch->repeats << 9;
     struct step *step = &steps[(state + touch->record * 37 + manner * 11) % STEPS];
@@ -124,7 +126,7 @@ static oriel_cell next_state(const struct oriel_touch *touch, oriel_cell state, 
         oriel_cell to = take_step(touch, state, bytes, cell_offset);
         *step = (struct step){touch->record, state, to, manner};
     }
-    return step->to;
+    return touch->by_owner && bytes == ALL_BYTES ? step->to | ORIEL_BY_OWNER : step->to;
 }
 
 /* Changes the cells that start the range and hold `from`, and counts them. */
@@ -172,7 +174,7 @@ static oriel_cell observed(oriel_cell state, unsigned bytes, int pe, struct orie
                            size_t size, const struct oriel_site *waiter) {
     size_t count;
     bool changed = false;
-    struct oriel_use_entry *entries = oriel_state_read(state, &count);
+    struct oriel_use_entry *entries = oriel_state_read(state & ~ORIEL_BY_OWNER, &count);
     for (struct oriel_use_entry *entry = entries; entry < entries + count; entry++) {
         if (!(entry->bytes & bytes) || is_read(entry->use) || entry->use == ORIEL_USE_LOCK_HOLD)
             continue;

@@ -11,7 +11,7 @@ enum oriel_repeats { ORIEL_REPEATS_RACE, ORIEL_REPEATS_ASK, ORIEL_REPEATS_HARMLE
 struct oriel_touch {
     oriel_record_id record;
     enum oriel_use use;
-    bool at_target;
+    bool at_target, by_owner;
     enum oriel_repeats repeats;
     int pe;
     struct oriel_place place;
