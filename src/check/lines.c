@@ -88,6 +88,7 @@ char *oriel_source_name(const char *symbol) {
     char *name = oriel_format("%s", symbol), *dot;
     while ((dot = strrchr(name, '.')) && dot[1 + strspn(dot + 1, "0123456789")] == '\0')
         *dot = '\0';
-    if (dot) memmove(name, dot + 1, strlen(dot));
-    return name;
+    char *last_part = oriel_format("%s", dot ? dot + 1 : name);
+    free(name);
+    return last_part;
 }

@@ -1,5 +1,5 @@
 /* Turns addresses and symbols into the program's own words, with the tools of GNU binutils. The
- * texts are for a report that ends the job, and are never freed. */
+ * texts are allocated, and a report that ends the job need not free them. */
 #ifndef ORIEL_CHECK_LINES_H
 #define ORIEL_CHECK_LINES_H
 

@@ -87,5 +87,8 @@ void oriel_buffers_tidy(void) {
 }
 
 void oriel_buffers_stop(void) {
-    while (newest) drop(newest);
+    for (struct buffer *buffer = newest, *older; buffer; buffer = older) {
+        older = buffer->older;
+        drop(buffer);
+    }
 }

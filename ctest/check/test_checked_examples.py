@@ -1,0 +1,55 @@
+"""The conformance suite and the examples raise no report, and pass under chaos."""
+
+import re
+
+import pytest
+
+pytestmark = pytest.mark.once
+
+# The suite's "leniency" is left out, since it does what the standard forbids.
+TOPICS = "queries heap transfers ordering atomics locks waits contexts teams collectives"
+EXAMPLES = {
+    "apps/hybrid_mpi": "",
+    "apps/integer_sort": "--keys 12 --rounds 1",
+    "apps/primes": "",
+    "apps/task_counter": "--tasks 30 --steps 100 --rounds 1",
+    "apps/mandelbrot": "--width 48 --height 32 --iterations 60 --job 250 --rounds 1",
+    "apps/isx": "--key-bits 12 --rounds 1",
+    "benchmarks/stencil": "--sizes 1k --ms 1",
+}
+SMALL = {"OMP_NUM_THREADS": 2, "OMP_WAIT_POLICY": "passive", "ORIEL_WORKERS": 2}
+BOTH = ["--check", "--chaos=1"]
+
+
+def expect_no_report(result):
+    assert not re.search(r"^oriel: (?!.*(chaos seed|warning))", result.ok().stderr, re.M)
+
+
+def needs_tasks(oriel):
+    if not list((oriel.build / "lib").glob("liboriel_tasks.*")):
+        pytest.skip("this build has no tasks")
+
+
+def test_conformance_suite(oriel):
+    sources = sorted((oriel.root / "ctest/api/programs/suite").glob("*.c"))
+    suite = oriel.compile(*sorted(sources, key=lambda source: source.name != "main.c"))
+    expect_no_report(oriel.run(suite, *TOPICS.split(), pes=3, options=BOTH))
+
+
+@pytest.mark.parametrize("name", EXAMPLES)
+def test_example(oriel, name):
+    if name == "apps/isx":
+        needs_tasks(oriel)
+    flags = ["-fopenmp", "-lm", *([] if oriel.sanitize else ["--check"])]
+    program = oriel.compile(f"examples/{name}.c", *flags)
+    expect_no_report(oriel.run(program, *EXAMPLES[name].split(), options=BOTH, env=SMALL))
+
+
+def test_bugs_among_tasks_are_found(oriel):
+    needs_tasks(oriel)
+    program = oriel.compile("ctest/check/programs/task_bugs.c")
+    expect_no_report(oriel.run(program, "none", options=BOTH, env=SMALL))
+    for bug in ("race", "deadlock"):
+        result = oriel.run(program, bug, options=["--check"], env=SMALL, timeout=20)
+        assert result.status != 0 and f": {bug}" in result.stderr, str(result)
+        assert "task_bugs.c:" in result.stderr, str(result)
