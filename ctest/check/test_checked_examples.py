@@ -11,7 +11,7 @@ TOPICS = "queries heap transfers ordering atomics locks waits contexts teams col
 EXAMPLES = {
     "apps/hybrid_mpi": "",
     "apps/integer_sort": "--keys 12 --rounds 1",
-    "apps/primes": "",
+    "apps/primes": "100000",
     "apps/task_counter": "--tasks 30 --steps 100 --rounds 1",
     "apps/mandelbrot": "--width 48 --height 32 --iterations 60 --job 250 --rounds 1",
     "apps/isx": "--key-bits 12 --rounds 1",

@@ -34,6 +34,10 @@ void oriel_check_overrun(struct oriel_site site, const char *argument, struct or
     if (checking && bytes < SIZE_MAX / 2) oriel_objects_check(site, argument, place, bytes);
 }
 
+void oriel_check_adopt_thread(bool runs_tasks) {
+    if (checking) oriel_deadlock_adopt_thread(runs_tasks);
+}
+
 void oriel_check_pointer_taken(void) {
     if (!oriel_hooks[ORIEL_HOOK_CHECK]) return;
     oriel_races_pointer_taken();

@@ -1,5 +1,6 @@
 #include "core/progress.h"
 
+#include "check/check.h"
 #include "contexts/batch.h"
 #include "contexts/inbox.h"
 #include "core/hooks.h"
@@ -102,6 +103,7 @@ static void linger(void) {
 }
 
 static void *serve(void *unused) {
+    oriel_check_adopt_thread(false);
     (void)unused;
     oriel_platform_precise_sleep();
     uint64_t idle_ns = 3000; /* follows the 20th percentile of the polls that come after a sleep */

@@ -1,5 +1,6 @@
 #include "core/services.h"
 
+#include "check/check.h"
 #include "contexts/route.h"
 #include "core/errors.h"
 #include "core/lifecycle.h"
@@ -24,6 +25,7 @@ static const struct oriel_services services = {
     .call_continue = oriel_call_continue,
     .progress = oriel_progress,
     .watch = oriel_watch_enrol,
+    .adopt_thread = oriel_check_adopt_thread,
     .mpi_acquire = oriel_start_mpi_for_user,
     .mpi_release = mpi_release,
     .mpi_released = oriel_mpi_user_finalized,

@@ -18,6 +18,7 @@ struct oriel_services {
     void (*call_continue)(struct oriel_call *call);
     bool (*progress)(void);
     void (*watch)(struct oriel_watch *watch, bool present);
+    void (*adopt_thread)(bool runs_tasks);
     /* Start and end MPI for a user who calls it too. */
     int (*mpi_acquire)(int *argc, char ***argv, int required, int *provided);
     int (*mpi_release)(void);

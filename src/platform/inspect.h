@@ -32,7 +32,6 @@ struct oriel_thread {
         ORIEL_THREAD_BUSY,    /* runs, or may wake by itself */
         ORIEL_THREAD_PARKED,  /* sleeps until another thread wakes it */
         ORIEL_THREAD_POLLING, /* sleeps on file descriptors */
-        ORIEL_THREAD_HELPER,  /* has a name that starts with "oriel:" */
     } state;
     uint64_t wakings;
 };

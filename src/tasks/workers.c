@@ -71,6 +71,7 @@ static void forget(struct oriel_fiber *left, void *argument) { (void)left, (void
 
 static void *work(void *argument) {
     struct oriel_worker *worker = argument;
+    oriel_core->adopt_thread(true);
     worker->idle = false;
     oriel_overflow_watch_thread();
     oriel_worker_context_create(worker);

@@ -13,6 +13,8 @@ void oriel_deadlock_prepare(void);
 bool oriel_deadlock_start(const struct oriel_call *call, bool program_uses_mpi);
 void oriel_deadlock_stop(void);
 
+void oriel_deadlock_adopt_thread(bool runs_tasks);
+
 void oriel_deadlock_pause(const struct oriel_wait *wait);
 void oriel_deadlock_resume(const struct oriel_wait *wait);
 

@@ -17,7 +17,7 @@
 /* A longer silence means that the process was stopped, as by a debugger. */
 #define LONGEST_GAP_NS UINT64_C(2000000000)
 
-enum { MOST_WAITERS = 1024, MOST_LIBRARY_THREADS = 256 };
+enum { MOST_WAITERS = 1024, MOST_LIBRARY_THREADS = 4096 };
 
 struct waiter {
     const struct oriel_wait *wait;
@@ -38,7 +38,10 @@ static bool posted;
 
 static struct oriel_thread *threads_before;
 static size_t count_before;
-static long library_threads[MOST_LIBRARY_THREADS];
+static struct {
+    long id;
+    bool runs_tasks;
+} library_threads[MOST_LIBRARY_THREADS];
 static size_t library_thread_count;
 
 static size_t board_bytes(void) { return sizeof *board + oriel_job.npes * sizeof *board->postings; }
@@ -47,11 +50,26 @@ static void lock_board(void) {
     while (atomic_exchange(&board->locked, true)) oriel_sleep_ns(100000);
 }
 
-static bool is_library_thread(const struct oriel_thread *thread) {
+/* A worker may be running a task, unless the task library says that all are blocked. */
+static bool is_harmless(long thread, bool tasks_blocked) {
     for (size_t i = 0; i < library_thread_count; i++)
-        if (library_threads[i] == thread->id) return true;
-    return thread->state == ORIEL_THREAD_HELPER;
+        if (library_threads[i].id == thread) return tasks_blocked || !library_threads[i].runs_tasks;
+    return false;
 }
+
+static void adopt(long thread, bool runs_tasks) {
+    pthread_mutex_lock(&mutex);
+    size_t at = 0;
+    while (at < library_thread_count && library_threads[at].id != thread) at++;
+    if (at < MOST_LIBRARY_THREADS) {
+        library_threads[at].id = thread;
+        library_threads[at].runs_tasks |= runs_tasks;
+        if (at == library_thread_count) library_thread_count++;
+    }
+    pthread_mutex_unlock(&mutex);
+}
+
+void oriel_deadlock_adopt_thread(bool runs_tasks) { adopt(oriel_inspect_thread_id(), runs_tasks); }
 
 void oriel_deadlock_prepare(void) {
     free(threads_before);
@@ -61,13 +79,12 @@ void oriel_deadlock_prepare(void) {
 bool oriel_deadlock_start(const struct oriel_call *call, bool program_uses_mpi) {
     size_t count;
     struct oriel_thread *threads = oriel_inspect_threads(&count);
-    for (size_t i = 0; i < count && library_thread_count < MOST_LIBRARY_THREADS; i++) {
+    for (size_t i = 0; i < count; i++) {
         bool is_new = true;
         for (size_t old = 0; old < count_before; old++)
             is_new &= threads_before[old].id != threads[i].id;
         bool serves_mpi = program_uses_mpi && threads[i].state == ORIEL_THREAD_POLLING;
-        if ((is_new || serves_mpi) && !is_library_thread(&threads[i]))
-            library_threads[library_thread_count++] = threads[i].id;
+        if (is_new || serves_mpi) adopt(threads[i].id, false);
     }
     free(threads);
     board = oriel_host_memory(call, board_bytes());
@@ -99,9 +116,12 @@ static bool others_are_parked(void) {
     size_t count;
     struct oriel_thread *threads = oriel_inspect_threads(&count);
     bool parked = count || oriel_job.thread_level == SHMEM_THREAD_SINGLE;
+    bool tasks_blocked = false;
+    for (size_t i = 0; i < waiter_count; i++)
+        tasks_blocked |= waiters[i].wait->call->kind == ORIEL_CALL_TASKS;
     uint64_t wakings = 0;
     for (const struct oriel_thread *thread = threads; count--; thread++) {
-        if (is_waiter(thread->id) || is_library_thread(thread)) continue;
+        if (is_waiter(thread->id) || is_harmless(thread->id, tasks_blocked)) continue;
         parked &= thread->state == ORIEL_THREAD_PARKED;
         wakings += thread->wakings + (uint64_t)thread->id;
     }

@@ -43,11 +43,10 @@ static void read_system_call(struct oriel_thread *thread) {
 }
 
 static void read_status(struct oriel_thread *thread) {
-    static const char name[] = "Name:\toriel:", switches[] = "voluntary_ctxt_switches:";
+    static const char switches[] = "voluntary_ctxt_switches:";
     FILE *file = open_file(thread->id, "status");
     if (!file) return;
     for (char line[256]; fgets(line, sizeof line, file);) {
-        if (!strncmp(line, name, strlen(name))) thread->state = ORIEL_THREAD_HELPER;
         if (!strncmp(line, switches, strlen(switches)))
             thread->wakings = strtoull(line + strlen(switches), NULL, 10);
     }
