@@ -25,12 +25,12 @@ def test_thread_level_with_no_progress_thread(oriel, level):
 @pytest.mark.sanitize
 def test_remote_access_from_many_threads(oriel, path):
     rounds = 100 if path == "direct" and not oriel.host_shape else 2
-    oriel.run(program(oriel, "stress"), rounds, path=path).ok()
+    oriel.run(program(oriel, "stress"), rounds, path=path, timeout=180).ok()
 
 
 @pytest.mark.hosts
 def test_remote_access_from_many_threads_across_hosts(oriel):
-    oriel.run(program(oriel, "stress"), 2, hosts=(1, 1)).ok()
+    oriel.run(program(oriel, "stress"), 2, hosts=(1, 1), timeout=180).ok()
 
 
 def test_communication_takes_no_lock(oriel, path):
