@@ -1,5 +1,3 @@
 foreach(folder apps benchmarks benchmarks/tasks benchmarks/threads tutorial)
-    if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt")
-        add_subdirectory(${folder})
-    endif()
+    add_subdirectory(${folder})
 endforeach()

@@ -1,5 +1,3 @@
 foreach(folder api core direct platform messages check tasks profile)
-    if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt")
-        add_subdirectory(${folder})
-    endif()
+    add_subdirectory(${folder})
 endforeach()

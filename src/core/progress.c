@@ -18,7 +18,7 @@ enum {
     MAX_POLLERS = 4,
     OPERATIONS_A_POLL = 8,
     ATTENTIVE_POLLS = 8,
-    IDLE_TICK_NS = 2000000, /* waking costs up to 40 microseconds in a virtual machine */
+    IDLE_TICK_NS = 2700000, /* waking costs up to 40 microseconds in a virtual machine */
     ALERT_TICK_NS = 400000,
     ALERT_TICKS = 3,
     LINGER_NS = 150000,
