@@ -90,7 +90,7 @@ TYPED_FIELDS = {
     "cond": "*({T} *)c->cond",
 }
 
-TYPED_NAME = re.compile(rf"shmem_(ctx_)?({'|'.join(C_TYPES)})_(\w+)")
+TYPED_NAME = re.compile(rf"shmemx?_(ctx_)?({'|'.join(C_TYPES)})_(\w+)")
 SIZED_NAME = re.compile(r"shmem_(ctx_)?([a-z]+?)(mem|\d+)(\w*)")
 
 
@@ -104,6 +104,8 @@ def kind(c_type):
 
 def typed_forms(binding, name, stem, c_type):
     """The ways to call a typed routine in a binding: (callee, element type, source's qualifier)."""
+    if binding == "pshmem" and name.startswith("shmemx_"):
+        return
     if binding in ("shmem", "pshmem"):
         yield binding + name.removeprefix("shmem"), c_type, "const "
         return

@@ -14,7 +14,7 @@ static inline uint64_t scramble(uint64_t x) {
 
 static inline uint64_t draw_below(uint64_t *seed, uint64_t limit) {
     *seed = scramble(*seed);
-    return *seed % limit;
+    return limit > 1 ? *seed % limit : 0;
 }
 
 /* From 1 to 2^bits, with each order of magnitude as likely as another. */

@@ -10,6 +10,7 @@
 
 #define SAME_WHEN_OLD(name) (_##name == (name))
 
+// NOLINTBEGIN(misc-redundant-expression): that they are the same is the point
 typedef char old_constants
     [SAME_WHEN_OLD(SHMEM_MAJOR_VERSION) && SAME_WHEN_OLD(SHMEM_MINOR_VERSION) &&
              SAME_WHEN_OLD(SHMEM_MAX_NAME_LEN) && SAME_WHEN_OLD(SHMEM_SYNC_VALUE) &&
@@ -22,6 +23,7 @@ typedef char old_constants
              sizeof _SHMEM_VENDOR_STRING == sizeof SHMEM_VENDOR_STRING
          ? 1
          : -1];
+// NOLINTEND(misc-redundant-expression)
 
 typedef char thread_levels_ascend[SHMEM_THREAD_SINGLE < SHMEM_THREAD_FUNNELED &&
                                           SHMEM_THREAD_FUNNELED < SHMEM_THREAD_SERIALIZED &&

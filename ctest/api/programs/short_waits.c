@@ -1,4 +1,5 @@
-/* The generic waits and tests on arrays also take short and unsigned short, with their own signs. */
+/* The generic waits and tests on arrays also take short and unsigned short, with their own signs.
+ */
 #include "expect.h"
 
 #include <shmem.h>
