@@ -1,3 +1,3 @@
-foreach(folder apps benchmarks benchmarks/tasks benchmarks/threads tutorial)
+foreach(folder apps benchmarks benchmarks/tasks benchmarks/threads)
     add_subdirectory(${folder})
 endforeach()
