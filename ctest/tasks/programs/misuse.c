@@ -10,8 +10,8 @@ static bool is(const char *name) { return strcmp(mistake, name) == 0; }
 
 static long recurse(long depth) {
     volatile char frame[2000];
-    frame[0] = 1;
-    return depth ? recurse(depth - 1) + frame[0] : 0;
+    frame[depth % 2000] = 1; /* with a constant index, Clang keeps only that byte */
+    return depth ? recurse(depth - 1) + frame[depth % 2000] : 0;
 }
 
 static void in_task(void *unused) {
