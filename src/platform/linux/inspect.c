@@ -12,7 +12,9 @@
 
 static const char own_executable[] = "/proc/self/exe";
 
-struct extent { uintptr_t start, end; };
+struct extent {
+    uintptr_t start, end;
+};
 
 static struct extent extent_of(const struct dl_phdr_info *module) {
     struct extent extent = {UINTPTR_MAX, 0};
