@@ -30,8 +30,7 @@ static enum oriel_lane lane_of(const struct oriel_target *target, bool atomic) {
 static void mark_pending(const struct oriel_target *target, enum oriel_lane lane) {
     struct oriel_pending *pending = &target->context->lanes[lane];
     atomic_store_explicit(&pending->last_pe, target->pe, memory_order_relaxed);
-    if (oriel_workaround_on(ORIEL_WORKAROUND_FLUSH_TARGETS))
-        oriel_targets_add(&pending->targets, target->pe);
+    if (oriel_targets_tracked()) oriel_targets_add(&pending->targets, target->pe);
     atomic_fetch_add_explicit(&pending->issued, 1, memory_order_release);
 }
 
@@ -191,7 +190,7 @@ static void flush_lane(const struct oriel_call *call, struct oriel_context *cont
     if (traces && (pe != ORIEL_ANY_PE || pending->traced != issued))
         await_target(call, window, pe == ORIEL_ANY_PE ? pending->last_pe : pe);
     if (pe == ORIEL_ANY_PE) await_early_tracer(call, pending);
-    if (pe == ORIEL_ANY_PE && oriel_workaround_on(ORIEL_WORKAROUND_FLUSH_TARGETS))
+    if (pe == ORIEL_ANY_PE && oriel_targets_tracked())
         oriel_targets_flush(&pending->targets, window);
     else
         oriel_mpi_flush(window, pe);

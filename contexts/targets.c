@@ -1,6 +1,7 @@
 #include "contexts/targets.h"
 
 #include "contexts/context.h"
+#include "core/job.h"
 #include "mpi-backend/windows.h"
 #include "mpi-backend/workarounds.h"
 
@@ -33,6 +34,15 @@ static uint64_t with(uint64_t packed, int pe) {
     return packed >> (64 - FIELD_BITS) ? too_many : packed << FIELD_BITS | field;
 }
 
+static bool flush_all_ends_early(void) {
+    return oriel_job.thread_level == SHMEM_THREAD_MULTIPLE &&
+           oriel_workaround_on(ORIEL_WORKAROUND_EARLY_FLUSH);
+}
+
+bool oriel_targets_tracked(void) {
+    return oriel_workaround_on(ORIEL_WORKAROUND_FLUSH_TARGETS) || flush_all_ends_early();
+}
+
 void oriel_targets_add(struct oriel_targets *targets, int pe) {
     uint64_t old = targets->packed, grown;
     do {
@@ -47,10 +57,14 @@ void oriel_targets_flush(struct oriel_targets *targets, int window) {
     /* A thread that is flushing already has taken away targets that this one must wait for too. */
     bool first = targets->flushers++ == 0;
     uint64_t taken = first ? atomic_exchange(&targets->packed, 0) : 0;
-    bool singly = first && taken != too_many && oriel_contexts_made && others_are_elsewhere(taken);
+    bool known = first && taken != too_many;
+    bool apart = known && oriel_contexts_made && others_are_elsewhere(taken);
+    bool singly = apart || (known && flush_all_ends_early());
+    for (int pe = 0; !known && flush_all_ends_early() && pe < oriel_job.npes; pe++)
+        oriel_mpi_flush(window, pe);
     for (uint64_t rest = taken; singly && rest; rest >>= FIELD_BITS)
         oriel_mpi_flush(window, (int)(rest & FIELD_MASK) - 1);
-    if (!singly || !oriel_workaround_on(ORIEL_WORKAROUND_NO_FLUSH_ALL))
+    if (!apart || !oriel_workaround_on(ORIEL_WORKAROUND_NO_FLUSH_ALL))
         oriel_mpi_flush(window, ORIEL_ANY_PE);
     count(taken, -1);
     targets->flushers--;

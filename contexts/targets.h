@@ -14,6 +14,9 @@ struct oriel_targets {
     atomic_int flushers;
 };
 
+/* Whether a workaround needs them. */
+bool oriel_targets_tracked(void);
+
 /* Comes after the operation has been given to MPI. */
 void oriel_targets_add(struct oriel_targets *targets, int pe);
 

@@ -98,6 +98,11 @@ static struct {
         {"no-flush-all", "Open MPI 4.1",
          "MPI_Win_flush_all waits for other windows even then, so those single flushes replace it",
          false},
+    [ORIEL_WORKAROUND_EARLY_FLUSH] =
+        {"early-flush", "Open MPI 4.1 with osc/ucx",
+         "MPI_Win_flush_all can return before puts have arrived while several threads communicate, "
+         "so under SHMEM_THREAD_MULTIPLE a quiet first flushes each target",
+         false},
     [ORIEL_WORKAROUND_LOCKED_FLUSH] =
         {"locked-flush", "MPICH 4.0, 5.0, over UCX",
          "a flush holds MPI's lock while it waits, so between hosts under SHMEM_THREAD_MULTIPLE "
@@ -190,6 +195,7 @@ void oriel_workarounds_for_job(int npes, int fewest_on_a_host, bool crowded) {
     table[ORIEL_WORKAROUND_BITWISE_BY_SWAP].on = is_open_mpi && !is_open_mpi_4;
     table[ORIEL_WORKAROUND_LONE_PE].on = npes == 1;
     table[ORIEL_WORKAROUND_FLUSH_TARGETS].on = several_hosts && (is_open_mpi_4 || is_mpich);
+    table[ORIEL_WORKAROUND_EARLY_FLUSH].on = is_open_mpi_4;
     table[ORIEL_WORKAROUND_NO_FLUSH_ALL].on = several_hosts && is_open_mpi_4;
     table[ORIEL_WORKAROUND_LOCKED_FLUSH].on = several_hosts && is_mpich;
     table[ORIEL_WORKAROUND_TASK_PARCELS].on = is_open_mpi_4;
