@@ -28,6 +28,13 @@ def pytest_addoption(parser):
     parser.addoption(
         "--path", choices=list(PATH_SETTINGS), help="run the tests of both paths on only this one"
     )
+    parser.addoption(
+        "--oshrun",
+        action="append",
+        default=[],
+        metavar="OPTION",
+        help="give every job this option of oshrun, such as --oshrun=--check",
+    )
 
 
 def pytest_configure():
@@ -58,7 +65,9 @@ def oriel(request):
     build = Path(os.environ.get("ORIEL_BUILD", ROOT / "build")).resolve()
     if not (build / "oriel-build.ini").exists():
         pytest.exit(f"no build of Oriel in {build}: run scripts/test, or set ORIEL_BUILD", 2)
-    return Oriel(build, request.config.getoption("--hosts", None))
+    return Oriel(
+        build, request.config.getoption("--hosts", None), request.config.getoption("--oshrun")
+    )
 
 
 @pytest.fixture(params=list(PATH_SETTINGS))

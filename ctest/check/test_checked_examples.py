@@ -36,6 +36,11 @@ def test_conformance_suite(oriel):
     expect_no_report(oriel.run(suite, *TOPICS.split(), pes=3, options=BOTH))
 
 
+def test_constants_that_hold_addresses_are_no_heap_blocks(oriel):
+    program = oriel.compile("ctest/api/programs/globals.c", "-pthread", "-fPIE", "-pie")
+    expect_no_report(oriel.run(program, pes=3, options=BOTH))
+
+
 @pytest.mark.parametrize("name", EXAMPLES)
 def test_example(oriel, name):
     if name == "apps/isx":

@@ -22,7 +22,9 @@ SANITIZER_SETTINGS = {
 
 
 class Oriel:
-    def __init__(self, build: Path, host_shape: Sequence[int] | None = None):
+    def __init__(
+        self, build: Path, host_shape: Sequence[int] | None = None, options: Sequence[str] = ()
+    ):
         facts = configparser.ConfigParser(interpolation=None)
         facts.read_string((build / "oriel-build.ini").read_text())
         self.root = ROOT
@@ -39,6 +41,7 @@ class Oriel:
         self.platform = facts["build"]["platform"]  # "linux" or "posix"
         self.sanitize = facts["build"]["sanitize"]  # "", "address,undefined" or "thread"
         self.host_shape = host_shape  # from --hosts
+        self.options = options  # from --oshrun
 
     def compile(self, source: Path | str, *flags: Word) -> Path:
         """Builds `source`, a path from the repository's root. `flags` may name more sources."""
@@ -67,7 +70,8 @@ class Oriel:
         if hosts is None and self.host_shape:
             hosts = test_hosts.spread(pes, self.host_shape)
         assert hosts or not delay, "only test hosts have links to delay"
-        command: list[Word] = [self.oshrun, "-np", sum(hosts) if hosts else pes, *options]
+        command: list[Word] = [self.oshrun, "-np", sum(hosts) if hosts else pes]
+        command += [*self.options, *options]
         if hosts:
             test_hosts.require(delay=bool(delay))
             command[:0] = test_hosts.command(len(hosts), delay)

@@ -44,7 +44,7 @@ static void check_apart(struct oriel_site site, const char *names, struct region
 static void check_local(struct oriel_site site, const char *argument, const void *address,
                         size_t bytes) {
     struct oriel_place place;
-    if (bytes && oriel_locate(address, 1, ORIEL_READ, &place) && place.segment != ORIEL_CONSTANTS)
+    if (bytes && oriel_locate(address, 1, ORIEL_READ, &place))
         oriel_objects_check(site, argument, place, bytes);
 }
 

@@ -148,7 +148,7 @@ static void check_heap(struct oriel_site site, const char *argument, size_t offs
 
 void oriel_objects_check(struct oriel_site site, const char *argument, struct oriel_place place,
                          size_t bytes) {
-    if (!bytes) return;
+    if (!bytes || oriel_is_constant(place)) return;
     if (place.segment == ORIEL_HEAP) {
         check_heap(site, argument, place.offset, bytes);
         return;

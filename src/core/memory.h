@@ -55,6 +55,12 @@ static inline char *oriel_mapped(struct oriel_place place, int pe) {
     return rank < 0 ? NULL : segment->mates[rank] + place.offset;
 }
 
+/* Relocated constants have their place behind the heap. */
+static inline bool oriel_is_constant(struct oriel_place place) {
+    return place.segment == ORIEL_CONSTANTS ||
+           (place.segment == ORIEL_HEAP && place.offset >= oriel_segments[ORIEL_HEAP].size);
+}
+
 static inline char *oriel_local_address(struct oriel_place place) {
     return oriel_segments[place.segment].base + place.offset;
 }

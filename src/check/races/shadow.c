@@ -144,7 +144,7 @@ static size_t change_run(oriel_cell *cells, size_t count, oriel_cell from, oriel
 
 size_t oriel_shadow_touch(const struct oriel_touch *touch) {
     size_t total = touch->blocks * touch->block_bytes;
-    if (touch->place.segment == ORIEL_CONSTANTS) return total;
+    if (oriel_is_constant(touch->place)) return total;
     oriel_cell *cells = oriel_cells(touch->pe, (struct oriel_place){touch->place.segment, 0});
     oriel_cell from = ORIEL_POISON, to = ORIEL_POISON; /* the last step of a whole cell */
     for (size_t block = 0; block < touch->blocks; block++) {
@@ -188,7 +188,7 @@ static oriel_cell observed(oriel_cell state, unsigned bytes, int pe, struct orie
 
 void oriel_shadow_observe(int pe, struct oriel_place place, size_t bytes,
                           const struct oriel_site *waiter) {
-    if (place.segment == ORIEL_CONSTANTS) return;
+    if (oriel_is_constant(place)) return;
     oriel_cell *cells = oriel_cells(pe, place), from = 0, to = 0;
     unsigned mask = bytes < CELL ? ((1U << bytes) - 1) << place.offset % CELL : ALL_BYTES;
     for (size_t i = 0; i * CELL < bytes; i++) {
