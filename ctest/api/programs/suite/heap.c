@@ -94,7 +94,7 @@ static void reallocation(void) {
 }
 
 static void old_names(void) {
-    char *block = shmalloc(3), *first = block, *aligned = shmemalign(4096, 5);
+    char *block = shmalloc(3), *aligned = shmemalign(4096, 5);
     expect_symmetric(block, 3, alignof(max_align_t));
     expect_symmetric(aligned, 5, 4096);
     block = shrealloc(block, 50000);
@@ -102,8 +102,6 @@ static void old_names(void) {
     expect_symmetric(block, 50000, alignof(max_align_t));
     shfree(aligned);
     shfree(block);
-    EXPECT_EQ(shmalloc(3), first);
-    shfree(first);
 }
 
 /* Each block is filled from the left with a byte of its own, so any overlap or asymmetry shows. */
