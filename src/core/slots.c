@@ -45,6 +45,10 @@ bool oriel_slot_claim(const struct oriel_call *call, struct oriel_team *parent,
         }
         if (mine < end) slots[mine].taken = false;
         if (first == end) return false;
+        /* Two splits that went on in step would take each other's slots again and again. */
+        int skip =
+            (int)(((uint64_t)parent->tag << 32 | (uint64_t)first) * 0x9e3779b97f4a7c15 >> 61);
+        if (first + skip < end) first += skip;
     }
 }
 
