@@ -1,5 +1,6 @@
 #include "mpi-backend/workarounds.h"
 
+#include "core/wait.h"
 #include "mpi-backend/internal.h"
 #include "mpi-backend/runtime.h"
 #include "platform/platform.h"
@@ -7,7 +8,6 @@
 #include <limits.h>
 #include <shmem.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 #if defined(OPEN_MPI) && OMPI_MAJOR_VERSION < 5
 static const bool is_open_mpi_4 = true;
@@ -58,7 +58,7 @@ static struct {
                                      "a local flush skips unfinished puts and gets if a later put "
                                      "finished at once, so every flush is a full one",
                                      false},
-    [ORIEL_WORKAROUND_FLUSH_EACH] = {"flush-each", "MPICH 4.0",
+    [ORIEL_WORKAROUND_FLUSH_EACH] = {"flush-each", "MPICH 4.0; Open MPI 4.1 with osc/ucx",
                                      "MPI_Win_flush_all skips puts that wait for room in a "
                                      "host-mate's queue, so each host-mate is flushed first",
                                      false},
@@ -118,10 +118,9 @@ static struct {
          "MPI_Rget can wait for its target, and never completes if another thread polls at the "
          "wrong moment, so a task waits for a message's round trip instead",
          false},
-    [ORIEL_WORKAROUND_FINALIZE_PAUSE] = {"finalize-pause", "MPICH 4.0",
-                                         "MPI_Finalize can hang between hosts unless a barrier and "
-                                         "a pause of 100 ms come first",
-                                         false},
+    [ORIEL_WORKAROUND_FINALIZE_PAUSE] =
+        {"finalize-pause", "MPICH 4.0",
+         "MPI_Finalize can hang between hosts unless a barrier and a pause come first", false},
     [ORIEL_WORKAROUND_INDEXED_ATOMICS] =
         {"indexed-atomics", "MPICH",
          "an atomic on one's own window costs a message, so the target of a batch applies its "
@@ -190,7 +189,7 @@ void oriel_workarounds_for_job(int npes, int fewest_on_a_host, bool crowded) {
     /* A PE alone on its host would get memory from malloc, which starts on no page boundary. */
     table[ORIEL_WORKAROUND_ODD_LAST_SIZE].on = is_mpich_4 && fewest_on_a_host > 1;
     table[ORIEL_WORKAROUND_FULL_FLUSH].on = is_mpich_4;
-    table[ORIEL_WORKAROUND_FLUSH_EACH].on = is_mpich_4;
+    table[ORIEL_WORKAROUND_FLUSH_EACH].on = is_mpich_4 || is_open_mpi_4;
     table[ORIEL_WORKAROUND_INDEXED_ATOMICS].on = is_mpich;
     table[ORIEL_WORKAROUND_BITWISE_BY_SWAP].on = is_open_mpi && !is_open_mpi_4;
     table[ORIEL_WORKAROUND_LONE_PE].on = npes == 1;
@@ -204,12 +203,19 @@ void oriel_workarounds_for_job(int npes, int fewest_on_a_host, bool crowded) {
     table[ORIEL_WORKAROUND_FORCED_YIELD].on = crowded;
 }
 
+/* In MPI_Finalize a PE asks its peers for an answer, and stops answering once it has theirs. The
+ * pause keeps a PE from answering, from inside the last collective, before it has asked. */
 void oriel_workarounds_before_finalize(bool several_hosts) {
     if (!is_mpich_4 || !several_hosts) return;
     oriel_mpi_enter_blocking();
     MPI_Barrier(MPI_COMM_WORLD);
+    double start = MPI_Wtime(), slowest;
+    MPI_Barrier(MPI_COMM_WORLD);
+    double took = MPI_Wtime() - start;
+    MPI_Allreduce(&took, &slowest, 1, MPI_DOUBLE, MPI_MAX, MPI_COMM_WORLD);
     oriel_mpi_leave_blocking();
-    usleep(100000);
+    double pause = slowest < 0.2 ? 0.2 + 9 * slowest : 2; /* a busy machine needs longer */
+    oriel_sleep_ns((uint64_t)(pause * 1e9));
 }
 
 const char *oriel_workarounds_window_cure(void) {
