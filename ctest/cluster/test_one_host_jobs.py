@@ -10,6 +10,10 @@ def test_program(oriel, path, name):
     oriel.run(oriel.compile(f"ctest/cluster/programs/{name}.c"), pes=3, path=path).ok()
 
 
+def test_a_barrier_completes_puts_to_a_swamped_target(oriel):
+    oriel.run(oriel.compile("ctest/cluster/programs/incast.c"), pes=8, path="mpi").ok()
+
+
 def test_the_hybrid_example(oriel):
     output = oriel.run(oriel.compile("examples/apps/hybrid_mpi.c"), pes=3).ok().stdout
     assert "3 PEs: OpenSHMEM and MPI both count 30000 samples" in output
