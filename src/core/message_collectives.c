@@ -48,8 +48,10 @@ static void exchange(const struct oriel_call *call, const struct oriel_team *tea
                      struct leg in) {
     while (out.rank != NOBODY || in.rank != NOBODY) {
         struct exchange e = {.sending = out.rank != NOBODY, .receiving = in.rank != NOBODY};
-        const void *data;
+        const void *data = NULL;
         size_t expected = 0;
+        /* MPICH 4.0 ends the job in its own words if a message is too long for its buffer. */
+        char roomy[SMALL_BYTES];
         if (e.sending) {
             int pe = oriel_pe_set_member(&team->members, out.rank);
             size_t bytes = next_piece(&out, &data);
@@ -58,7 +60,9 @@ static void exchange(const struct oriel_call *call, const struct oriel_team *tea
         if (e.receiving) {
             int pe = oriel_pe_set_member(&team->members, in.rank);
             expected = next_piece(&in, &data);
-            e.receive = oriel_mpi_receive((void *)data, expected, pe, team->tag);
+            e.receive = expected < sizeof roomy
+                            ? oriel_mpi_receive(roomy, sizeof roomy, pe, team->tag)
+                            : oriel_mpi_receive((void *)data, expected, pe, team->tag);
         }
         oriel_wait_for_mpi(call, exchanged, &e);
         if (e.arrival.bytes != expected)
@@ -66,6 +70,7 @@ static void exchange(const struct oriel_call *call, const struct oriel_team *tea
                        "this PE expects %zu bytes from PE %d, which gave %s; all PEs must make the "
                        "same collective call with the same count",
                        expected, e.arrival.pe, e.arrival.bytes < expected ? "fewer" : "more");
+        if (expected > 0 && expected < sizeof roomy) memcpy((void *)data, roomy, expected);
     }
 }
 
