@@ -73,7 +73,7 @@ def test_the_prefix_is_complete_and_names_no_other_folder(oriel, prefix, libdir)
     assert {page.name for page in prefix.rglob("*.1")} == {"oshcc.1", "oshc++.1", "oshrun.1"}
     for file in filter(Path.is_file, prefix.rglob("*")):
         text = file.read_text(errors="replace")
-        if text.startswith("\x7fELF"):
+        if text.startswith(("\x7fELF", "!<arch>")):  # their debug information names the sources
             text = oriel.execute("readelf", "-d", file).ok().stdout
         for stale in (oriel.root, oriel.build, "first prefix"):
             assert f"{stale}/" not in text, file
