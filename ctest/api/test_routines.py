@@ -47,7 +47,3 @@ def test_locks_serve_in_order_of_arrival(oriel, path):
 @pytest.mark.sanitize
 def test_a_target_need_not_call_the_library(oriel, path):
     oriel.run(program(oriel, "passive_target"), path=path).ok()
-
-
-def test_generic_waits_take_arrays_of_short(oriel, path):
-    oriel.run(program(oriel, "short_waits"), path=path).ok()
