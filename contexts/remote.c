@@ -43,18 +43,17 @@ static bool take_request(void *unused) {
     return false;
 }
 
-static bool request_done(void *request) {
-    if (!oriel_mpi_test(request, NULL)) return false;
-    atomic_fetch_sub(&requests, 1);
-    return true;
-}
+static bool request_done(void *request) { return oriel_mpi_test(request, NULL); }
 
 /* A get that waits in the wait loop, where a task can be suspended. */
 static void suspending_get(const struct oriel_call *call, int window, int pe, size_t offset,
                            void *dest, size_t bytes) {
-    oriel_wait_for(call, take_request, NULL);
+    /* Only tasks come in such numbers, and a handler must not queue behind suspended ones. */
+    bool counted = oriel_hooks_can_suspend();
+    if (counted) oriel_wait_for(call, take_request, NULL);
     struct oriel_request request = oriel_mpi_request_get(window, pe, offset, dest, bytes);
     oriel_wait_for_mpi(call, request_done, &request);
+    if (counted) atomic_fetch_sub(&requests, 1);
 }
 
 static bool flush_stalls_siblings(void) {
@@ -67,14 +66,15 @@ static bool avoids_flush(void) { return oriel_hooks_can_suspend() || flush_stall
 
 /* A flush blocks inside MPI. This waits for a tracer, a byte that follows the caller's operations
  * to the target and back, so that little is left for the flush. */
-static void await_target(const struct oriel_call *call, int window, int pe) {
+static void await_target(const struct oriel_call *call, struct oriel_context *context, int window,
+                         int pe) {
     char byte;
     if (!oriel_workaround_on(ORIEL_WORKAROUND_TASK_PARCELS)) {
         suspending_get(call, window, pe, 0, &byte, sizeof byte);
     } else if (oriel_job.served) {
         oriel_parcel_transfer(&(struct oriel_transfer){
             .call = *call,
-            .target = {.context = &oriel_default_context, .pe = pe},
+            .target = {.context = context, .pe = pe},
             .direction = ORIEL_GET,
             .local = &byte,
             .block_bytes = sizeof byte,
@@ -94,13 +94,11 @@ static void trace_early(const struct oriel_target *target, enum oriel_lane lane)
                                             &pending->traced_byte, 1);
 }
 
-static bool tracer_back(void *request) { return oriel_mpi_test(request, NULL); }
-
 static void await_early_tracer(const struct oriel_call *call, struct oriel_pending *pending) {
     if (!pending->traced) return;
     struct oriel_request tracer = pending->tracer;
     pending->traced = 0;
-    oriel_wait_for_mpi(call, tracer_back, &tracer);
+    oriel_wait_for_mpi(call, request_done, &tracer);
 }
 
 void oriel_remote_transfer(const struct oriel_transfer *t) {
@@ -128,7 +126,7 @@ void oriel_remote_transfer(const struct oriel_transfer *t) {
         oriel_mpi_transfer(t->direction, window, pe, t->target.place.offset + i * t->remote_stride,
                            local + i * t->local_stride, t->block_bytes);
     if (waits && (t->signal ? avoids_flush() : oriel_hooks_can_suspend()))
-        await_target(&t->call, window, pe);
+        await_target(&t->call, t->target.context, window, pe);
     if (t->signal) {
         oriel_mpi_flush(window, pe);
         return;
@@ -172,7 +170,7 @@ void oriel_remote_atomic(const struct oriel_atomic *a) {
     oriel_mpi_atomic(window, pe, a->target.place.offset, a->op, size, &words->operand,
                      &words->compare, a->fetch ? a->fetch : &words->old);
     if (a->mode == ORIEL_BLOCKING) {
-        if (oriel_hooks_can_suspend()) await_target(&a->call, window, pe);
+        if (oriel_hooks_can_suspend()) await_target(&a->call, a->target.context, window, pe);
         oriel_mpi_flush(window, pe); /* a local flush would not promise that the target has it */
     } else {
         mark_pending(&a->target, lane);
@@ -188,7 +186,7 @@ static void flush_lane(const struct oriel_call *call, struct oriel_context *cont
     /* MPI lets go of its lock while it waits for atomics. */
     bool traces = lane == ORIEL_LANE_HEAP_ATOMICS ? oriel_hooks_can_suspend() : avoids_flush();
     if (traces && (pe != ORIEL_ANY_PE || pending->traced != issued))
-        await_target(call, window, pe == ORIEL_ANY_PE ? pending->last_pe : pe);
+        await_target(call, context, window, pe == ORIEL_ANY_PE ? pending->last_pe : pe);
     if (pe == ORIEL_ANY_PE) await_early_tracer(call, pending);
     if (pe == ORIEL_ANY_PE && oriel_targets_tracked())
         oriel_targets_flush(&pending->targets, window);

@@ -101,6 +101,13 @@ def test_handlers_make_tasks(oriel, path):
     oriel.run(program(oriel, "handlers.c"), path=path, env=env).ok()
 
 
+@pytest.mark.parametrize("options", [(), ("--chaos=1",)], ids=["plain", "chaos"])
+@pytest.mark.parametrize("hosts", [None, pytest.param((1, 1), marks=pytest.mark.hosts)])
+def test_handlers_communicate_among_suspended_tasks(oriel, hosts, options):
+    handlers = program(oriel, "handlers_among_tasks.c")
+    oriel.run(handlers, path="mpi", hosts=hosts, options=options, env=settings(1)).ok()
+
+
 @pytest.mark.once
 def test_workers_start_late_sleep_and_end(oriel):
     result = oriel.run(program(oriel, "threads.c"), pes=1, env=settings(4)).ok()

@@ -5,6 +5,7 @@
 #include "core/collectives.h"
 #include "core/errors.h"
 #include "core/job.h"
+#include "core/progress.h"
 #include "core/settings.h"
 
 #include <inttypes.h>
@@ -47,7 +48,7 @@ struct demand {
 static atomic_bool running, pointers_taken;
 static pthread_t courier;
 
-/* Delivering may wait, and a waiting task may change threads, so this cannot be a mutex. */
+/* No mutex: the holder may be waiting for another PE, so those who wait for it must serve MPI. */
 static atomic_bool busy;
 static struct held *queue[MOST_HELD]; /* oldest first */
 static atomic_size_t count;
@@ -93,6 +94,12 @@ static bool demanded(const struct held *held, struct demand demand) {
            (!demand.only_fenced || (held->obeys_fence && held->fenced_at));
 }
 
+static void carry_out(void *held_call) {
+    struct oriel_call *call = held_call;
+    call->perform(call);
+    oriel_route_quiet(call, &oriel_default_context);
+}
+
 /* Delivers one operation. Returns whether it overtook another, or -1 if there was none. */
 static int deliver_one(struct demand demand) {
     size_t first = SIZE_MAX, chosen = SIZE_MAX;
@@ -103,8 +110,7 @@ static int deliver_one(struct demand demand) {
     }
     if (chosen == SIZE_MAX) return -1;
     struct held *held = queue[chosen];
-    held->call.perform(&held->call);
-    oriel_route_quiet(&held->call, &oriel_default_context);
+    oriel_progress_undisturbed(carry_out, &held->call); /* a handler would need the queue */
     memmove(&queue[chosen], &queue[chosen + 1], (count - 1 - chosen) * sizeof(struct held *));
     count--;
     held_bytes -= held->copied_bytes;

@@ -37,6 +37,13 @@ void oriel_progress_add(oriel_poller *poller) { pollers[poller_count++] = poller
 
 bool oriel_in_poller(void) { return running_pollers; }
 
+void oriel_progress_undisturbed(void (*work)(void *), void *state) {
+    unsigned before = running_pollers;
+    running_pollers = ~0U;
+    work(state);
+    running_pollers = before;
+}
+
 bool oriel_progress(void) {
     bool worked = false;
     if (!oriel_job.wholly_direct) {

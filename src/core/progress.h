@@ -17,6 +17,9 @@ bool oriel_progress(void);
 /* Whether this thread is inside a poller, where it must not switch to another task. */
 bool oriel_in_poller(void);
 
+/* Runs `work` as if inside every poller: its waits serve MPI, but run no handler and no task. */
+void oriel_progress_undisturbed(void (*work)(void *), void *state);
+
 /* Tells the thread that a waiter is polling, so that it keeps out of the way. */
 void oriel_progress_note_waiter(void);
 
