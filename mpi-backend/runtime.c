@@ -1,6 +1,7 @@
 #include "mpi-backend/runtime.h"
 
 #include "core/errors.h"
+#include "mpi-backend/farewell.h"
 #include "mpi-backend/internal.h"
 #include "mpi-backend/workarounds.h"
 
@@ -136,10 +137,10 @@ struct oriel_placing oriel_mpi_connect(void) {
 
 void oriel_mpi_disconnect(void) { MPI_Comm_free(&oriel_comm); }
 
-void oriel_mpi_end(bool several_hosts) {
+void oriel_mpi_end(void) {
     if (!ours_to_end || !oriel_mpi_running()) return;
     fflush(NULL);
-    oriel_workarounds_before_finalize(several_hosts);
+    if (oriel_workaround_on(ORIEL_WORKAROUND_FAREWELL)) oriel_mpi_say_farewell();
     ending = true;
     oriel_mpi_enter_blocking();
     MPI_Finalize();

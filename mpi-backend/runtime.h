@@ -32,9 +32,8 @@ struct oriel_placing {
 struct oriel_placing oriel_mpi_connect(void);
 void oriel_mpi_disconnect(void);
 
-/* Ends MPI if Oriel started it, or the user's MPI_Finalize was put off. `several_hosts` is what
- * the job turned out to be. */
-void oriel_mpi_end(bool several_hosts);
+/* Ends MPI if Oriel started it, or the user's MPI_Finalize was put off. */
+void oriel_mpi_end(void);
 _Noreturn void oriel_mpi_abort(int status);
 
 /* The first line of MPI's description of itself. */

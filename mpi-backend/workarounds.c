@@ -1,6 +1,5 @@
 #include "mpi-backend/workarounds.h"
 
-#include "core/wait.h"
 #include "mpi-backend/internal.h"
 #include "mpi-backend/runtime.h"
 #include "platform/platform.h"
@@ -118,9 +117,11 @@ static struct {
          "MPI_Rget can wait for its target, and never completes if another thread polls at the "
          "wrong moment, so a task waits for a message's round trip instead",
          false},
-    [ORIEL_WORKAROUND_FINALIZE_PAUSE] =
-        {"finalize-pause", "MPICH 4.0",
-         "MPI_Finalize can hang between hosts unless a barrier and a pause come first", false},
+    [ORIEL_WORKAROUND_FAREWELL] =
+        {"farewell", "MPICH 4.0",
+         "MPI_Finalize can hang between hosts, so each PE first sends to every other, and all then "
+         "meet through the launcher's name service",
+         false},
     [ORIEL_WORKAROUND_INDEXED_ATOMICS] =
         {"indexed-atomics", "MPICH",
          "an atomic on one's own window costs a message, so the target of a batch applies its "
@@ -199,23 +200,8 @@ void oriel_workarounds_for_job(int npes, int fewest_on_a_host, bool crowded) {
     table[ORIEL_WORKAROUND_LOCKED_FLUSH].on = several_hosts && is_mpich;
     table[ORIEL_WORKAROUND_TASK_PARCELS].on = is_open_mpi_4;
     table[ORIEL_WORKAROUND_FETCH_PARCELS].on = several_hosts && is_open_mpi;
-    table[ORIEL_WORKAROUND_FINALIZE_PAUSE].on = is_mpich_4 && several_hosts;
+    table[ORIEL_WORKAROUND_FAREWELL].on = is_mpich_4 && several_hosts;
     table[ORIEL_WORKAROUND_FORCED_YIELD].on = crowded;
-}
-
-/* In MPI_Finalize a PE asks its peers for an answer, and stops answering once it has theirs. The
- * pause keeps a PE from answering, from inside the last collective, before it has asked. */
-void oriel_workarounds_before_finalize(bool several_hosts) {
-    if (!is_mpich_4 || !several_hosts) return;
-    oriel_mpi_enter_blocking();
-    MPI_Barrier(MPI_COMM_WORLD);
-    double start = MPI_Wtime(), slowest;
-    MPI_Barrier(MPI_COMM_WORLD);
-    double took = MPI_Wtime() - start;
-    MPI_Allreduce(&took, &slowest, 1, MPI_DOUBLE, MPI_MAX, MPI_COMM_WORLD);
-    oriel_mpi_leave_blocking();
-    double pause = slowest < 0.2 ? 0.2 + 9 * slowest : 2; /* a busy machine needs longer */
-    oriel_sleep_ns((uint64_t)(pause * 1e9));
 }
 
 const char *oriel_workarounds_window_cure(void) {

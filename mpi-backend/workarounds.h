@@ -24,7 +24,7 @@ enum oriel_workaround {
     ORIEL_WORKAROUND_LOCKED_FLUSH,
     ORIEL_WORKAROUND_FETCH_PARCELS,
     ORIEL_WORKAROUND_TASK_PARCELS,
-    ORIEL_WORKAROUND_FINALIZE_PAUSE,
+    ORIEL_WORKAROUND_FAREWELL,
     ORIEL_WORKAROUND_INDEXED_ATOMICS,
     ORIEL_WORKAROUND_FORCED_YIELD,
     ORIEL_WORKAROUNDS,
@@ -35,7 +35,6 @@ bool oriel_workaround_on(enum oriel_workaround workaround);
 /* Supplies the defaults that this MPI needs, and returns the thread level that it can bear. */
 int oriel_workarounds_before_init(int thread_level, bool needs_rma);
 void oriel_workarounds_for_job(int npes, int fewest_on_a_host, bool crowded);
-void oriel_workarounds_before_finalize(bool several_hosts);
 
 /* What the user can do when MPI gives no window. */
 const char *oriel_workarounds_window_cure(void);

@@ -64,6 +64,12 @@ def test_global_exit_ends_every_host(oriel, program, status):
     assert "survived" not in result.stdout
 
 
+@pytest.mark.parametrize(("how", "hosts"), [("polls", (1, 1)), ("sleeps", (4, 4))])
+def test_the_job_ends_though_a_pe_falls_behind(oriel, program, how, hosts):
+    result = oriel.run(program("straggler"), how, hosts=hosts)
+    assert result.ok().stdout.count("finalized") == sum(hosts)
+
+
 def test_a_killed_pe_ends_the_job(oriel, program):
     result = oriel.run(program("endings"), "kill", hosts=(2, 1))
     assert result.status != 0
@@ -83,7 +89,7 @@ def test_info_shows_the_workarounds_in_force(oriel, program):
     output = oriel.run(program("sharing"), hosts=(1, 1), env={"SHMEM_INFO": "1"}).ok().stdout
     old = oriel.mpi_version < (5,)
     assert ("workaround osc-component" in output) == (old and oriel.mpi == "openmpi")
-    assert ("workaround finalize-pause" in output) == (old and oriel.mpi == "mpich")
+    assert ("workaround farewell" in output) == (old and oriel.mpi == "mpich")
 
 
 @pytest.mark.usefixtures("open_mpi_4")

@@ -32,8 +32,6 @@ static void set_phase(enum oriel_phase phase) {
     oriel_fast_path_update();
 }
 
-static void end_mpi(void) { oriel_mpi_end(oriel_job.npes > 0 && !oriel_job.one_host); }
-
 static void stop(const struct oriel_call *call) {
     pthread_mutex_lock(&mutex);
     oriel_hooks_stop(call);
@@ -41,7 +39,7 @@ static void stop(const struct oriel_call *call) {
     oriel_stop(call);
     depth = 0;
     pthread_mutex_unlock(&mutex);
-    if (process_ending) end_mpi();
+    if (process_ending) oriel_mpi_end();
 }
 
 static void perform_finalize(struct oriel_call *call) {
@@ -67,7 +65,7 @@ static void at_exit(int status) {
     process_ending = true;
     exit_status = status;
     if (oriel_job.phase != ORIEL_RUNNING) {
-        end_mpi();
+        oriel_mpi_end();
     } else if (finalizes_at_exit && status == 0) {
         depth = 1;
         oriel_finalize((struct oriel_site){.routine = "exit"});

@@ -1,0 +1,75 @@
+/* In MPI_Finalize a process asks for an answer from each peer that it has sent to, and stops
+ * answering once it has them. So nobody is left waiting if everyone asks everyone, and nobody
+ * answers, from inside an earlier MPI call, before it has asked. */
+#include "mpi-backend/farewell.h"
+
+#include "core/errors.h"
+#include "core/wait.h"
+#include "mpi-backend/internal.h"
+#include "mpi-backend/workarounds.h"
+
+#include <stdlib.h>
+
+enum {
+    FAN_IN = 8,
+    FIRST_PAUSE_NS = 500000,
+    LONGEST_PAUSE_NS = 50000000,
+    BLIND_PAUSE_NS = 500000000
+};
+
+static const char port[MPI_MAX_PORT_NAME] = "busy";
+
+struct name {
+    char text[32];
+};
+
+static struct name name_of(int rank) {
+    struct name name;
+    snprintf(name.text, sizeof name.text, "oriel-farewell-%d", rank);
+    return name;
+}
+
+static void greet_everyone(int size) {
+    MPI_Request *requests = oriel_allocate(2 * (size_t)size, sizeof(MPI_Request));
+    MPI_Comm comm; /* the program may have left receives behind */
+    oriel_mpi_enter_blocking();
+    MPI_Comm_dup(MPI_COMM_WORLD, &comm);
+    for (int rank = 0; rank < size; rank++) {
+        MPI_Irecv(NULL, 0, MPI_BYTE, rank, 0, comm, &requests[rank]);
+        MPI_Isend(NULL, 0, MPI_BYTE, rank, 0, comm, &requests[size + rank]);
+    }
+    MPI_Status *statuses = oriel_allocate(2 * (size_t)size, sizeof *statuses);
+    MPI_Waitall(2 * size, requests, statuses);
+    MPI_Comm_free(&comm);
+    oriel_mpi_leave_blocking();
+    free(statuses);
+    free((void *)requests);
+}
+
+static void await_withdrawal(int rank) {
+    char found[MPI_MAX_PORT_NAME];
+    uint64_t pause_ns = FIRST_PAUSE_NS;
+    while (MPI_Lookup_name(name_of(rank).text, MPI_INFO_NULL, found) == MPI_SUCCESS) {
+        oriel_sleep_ns(pause_ns);
+        if (pause_ns < LONGEST_PAUSE_NS) pause_ns += pause_ns / 2;
+    }
+}
+
+/* Names are kept by the launcher, so a barrier made of them does not touch the network. */
+void oriel_mpi_say_farewell(void) {
+    int rank, size;
+    MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+    MPI_Comm_size(MPI_COMM_WORLD, &size);
+    MPI_Comm_set_errhandler(MPI_COMM_WORLD, MPI_ERRORS_RETURN);
+    MPI_Comm_set_errhandler(MPI_COMM_SELF, MPI_ERRORS_RETURN);
+    bool published = MPI_Publish_name(name_of(rank).text, MPI_INFO_NULL, port) == MPI_SUCCESS;
+    greet_everyone(size);
+    if (!published) {
+        oriel_sleep_ns(BLIND_PAUSE_NS);
+        return;
+    }
+    for (int child = FAN_IN * rank + 1; child <= FAN_IN * (rank + 1) && child < size; child++)
+        await_withdrawal(child);
+    MPI_Unpublish_name(name_of(rank).text, MPI_INFO_NULL, port);
+    await_withdrawal(0);
+}
