@@ -132,6 +132,7 @@ struct oriel_placing oriel_mpi_connect(void) {
     placing.host_members = host_members(host, placing.host_pes);
     MPI_Comm_free(&host);
     oriel_mpi_leave_blocking();
+    oriel_workarounds_after_init();
     return placing;
 }
 

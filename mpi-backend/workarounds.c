@@ -122,6 +122,10 @@ static struct {
          "MPI_Finalize can hang between hosts, so each PE first sends to every other, and all then "
          "meet through the launcher's name service",
          false},
+    [ORIEL_WORKAROUND_EARLY_UNLINK] = {"early-unlink", "MPICH 5.0",
+                                       "a job that ends without MPI_Finalize leaves a file in "
+                                       "/dev/shm, so Oriel removes its name at start-up",
+                                       false},
     [ORIEL_WORKAROUND_INDEXED_ATOMICS] =
         {"indexed-atomics", "MPICH",
          "an atomic on one's own window costs a message, so the target of a batch applies its "
@@ -183,6 +187,12 @@ int oriel_workarounds_before_init(int thread_level, bool needs_rma) {
     if (!osc.text[0] || !osc_allows(&osc, "pt2pt") || osc_allows(&osc, "ucx")) return thread_level;
     table[ORIEL_WORKAROUND_PT2PT].on = true;
     return thread_level < SHMEM_THREAD_MULTIPLE ? thread_level : SHMEM_THREAD_SERIALIZED;
+}
+
+void oriel_workarounds_after_init(void) {
+    if (!is_mpich || is_mpich_4) return;
+    table[ORIEL_WORKAROUND_EARLY_UNLINK].on = true;
+    oriel_platform_unlink_mapped("/dev/shm/mpich_shm_");
 }
 
 void oriel_workarounds_for_job(int npes, int fewest_on_a_host, bool crowded) {

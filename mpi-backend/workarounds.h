@@ -25,6 +25,7 @@ enum oriel_workaround {
     ORIEL_WORKAROUND_FETCH_PARCELS,
     ORIEL_WORKAROUND_TASK_PARCELS,
     ORIEL_WORKAROUND_FAREWELL,
+    ORIEL_WORKAROUND_EARLY_UNLINK,
     ORIEL_WORKAROUND_INDEXED_ATOMICS,
     ORIEL_WORKAROUND_FORCED_YIELD,
     ORIEL_WORKAROUNDS,
@@ -34,6 +35,10 @@ bool oriel_workaround_on(enum oriel_workaround workaround);
 
 /* Supplies the defaults that this MPI needs, and returns the thread level that it can bear. */
 int oriel_workarounds_before_init(int thread_level, bool needs_rma);
+
+/* For when every PE has started MPI. */
+void oriel_workarounds_after_init(void);
+
 void oriel_workarounds_for_job(int npes, int fewest_on_a_host, bool crowded);
 
 /* What the user can do when MPI gives no window. */

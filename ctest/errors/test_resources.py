@@ -45,7 +45,8 @@ def test_a_full_heap_gives_null_and_names_the_setting(oriel, path):
 @pytest.mark.one_host
 @pytest.mark.parametrize("pes", [2, 8])
 def test_the_default_heap_shrinks_to_fit_and_all_of_it_works(in_container, pes):
-    assert 4 * MIB < pes * int(in_container("exhaustion", pes=pes).ok().stdout) < 64 * MIB
+    # With 8 PEs, MPICH 5 itself takes two thirds of the space.
+    assert 2 * MIB < pes * int(in_container("exhaustion", pes=pes).ok().stdout) < 64 * MIB
 
 
 @pytest.mark.one_host

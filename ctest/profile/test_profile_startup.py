@@ -101,7 +101,8 @@ def test_a_program_with_address_sanitizer_starts(oriel, tmp_path):
     if oriel.sanitize:
         pytest.skip("the whole build has a sanitizer")
     program = oriel.compile(PROGRAMS / "scenarios.c", "-fsanitize=address")
-    env = {"ASAN_OPTIONS": "detect_leaks=0", "UCX_MEM_EVENTS": "no"}
+    # MPICH 5.0 copies from beyond a buffer's end in MPI_Init.
+    env = {"ASAN_OPTIONS": "detect_leaks=0:replace_intrin=0", "UCX_MEM_EVENTS": "no"}
     assert profile_of(oriel, tmp_path, program, "puts", env=env).calls("shmem_long_p") == 200
 
 

@@ -51,6 +51,9 @@ uint64_t oriel_platform_machine_id(void);
 /* Free space where MPI keeps shared windows, or SIZE_MAX if that has no limit of its own. */
 size_t oriel_platform_shared_space(void);
 
+/* Removes the names of the files that this process maps and whose paths start so. */
+void oriel_platform_unlink_mapped(const char *prefix);
+
 /* Like atexit. The status is 0 where the system does not tell it. */
 void oriel_platform_at_exit(void (*handler)(int status));
 

@@ -3,7 +3,9 @@
 
 #include <fcntl.h>
 #include <sched.h>
+#include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/statvfs.h>
 #include <sys/syscall.h>
 #include <unistd.h>
@@ -29,6 +31,17 @@ size_t oriel_platform_shared_space(void) {
     struct statvfs space;
     if (statvfs("/dev/shm", &space) != 0 || space.f_blocks == 0) return SIZE_MAX;
     return space.f_bavail * space.f_frsize;
+}
+
+void oriel_platform_unlink_mapped(const char *prefix) {
+    FILE *maps = fopen("/proc/self/maps", "re");
+    if (!maps) return;
+    for (char line[512]; fgets(line, sizeof line, maps);) {
+        line[strcspn(line, "\n")] = '\0';
+        const char *path = strchr(line, '/');
+        if (path && strncmp(path, prefix, strlen(prefix)) == 0) unlink(path);
+    }
+    fclose(maps);
 }
 
 static void (*exit_handler)(int status);

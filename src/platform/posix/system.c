@@ -25,6 +25,9 @@ size_t oriel_platform_shared_space(void) {
     return space.f_bavail * space.f_frsize;
 }
 
+/* POSIX does not tell what a process maps. */
+void oriel_platform_unlink_mapped(const char *prefix) { (void)prefix; }
+
 static void (*exit_handler)(int status);
 
 static void at_exit(void) { exit_handler(0); }
