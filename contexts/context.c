@@ -58,7 +58,7 @@ struct oriel_context *oriel_context_create(struct oriel_site site, struct oriel_
     return context;
 }
 
-void oriel_context_destroy(const struct oriel_call *call, struct oriel_context *context) {
+static void destroy(const struct oriel_call *call, struct oriel_context *context) {
     oriel_route_quiet(call, context);
     oriel_batch_release(context);
     pthread_mutex_lock(&mutex);
@@ -74,7 +74,7 @@ void oriel_context_perform(struct oriel_call *call) {
     case ORIEL_CONTEXT_CREATE:
         c->context = oriel_context_create(call->site, c->team, c->options);
         break;
-    case ORIEL_CONTEXT_DESTROY: oriel_context_destroy(call, c->context); break;
+    case ORIEL_CONTEXT_DESTROY: destroy(call, c->context); break;
     case ORIEL_SESSION_START:
         if (c->options & SHMEM_CTX_SESSION_BATCH) c->context->batching = true;
         break;
@@ -103,7 +103,7 @@ static struct oriel_context *next_of_team(const struct oriel_team *team, size_t 
 void oriel_contexts_retire(const struct oriel_call *call, struct oriel_team *team) {
     size_t index = 0;
     for (struct oriel_context *context; (context = next_of_team(team, &index));)
-        oriel_context_destroy(call, context);
+        destroy(call, context);
     if (!team) return;
     pthread_mutex_lock(&mutex);
     oriel_windows_unreserve(&allocator, &team->reserved_windows);

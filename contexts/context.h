@@ -51,7 +51,6 @@ shmem_ctx_t oriel_context_handle(const struct oriel_context *context);
 /* NULL if there are too many. */
 struct oriel_context *oriel_context_create(struct oriel_site site, struct oriel_team *team,
                                            long options);
-void oriel_context_destroy(const struct oriel_call *call, struct oriel_context *context);
 
 /* Performs an oriel_context_call. */
 void oriel_context_perform(struct oriel_call *call);
