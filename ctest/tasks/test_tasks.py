@@ -71,7 +71,8 @@ def test_who_calls_mpi(oriel, comm, report):
 def test_order_holds_under_chaos_and_the_checker_is_silent(oriel, path, comm):
     env = {**settings(2, comm), "ORIEL_CHECK": "on", "ORIEL_CHAOS": "1"}
     result = oriel.run(program(oriel, "communicate.c"), path=path, env=env).ok()
-    assert all("chaos seed" in line for line in result.stderr.splitlines())
+    notices = "chaos seed|detection are off"  # the second comes between hosts
+    assert all(re.search(notices, line) for line in result.stderr.splitlines()), result
 
 
 @pytest.mark.sanitize

@@ -1,9 +1,10 @@
 /* 10,000 contexts at once, then a million made and destroyed by two threads, leave no memory. */
 #include "crew.h"
 
+#include <limits.h>
 #include <malloc.h>
 
-enum { LIVE = 10000, CYCLES = 1000000, THREADS = 2, SLACK_BYTES = 256 << 10 };
+enum { LIVE = 10000, CYCLES = 1000000, ROUNDS = 4, THREADS = 2, SLACK_BYTES = 64 << 10 };
 
 static long *words, cycles;
 
@@ -46,12 +47,18 @@ int main(void) {
     run_crew(THREADS, cycle);
     shmem_barrier_all();
 
-    long before = bytes_in_use();
-    all_at_once(2);
-    cycles = CYCLES / THREADS;
-    if (me == 0) run_crew(THREADS, cycle);
-    shmem_barrier_all();
-    EXPECT(bytes_in_use() - before < SLACK_BYTES);
+    /* A leak shows in every round, and MPI's enlarging of a pool in one or two. */
+    long least_growth = LONG_MAX;
+    cycles = CYCLES / ROUNDS / THREADS;
+    for (int round = 0; round < ROUNDS; round++) {
+        long before = bytes_in_use();
+        all_at_once(2 + round);
+        if (me == 0) run_crew(THREADS, cycle);
+        shmem_barrier_all();
+        long growth = bytes_in_use() - before;
+        if (growth < least_growth) least_growth = growth;
+    }
+    EXPECT(least_growth < SLACK_BYTES);
     shmem_finalize();
     return 0;
 }
