@@ -158,6 +158,12 @@ void oriel_parcel_transfer(const struct oriel_transfer *t) {
     if (t->direction == ORIEL_GET) oriel_parcels_quiet(&t->call, t->target.context, t->target.pe);
 }
 
+int oriel_parcels_in_flight(struct oriel_context *context) {
+    for (struct flight *flight = flights; flight < flights + FLIGHTS; flight++)
+        if (flight->context == context) try_to_land(flight);
+    return context->parcels;
+}
+
 struct awaited {
     const struct oriel_context *context;
     int pe;

@@ -16,6 +16,9 @@ void oriel_parcel_fetch(const struct oriel_atomic *atomic);
 bool oriel_parcel_try_send(struct oriel_context *context, int pe, const void *records,
                            size_t bytes);
 
+/* How many of the context's parcels are still unanswered. */
+int oriel_parcels_in_flight(struct oriel_context *context);
+
 /* Waits until the context's parcels to that PE, or ORIEL_ANY_PE, have been applied. */
 void oriel_parcels_quiet(const struct oriel_call *call, struct oriel_context *context, int pe);
 

@@ -1,5 +1,6 @@
 #include "mpi-backend/messages.h"
 
+#include "core/errors.h"
 #include "mpi-backend/internal.h"
 
 #include <stdint.h>
@@ -11,10 +12,13 @@ bool oriel_mpi_in_use(void) { return oriel_mpi_users > 0; }
 struct oriel_request oriel_mpi_send(const void *data, size_t bytes, int pe, int tag) {
     struct oriel_request request;
     oriel_mpi_enter();
-    oriel_mpi_check(
-        MPI_Isend(data, (int)bytes, MPI_BYTE, pe, tag, oriel_comm, oriel_mpi_request(&request)),
-        "MPI_Isend");
+    int code =
+        MPI_Isend(data, (int)bytes, MPI_BYTE, pe, tag, oriel_comm, oriel_mpi_request(&request));
     oriel_mpi_leave();
+    if (code != MPI_SUCCESS)
+        oriel_warn((struct oriel_site){.routine = "MPI_Isend"},
+                   "cannot reach PE %d, which may have died", pe);
+    oriel_mpi_check(code, "MPI_Isend");
     return request;
 }
 

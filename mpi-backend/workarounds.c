@@ -122,6 +122,10 @@ static struct {
          "MPI_Finalize can hang between hosts, so each PE first sends to every other, and all then "
          "meet through the launcher's name service",
          false},
+    [ORIEL_WORKAROUND_PULSE] = {"pulse", "MPICH 4.0, 5.0",
+                                "the launcher leaves other hosts running after a PE calls _exit, "
+                                "so each host sends the next an empty message every second",
+                                false},
     [ORIEL_WORKAROUND_EARLY_UNLINK] = {"early-unlink", "MPICH 5.0",
                                        "a job that ends without MPI_Finalize leaves a file in "
                                        "/dev/shm, so Oriel removes its name at start-up",
@@ -211,6 +215,7 @@ void oriel_workarounds_for_job(int npes, int fewest_on_a_host, bool crowded) {
     table[ORIEL_WORKAROUND_TASK_PARCELS].on = is_open_mpi_4;
     table[ORIEL_WORKAROUND_FETCH_PARCELS].on = several_hosts && is_open_mpi;
     table[ORIEL_WORKAROUND_FAREWELL].on = is_mpich_4 && several_hosts;
+    table[ORIEL_WORKAROUND_PULSE].on = is_mpich && several_hosts;
     table[ORIEL_WORKAROUND_FORCED_YIELD].on = crowded;
 }
 

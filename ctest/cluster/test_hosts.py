@@ -70,8 +70,9 @@ def test_the_job_ends_though_a_pe_falls_behind(oriel, program, how, hosts):
     assert result.ok().stdout.count("finalized") == sum(hosts)
 
 
-def test_a_killed_pe_ends_the_job(oriel, program):
-    result = oriel.run(program("endings"), "kill", hosts=(2, 1))
+@pytest.mark.parametrize("how", ["kill", "vanish"])
+def test_a_lost_pe_ends_the_job(oriel, program, how):
+    result = oriel.run(program("endings"), how, hosts=(2, 1))
     assert result.status != 0
     assert "survived" not in result.stdout
 

@@ -3,6 +3,7 @@
 #include "check/check.h"
 #include "contexts/batch.h"
 #include "contexts/inbox.h"
+#include "contexts/pulse.h"
 #include "core/hooks.h"
 #include "core/job.h"
 #include "core/settings.h"
@@ -116,6 +117,7 @@ static void *serve(void *unused) {
     uint64_t idle_ns = 3000; /* follows the 20th percentile of the polls that come after a sleep */
     for (int alert = 0; thread_runs; oriel_sleep_ns(alert > 0 ? ALERT_TICK_NS : IDLE_TICK_NS)) {
         if (alert > 0) alert--;
+        oriel_pulse_if_due();
         if (callers_attend()) continue;
         struct poll poll = timed_poll();
         if (poll.worked || stands_out(poll, idle_ns)) {

@@ -3,6 +3,7 @@
 #include "contexts/batch.h"
 #include "contexts/inbox.h"
 #include "contexts/parcels.h"
+#include "contexts/pulse.h"
 #include "contexts/staging.h"
 #include "core/census.h"
 #include "core/collectives.h"
@@ -82,6 +83,7 @@ static void start_progress(const struct oriel_call *call) {
         oriel_warn(call->site, "ORIEL_PROGRESS=on has no effect: MPI gives no MPI_THREAD_MULTIPLE");
     /* This also keeps every PE until all are ready. */
     oriel_job.served = oriel_team_all(call, oriel_world(), runs && !oriel_job.wholly_direct);
+    oriel_pulse_start();
 }
 
 void oriel_start(const struct oriel_call *call, int thread_level) {
@@ -101,6 +103,7 @@ void oriel_start(const struct oriel_call *call, int thread_level) {
 
 void oriel_stop(const struct oriel_call *call) {
     oriel_contexts_retire(call, NULL);
+    oriel_pulse_stop(call);
     oriel_team_barrier(call, oriel_exit_team());
     oriel_progress_stop();
     oriel_inbox_stop(call);

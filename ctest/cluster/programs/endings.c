@@ -1,5 +1,5 @@
-/* usage: endings exit STATUS | endings kill. The last PE ends while PE 0 computes and the others
- * sit in a barrier. */
+/* usage: endings exit STATUS | endings kill | endings vanish. The last PE ends while PE 0 computes
+ * and the others sit in a barrier. */
 #include <shmem.h>
 #include <signal.h>
 #include <stdio.h>
@@ -10,7 +10,11 @@
 int main(int argc, char **argv) {
     shmem_init();
     if (shmem_my_pe() == shmem_n_pes() - 1) {
-        if (argc < 3 || strcmp(argv[1], "kill") == 0) raise(SIGKILL);
+        if (argc < 2 || strcmp(argv[1], "kill") == 0) raise(SIGKILL);
+        if (strcmp(argv[1], "vanish") == 0) {
+            usleep(300000); /* until the others have sent all that they are going to */
+            _exit(1);
+        }
         static char buffer[1 << 20];
         setvbuf(stdout, buffer, _IOFBF, sizeof buffer);
         for (int line = 0; line < 5000; line++) printf("line %d\n", line);
