@@ -1,7 +1,6 @@
 #include "mpi-backend/runtime.h"
 
 #include "core/errors.h"
-#include "mpi-backend/farewell.h"
 #include "mpi-backend/internal.h"
 #include "mpi-backend/workarounds.h"
 
@@ -141,7 +140,7 @@ void oriel_mpi_disconnect(void) { MPI_Comm_free(&oriel_comm); }
 void oriel_mpi_end(void) {
     if (!ours_to_end || !oriel_mpi_running()) return;
     fflush(NULL);
-    if (oriel_workaround_on(ORIEL_WORKAROUND_FAREWELL)) oriel_mpi_say_farewell();
+    oriel_workarounds_before_finalize();
     ending = true;
     oriel_mpi_enter_blocking();
     MPI_Finalize();

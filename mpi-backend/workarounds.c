@@ -1,9 +1,11 @@
 #include "mpi-backend/workarounds.h"
 
+#include "mpi-backend/farewell.h"
 #include "mpi-backend/internal.h"
 #include "mpi-backend/runtime.h"
 #include "platform/platform.h"
 
+#include <dlfcn.h>
 #include <limits.h>
 #include <shmem.h>
 #include <stdlib.h>
@@ -122,6 +124,11 @@ static struct {
          "MPI_Finalize can hang between hosts, so each PE first sends to every other, and all then "
          "meet through the launcher's name service",
          false},
+    [ORIEL_WORKAROUND_QUIET_END] =
+        {"quiet-end", "Open MPI 4.1 with osc/ucx",
+         "between hosts MPI_Finalize prints errors about peers that have already left, so Oriel "
+         "lowers UCX's log level just before it",
+         false},
     [ORIEL_WORKAROUND_PULSE] = {"pulse", "MPICH 4.0, 5.0",
                                 "the launcher leaves other hosts running after a PE calls _exit, "
                                 "so each host sends the next an empty message every second",
@@ -215,8 +222,24 @@ void oriel_workarounds_for_job(int npes, int fewest_on_a_host, bool crowded) {
     table[ORIEL_WORKAROUND_TASK_PARCELS].on = is_open_mpi_4;
     table[ORIEL_WORKAROUND_FETCH_PARCELS].on = several_hosts && is_open_mpi;
     table[ORIEL_WORKAROUND_FAREWELL].on = is_mpich_4 && several_hosts;
+    table[ORIEL_WORKAROUND_QUIET_END].on =
+        is_open_mpi_4 && several_hosts && !getenv("UCX_LOG_LEVEL");
     table[ORIEL_WORKAROUND_PULSE].on = is_mpich && several_hosts;
     table[ORIEL_WORKAROUND_FORCED_YIELD].on = crowded;
+}
+
+static void silence_ucx(void) {
+    void *ucx = dlopen("libucs.so.0", RTLD_LAZY | RTLD_NOLOAD);
+    if (!ucx) return;
+    int (*set_option)(const char *name, const char *value);
+    *(void **)&set_option = dlsym(ucx, "ucs_global_opts_set_value");
+    if (set_option) set_option("LOG_LEVEL", "fatal");
+    dlclose(ucx);
+}
+
+void oriel_workarounds_before_finalize(void) {
+    if (table[ORIEL_WORKAROUND_FAREWELL].on) oriel_mpi_say_farewell();
+    if (table[ORIEL_WORKAROUND_QUIET_END].on) silence_ucx();
 }
 
 const char *oriel_workarounds_window_cure(void) {

@@ -25,6 +25,7 @@ enum oriel_workaround {
     ORIEL_WORKAROUND_FETCH_PARCELS,
     ORIEL_WORKAROUND_TASK_PARCELS,
     ORIEL_WORKAROUND_FAREWELL,
+    ORIEL_WORKAROUND_QUIET_END,
     ORIEL_WORKAROUND_PULSE,
     ORIEL_WORKAROUND_EARLY_UNLINK,
     ORIEL_WORKAROUND_INDEXED_ATOMICS,
@@ -41,6 +42,7 @@ int oriel_workarounds_before_init(int thread_level, bool needs_rma);
 void oriel_workarounds_after_init(void);
 
 void oriel_workarounds_for_job(int npes, int fewest_on_a_host, bool crowded);
+void oriel_workarounds_before_finalize(void);
 
 /* What the user can do when MPI gives no window. */
 const char *oriel_workarounds_window_cure(void);

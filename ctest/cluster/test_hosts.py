@@ -67,7 +67,7 @@ def test_global_exit_ends_every_host(oriel, program, status):
 @pytest.mark.parametrize(("how", "hosts"), [("polls", (1, 1)), ("sleeps", (4, 4))])
 def test_the_job_ends_though_a_pe_falls_behind(oriel, program, how, hosts):
     result = oriel.run(program("straggler"), how, hosts=hosts)
-    assert result.ok().stdout.count("finalized") == sum(hosts)
+    assert result.ok().stdout.replace("\n", "") == "finalized" * sum(hosts)
 
 
 @pytest.mark.parametrize("how", ["kill", "vanish"])
