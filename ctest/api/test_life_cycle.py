@@ -35,8 +35,10 @@ def test_global_exit_ends_all_pes_with_their_output(life_cycle, path, pes, statu
     assert result.status == status, result
     assert "expected" not in result.stderr
     asleep = {3} if path == "direct" else set()  # and with no progress thread to flush for it
+    # Open MPI 5's launcher sometimes passes an unfinished line on through standard error.
+    output = result.stdout + result.stderr
     for pe in set(range(pes)) - asleep:
-        assert f"unflushed {pe};" in result.stdout, result
+        assert f"unflushed {pe};" in output, result
 
 
 def test_one_of_several_global_exits_wins(life_cycle):

@@ -85,8 +85,8 @@ def execute(
                 _end_job(process)
         out.seek(0)
         err.seek(0)
-        errors = OPEN_MPI_5_CHATTER.sub("", err.read())
-        result = Result(process.returncode, out.read(), errors, shlex.join(words))
+        output, errors = (OPEN_MPI_5_CHATTER.sub("", stream.read()) for stream in (out, err))
+        result = Result(process.returncode, output, errors, shlex.join(words))
     if timed_out:
         pytest.fail(f"no end after {timeout} s; {result}", pytrace=False)
     return result
