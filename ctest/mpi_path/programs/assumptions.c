@@ -3,6 +3,7 @@
  *  2. Windows over the same memory carry traffic at once, and each sees what the others complete.
  */
 #include "expect.h"
+#include "workarounds.h"
 
 #include <mpi.h>
 #include <shmem.h>
@@ -30,12 +31,15 @@ static void mixed_atomics(void) {
     const uint64_t mine = (uint64_t)1 << (32 + rank);
     uint64_t added = 0, total, rounds = 0;
     for (double start = MPI_Wtime(); keep_going(start, rounds); rounds++) {
-        EXPECT(!(fetch_and_op(rounds % 2 ? MPI_BOR : MPI_BXOR, mine, 0, 0) & mine));
+        MPI_Op set = bitwise_by_swap ? MPI_SUM : rounds % 2 ? MPI_BOR : MPI_BXOR;
+        EXPECT(!(fetch_and_op(set, mine, 0, 0) & mine));
         uint64_t guess = fetch_and_op(MPI_SUM, 1, 0, 0) + 1, next = guess + 1, seen;
         MPI_Compare_and_swap(&next, &guess, &seen, MPI_UINT64_T, 0, 0, windows[0]);
         MPI_Win_flush(0, windows[0]);
         added += 1 + (seen == guess);
-        EXPECT(fetch_and_op(MPI_BAND, ~mine, 0, 0) & mine);
+        uint64_t old = bitwise_by_swap ? fetch_and_op(MPI_SUM, -mine, 0, 0)
+                                       : fetch_and_op(MPI_BAND, ~mine, 0, 0);
+        EXPECT(old & mine);
     }
     MPI_Allreduce(&added, &total, 1, MPI_UINT64_T, MPI_SUM, MPI_COMM_WORLD);
     EXPECT_EQ(fetch_and_op(MPI_NO_OP, 0, 0, 0), total);

@@ -2,6 +2,7 @@
  * pool of POOL duplicates. With "refuse", MPI grants no more than those. */
 #include "expect.h"
 #include "watcher.h"
+#include "workarounds.h"
 
 #include <shmem.h>
 
@@ -57,6 +58,13 @@ static void expect_fetch_and_op(MPI_Op op, window_set window) {
     EXPECT_EQ(windows_with(COMPARE_AND_SWAP) | windows_with(ACCUMULATE), 0);
 }
 
+static void expect_bitwise(MPI_Op op, window_set window) {
+    if (bitwise_by_swap && window == globals_window)
+        EXPECT_EQ(windows_with(COMPARE_AND_SWAP), window);
+    else
+        expect_fetch_and_op(op, window);
+}
+
 static void atomics_use(window_set window, shmem_ctx_t ctx, uint64_t *words) {
     forget();
     shmem_ctx_uint64_atomic_swap(ctx, &words[1], 12, right);
@@ -64,11 +72,11 @@ static void atomics_use(window_set window, shmem_ctx_t ctx, uint64_t *words) {
     EXPECT_EQ(shmem_ctx_uint64_atomic_fetch_add(ctx, &words[1], 1, right), 12);
     expect_fetch_and_op(MPI_SUM, window);
     EXPECT_EQ(shmem_ctx_uint64_atomic_fetch_and(ctx, &words[1], 7, right), 13);
-    expect_fetch_and_op(MPI_BAND, window);
+    expect_bitwise(MPI_BAND, window);
     EXPECT_EQ(shmem_ctx_uint64_atomic_fetch_or(ctx, &words[1], 3, right), 5);
-    expect_fetch_and_op(MPI_BOR, window);
+    expect_bitwise(MPI_BOR, window);
     EXPECT_EQ(shmem_ctx_uint64_atomic_fetch_xor(ctx, &words[1], 1, right), 7);
-    expect_fetch_and_op(MPI_BXOR, window);
+    expect_bitwise(MPI_BXOR, window);
     EXPECT_EQ(shmem_ctx_uint64_atomic_fetch(ctx, &words[1], right), 6);
     expect_fetch_and_op(MPI_NO_OP, window);
     EXPECT_EQ(shmem_ctx_uint64_atomic_compare_swap(ctx, &words[1], 6, 0, right), 6);
