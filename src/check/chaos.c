@@ -60,6 +60,13 @@ static bool try_enter(void *unused) {
     return !atomic_exchange_explicit(&busy, true, memory_order_acquire);
 }
 
+static void await_entry(void *call) { oriel_wait_for(call, try_enter, NULL); }
+
+/* A task must not enter while it is suspended: a handler on its worker may need the queue. */
+static void enter(const struct oriel_call *call) {
+    oriel_progress_undisturbed(await_entry, (void *)call);
+}
+
 static void leave(void) { atomic_store_explicit(&busy, false, memory_order_release); }
 
 /* SplitMix64. */
@@ -130,7 +137,7 @@ static void deliver_all(struct demand demand) {
 
 static void meet_demand(const struct oriel_call *call, struct demand demand) {
     if (!count) return;
-    oriel_wait_for(call, try_enter, NULL);
+    enter(call);
     deliver_all(demand);
     leave();
 }
@@ -174,7 +181,7 @@ static void enqueue(const struct oriel_call *call, struct held *held, struct ori
     held->context = target->context;
     held->pe = target->pe;
     target->context = held->signal.target.context = &oriel_default_context;
-    oriel_wait_for(call, try_enter, NULL);
+    enter(call);
     while (count == MOST_HELD || held_bytes > MOST_HELD_BYTES)
         deliver_one((struct demand){.pe = -1});
     held->number = ++issued;
@@ -217,7 +224,7 @@ static void hold_atomic(const struct oriel_atomic *atomic) {
 /* A PE that reads again and again may be polling for an answer to what it has sent. */
 static void note_read(const struct oriel_call *call) {
     if (!count) return;
-    oriel_wait_for(call, try_enter, NULL);
+    enter(call);
     if (++reads % READS_FOR_A_DELIVERY == 0) deliver_at_leisure();
     leave();
 }
@@ -231,7 +238,7 @@ static void obey_order(const struct oriel_order *order) {
     } else if (order->op == ORIEL_QUIET || pointers_taken) {
         oriel_chaos_complete(&order->call, order->context);
     } else {
-        oriel_wait_for(&order->call, try_enter, NULL);
+        enter(&order->call);
         for (size_t i = 0; i < count; i++)
             if (queue[i]->context == order->context && !queue[i]->fenced_at)
                 queue[i]->fenced_at = issued + 1;
