@@ -48,6 +48,8 @@ def test_no_call_blocks_the_only_worker(oriel, path):
 
 
 def test_a_call_that_waits_for_its_target_frees_its_worker(oriel):
+    if oriel.mpi == "openmpi" and oriel.mpi_version >= (5,):
+        pytest.skip("on Open MPI 5 an atomic on a global waits for every target of the window")
     env = settings(1, "offload")
     oriel.run(program(oriel, "absent_target.c"), path="mpi", env=env, timeout=20).ok()
 
