@@ -8,7 +8,8 @@ LINKING = {"pie": ("-fPIE", "-pie", "-Wl,-z,relro,-z,now"), "fixed": ("-fno-PIE"
 
 @pytest.mark.parametrize("linking", [pytest.param("pie", marks=pytest.mark.sanitize), "fixed"])
 def test_globals(oriel, path, linking):
-    oriel.run(program(oriel, "globals", *LINKING[linking]), pes=3, path=path).ok()
+    env = {"SHMEM_SYMMETRIC_SIZE": "16M"}  # between hosts, Open MPI 5 makes all of it resident
+    oriel.run(program(oriel, "globals", *LINKING[linking]), pes=3, path=path, env=env).ok()
 
 
 @pytest.mark.one_host
