@@ -148,6 +148,7 @@ void oriel_mpi_end(void) {
 }
 
 void oriel_mpi_abort(int status) {
+    oriel_workarounds_before_abort();
     /* Not Oriel's communicator: MPICH has failed to spread an abort on a duplicate. */
     if (oriel_mpi_running()) MPI_Abort(MPI_COMM_WORLD, status);
     _exit(status);

@@ -133,9 +133,9 @@ static struct {
                                 "the launcher leaves other hosts running after a PE calls _exit, "
                                 "so each host sends the next an empty message every second",
                                 false},
-    [ORIEL_WORKAROUND_EARLY_UNLINK] = {"early-unlink", "MPICH 5.0",
+    [ORIEL_WORKAROUND_EARLY_UNLINK] = {"early-unlink", "MPICH 5.0; Open MPI 5.0 with no launcher",
                                        "a job that ends without MPI_Finalize leaves a file in "
-                                       "/dev/shm, so Oriel removes its name at start-up",
+                                       "/dev/shm, so Oriel removes its name",
                                        false},
     [ORIEL_WORKAROUND_INDEXED_ATOMICS] =
         {"indexed-atomics", "MPICH",
@@ -201,9 +201,9 @@ int oriel_workarounds_before_init(int thread_level, bool needs_rma) {
 }
 
 void oriel_workarounds_after_init(void) {
-    if (!is_mpich || is_mpich_4) return;
-    table[ORIEL_WORKAROUND_EARLY_UNLINK].on = true;
-    oriel_platform_unlink_mapped("/dev/shm/mpich_shm_");
+    bool mpich_5 = is_mpich && !is_mpich_4, open_mpi_5 = is_open_mpi && !is_open_mpi_4;
+    table[ORIEL_WORKAROUND_EARLY_UNLINK].on = mpich_5 || (open_mpi_5 && oriel_mpi_launch().alone);
+    if (mpich_5) oriel_platform_unlink_mapped("/dev/shm/mpich_shm_");
 }
 
 void oriel_workarounds_for_job(int npes, int fewest_on_a_host, bool crowded) {
@@ -240,6 +240,12 @@ static void silence_ucx(void) {
 void oriel_workarounds_before_finalize(void) {
     if (table[ORIEL_WORKAROUND_FAREWELL].on) oriel_mpi_say_farewell();
     if (table[ORIEL_WORKAROUND_QUIET_END].on) silence_ucx();
+}
+
+/* Not at start-up: Open MPI's MPI_Finalize complains if the name is gone. */
+void oriel_workarounds_before_abort(void) {
+    if (is_open_mpi && table[ORIEL_WORKAROUND_EARLY_UNLINK].on)
+        oriel_platform_unlink_mapped("/dev/shm/sm_segment.");
 }
 
 const char *oriel_workarounds_window_cure(void) {

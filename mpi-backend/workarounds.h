@@ -43,6 +43,7 @@ void oriel_workarounds_after_init(void);
 
 void oriel_workarounds_for_job(int npes, int fewest_on_a_host, bool crowded);
 void oriel_workarounds_before_finalize(void);
+void oriel_workarounds_before_abort(void);
 
 /* What the user can do when MPI gives no window. */
 const char *oriel_workarounds_window_cure(void);

@@ -23,9 +23,10 @@ def in_container(oriel, path):
     if oriel.platform != "linux" or oriel.execute(*prefix, "true").status:
         needs.unavailable("cannot make a mount namespace")
 
-    def run(name, *arguments, pes, **env):
+    def run(name, *arguments, pes=None, **env):
         env["ORIEL_DIRECT"] = "off" if path == "mpi" else None
-        job = (oriel.oshrun, "-np", pes, oriel.compile(f"{PROGRAMS}/{name}.c"), *arguments)
+        launcher = (oriel.oshrun, "-np", pes) if pes else ()
+        job = (*launcher, oriel.compile(f"{PROGRAMS}/{name}.c"), *arguments)
         result = oriel.execute(*prefix, *job, env=env, timeout=30)
         assert "left behind" not in result.stdout, result
         return result
@@ -81,6 +82,11 @@ def test_losing_a_pe_ends_the_job_and_leaves_nothing(oriel, in_container, how):
     while still_running(oriel, pids):
         assert time.monotonic() < deadline, result
         time.sleep(0.05)
+
+
+@pytest.mark.one_host
+def test_an_error_with_no_launcher_leaves_nothing(in_container):
+    assert in_container("misuse", "pe_of_put", SHMEM_SYMMETRIC_SIZE="1m").status == 1
 
 
 @pytest.mark.once
