@@ -154,6 +154,7 @@ GROUPS = (
         sizes=(8,),
         two_hosts=True,
         sample_ms=20,
+        rounds=21,
     ),
 )
 SETS = {
