@@ -59,6 +59,12 @@ bool oriel_mpi_ended(void) {
 
 bool oriel_mpi_running(void) { return mpi_started() && !oriel_mpi_ended(); }
 
+bool oriel_mpi_on_main_thread(void) {
+    int flag;
+    MPI_Is_thread_main(&flag);
+    return flag;
+}
+
 bool oriel_mpi_starting(void) { return starting; }
 
 static int level_in_force(void) {

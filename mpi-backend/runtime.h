@@ -22,6 +22,8 @@ int oriel_mpi_start(int thread_level, bool needs_rma);
 bool oriel_mpi_running(void);
 bool oriel_mpi_ended(void);
 
+bool oriel_mpi_on_main_thread(void);
+
 struct oriel_placing {
     int pe, npes;
     int host_pes, host_rank;

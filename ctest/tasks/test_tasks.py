@@ -1,5 +1,6 @@
 """The task runtime, in each way of communicating."""
 
+import json
 import re
 
 import pytest
@@ -68,6 +69,12 @@ def test_who_calls_mpi(oriel, comm, report):
     assert result.stdout.strip() == report
 
 
+def test_a_global_exit_in_a_task_keeps_mpi_funneled(oriel):
+    env = {**settings(3, "offload"), "ORIEL_PROGRESS": "off"}
+    result = oriel.run(program(oriel, "mpi_threads.c"), "exit", path="mpi", env=env)
+    assert result.status == 7, result
+
+
 @pytest.mark.once
 @modes
 def test_order_holds_under_chaos_and_the_checker_is_silent(oriel, path, comm):
@@ -95,6 +102,59 @@ def test_two_hosts(oriel, comm):
 @pytest.mark.sanitize
 def test_cxx_callables(oriel):
     oriel.run(program(oriel, "lambdas.cpp", "-std=c++14"), env=settings(2)).ok()
+
+
+@pytest.mark.once
+@pytest.mark.parametrize("workers", [1, 3])
+def test_each_task_keeps_its_own_exceptions(oriel, workers):
+    oriel.run(program(oriel, "exceptions.cpp", "-std=c++17"), pes=1, env=settings(workers)).ok()
+
+
+@pytest.mark.once
+@pytest.mark.parametrize(
+    ("mistake", "message"),
+    [
+        ("task", "shmemx_task_scope_end: an exception left a task"),
+        ("loop", "shmemx_task_scope_end: an exception left a task"),
+        ("handler", "an exception left handler 1"),
+        ("null-callable", "shmemx_task_nbi: body is NULL"),
+        ("null-loop-callable", "shmemx_parallel_for_nbi: body is NULL"),
+    ],
+)
+def test_cxx_mistakes_are_named(oriel, mistake, message):
+    env = {**settings(1), "ORIEL_PROGRESS": "off"}
+    result = oriel.run(program(oriel, "exceptions.cpp", "-std=c++17"), mistake, pes=1, env=env)
+    assert result.status != 0
+    assert message in result.stderr
+
+
+@pytest.mark.once
+def test_a_spin_on_a_signal_lets_other_tasks_run(oriel, path):
+    oriel.run(program(oriel, "spinning.c"), pes=1, path=path, env=settings(1), timeout=20).ok()
+
+
+def test_mpi_does_not_use_up_the_smallest_stack(oriel):
+    env = {**settings(1, "offload"), "ORIEL_TASK_STACK": "64k"}
+    oriel.run(program(oriel, "communicate.c"), path="mpi", env=env).ok()
+
+
+@pytest.mark.sanitize
+@pytest.mark.tsan
+@pytest.mark.parametrize(
+    "env",
+    [settings(2), {**settings(1), "ORIEL_PROGRESS": "off"}, {**settings(1), "ORIEL_CHAOS": "1"}],
+    ids=["plain", "no-progress-thread", "chaos"],
+)
+def test_the_last_finalize_ends_chains_of_messages_and_tasks(oriel, path, env):
+    oriel.run(program(oriel, "last_messages.c"), path=path, env=env).ok()
+
+
+@pytest.mark.once
+def test_the_rounds_of_the_last_finalize_are_one_call_to_the_tools(oriel, tmp_path):
+    options = ("--check", "--profile", tmp_path)
+    oriel.run(program(oriel, "last_messages.c"), options=options, env=settings(2)).ok()
+    summary = json.loads((tmp_path / "summary.json").read_text())
+    assert summary["routines"]["shmem_finalize"]["calls"] == 2
 
 
 @pytest.mark.once
@@ -200,3 +260,9 @@ def test_a_long_stall_gets_a_warning(oriel):
     assert (
         "look for a promise that is never satisfied" in misuse(oriel, "satisfied-late").ok().stderr
     )
+
+
+@pytest.mark.once
+def test_a_thread_that_waits_for_the_busy_main_program_gets_a_warning(oriel):
+    result = misuse(oriel, "thread-waits", ORIEL_WORKERS="1").ok()
+    assert re.search("shmemx_future_wait: .*raise ORIEL_WORKERS", result.stderr), result

@@ -56,6 +56,8 @@ MISTAKES = {
     "malloc in handler": f"shmem_malloc: {IN_HANDLER}",
     "context in handler": f"shmem_ctx_create: {IN_HANDLER}",
     "finalize in handler": f"shmem_finalize: {IN_HANDLER}",
+    "init in handler": "shmem_init: called by a message's handler",
+    "exit in handler": "exit: called by a message's handler",
 }
 
 

@@ -7,8 +7,14 @@
 
 namespace shmem_oriel {
 
+template <class Body> bool is_null(const Body &) { return false; }
+template <class Function> bool is_null(Function *body) { return !body; }
+
 template <class Body> struct task {
     Body body;
+
+    /* The library names a null body in its error. */
+    static shmemx_task_fn *entry(const Body &body) { return is_null(body) ? nullptr : &run; }
 
     static task *from(Body &body) { return new task{static_cast<Body &&>(body)}; }
 
@@ -27,7 +33,7 @@ template <class Body> struct loop {
 
     void operator()() {
         shmemx_task_scope_begin();
-        shmemx_parallel_for_nbi(iterate, this, lower_bound, upper_bound);
+        shmemx_parallel_for_nbi(is_null(body) ? nullptr : &iterate, this, lower_bound, upper_bound);
         shmemx_task_scope_end();
     }
 };
@@ -35,16 +41,17 @@ template <class Body> struct loop {
 } // namespace shmem_oriel
 
 template <class Body> void shmemx_task_nbi(Body body) {
-    shmemx_task_nbi(shmem_oriel::task<Body>::run, shmem_oriel::task<Body>::from(body));
+    shmemx_task_nbi(shmem_oriel::task<Body>::entry(body), shmem_oriel::task<Body>::from(body));
 }
 
 template <class Body> void shmemx_task_nbi_at(Body body, int worker) {
-    shmemx_task_nbi_at(shmem_oriel::task<Body>::run, shmem_oriel::task<Body>::from(body), worker);
+    shmemx_task_nbi_at(shmem_oriel::task<Body>::entry(body), shmem_oriel::task<Body>::from(body),
+                       worker);
 }
 
 template <class Body>
 void shmemx_task_nbi_await(Body body, const shmemx_future_t *futures, size_t nfutures) {
-    shmemx_task_nbi_await(shmem_oriel::task<Body>::run, shmem_oriel::task<Body>::from(body),
+    shmemx_task_nbi_await(shmem_oriel::task<Body>::entry(body), shmem_oriel::task<Body>::from(body),
                           futures, nfutures);
 }
 
@@ -55,8 +62,8 @@ void shmemx_task_nbi_await(Body body, std::initializer_list<shmemx_future_t> fut
 
 template <class Body, class Word, class Value>
 void shmemx_task_nbi_when(Body body, Word *ivar, int cmp, Value cmp_value) {
-    shmemx_task_nbi_when(shmem_oriel::task<Body>::run, shmem_oriel::task<Body>::from(body), ivar,
-                         cmp, static_cast<Word>(cmp_value));
+    shmemx_task_nbi_when(shmem_oriel::task<Body>::entry(body), shmem_oriel::task<Body>::from(body),
+                         ivar, cmp, static_cast<Word>(cmp_value));
 }
 
 template <class Body> void shmemx_parallel_for_nbi(Body body, int lower_bound, int upper_bound) {

@@ -118,15 +118,15 @@ inline void shmemx_task_nbi_when(shmemx_task_fn *body, void *user_data, unsigned
 #elif defined(__STDC_VERSION__) && __STDC_VERSION__ >= 201112L
 /* clang-format off */
 #define shmemx_task_nbi_when(body, user_data, ivar, cmp, cmp_value) \
-    _Generic((ivar), \
-        short *: shmemx_short_task_nbi_when, \
-        unsigned short *: shmemx_ushort_task_nbi_when, \
-        int *: shmemx_int_task_nbi_when, \
-        unsigned int *: shmemx_uint_task_nbi_when, \
-        long *: shmemx_long_task_nbi_when, \
-        unsigned long *: shmemx_ulong_task_nbi_when, \
-        long long *: shmemx_longlong_task_nbi_when, \
-        unsigned long long *: shmemx_ulonglong_task_nbi_when)(body, user_data, ivar, cmp, cmp_value)
+    _Generic(*(ivar), \
+        short: shmemx_short_task_nbi_when, \
+        unsigned short: shmemx_ushort_task_nbi_when, \
+        int: shmemx_int_task_nbi_when, \
+        unsigned int: shmemx_uint_task_nbi_when, \
+        long: shmemx_long_task_nbi_when, \
+        unsigned long: shmemx_ulong_task_nbi_when, \
+        long long: shmemx_longlong_task_nbi_when, \
+        unsigned long long: shmemx_ulonglong_task_nbi_when)(body, user_data, ivar, cmp, cmp_value)
 /* clang-format on */
 #endif
 

@@ -100,7 +100,7 @@ uint64_t oriel_signal_wait_until(struct oriel_site site, const uint64_t *word, i
 }
 
 static void perform_signal_fetch(struct oriel_call *call) {
-    oriel_progress(); /* the caller may be spinning on the signal */
+    oriel_wait_polled(call); /* the caller may be spinning on the signal */
     oriel_condition_perform(call);
 }
 

@@ -213,6 +213,7 @@ struct oriel_context_call {
 /* Performing it is a barrier. Hooks hear of the shutdown afterwards, through `stop`. */
 struct oriel_finalize_call {
     struct oriel_call call;
+    bool repeated; /* by the library, for work that handlers made during the round before */
     bool last;
 };
 

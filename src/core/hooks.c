@@ -54,6 +54,11 @@ void oriel_hooks_start(const struct oriel_call *call) {
         if (oriel_hooks[slot] && oriel_hooks[slot]->start) oriel_hooks[slot]->start(call);
 }
 
+bool oriel_hooks_drain(const struct oriel_call *call) {
+    const struct oriel_hook *messages = oriel_hooks[ORIEL_HOOK_MESSAGES];
+    return messages && messages->drain(call);
+}
+
 void oriel_hooks_stop(const struct oriel_call *call) {
     for (int slot = 0; slot < ORIEL_HOOK_SLOTS; slot++)
         if (oriel_hooks[slot] && oriel_hooks[slot]->stop) oriel_hooks[slot]->stop(call);

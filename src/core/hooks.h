@@ -40,6 +40,9 @@ struct oriel_hook {
     /* For tasks only: runs a poller, whose handlers are no part of the task that happens to poll.
      */
     bool (*run_poller)(bool (*poller)(void));
+    /* For messages only, and collective: after each round of the last finalize, completes them.
+     * Returns whether there were new ones, whose handlers may have left tasks or puts. */
+    bool (*drain)(const struct oriel_call *call);
     /* The profiler's alone: this PE has announced a global exit, or has heard of one, perhaps not
      * for the first time. */
     void (*global_exit)(bool called_here);
@@ -63,6 +66,7 @@ struct oriel_site oriel_program_site(struct oriel_site site);
 void oriel_hooks_global_exit(bool called_here);
 int oriel_hooks_thread_level(void);
 void oriel_hooks_start(const struct oriel_call *call);
+bool oriel_hooks_drain(const struct oriel_call *call);
 void oriel_hooks_stop(const struct oriel_call *call);
 bool oriel_hooks_see_every_call(void);
 bool oriel_hooks_can_suspend(void);

@@ -53,10 +53,18 @@ void oriel_finalize(struct oriel_site site) {
     struct oriel_finalize_call c = {
         {ORIEL_CALL_FINALIZE, .site = site, .perform = perform_finalize}, .last = depth == 1};
     oriel_submit(&c.call);
-    if (c.last)
-        stop(&c.call);
-    else
+    while (c.last && oriel_hooks_drain(&c.call)) {
+        c.call.next_hook = 0;
+        c.repeated = true;
+        oriel_submit(&c.call);
+    }
+    if (!c.last) {
         depth--;
+        return;
+    }
+    /* A PE with an unmatched shmem_init comes to this meeting from its exit. */
+    oriel_team_sync(&c.call, oriel_exit_team());
+    stop(&c.call);
 }
 
 /* MPI cannot start twice, so it ends only with the process. */
@@ -80,6 +88,9 @@ __attribute__((destructor)) static void after_exit_handlers(void) {
     if (exit_status != 0) oriel_abort_job(exit_status);
     /* Many programs leave out shmem_finalize. That is harmless if all PEs do. */
     struct oriel_call call = {ORIEL_CALL_INIT, .site = {.routine = "exit"}};
+    if (oriel_in_poller())
+        oriel_fail(call.site,
+                   "called by a message's handler; use shmem_global_exit to end the job");
     fflush(NULL);
     oriel_wait_set_deadline(EXIT_PATIENCE_SECONDS,
                             "this PE is exiting without shmem_finalize while others still run; "
@@ -110,6 +121,8 @@ static void start(struct oriel_site site, int thread_level) {
 
 int oriel_init_thread(struct oriel_site site, int requested, int *provided) {
     if (oriel_job.phase == ORIEL_EXITING) oriel_finish_global_exit();
+    if (oriel_in_poller())
+        oriel_fail(site, "called by a message's handler, which may not initialize or finalize");
     if (requested < SHMEM_THREAD_SINGLE || requested > SHMEM_THREAD_MULTIPLE)
         oriel_fail(site, "requested is %d, which is none of the SHMEM_THREAD_* levels", requested);
     pthread_mutex_lock(&mutex);
@@ -135,10 +148,16 @@ void oriel_hear_global_exit(void) {
     oriel_hooks_global_exit(false);
 }
 
+/* A task's exit happens on its own worker, even where its other calls are offloaded. */
+static bool may_call_mpi(void) {
+    return !oriel_hooks[ORIEL_HOOK_TASKS] || oriel_job.mpi_thread_level == SHMEM_THREAD_MULTIPLE ||
+           oriel_mpi_on_main_thread();
+}
+
 void oriel_finish_global_exit(void) {
     /* PEs that are inside the library, or have a progress thread, flush their own output. */
     oriel_board_announce_exit();
-    if (!oriel_job.wholly_direct) oriel_parcels_announce_exit();
+    if (!oriel_job.wholly_direct && may_call_mpi()) oriel_parcels_announce_exit();
     oriel_hooks_global_exit(true);
     oriel_abort_job(exit_status);
 }

@@ -45,6 +45,13 @@ void oriel_handlers_check(struct oriel_site site, struct oriel_message message) 
         oriel_fail(site, "payload is NULL, but bytes is %zu", message.bytes);
 }
 
+/* Unwinding further would leave the message's slot taken, and the poller marked as running. */
+static void refuse_exception(const int *unfinished_id) {
+    if (*unfinished_id)
+        oriel_fail((struct oriel_site){.routine = "shmemx_am_register"},
+                   "an exception left handler %d: catch it in the handler", *unfinished_id);
+}
+
 void oriel_handlers_run(struct oriel_delivery *delivery) {
     struct oriel_message message = delivery->message;
     if (message.id > atomic_load_explicit(&last_id, memory_order_acquire))
@@ -52,10 +59,12 @@ void oriel_handlers_run(struct oriel_delivery *delivery) {
                    "PE %d sent id %d, which this PE has not registered; all PEs must register "
                    "their handlers together",
                    delivery->pe, message.id);
+    __attribute__((cleanup(refuse_exception))) int unfinished_id = message.id;
     running = delivery;
     handlers[message.id].run(message.payload, message.bytes, delivery->pe,
                              handlers[message.id].state);
     running = NULL;
+    unfinished_id = 0;
 }
 
 void oriel_handlers_reply(struct oriel_site site, struct oriel_message reply) {

@@ -12,6 +12,7 @@
 
 static atomic_bool started;
 static bool over_memory, over_mpi;
+static uint64_t drained; /* the whole job's messages, as the last drain counted them */
 
 static bool poll_transports(void) {
     if (!atomic_load_explicit(&started, memory_order_acquire)) return false;
@@ -77,12 +78,22 @@ static void see_call(struct oriel_call *call) {
     oriel_call_continue(call);
 }
 
+/* Counts before it completes: if the next count is the same, no PE has sent anything since. */
+static bool drain(const struct oriel_call *call) {
+    if (!started) return false;
+    uint64_t sent = 0, before = drained;
+    for (int pe = 0; pe < oriel_job.npes; pe++) sent += oriel_outbox(pe)->next_ticket;
+    quiet(&(struct oriel_message_call){.call = *call});
+    oriel_team_agree(call, oriel_world(), ORIEL_OP_SUM, &sent, 1);
+    drained = sent;
+    return sent != before;
+}
+
 static void stop(const struct oriel_call *call) {
     if (!started) return;
-    /* Handlers send nothing new, so the sync ends them all. */
-    quiet(&(struct oriel_message_call){.call = *call});
-    oriel_team_sync(call, oriel_exit_team());
+    if (call->kind != ORIEL_CALL_FINALIZE) drain(call);
     started = false;
+    drained = 0;
     oriel_progress_stop_thread(); /* it may be inside a poll */
     if (over_memory) oriel_over_memory_stop();
     if (over_mpi) oriel_over_mpi_stop(call);
@@ -91,7 +102,7 @@ static void stop(const struct oriel_call *call) {
 }
 
 static void start(const struct oriel_call *call) {
-    static const struct oriel_hook hook = {.stop = stop, .call = see_call};
+    static const struct oriel_hook hook = {.stop = stop, .call = see_call, .drain = drain};
     oriel_outboxes_start();
     over_memory = oriel_settings.direct.value != ORIEL_OFF && oriel_over_memory_start(call);
     over_mpi = !over_memory || !oriel_job.one_host;

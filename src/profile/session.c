@@ -144,7 +144,8 @@ static void on_global_exit(bool called_here) {
 /* The last finalize writes the profile before it returns, so no wrapper could count it. */
 static void on_call(struct oriel_call *call) {
     struct span span;
-    bool finalizes = call->kind == ORIEL_CALL_FINALIZE;
+    bool finalizes =
+        call->kind == ORIEL_CALL_FINALIZE && !((struct oriel_finalize_call *)call)->repeated;
     if (finalizes) span_begin(&span, ROUTINE_shmem_finalize, NULL);
     if (atomic_load_explicit(&recording, memory_order_acquire))
         waiting_time_call(call);

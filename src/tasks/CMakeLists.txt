@@ -13,6 +13,10 @@ oriel_add_library(oriel_tasks
     deque.c fiber.c hook.c idle.c locks.c loops.c promises.c scheduler.c scopes.c stacks.c
     watch.c when.c worker_contexts.c workers.c ../platform/${ORIEL_PLATFORM}/stack_guard.c)
 target_link_libraries(oriel_tasks PRIVATE "${ORIEL_BOOST_CONTEXT}")
+set_source_files_properties(scopes.c PROPERTIES COMPILE_OPTIONS -fexceptions)
+if(APPLE)
+    target_link_options(oriel_tasks PRIVATE LINKER:-U,___cxa_get_globals)
+endif()
 set_target_properties(oriel_tasks PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
 if(TARGET oriel_tasks_static)
     target_link_libraries(oriel_tasks_static INTERFACE "${ORIEL_BOOST_CONTEXT}")

@@ -1,6 +1,7 @@
 #include "tasks/fiber.h"
 
 #include "tasks/boost_context.h"
+#include "tasks/fiber_exceptions.h"
 #include "tasks/fiber_sanitizers.h"
 #include "tasks/scheduler.h"
 
@@ -9,7 +10,6 @@
 enum {
     WORKER_SPARES = 16,
     POOLED_FIBERS = 1024,
-    RUNTIME_STACK_BYTES = 1024, /* for the frames between the end of a scope and a task's body */
 };
 
 struct handover {
@@ -39,8 +39,10 @@ __attribute__((noinline)) void oriel_fiber_switch(struct oriel_fiber *from, stru
     void *context = to->context;
     to->worker = from->worker;
     oriel_running_fiber = to;
+    struct oriel_exceptions own = oriel_exceptions_swap((struct oriel_exceptions){0});
     oriel_sanitizer_depart(from, to);
     arrive(jump_fcontext(context, &handover));
+    oriel_exceptions_swap(own);
 }
 
 static struct oriel_fiber *create(void) {
@@ -48,7 +50,7 @@ static struct oriel_fiber *create(void) {
     struct oriel_stack stack = oriel_stack_map();
     fiber->runnable.fiber = fiber;
     fiber->stack = stack;
-    fiber->nesting_limit = (uintptr_t)stack.bottom + oriel_stack_room() + RUNTIME_STACK_BYTES;
+    fiber->nesting_limit = (uintptr_t)stack.bottom + oriel_stack_room() + ORIEL_STACK_RESERVE;
     fiber->context = make_fcontext(stack.bottom + stack.size, stack.size, enter);
     oriel_sanitizer_create(fiber);
     return fiber;

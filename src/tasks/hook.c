@@ -171,8 +171,6 @@ static void on_start(const struct oriel_call *call) { oriel_workers_prepare(call
 static void on_stop(const struct oriel_call *call) {
     struct oriel_fiber *fiber = oriel_task_fiber();
     if (!fiber) return; /* another thread is ending the process */
-    /* A message's handler may have made tasks while this PE was in the last barrier. */
-    if (call->kind == ORIEL_CALL_FINALIZE) oriel_scopes_join(fiber, call->site);
     if (oriel_other_tasks_may_exist(fiber))
         oriel_core->fail(call->site, "the program is exiting with tasks unfinished: call "
                                      "shmem_finalize, which waits for them, or shmem_global_exit");

@@ -97,18 +97,31 @@ static void subscribe_fiber(struct oriel_fiber *left, void *argument) {
     subscribe(subscription->promise, &subscription->waiter);
 }
 
+static void *wait_in_thread(struct oriel_site site, shmemx_promise_t promise) {
+    enum { NAP_NS = 50000, PATIENCE_NS = 2000000000 };
+    static atomic_bool warned;
+    uint64_t since = oriel_core->now_ns();
+    while (!is_satisfied(promise)) {
+        oriel_core->sleep_ns(NAP_NS);
+        uint64_t now = oriel_core->now_ns();
+        if (oriel_runtime.worker_count > 1 || oriel_comm_worker()->idle) since = now;
+        if (now - since > PATIENCE_NS && !atomic_exchange(&warned, true))
+            oriel_core->warn(site,
+                             "a thread has waited for 2 s while the only worker was busy; it "
+                             "runs no task while the main program computes or joins a thread, "
+                             "so raise ORIEL_WORKERS if a task is to satisfy this promise");
+    }
+    return promise->value;
+}
+
 void *shmemx_future_wait(shmemx_future_t future) {
-    enum { THREAD_NAP_NS = 50000 };
     shmemx_promise_t promise = require(ORIEL_TASK_SITE, "future", future);
     if (is_satisfied(promise)) return promise->value;
     struct oriel_fiber *fiber = oriel_tasks_enter(ORIEL_TASK_SITE);
     if (oriel_core->in_poller())
         oriel_core->fail(ORIEL_TASK_SITE,
                          "a message's handler may not wait: make a task that does");
-    if (!fiber) {
-        while (!is_satisfied(promise)) oriel_core->sleep_ns(THREAD_NAP_NS);
-        return promise->value;
-    }
+    if (!fiber) return wait_in_thread(ORIEL_TASK_SITE, promise);
     if (fiber->native) oriel_runtime.main_site = ORIEL_TASK_SITE;
     struct subscription subscription = {.promise = promise};
     oriel_suspend(fiber, subscribe_fiber, &subscription);

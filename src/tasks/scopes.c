@@ -137,6 +137,13 @@ void shmemx_task_scope_begin(void) {
     open_scope(fiber, outer->inner);
 }
 
+/* The tasks that a join runs have its caller's frames above them, and so its `catch` blocks. */
+static void refuse_exception(const bool *joining) {
+    if (*joining)
+        oriel_core->fail((struct oriel_site){.routine = "shmemx_task_scope_end"},
+                         "an exception left a task: catch it in the task");
+}
+
 void shmemx_task_scope_end(void) {
     struct oriel_fiber *fiber = scope_owner(ORIEL_TASK_SITE);
     struct oriel_frame *frame = fiber->frame;
@@ -146,7 +153,9 @@ void shmemx_task_scope_end(void) {
             "%s has no open scope: each end needs a shmemx_task_scope_begin of its own",
             fiber->native ? "the main program" : "this task");
     if (fiber->native) oriel_runtime.main_site = ORIEL_TASK_SITE;
+    __attribute__((cleanup(refuse_exception))) bool joining = true;
     join(fiber, frame);
+    joining = false;
     fiber->frame = frame->outer;
 }
 

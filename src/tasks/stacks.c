@@ -26,7 +26,7 @@ size_t oriel_stack_room(void) {
 }
 
 struct oriel_stack oriel_stack_map(void) {
-    size_t size = 2 * oriel_stack_room();
+    size_t size = 2 * oriel_stack_room() + ORIEL_STACK_RESERVE;
     char *guard = oriel_map_guarded_stack(GUARD_BYTES, size);
     if (!guard)
         oriel_core->fail(ORIEL_RUNTIME_SITE,

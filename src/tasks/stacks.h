@@ -9,10 +9,14 @@ struct oriel_stack {
     size_t size;
 };
 
+/* For the frames of Oriel and MPI, of which MPICH's alone can pass 128 KiB. */
+enum { ORIEL_STACK_RESERVE = 256 << 10 };
+
 /* The room that each task is sure to have: ORIEL_TASK_STACK, in whole pages. */
 size_t oriel_stack_room(void);
 
-/* Twice that room, so that the end of a scope can run the scope's tasks on top of itself. */
+/* The reserve and twice that room, so that the end of a scope can run its tasks on top of itself.
+ */
 struct oriel_stack oriel_stack_map(void);
 void oriel_stack_unmap(struct oriel_stack stack);
 

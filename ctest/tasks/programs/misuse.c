@@ -43,6 +43,8 @@ static void *satisfy_late(void *promise) {
     return NULL;
 }
 
+static void *await_in_thread(void *future) { return shmemx_future_wait(future); }
+
 static void with_promises(void) {
     shmemx_promise_t promise = shmemx_promise_create();
     shmemx_future_t futures[] = {shmemx_promise_future(promise), NULL};
@@ -54,6 +56,10 @@ static void with_promises(void) {
     pthread_t thread;
     if (is("satisfied-late") && !pthread_create(&thread, NULL, satisfy_late, promise))
         shmemx_future_wait(futures[0]);
+    if (is("thread-waits") && !pthread_create(&thread, NULL, await_in_thread, futures[0])) {
+        satisfy_late(promise);
+        pthread_join(thread, NULL);
+    }
     if (is("exit-before-tasks-end")) shmemx_task_nbi_await(free, NULL, futures, 1);
     if (is("exit-before-tasks-end")) exit(0);
     if (is("destroy-awaited")) shmemx_task_nbi_await(free, NULL, futures, 1);

@@ -1,4 +1,5 @@
-/* Prints how many threads and windows this PE's tasks use in MPI. */
+/* Prints how many threads and windows this PE's tasks use in MPI. With an argument, a task on
+ * another thread ends the job instead. */
 #include "common.h"
 
 #include <mpi.h>
@@ -38,6 +39,20 @@ int MPI_Win_flush(int rank, MPI_Win window) {
     return PMPI_Win_flush(rank, window);
 }
 
+static _Thread_local bool ends_the_job;
+
+int MPI_Isend(const void *from, int count, MPI_Datatype type, int rank, int tag, MPI_Comm comm,
+              MPI_Request *request) {
+    if (ends_the_job) PMPI_Abort(MPI_COMM_WORLD, 1);
+    return PMPI_Isend(from, count, type, rank, tag, comm, request);
+}
+
+static void end_the_job(void *unused) {
+    (void)unused;
+    ends_the_job = true;
+    shmem_global_exit(7);
+}
+
 static long *words;
 
 static void communicate(void *unused) {
@@ -49,8 +64,10 @@ static void communicate(void *unused) {
     shmem_wait_until(word, SHMEM_CMP_EQ, 1);
 }
 
-int main(void) {
+int main(int argc, char **argv) {
+    (void)argv;
     start();
+    if (argc > 1 && me == 0) shmemx_task_nbi_at(end_the_job, NULL, 1);
     words = shmem_calloc(WORKERS, sizeof *words);
     for (int worker = 0; worker < WORKERS; worker++) {
         shmemx_task_nbi_at(communicate, NULL, worker);
