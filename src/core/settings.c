@@ -57,7 +57,7 @@ static const struct row {
      .words = "auto|direct|offload", .default_text = "auto",
      .meaning = "Whether each worker makes its tasks' calls, or one worker makes them all."},
     {"ORIEL_TASK_STACK", &oriel_settings.task_stack, SIZE, .initial = 256 << 10, .least = 64 << 10,
-     .most = 1 << 30, .default_text = "256K", .meaning = "The size of each task stack."},
+     .most = 1 << 30, .default_text = "256K", .meaning = "The stack that each task may use."},
     {"ORIEL_CHECK", &oriel_settings.check, WORD, .initial = ORIEL_OFF, .words = "off|on",
      .default_text = "off", .meaning = "Look for misuse, deadlock and races (`oshrun --check`)."},
     {"ORIEL_CHAOS", &oriel_settings.chaos, SEED, .default_text = "off",

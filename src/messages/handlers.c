@@ -59,7 +59,7 @@ void oriel_handlers_run(struct oriel_delivery *delivery) {
                    "PE %d sent id %d, which this PE has not registered; all PEs must register "
                    "their handlers together",
                    delivery->pe, message.id);
-    __attribute__((cleanup(refuse_exception))) int unfinished_id = message.id;
+    __attribute__((cleanup(refuse_exception), unused)) int unfinished_id = message.id;
     running = delivery;
     handlers[message.id].run(message.payload, message.bytes, delivery->pe,
                              handlers[message.id].state);

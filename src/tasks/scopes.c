@@ -153,7 +153,7 @@ void shmemx_task_scope_end(void) {
             "%s has no open scope: each end needs a shmemx_task_scope_begin of its own",
             fiber->native ? "the main program" : "this task");
     if (fiber->native) oriel_runtime.main_site = ORIEL_TASK_SITE;
-    __attribute__((cleanup(refuse_exception))) bool joining = true;
+    __attribute__((cleanup(refuse_exception), unused)) bool joining = true;
     join(fiber, frame);
     joining = false;
     fiber->frame = frame->outer;
