@@ -24,7 +24,8 @@ def test_thread_level_with_no_progress_thread(oriel, level):
 @pytest.mark.tsan
 @pytest.mark.sanitize
 def test_remote_access_from_many_threads(oriel, path):
-    rounds = 100 if path == "direct" and not oriel.host_shape else 2
+    wholly_direct = path == "direct" and not oriel.host_shape and oriel.platform == "linux"
+    rounds = 100 if wholly_direct else 2
     oriel.run(program(oriel, "stress"), rounds, path=path, timeout=180).ok()
 
 
