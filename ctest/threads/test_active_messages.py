@@ -67,3 +67,14 @@ def test_mistake_is_named(oriel, mistake):
     result = oriel.run(program(oriel, "am_misuse"), mistake, pes=1, timeout=20)
     assert result.status != 0
     assert MISTAKES[mistake] in result.stderr
+
+
+def test_a_handler_can_end_the_job(oriel, path):
+    result = oriel.run(program(oriel, "am_misuse"), "global exit in handler", path=path, timeout=20)
+    assert result.status == 7, result
+
+
+@pytest.mark.one_host
+def test_an_exit_without_finalize_completes_messages(oriel, path):
+    result = oriel.run(program(oriel, "am_unfinalized"), path=path, timeout=20).ok()
+    assert result.stdout.count("handled") == 2 * 20

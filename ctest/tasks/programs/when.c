@@ -66,6 +66,22 @@ static void every_type_and_comparison(void) {
     EXPECT_EQ(generic_starts, TYPES * COMPARISONS);
 }
 
+/* As with shmem_wait_until, the compiler only warns of the qualifier. */
+static void takes_a_volatile_word(void) {
+    static volatile long word = 1;
+    static atomic_long started;
+#pragma GCC diagnostic push
+#ifdef __clang__
+#pragma GCC diagnostic ignored "-Wincompatible-pointer-types-discards-qualifiers"
+#else
+#pragma GCC diagnostic ignored "-Wdiscarded-qualifiers"
+#endif
+    shmem_task_nbi_when(increment, &started, &word, SHMEM_CMP_EQ, 1);
+#pragma GCC diagnostic pop
+    shmem_barrier_all();
+    EXPECT_EQ(started, 1);
+}
+
 static long payload;
 static uint64_t arrived;
 static atomic_long received;
@@ -120,6 +136,7 @@ static void starts_while_the_main_program_computes(void) {
 int main(void) {
     start();
     every_type_and_comparison();
+    takes_a_volatile_word();
     starts_while_every_worker_is_busy();
     starts_ahead_of_newer_tasks_if_it_already_holds();
     if (shmemx_n_workers() > 1) starts_while_the_main_program_computes();

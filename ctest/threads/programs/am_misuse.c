@@ -19,6 +19,7 @@ static void handler(const void *payload, size_t bytes, int pe, void *state) {
     if (is("finalize in handler")) shmem_finalize();
     if (is("init in handler")) shmem_init();
     if (is("exit in handler")) exit(0);
+    if (is("global exit in handler")) shmem_global_exit(7);
     if (is("unknown reply")) shmemx_am_reply(9, NULL, 0);
     if (is("reply to reply") || is("two replies")) shmemx_am_reply(id, NULL, 0);
     if (is("two replies")) shmemx_am_reply(id, NULL, 0);
