@@ -40,8 +40,8 @@ struct oriel_hook {
     /* For tasks only: runs a poller, whose handlers are no part of the task that happens to poll.
      */
     bool (*run_poller)(bool (*poller)(void));
-    /* For messages only, and collective: after each round of the last finalize, completes them.
-     * Returns whether there were new ones, whose handlers may have left tasks or puts. */
+    /* For messages only, and collective: completes them before `stop`. Returns whether there were
+     * new ones, whose handlers may have left tasks or puts. */
     bool (*drain)(const struct oriel_call *call);
     /* The profiler's alone: this PE has announced a global exit, or has heard of one, perhaps not
      * for the first time. */

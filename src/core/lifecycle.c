@@ -47,24 +47,27 @@ static void perform_finalize(struct oriel_call *call) {
     oriel_team_barrier(call, oriel_world());
 }
 
+static void finish_last_finalize(struct oriel_finalize_call *c) {
+    while (oriel_hooks_drain(&c->call)) {
+        c->call.next_hook = 0;
+        c->repeated = true;
+        oriel_submit(&c->call);
+    }
+    /* A PE with an unmatched shmem_init comes to this meeting from its exit. */
+    oriel_team_sync(&c->call, oriel_exit_team());
+    stop(&c->call);
+}
+
 void oriel_finalize(struct oriel_site site) {
     if (oriel_job.phase == ORIEL_EXITING || (owner && getpid() != owner)) return;
     oriel_require_running(site);
     struct oriel_finalize_call c = {
         {ORIEL_CALL_FINALIZE, .site = site, .perform = perform_finalize}, .last = depth == 1};
     oriel_submit(&c.call);
-    while (c.last && oriel_hooks_drain(&c.call)) {
-        c.call.next_hook = 0;
-        c.repeated = true;
-        oriel_submit(&c.call);
-    }
-    if (!c.last) {
+    if (c.last)
+        finish_last_finalize(&c);
+    else
         depth--;
-        return;
-    }
-    /* A PE with an unmatched shmem_init comes to this meeting from its exit. */
-    oriel_team_sync(&c.call, oriel_exit_team());
-    stop(&c.call);
 }
 
 /* MPI cannot start twice, so it ends only with the process. */
@@ -97,6 +100,7 @@ __attribute__((destructor)) static void after_exit_handlers(void) {
                             "call shmem_finalize on every PE, or shmem_global_exit on one");
     oriel_team_barrier(&call, oriel_exit_team());
     oriel_wait_set_deadline(0, NULL);
+    oriel_hooks_drain(&call);
     process_ending = true;
     stop(&call);
 }

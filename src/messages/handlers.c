@@ -46,25 +46,23 @@ void oriel_handlers_check(struct oriel_site site, struct oriel_message message) 
 }
 
 /* Unwinding further would leave the message's slot taken, and the poller marked as running. */
-static void refuse_exception(const int *unfinished_id) {
-    if (*unfinished_id)
+static void refuse_exception(const struct oriel_message *message) {
+    if (running)
         oriel_fail((struct oriel_site){.routine = "shmemx_am_register"},
-                   "an exception left handler %d: catch it in the handler", *unfinished_id);
+                   "an exception left handler %d: catch it in the handler", message->id);
 }
 
 void oriel_handlers_run(struct oriel_delivery *delivery) {
-    struct oriel_message message = delivery->message;
+    __attribute__((cleanup(refuse_exception))) struct oriel_message message = delivery->message;
     if (message.id > atomic_load_explicit(&last_id, memory_order_acquire))
         oriel_fail((struct oriel_site){.routine = "shmemx_am_register"},
                    "PE %d sent id %d, which this PE has not registered; all PEs must register "
                    "their handlers together",
                    delivery->pe, message.id);
-    __attribute__((cleanup(refuse_exception), unused)) int unfinished_id = message.id;
     running = delivery;
     handlers[message.id].run(message.payload, message.bytes, delivery->pe,
                              handlers[message.id].state);
     running = NULL;
-    unfinished_id = 0;
 }
 
 void oriel_handlers_reply(struct oriel_site site, struct oriel_message reply) {

@@ -91,7 +91,6 @@ static bool drain(const struct oriel_call *call) {
 
 static void stop(const struct oriel_call *call) {
     if (!started) return;
-    if (call->kind != ORIEL_CALL_FINALIZE) drain(call);
     started = false;
     drained = 0;
     oriel_progress_stop_thread(); /* it may be inside a poll */
