@@ -16,9 +16,10 @@ ORIEL_INLINE bool oriel_fast_word(shmem_ctx_t ctx, oriel_type type, const void *
     return (uintptr_t)word % size == 0 && oriel_fast_address(ctx, word, size, pe, remote);
 }
 
-ORIEL_INLINE uint64_t oriel_atomic_fetch(const char *routine, shmem_ctx_t ctx, enum oriel_amo op,
-                                         oriel_type type, const void *word, uint64_t operand,
-                                         uint64_t compare, int pe) {
+ORIEL_PART_OF_ENTRY uint64_t oriel_atomic_fetch(const char *routine, shmem_ctx_t ctx,
+                                                enum oriel_amo op, oriel_type type,
+                                                const void *word, uint64_t operand,
+                                                uint64_t compare, int pe) {
     char *remote;
     if (oriel_fast_word(ctx, type, word, pe, &remote))
         return oriel_direct_atomic(remote, op, oriel_type_size(type), operand, compare);
@@ -26,9 +27,10 @@ ORIEL_INLINE uint64_t oriel_atomic_fetch(const char *routine, shmem_ctx_t ctx, e
                                 ORIEL_OLD_RETURNED, NULL);
 }
 
-ORIEL_INLINE void oriel_atomic_fetch_nbi(const char *routine, shmem_ctx_t ctx, enum oriel_amo op,
-                                         oriel_type type, const void *word, uint64_t operand,
-                                         uint64_t compare, int pe, void *fetch) {
+ORIEL_PART_OF_ENTRY void oriel_atomic_fetch_nbi(const char *routine, shmem_ctx_t ctx,
+                                                enum oriel_amo op, oriel_type type,
+                                                const void *word, uint64_t operand,
+                                                uint64_t compare, int pe, void *fetch) {
     char *remote;
     size_t size = oriel_type_size(type);
     if (fetch && oriel_fast_word(ctx, type, word, pe, &remote))
@@ -38,9 +40,9 @@ ORIEL_INLINE void oriel_atomic_fetch_nbi(const char *routine, shmem_ctx_t ctx, e
                              ORIEL_OLD_STORED, fetch);
 }
 
-ORIEL_INLINE void oriel_atomic_post(const char *routine, shmem_ctx_t ctx, enum oriel_amo op,
-                                    oriel_type type, const void *word, uint64_t operand,
-                                    uint64_t compare, int pe) {
+ORIEL_PART_OF_ENTRY void oriel_atomic_post(const char *routine, shmem_ctx_t ctx, enum oriel_amo op,
+                                           oriel_type type, const void *word, uint64_t operand,
+                                           uint64_t compare, int pe) {
     char *remote;
     if (oriel_fast_word(ctx, type, word, pe, &remote))
         oriel_direct_post(remote, op, oriel_type_size(type), operand);

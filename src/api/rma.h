@@ -37,17 +37,17 @@ ORIEL_INLINE bool oriel_fast_transfer(enum oriel_direction direction, shmem_ctx_
            oriel_fast_copy(direction, ctx, dest, source, bytes, pe);
 }
 
-ORIEL_INLINE void oriel_transfer(const char *routine, enum oriel_direction direction,
-                                 shmem_ctx_t ctx, void *dest, const void *source, size_t count,
-                                 size_t size, int pe, enum oriel_mode mode) {
+ORIEL_PART_OF_ENTRY void oriel_transfer(const char *routine, enum oriel_direction direction,
+                                        shmem_ctx_t ctx, void *dest, const void *source,
+                                        size_t count, size_t size, int pe, enum oriel_mode mode) {
     if (!oriel_fast_transfer(direction, ctx, dest, source, count, size, pe))
         oriel_transfer_general(oriel_site_of(routine), direction, ctx, dest, source, count, size,
                                pe, mode);
 }
 
 /* These two copy the value for the general form, so that the fast path keeps it in a register. */
-ORIEL_INLINE void oriel_put_value(const char *routine, shmem_ctx_t ctx, void *dest,
-                                  const void *value, size_t size, int pe) {
+ORIEL_PART_OF_ENTRY void oriel_put_value(const char *routine, shmem_ctx_t ctx, void *dest,
+                                         const void *value, size_t size, int pe) {
     if (oriel_fast_copy(ORIEL_PUT, ctx, dest, value, size, pe)) return;
     char copy[sizeof(long double)];
     memcpy(copy, value, size);
@@ -55,8 +55,8 @@ ORIEL_INLINE void oriel_put_value(const char *routine, shmem_ctx_t ctx, void *de
                            ORIEL_BLOCKING);
 }
 
-ORIEL_INLINE void oriel_get_value(const char *routine, shmem_ctx_t ctx, void *value,
-                                  const void *source, size_t size, int pe) {
+ORIEL_PART_OF_ENTRY void oriel_get_value(const char *routine, shmem_ctx_t ctx, void *value,
+                                         const void *source, size_t size, int pe) {
     if (oriel_fast_copy(ORIEL_GET, ctx, value, source, size, pe)) return;
     char copy[sizeof(long double)];
     oriel_transfer_general(oriel_site_of(routine), ORIEL_GET, ctx, copy, source, 1, size, pe,
@@ -64,9 +64,10 @@ ORIEL_INLINE void oriel_get_value(const char *routine, shmem_ctx_t ctx, void *va
     memcpy(value, copy, size);
 }
 
-ORIEL_INLINE void oriel_put_signal(const char *routine, shmem_ctx_t ctx, void *dest,
-                                   const void *source, size_t count, size_t size, uint64_t *word,
-                                   uint64_t signal, int signal_op, int pe, enum oriel_mode mode) {
+ORIEL_PART_OF_ENTRY void oriel_put_signal(const char *routine, shmem_ctx_t ctx, void *dest,
+                                          const void *source, size_t count, size_t size,
+                                          uint64_t *word, uint64_t signal, int signal_op, int pe,
+                                          enum oriel_mode mode) {
     char *remote;
     bool sets = signal_op == SHMEM_SIGNAL_SET;
     if ((sets || signal_op == SHMEM_SIGNAL_ADD) && (uintptr_t)word % sizeof *word == 0 &&

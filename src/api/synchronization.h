@@ -7,14 +7,14 @@
 void oriel_order_general(struct oriel_site site, shmem_ctx_t ctx, bool fence) __attribute__((cold));
 void oriel_pe_quiet(struct oriel_site site, shmem_ctx_t ctx, const int *pes, size_t count);
 
-ORIEL_INLINE void oriel_fence(const char *routine, shmem_ctx_t ctx) {
+ORIEL_PART_OF_ENTRY void oriel_fence(const char *routine, shmem_ctx_t ctx) {
     if (oriel_fast_context(ctx))
         oriel_direct_fence();
     else
         oriel_order_general(oriel_site_of(routine), ctx, true);
 }
 
-ORIEL_INLINE void oriel_quiet(const char *routine, shmem_ctx_t ctx) {
+ORIEL_PART_OF_ENTRY void oriel_quiet(const char *routine, shmem_ctx_t ctx) {
     if (oriel_fast_context(ctx))
         oriel_direct_quiet();
     else

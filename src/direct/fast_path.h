@@ -16,7 +16,7 @@ enum { ORIEL_SHORT_BYTES = 16 };
 
 /* Inlined into an entry point, this finds that one's caller. The fast path leaves it to the last
  * moment, and so needs no stack frame. */
-ORIEL_INLINE struct oriel_site oriel_site_of(const char *routine) {
+ORIEL_PART_OF_ENTRY struct oriel_site oriel_site_of(const char *routine) {
     return (struct oriel_site){routine, __builtin_return_address(0)};
 }
 
