@@ -25,15 +25,14 @@ def compile_cached(compiler: Path, source: Path, flags: Sequence[str], cache: Pa
     # Each file appears under its real name only when it is whole: test runs may share the cache.
     folder.mkdir(parents=True, exist_ok=True)
     draft = folder / f"draft-{os.getpid()}"
-    execute([*command, "-o", draft], timeout=COMPILE_SECONDS).ok()
+    compiled = execute([*command, "-MMD", "-MF", "-", "-o", draft], timeout=COMPILE_SECONDS).ok()
     draft.replace(program)
-    draft.write_text(json.dumps(_digests(_inputs(command))))
+    draft.write_text(json.dumps(_digests(_inputs(command, compiled.stdout))))
     draft.replace(record)
     return program
 
 
-def _inputs(command: Sequence[str]) -> list[str]:
-    rules = execute([*command, "-MM", "-w", "-Wno-error"], timeout=COMPILE_SECONDS).ok().stdout
+def _inputs(command: Sequence[str], rules: str) -> list[str]:
     words = [*command, *shlex.split(rules.replace("\\\n", " ").replace("'", "\\'"))]
     if "-static-liboriel" in command:
         words += map(str, Path(command[0]).parent.parent.glob("lib/*.a"))
