@@ -30,7 +30,7 @@ def test_one_block_can_fill_the_heap(oriel, path):
     oriel.run(program(oriel, "whole_heap"), 3250586, pes=3, path=path, env=env).ok()
 
 
-@pytest.mark.parametrize("path", [pytest.param("direct", marks=pytest.mark.once), "mpi"])
+@pytest.mark.once
 def test_transfers_over_2_gib(oriel, path):
     size = 2**31 + 12345
     env = {"SHMEM_SYMMETRIC_SIZE": size}

@@ -29,6 +29,7 @@ def test_remote_access_from_many_threads(oriel, path):
     oriel.run(program(oriel, "stress"), rounds, path=path, timeout=180).ok()
 
 
+@pytest.mark.once
 @pytest.mark.hosts
 def test_remote_access_from_many_threads_across_hosts(oriel):
     oriel.run(program(oriel, "stress"), 2, hosts=(1, 1), timeout=180).ok()
