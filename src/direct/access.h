@@ -4,9 +4,6 @@
 
 #include "core/call.h"
 
-/* For a function that asks for its entry point's return address, in any build. */
-#define ORIEL_PART_OF_ENTRY static inline __attribute__((always_inline))
-
 /* For speed. With no optimizer to prune it, each of a thousand entry points would get a copy. */
 #ifdef __OPTIMIZE__
 #define ORIEL_INLINE static inline __attribute__((always_inline))

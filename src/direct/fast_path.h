@@ -14,6 +14,9 @@ extern __attribute__((visibility("hidden"))) unsigned oriel_fast_pes;
 extern __attribute__((visibility("hidden"))) size_t oriel_fast_short_limit;
 enum { ORIEL_SHORT_BYTES = 16 };
 
+/* For a function that asks for its entry point's return address, in any build. */
+#define ORIEL_PART_OF_ENTRY static inline __attribute__((always_inline))
+
 /* Inlined into an entry point, this finds that one's caller. The fast path leaves it to the last
  * moment, and so needs no stack frame. */
 ORIEL_PART_OF_ENTRY struct oriel_site oriel_site_of(const char *routine) {
