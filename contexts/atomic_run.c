@@ -1,6 +1,6 @@
 #include "contexts/atomic_run.h"
 
-#include "core/job.h"
+#include "base/job.h"
 #include "direct/access.h"
 
 static int first_window(const struct oriel_record *record) {

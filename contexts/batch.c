@@ -1,10 +1,10 @@
 #include "contexts/batch.h"
 
+#include "base/errors.h"
+#include "base/job.h"
+#include "base/wait.h"
 #include "contexts/parcels.h"
 #include "contexts/records.h"
-#include "core/errors.h"
-#include "core/job.h"
-#include "core/wait.h"
 #include "direct/access.h"
 
 #include <stdlib.h>

@@ -1,11 +1,11 @@
 #include "contexts/context.h"
 
+#include "base/errors.h"
+#include "base/job.h"
+#include "base/settings.h"
 #include "contexts/batch.h"
 #include "contexts/route.h"
 #include "contexts/window_allocator.h"
-#include "core/errors.h"
-#include "core/job.h"
-#include "core/settings.h"
 
 struct oriel_handles oriel_contexts = {.mutex = PTHREAD_MUTEX_INITIALIZER};
 struct oriel_context oriel_default_context;

@@ -1,13 +1,13 @@
 #include "contexts/inbox.h"
 
+#include "base/errors.h"
+#include "base/segments.h"
+#include "base/wait.h"
 #include "contexts/atomic_run.h"
 #include "contexts/records.h"
-#include "core/errors.h"
-#include "core/lifecycle.h"
-#include "core/memory.h"
-#include "core/wait.h"
 #include "direct/access.h"
 #include "mpi-backend/messages.h"
+#include "runtime/lifecycle.h"
 
 #include <stdlib.h>
 

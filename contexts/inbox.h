@@ -2,7 +2,7 @@
 #ifndef ORIEL_CONTEXTS_INBOX_H
 #define ORIEL_CONTEXTS_INBOX_H
 
-#include "core/call.h"
+#include "base/call.h"
 
 void oriel_inbox_start(void);
 void oriel_inbox_stop(const struct oriel_call *call);

@@ -1,9 +1,9 @@
 #include "contexts/parcels.h"
 
+#include "base/errors.h"
+#include "base/job.h"
+#include "base/wait.h"
 #include "contexts/records.h"
-#include "core/errors.h"
-#include "core/job.h"
-#include "core/wait.h"
 #include "direct/access.h"
 #include "mpi-backend/messages.h"
 

@@ -1,8 +1,8 @@
 #include "contexts/pulse.h"
 
+#include "base/job.h"
+#include "base/wait.h"
 #include "contexts/parcels.h"
-#include "core/job.h"
-#include "core/wait.h"
 #include "mpi-backend/workarounds.h"
 
 /* The first parcel to a dead PE goes out well. The bound is for a PE that a debugger has stopped.

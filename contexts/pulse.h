@@ -3,7 +3,7 @@
 #ifndef ORIEL_CONTEXTS_PULSE_H
 #define ORIEL_CONTEXTS_PULSE_H
 
-#include "core/call.h"
+#include "base/call.h"
 
 /* Once the job is known to be served or not. */
 void oriel_pulse_start(void);

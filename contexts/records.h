@@ -2,7 +2,7 @@
 #ifndef ORIEL_CONTEXTS_RECORDS_H
 #define ORIEL_CONTEXTS_RECORDS_H
 
-#include "core/call.h"
+#include "base/call.h"
 
 enum { ORIEL_PARCEL_BYTES = 128 << 10 };
 

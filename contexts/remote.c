@@ -1,12 +1,12 @@
 #include "contexts/remote.h"
 
+#include "base/hooks.h"
+#include "base/job.h"
+#include "base/progress.h"
+#include "base/wait.h"
 #include "contexts/batch.h"
 #include "contexts/parcels.h"
 #include "contexts/staging.h"
-#include "core/hooks.h"
-#include "core/job.h"
-#include "core/progress.h"
-#include "core/wait.h"
 #include "mpi-backend/windows.h"
 #include "mpi-backend/workarounds.h"
 

@@ -1,7 +1,7 @@
 #include "contexts/route.h"
 
+#include "base/segments.h"
 #include "contexts/remote.h"
-#include "core/memory.h"
 #include "direct/access.h"
 
 static void direct_transfer(const struct oriel_transfer *t, char *remote) {

@@ -1,6 +1,6 @@
 #include "contexts/staging.h"
 
-#include "core/errors.h"
+#include "base/errors.h"
 #include "mpi-backend/windows.h"
 #include "platform/platform.h"
 

@@ -1,7 +1,7 @@
 #include "contexts/targets.h"
 
+#include "base/job.h"
 #include "contexts/context.h"
-#include "core/job.h"
 #include "mpi-backend/windows.h"
 #include "mpi-backend/workarounds.h"
 

@@ -3,8 +3,8 @@
  * answers, from inside an earlier MPI call, before it has asked. */
 #include "mpi-backend/farewell.h"
 
-#include "core/errors.h"
-#include "core/wait.h"
+#include "base/errors.h"
+#include "base/wait.h"
 #include "mpi-backend/internal.h"
 #include "mpi-backend/workarounds.h"
 

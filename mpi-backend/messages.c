@@ -1,6 +1,6 @@
 #include "mpi-backend/messages.h"
 
-#include "core/errors.h"
+#include "base/errors.h"
 #include "mpi-backend/internal.h"
 
 #include <stdint.h>

@@ -1,6 +1,6 @@
 #include "mpi-backend/runtime.h"
 
-#include "core/errors.h"
+#include "base/errors.h"
 #include "mpi-backend/internal.h"
 #include "mpi-backend/workarounds.h"
 

@@ -1,6 +1,6 @@
 #include "mpi-backend/windows.h"
 
-#include "core/job.h"
+#include "base/job.h"
 #include "mpi-backend/internal.h"
 #include "mpi-backend/workarounds.h"
 #include "platform/platform.h"

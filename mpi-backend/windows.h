@@ -2,8 +2,8 @@
 #ifndef ORIEL_MPI_BACKEND_WINDOWS_H
 #define ORIEL_MPI_BACKEND_WINDOWS_H
 
+#include "base/call.h"
 #include "contexts/window_allocator.h"
-#include "core/call.h"
 #include "mpi-backend/messages.h"
 
 /* The heap's duplicates lie between these two. */

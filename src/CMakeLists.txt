@@ -1,3 +1,3 @@
-foreach(folder api core direct platform messages check tasks profile)
+foreach(folder platform base direct collectives core messages check runtime api tasks profile)
     add_subdirectory(${folder})
 endforeach()

@@ -6,7 +6,7 @@ import pytest
 @pytest.mark.once
 @pytest.mark.sanitize
 @pytest.mark.parametrize(
-    "part", ["src/core/allocator.c", "src/core/pe_set.c", "contexts/window_allocator.c"]
+    "part", ["src/core/allocator.c", "src/base/pe_set.c", "contexts/window_allocator.c"]
 )
 def test_part_matches_its_model(oriel, part):
     source = oriel.root / part

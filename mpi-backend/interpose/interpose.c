@@ -1,7 +1,7 @@
 /* liboriel_mpi: lets a program start and end MPI and OpenSHMEM in any order. MPI starts with
  * whichever comes first, and ends when the process does. It is a library of its own so that
  * liboriel exports no name of MPI's. */
-#include "core/services.h"
+#include "runtime/services.h"
 
 #include <mpi.h>
 

@@ -51,7 +51,7 @@ def source() -> str:
             ]
         rows.append("        break;")
     return (
-        '#include "core/combine.h"\n\n'
+        '#include "collectives/combine.h"\n\n'
         + "\n".join(definitions)
         + "\noriel_combine_fn *oriel_combiner(enum oriel_operator reduction, oriel_type type) {\n"
         + "    switch (reduction) {\n"

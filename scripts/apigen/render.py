@@ -118,7 +118,7 @@ def files() -> dict[str, str]:
         "src/api/generated/extra_types.c": entry_points(extensions),
         "include/shmem.h": from_template("shmem.h", prototypes("")),
         "include/pshmem.h": from_template("pshmem.h", prototypes("p")),
-        "src/core/generated/combine.c": NOTICE + combiners.source(),
+        "src/collectives/generated/combine.c": NOTICE + combiners.source(),
         "include/oriel/generics.h": from_template("generics.h", generics()),
         "include/oriel/overloads.h": from_template("overloads.h", overloads()),
         **{

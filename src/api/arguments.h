@@ -2,9 +2,9 @@
 #ifndef ORIEL_API_ARGUMENTS_H
 #define ORIEL_API_ARGUMENTS_H
 
+#include "base/errors.h"
+#include "base/segments.h"
 #include "contexts/context.h"
-#include "core/errors.h"
-#include "core/memory.h"
 
 /* NULL for SHMEM_CTX_INVALID. */
 struct oriel_context *oriel_optional_context(struct oriel_site site, shmem_ctx_t ctx);

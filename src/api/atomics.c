@@ -1,8 +1,8 @@
 #include "api/atomics.h"
 
 #include "api/arguments.h"
+#include "base/hooks.h"
 #include "contexts/route.h"
-#include "core/hooks.h"
 
 uint64_t oriel_atomic_general(struct oriel_site site, shmem_ctx_t ctx, enum oriel_amo op,
                               oriel_type type, const void *word, uint64_t operand, uint64_t compare,

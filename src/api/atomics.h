@@ -2,7 +2,7 @@
 #ifndef ORIEL_API_ATOMICS_H
 #define ORIEL_API_ATOMICS_H
 
-#include "direct/fast_path.h"
+#include "contexts/fast_path.h"
 
 enum oriel_old_value { ORIEL_OLD_RETURNED, ORIEL_OLD_STORED, ORIEL_OLD_DROPPED };
 

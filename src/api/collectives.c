@@ -1,8 +1,8 @@
 #include "api/collectives.h"
 
 #include "api/arguments.h"
-#include "core/collectives.h"
-#include "core/hooks.h"
+#include "base/hooks.h"
+#include "collectives/select.h"
 #include "direct/access.h"
 
 struct oriel_members oriel_team_members(struct oriel_site site, shmem_team_t handle) {

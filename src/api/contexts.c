@@ -1,6 +1,6 @@
 #include "api/arguments.h"
 #include "api/management.h"
-#include "core/hooks.h"
+#include "base/hooks.h"
 
 static struct oriel_context *submit(struct oriel_site site, struct oriel_context_call c) {
     if (!c.team && !c.context) return NULL;

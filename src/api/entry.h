@@ -7,7 +7,7 @@
 #include "api/management.h"
 #include "api/rma.h"
 #include "api/synchronization.h"
-#include "core/lifecycle.h"
+#include "runtime/lifecycle.h"
 
 #include <pshmem.h>
 

@@ -2,7 +2,7 @@
 
 #include "api/arguments.h"
 #include "api/management.h"
-#include "core/hooks.h"
+#include "base/hooks.h"
 
 static void *submit(struct oriel_site site, struct oriel_heap_call c) {
     oriel_require_running(site);

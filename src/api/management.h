@@ -2,7 +2,7 @@
 #ifndef ORIEL_API_MANAGEMENT_H
 #define ORIEL_API_MANAGEMENT_H
 
-#include "core/call.h"
+#include "base/call.h"
 
 #include <shmem.h>
 

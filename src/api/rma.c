@@ -1,8 +1,8 @@
 #include "api/rma.h"
 
 #include "api/arguments.h"
+#include "base/hooks.h"
 #include "contexts/route.h"
-#include "core/hooks.h"
 
 /* Checks the arguments, and describes a contiguous transfer of `extent` bytes. */
 static struct oriel_transfer describe(struct oriel_site site, enum oriel_direction direction,

@@ -2,7 +2,7 @@
 #ifndef ORIEL_API_RMA_H
 #define ORIEL_API_RMA_H
 
-#include "direct/fast_path.h"
+#include "contexts/fast_path.h"
 
 void oriel_transfer_general(struct oriel_site site, enum oriel_direction direction, shmem_ctx_t ctx,
                             void *dest, const void *source, size_t count, size_t size, int pe,

@@ -1,12 +1,12 @@
 #include "api/synchronization.h"
 
 #include "api/arguments.h"
+#include "base/hooks.h"
+#include "base/progress.h"
+#include "base/wait.h"
 #include "contexts/route.h"
 #include "core/conditions.h"
-#include "core/hooks.h"
 #include "core/lock.h"
-#include "core/progress.h"
-#include "core/wait.h"
 
 void oriel_order_general(struct oriel_site site, shmem_ctx_t ctx, bool fence) {
     struct oriel_order order = {

@@ -2,7 +2,7 @@
 #ifndef ORIEL_API_SYNCHRONIZATION_H
 #define ORIEL_API_SYNCHRONIZATION_H
 
-#include "direct/fast_path.h"
+#include "contexts/fast_path.h"
 
 void oriel_order_general(struct oriel_site site, shmem_ctx_t ctx, bool fence) __attribute__((cold));
 void oriel_pe_quiet(struct oriel_site site, shmem_ctx_t ctx, const int *pes, size_t count);

@@ -1,6 +1,6 @@
 #include "api/arguments.h"
 #include "api/management.h"
-#include "core/hooks.h"
+#include "base/hooks.h"
 
 int oriel_team_my_pe(struct oriel_site site, shmem_team_t handle) {
     const struct oriel_team *team = oriel_team_of(site, "team", handle);

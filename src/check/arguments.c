@@ -1,8 +1,8 @@
 #include "check/arguments.h"
 
+#include "base/errors.h"
+#include "base/segments.h"
 #include "check/objects.h"
-#include "core/errors.h"
-#include "core/memory.h"
 #include "core/team.h"
 
 /* Blocks at a fixed distance. */

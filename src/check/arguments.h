@@ -2,7 +2,7 @@
 #ifndef ORIEL_CHECK_ARGUMENTS_H
 #define ORIEL_CHECK_ARGUMENTS_H
 
-#include "core/call.h"
+#include "base/call.h"
 
 /* What a collective touches on this PE, in elements. */
 struct oriel_buffer_shapes {

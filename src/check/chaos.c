@@ -1,12 +1,12 @@
 #include "check/chaos.h"
 
+#include "base/errors.h"
+#include "base/job.h"
+#include "base/progress.h"
+#include "base/settings.h"
 #include "check/meetings.h"
+#include "collectives/select.h"
 #include "contexts/route.h"
-#include "core/collectives.h"
-#include "core/errors.h"
-#include "core/job.h"
-#include "core/progress.h"
-#include "core/settings.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

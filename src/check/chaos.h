@@ -3,7 +3,7 @@
 #ifndef ORIEL_CHECK_CHAOS_H
 #define ORIEL_CHECK_CHAOS_H
 
-#include "core/wait.h"
+#include "base/wait.h"
 
 /* Collective. */
 void oriel_chaos_start(const struct oriel_call *call);

@@ -1,6 +1,10 @@
 /* The hook: takes each call through the checks, chaos and the race detector. */
 #include "check/check.h"
 
+#include "base/errors.h"
+#include "base/hooks.h"
+#include "base/job.h"
+#include "base/settings.h"
 #include "check/arguments.h"
 #include "check/chaos.h"
 #include "check/deadlock/deadlock.h"
@@ -13,11 +17,7 @@
 #include "check/private_contexts.h"
 #include "check/races/races.h"
 #include "check/threads.h"
-#include "core/collectives.h"
-#include "core/errors.h"
-#include "core/hooks.h"
-#include "core/job.h"
-#include "core/settings.h"
+#include "collectives/select.h"
 
 static bool checking;
 

@@ -2,7 +2,7 @@
 #ifndef ORIEL_CHECK_CHECK_H
 #define ORIEL_CHECK_CHECK_H
 
-#include "core/call.h"
+#include "base/call.h"
 
 /* Once the settings are read: attaches the hook if they, or instrumented code, ask for it. */
 void oriel_check_attach(void);

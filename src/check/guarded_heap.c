@@ -1,12 +1,12 @@
 #include "check/guarded_heap.h"
 
+#include "base/errors.h"
+#include "base/segments.h"
+#include "base/settings.h"
 #include "check/lines.h"
 #include "check/objects.h"
 #include "check/races/races.h"
-#include "core/collectives.h"
-#include "core/errors.h"
-#include "core/memory.h"
-#include "core/settings.h"
+#include "collectives/select.h"
 
 enum { SPARE_FRACTION = 8, GUARD_BYTES = 64, MOST_RESTING = 16, LARGEST_RESTING = 1 << 20 };
 

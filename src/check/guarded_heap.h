@@ -4,7 +4,7 @@
 #ifndef ORIEL_CHECK_GUARDED_HEAP_H
 #define ORIEL_CHECK_GUARDED_HEAP_H
 
-#include "core/call.h"
+#include "base/call.h"
 
 /* Before the heap is made: enlarges the setting. */
 void oriel_guarded_heap_reserve(void);

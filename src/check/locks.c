@@ -1,8 +1,8 @@
 #include "check/locks.h"
 
+#include "base/errors.h"
 #include "check/lines.h"
 #include "check/objects.h"
-#include "core/errors.h"
 
 #include <pthread.h>
 #include <stdlib.h>

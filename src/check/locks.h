@@ -2,7 +2,7 @@
 #ifndef ORIEL_CHECK_LOCKS_H
 #define ORIEL_CHECK_LOCKS_H
 
-#include "core/call.h"
+#include "base/call.h"
 
 struct oriel_held_lock {
     struct oriel_place place;

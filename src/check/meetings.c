@@ -1,14 +1,14 @@
 #include "check/meetings.h"
 
+#include "base/errors.h"
+#include "base/job.h"
 #include "check/arguments.h"
 #include "check/guarded_heap.h"
 #include "check/lines.h"
 #include "check/races/races.h"
 #include "check/report.h"
 #include "check/signature.h"
-#include "core/collectives.h"
-#include "core/errors.h"
-#include "core/job.h"
+#include "collectives/select.h"
 #include "messages/messages.h"
 
 #include <stdlib.h>

@@ -1,9 +1,9 @@
 #include "check/objects.h"
 
+#include "base/errors.h"
+#include "base/segments.h"
 #include "check/lines.h"
 #include "check/report.h"
-#include "core/errors.h"
-#include "core/memory.h"
 
 #include <pthread.h>
 #include <search.h>

@@ -2,7 +2,7 @@
 #ifndef ORIEL_CHECK_OBJECTS_H
 #define ORIEL_CHECK_OBJECTS_H
 
-#include "core/call.h"
+#include "base/call.h"
 
 struct oriel_block {
     size_t offset, bytes;

@@ -1,8 +1,8 @@
 #include "check/private_contexts.h"
 
+#include "base/errors.h"
 #include "check/lines.h"
 #include "contexts/context.h"
-#include "core/errors.h"
 
 #include <stdlib.h>
 

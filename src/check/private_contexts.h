@@ -2,7 +2,7 @@
 #ifndef ORIEL_CHECK_PRIVATE_CONTEXTS_H
 #define ORIEL_CHECK_PRIVATE_CONTEXTS_H
 
-#include "core/call.h"
+#include "base/call.h"
 
 /* After a creation, and before a destruction. */
 void oriel_private_context_add(const struct oriel_context_call *call);

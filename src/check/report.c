@@ -1,8 +1,8 @@
 #include "check/report.h"
 
-#include "core/errors.h"
-#include "core/progress.h"
-#include "core/wait.h"
+#include "base/errors.h"
+#include "base/progress.h"
+#include "base/wait.h"
 
 #include <stdarg.h>
 

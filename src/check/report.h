@@ -2,7 +2,7 @@
 #ifndef ORIEL_CHECK_REPORT_H
 #define ORIEL_CHECK_REPORT_H
 
-#include "core/call.h"
+#include "base/call.h"
 
 #include <stdio.h>
 

@@ -1,7 +1,7 @@
 #include "check/signature.h"
 
+#include "base/segments.h"
 #include "check/objects.h"
-#include "core/memory.h"
 #include "core/team.h"
 
 #include <inttypes.h>

@@ -2,7 +2,7 @@
 #ifndef ORIEL_CHECK_SIGNATURE_H
 #define ORIEL_CHECK_SIGNATURE_H
 
-#include "core/call.h"
+#include "base/call.h"
 
 #include <stdio.h>
 

@@ -1,10 +1,10 @@
 #include "check/threads.h"
 
+#include "base/errors.h"
+#include "base/hooks.h"
+#include "base/job.h"
 #include "check/lines.h"
 #include "contexts/context.h"
-#include "core/errors.h"
-#include "core/hooks.h"
-#include "core/job.h"
 #include "messages/handlers.h"
 
 /* A call under way that must have the library, or its context, to itself. */

@@ -2,7 +2,7 @@
 #ifndef ORIEL_CHECK_THREADS_H
 #define ORIEL_CHECK_THREADS_H
 
-#include "core/call.h"
+#include "base/call.h"
 
 /* On the thread that initializes the library. */
 void oriel_threads_start(struct oriel_site site);

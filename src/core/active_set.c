@@ -1,8 +1,8 @@
 /* An active set becomes a team at its first use, so its collectives are as fast, and need no pSync.
  */
-#include "core/errors.h"
-#include "core/job.h"
-#include "core/slots.h"
+#include "base/errors.h"
+#include "base/job.h"
+#include "core/team_ids.h"
 #include "mpi-backend/messages.h"
 
 #include <stdlib.h>

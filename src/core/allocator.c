@@ -1,6 +1,6 @@
 #include "core/allocator.h"
 
-#include "core/errors.h"
+#include "base/errors.h"
 
 #include <stdlib.h>
 

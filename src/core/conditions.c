@@ -1,6 +1,6 @@
 #include "core/conditions.h"
 
-#include "core/wait.h"
+#include "base/wait.h"
 
 #include <stdatomic.h>
 

@@ -2,7 +2,7 @@
 #ifndef ORIEL_CORE_CONDITIONS_H
 #define ORIEL_CORE_CONDITIONS_H
 
-#include "core/call.h"
+#include "base/call.h"
 
 #include <shmem.h>
 

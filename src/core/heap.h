@@ -2,7 +2,7 @@
 #ifndef ORIEL_CORE_HEAP_H
 #define ORIEL_CORE_HEAP_H
 
-#include "core/call.h"
+#include "base/call.h"
 
 /* Performs an oriel_heap_call. */
 void oriel_heap_perform(struct oriel_call *call);

@@ -2,9 +2,9 @@
  * halves of one PE's copy of the long hold the next ticket and the ticket being served. */
 #include "core/lock.h"
 
+#include "base/segments.h"
+#include "base/wait.h"
 #include "contexts/route.h"
-#include "core/memory.h"
-#include "core/wait.h"
 
 _Static_assert(sizeof(long) >= 2 * sizeof(uint32_t), "a lock holds two 32-bit counters");
 

@@ -2,7 +2,7 @@
 #ifndef ORIEL_CORE_LOCK_H
 #define ORIEL_CORE_LOCK_H
 
-#include "core/call.h"
+#include "base/call.h"
 
 /* Performs an oriel_lock_call. */
 void oriel_lock_perform(struct oriel_call *call);

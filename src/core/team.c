@@ -1,10 +1,10 @@
 #include "core/team.h"
 
+#include "base/errors.h"
+#include "base/segments.h"
+#include "collectives/select.h"
 #include "contexts/context.h"
-#include "core/collectives.h"
-#include "core/errors.h"
-#include "core/memory.h"
-#include "core/slots.h"
+#include "core/team_ids.h"
 #include "mpi-backend/messages.h"
 
 static struct oriel_team predefined[ORIEL_FIRST_TEAM_SLOT];

@@ -2,9 +2,9 @@
 #ifndef ORIEL_CORE_TEAM_H
 #define ORIEL_CORE_TEAM_H
 
-#include "core/call.h"
-#include "core/handles.h"
-#include "core/pe_set.h"
+#include "base/call.h"
+#include "base/handles.h"
+#include "base/pe_set.h"
 
 #include <shmem.h>
 #include <stdatomic.h>

@@ -1,2 +1,2 @@
 target_sources(oriel_objects PRIVATE
-    access.c board.c collectives.c fast_path.c)
+    access.c host_sync.c)

@@ -2,7 +2,7 @@
 #ifndef ORIEL_DIRECT_ACCESS_H
 #define ORIEL_DIRECT_ACCESS_H
 
-#include "core/call.h"
+#include "base/call.h"
 
 /* For speed. With no optimizer to prune it, each of a thousand entry points would get a copy. */
 #ifdef __OPTIMIZE__

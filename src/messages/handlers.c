@@ -1,6 +1,6 @@
 #include "messages/handlers.h"
 
-#include "core/errors.h"
+#include "base/errors.h"
 
 #include <stdatomic.h>
 #include <string.h>

@@ -2,13 +2,13 @@
 #include "messages/outbox.h"
 #include "messages/transports.h"
 
-#include "core/collectives.h"
-#include "core/errors.h"
-#include "core/hooks.h"
-#include "core/job.h"
-#include "core/progress.h"
-#include "core/settings.h"
-#include "core/wait.h"
+#include "base/errors.h"
+#include "base/hooks.h"
+#include "base/job.h"
+#include "base/progress.h"
+#include "base/settings.h"
+#include "base/wait.h"
+#include "collectives/select.h"
 
 static atomic_bool started;
 static bool over_memory, over_mpi;

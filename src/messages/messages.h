@@ -2,7 +2,7 @@
 #ifndef ORIEL_MESSAGES_MESSAGES_H
 #define ORIEL_MESSAGES_MESSAGES_H
 
-#include "core/call.h"
+#include "base/call.h"
 
 #include <shmemx.h>
 

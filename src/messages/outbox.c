@@ -1,8 +1,8 @@
 #include "messages/outbox.h"
 
-#include "core/errors.h"
-#include "core/job.h"
-#include "core/wait.h"
+#include "base/errors.h"
+#include "base/job.h"
+#include "base/wait.h"
 
 #include <stdlib.h>
 

@@ -3,8 +3,8 @@
 #include "messages/outbox.h"
 #include "messages/transports.h"
 
-#include "core/host_memory.h"
-#include "core/job.h"
+#include "base/job.h"
+#include "collectives/host_memory.h"
 
 #include <string.h>
 #include <sys/mman.h>

@@ -3,9 +3,9 @@
 #include "messages/outbox.h"
 #include "messages/transports.h"
 
-#include "core/errors.h"
-#include "core/job.h"
-#include "core/wait.h"
+#include "base/errors.h"
+#include "base/job.h"
+#include "base/wait.h"
 #include "mpi-backend/messages.h"
 
 #include <stdlib.h>

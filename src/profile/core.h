@@ -2,7 +2,7 @@
 #ifndef ORIEL_PROFILE_CORE_H
 #define ORIEL_PROFILE_CORE_H
 
-#include "core/services.h"
+#include "runtime/services.h"
 
 #include <shmem.h>
 

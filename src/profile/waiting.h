@@ -3,7 +3,7 @@
 #ifndef ORIEL_PROFILE_WAITING_H
 #define ORIEL_PROFILE_WAITING_H
 
-#include "core/call.h"
+#include "base/call.h"
 #include "profile/record.h"
 
 void waiting_start(uint64_t origin_ticks);

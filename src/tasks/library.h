@@ -2,7 +2,7 @@
 #ifndef ORIEL_TASKS_LIBRARY_H
 #define ORIEL_TASKS_LIBRARY_H
 
-#include "core/services.h"
+#include "runtime/services.h"
 
 #include <shmemx.h>
 

@@ -3,8 +3,8 @@
 #ifndef ORIEL_TASKS_WATCH_H
 #define ORIEL_TASKS_WATCH_H
 
+#include "base/wait.h"
 #include "core/conditions.h"
-#include "core/wait.h"
 #include "tasks/workers.h"
 
 struct oriel_word_test {

@@ -1,6 +1,6 @@
 /* The heap's allocator against a map with one entry for each granule. */
 #include "core/allocator.h"
-#include "core/errors.h"
+#include "base/errors.h"
 #include "expect.h"
 #include "seeded.h"
 

@@ -1,5 +1,5 @@
 /* The arithmetic of teams against plain lists of members. */
-#include "core/pe_set.h"
+#include "base/pe_set.h"
 #include "expect.h"
 #include "seeded.h"
 

@@ -4,7 +4,7 @@
 #ifndef ORIEL_CHECK_DEADLOCK_DEADLOCK_H
 #define ORIEL_CHECK_DEADLOCK_DEADLOCK_H
 
-#include "core/wait.h"
+#include "base/wait.h"
 
 /* Before MPI starts, so that its threads can be told from the program's. */
 void oriel_deadlock_prepare(void);

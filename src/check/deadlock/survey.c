@@ -1,10 +1,10 @@
 /* Finds out whether this PE is stuck, and keeps its posting true. */
 #include "check/deadlock/deadlock.h"
 
+#include "base/errors.h"
+#include "base/job.h"
 #include "check/deadlock/postings.h"
-#include "core/errors.h"
-#include "core/host_memory.h"
-#include "core/job.h"
+#include "collectives/host_memory.h"
 #include "messages/messages.h"
 #include "platform/inspect.h"
 

@@ -1,9 +1,9 @@
 /* Decides from the postings whether there is a deadlock, and reports it. */
 #include "check/deadlock/postings.h"
 
+#include "base/errors.h"
+#include "base/job.h"
 #include "check/report.h"
-#include "core/errors.h"
-#include "core/job.h"
 
 #include <stdlib.h>
 

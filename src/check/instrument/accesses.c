@@ -2,7 +2,7 @@
  * of state that the checker has already approved, and take no lock. */
 #include "check/instrument/accesses.h"
 
-#include "core/services.h"
+#include "runtime/services.h"
 
 #define INLINE static inline __attribute__((always_inline))
 

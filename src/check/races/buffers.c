@@ -1,8 +1,8 @@
 #include "check/races/buffers.h"
 
+#include "base/errors.h"
 #include "check/races/explain.h"
 #include "check/races/order.h"
-#include "core/errors.h"
 
 #include <search.h>
 #include <stdlib.h>

@@ -1,6 +1,7 @@
 /* What each point-to-point call reads, writes, completes and observes. */
 #include "check/races/races.h"
 
+#include "base/errors.h"
 #include "check/chaos.h"
 #include "check/locks.h"
 #include "check/races/buffers.h"
@@ -9,7 +10,6 @@
 #include "check/races/order.h"
 #include "contexts/route.h"
 #include "core/conditions.h"
-#include "core/errors.h"
 
 #include <stdlib.h>
 

@@ -3,7 +3,7 @@
 #ifndef ORIEL_CHECK_RACES_CALLS_H
 #define ORIEL_CHECK_RACES_CALLS_H
 
-#include "core/call.h"
+#include "base/call.h"
 
 void oriel_calls_quiet(const struct oriel_context *context, int pe);
 void oriel_calls_observe_fetches(const struct oriel_context *context, int pe);

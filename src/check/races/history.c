@@ -1,10 +1,10 @@
 #include "check/races/history.h"
 
+#include "base/errors.h"
+#include "base/wait.h"
 #include "check/lines.h"
-#include "core/collectives.h"
-#include "core/errors.h"
-#include "core/host_memory.h"
-#include "core/wait.h"
+#include "collectives/host_memory.h"
+#include "collectives/select.h"
 #include "platform/platform.h"
 
 #include <sched.h>

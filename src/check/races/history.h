@@ -9,8 +9,8 @@
 #ifndef ORIEL_CHECK_RACES_HISTORY_H
 #define ORIEL_CHECK_RACES_HISTORY_H
 
+#include "base/segments.h"
 #include "check/instrument/watch.h"
-#include "core/memory.h"
 
 #include <stdatomic.h>
 

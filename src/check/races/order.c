@@ -1,6 +1,6 @@
 #include "check/races/order.h"
 
-#include "core/errors.h"
+#include "base/errors.h"
 
 #include <stdlib.h>
 

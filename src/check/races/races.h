@@ -4,7 +4,7 @@
 #ifndef ORIEL_CHECK_RACES_RACES_H
 #define ORIEL_CHECK_RACES_RACES_H
 
-#include "core/call.h"
+#include "base/call.h"
 
 /* Collective, and for a job on one host. Returns false if the host has no room. */
 bool oriel_races_start(const struct oriel_call *call);

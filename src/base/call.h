@@ -1,0 +1,220 @@
+/* A library call as data. Every call that leaves the inline fast path is checked, described by one
+ * of these structures and handed to oriel_submit, so tasks and the checker see all calls in one
+ * place. Each structure starts with an oriel_call, whose kind says which one it is. */
+#ifndef ORIEL_BASE_CALL_H
+#define ORIEL_BASE_CALL_H
+
+#include "base/types.h"
+
+#include <stdbool.h>
+
+struct oriel_context;
+struct oriel_team;
+
+/* The routine that the user called, and the address that it returns to. */
+struct oriel_site {
+    const char *routine;
+    const void *caller;
+};
+
+enum oriel_call_kind {
+    ORIEL_CALL_INIT,       /* a bare oriel_call; never submitted, but start-up waits in its name */
+    ORIEL_CALL_FINALIZE,   /* oriel_finalize_call */
+    ORIEL_CALL_TRANSFER,   /* oriel_transfer */
+    ORIEL_CALL_ATOMIC,     /* oriel_atomic */
+    ORIEL_CALL_ORDER,      /* oriel_order */
+    ORIEL_CALL_CONDITION,  /* oriel_condition */
+    ORIEL_CALL_LOCK,       /* oriel_lock_call */
+    ORIEL_CALL_COLLECTIVE, /* oriel_collective */
+    ORIEL_CALL_HEAP,       /* oriel_heap_call */
+    ORIEL_CALL_TEAM,       /* oriel_team_call */
+    ORIEL_CALL_CONTEXT,    /* oriel_context_call */
+    ORIEL_CALL_MESSAGE,    /* active messages; private to src/messages */
+    ORIEL_CALL_TASKS,      /* a bare oriel_call; never submitted, but workers wait in its name */
+};
+
+struct oriel_call {
+    enum oriel_call_kind kind;
+    unsigned next_hook;
+    struct oriel_site site;
+    void (*perform)(struct oriel_call *call); /* does the work, past all hooks */
+};
+
+enum oriel_mode { ORIEL_BLOCKING, ORIEL_NONBLOCKING };
+
+enum oriel_segment_id {
+    ORIEL_HEAP,
+    ORIEL_GLOBALS,
+    ORIEL_CONSTANTS, /* read-only and the same on every PE, so always read locally */
+};
+
+/* A symmetric address in the form that means the same on every PE. */
+struct oriel_place {
+    enum oriel_segment_id segment;
+    size_t offset;
+};
+
+/* One end of a remote access. */
+struct oriel_target {
+    struct oriel_context *context;
+    int pe;              /* in SHMEM_TEAM_WORLD */
+    const void *address; /* as the caller gave it */
+    struct oriel_place place;
+};
+
+enum oriel_amo {
+    ORIEL_AMO_FETCH,
+    ORIEL_AMO_SWAP,
+    ORIEL_AMO_COMPARE_SWAP,
+    ORIEL_AMO_ADD,
+    ORIEL_AMO_AND,
+    ORIEL_AMO_OR,
+    ORIEL_AMO_XOR,
+};
+
+struct oriel_atomic {
+    struct oriel_call call;
+    struct oriel_target target;
+    enum oriel_amo op;
+    oriel_type type;
+    uint64_t operand, compare;
+    void *fetch;          /* takes the old value; NULL for an atomic that fetches nothing */
+    enum oriel_mode mode; /* non-blocking when fetch is NULL */
+};
+
+enum oriel_direction { ORIEL_PUT, ORIEL_GET };
+
+/* A contiguous transfer is one block. An empty one has none, and no valid place. */
+struct oriel_transfer {
+    struct oriel_call call;
+    struct oriel_target target;
+    enum oriel_direction direction;
+    enum oriel_mode mode;
+    void *local;
+    size_t block_bytes, blocks;
+    size_t remote_stride, local_stride; /* in bytes */
+    size_t element_bytes;
+    struct oriel_atomic *signal; /* follows the data; NULL for most transfers */
+};
+
+struct oriel_order {
+    struct oriel_call call;
+    enum { ORIEL_FENCE, ORIEL_QUIET, ORIEL_PE_QUIET } op;
+    struct oriel_context *context;
+    const int *pes; /* for ORIEL_PE_QUIET, numbered in the context's team */
+    size_t pe_count;
+};
+
+enum oriel_quantifier { ORIEL_ALL, ORIEL_ANY, ORIEL_SOME };
+
+/* A wait or a test. One word is ORIEL_ALL with a count of 1; shmem_signal_fetch is a test that
+ * always holds. */
+struct oriel_condition {
+    struct oriel_call call;
+    enum oriel_mode mode;
+    enum oriel_quantifier quantifier;
+    oriel_type type;
+    const void *words;
+    struct oriel_place place;
+    size_t count;
+    const int *status;
+    int cmp;
+    uint64_t value;
+    const void *values; /* NULL unless each word has its own */
+    size_t *indices;
+    size_t cursor;
+    size_t result; /* ALL: whether it holds; ANY: an index or SIZE_MAX; SOME: how many hold */
+    uint64_t seen; /* the last word that was read */
+};
+
+enum oriel_lock_op { ORIEL_LOCK_SET, ORIEL_LOCK_TEST, ORIEL_LOCK_CLEAR };
+
+struct oriel_lock_call {
+    struct oriel_call call;
+    enum oriel_lock_op op;
+    long *lock;
+    struct oriel_place place;
+    struct oriel_context *context; /* the default one, which clearing quiets */
+    bool acquired;
+};
+
+enum oriel_collective_op {
+    ORIEL_SYNC,
+    ORIEL_BARRIER,
+    ORIEL_BROADCAST,
+    ORIEL_COLLECT,
+    ORIEL_FCOLLECT,
+    ORIEL_ALLTOALL,
+    ORIEL_REDUCE,
+    ORIEL_INSCAN,
+    ORIEL_EXSCAN,
+};
+
+enum oriel_operator {
+    ORIEL_OP_AND,
+    ORIEL_OP_OR,
+    ORIEL_OP_XOR,
+    ORIEL_OP_MAX,
+    ORIEL_OP_MIN,
+    ORIEL_OP_SUM,
+    ORIEL_OP_PROD,
+};
+
+struct oriel_collective {
+    struct oriel_call call;
+    enum oriel_collective_op op;
+    struct oriel_team *team; /* an active set is a team that the library keeps */
+    void *dest;
+    const void *source;
+    struct oriel_place source_place, dest_place;
+    size_t count; /* elements; for all-to-all, to each PE */
+    oriel_type type;
+    enum oriel_operator reduction;
+    int root;
+    size_t dest_stride, source_stride; /* all-to-all, in elements */
+    const long *sync;                  /* an active set's pSync */
+    size_t collected;                  /* collect: the elements that dest received */
+};
+
+struct oriel_heap_call {
+    struct oriel_call call;
+    enum { ORIEL_MALLOC, ORIEL_CALLOC, ORIEL_ALIGN, ORIEL_REALLOC, ORIEL_FREE } op;
+    void *block;
+    size_t size; /* in bytes; calls of size 0 and frees of NULL are submitted too */
+    size_t alignment;
+    long hints;
+    void *result;
+};
+
+struct oriel_team_call {
+    struct oriel_call call;
+    enum { ORIEL_SPLIT_STRIDED, ORIEL_SPLIT_2D, ORIEL_TEAM_DESTROY } op;
+    struct oriel_team *team; /* the parent, or the team to destroy */
+    int start, stride, size; /* as given, so perhaps no valid triplet */
+    int xrange;
+    int num_contexts[2];
+    struct oriel_team *made[2]; /* the new team, or the x and y teams; NULL for non-members */
+    bool failed;
+};
+
+struct oriel_context_call {
+    struct oriel_call call;
+    enum {
+        ORIEL_CONTEXT_CREATE,
+        ORIEL_CONTEXT_DESTROY,
+        ORIEL_SESSION_START,
+        ORIEL_SESSION_STOP
+    } op;
+    struct oriel_team *team;
+    long options;
+    struct oriel_context *context; /* for a creation, the result or NULL */
+};
+
+/* Performing it is a barrier. Hooks hear of the shutdown afterwards, through `stop`. */
+struct oriel_finalize_call {
+    struct oriel_call call;
+    bool repeated; /* by the library, for work that handlers made during the round before */
+    bool last;
+};
+
+#endif

@@ -1,0 +1,78 @@
+#include "base/hooks.h"
+
+#include "base/progress.h"
+
+const struct oriel_hook *_Atomic oriel_hooks[ORIEL_HOOK_SLOTS];
+_Atomic bool oriel_hooked;
+
+void oriel_hook_attach(enum oriel_hook_slot slot, const struct oriel_hook *hook) {
+    oriel_hooks[slot] = hook;
+    oriel_hooked = true;
+}
+
+const struct oriel_hook *oriel_hook_in_force(unsigned slot) {
+    if (slot == ORIEL_HOOK_TASKS && oriel_hooks[slot] && oriel_in_poller()) return NULL;
+    return oriel_hooks[slot];
+}
+
+struct oriel_site oriel_program_site(struct oriel_site site) {
+    const struct oriel_hook *profiler = oriel_hooks[ORIEL_HOOK_PROFILE];
+    const void *caller = profiler ? profiler->take_caller() : NULL;
+    if (caller) site.caller = caller;
+    return site;
+}
+
+void oriel_hooks_global_exit(bool called_here) {
+    const struct oriel_hook *profiler = oriel_hooks[ORIEL_HOOK_PROFILE];
+    if (profiler) profiler->global_exit(called_here);
+}
+
+void oriel_call_continue(struct oriel_call *call) {
+    if (call->next_hook == 0) call->site = oriel_program_site(call->site);
+    while (call->next_hook < ORIEL_HOOK_SLOTS) {
+        const struct oriel_hook *hook = oriel_hook_in_force(call->next_hook++);
+        if (hook && hook->call) {
+            hook->call(call);
+            return;
+        }
+    }
+    call->perform(call);
+}
+
+int oriel_hooks_thread_level(void) {
+    int level = 0;
+    for (int slot = 0; slot < ORIEL_HOOK_SLOTS; slot++) {
+        const struct oriel_hook *hook = oriel_hooks[slot];
+        int wanted = hook && hook->thread_level ? hook->thread_level() : 0;
+        if (wanted > level) level = wanted;
+    }
+    return level;
+}
+
+void oriel_hooks_start(const struct oriel_call *call) {
+    for (int slot = ORIEL_HOOK_SLOTS - 1; slot >= 0; slot--)
+        if (oriel_hooks[slot] && oriel_hooks[slot]->start) oriel_hooks[slot]->start(call);
+}
+
+bool oriel_hooks_drain(const struct oriel_call *call) {
+    const struct oriel_hook *messages = oriel_hooks[ORIEL_HOOK_MESSAGES];
+    return messages && messages->drain(call);
+}
+
+void oriel_hooks_stop(const struct oriel_call *call) {
+    for (int slot = 0; slot < ORIEL_HOOK_SLOTS; slot++)
+        if (oriel_hooks[slot] && oriel_hooks[slot]->stop) oriel_hooks[slot]->stop(call);
+}
+
+bool oriel_hooks_see_every_call(void) {
+    for (int slot = 0; slot < ORIEL_HOOK_SLOTS; slot++) {
+        const struct oriel_hook *hook = oriel_hooks[slot];
+        if (hook && hook->sees_every_call && hook->sees_every_call()) return true;
+    }
+    return false;
+}
+
+bool oriel_hooks_can_suspend(void) {
+    const struct oriel_hook *tasks = oriel_hook_in_force(ORIEL_HOOK_TASKS);
+    return tasks && tasks->can_suspend && tasks->can_suspend();
+}

@@ -1,0 +1,43 @@
+/* What this PE knows of its job. Written at start-up only. */
+#ifndef ORIEL_BASE_JOB_H
+#define ORIEL_BASE_JOB_H
+
+#include "base/call.h"
+
+#include <stdatomic.h>
+
+enum oriel_phase {
+    ORIEL_UNSTARTED,
+    ORIEL_RUNNING,
+    ORIEL_FINALIZED,
+    ORIEL_EXITING, /* inside shmem_global_exit */
+};
+
+struct oriel_job {
+    _Atomic enum oriel_phase phase;
+    int pe, npes;
+    int thread_level;     /* what shmem_query_thread reports */
+    int mpi_thread_level; /* what MPI gives, as a SHMEM_THREAD_* value */
+    int host_pes, host_rank;
+    int *host_members; /* this host's PEs, ascending */
+    int cores;         /* this PE's share of the machine's cores, at least 1 */
+    bool crowded;      /* PEs outnumber the cores that they may use */
+    bool one_host;
+    bool threaded;      /* some PE started with SHMEM_THREAD_MULTIPLE */
+    bool wholly_direct; /* every PE maps every other's heap and globals, so MPI is idle */
+    bool served;        /* every PE has a progress thread that polls MPI */
+};
+
+extern struct oriel_job oriel_job;
+
+/* The PE's number among this host's PEs, or -1. */
+int oriel_host_rank_of(int pe);
+
+_Noreturn void oriel_fail_not_running(struct oriel_site site);
+
+static inline void oriel_require_running(struct oriel_site site) {
+    if (atomic_load_explicit(&oriel_job.phase, memory_order_acquire) != ORIEL_RUNNING)
+        oriel_fail_not_running(site);
+}
+
+#endif

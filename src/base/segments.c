@@ -1,0 +1,57 @@
+#include "base/segments.h"
+
+#include "base/errors.h"
+#include "check/check.h"
+
+struct oriel_segment oriel_segments[3];
+struct oriel_relocated oriel_relocated;
+bool oriel_programs_differ;
+
+static bool within(const char *base, size_t size, const void *address, size_t bytes,
+                   size_t *offset) {
+    *offset = (uintptr_t)address - (uintptr_t)base;
+    return *offset < size && bytes <= size - *offset;
+}
+
+static bool in_segment(enum oriel_segment_id id, const void *address, size_t bytes,
+                       struct oriel_place *place) {
+    place->segment = id;
+    return within(oriel_segments[id].base, oriel_segments[id].size, address, bytes, &place->offset);
+}
+
+bool oriel_locate(const void *address, size_t bytes, enum oriel_access access,
+                  struct oriel_place *place) {
+    if (in_segment(ORIEL_HEAP, address, bytes, place) ||
+        in_segment(ORIEL_GLOBALS, address, bytes, place))
+        return true;
+    if (access == ORIEL_WRITE) return false;
+    if (in_segment(ORIEL_CONSTANTS, address, bytes, place)) return true;
+    size_t offset;
+    if (!within(oriel_relocated.base, oriel_relocated.size, address, bytes, &offset)) return false;
+    *place = (struct oriel_place){ORIEL_HEAP, oriel_relocated.offset + offset};
+    return true;
+}
+
+struct oriel_place oriel_locate_or_fail(struct oriel_site site, const char *argument,
+                                        const void *address, size_t bytes,
+                                        enum oriel_access access) {
+    struct oriel_place place = {ORIEL_HEAP, 0};
+    if (bytes == 0 || oriel_locate(address, bytes, access, &place)) return place;
+    if (!address)
+        oriel_fail(site, "%s is NULL, but the call needs %zu bytes there", argument, bytes);
+    if (oriel_locate(address, 1, access, &place)) {
+        oriel_check_overrun(site, argument, place, bytes);
+        oriel_fail(site,
+                   "%s (%p) is not symmetric for all of its %zu bytes, which run past the end of "
+                   "the %s; check the count and the strides",
+                   argument, address, bytes,
+                   place.segment == ORIEL_HEAP ? "symmetric heap" : "global variables");
+    }
+    if (oriel_locate(address, 1, ORIEL_READ, &place))
+        oriel_fail(site, "%s (%p) is a constant, which cannot be written", argument, address);
+    oriel_fail(site, "%s (%p) is not symmetric; %s", argument, address,
+               oriel_programs_differ
+                   ? "the PEs run different executables, so only memory from shmem_malloc is"
+                   : "use memory from shmem_malloc, or a global or static variable of the "
+                     "executable");
+}

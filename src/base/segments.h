@@ -1,0 +1,78 @@
+/* The symmetric segments, and where other PEs' copies of them lie in this address space. */
+#ifndef ORIEL_BASE_SEGMENTS_H
+#define ORIEL_BASE_SEGMENTS_H
+
+#include "base/call.h"
+#include "base/job.h"
+
+/* Every PE's heap starts at a multiple of this, which is so the most that shmem_align can give. */
+static inline size_t oriel_heap_alignment(size_t heap_bytes) {
+    size_t alignment = 2 << 20;
+    while (alignment < 1 << 30 && alignment <= heap_bytes / 64) alignment *= 2;
+    return alignment;
+}
+
+struct oriel_segment {
+    char *base;
+    size_t size;
+    char **mates;       /* by host rank, or NULL if host-mates' copies are not mapped */
+    bool mapped_by_all; /* so atomics use the CPU */
+};
+
+/* Indexed by enum oriel_segment_id. */
+extern __attribute__((visibility("hidden"))) struct oriel_segment oriel_segments[3];
+
+enum oriel_access { ORIEL_READ, ORIEL_WRITE };
+
+/* Whether all of the range is symmetric, and where. */
+bool oriel_locate(const void *address, size_t bytes, enum oriel_access access,
+                  struct oriel_place *place);
+
+/* The same, but ends the job with a message about `argument` if the range is NULL or not
+ * symmetric. An empty range is never wrong. */
+struct oriel_place oriel_locate_or_fail(struct oriel_site site, const char *argument,
+                                        const void *address, size_t bytes,
+                                        enum oriel_access access);
+
+/* That again, with the usual answers inline. */
+static inline struct oriel_place oriel_require_symmetric(struct oriel_site site,
+                                                         const char *argument, const void *address,
+                                                         size_t bytes, enum oriel_access access) {
+    for (enum oriel_segment_id id = ORIEL_HEAP; bytes > 0 && id <= ORIEL_GLOBALS; id++) {
+        size_t offset = (uintptr_t)address - (uintptr_t)oriel_segments[id].base;
+        if (offset < oriel_segments[id].size && bytes <= oriel_segments[id].size - offset)
+            return (struct oriel_place){id, offset};
+    }
+    return oriel_locate_or_fail(site, argument, address, bytes, access);
+}
+
+/* Where this PE can load and store that PE's copy of a place, or NULL. */
+static inline char *oriel_mapped(struct oriel_place place, int pe) {
+    const struct oriel_segment *segment = &oriel_segments[place.segment];
+    if (place.segment == ORIEL_CONSTANTS) return segment->base + place.offset;
+    if (!segment->mates) return NULL;
+    int rank = oriel_job.one_host ? pe : oriel_host_rank_of(pe);
+    return rank < 0 ? NULL : segment->mates[rank] + place.offset;
+}
+
+/* Relocated constants have their place behind the heap. */
+static inline bool oriel_is_constant(struct oriel_place place) {
+    return place.segment == ORIEL_CONSTANTS ||
+           (place.segment == ORIEL_HEAP && place.offset >= oriel_segments[ORIEL_HEAP].size);
+}
+
+static inline char *oriel_local_address(struct oriel_place place) {
+    return oriel_segments[place.segment].base + place.offset;
+}
+
+/* The executable's relocated constants. Other PEs read them from a copy at `offset` in the heap's
+ * window, beyond the heap itself. */
+extern struct oriel_relocated {
+    const char *base;
+    size_t size, offset;
+} oriel_relocated;
+
+/* Whether the PEs run different executables, so that only the heap is symmetric. */
+extern bool oriel_programs_differ;
+
+#endif

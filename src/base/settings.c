@@ -1,0 +1,168 @@
+#include "base/settings.h"
+
+#include "base/errors.h"
+#include "base/parse.h"
+#include "contexts/window_allocator.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <strings.h>
+
+extern char **environ;
+
+struct oriel_settings oriel_settings;
+
+enum form { ANYTHING, SIZE, COUNT, WORD, SEED, TEXT };
+
+static const struct row {
+    const char *name;
+    struct oriel_setting *setting;
+    enum form form;
+    uint64_t initial, least, most;
+    const char *words; /* in the order of their enum */
+    const char *default_text, *meaning;
+} table[] = {
+    {"SHMEM_VERSION", &oriel_settings.version, ANYTHING, .default_text = "unset",
+     .meaning = "Print the library's version at start-up."},
+    {"SHMEM_INFO", &oriel_settings.info, ANYTHING, .default_text = "unset",
+     .meaning =
+         "Print the versions, the paths chosen, the workarounds and this table at start-up."},
+    {"SHMEM_DEBUG", &oriel_settings.debug, ANYTHING, .default_text = "unset",
+     .meaning = "Print each PE's memory layout and each context's placement."},
+    {"SHMEM_SYMMETRIC_SIZE", &oriel_settings.symmetric_size, SIZE, .initial = 512 << 20,
+     .most = UINT64_C(1) << 60, .default_text = "512M, or what /dev/shm holds",
+     .meaning = "The size of each PE's symmetric heap."},
+    {"ORIEL_DIRECT", &oriel_settings.direct, WORD, .initial = ORIEL_AUTO, .words = "off|on|auto",
+     .default_text = "auto",
+     .meaning = "Use loads and stores between PEs that share memory. `on` is the same as `auto`; "
+                "`off` sends everything through MPI."},
+    {"ORIEL_PROGRESS", &oriel_settings.progress, WORD, .initial = ORIEL_AUTO,
+     .words = "off|on|auto", .default_text = "auto",
+     .meaning = "Run a thread that serves other PEs while this one computes. `auto` runs it for "
+                "the MPI path and for active messages."},
+    {"ORIEL_CTX_WINDOWS", &oriel_settings.ctx_windows, COUNT, .most = ORIEL_MAX_WINDOWS - 1,
+     .default_text = "2 a core of the PE's share, from 4 to 32",
+     .meaning = "The duplicate windows in the pool for contexts."},
+    {"ORIEL_CTX_POLICY", &oriel_settings.ctx_policy, WORD, .initial = ORIEL_PLACE_LEAST_USED,
+     .words = "round-robin|random|least-used", .default_text = "least-used",
+     .meaning = "How a context that shares a window chooses it."},
+    {"ORIEL_CTX_THRESHOLD", &oriel_settings.ctx_threshold, COUNT, .initial = 1, .least = 1,
+     .most = INT32_MAX, .default_text = "1",
+     .meaning = "Take a free window for sharing once every shared one has this many contexts."},
+    {"ORIEL_CTX_PRIVATE", &oriel_settings.ctx_private, WORD, .initial = ORIEL_ON, .words = "off|on",
+     .default_text = "on", .meaning = "Give each thread's private contexts a window of their own."},
+    {"ORIEL_WORKERS", &oriel_settings.workers, COUNT, .least = 1, .most = 1024,
+     .default_text = "the PE's share of the cores", .meaning = "The workers that run tasks."},
+    {"ORIEL_TASK_COMM", &oriel_settings.task_comm, WORD, .initial = ORIEL_TASK_COMM_AUTO,
+     .words = "auto|direct|offload", .default_text = "auto",
+     .meaning = "Whether each worker makes its tasks' calls, or one worker makes them all."},
+    {"ORIEL_TASK_STACK", &oriel_settings.task_stack, SIZE, .initial = 256 << 10, .least = 64 << 10,
+     .most = 1 << 30, .default_text = "256K", .meaning = "The stack that each task may use."},
+    {"ORIEL_CHECK", &oriel_settings.check, WORD, .initial = ORIEL_OFF, .words = "off|on",
+     .default_text = "off", .meaning = "Look for misuse, deadlock and races (`oshrun --check`)."},
+    {"ORIEL_CHAOS", &oriel_settings.chaos, SEED, .default_text = "off",
+     .meaning = "Delay and reorder operations as far as the standard allows (`oshrun --chaos`)."},
+    {"ORIEL_PROFILE", &oriel_settings.profile, TEXT, .default_text = "unset",
+     .meaning = "Write a profile into this directory (`oshrun --profile`)."},
+    {"ORIEL_PROFILE_EVENTS", &oriel_settings.profile_events, COUNT, .most = 100000000,
+     .default_text = "20000, or 500000 shared among the PEs if that is less",
+     .meaning = "The calls of each PE that the profile's trace keeps."},
+    {"ORIEL_EXPECT_PES", &oriel_settings.expect_pes, COUNT, .least = 1, .most = INT32_MAX,
+     .default_text = "unset",
+     .meaning = "Refuse to start with another number of PEs. `oshrun` sets it."},
+};
+
+enum { ROWS = sizeof table / sizeof *table };
+
+struct phrase {
+    char text[128];
+};
+
+static struct phrase what_it_takes(const struct row *row) {
+    struct phrase phrase = {""};
+    switch (row->form) {
+    case ANYTHING: return (struct phrase){"any value"};
+    case SEED: return (struct phrase){"a seed (a whole number), random or off"};
+    case TEXT: return (struct phrase){"a path"};
+    case SIZE:
+        if (!row->least) return (struct phrase){"a size such as 4096, 64k, 512M or 1.5G"};
+        snprintf(phrase.text, sizeof phrase.text, "a size from %" PRIu64 "K to %" PRIu64 "G",
+                 row->least >> 10, row->most >> 30);
+        break;
+    case COUNT:
+        snprintf(phrase.text, sizeof phrase.text, "a whole number from %" PRIu64 " to %" PRIu64,
+                 row->least, row->most);
+        break;
+    case WORD:
+        for (const char *word = row->words; *word;) {
+            size_t length = strcspn(word, "|"), used = strlen(phrase.text);
+            const char *joint = !used ? "" : word[length] ? ", " : " or ";
+            snprintf(phrase.text + used, sizeof phrase.text - used, "%s%.*s", joint, (int)length,
+                     word);
+            word += length + (word[length] != '\0');
+        }
+    }
+    return phrase;
+}
+
+static bool parse(const struct row *row, const char *text, struct oriel_setting *setting) {
+    uint64_t *value = &setting->value;
+    switch (row->form) {
+    case SIZE: return oriel_parse_size(text, value) && *value >= row->least && *value <= row->most;
+    case COUNT:
+        return oriel_parse_count(text, value) && *value >= row->least && *value <= row->most;
+    case WORD: return oriel_parse_word(text, row->words, value);
+    case SEED:
+        if (oriel_parse_count(text, value)) return *value != ORIEL_RANDOM_SEED;
+        if (!oriel_parse_word(text, "off|on|random", value)) return false;
+        setting->given = *value != ORIEL_OFF;
+        *value = ORIEL_RANDOM_SEED;
+        return true;
+    default: return true;
+    }
+}
+
+const char *oriel_settings_read(void) {
+    static char complaint[512];
+    complaint[0] = '\0';
+    for (const struct row *row = table; row < table + ROWS; row++) {
+        char name[32];
+        snprintf(name, sizeof name, "%s", row->name);
+        if (!getenv(name) && strncmp(name, "SHMEM_", strlen("SHMEM_")) == 0)
+            snprintf(name, sizeof name, "SMA_%s", row->name + strlen("SHMEM_"));
+        const char *text = getenv(name);
+        struct oriel_setting read = {.given = true, .text = text};
+        /* As in a shell, an empty variable of Oriel's own counts as unset. */
+        bool unset = !text || (!text[strspn(text, " \t\r\n")] && name[0] == 'O');
+        bool good = unset || parse(row, text, &read);
+        *row->setting = unset || !good ? (struct oriel_setting){.value = row->initial} : read;
+        if (!good && !complaint[0])
+            snprintf(complaint, sizeof complaint, "%s is \"%.200s\", but it takes %s", name, text,
+                     what_it_takes(row).text);
+    }
+    return complaint[0] ? complaint : NULL;
+}
+
+void oriel_settings_warn_of_unknown(struct oriel_site site) {
+    for (char **variable = environ; *variable; variable++) {
+        if (strncasecmp(*variable, "ORIEL_", strlen("ORIEL_")) != 0) continue;
+        char name[64];
+        snprintf(name, sizeof name, "%.*s", (int)strcspn(*variable, "="), *variable);
+        const char *nearest = table[0].name;
+        for (const struct row *row = table; row < table + ROWS; row++)
+            if (oriel_edit_distance(name, row->name) < oriel_edit_distance(name, nearest))
+                nearest = row->name;
+        if (strcmp(name, nearest) != 0)
+            oriel_warn(site, "%s is not a setting, and has no effect; did you mean %s?", name,
+                       nearest);
+    }
+}
+
+void oriel_settings_print(FILE *to) {
+    fputs("| Variable | Takes | Default | Meaning |\n|---|---|---|---|\n", to);
+    for (const struct row *row = table; row < table + ROWS; row++)
+        fprintf(to, "| `%s` | %s | %s | %s |\n", row->name, what_it_takes(row).text,
+                row->default_text, row->meaning);
+    for (const struct row *row = table; row < table + ROWS; row++)
+        if (row->setting->text) fprintf(to, "set: %s=%s\n", row->name, row->setting->text);
+}

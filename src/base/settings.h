@@ -1,0 +1,41 @@
+/* The environment variables. One table in settings.c drives parsing, SHMEM_INFO and the docs. */
+#ifndef ORIEL_BASE_SETTINGS_H
+#define ORIEL_BASE_SETTINGS_H
+
+#include "base/call.h"
+
+#include <stdio.h>
+
+enum oriel_switch { ORIEL_OFF, ORIEL_ON, ORIEL_AUTO };
+enum oriel_task_comm { ORIEL_TASK_COMM_AUTO, ORIEL_TASK_COMM_DIRECT, ORIEL_TASK_COMM_OFFLOAD };
+
+struct oriel_setting {
+    bool given;
+    uint64_t value;   /* a number, a size in bytes, or one of the setting's words as an enum */
+    const char *text; /* as the user typed it, or NULL */
+};
+
+struct oriel_settings {
+    struct oriel_setting version, info, debug, symmetric_size;
+    struct oriel_setting direct, progress; /* enum oriel_switch */
+    struct oriel_setting ctx_windows, ctx_policy, ctx_threshold, ctx_private;
+    struct oriel_setting workers, task_comm, task_stack;
+    struct oriel_setting check;
+    struct oriel_setting chaos; /* if given: the seed, or ORIEL_RANDOM_SEED */
+    struct oriel_setting profile, profile_events;
+    struct oriel_setting expect_pes;
+};
+
+#define ORIEL_RANDOM_SEED UINT64_MAX
+
+extern struct oriel_settings oriel_settings;
+
+/* Reads the environment. A bad value leaves its default in force, and the first one's description
+ * is returned; otherwise NULL. */
+const char *oriel_settings_read(void);
+void oriel_settings_warn_of_unknown(struct oriel_site site);
+
+/* Prints the table with the values in force, as Markdown. */
+void oriel_settings_print(FILE *to);
+
+#endif

@@ -1,0 +1,105 @@
+#include "base/wait.h"
+
+#include "base/errors.h"
+#include "base/hooks.h"
+#include "base/job.h"
+#include "base/progress.h"
+#include "direct/host_sync.h"
+#include "platform/platform.h"
+#include "runtime/lifecycle.h"
+
+#include <sched.h>
+#include <time.h>
+
+enum {
+    SPIN_ROUNDS = 256,
+    YIELD_NS = 4000000,
+    CROWDED_YIELD_NS = 1000000,
+    SERVING_NS = 2000000000,
+    CROWDED_SERVING_NS = 200000000,
+    MAX_SLEEP_NS = 500000,
+};
+
+static _Atomic uint64_t deadline_ns;
+static const char *deadline_message;
+
+uint64_t oriel_now_ns(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
+}
+
+void oriel_sleep_ns(uint64_t duration) {
+    nanosleep(&(struct timespec){(time_t)(duration / 1000000000), (long)(duration % 1000000000)},
+              NULL);
+}
+
+void oriel_wait_set_deadline(unsigned seconds, const char *message) {
+    deadline_message = message;
+    deadline_ns = seconds ? oriel_now_ns() + seconds * UINT64_C(1000000000) : 0;
+}
+
+static bool hook_waited(struct oriel_wait *wait) {
+    for (unsigned slot = 0; slot < ORIEL_HOOK_SLOTS; slot++) {
+        const struct oriel_hook *hook = oriel_hook_in_force(slot);
+        if (hook && hook->pause && hook->pause(wait)) return true;
+    }
+    return false;
+}
+
+uint64_t oriel_wait_prepare_sleep(uint64_t idle_ns) {
+    if (oriel_board_exit_announced()) oriel_hear_global_exit();
+    /* Sleeping overshoots the wait by a small share at most. */
+    return idle_ns / 32 < MAX_SLEEP_NS ? idle_ns / 32 : MAX_SLEEP_NS;
+}
+
+/* On the MPI path a waiter serves other PEs, and a sleep would hold up each of their requests. */
+static uint64_t yield_period_ns(void) {
+    if (!oriel_job.wholly_direct) return oriel_job.crowded ? CROWDED_SERVING_NS : SERVING_NS;
+    return oriel_job.crowded ? CROWDED_YIELD_NS : YIELD_NS;
+}
+
+static void give_up_core(struct oriel_wait *wait) {
+    uint64_t now = oriel_now_ns();
+    if (!wait->idle_since_ns) wait->idle_since_ns = now;
+    uint64_t idle = now - wait->idle_since_ns;
+    if (idle < yield_period_ns()) {
+        oriel_progress_note_waiter();
+        if (oriel_job.crowded || oriel_job.wholly_direct || wait->rounds % 16 == 0) sched_yield();
+        return;
+    }
+    if (deadline_ns && now > deadline_ns) oriel_fail(wait->call->site, "%s", deadline_message);
+    oriel_sleep_ns(oriel_wait_prepare_sleep(idle));
+}
+
+bool oriel_wait_pause(struct oriel_wait *wait) {
+    wait->rounds++;
+    if (oriel_hooked && hook_waited(wait)) return true;
+    if (!wait->idle_since_ns) oriel_progress_note_waiter();
+    /* A second poll of MPI in every round would only delay the first. */
+    bool polled = wait->polls_mpi && wait->rounds % 16 != 0 && !oriel_job.crowded;
+    if (!polled && oriel_progress()) {
+        wait->idle_since_ns = 0;
+        return false;
+    }
+    if (oriel_job.crowded || wait->rounds > SPIN_ROUNDS)
+        give_up_core(wait);
+    else if (oriel_job.wholly_direct)
+        oriel_cpu_relax();
+    return false;
+}
+
+void oriel_wait_resume(struct oriel_wait *wait) {
+    for (unsigned slot = 0; oriel_hooked && slot < ORIEL_HOOK_SLOTS; slot++) {
+        const struct oriel_hook *hook = oriel_hook_in_force(slot);
+        if (hook && hook->resume) hook->resume(wait);
+    }
+}
+
+void oriel_wait_polled(const struct oriel_call *call) {
+    for (unsigned slot = 0; oriel_hooked && slot < ORIEL_HOOK_SLOTS; slot++) {
+        const struct oriel_hook *hook = oriel_hook_in_force(slot);
+        if (hook && hook->polled) hook->polled(call);
+    }
+    if (!oriel_progress() && oriel_job.crowded) sched_yield();
+}

@@ -1,0 +1,72 @@
+/* The one wait loop: spin, then yield, then sleep. Nothing wakes a waiter, because a plain store
+ * from another PE must end a wait too. */
+#ifndef ORIEL_BASE_WAIT_H
+#define ORIEL_BASE_WAIT_H
+
+#include "base/hooks.h"
+#include "base/job.h"
+#include "platform/platform.h"
+
+/* Says whether the wait is over. It may run on another thread, and not again once it is true. */
+typedef bool oriel_ready_fn(void *state);
+
+struct oriel_wait {
+    const struct oriel_call *call;
+    oriel_ready_fn *ready;
+    void *state;
+    bool polls_mpi; /* `ready` does so itself */
+    unsigned rounds;
+    uint64_t idle_since_ns; /* 0 while spinning */
+};
+
+/* One round. Returns true if a hook has waited until `ready` held. */
+bool oriel_wait_pause(struct oriel_wait *wait);
+void oriel_wait_resume(struct oriel_wait *wait);
+
+/* For a test that failed: makes progress, and gives up the core if others need it. */
+void oriel_wait_polled(const struct oriel_call *call);
+
+/* Ends the job with `message` if a wait is still going on after `seconds`. */
+void oriel_wait_set_deadline(unsigned seconds, const char *message);
+
+/* For a waiter that is about to sleep: flushes its output if the job is ending, and says how long.
+ */
+uint64_t oriel_wait_prepare_sleep(uint64_t idle_ns);
+
+uint64_t oriel_now_ns(void);
+void oriel_sleep_ns(uint64_t duration);
+
+/* The loop's first microsecond, which makes no call where there is nothing to poll and no one to
+ * give the core to. Says whether the wait is over. */
+static inline __attribute__((always_inline)) bool oriel_wait_briefly(oriel_ready_fn *ready,
+                                                                     void *state) {
+    enum { BRIEF_ROUNDS = 32 };
+    if (ready(state)) return true;
+    if (!oriel_job.wholly_direct || oriel_job.crowded || oriel_hooked) return false;
+    for (int round = 0; round < BRIEF_ROUNDS; round++) {
+        oriel_cpu_relax();
+        if (ready(state)) return true;
+    }
+    return false;
+}
+
+static inline __attribute__((always_inline)) void
+oriel_wait_loop(const struct oriel_call *call, oriel_ready_fn *ready, void *state, bool polls_mpi) {
+    if (oriel_wait_briefly(ready, state)) return;
+    struct oriel_wait wait = {.call = call, .ready = ready, .state = state, .polls_mpi = polls_mpi};
+    while (!oriel_wait_pause(&wait) && !ready(state)) continue;
+    oriel_wait_resume(&wait);
+}
+
+static inline __attribute__((always_inline)) void
+oriel_wait_for(const struct oriel_call *call, oriel_ready_fn *ready, void *state) {
+    oriel_wait_loop(call, ready, state, false);
+}
+
+/* For a `ready` that tests an MPI request. */
+static inline __attribute__((always_inline)) void
+oriel_wait_for_mpi(const struct oriel_call *call, oriel_ready_fn *ready, void *state) {
+    oriel_wait_loop(call, ready, state, true);
+}
+
+#endif

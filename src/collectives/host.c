@@ -1,0 +1,190 @@
+/* Small data travels in the members' notes, which takes one meeting. Large data is read where it
+ * lies, which takes a second meeting before its owner may change it. */
+#include "collectives/host.h"
+
+#include "base/errors.h"
+#include "base/segments.h"
+#include "collectives/combine.h"
+#include "direct/access.h"
+#include "direct/host_sync.h"
+
+/* Small enough to stay in the first-level cache while it is summed and handed out. */
+enum { TILE_BYTES = 8192 };
+
+static bool fits_note(size_t bytes) { return bytes <= ORIEL_NOTE_BYTES; }
+
+static void write_note(struct oriel_collective *c, size_t bytes) {
+    struct oriel_note *note = oriel_board_next_note(c->team, bytes);
+    if (!fits_note(bytes)) {
+        note->place = c->source_place;
+        memcpy(note->data, &c->dest_place, sizeof c->dest_place);
+    } else if (bytes > 0) {
+        oriel_direct_copy(note->data, c->source, bytes);
+    }
+}
+
+static void offer_source(struct oriel_collective *c, size_t bytes) {
+    write_note(c, bytes);
+    oriel_board_meet(&c->call, c->team);
+}
+
+static char *mapped(const struct oriel_collective *c, struct oriel_place place, int rank) {
+    return oriel_mapped(place, oriel_pe_set_member(&c->team->members, rank));
+}
+
+static const char *source_of(const struct oriel_collective *c, int rank, size_t bytes) {
+    const struct oriel_note *note = oriel_board_note(c->team, rank);
+    if (note->bytes != bytes)
+        oriel_fail(c->call.site,
+                   "this PE expects %zu bytes from PE %d, which gave %zu; all PEs must make the "
+                   "same collective call with the same count",
+                   bytes, oriel_pe_set_member(&c->team->members, rank), note->bytes);
+    return fits_note(bytes) ? note->data : mapped(c, note->place, rank);
+}
+
+static char *dest_of(const struct oriel_collective *c, int rank) {
+    struct oriel_place place;
+    memcpy(&place, oriel_board_note(c->team, rank)->data, sizeof place);
+    return mapped(c, place, rank);
+}
+
+static void release_sources(struct oriel_collective *c, size_t largest) {
+    if (!fits_note(largest)) oriel_board_meet(&c->call, c->team);
+}
+
+static void broadcast(struct oriel_collective *c, size_t bytes) {
+    bool is_root = c->team->rank == c->root;
+    offer_source(c, is_root ? bytes : 0);
+    if (!is_root)
+        oriel_direct_copy(c->dest, source_of(c, c->root, bytes), bytes);
+    else if (!c->team->active_set && c->dest != c->source)
+        oriel_direct_copy(c->dest, c->source, bytes);
+    release_sources(c, bytes);
+}
+
+static void collect(struct oriel_collective *c, size_t bytes) {
+    offer_source(c, bytes);
+    size_t total = 0, largest = 0;
+    for (int rank = 0; rank < c->team->members.size; rank++) {
+        size_t given = c->op == ORIEL_COLLECT ? oriel_board_note(c->team, rank)->bytes : bytes;
+        if (given == 0) continue;
+        if (c->op == ORIEL_COLLECT)
+            oriel_require_symmetric(c->call.site, "dest", c->dest, total + given, ORIEL_WRITE);
+        const char *source = source_of(c, rank, given);
+        char *dest = (char *)c->dest + total;
+        if (dest != source) oriel_direct_copy(dest, source, given);
+        total += given;
+        if (given > largest) largest = given;
+    }
+    c->collected = total / oriel_type_size(c->type);
+    release_sources(c, largest);
+}
+
+/* This PE's block for itself needs no one else, so half of it is copied during each meeting. */
+static void alltoall_large(struct oriel_collective *c, size_t block, size_t extent) {
+    int members = c->team->members.size, me = c->team->rank;
+    size_t own = (size_t)me * block, half = block / 128 * 64;
+    char *dest = c->dest;
+    const char *source = c->source;
+    write_note(c, extent);
+    oriel_board_meet_copying(&c->call, c->team, dest + own, source + own, half);
+    for (int i = 1; i < members; i++) {
+        int rank = (me + i) % members;
+        oriel_direct_copy(dest + (size_t)rank * block, source_of(c, rank, extent) + own, block);
+    }
+    oriel_board_meet_copying(&c->call, c->team, dest + own + half, source + own + half,
+                             block - half);
+}
+
+static void alltoall(struct oriel_collective *c, size_t block) {
+    int members = c->team->members.size, me = c->team->rank;
+    size_t size = oriel_type_size(c->type);
+    size_t extent = (((size_t)members * c->count - 1) * c->source_stride + 1) * size;
+    bool contiguous = c->dest_stride == 1 && c->source_stride == 1;
+    if (contiguous && !fits_note(extent)) {
+        alltoall_large(c, block, extent);
+        return;
+    }
+    offer_source(c, extent);
+    for (int i = 0; i < members; i++) {
+        int rank = me + i < members ? me + i : me + i - members;
+        const char *source = source_of(c, rank, extent) + (size_t)me * block * c->source_stride;
+        char *dest = (char *)c->dest + (size_t)rank * block * c->dest_stride;
+        if (contiguous)
+            oriel_direct_copy(dest, source, block);
+        else
+            oriel_direct_copy_strided(dest, c->dest_stride * size, source, c->source_stride * size,
+                                      size, c->count);
+    }
+    release_sources(c, extent);
+}
+
+/* Combines, in team order, the elements at `offset` of the first `members` sources. Only the last
+ * step writes `out`, so it may be one of the sources if `partial` is not. */
+static void fold(const struct oriel_collective *c, char *out, char *partial, int members,
+                 size_t offset, size_t bytes) {
+    size_t size = oriel_type_size(c->type), whole = c->count * size;
+    oriel_combine_fn *combine = oriel_combiner(c->reduction, c->type);
+    const char *sum = source_of(c, 0, whole) + offset;
+    size_t count = bytes == whole ? c->count : bytes / size;
+    if (members == 1) memmove(out, sum, bytes);
+    for (int rank = 1; rank < members; rank++, sum = partial)
+        combine(rank == members - 1 ? out : partial, sum, source_of(c, rank, whole) + offset,
+                count);
+}
+
+static void reduce_tile(const struct oriel_collective *c, size_t offset, size_t bytes) {
+    _Alignas(64) char partial[TILE_BYTES];
+    char *sum = (char *)c->dest + offset;
+    fold(c, sum, partial, c->team->members.size, offset, bytes);
+    for (int rank = 0; rank < c->team->members.size; rank++)
+        if (rank != c->team->rank) memcpy(dest_of(c, rank) + offset, sum, bytes);
+}
+
+static void scan_tile(const struct oriel_collective *c, size_t offset, size_t bytes) {
+    _Alignas(64) char sums[2][TILE_BYTES];
+    size_t size = oriel_type_size(c->type);
+    memset(sums[1], 0, bytes);
+    for (int rank = 0; rank < c->team->members.size; rank++) {
+        char *through = sums[rank % 2], *before = sums[(rank + 1) % 2];
+        const char *source = source_of(c, rank, c->count * size) + offset;
+        if (rank == 0)
+            memcpy(through, source, bytes);
+        else
+            oriel_combiner(c->reduction, c->type)(through, before, source, bytes / size);
+        memcpy(dest_of(c, rank) + offset, c->op == ORIEL_INSCAN ? through : before, bytes);
+    }
+}
+
+/* Each member computes one share of a large result for all, so all get the same bits, and no two
+ * touch the same element even in place. */
+static void reduce(struct oriel_collective *c, size_t bytes) {
+    int members = c->team->members.size, me = c->team->rank;
+    offer_source(c, bytes);
+    if (fits_note(bytes)) {
+        int terms = c->op == ORIEL_REDUCE ? members : c->op == ORIEL_INSCAN ? me + 1 : me;
+        if (terms == 0)
+            memset(c->dest, 0, bytes);
+        else
+            fold(c, c->dest, c->dest, terms, 0, bytes);
+        return;
+    }
+    size_t share = (bytes / (size_t)members / 64 + 1) * 64;
+    size_t end = share * (size_t)(me + 1) < bytes ? share * (size_t)(me + 1) : bytes;
+    for (size_t offset = share * (size_t)me; offset < end; offset += TILE_BYTES) {
+        size_t tile = end - offset < TILE_BYTES ? end - offset : TILE_BYTES;
+        (c->op == ORIEL_REDUCE ? reduce_tile : scan_tile)(c, offset, tile);
+    }
+    release_sources(c, bytes);
+}
+
+void oriel_direct_collective(struct oriel_collective *collective) {
+    size_t bytes = collective->count * oriel_type_size(collective->type);
+    switch (collective->op) {
+    case ORIEL_BROADCAST: broadcast(collective, bytes); break;
+    case ORIEL_COLLECT:
+    case ORIEL_FCOLLECT: collect(collective, bytes); break;
+    case ORIEL_ALLTOALL: alltoall(collective, bytes); break;
+    default: reduce(collective, bytes);
+    }
+}

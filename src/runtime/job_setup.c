@@ -1,0 +1,102 @@
+#include "runtime/job_setup.h"
+
+#include "base/errors.h"
+#include "base/segments.h"
+#include "base/settings.h"
+#include "collectives/select.h"
+#include "mpi-backend/workarounds.h"
+#include "platform/platform.h"
+
+#include <inttypes.h>
+
+enum fact {
+    HEAP_SIZE,
+    DIRECT,
+    CHECK,
+    CHAOS,
+    PROFILE,
+    SHARED_SETTINGS,
+    PROGRAM = SHARED_SETTINGS,
+    MACHINE,
+    THREAD_LEVEL,
+    HOST_PES,
+    FACTS
+};
+
+static const char *const setting_names[SHARED_SETTINGS] = {
+    "SHMEM_SYMMETRIC_SIZE", "ORIEL_DIRECT", "ORIEL_CHECK", "ORIEL_CHAOS", "ORIEL_PROFILE"};
+
+/* Each fact's highest value, then the complement of its lowest: one maximum finds both. */
+struct range {
+    uint64_t highest, not_lowest;
+};
+
+static bool differs(struct range range) { return range.highest != ~range.not_lowest; }
+
+static void refuse_wrong_size(struct oriel_site site) {
+    uint64_t expected = oriel_settings.expect_pes.value;
+    if (!oriel_settings.expect_pes.given || expected == (uint64_t)oriel_job.npes) return;
+    oriel_fail(site, "oshrun asked for %" PRIu64 " PEs (ORIEL_EXPECT_PES), but this job has %d%s",
+               expected, oriel_job.npes,
+               oriel_job.npes > 1 ? ""
+                                  : ": the launcher started separate one-process jobs, so it "
+                                    "belongs to another MPI or is broken; use the launcher of the "
+                                    "MPI that Oriel was built with");
+}
+
+static void refuse_differences(struct oriel_site site, const struct range *facts) {
+    if (differs(facts[HEAP_SIZE]))
+        oriel_fail(site,
+                   "the PEs' heaps differ in size, from %" PRIu64 " to %" PRIu64
+                   " bytes; give every PE the same SHMEM_SYMMETRIC_SIZE",
+                   ~facts[HEAP_SIZE].not_lowest, facts[HEAP_SIZE].highest);
+    for (int i = 0; i < SHARED_SETTINGS; i++)
+        if (differs(facts[i]))
+            oriel_fail(site,
+                       "%s differs between PEs; give every PE the same value (oshrun passes "
+                       "settings to all hosts)",
+                       setting_names[i]);
+}
+
+/* Hosts that are containers on one machine compete for its cores. */
+static void count_cores(const struct oriel_call *call, bool one_machine) {
+    struct oriel_team *rivals = one_machine ? oriel_world() : oriel_host_team();
+    uint64_t mask[ORIEL_CORE_MASK_WORDS];
+    oriel_platform_cores(mask);
+    int mine = 0, all = 0;
+    for (int i = 0; i < ORIEL_CORE_MASK_WORDS; i++) mine += __builtin_popcountll(mask[i]);
+    oriel_team_agree(call, rivals, ORIEL_OP_OR, mask, ORIEL_CORE_MASK_WORDS);
+    for (int i = 0; i < ORIEL_CORE_MASK_WORDS; i++) all += __builtin_popcountll(mask[i]);
+    int share = all / rivals->members.size;
+    oriel_job.crowded = share == 0;
+    oriel_job.cores = share == 0 ? 1 : share < mine ? share : mine;
+}
+
+void oriel_take_census(const struct oriel_call *call) {
+    refuse_wrong_size(call->site);
+    const uint64_t mine[FACTS] = {
+        [HEAP_SIZE] = oriel_settings.symmetric_size.value,
+        [DIRECT] = oriel_settings.direct.value != ORIEL_OFF,
+        [CHECK] = oriel_settings.check.value,
+        [CHAOS] = oriel_settings.chaos.given,
+        [PROFILE] = oriel_settings.profile.given,
+        [PROGRAM] = oriel_platform_image().fingerprint,
+        [MACHINE] = oriel_platform_machine_id(),
+        [HOST_PES] = (uint64_t)oriel_job.host_pes,
+        [THREAD_LEVEL] = (uint64_t)oriel_job.thread_level,
+    };
+    struct range facts[FACTS];
+    for (int i = 0; i < FACTS; i++) facts[i] = (struct range){mine[i], ~mine[i]};
+    oriel_team_agree(call, oriel_world(), ORIEL_OP_MAX, (uint64_t *)facts, (size_t)2 * FACTS);
+    oriel_programs_differ = differs(facts[PROGRAM]);
+    oriel_job.threaded = facts[THREAD_LEVEL].highest == SHMEM_THREAD_MULTIPLE;
+    /* One PE speaks, while the others wait in the next collective. */
+    if (oriel_job.pe == 0) {
+        refuse_differences(call->site, facts);
+        if (oriel_programs_differ)
+            oriel_warn(call->site, "the PEs run different executables, whose data layouts differ, "
+                                   "so global variables are not symmetric; the heap still is");
+    }
+    count_cores(call, !differs(facts[MACHINE]));
+    oriel_workarounds_for_job(oriel_job.npes, (int)~facts[HOST_PES].not_lowest, oriel_job.crowded);
+}

@@ -1,0 +1,11 @@
+/* What the PEs tell each other at start-up, before any memory is mapped. */
+#ifndef ORIEL_RUNTIME_JOB_SETUP_H
+#define ORIEL_RUNTIME_JOB_SETUP_H
+
+#include "base/call.h"
+
+/* Collective. Refuses a job whose PEs disagree on a setting that they must share, notices
+ * different executables, and counts the cores. */
+void oriel_take_census(const struct oriel_call *call);
+
+#endif

@@ -1,0 +1,11 @@
+/* Makes the symmetric segments at start-up: their windows, and the host-mates' mappings. */
+#ifndef ORIEL_RUNTIME_SEGMENT_SETUP_H
+#define ORIEL_RUNTIME_SEGMENT_SETUP_H
+
+#include "base/call.h"
+
+/* Collective. Returns the windows that contexts may use: the heap's and its duplicates. */
+int oriel_mapping_start(const struct oriel_call *call);
+void oriel_mapping_stop(void);
+
+#endif

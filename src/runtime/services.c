@@ -1,0 +1,59 @@
+#include "runtime/services.h"
+
+#include "base/errors.h"
+#include "base/progress.h"
+#include "base/wait.h"
+#include "check/check.h"
+#include "contexts/fast_path.h"
+#include "contexts/route.h"
+#include "mpi-backend/runtime.h"
+#include "platform/preload.h"
+#include "runtime/lifecycle.h"
+#include "runtime/profiling.h"
+#include "runtime/startup.h"
+
+static int mpi_release(void) {
+    oriel_watch_exit();
+    return oriel_mpi_user_finalize();
+}
+
+static const struct oriel_services services = {
+    .job = &oriel_job,
+    .settings = &oriel_settings,
+    .fail = oriel_fail,
+    .attach = oriel_hook_attach,
+    .call_continue = oriel_call_continue,
+    .progress = oriel_progress,
+    .watch = oriel_watch_enrol,
+    .adopt_thread = oriel_check_adopt_thread,
+    .mpi_acquire = oriel_start_mpi_for_user,
+    .mpi_release = mpi_release,
+    .mpi_released = oriel_mpi_user_finalized,
+    .hooks = oriel_hooks,
+    .default_context = &oriel_default_context,
+    .warn = oriel_warn,
+    .debug = oriel_debug,
+    .fail_not_running = oriel_fail_not_running,
+    .allocate = oriel_allocate,
+    .require_symmetric = oriel_require_symmetric,
+    .world = oriel_world,
+    .context_create = oriel_context_create,
+    .route_order = oriel_route_order,
+    .fast_path_update = oriel_fast_path_update,
+    .in_poller = oriel_in_poller,
+    .now_ns = oriel_now_ns,
+    .sleep_ns = oriel_sleep_ns,
+    .wait_prepare_sleep = oriel_wait_prepare_sleep,
+    .command = oriel_platform_command,
+    .profiling_origin = oriel_profiling_origin,
+    .profiling_pass = oriel_profiling_pass,
+};
+
+const struct oriel_services *shmemx_oriel_services(const char *version) {
+    if (strcmp(version, ORIEL_VERSION) != 0)
+        oriel_fail((struct oriel_site){.routine = "shmem_init"},
+                   "liboriel is version %s, but one of its companion libraries is %s; install them "
+                   "together",
+                   ORIEL_VERSION, version);
+    return &services;
+}

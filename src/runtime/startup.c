@@ -1,0 +1,120 @@
+#include "runtime/startup.h"
+
+#include "base/errors.h"
+#include "base/hooks.h"
+#include "base/progress.h"
+#include "base/segments.h"
+#include "base/settings.h"
+#include "collectives/select.h"
+#include "contexts/batch.h"
+#include "contexts/inbox.h"
+#include "contexts/parcels.h"
+#include "contexts/pulse.h"
+#include "contexts/staging.h"
+#include "core/heap.h"
+#include "direct/host_sync.h"
+#include "mpi-backend/runtime.h"
+#include "platform/platform.h"
+#include "runtime/info.h"
+#include "runtime/job_setup.h"
+#include "runtime/segment_setup.h"
+
+#include <stdlib.h>
+
+static bool share_globals(void) {
+    struct oriel_share share;
+    return oriel_settings.direct.value != ORIEL_OFF && oriel_platform_share_data(&share);
+}
+
+/* Before main, the program has no threads to disturb, and has touched little of its bss. */
+__attribute__((constructor)) static void share_globals_early(void) {
+    oriel_settings_read();
+    if (!oriel_mpi_launch().alone) share_globals();
+}
+
+/* MPI's thread level is fixed before MPI can say where the PEs are, so this goes by the launcher.
+ */
+static bool may_need_mpi_path(void) {
+    struct oriel_launch launch = oriel_mpi_launch();
+    return !launch.alone && !(launch.one_host && share_globals());
+}
+
+static int mpi_level_for(int thread_level, bool may_need_rma) {
+    uint64_t progress = oriel_settings.progress.value;
+    if (progress == ORIEL_ON || (progress == ORIEL_AUTO && may_need_rma))
+        return SHMEM_THREAD_MULTIPLE;
+    int hooks = oriel_hooks_thread_level();
+    return hooks > thread_level ? hooks : thread_level;
+}
+
+int oriel_start_mpi_for_user(int *argc, char ***argv, int required, int *provided) {
+    if (!oriel_mpi_running() && !oriel_mpi_starting()) oriel_settings_read();
+    /* The level that shmem_init_thread will ask for is not known yet. */
+    int level = oriel_settings.progress.value == ORIEL_OFF ? oriel_hooks_thread_level()
+                                                           : SHMEM_THREAD_MULTIPLE;
+    return oriel_mpi_user_init(argc, argv, required, provided, level, may_need_mpi_path());
+}
+
+static void start_mpi(const struct oriel_call *call, int thread_level) {
+    if (oriel_mpi_ended())
+        oriel_fail(call->site, "MPI has been finalized, and cannot start again; link with oshcc, "
+                               "which lets the two libraries end in any order");
+    bool may_need_rma = may_need_mpi_path();
+    int provided = oriel_mpi_start(mpi_level_for(thread_level, may_need_rma), may_need_rma);
+    struct oriel_placing placing = oriel_mpi_connect();
+    oriel_job.mpi_thread_level = provided;
+    oriel_job.thread_level = thread_level < provided ? thread_level : provided;
+    oriel_job.pe = placing.pe;
+    oriel_job.npes = placing.npes;
+    oriel_job.host_pes = placing.host_pes;
+    oriel_job.host_rank = placing.host_rank;
+    oriel_job.host_members = placing.host_members;
+    oriel_job.one_host = placing.host_pes == placing.npes;
+    oriel_job.wholly_direct = oriel_job.served = false;
+    oriel_job.crowded = true; /* until the cores are counted */
+}
+
+static void start_progress(const struct oriel_call *call) {
+    bool forced = oriel_settings.progress.value == ORIEL_ON;
+    if (!oriel_job.wholly_direct) oriel_inbox_start();
+    bool wanted = forced || (!oriel_job.wholly_direct && oriel_job.npes > 1);
+    bool runs = wanted && oriel_progress_start_thread();
+    if (forced && !runs && oriel_job.pe == 0)
+        oriel_warn(call->site, "ORIEL_PROGRESS=on has no effect: MPI gives no MPI_THREAD_MULTIPLE");
+    /* This also keeps every PE until all are ready. */
+    oriel_job.served = oriel_team_all(call, oriel_world(), runs && !oriel_job.wholly_direct);
+    oriel_pulse_start();
+}
+
+void oriel_start(const struct oriel_call *call, int thread_level) {
+    start_mpi(call, thread_level);
+    oriel_teams_start();
+    oriel_take_census(call);
+    int windows = oriel_mapping_start(call);
+    if (oriel_segments[ORIEL_HEAP].mates) oriel_board_start(call);
+    oriel_job.wholly_direct =
+        oriel_segments[ORIEL_HEAP].mapped_by_all && oriel_segments[ORIEL_GLOBALS].mapped_by_all;
+    oriel_teams_seat();
+    oriel_heap_start();
+    oriel_contexts_start(windows);
+    start_progress(call);
+    oriel_print_info(call->site, windows);
+}
+
+void oriel_stop(const struct oriel_call *call) {
+    oriel_contexts_retire(call, NULL);
+    oriel_pulse_stop(call);
+    oriel_team_barrier(call, oriel_exit_team());
+    oriel_progress_stop();
+    oriel_inbox_stop(call);
+    oriel_batch_stop();
+    oriel_parcels_stop();
+    oriel_staging_reset();
+    oriel_heap_stop();
+    oriel_mapping_stop();
+    oriel_board_stop();
+    oriel_teams_stop();
+    oriel_mpi_disconnect();
+    free(oriel_job.host_members);
+    oriel_job.host_members = NULL;
+}
