@@ -8,7 +8,7 @@ set(CMAKE_C_STANDARD_REQUIRED ON)
 set(THREADS_PREFER_PTHREAD_FLAG ON)
 find_package(Threads REQUIRED)
 
-# Oriel is all C. The C++ compiler is only what oshc++ runs.
+# The C++ compiler is optional: oshc++ runs it, and the task library has one C++ file.
 check_language(CXX)
 
 add_compile_options(-Wall -Wextra)

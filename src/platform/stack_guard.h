@@ -1,11 +1,21 @@
-/* Memory for a task's stack. Only liboriel_tasks holds this part of the platform. */
+/* Guarded memory for a task's stack. Only liboriel_tasks holds this part of the platform. */
 #ifndef ORIEL_PLATFORM_STACK_GUARD_H
 #define ORIEL_PLATFORM_STACK_GUARD_H
 
-#include <stddef.h>
+#include "platform/platform.h"
 
-/* Maps a guard, which faults on any access, and a stack above it. Returns the guard's address, for
- * munmap, or NULL with errno set. */
-char *oriel_map_guarded_stack(size_t guard_bytes, size_t stack_bytes);
+#include <sys/resource.h>
+
+/* `ulimit -s` in bytes, and 1 GiB if it is unlimited. */
+static inline size_t oriel_main_stack_limit(void) {
+    struct rlimit limit;
+    getrlimit(RLIMIT_STACK, &limit);
+    return limit.rlim_cur == RLIM_INFINITY ? 1 << 30 : limit.rlim_cur;
+}
+
+/* Maps a stack with `guard_bytes` below it that hold no other data. `others` is the number of
+ * stacks in use. Returns the range to unmap, which ends with the stack, or a NULL base with errno
+ * set. */
+struct oriel_range oriel_map_guarded_stack(size_t guard_bytes, size_t stack_bytes, size_t others);
 
 #endif

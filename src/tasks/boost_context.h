@@ -1,25 +1,26 @@
-/* Boost.Context's stack switch, declared for C since Boost's own header is C++. */
+/* Boost.Context's stack switch, for C. */
 #ifndef ORIEL_TASKS_BOOST_CONTEXT_H
 #define ORIEL_TASKS_BOOST_CONTEXT_H
 
 #include <stddef.h>
 
-struct boost_transfer {
-    void *context; /* of the side that jumped */
-    void *data;
-};
-
-/* Newer releases export the same two functions only under C++ names. */
-#ifdef ORIEL_BOOST_HAS_C_NAMES
-#define BOOST_NAME(name)
-#elif defined(__APPLE__)
-#define BOOST_NAME(name) __asm__("__ZN5boost7context6detail" name)
-#else
-#define BOOST_NAME(name) __asm__("_ZN5boost7context6detail" name)
+#ifdef __cplusplus
+extern "C" {
 #endif
 
-struct boost_transfer jump_fcontext(void *to, void *data) BOOST_NAME("13jump_fcontextEPvS2_");
-void *make_fcontext(void *stack_top, size_t size, void (*entry)(struct boost_transfer))
-    BOOST_NAME("13make_fcontextEPvmPFvNS1_10transfer_tEE");
+struct oriel_jump {
+    void (*enter)(struct oriel_jump *jump); /* runs first on a new stack, and never returns */
+    void *from;                             /* on arrival, the saved state of the side that left */
+};
+
+/* Returns the saved state of a new stack. */
+void *oriel_boost_make(char *bottom, size_t size);
+
+/* Resumes a saved state. Returns the jump that later resumes the caller. */
+struct oriel_jump *oriel_boost_jump(void *to, struct oriel_jump *jump);
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif

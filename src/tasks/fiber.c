@@ -13,6 +13,7 @@ enum {
 };
 
 struct handover {
+    struct oriel_jump jump;
     struct oriel_fiber *from, *to;
     oriel_handover_fn *then;
     void *argument;
@@ -23,25 +24,25 @@ _Thread_local struct oriel_fiber *oriel_running_fiber;
 static struct oriel_spares pool;
 static pthread_mutex_t pool_mutex = PTHREAD_MUTEX_INITIALIZER;
 
-static struct oriel_fiber *arrive(struct boost_transfer transfer) {
-    struct handover handover = *(struct handover *)transfer.data;
+static struct oriel_fiber *arrive(struct oriel_jump *jump) {
+    struct handover handover = *(struct handover *)jump;
     oriel_sanitizer_arrive(handover.from, handover.to);
-    handover.from->context = transfer.context;
+    handover.from->context = handover.jump.from;
     handover.then(handover.from, handover.argument);
     return handover.to;
 }
 
-static void enter(struct boost_transfer transfer) { oriel_schedule(arrive(transfer)); }
+static void enter(struct oriel_jump *jump) { oriel_schedule(arrive(jump)); }
 
 __attribute__((noinline)) void oriel_fiber_switch(struct oriel_fiber *from, struct oriel_fiber *to,
                                                   oriel_handover_fn *then, void *argument) {
-    struct handover handover = {from, to, then, argument};
+    struct handover handover = {{.enter = enter}, from, to, then, argument};
     void *context = to->context;
     to->worker = from->worker;
     oriel_running_fiber = to;
     struct oriel_exceptions own = oriel_exceptions_swap((struct oriel_exceptions){0});
     oriel_sanitizer_depart(from, to);
-    arrive(jump_fcontext(context, &handover));
+    arrive(oriel_boost_jump(context, &handover.jump));
     oriel_exceptions_swap(own);
 }
 
@@ -51,7 +52,7 @@ static struct oriel_fiber *create(void) {
     fiber->runnable.fiber = fiber;
     fiber->stack = stack;
     fiber->nesting_limit = (uintptr_t)stack.bottom + oriel_stack_room() + ORIEL_STACK_RESERVE;
-    fiber->context = make_fcontext(stack.bottom + stack.size, stack.size, enter);
+    fiber->context = oriel_boost_make(stack.bottom, stack.size);
     oriel_sanitizer_create(fiber);
     return fiber;
 }

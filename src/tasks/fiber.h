@@ -26,10 +26,10 @@ typedef void oriel_handover_fn(struct oriel_fiber *left, void *argument);
 
 struct oriel_fiber {
     struct oriel_worker *worker;
-    struct oriel_frame *frame;  /* the innermost; NULL while no task is running */
-    struct oriel_frame *floor;  /* the frame that the running task began in */
-    uintptr_t nesting_limit;    /* below this address, too little stack is left for another task */
-    struct oriel_range *ranges; /* the parts of parallel loops that it is running */
+    struct oriel_frame *frame; /* the innermost; NULL while no task is running */
+    struct oriel_frame *floor; /* the frame that the running task began in */
+    uintptr_t nesting_limit;   /* below this address, too little stack is left for another task */
+    struct oriel_loop_range *ranges; /* the parts of parallel loops that it is running */
     struct oriel_frame base;
     struct oriel_runnable runnable;
     struct oriel_stack stack;

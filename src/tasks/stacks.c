@@ -4,20 +4,24 @@
 #include "tasks/fiber.h"
 
 #include <errno.h>
+#include <pthread.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
 enum {
-    GUARD_BYTES = 1 << 20, /* wide, so that a large local array does not step over it */
+    NARROWEST_GUARD = 1 << 20,
     HANDLER_STACK_BYTES = 256 << 10,
 };
 
 static const int fault_signals[] = {SIGSEGV, SIGBUS};
 static struct sigaction earlier_actions[2];
 static char overflow_message[256];
+static size_t guard_bytes;
 static atomic_size_t mapped_stacks;
+static pthread_mutex_t handler_mutex = PTHREAD_MUTEX_INITIALIZER;
+static bool handler_installed;
 static _Thread_local void *handler_stack;
 
 size_t oriel_stack_room(void) {
@@ -25,28 +29,10 @@ size_t oriel_stack_room(void) {
     return (oriel_core->settings->task_stack.value + page - 1) / page * page;
 }
 
-struct oriel_stack oriel_stack_map(void) {
-    size_t size = 2 * oriel_stack_room() + ORIEL_STACK_RESERVE;
-    char *guard = oriel_map_guarded_stack(GUARD_BYTES, size);
-    if (!guard)
-        oriel_core->fail(ORIEL_RUNTIME_SITE,
-                         "cannot map a task's stack beside the %zu in use (%s): block fewer tasks "
-                         "at once, lower ORIEL_TASK_STACK, or raise the limit on memory mappings "
-                         "(vm.max_map_count)",
-                         atomic_load(&mapped_stacks), strerror(errno));
-    mapped_stacks++;
-    return (struct oriel_stack){guard + GUARD_BYTES, size};
-}
-
-void oriel_stack_unmap(struct oriel_stack stack) {
-    munmap(stack.bottom - GUARD_BYTES, GUARD_BYTES + stack.size);
-    mapped_stacks--;
-}
-
 static bool is_in_guard(const void *address) {
     const struct oriel_fiber *fiber = oriel_running_fiber;
     if (!fiber || fiber->native) return false;
-    return (uintptr_t)fiber->stack.bottom - (uintptr_t)address <= GUARD_BYTES;
+    return (uintptr_t)fiber->stack.bottom - (uintptr_t)address <= guard_bytes;
 }
 
 static void on_fault(int number, siginfo_t *fault, void *context) {
@@ -65,18 +51,48 @@ static void on_fault(int number, siginfo_t *fault, void *context) {
     }
 }
 
-void oriel_overflow_watch_process(void) {
+/* A function may touch only the far end of its frame, so the guard is as wide as the largest frame
+ * that the main thread could hold. */
+void oriel_stacks_start(void) {
+    size_t limit = oriel_round_up(oriel_main_stack_limit(), NARROWEST_GUARD);
+    guard_bytes = limit ? limit : NARROWEST_GUARD;
     size_t kib = oriel_stack_room() >> 10;
     snprintf(overflow_message, sizeof overflow_message,
              "oriel: PE %d: tasks: a task overflowed its stack: raise ORIEL_TASK_STACK, which is "
              "%zuK, for example to %zuK\n",
              oriel_core->job->pe, kib, 8 * kib);
+}
+
+static void install_handler(void) {
     struct sigaction action = {.sa_sigaction = on_fault, .sa_flags = SA_SIGINFO | SA_ONSTACK};
     sigemptyset(&action.sa_mask);
     for (int i = 0; i < 2; i++) sigaction(fault_signals[i], &action, &earlier_actions[i]);
 }
 
-void oriel_overflow_unwatch_process(void) {
+struct oriel_stack oriel_stack_map(void) {
+    pthread_mutex_lock(&handler_mutex);
+    if (!handler_installed) install_handler();
+    handler_installed = true;
+    pthread_mutex_unlock(&handler_mutex);
+
+    size_t size = 2 * oriel_stack_room() + ORIEL_STACK_RESERVE, others = mapped_stacks++;
+    struct oriel_range mapping = oriel_map_guarded_stack(guard_bytes, size, others);
+    if (!mapping.base)
+        oriel_core->fail(ORIEL_RUNTIME_SITE,
+                         "cannot map a task's stack beside the %zu in use (%s): block fewer tasks "
+                         "at once, lower ORIEL_TASK_STACK or ulimit -s, or raise ulimit -v or the "
+                         "limit on memory mappings (vm.max_map_count)",
+                         others, strerror(errno));
+    return (struct oriel_stack){mapping.base + mapping.size - size, size, mapping};
+}
+
+void oriel_stack_unmap(struct oriel_stack stack) {
+    munmap(stack.mapping.base, stack.mapping.size);
+    mapped_stacks--;
+}
+
+void oriel_stacks_stop(void) {
+    handler_installed = false;
     for (int i = 0; i < 2; i++) {
         struct sigaction action;
         sigaction(fault_signals[i], NULL, &action);
@@ -84,7 +100,7 @@ void oriel_overflow_unwatch_process(void) {
     }
 }
 
-void oriel_overflow_watch_thread(void) {
+void oriel_signal_stack_install(void) {
     stack_t present;
     sigaltstack(NULL, &present);
     if (!(present.ss_flags & SS_DISABLE)) return;
@@ -92,7 +108,7 @@ void oriel_overflow_watch_thread(void) {
     sigaltstack(&(stack_t){.ss_sp = handler_stack, .ss_size = HANDLER_STACK_BYTES}, NULL);
 }
 
-void oriel_overflow_unwatch_thread(void) {
+void oriel_signal_stack_remove(void) {
     stack_t present;
     sigaltstack(NULL, &present);
     if (handler_stack && present.ss_sp == handler_stack)

@@ -2,11 +2,13 @@
 #ifndef ORIEL_TASKS_STACKS_H
 #define ORIEL_TASKS_STACKS_H
 
+#include "platform/platform.h"
 #include "tasks/library.h"
 
 struct oriel_stack {
     char *bottom; /* the lowest usable address */
     size_t size;
+    struct oriel_range mapping;
 };
 
 /* For the frames of Oriel and MPI, of which MPICH's alone can pass 128 KiB. */
@@ -20,12 +22,13 @@ size_t oriel_stack_room(void);
 struct oriel_stack oriel_stack_map(void);
 void oriel_stack_unmap(struct oriel_stack stack);
 
-/* Faults outside the guards go on to the handler that was there before. */
-void oriel_overflow_watch_process(void);
-void oriel_overflow_unwatch_process(void);
+/* From the first stack until the stop, a signal handler reports faults in the guards. It passes
+ * other faults on to the handler that was there before. */
+void oriel_stacks_start(void);
+void oriel_stacks_stop(void);
 
 /* The handler needs a stack of its own on each worker. */
-void oriel_overflow_watch_thread(void);
-void oriel_overflow_unwatch_thread(void);
+void oriel_signal_stack_install(void);
+void oriel_signal_stack_remove(void);
 
 #endif

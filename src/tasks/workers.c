@@ -59,7 +59,8 @@ void oriel_workers_prepare(struct oriel_site site) {
 
     oriel_fiber_adopt_thread(&oriel_comm_worker()->native, oriel_comm_worker());
     oriel_top_scope_open(&oriel_comm_worker()->native);
-    oriel_overflow_watch_thread();
+    oriel_signal_stack_install();
+    oriel_stacks_start();
     oriel_watches_start();
     runtime->prepared = true;
     oriel_core->debug(site, "tasks: %d workers, %s communication", count,
@@ -73,12 +74,12 @@ static void *work(void *argument) {
     struct oriel_worker *worker = argument;
     oriel_core->adopt_thread(true);
     worker->idle = false;
-    oriel_overflow_watch_thread();
+    oriel_signal_stack_install();
     oriel_worker_context_create(worker);
     oriel_fiber_adopt_thread(&worker->native, worker);
     oriel_fiber_switch(&worker->native, oriel_fiber_take(worker), forget, NULL);
     oriel_fiber_leave_thread(&worker->native);
-    oriel_overflow_unwatch_thread();
+    oriel_signal_stack_remove();
     return NULL;
 }
 
@@ -86,7 +87,6 @@ void oriel_workers_launch(void) {
     struct oriel_runtime *runtime = &oriel_runtime;
     pthread_mutex_lock(&life_cycle_mutex);
     if (!runtime->launched) {
-        oriel_overflow_watch_process();
         runtime->launched = true;
         runtime->sleepers--;
         for (int id = 1; id < runtime->worker_count; id++) {
@@ -108,10 +108,10 @@ void oriel_workers_stop(void) {
         for (int id = 1; id < runtime->worker_count; id++) oriel_wake(&runtime->workers[id]);
         for (int id = 1; id < runtime->worker_count; id++)
             pthread_join(runtime->workers[id].thread, NULL);
-        oriel_overflow_unwatch_process();
     }
+    oriel_stacks_stop();
     oriel_watches_stop();
-    oriel_overflow_unwatch_thread();
+    oriel_signal_stack_remove();
     oriel_fiber_leave_thread(&oriel_comm_worker()->native);
     for (int id = 0; id < runtime->worker_count; id++) destroy_worker(&runtime->workers[id]);
     free(runtime->workers);
