@@ -1,12 +1,15 @@
-/* Context objects: their team, their window, and what they have yet to complete. */
+/* Context objects: their group, their window, and what they have yet to complete. */
 #ifndef ORIEL_CONTEXTS_CONTEXT_H
 #define ORIEL_CONTEXTS_CONTEXT_H
 
+#include "base/call.h"
+#include "base/group.h"
+#include "base/handles.h"
 #include "contexts/targets.h"
-#include "core/team.h"
 #include "mpi-backend/messages.h"
 
 #include <pthread.h>
+#include <shmem.h>
 
 /* A context uses up to three windows. */
 enum oriel_lane { ORIEL_LANE_OWN, ORIEL_LANE_HEAP_ATOMICS, ORIEL_LANE_GLOBALS, ORIEL_LANES };
@@ -23,8 +26,8 @@ struct oriel_pending {
 
 struct oriel_context {
     struct oriel_entry entry;
-    struct oriel_pe_set members; /* the team's, kept here for the fast path */
-    struct oriel_team *team;
+    struct oriel_pe_set members; /* the group's, kept here for the fast path */
+    struct oriel_group *group;
     long options;
     pthread_t creator;
     int window;
@@ -47,24 +50,5 @@ static inline struct oriel_context *oriel_context_find(shmem_ctx_t handle) {
 }
 
 shmem_ctx_t oriel_context_handle(const struct oriel_context *context);
-
-/* NULL if there are too many. */
-struct oriel_context *oriel_context_create(struct oriel_site site, struct oriel_team *team,
-                                           long options);
-
-/* Performs an oriel_context_call. */
-void oriel_context_perform(struct oriel_call *call);
-
-/* Sets windows aside for the team's num_contexts. */
-void oriel_contexts_reserve(struct oriel_team *team);
-
-/* Destroys the team's contexts, or with NULL all contexts, and gives back what was set aside. */
-void oriel_contexts_retire(const struct oriel_call *call, struct oriel_team *team);
-
-/* Completes the operations of every context but the default one. */
-void oriel_contexts_quiet_all(const struct oriel_call *call);
-
-/* `windows` counts the heap window and its duplicates. */
-void oriel_contexts_start(int windows);
 
 #endif

@@ -48,8 +48,12 @@ static void publish_stores(const struct oriel_context *context) {
         oriel_direct_quiet();
 }
 
-void oriel_route_quiet(const struct oriel_call *call, struct oriel_context *context) {
+void oriel_route_complete(const struct oriel_call *call, struct oriel_context *context) {
     if (!oriel_job.wholly_direct) oriel_remote_quiet(call, context, ORIEL_ANY_PE);
+}
+
+void oriel_route_quiet(const struct oriel_call *call, struct oriel_context *context) {
+    oriel_route_complete(call, context);
     publish_stores(context);
 }
 

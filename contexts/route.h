@@ -13,4 +13,7 @@ void oriel_route_order(struct oriel_call *call);
 /* Completes all that was issued on the context. */
 void oriel_route_quiet(const struct oriel_call *call, struct oriel_context *context);
 
+/* The same without the memory fence, for a caller that is about to make one. */
+void oriel_route_complete(const struct oriel_call *call, struct oriel_context *context);
+
 #endif

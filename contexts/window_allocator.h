@@ -3,14 +3,9 @@
 #ifndef ORIEL_CONTEXTS_WINDOW_ALLOCATOR_H
 #define ORIEL_CONTEXTS_WINDOW_ALLOCATOR_H
 
-#include <stdbool.h>
-#include <stdint.h>
-
-/* The heap window and its duplicates. */
-enum { ORIEL_MAX_WINDOWS = 257 };
+#include "base/settings.h"
 
 enum oriel_window_state { ORIEL_WINDOW_FREE, ORIEL_WINDOW_SHARED, ORIEL_WINDOW_PRIVATE };
-enum oriel_placement { ORIEL_PLACE_ROUND_ROBIN, ORIEL_PLACE_RANDOM, ORIEL_PLACE_LEAST_USED };
 
 struct oriel_window_rules {
     int windows; /* 1 to ORIEL_MAX_WINDOWS */

@@ -3,7 +3,7 @@
 #define ORIEL_MPI_BACKEND_WINDOWS_H
 
 #include "base/call.h"
-#include "contexts/window_allocator.h"
+#include "base/settings.h"
 #include "mpi-backend/messages.h"
 
 /* The heap's duplicates lie between these two. */

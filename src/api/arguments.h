@@ -5,6 +5,7 @@
 #include "base/errors.h"
 #include "base/segments.h"
 #include "contexts/context.h"
+#include "core/team.h"
 
 /* NULL for SHMEM_CTX_INVALID. */
 struct oriel_context *oriel_optional_context(struct oriel_site site, shmem_ctx_t ctx);

@@ -2,7 +2,8 @@
 
 #include "api/arguments.h"
 #include "base/hooks.h"
-#include "collectives/select.h"
+#include "core/active_set.h"
+#include "core/team.h"
 #include "direct/access.h"
 
 struct oriel_members oriel_team_members(struct oriel_site site, shmem_team_t handle) {
@@ -42,7 +43,7 @@ ORIEL_INLINE struct oriel_collective describe(struct oriel_site site, enum oriel
     return (struct oriel_collective){
         .call = {ORIEL_CALL_COLLECTIVE, .site = site, .perform = oriel_collective_perform},
         .op = op,
-        .team = members.team,
+        .group = &members.team->group,
         .dest = dest,
         .source = source,
         .count = count,
@@ -72,17 +73,17 @@ int oriel_broadcast(struct oriel_site site, struct oriel_members members, void *
                     const void *source, size_t count, size_t size, int root) {
     struct oriel_collective c =
         describe(site, ORIEL_BROADCAST, members, dest, source, count, (oriel_type)size);
-    oriel_require_member(site, "PE_root", &c.team->members, root);
+    oriel_require_member(site, "PE_root", &c.group->members, root);
     c.root = root;
     size_t bytes = oriel_require_bytes(site, "nelems", count, size);
-    return submit(&c, bytes, c.team->rank == root ? bytes : 0);
+    return submit(&c, bytes, c.group->rank == root ? bytes : 0);
 }
 
 int oriel_collect(struct oriel_site site, struct oriel_members members, void *dest,
                   const void *source, size_t count, size_t size, enum oriel_collective_op op) {
     struct oriel_collective c = describe(site, op, members, dest, source, count, (oriel_type)size);
     /* A collect's whole dest is checked once its size is known. */
-    size_t givers = op == ORIEL_FCOLLECT ? (size_t)c.team->members.size : 1;
+    size_t givers = op == ORIEL_FCOLLECT ? (size_t)c.group->members.size : 1;
     return submit(&c, oriel_require_bytes(site, "nelems", count, size * givers), count * size);
 }
 
@@ -91,7 +92,7 @@ int oriel_alltoall(struct oriel_site site, struct oriel_members members, void *d
                    ptrdiff_t source_stride) {
     struct oriel_collective c =
         describe(site, ORIEL_ALLTOALL, members, dest, source, count, (oriel_type)size);
-    size_t elements = oriel_require_bytes(site, "nelems", count, (size_t)c.team->members.size);
+    size_t elements = oriel_require_bytes(site, "nelems", count, (size_t)c.group->members.size);
     if (elements > 1) {
         c.dest_stride = (size_t)dest_stride;
         c.source_stride = (size_t)source_stride;

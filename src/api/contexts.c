@@ -1,10 +1,11 @@
 #include "api/arguments.h"
 #include "api/management.h"
 #include "base/hooks.h"
+#include "contexts/management.h"
 
 static struct oriel_context *submit(struct oriel_site site, struct oriel_context_call c) {
-    if (!c.team && !c.context) return NULL;
-    if (!c.team) c.team = c.context->team;
+    if (!c.group && !c.context) return NULL;
+    if (!c.group) c.group = c.context->group;
     c.call =
         (struct oriel_call){ORIEL_CALL_CONTEXT, .site = site, .perform = oriel_context_perform};
     oriel_submit(&c.call);
@@ -16,9 +17,10 @@ int oriel_team_create_ctx(struct oriel_site site, shmem_team_t handle, long opti
     struct oriel_team *team = oriel_team_of(site, "team", handle);
     oriel_require_pointer(site, "ctx", (const void *)ctx);
     if (options & ~(SHMEM_CTX_SERIALIZED | SHMEM_CTX_PRIVATE | SHMEM_CTX_NOSTORE)) team = NULL;
-    *ctx = oriel_context_handle(submit(
-        site,
-        (struct oriel_context_call){.op = ORIEL_CONTEXT_CREATE, .team = team, .options = options}));
+    *ctx = oriel_context_handle(
+        submit(site, (struct oriel_context_call){.op = ORIEL_CONTEXT_CREATE,
+                                                 .group = team ? &team->group : NULL,
+                                                 .options = options}));
     return *ctx == SHMEM_CTX_INVALID;
 }
 
@@ -32,7 +34,7 @@ void oriel_ctx_destroy(struct oriel_site site, shmem_ctx_t ctx) {
 int oriel_ctx_get_team(struct oriel_site site, shmem_ctx_t ctx, shmem_team_t *team) {
     const struct oriel_context *context = oriel_optional_context(site, ctx);
     oriel_require_pointer(site, "team", (const void *)team);
-    *team = oriel_team_handle(context ? context->team : NULL);
+    *team = oriel_team_handle(context ? oriel_team_with(context->group) : NULL);
     return !context;
 }
 

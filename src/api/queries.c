@@ -34,7 +34,7 @@ int oriel_addr_accessible(struct oriel_site site, const void *address, int pe) {
 void *oriel_team_ptr(struct oriel_site site, shmem_team_t handle, const void *address, int pe) {
     const struct oriel_team *team = oriel_team_of(site, "team", handle);
     if (!team) return NULL;
-    int world_pe = oriel_require_member(site, "pe", &team->members, pe);
+    int world_pe = oriel_require_member(site, "pe", &team->group.members, pe);
     struct oriel_place place;
     if (!oriel_locate(address, 1, ORIEL_READ, &place)) return NULL;
     if (world_pe == oriel_job.pe) return (void *)address;

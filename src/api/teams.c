@@ -4,12 +4,12 @@
 
 int oriel_team_my_pe(struct oriel_site site, shmem_team_t handle) {
     const struct oriel_team *team = oriel_team_of(site, "team", handle);
-    return team ? team->rank : -1;
+    return team ? team->group.rank : -1;
 }
 
 int oriel_team_n_pes(struct oriel_site site, shmem_team_t handle) {
     const struct oriel_team *team = oriel_team_of(site, "team", handle);
-    return team ? team->members.size : -1;
+    return team ? team->group.members.size : -1;
 }
 
 int oriel_team_get_config(struct oriel_site site, shmem_team_t handle, long mask,
@@ -25,8 +25,8 @@ int oriel_team_get_config(struct oriel_site site, shmem_team_t handle, long mask
 int oriel_team_translate_pe(struct oriel_site site, shmem_team_t from, int pe, shmem_team_t to) {
     const struct oriel_team *source = oriel_team_of(site, "src_team", from);
     const struct oriel_team *dest = oriel_team_of(site, "dest_team", to);
-    if (!source || !dest || pe < 0 || pe >= source->members.size) return -1;
-    return oriel_pe_set_rank(&dest->members, oriel_pe_set_member(&source->members, pe));
+    if (!source || !dest || pe < 0 || pe >= source->group.members.size) return -1;
+    return oriel_pe_set_rank(&dest->group.members, oriel_pe_set_member(&source->group.members, pe));
 }
 
 static int num_contexts(struct oriel_site site, const shmem_team_config_t *config, long mask) {

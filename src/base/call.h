@@ -9,6 +9,7 @@
 #include <stdbool.h>
 
 struct oriel_context;
+struct oriel_group;
 struct oriel_team;
 
 /* The routine that the user called, and the address that it returns to. */
@@ -29,7 +30,7 @@ enum oriel_call_kind {
     ORIEL_CALL_HEAP,       /* oriel_heap_call */
     ORIEL_CALL_TEAM,       /* oriel_team_call */
     ORIEL_CALL_CONTEXT,    /* oriel_context_call */
-    ORIEL_CALL_MESSAGE,    /* active messages; private to src/messages */
+    ORIEL_CALL_MESSAGE,    /* oriel_message_call */
     ORIEL_CALL_TASKS,      /* a bare oriel_call; never submitted, but workers wait in its name */
 };
 
@@ -163,7 +164,7 @@ enum oriel_operator {
 struct oriel_collective {
     struct oriel_call call;
     enum oriel_collective_op op;
-    struct oriel_team *team; /* an active set is a team that the library keeps */
+    struct oriel_group *group; /* of a team or an active set */
     void *dest;
     const void *source;
     struct oriel_place source_place, dest_place;
@@ -172,7 +173,7 @@ struct oriel_collective {
     enum oriel_operator reduction;
     int root;
     size_t dest_stride, source_stride; /* all-to-all, in elements */
-    const long *sync;                  /* an active set's pSync */
+    const long *sync;                  /* an active set's pSync; NULL for a team */
     size_t collected;                  /* collect: the elements that dest received */
 };
 
@@ -205,9 +206,25 @@ struct oriel_context_call {
         ORIEL_SESSION_START,
         ORIEL_SESSION_STOP
     } op;
-    struct oriel_team *team;
+    struct oriel_group *group;
     long options;
     struct oriel_context *context; /* for a creation, the result or NULL */
+};
+
+struct oriel_message {
+    int id;
+    const void *payload;
+    size_t bytes;
+};
+
+/* A reply is no call: it leaves with its handler's end. */
+struct oriel_message_call {
+    struct oriel_call call;
+    enum { ORIEL_MESSAGE_REGISTER, ORIEL_MESSAGE_SEND, ORIEL_MESSAGE_POLL, ORIEL_MESSAGE_QUIET } op;
+    struct oriel_message message; /* registering fills in the id */
+    int pe;                       /* the target; for a quiet, the PE that it is waiting for */
+    void (*handler)(const void *payload, size_t bytes, int pe, void *state);
+    void *state;
 };
 
 /* Performing it is a barrier. Hooks hear of the shutdown afterwards, through `stop`. */

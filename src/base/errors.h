@@ -3,6 +3,19 @@
 #define ORIEL_BASE_ERRORS_H
 
 #include "base/call.h"
+#include "base/job.h"
+
+/* What the runtime registers when the library is loaded, so that errors and waits name no higher
+ * layer. */
+extern struct oriel_fatal_handlers {
+    void (*abort_job)(int status);
+    /* Runs in place of an error when a routine is called during shmem_global_exit. */
+    void (*call_during_exit)(void);
+    /* Runs before a waiter sleeps, and reacts to another PE's shmem_global_exit. */
+    void (*check_for_exit)(void);
+    /* The source line of an error, or NULL. The caller frees it. */
+    char *(*source_line)(struct oriel_site site);
+} oriel_fatal_handlers;
 
 /* Prints the message and ends the whole job with status 1. */
 void oriel_fail(struct oriel_site site, const char *format, ...)
@@ -20,6 +33,13 @@ void oriel_debug(struct oriel_site site, const char *format, ...)
 
 /* Ends every PE, once what this one has printed is out. */
 _Noreturn void oriel_abort_job(int status);
+
+_Noreturn void oriel_fail_not_running(struct oriel_site site);
+
+static inline void oriel_require_running(struct oriel_site site) {
+    if (atomic_load_explicit(&oriel_job.phase, memory_order_acquire) != ORIEL_RUNNING)
+        oriel_fail_not_running(site);
+}
 
 /* Zeroed memory for the library's own use. Ends the job if there is none. */
 void *oriel_allocate(size_t count, size_t size) __attribute__((malloc, returns_nonnull));

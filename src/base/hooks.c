@@ -6,6 +6,7 @@ const struct oriel_hook *_Atomic oriel_hooks[ORIEL_HOOK_SLOTS];
 _Atomic bool oriel_hooked;
 
 void oriel_hook_attach(enum oriel_hook_slot slot, const struct oriel_hook *hook) {
+    if (hook->run_poller) oriel_progress_run_through(hook->run_poller);
     oriel_hooks[slot] = hook;
     oriel_hooked = true;
 }
@@ -75,4 +76,20 @@ bool oriel_hooks_see_every_call(void) {
 bool oriel_hooks_can_suspend(void) {
     const struct oriel_hook *tasks = oriel_hook_in_force(ORIEL_HOOK_TASKS);
     return tasks && tasks->can_suspend && tasks->can_suspend();
+}
+
+bool oriel_hooks_work_in_flight(void) {
+    const struct oriel_hook *messages = oriel_hooks[ORIEL_HOOK_MESSAGES];
+    return messages && messages->work_in_flight();
+}
+
+void oriel_hooks_overrun(struct oriel_site site, const char *argument, struct oriel_place place,
+                         size_t bytes) {
+    const struct oriel_hook *checker = oriel_hooks[ORIEL_HOOK_CHECK];
+    if (checker) checker->overrun(site, argument, place, bytes);
+}
+
+void oriel_hooks_adopt_thread(bool runs_tasks) {
+    const struct oriel_hook *checker = oriel_hooks[ORIEL_HOOK_CHECK];
+    if (checker) checker->adopt_thread(runs_tasks);
 }

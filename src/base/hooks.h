@@ -48,6 +48,13 @@ struct oriel_hook {
     void (*global_exit)(bool called_here);
     /* The profiler's alone: who called the wrapper that made this thread's call, or NULL. */
     const void *(*take_caller)(void);
+    /* Whether a handler, here or elsewhere, has yet to finish for something that this PE sent. */
+    bool (*work_in_flight)(void);
+    /* A range leaves its segment: may end the job with a better message than the caller's. */
+    void (*overrun)(struct oriel_site site, const char *argument, struct oriel_place place,
+                    size_t bytes);
+    /* The calling thread is one of Oriel's own, not the program's. */
+    void (*adopt_thread)(bool runs_tasks);
 };
 
 extern const struct oriel_hook *_Atomic oriel_hooks[ORIEL_HOOK_SLOTS];
@@ -70,6 +77,10 @@ bool oriel_hooks_drain(const struct oriel_call *call);
 void oriel_hooks_stop(const struct oriel_call *call);
 bool oriel_hooks_see_every_call(void);
 bool oriel_hooks_can_suspend(void);
+bool oriel_hooks_work_in_flight(void);
+void oriel_hooks_overrun(struct oriel_site site, const char *argument, struct oriel_place place,
+                         size_t bytes);
+void oriel_hooks_adopt_thread(bool runs_tasks);
 
 static inline void oriel_submit(struct oriel_call *call) {
     if (__builtin_expect(oriel_hooked, false))

@@ -2,9 +2,8 @@
 #ifndef ORIEL_BASE_JOB_H
 #define ORIEL_BASE_JOB_H
 
-#include "base/call.h"
-
 #include <stdatomic.h>
+#include <stdbool.h>
 
 enum oriel_phase {
     ORIEL_UNSTARTED,
@@ -32,12 +31,5 @@ extern struct oriel_job oriel_job;
 
 /* The PE's number among this host's PEs, or -1. */
 int oriel_host_rank_of(int pe);
-
-_Noreturn void oriel_fail_not_running(struct oriel_site site);
-
-static inline void oriel_require_running(struct oriel_site site) {
-    if (atomic_load_explicit(&oriel_job.phase, memory_order_acquire) != ORIEL_RUNNING)
-        oriel_fail_not_running(site);
-}
 
 #endif

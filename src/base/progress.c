@@ -4,7 +4,6 @@
 #include "base/job.h"
 #include "base/settings.h"
 #include "base/wait.h"
-#include "check/check.h"
 #include "contexts/batch.h"
 #include "contexts/inbox.h"
 #include "contexts/pulse.h"
@@ -27,6 +26,7 @@ enum {
 
 static oriel_poller *_Atomic pollers[MAX_POLLERS];
 static atomic_int poller_count;
+static bool (*_Atomic runner)(oriel_poller *poller);
 static _Thread_local unsigned running_pollers __attribute__((tls_model("initial-exec")));
 
 static pthread_mutex_t thread_mutex = PTHREAD_MUTEX_INITIALIZER;
@@ -35,6 +35,8 @@ static atomic_bool thread_runs;
 static atomic_uint callers_polls; /* since the thread's last tick, up to ATTENTIVE_POLLS */
 
 void oriel_progress_add(oriel_poller *poller) { pollers[poller_count++] = poller; }
+
+void oriel_progress_run_through(bool (*run)(oriel_poller *poller)) { runner = run; }
 
 bool oriel_in_poller(void) { return running_pollers; }
 
@@ -55,8 +57,7 @@ bool oriel_progress(void) {
         oriel_poller *poller = pollers[i];
         if (!poller || running_pollers & 1U << i) continue;
         running_pollers |= 1U << i;
-        const struct oriel_hook *tasks = oriel_hooks[ORIEL_HOOK_TASKS];
-        worked |= tasks ? tasks->run_poller(poller) : poller();
+        worked |= runner ? runner(poller) : poller();
         running_pollers &= ~(1U << i);
     }
     return worked;
@@ -111,7 +112,7 @@ static void linger(void) {
 }
 
 static void *serve(void *unused) {
-    oriel_check_adopt_thread(false);
+    oriel_hooks_adopt_thread(false);
     (void)unused;
     oriel_platform_precise_sleep();
     uint64_t idle_ns = 3000; /* follows the 20th percentile of the polls that come after a sleep */

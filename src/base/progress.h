@@ -11,6 +11,9 @@ typedef bool oriel_poller(void);
 /* Pollers last until the last finalize. */
 void oriel_progress_add(oriel_poller *poller);
 
+/* For tasks: `run` is to call each poller from now on. */
+void oriel_progress_run_through(bool (*run)(oriel_poller *poller));
+
 /* Polls MPI, unless the job is wholly direct, and then the pollers. Says whether there was work. */
 bool oriel_progress(void);
 

@@ -1,7 +1,7 @@
 #include "base/segments.h"
 
 #include "base/errors.h"
-#include "check/check.h"
+#include "base/hooks.h"
 
 struct oriel_segment oriel_segments[3];
 struct oriel_relocated oriel_relocated;
@@ -40,7 +40,7 @@ struct oriel_place oriel_locate_or_fail(struct oriel_site site, const char *argu
     if (!address)
         oriel_fail(site, "%s is NULL, but the call needs %zu bytes there", argument, bytes);
     if (oriel_locate(address, 1, access, &place)) {
-        oriel_check_overrun(site, argument, place, bytes);
+        oriel_hooks_overrun(site, argument, place, bytes);
         oriel_fail(site,
                    "%s (%p) is not symmetric for all of its %zu bytes, which run past the end of "
                    "the %s; check the count and the strides",

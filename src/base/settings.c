@@ -1,14 +1,10 @@
 #include "base/settings.h"
 
-#include "base/errors.h"
 #include "base/parse.h"
-#include "contexts/window_allocator.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
-#include <strings.h>
-
-extern char **environ;
+#include <string.h>
 
 struct oriel_settings oriel_settings;
 
@@ -143,19 +139,12 @@ const char *oriel_settings_read(void) {
     return complaint[0] ? complaint : NULL;
 }
 
-void oriel_settings_warn_of_unknown(struct oriel_site site) {
-    for (char **variable = environ; *variable; variable++) {
-        if (strncasecmp(*variable, "ORIEL_", strlen("ORIEL_")) != 0) continue;
-        char name[64];
-        snprintf(name, sizeof name, "%.*s", (int)strcspn(*variable, "="), *variable);
-        const char *nearest = table[0].name;
-        for (const struct row *row = table; row < table + ROWS; row++)
-            if (oriel_edit_distance(name, row->name) < oriel_edit_distance(name, nearest))
-                nearest = row->name;
-        if (strcmp(name, nearest) != 0)
-            oriel_warn(site, "%s is not a setting, and has no effect; did you mean %s?", name,
-                       nearest);
-    }
+const char *oriel_settings_nearest(const char *name) {
+    const char *nearest = table[0].name;
+    for (const struct row *row = table; row < table + ROWS; row++)
+        if (oriel_edit_distance(name, row->name) < oriel_edit_distance(name, nearest))
+            nearest = row->name;
+    return nearest;
 }
 
 void oriel_settings_print(FILE *to) {

@@ -2,12 +2,16 @@
 #ifndef ORIEL_BASE_SETTINGS_H
 #define ORIEL_BASE_SETTINGS_H
 
-#include "base/call.h"
-
+#include <stdbool.h>
+#include <stdint.h>
 #include <stdio.h>
 
 enum oriel_switch { ORIEL_OFF, ORIEL_ON, ORIEL_AUTO };
 enum oriel_task_comm { ORIEL_TASK_COMM_AUTO, ORIEL_TASK_COMM_DIRECT, ORIEL_TASK_COMM_OFFLOAD };
+enum oriel_placement { ORIEL_PLACE_ROUND_ROBIN, ORIEL_PLACE_RANDOM, ORIEL_PLACE_LEAST_USED };
+
+/* The heap window and its duplicates. */
+enum { ORIEL_MAX_WINDOWS = 257 };
 
 struct oriel_setting {
     bool given;
@@ -33,7 +37,9 @@ extern struct oriel_settings oriel_settings;
 /* Reads the environment. A bad value leaves its default in force, and the first one's description
  * is returned; otherwise NULL. */
 const char *oriel_settings_read(void);
-void oriel_settings_warn_of_unknown(struct oriel_site site);
+
+/* The setting whose name is most like `name`. */
+const char *oriel_settings_nearest(const char *name);
 
 /* Prints the table with the values in force, as Markdown. */
 void oriel_settings_print(FILE *to);

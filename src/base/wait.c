@@ -4,12 +4,9 @@
 #include "base/hooks.h"
 #include "base/job.h"
 #include "base/progress.h"
-#include "direct/host_sync.h"
 #include "platform/platform.h"
-#include "runtime/lifecycle.h"
 
 #include <sched.h>
-#include <time.h>
 
 enum {
     SPIN_ROUNDS = 256,
@@ -22,17 +19,6 @@ enum {
 
 static _Atomic uint64_t deadline_ns;
 static const char *deadline_message;
-
-uint64_t oriel_now_ns(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
-}
-
-void oriel_sleep_ns(uint64_t duration) {
-    nanosleep(&(struct timespec){(time_t)(duration / 1000000000), (long)(duration % 1000000000)},
-              NULL);
-}
 
 void oriel_wait_set_deadline(unsigned seconds, const char *message) {
     deadline_message = message;
@@ -48,7 +34,7 @@ static bool hook_waited(struct oriel_wait *wait) {
 }
 
 uint64_t oriel_wait_prepare_sleep(uint64_t idle_ns) {
-    if (oriel_board_exit_announced()) oriel_hear_global_exit();
+    oriel_fatal_handlers.check_for_exit();
     /* Sleeping overshoots the wait by a small share at most. */
     return idle_ns / 32 < MAX_SLEEP_NS ? idle_ns / 32 : MAX_SLEEP_NS;
 }

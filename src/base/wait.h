@@ -3,6 +3,7 @@
 #ifndef ORIEL_BASE_WAIT_H
 #define ORIEL_BASE_WAIT_H
 
+#include "base/clock.h"
 #include "base/hooks.h"
 #include "base/job.h"
 #include "platform/platform.h"
@@ -32,9 +33,6 @@ void oriel_wait_set_deadline(unsigned seconds, const char *message);
 /* For a waiter that is about to sleep: flushes its output if the job is ending, and says how long.
  */
 uint64_t oriel_wait_prepare_sleep(uint64_t idle_ns);
-
-uint64_t oriel_now_ns(void);
-void oriel_sleep_ns(uint64_t duration);
 
 /* The loop's first microsecond, which makes no call where there is nothing to poll and no one to
  * give the core to. Says whether the wait is over. */

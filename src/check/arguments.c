@@ -102,9 +102,9 @@ static void check_condition(const struct oriel_condition *condition) {
 /* The standard calls this undefined, but also promises an error code, which the program may want.
  */
 void oriel_arguments_check_split(const struct oriel_team_call *split) {
-    const struct oriel_pe_set *parent = &split->team->members;
+    const struct oriel_pe_set *parent = &split->team->group.members;
     struct oriel_pe_set child;
-    if (split->op == ORIEL_SPLIT_STRIDED && split->team->rank == 0 &&
+    if (split->op == ORIEL_SPLIT_STRIDED && split->team->group.rank == 0 &&
         !oriel_pe_set_split(parent, split->start, split->stride, split->size, &child))
         oriel_warn(split->call.site,
                    "start %d, stride %d and size %d do not name distinct PEs from 0 to %d, so the "
@@ -125,14 +125,14 @@ void oriel_arguments_check(const struct oriel_call *call) {
 
 struct oriel_buffer_shapes oriel_buffer_shapes(const struct oriel_collective *collective,
                                                size_t collected) {
-    const struct oriel_team *team = collective->team;
+    const struct oriel_team *team = oriel_team_with(collective->group);
     size_t count = collective->count;
     struct oriel_buffer_shapes shapes = {count, 1, count, 1};
     switch (collective->op) {
     case ORIEL_SYNC:
     case ORIEL_BARRIER: return (struct oriel_buffer_shapes){0};
     case ORIEL_BROADCAST:
-        if (team->rank != collective->root)
+        if (team->group.rank != collective->root)
             shapes.source_elements = 0;
         else if (team->active_set || collective->dest == collective->source)
             shapes.dest_elements = 0;

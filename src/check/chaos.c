@@ -7,6 +7,7 @@
 #include "check/meetings.h"
 #include "collectives/select.h"
 #include "contexts/route.h"
+#include "core/team.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -309,7 +310,7 @@ void oriel_chaos_start(const struct oriel_call *call) {
     if (seed == ORIEL_RANDOM_SEED) {
         random_state = oriel_now_ns() + (uint64_t)getpid();
         seed = oriel_job.pe == 0 ? draw() % 1000000 : 0;
-        oriel_team_agree(call, oriel_world(), ORIEL_OP_SUM, &seed, 1);
+        oriel_group_agree(call, oriel_world_group(), ORIEL_OP_SUM, &seed, 1);
     }
     if (!oriel_job.wholly_direct && oriel_job.mpi_thread_level < SHMEM_THREAD_MULTIPLE) {
         if (oriel_job.pe == 0)

@@ -18,6 +18,7 @@
 #include "check/races/races.h"
 #include "check/threads.h"
 #include "collectives/select.h"
+#include "core/team.h"
 
 static bool checking;
 
@@ -29,12 +30,12 @@ char *oriel_check_line(struct oriel_site site) {
     return site.caller && wanted() ? oriel_line_of(oriel_program_site(site).caller) : NULL;
 }
 
-void oriel_check_overrun(struct oriel_site site, const char *argument, struct oriel_place place,
-                         size_t bytes) {
+static void on_overrun(struct oriel_site site, const char *argument, struct oriel_place place,
+                       size_t bytes) {
     if (checking && bytes < SIZE_MAX / 2) oriel_objects_check(site, argument, place, bytes);
 }
 
-void oriel_check_adopt_thread(bool runs_tasks) {
+static void adopt_thread(bool runs_tasks) {
     if (checking) oriel_deadlock_adopt_thread(runs_tasks);
 }
 
@@ -67,7 +68,7 @@ static void start_on_one_host(const struct oriel_call *call) {
     bool finds_races = oriel_races_start(call);
     bool finds_deadlocks = oriel_deadlock_start(call, uses_mpi);
     if (uses_mpi && oriel_inspect_imports(is_mpi_communication)) oriel_races_unseen_sync();
-    oriel_team_sync(call, oriel_world());
+    oriel_group_sync(call, oriel_world_group());
     if (oriel_job.pe == 0 && !finds_races)
         oriel_warn(site, "race detection is off: the host cannot map a shadow of the symmetric "
                          "memory; lower SHMEM_SYMMETRIC_SIZE");
@@ -162,7 +163,9 @@ void oriel_check_attach(void) {
                                            .call = on_call,
                                            .pause = on_pause,
                                            .resume = on_resume,
-                                           .polled = oriel_chaos_idle};
+                                           .polled = oriel_chaos_idle,
+                                           .overrun = on_overrun,
+                                           .adopt_thread = adopt_thread};
     checking = wanted();
     if (checking) {
         oriel_guarded_heap_reserve();

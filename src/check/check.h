@@ -10,13 +10,6 @@ void oriel_check_attach(void);
 /* The source line of an error, or NULL if the checker is off. */
 char *oriel_check_line(struct oriel_site site);
 
-/* For a range that leaves its segment: ends the job with the object's name, if that is known. */
-void oriel_check_overrun(struct oriel_site site, const char *argument, struct oriel_place place,
-                         size_t bytes);
-
-/* The calling thread is one of Oriel's own, not the program's. */
-void oriel_check_adopt_thread(bool runs_tasks);
-
 /* shmem_ptr has given the program a way into another PE's memory. */
 void oriel_check_pointer_taken(void);
 

@@ -7,6 +7,7 @@
 #include "check/objects.h"
 #include "check/races/races.h"
 #include "collectives/select.h"
+#include "core/team.h"
 
 enum { SPARE_FRACTION = 8, GUARD_BYTES = 64, MOST_RESTING = 16, LARGEST_RESTING = 1 << 20 };
 

@@ -9,7 +9,7 @@
 #include "check/report.h"
 #include "check/signature.h"
 #include "collectives/select.h"
-#include "messages/messages.h"
+#include "core/team.h"
 
 #include <stdlib.h>
 
@@ -33,7 +33,8 @@ static struct oriel_site skipped;
 struct oriel_team *oriel_meeting_team(const struct oriel_call *call) {
     const struct oriel_message_call *message = (const void *)call;
     switch (call->kind) {
-    case ORIEL_CALL_COLLECTIVE: return ((const struct oriel_collective *)call)->team;
+    case ORIEL_CALL_COLLECTIVE:
+        return oriel_team_with(((const struct oriel_collective *)call)->group);
     case ORIEL_CALL_TEAM: return ((const struct oriel_team_call *)call)->team;
     case ORIEL_CALL_HEAP: return oriel_heap_call_meets((const void *)call) ? oriel_world() : NULL;
     case ORIEL_CALL_FINALIZE: return oriel_world();
@@ -50,10 +51,10 @@ void oriel_meeting_skipped(const struct oriel_call *call) {
 
 char *oriel_team_name(const struct oriel_team *team) {
     if (team == oriel_world()) return oriel_format("SHMEM_TEAM_WORLD");
-    if (team->slot == ORIEL_SLOT_SHARED) return oriel_format("SHMEM_TEAM_SHARED");
+    if (team->group.id == ORIEL_SHARED_ID) return oriel_format("SHMEM_TEAM_SHARED");
     struct oriel_report name;
     FILE *text = oriel_report_begin(&name);
-    int size = team->members.size;
+    int size = team->group.members.size;
     fprintf(text, "the %s of PE%s", team->active_set ? "active set" : "team", size > 1 ? "s" : "");
     for (int rank = 0; rank < size; rank++)
         if (rank < LISTED_PES || rank == size - 1)
@@ -61,7 +62,7 @@ char *oriel_team_name(const struct oriel_team *team) {
                     rank > LISTED_PES ? ", ...,"
                     : rank            ? ","
                                       : "",
-                    oriel_pe_set_member(&team->members, rank));
+                    oriel_pe_set_member(&team->group.members, rank));
     fclose(text);
     return name.bytes;
 }
@@ -90,11 +91,13 @@ static bool same(const struct oriel_signature *a, const struct oriel_signature *
 static void print_callers(FILE *text, const struct oriel_team *team, const int *first_alike,
                           int first) {
     int count = 0;
-    for (int rank = first; rank < team->members.size; rank++) count += first_alike[rank] == first;
-    for (int rank = first, listed = 0; rank < team->members.size && listed < LISTED_PES; rank++)
+    for (int rank = first; rank < team->group.members.size; rank++)
+        count += first_alike[rank] == first;
+    for (int rank = first, listed = 0; rank < team->group.members.size && listed < LISTED_PES;
+         rank++)
         if (first_alike[rank] == first)
             fprintf(text, "%sPE %d", listed++ ? ", " : "\n    ",
-                    oriel_pe_set_member(&team->members, rank));
+                    oriel_pe_set_member(&team->group.members, rank));
     if (count > LISTED_PES) fprintf(text, " and %d more", count - LISTED_PES);
     fputs(count > 1 ? " call " : " calls ", text);
 }
@@ -103,8 +106,8 @@ static void print_callers(FILE *text, const struct oriel_team *team, const int *
 static _Noreturn void report_mismatch(const struct oriel_meeting *meeting, const char *cards,
                                       size_t card_bytes) {
     struct oriel_team *team = meeting->team;
-    int size = team->members.size, *first_alike = oriel_allocate(size, sizeof(int));
-    const struct oriel_signature *mine = signature_at(cards, card_bytes, team->rank);
+    int size = team->group.members.size, *first_alike = oriel_allocate(size, sizeof(int));
+    const struct oriel_signature *mine = signature_at(cards, card_bytes, team->group.rank);
     unsigned differing_arguments = 0;
     bool routines_differ = false;
     for (int rank = 0; rank < size; rank++) {
@@ -116,10 +119,11 @@ static _Noreturn void report_mismatch(const struct oriel_meeting *meeting, const
             if (other->arguments[i] != mine->arguments[i]) differing_arguments |= 1U << i;
     }
     struct account account = {0}, *accounts = oriel_allocate(size, sizeof account);
-    if (first_alike[team->rank] == team->rank) give_account(meeting, differing_arguments, &account);
+    if (first_alike[team->group.rank] == team->group.rank)
+        give_account(meeting, differing_arguments, &account);
     fflush(NULL);
-    oriel_team_gather(meeting->call, team, accounts, &account, sizeof account);
-    if (team->rank) oriel_report_await();
+    oriel_group_gather(meeting->call, &team->group, accounts, &account, sizeof account);
+    if (team->group.rank) oriel_report_await();
 
     struct oriel_report report;
     FILE *text = oriel_report_begin(&report);
@@ -157,17 +161,17 @@ void oriel_meeting_open(struct oriel_meeting *meeting) {
     claim_team(meeting);
 
     size_t card_bytes = sizeof(struct card) + oriel_races_clock_bytes();
-    size_t bytes = (team->members.size + 1) * card_bytes, collected = 0;
+    size_t bytes = (team->group.members.size + 1) * card_bytes, collected = 0;
     uint64_t stack[STACK_WORDS];
     struct card *mine = bytes <= sizeof stack ? stack : oriel_allocate(1, bytes);
     char *cards = (char *)mine + card_bytes;
     mine->signature = oriel_signature_of(call);
     mine->elements = collective ? collective->count : 0;
     oriel_races_arrive(call, mine->clock);
-    oriel_team_gather(call, team, cards, mine, card_bytes);
+    oriel_group_gather(call, &team->group, cards, mine, card_bytes);
     meeting->all_came = true;
 
-    for (int rank = 0; rank < team->members.size; rank++) {
+    for (int rank = 0; rank < team->group.members.size; rank++) {
         const struct card *card = (const void *)(cards + rank * card_bytes);
         if (!same(&card->signature, &mine->signature)) report_mismatch(meeting, cards, card_bytes);
         collected += card->elements;

@@ -3,6 +3,7 @@
 #include "base/errors.h"
 #include "check/lines.h"
 #include "contexts/context.h"
+#include "core/team.h"
 
 #include <stdlib.h>
 
@@ -46,7 +47,7 @@ void oriel_private_contexts_check(const struct oriel_call *call) {
     if (!all && (call->kind != ORIEL_CALL_TEAM || on_team->op != ORIEL_TEAM_DESTROY)) return;
     pthread_mutex_lock(&mutex);
     for (const struct private_context *live = newest; live; live = live->next)
-        if (all || live->context->team == on_team->team)
+        if (all || live->context->group == &on_team->team->group)
             oriel_fail(call->site,
                        "the SHMEM_CTX_PRIVATE context from %s at %s still exists: destroy it first",
                        live->created.routine, oriel_line_of(live->created.caller));

@@ -3,9 +3,9 @@
 #include "base/errors.h"
 #include "base/hooks.h"
 #include "base/job.h"
+#include "base/progress.h"
 #include "check/lines.h"
 #include "contexts/context.h"
-#include "messages/handlers.h"
 
 /* A call under way that must have the library, or its context, to itself. */
 struct exclusive_use {
@@ -64,7 +64,7 @@ static void check_thread(const struct oriel_call *call) {
 
 bool oriel_threads_enter(const struct oriel_call *call) {
     /* Oriel chooses the threads that tasks and handlers run on. */
-    if (oriel_hooks[ORIEL_HOOK_TASKS] || oriel_handlers_running()) return false;
+    if (oriel_hooks[ORIEL_HOOK_TASKS] || oriel_in_poller()) return false;
     check_thread(call);
     const void *resource = resource_of(call);
     if (!resource) return false;

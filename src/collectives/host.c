@@ -1,5 +1,5 @@
-/* Small data travels in the members' notes, which takes one meeting. Large data is read where it
- * lies, which takes a second meeting before its owner may change it. */
+/* Small data travels in the members' contributions, which takes one barrier. Large data is read
+ * where it lies, which takes a second barrier before its owner may change it. */
 #include "collectives/host.h"
 
 #include "base/errors.h"
@@ -11,53 +11,53 @@
 /* Small enough to stay in the first-level cache while it is summed and handed out. */
 enum { TILE_BYTES = 8192 };
 
-static bool fits_note(size_t bytes) { return bytes <= ORIEL_NOTE_BYTES; }
+static bool fits_contribution(size_t bytes) { return bytes <= ORIEL_CONTRIBUTION_BYTES; }
 
-static void write_note(struct oriel_collective *c, size_t bytes) {
-    struct oriel_note *note = oriel_board_next_note(c->team, bytes);
-    if (!fits_note(bytes)) {
-        note->place = c->source_place;
-        memcpy(note->data, &c->dest_place, sizeof c->dest_place);
+static void contribute(struct oriel_collective *c, size_t bytes) {
+    struct oriel_contribution *contribution = oriel_next_contribution(c->group, bytes);
+    if (!fits_contribution(bytes)) {
+        contribution->place = c->source_place;
+        memcpy(contribution->data, &c->dest_place, sizeof c->dest_place);
     } else if (bytes > 0) {
-        oriel_direct_copy(note->data, c->source, bytes);
+        oriel_direct_copy(contribution->data, c->source, bytes);
     }
 }
 
 static void offer_source(struct oriel_collective *c, size_t bytes) {
-    write_note(c, bytes);
-    oriel_board_meet(&c->call, c->team);
+    contribute(c, bytes);
+    oriel_host_barrier(&c->call, c->group);
 }
 
 static char *mapped(const struct oriel_collective *c, struct oriel_place place, int rank) {
-    return oriel_mapped(place, oriel_pe_set_member(&c->team->members, rank));
+    return oriel_mapped(place, oriel_group_member(c->group, rank));
 }
 
 static const char *source_of(const struct oriel_collective *c, int rank, size_t bytes) {
-    const struct oriel_note *note = oriel_board_note(c->team, rank);
-    if (note->bytes != bytes)
+    const struct oriel_contribution *contribution = oriel_contribution_of(c->group, rank);
+    if (contribution->bytes != bytes)
         oriel_fail(c->call.site,
                    "this PE expects %zu bytes from PE %d, which gave %zu; all PEs must make the "
                    "same collective call with the same count",
-                   bytes, oriel_pe_set_member(&c->team->members, rank), note->bytes);
-    return fits_note(bytes) ? note->data : mapped(c, note->place, rank);
+                   bytes, oriel_group_member(c->group, rank), contribution->bytes);
+    return fits_contribution(bytes) ? contribution->data : mapped(c, contribution->place, rank);
 }
 
 static char *dest_of(const struct oriel_collective *c, int rank) {
     struct oriel_place place;
-    memcpy(&place, oriel_board_note(c->team, rank)->data, sizeof place);
+    memcpy(&place, oriel_contribution_of(c->group, rank)->data, sizeof place);
     return mapped(c, place, rank);
 }
 
 static void release_sources(struct oriel_collective *c, size_t largest) {
-    if (!fits_note(largest)) oriel_board_meet(&c->call, c->team);
+    if (!fits_contribution(largest)) oriel_host_barrier(&c->call, c->group);
 }
 
 static void broadcast(struct oriel_collective *c, size_t bytes) {
-    bool is_root = c->team->rank == c->root;
+    bool is_root = c->group->rank == c->root;
     offer_source(c, is_root ? bytes : 0);
     if (!is_root)
         oriel_direct_copy(c->dest, source_of(c, c->root, bytes), bytes);
-    else if (!c->team->active_set && c->dest != c->source)
+    else if (!c->sync && c->dest != c->source)
         oriel_direct_copy(c->dest, c->source, bytes);
     release_sources(c, bytes);
 }
@@ -65,8 +65,9 @@ static void broadcast(struct oriel_collective *c, size_t bytes) {
 static void collect(struct oriel_collective *c, size_t bytes) {
     offer_source(c, bytes);
     size_t total = 0, largest = 0;
-    for (int rank = 0; rank < c->team->members.size; rank++) {
-        size_t given = c->op == ORIEL_COLLECT ? oriel_board_note(c->team, rank)->bytes : bytes;
+    for (int rank = 0; rank < c->group->members.size; rank++) {
+        size_t given =
+            c->op == ORIEL_COLLECT ? oriel_contribution_of(c->group, rank)->bytes : bytes;
         if (given == 0) continue;
         if (c->op == ORIEL_COLLECT)
             oriel_require_symmetric(c->call.site, "dest", c->dest, total + given, ORIEL_WRITE);
@@ -80,28 +81,28 @@ static void collect(struct oriel_collective *c, size_t bytes) {
     release_sources(c, largest);
 }
 
-/* This PE's block for itself needs no one else, so half of it is copied during each meeting. */
+/* This PE's block for itself needs no one else, so half of it is copied during each barrier. */
 static void alltoall_large(struct oriel_collective *c, size_t block, size_t extent) {
-    int members = c->team->members.size, me = c->team->rank;
+    int members = c->group->members.size, me = c->group->rank;
     size_t own = (size_t)me * block, half = block / 128 * 64;
     char *dest = c->dest;
     const char *source = c->source;
-    write_note(c, extent);
-    oriel_board_meet_copying(&c->call, c->team, dest + own, source + own, half);
+    contribute(c, extent);
+    oriel_host_barrier_copying(&c->call, c->group, dest + own, source + own, half);
     for (int i = 1; i < members; i++) {
         int rank = (me + i) % members;
         oriel_direct_copy(dest + (size_t)rank * block, source_of(c, rank, extent) + own, block);
     }
-    oriel_board_meet_copying(&c->call, c->team, dest + own + half, source + own + half,
-                             block - half);
+    oriel_host_barrier_copying(&c->call, c->group, dest + own + half, source + own + half,
+                               block - half);
 }
 
 static void alltoall(struct oriel_collective *c, size_t block) {
-    int members = c->team->members.size, me = c->team->rank;
+    int members = c->group->members.size, me = c->group->rank;
     size_t size = oriel_type_size(c->type);
     size_t extent = (((size_t)members * c->count - 1) * c->source_stride + 1) * size;
     bool contiguous = c->dest_stride == 1 && c->source_stride == 1;
-    if (contiguous && !fits_note(extent)) {
+    if (contiguous && !fits_contribution(extent)) {
         alltoall_large(c, block, extent);
         return;
     }
@@ -119,7 +120,7 @@ static void alltoall(struct oriel_collective *c, size_t block) {
     release_sources(c, extent);
 }
 
-/* Combines, in team order, the elements at `offset` of the first `members` sources. Only the last
+/* Combines, in group order, the elements at `offset` of the first `members` sources. Only the last
  * step writes `out`, so it may be one of the sources if `partial` is not. */
 static void fold(const struct oriel_collective *c, char *out, char *partial, int members,
                  size_t offset, size_t bytes) {
@@ -136,16 +137,16 @@ static void fold(const struct oriel_collective *c, char *out, char *partial, int
 static void reduce_tile(const struct oriel_collective *c, size_t offset, size_t bytes) {
     _Alignas(64) char partial[TILE_BYTES];
     char *sum = (char *)c->dest + offset;
-    fold(c, sum, partial, c->team->members.size, offset, bytes);
-    for (int rank = 0; rank < c->team->members.size; rank++)
-        if (rank != c->team->rank) memcpy(dest_of(c, rank) + offset, sum, bytes);
+    fold(c, sum, partial, c->group->members.size, offset, bytes);
+    for (int rank = 0; rank < c->group->members.size; rank++)
+        if (rank != c->group->rank) memcpy(dest_of(c, rank) + offset, sum, bytes);
 }
 
 static void scan_tile(const struct oriel_collective *c, size_t offset, size_t bytes) {
     _Alignas(64) char sums[2][TILE_BYTES];
     size_t size = oriel_type_size(c->type);
     memset(sums[1], 0, bytes);
-    for (int rank = 0; rank < c->team->members.size; rank++) {
+    for (int rank = 0; rank < c->group->members.size; rank++) {
         char *through = sums[rank % 2], *before = sums[(rank + 1) % 2];
         const char *source = source_of(c, rank, c->count * size) + offset;
         if (rank == 0)
@@ -159,9 +160,9 @@ static void scan_tile(const struct oriel_collective *c, size_t offset, size_t by
 /* Each member computes one share of a large result for all, so all get the same bits, and no two
  * touch the same element even in place. */
 static void reduce(struct oriel_collective *c, size_t bytes) {
-    int members = c->team->members.size, me = c->team->rank;
+    int members = c->group->members.size, me = c->group->rank;
     offer_source(c, bytes);
-    if (fits_note(bytes)) {
+    if (fits_contribution(bytes)) {
         int terms = c->op == ORIEL_REDUCE ? members : c->op == ORIEL_INSCAN ? me + 1 : me;
         if (terms == 0)
             memset(c->dest, 0, bytes);
@@ -178,7 +179,7 @@ static void reduce(struct oriel_collective *c, size_t bytes) {
     release_sources(c, bytes);
 }
 
-void oriel_direct_collective(struct oriel_collective *collective) {
+void oriel_host_collective(struct oriel_collective *collective) {
     size_t bytes = collective->count * oriel_type_size(collective->type);
     switch (collective->op) {
     case ORIEL_BROADCAST: broadcast(collective, bytes); break;

@@ -4,7 +4,7 @@
 
 #include "base/call.h"
 
-/* Any collective that moves data. Buffers that fit a note on the board need not be symmetric. */
-void oriel_direct_collective(struct oriel_collective *collective);
+/* Any collective that moves data. Buffers that fit an oriel_contribution need not be symmetric. */
+void oriel_host_collective(struct oriel_collective *collective);
 
 #endif

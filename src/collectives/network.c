@@ -12,13 +12,13 @@
 enum { NOBODY = -1, SMALL_BYTES = 1024, RING_SHARE_BYTES = 32 << 10 };
 
 /* One direction of an exchange. */
-struct leg {
+struct buffer {
     int rank;
     const void *data;
     size_t bytes;
 };
 
-static const struct leg no_leg = {NOBODY, NULL, 0};
+static const struct buffer nothing = {NOBODY, NULL, 0};
 
 struct exchange {
     bool sending, receiving;
@@ -33,19 +33,19 @@ static bool exchanged(void *state) {
     return !e->sending || oriel_mpi_test(&e->send, NULL);
 }
 
-static size_t next_piece(struct leg *leg, const void **data) {
-    size_t bytes = leg->bytes < ORIEL_MAX_MESSAGE ? leg->bytes : ORIEL_MAX_MESSAGE;
-    *data = leg->data;
-    leg->bytes -= bytes;
-    if (leg->bytes == 0)
-        leg->rank = NOBODY;
+static size_t next_piece(struct buffer *buffer, const void **data) {
+    size_t bytes = buffer->bytes < ORIEL_MAX_MESSAGE ? buffer->bytes : ORIEL_MAX_MESSAGE;
+    *data = buffer->data;
+    buffer->bytes -= bytes;
+    if (buffer->bytes == 0)
+        buffer->rank = NOBODY;
     else
-        leg->data = (const char *)leg->data + bytes;
+        buffer->data = (const char *)buffer->data + bytes;
     return bytes;
 }
 
-static void exchange(const struct oriel_call *call, const struct oriel_team *team, struct leg out,
-                     struct leg in) {
+static void exchange(const struct oriel_call *call, const struct oriel_group *group,
+                     struct buffer out, struct buffer in) {
     while (out.rank != NOBODY || in.rank != NOBODY) {
         struct exchange e = {.sending = out.rank != NOBODY, .receiving = in.rank != NOBODY};
         const void *data = NULL;
@@ -53,16 +53,16 @@ static void exchange(const struct oriel_call *call, const struct oriel_team *tea
         /* MPICH 4.0 ends the job in its own words if a message is too long for its buffer. */
         char roomy[SMALL_BYTES];
         if (e.sending) {
-            int pe = oriel_pe_set_member(&team->members, out.rank);
+            int pe = oriel_group_member(group, out.rank);
             size_t bytes = next_piece(&out, &data);
-            e.send = oriel_mpi_send(data, bytes, pe, team->tag);
+            e.send = oriel_mpi_send(data, bytes, pe, group->tag);
         }
         if (e.receiving) {
-            int pe = oriel_pe_set_member(&team->members, in.rank);
+            int pe = oriel_group_member(group, in.rank);
             expected = next_piece(&in, &data);
             e.receive = expected < sizeof roomy
-                            ? oriel_mpi_receive(roomy, sizeof roomy, pe, team->tag)
-                            : oriel_mpi_receive((void *)data, expected, pe, team->tag);
+                            ? oriel_mpi_receive(roomy, sizeof roomy, pe, group->tag)
+                            : oriel_mpi_receive((void *)data, expected, pe, group->tag);
         }
         oriel_wait_for_mpi(call, exchanged, &e);
         if (e.arrival.bytes != expected)
@@ -74,9 +74,9 @@ static void exchange(const struct oriel_call *call, const struct oriel_team *tea
     }
 }
 
-/* The member `distance` places after this PE, round the team. */
-static int neighbour(const struct oriel_team *team, int distance) {
-    return (team->rank + distance + team->members.size) % team->members.size;
+/* The member `distance` places after this PE, round the group. */
+static int neighbour(const struct oriel_group *group, int distance) {
+    return (group->rank + distance + group->members.size) % group->members.size;
 }
 
 struct scratch {
@@ -98,10 +98,10 @@ static void copy_unless_same(void *dest, const void *source, size_t bytes) {
     if (dest != source && bytes > 0) memmove(dest, source, bytes);
 }
 
-void oriel_message_sync(const struct oriel_call *call, const struct oriel_team *team) {
-    for (int distance = 1; distance < team->members.size; distance *= 2)
-        exchange(call, team, (struct leg){neighbour(team, distance), NULL, 0},
-                 (struct leg){neighbour(team, -distance), NULL, 0});
+void oriel_network_sync(const struct oriel_call *call, const struct oriel_group *group) {
+    for (int distance = 1; distance < group->members.size; distance *= 2)
+        exchange(call, group, (struct buffer){neighbour(group, distance), NULL, 0},
+                 (struct buffer){neighbour(group, -distance), NULL, 0});
 }
 
 struct layout {
@@ -115,56 +115,56 @@ static size_t offset_of(const struct layout *layout, int member) {
     return layout->offsets ? layout->offsets[member] : (size_t)member * layout->bytes;
 }
 
-/* The data of `count` members from `first`: the part before the end of the team, or the part that
+/* The data of `count` members from `first`: the part before the end of the group, or the part that
  * wraps round it. */
-static struct leg run_of(const struct layout *layout, int rank, int first, int count,
-                         bool wrapped) {
+static struct buffer run_of(const struct layout *layout, int rank, int first, int count,
+                            bool wrapped) {
     int end = first + count, over = end > layout->members ? end - layout->members : 0;
     size_t from = offset_of(layout, wrapped ? 0 : first);
     size_t to = offset_of(layout, wrapped ? over : end - over);
-    return to > from ? (struct leg){rank, layout->all + from, to - from} : no_leg;
+    return to > from ? (struct buffer){rank, layout->all + from, to - from} : nothing;
 }
 
 /* Each round doubles the run of members, starting at itself, whose data a PE holds. */
-void oriel_message_gather(const struct oriel_call *call, const struct oriel_team *team, char *all,
+void oriel_network_gather(const struct oriel_call *call, const struct oriel_group *group, char *all,
                           const void *mine, size_t bytes, const size_t *offsets) {
-    struct layout layout = {all, bytes, offsets, team->members.size};
-    if (bytes > 0) copy_unless_same(all + offset_of(&layout, team->rank), mine, bytes);
+    struct layout layout = {all, bytes, offsets, group->members.size};
+    if (bytes > 0) copy_unless_same(all + offset_of(&layout, group->rank), mine, bytes);
     for (int held = 1; held < layout.members; held *= 2) {
         int count = held < layout.members - held ? held : layout.members - held;
-        int to = neighbour(team, -held), from = neighbour(team, held);
+        int to = neighbour(group, -held), from = neighbour(group, held);
         for (int wrapped = 0; wrapped < 2; wrapped++)
-            exchange(call, team, run_of(&layout, to, team->rank, count, wrapped),
+            exchange(call, group, run_of(&layout, to, group->rank, count, wrapped),
                      run_of(&layout, from, from, count, wrapped));
     }
 }
 
 static void collect(struct oriel_collective *c, size_t bytes) {
-    size_t members = (size_t)c->team->members.size;
+    size_t members = (size_t)c->group->members.size;
     struct scratch scratch;
     size_t *offsets = (void *)scratch_open(&scratch, &c->call, (members + 1) * sizeof *offsets);
     offsets[0] = 0;
-    oriel_message_gather(&c->call, c->team, (char *)(offsets + 1), &bytes, sizeof bytes, NULL);
+    oriel_network_gather(&c->call, c->group, (char *)(offsets + 1), &bytes, sizeof bytes, NULL);
     for (size_t i = 0; i < members; i++) offsets[i + 1] += offsets[i];
     oriel_require_symmetric(c->call.site, "dest", c->dest, offsets[members], ORIEL_WRITE);
-    oriel_message_gather(&c->call, c->team, c->dest, c->source, bytes, offsets);
+    oriel_network_gather(&c->call, c->group, c->dest, c->source, bytes, offsets);
     c->collected = offsets[members] / oriel_type_size(c->type);
     scratch_close(&scratch);
 }
 
 /* A binomial tree. */
 static void broadcast(const struct oriel_collective *c, size_t bytes) {
-    int members = c->team->members.size, place = neighbour(c->team, -c->root), reach = 1;
+    int members = c->group->members.size, place = neighbour(c->group, -c->root), reach = 1;
     while (reach < members && !(place & reach)) reach *= 2;
     if (place != 0)
-        exchange(&c->call, c->team, no_leg,
-                 (struct leg){neighbour(c->team, -reach), c->dest, bytes});
+        exchange(&c->call, c->group, nothing,
+                 (struct buffer){neighbour(c->group, -reach), c->dest, bytes});
     const void *data = place == 0 ? c->source : c->dest;
     for (reach /= 2; reach > 0; reach /= 2)
         if (place + reach < members)
-            exchange(&c->call, c->team, (struct leg){neighbour(c->team, reach), data, bytes},
-                     no_leg);
-    if (place == 0 && !c->team->active_set) copy_unless_same(c->dest, c->source, bytes);
+            exchange(&c->call, c->group, (struct buffer){neighbour(c->group, reach), data, bytes},
+                     nothing);
+    if (place == 0 && !c->sync) copy_unless_same(c->dest, c->source, bytes);
 }
 
 static void alltoall(const struct oriel_collective *c, size_t block) {
@@ -172,8 +172,8 @@ static void alltoall(const struct oriel_collective *c, size_t block) {
     bool strided = c->dest_stride > 1 || c->source_stride > 1;
     struct scratch scratch;
     char *packed = scratch_open(&scratch, &c->call, strided ? 2 * block : 0);
-    for (int distance = c->team->members.size - 1; distance >= 0; distance--) {
-        int to = neighbour(c->team, distance), from = neighbour(c->team, -distance);
+    for (int distance = c->group->members.size - 1; distance >= 0; distance--) {
+        int to = neighbour(c->group, distance), from = neighbour(c->group, -distance);
         const char *source = (const char *)c->source + (size_t)to * block * c->source_stride;
         char *dest = (char *)c->dest + (size_t)from * block * c->dest_stride;
         const char *out = strided ? packed : source;
@@ -184,8 +184,8 @@ static void alltoall(const struct oriel_collective *c, size_t block) {
         if (distance == 0)
             memmove(in, out, block);
         else
-            exchange(&c->call, c->team, (struct leg){to, out, block},
-                     (struct leg){from, in, block});
+            exchange(&c->call, c->group, (struct buffer){to, out, block},
+                     (struct buffer){from, in, block});
         if (strided)
             oriel_direct_copy_strided(dest, c->dest_stride * size, in, size, size, c->count);
     }
@@ -196,54 +196,54 @@ static void alltoall(const struct oriel_collective *c, size_t block) {
  * sides of an exchange put the lower member's operand on the left, so both get the same bits. */
 static void reduce_small(const struct oriel_collective *c, size_t bytes, char *theirs) {
     oriel_combine_fn *combine = oriel_combiner(c->reduction, c->type);
-    int me = c->team->rank, members = c->team->members.size;
+    int me = c->group->rank, members = c->group->members.size;
     int core = 1 << (31 - __builtin_clz((unsigned)members));
     const void *mine = c->source;
     if (me >= core) {
-        exchange(&c->call, c->team, (struct leg){me - core, mine, bytes}, no_leg);
-        exchange(&c->call, c->team, no_leg, (struct leg){me - core, c->dest, bytes});
+        exchange(&c->call, c->group, (struct buffer){me - core, mine, bytes}, nothing);
+        exchange(&c->call, c->group, nothing, (struct buffer){me - core, c->dest, bytes});
         return;
     }
     if (me + core < members) {
-        exchange(&c->call, c->team, no_leg, (struct leg){me + core, theirs, bytes});
+        exchange(&c->call, c->group, nothing, (struct buffer){me + core, theirs, bytes});
         combine(c->dest, mine, theirs, c->count);
         mine = c->dest;
     }
     for (int bit = 1; bit < core; bit *= 2, mine = c->dest) {
-        exchange(&c->call, c->team, (struct leg){me ^ bit, mine, bytes},
-                 (struct leg){me ^ bit, theirs, bytes});
+        exchange(&c->call, c->group, (struct buffer){me ^ bit, mine, bytes},
+                 (struct buffer){me ^ bit, theirs, bytes});
         combine(c->dest, me & bit ? theirs : mine, me & bit ? mine : theirs, c->count);
     }
     copy_unless_same(c->dest, mine, bytes);
     if (me + core < members)
-        exchange(&c->call, c->team, (struct leg){me + core, c->dest, bytes}, no_leg);
+        exchange(&c->call, c->group, (struct buffer){me + core, c->dest, bytes}, nothing);
 }
 
 /* Each share goes once round the ring, growing, and ends complete at its own member. */
 static void reduce_large(const struct oriel_collective *c, char *theirs) {
     oriel_combine_fn *combine = oriel_combiner(c->reduction, c->type);
-    size_t members = (size_t)c->team->members.size, size = oriel_type_size(c->type);
+    size_t members = (size_t)c->group->members.size, size = oriel_type_size(c->type);
     size_t *offsets = oriel_allocate(members + 1, sizeof *offsets);
     for (size_t i = 0; i < members; i++)
         offsets[i + 1] = offsets[i] + (c->count / members + (i < c->count % members)) * size;
     char *dest = c->dest;
     const char *source = c->source;
     for (int step = 1; step < (int)members; step++) {
-        int out = neighbour(c->team, -step), in = neighbour(c->team, -step - 1);
+        int out = neighbour(c->group, -step), in = neighbour(c->group, -step - 1);
         size_t in_bytes = offsets[in + 1] - offsets[in];
         char *landing = dest == source ? theirs : dest + offsets[in];
-        exchange(&c->call, c->team,
-                 (struct leg){neighbour(c->team, 1), (step == 1 ? source : dest) + offsets[out],
-                              offsets[out + 1] - offsets[out]},
-                 (struct leg){neighbour(c->team, -1), landing, in_bytes});
+        exchange(&c->call, c->group,
+                 (struct buffer){neighbour(c->group, 1), (step == 1 ? source : dest) + offsets[out],
+                                 offsets[out + 1] - offsets[out]},
+                 (struct buffer){neighbour(c->group, -1), landing, in_bytes});
         combine(dest + offsets[in], landing, source + offsets[in], in_bytes / size);
     }
-    oriel_message_gather(&c->call, c->team, dest, NULL, 0, offsets);
+    oriel_network_gather(&c->call, c->group, dest, NULL, 0, offsets);
     free(offsets);
 }
 
 static void reduce(const struct oriel_collective *c, size_t bytes) {
-    size_t members = (size_t)c->team->members.size;
+    size_t members = (size_t)c->group->members.size;
     bool large = members > 1 && bytes / members >= RING_SHARE_BYTES;
     size_t share = c->dest == c->source ? bytes / members + oriel_type_size(c->type) : 0;
     struct scratch scratch;
@@ -259,16 +259,16 @@ static void reduce(const struct oriel_collective *c, size_t bytes) {
 static void scan(const struct oriel_collective *c, size_t bytes) {
     oriel_combine_fn *combine = oriel_combiner(c->reduction, c->type);
     bool exclusive = c->op == ORIEL_EXSCAN;
-    int me = c->team->rank, members = c->team->members.size;
+    int me = c->group->rank, members = c->group->members.size;
     struct scratch scratch;
     char *theirs = scratch_open(&scratch, &c->call, exclusive ? 2 * bytes : bytes);
     char *through = exclusive ? theirs + bytes : c->dest;
     copy_unless_same(through, c->source, bytes);
     if (exclusive && me == 0) memset(c->dest, 0, bytes);
     for (int distance = 1; distance < members; distance *= 2) {
-        exchange(&c->call, c->team,
-                 me + distance < members ? (struct leg){me + distance, through, bytes} : no_leg,
-                 me >= distance ? (struct leg){me - distance, theirs, bytes} : no_leg);
+        exchange(&c->call, c->group,
+                 me + distance < members ? (struct buffer){me + distance, through, bytes} : nothing,
+                 me >= distance ? (struct buffer){me - distance, theirs, bytes} : nothing);
         if (me < distance) continue;
         combine(through, theirs, through, c->count);
         if (exclusive && distance == 1) memcpy(c->dest, theirs, bytes);
@@ -277,14 +277,14 @@ static void scan(const struct oriel_collective *c, size_t bytes) {
     scratch_close(&scratch);
 }
 
-void oriel_message_collective(struct oriel_collective *c) {
+void oriel_network_collective(struct oriel_collective *c) {
     size_t bytes = c->count * oriel_type_size(c->type);
     switch (c->op) {
     case ORIEL_BROADCAST: broadcast(c, bytes); break;
     case ORIEL_COLLECT: collect(c, bytes); break;
     case ORIEL_FCOLLECT:
-        oriel_message_gather(&c->call, c->team, c->dest, c->source, bytes, NULL);
-        c->collected = c->count * (size_t)c->team->members.size;
+        oriel_network_gather(&c->call, c->group, c->dest, c->source, bytes, NULL);
+        c->collected = c->count * (size_t)c->group->members.size;
         break;
     case ORIEL_ALLTOALL: alltoall(c, bytes); break;
     case ORIEL_REDUCE: reduce(c, bytes); break;

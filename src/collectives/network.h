@@ -3,16 +3,17 @@
 #ifndef ORIEL_COLLECTIVES_NETWORK_H
 #define ORIEL_COLLECTIVES_NETWORK_H
 
-#include "core/team.h"
+#include "base/call.h"
+#include "base/group.h"
 
-void oriel_message_sync(const struct oriel_call *call, const struct oriel_team *team);
+void oriel_network_sync(const struct oriel_call *call, const struct oriel_group *group);
 
 /* Member i's data goes to all + offsets[i], where offsets has one more entry for the end; with
  * NULL offsets every member gives `bytes`. */
-void oriel_message_gather(const struct oriel_call *call, const struct oriel_team *team, char *all,
+void oriel_network_gather(const struct oriel_call *call, const struct oriel_group *group, char *all,
                           const void *mine, size_t bytes, const size_t *offsets);
 
 /* Any collective that moves data. Only a collect's dest need be symmetric. */
-void oriel_message_collective(struct oriel_collective *collective);
+void oriel_network_collective(struct oriel_collective *collective);
 
 #endif

@@ -3,47 +3,33 @@
 #include "base/segments.h"
 #include "collectives/host.h"
 #include "collectives/network.h"
-#include "contexts/route.h"
 #include "direct/access.h"
 #include "direct/host_sync.h"
 
-void oriel_team_sync(const struct oriel_call *call, struct oriel_team *team) {
-    if (team->on_board) {
-        oriel_board_meet(call, team);
+void oriel_group_sync(const struct oriel_call *call, struct oriel_group *group) {
+    if (group->in_shared_memory) {
+        oriel_host_barrier(call, group);
         return;
     }
     oriel_direct_quiet();
-    oriel_message_sync(call, team);
+    oriel_network_sync(call, group);
     oriel_direct_quiet();
 }
 
-void oriel_team_barrier(const struct oriel_call *call, struct oriel_team *team) {
-    /* The meeting itself publishes stores. */
-    if (!oriel_job.wholly_direct) oriel_route_quiet(call, &oriel_default_context);
-    oriel_team_sync(call, team);
-}
-
-void oriel_collective_perform(struct oriel_call *call) {
-    struct oriel_collective *c = (struct oriel_collective *)call;
-    if (c->team->slot == ORIEL_SLOT_PENDING) oriel_active_set_prepare(call, c->team);
-    if (c->op == ORIEL_BARRIER)
-        oriel_team_barrier(call, c->team);
-    else if (c->op == ORIEL_SYNC)
-        oriel_team_sync(call, c->team);
-    else if (c->count == 0 && c->op != ORIEL_COLLECT)
-        return;
-    else if (c->team->on_board && oriel_segments[ORIEL_GLOBALS].mates)
-        oriel_direct_collective(c);
+void oriel_group_collective(struct oriel_collective *c) {
+    if (c->count == 0 && c->op != ORIEL_COLLECT) return;
+    if (c->group->in_shared_memory && oriel_segments[ORIEL_GLOBALS].mates)
+        oriel_host_collective(c);
     else
-        oriel_message_collective(c);
+        oriel_network_collective(c);
 }
 
-void oriel_team_agree(const struct oriel_call *call, struct oriel_team *team,
-                      enum oriel_operator reduction, uint64_t *values, size_t count) {
+void oriel_group_agree(const struct oriel_call *call, struct oriel_group *group,
+                       enum oriel_operator reduction, uint64_t *values, size_t count) {
     struct oriel_collective c = {
         .call = *call,
         .op = ORIEL_REDUCE,
-        .team = team,
+        .group = group,
         .dest = values,
         .source = values,
         .count = count,
@@ -51,23 +37,23 @@ void oriel_team_agree(const struct oriel_call *call, struct oriel_team *team,
         .reduction = reduction,
     };
     c.call.kind = ORIEL_CALL_COLLECTIVE;
-    (team->on_board ? oriel_direct_collective : oriel_message_collective)(&c);
+    (group->in_shared_memory ? oriel_host_collective : oriel_network_collective)(&c);
 }
 
-bool oriel_team_all(const struct oriel_call *call, struct oriel_team *team, bool mine) {
+bool oriel_group_all(const struct oriel_call *call, struct oriel_group *group, bool mine) {
     uint64_t all = mine;
-    oriel_team_agree(call, team, ORIEL_OP_MIN, &all, 1);
+    oriel_group_agree(call, group, ORIEL_OP_MIN, &all, 1);
     return all;
 }
 
-void oriel_team_gather(const struct oriel_call *call, struct oriel_team *team, void *all,
-                       const void *mine, size_t bytes) {
-    if (!team->on_board || bytes > ORIEL_NOTE_BYTES) {
-        oriel_message_gather(call, team, all, mine, bytes, NULL);
+void oriel_group_gather(const struct oriel_call *call, struct oriel_group *group, void *all,
+                        const void *mine, size_t bytes) {
+    if (!group->in_shared_memory || bytes > ORIEL_CONTRIBUTION_BYTES) {
+        oriel_network_gather(call, group, all, mine, bytes, NULL);
         return;
     }
-    memcpy(oriel_board_next_note(team, bytes)->data, mine, bytes);
-    oriel_board_meet(call, team);
-    for (int rank = 0; rank < team->members.size; rank++)
-        memcpy((char *)all + rank * bytes, oriel_board_note(team, rank)->data, bytes);
+    memcpy(oriel_next_contribution(group, bytes)->data, mine, bytes);
+    oriel_host_barrier(call, group);
+    for (int rank = 0; rank < group->members.size; rank++)
+        memcpy((char *)all + rank * bytes, oriel_contribution_of(group, rank)->data, bytes);
 }

@@ -1,28 +1,29 @@
-/* Collectives on teams: through the host's shared memory if all members map it, else by messages.
- */
+/* The collective algorithms: in shared memory if a group's members are host-mates, and otherwise by
+ * messages. They complete no put, and pass no hook. One thread at a time calls them on a group, and
+ * they wait in the name of `call`. */
 #ifndef ORIEL_COLLECTIVES_SELECT_H
 #define ORIEL_COLLECTIVES_SELECT_H
 
-#include "core/team.h"
+#include "base/call.h"
+#include "base/group.h"
 
-/* Performs an oriel_collective. */
-void oriel_collective_perform(struct oriel_call *call);
+/* Also makes this PE's earlier stores visible. */
+void oriel_group_sync(const struct oriel_call *call, struct oriel_group *group);
 
-/* For the library's own use: these pass no hook, and wait in the name of `call`. */
-void oriel_team_sync(const struct oriel_call *call, struct oriel_team *team);
+/* Any collective that moves data. */
+void oriel_group_collective(struct oriel_collective *collective);
 
-/* Completes the default context's operations, then syncs. */
-void oriel_team_barrier(const struct oriel_call *call, struct oriel_team *team);
+/* The rest is for the library's own use, so the buffers need not be symmetric. */
 
-/* Reduces at most 256 values in place. They need not be symmetric. */
-void oriel_team_agree(const struct oriel_call *call, struct oriel_team *team,
-                      enum oriel_operator reduction, uint64_t *values, size_t count);
+/* Reduces at most 256 values in place. */
+void oriel_group_agree(const struct oriel_call *call, struct oriel_group *group,
+                       enum oriel_operator reduction, uint64_t *values, size_t count);
 
 /* Whether `mine` is true on every member. */
-bool oriel_team_all(const struct oriel_call *call, struct oriel_team *team, bool mine);
+bool oriel_group_all(const struct oriel_call *call, struct oriel_group *group, bool mine);
 
-/* Gathers `bytes` from each member into `all`, in team order. Neither need be symmetric. */
-void oriel_team_gather(const struct oriel_call *call, struct oriel_team *team, void *all,
-                       const void *mine, size_t bytes);
+/* Gathers `bytes` from each member into `all`, in the order of their ranks. */
+void oriel_group_gather(const struct oriel_call *call, struct oriel_group *group, void *all,
+                        const void *mine, size_t bytes);
 
 #endif

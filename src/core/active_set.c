@@ -1,13 +1,14 @@
-/* An active set becomes a team at its first use, so its collectives are as fast, and need no pSync.
- */
+#include "core/active_set.h"
+
 #include "base/errors.h"
 #include "base/job.h"
 #include "core/team_ids.h"
+#include "direct/host_sync.h"
 #include "mpi-backend/messages.h"
 
 #include <stdlib.h>
 
-enum { BUCKETS = 1024, FIRST_TAG = ORIEL_FIRST_TEAM_TAG + ORIEL_SLOTS };
+enum { BUCKETS = 1024, FIRST_TAG = ORIEL_FIRST_TEAM_TAG + ORIEL_GROUP_IDS };
 
 struct active_set {
     struct oriel_team team;
@@ -31,7 +32,7 @@ struct oriel_team *oriel_active_set_team(int start, int stride, int size, size_t
     uint64_t hash = hash_of(members, key);
     struct active_set *set = buckets[hash % BUCKETS];
     for (; set; set = set->next) {
-        const struct oriel_pe_set *known = &set->team.members;
+        const struct oriel_pe_set *known = &set->team.group.members;
         if (known->start == members.start && known->stride == members.stride &&
             known->size == members.size && set->key == key)
             return &set->team;
@@ -39,24 +40,23 @@ struct oriel_team *oriel_active_set_team(int start, int stride, int size, size_t
     set = aligned_alloc(_Alignof(struct active_set), sizeof *set);
     if (!set) oriel_fail((struct oriel_site){.routine = "aligned_alloc"}, "no memory for a team");
     *set = (struct active_set){
-        .team = {.members = members,
-                 .rank = oriel_pe_set_rank(&members, oriel_job.pe),
-                 .slot = ORIEL_SLOT_PENDING,
-                 .active_set = true,
-                 .root = oriel_world()},
+        .team = {.group = {.members = members,
+                           .rank = oriel_pe_set_rank(&members, oriel_job.pe),
+                           .id = ORIEL_ID_PENDING},
+                 .active_set = true},
         .key = key,
     };
     /* Members agree on a tag without talking. Two sets that get the same one are safe unless two
      * threads use them at the same moment. */
-    set->team.tag = FIRST_TAG + (int)(hash % (uint64_t)(oriel_mpi_max_tag() - FIRST_TAG));
+    set->team.group.tag = FIRST_TAG + (int)(hash % (uint64_t)(oriel_mpi_max_tag() - FIRST_TAG));
     while (!atomic_compare_exchange_weak(&buckets[hash % BUCKETS], &set->next, set)) continue;
     return &set->team;
 }
 
-void oriel_active_set_prepare(const struct oriel_call *call, struct oriel_team *team) {
-    team->slot = ORIEL_NO_SLOT; /* which leaves it with messages if no slot is free */
-    if (oriel_fits_board(team))
-        oriel_slot_claim(call, team, team, ORIEL_FIRST_ACTIVE_SET_SLOT, ORIEL_SLOTS);
+void oriel_active_set_prepare(const struct oriel_call *call, struct oriel_group *group) {
+    group->id = ORIEL_NO_ID; /* which leaves it with messages if no id is free */
+    if (oriel_host_sync_serves(group))
+        oriel_team_id_claim(call, group, group, ORIEL_FIRST_ACTIVE_SET_ID, ORIEL_GROUP_IDS);
 }
 
 void oriel_active_sets_stop(void) {

@@ -2,8 +2,8 @@
 
 #include "base/errors.h"
 #include "base/segments.h"
-#include "collectives/select.h"
 #include "core/allocator.h"
+#include "core/team.h"
 
 /* Blocks this large start on a cache line, which copies and vector code run faster from. */
 enum { LARGE_BLOCK = 1024, CACHE_LINE = 64 };

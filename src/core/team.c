@@ -3,30 +3,37 @@
 #include "base/errors.h"
 #include "base/segments.h"
 #include "collectives/select.h"
-#include "contexts/context.h"
+#include "contexts/management.h"
+#include "contexts/route.h"
+#include "core/active_set.h"
 #include "core/team_ids.h"
+#include "direct/host_sync.h"
 #include "mpi-backend/messages.h"
 
-static struct oriel_team predefined[ORIEL_FIRST_TEAM_SLOT];
+static struct oriel_team predefined[ORIEL_FIRST_TEAM_ID];
 static struct oriel_handles teams = {.mutex = PTHREAD_MUTEX_INITIALIZER};
 
 struct oriel_team *oriel_world(void) {
-    return &predefined[ORIEL_SLOT_WORLD];
+    return &predefined[ORIEL_WORLD_ID];
 }
 
-struct oriel_team *oriel_host_team(void) {
-    return &predefined[ORIEL_SLOT_HOST];
+struct oriel_group *oriel_world_group(void) {
+    return &predefined[ORIEL_WORLD_ID].group;
+}
+
+struct oriel_group *oriel_host_group(void) {
+    return &predefined[ORIEL_HOST_ID].group;
 }
 
 struct oriel_team *oriel_exit_team(void) {
-    return &predefined[ORIEL_SLOT_EXIT];
+    return &predefined[ORIEL_EXIT_ID];
 }
 
 struct oriel_team *oriel_team_of(struct oriel_site site, const char *argument,
                                  shmem_team_t handle) {
     oriel_require_running(site);
     if (handle == SHMEM_TEAM_WORLD) return oriel_world();
-    if (handle == SHMEM_TEAM_SHARED) return &predefined[ORIEL_SLOT_SHARED];
+    if (handle == SHMEM_TEAM_SHARED) return &predefined[ORIEL_SHARED_ID];
     if (handle == SHMEM_TEAM_INVALID) return NULL;
     struct oriel_team *team = oriel_handles_find(&teams, sizeof *team, (uintptr_t)handle);
     if (!team)
@@ -39,14 +46,14 @@ shmem_team_t oriel_team_handle(const struct oriel_team *team) {
     return team ? (shmem_team_t)team->entry.handle : SHMEM_TEAM_INVALID;
 }
 
-static void define(int slot, shmem_team_t handle, struct oriel_pe_set members) {
-    predefined[slot] = (struct oriel_team){
+static void define(int id, shmem_team_t handle, struct oriel_pe_set members) {
+    predefined[id] = (struct oriel_team){
         .entry.handle = (uintptr_t)handle,
-        .members = members,
-        .rank = oriel_pe_set_rank(&members, oriel_job.pe),
-        .slot = slot,
-        .tag = ORIEL_FIRST_TEAM_TAG + slot,
-        .root = &predefined[slot],
+        .group = {.members = members,
+                  .rank = oriel_pe_set_rank(&members, oriel_job.pe),
+                  .id = id,
+                  .tag = ORIEL_FIRST_TEAM_TAG + id,
+                  .shared_domain = id == ORIEL_SHARED_ID},
     };
 }
 
@@ -54,17 +61,17 @@ void oriel_teams_start(void) {
     struct oriel_pe_set all = {.start = 0, .stride = 1, .size = oriel_job.npes};
     struct oriel_pe_set host = {0, 1, oriel_job.host_pes, oriel_job.host_pes,
                                 oriel_job.host_members};
-    define(ORIEL_SLOT_WORLD, SHMEM_TEAM_WORLD, all);
-    define(ORIEL_SLOT_EXIT, SHMEM_TEAM_INVALID, all);
-    define(ORIEL_SLOT_HOST, SHMEM_TEAM_INVALID, oriel_job.one_host ? all : host);
+    define(ORIEL_WORLD_ID, SHMEM_TEAM_WORLD, all);
+    define(ORIEL_EXIT_ID, SHMEM_TEAM_INVALID, all);
+    define(ORIEL_HOST_ID, SHMEM_TEAM_INVALID, oriel_job.one_host ? all : host);
 }
 
-void oriel_teams_seat(void) {
+void oriel_teams_use_shared_memory(void) {
     struct oriel_pe_set self = {.start = oriel_job.pe, .stride = 1, .size = 1};
-    define(ORIEL_SLOT_SHARED, SHMEM_TEAM_SHARED,
-           oriel_segments[ORIEL_HEAP].mates ? oriel_host_team()->members : self);
-    for (int slot = 0; slot < ORIEL_FIRST_TEAM_SLOT; slot++)
-        predefined[slot].on_board = oriel_fits_board(&predefined[slot]);
+    define(ORIEL_SHARED_ID, SHMEM_TEAM_SHARED,
+           oriel_segments[ORIEL_HEAP].mates ? oriel_host_group()->members : self);
+    for (int id = 0; id < ORIEL_FIRST_TEAM_ID; id++)
+        predefined[id].group.in_shared_memory = oriel_host_sync_serves(&predefined[id].group);
 }
 
 void oriel_teams_stop(void) {
@@ -72,7 +79,7 @@ void oriel_teams_stop(void) {
     for (struct oriel_team *team; (team = oriel_handles_next(&teams, sizeof *team, &index));)
         oriel_handles_release(&teams, &team->entry);
     oriel_active_sets_stop();
-    oriel_slots_reset();
+    oriel_team_ids_reset();
 }
 
 /* Collective over the parent. Returns false on every PE if the team cannot be made. */
@@ -81,39 +88,40 @@ static bool make(struct oriel_team_call *c, int which, struct oriel_pe_set membe
     struct oriel_team *team = rank < 0 ? NULL : oriel_handles_acquire(&teams, sizeof *team);
     if (rank >= 0 && !team) oriel_fail(c->call.site, "no memory for a team");
     if (team) {
-        team->members = members;
-        team->rank = rank;
-        team->root = c->team->root;
+        team->group.members = members;
+        team->group.rank = rank;
+        team->group.shared_domain = c->team->group.shared_domain;
         team->num_contexts = c->num_contexts[which];
     }
-    if (!oriel_slot_claim(&c->call, c->team, team, ORIEL_FIRST_TEAM_SLOT,
-                          ORIEL_FIRST_ACTIVE_SET_SLOT)) {
+    if (!oriel_team_id_claim(&c->call, &c->team->group, team ? &team->group : NULL,
+                             ORIEL_FIRST_TEAM_ID, ORIEL_FIRST_ACTIVE_SET_ID)) {
         if (team) oriel_handles_release(&teams, &team->entry);
-        if (c->team->rank == 0)
+        if (c->team->group.rank == 0)
             oriel_warn(c->call.site, "failing: a PE can be in %d teams at once; destroy some",
                        ORIEL_MAX_TEAMS);
         return false;
     }
     if (team) {
-        team->tag = ORIEL_FIRST_TEAM_TAG + team->slot;
-        oriel_contexts_reserve(team);
+        team->group.tag = ORIEL_FIRST_TEAM_TAG + team->group.id;
+        oriel_contexts_reserve(&team->group, team->num_contexts);
     }
     c->made[which] = team;
     return true;
 }
 
 static void destroy(const struct oriel_call *call, struct oriel_team *team) {
-    oriel_contexts_retire(call, team);
-    /* No member may still be reading this PE's last note when the slot serves another team. */
-    oriel_team_sync(call, team);
-    oriel_slot_release(team);
+    oriel_contexts_retire(call, &team->group);
+    /* No member may still be reading this PE's last contribution when the id serves another team.
+     */
+    oriel_group_sync(call, &team->group);
+    oriel_team_id_release(&team->group);
     oriel_handles_release(&teams, &team->entry);
 }
 
 static bool split_2d(struct oriel_team_call *c) {
     struct oriel_pe_set row, column;
     if (c->xrange < 1) return false;
-    oriel_pe_set_split_2d(&c->team->members, c->xrange, c->team->rank, &row, &column);
+    oriel_pe_set_split_2d(&c->team->group.members, c->xrange, c->team->group.rank, &row, &column);
     if (!make(c, 0, row)) return false;
     if (make(c, 1, column)) return true;
     destroy(&c->call, c->made[0]);
@@ -127,10 +135,26 @@ void oriel_team_perform(struct oriel_call *call) {
     switch (c->op) {
     case ORIEL_SPLIT_STRIDED:
         c->failed =
-            !oriel_pe_set_split(&c->team->members, c->start, c->stride, c->size, &members) ||
+            !oriel_pe_set_split(&c->team->group.members, c->start, c->stride, c->size, &members) ||
             !make(c, 0, members);
         break;
     case ORIEL_SPLIT_2D: c->failed = !split_2d(c); break;
     case ORIEL_TEAM_DESTROY: destroy(call, c->team); break;
     }
+}
+
+void oriel_team_barrier(const struct oriel_call *call, struct oriel_team *team) {
+    oriel_route_complete(call, &oriel_default_context); /* the sync itself publishes stores */
+    oriel_group_sync(call, &team->group);
+}
+
+void oriel_collective_perform(struct oriel_call *call) {
+    struct oriel_collective *c = (struct oriel_collective *)call;
+    if (c->group->id == ORIEL_ID_PENDING) oriel_active_set_prepare(call, c->group);
+    if (c->op == ORIEL_BARRIER)
+        oriel_team_barrier(call, oriel_team_with(c->group));
+    else if (c->op == ORIEL_SYNC)
+        oriel_group_sync(call, c->group);
+    else
+        oriel_group_collective(c);
 }

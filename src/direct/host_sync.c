@@ -2,71 +2,74 @@
 
 #include "base/job.h"
 #include "base/wait.h"
-#include "collectives/host_memory.h"
 #include "direct/access.h"
 
 #include <sys/mman.h>
 
-/* A team of two meets in one cache line, which then moves once a meeting: a write takes the line
- * with the partner's arrival in it. A word of data rides along. */
-struct slip {
-    _Atomic uint64_t step; /* the epoch's first step, plus the bytes in `word` or SEE_NOTE */
+/* A group of two synchronizes in one cache line, which then moves once a barrier: a member's store
+ * fetches the line, with its partner's flag in it. The flag carries up to a word of data. */
+struct pair_flag {
+    _Atomic uint64_t step; /* the epoch's first step, plus the bytes in `word` or TOO_LARGE */
     _Atomic uint64_t word;
 };
 
-/* Meetings alternate between the two notes, so a member can write its next while the others still
- * read its last. Every flag only grows, so a slot needs no clearing between teams. */
-struct seat {
-    struct oriel_note notes[2];
-    struct oriel_note from_slip;           /* the partner's last slip; only the owner looks */
-    _Alignas(128) struct slip slips[2][2]; /* by rank and parity, in the first member's seat */
+/* One PE's memory for one group id. Barriers alternate between the two contributions, so a member
+ * can write its next while the others still read its last. Flags only grow, so nothing needs
+ * clearing when the id passes to another group. */
+struct member_area {
+    struct oriel_contribution contributions[2];
+    struct oriel_contribution from_partner; /* a private copy of the data in its pair_flag */
+    /* The rest is used only in the area of the group's first member. */
+    _Alignas(128) struct pair_flag pair_flags[2][2]; /* by rank and epoch's parity */
     _Alignas(128) _Atomic uint64_t arrived;
     _Atomic uint64_t released;
 };
 
-struct board {
+static struct shared {
     atomic_bool exiting;
-    struct seat seats[];
-};
+    struct member_area areas[]; /* by group id, then by host rank */
+} * shared;
 
-enum { STEPS_PER_EPOCH = 32, SEE_NOTE = STEPS_PER_EPOCH - 1 };
+enum { STEPS_PER_EPOCH = 32, TOO_LARGE = STEPS_PER_EPOCH - 1 };
 
-static struct board *board;
-
-static size_t board_bytes(void) {
-    return sizeof *board + (size_t)ORIEL_SLOTS * (size_t)oriel_job.host_pes * sizeof(struct seat);
+size_t oriel_host_sync_bytes(void) {
+    return sizeof *shared +
+           (size_t)ORIEL_GROUP_IDS * (size_t)oriel_job.host_pes * sizeof *shared->areas;
 }
 
-bool oriel_board_start(const struct oriel_call *call) {
-    board = oriel_host_memory(call, board_bytes());
-    return board;
+void oriel_host_sync_start(void *memory) { shared = memory; }
+
+void oriel_host_sync_stop(void) {
+    if (shared) munmap(shared, oriel_host_sync_bytes());
+    shared = NULL;
 }
 
-void oriel_board_stop(void) {
-    if (board) munmap(board, board_bytes());
-    board = NULL;
+bool oriel_host_sync_serves(const struct oriel_group *group) {
+    if (!shared || group->members.size > oriel_job.host_pes) return false;
+    for (int rank = 0; !oriel_job.one_host && rank < group->members.size; rank++)
+        if (oriel_host_rank_of(oriel_group_member(group, rank)) < 0) return false;
+    return true;
 }
 
-bool oriel_board_exists(void) { return board; }
-
-ORIEL_INLINE struct seat *seat_of(const struct oriel_team *team, int rank) {
-    int pe = oriel_pe_set_member(&team->members, rank);
+ORIEL_INLINE struct member_area *area_of(const struct oriel_group *group, int rank) {
+    int pe = oriel_group_member(group, rank);
     int host_rank = oriel_job.one_host ? pe : oriel_host_rank_of(pe);
-    return &board->seats[(size_t)team->slot * (size_t)oriel_job.host_pes + (size_t)host_rank];
+    return &shared->areas[(size_t)group->id * (size_t)oriel_job.host_pes + (size_t)host_rank];
 }
 
-struct oriel_note *oriel_board_next_note(const struct oriel_team *team, size_t bytes) {
-    struct oriel_note *note = &seat_of(team, team->rank)->notes[(team->epoch + 1) % 2];
-    note->bytes = bytes;
-    return note;
+struct oriel_contribution *oriel_next_contribution(const struct oriel_group *group, size_t bytes) {
+    struct oriel_contribution *next =
+        &area_of(group, group->rank)->contributions[(group->epoch + 1) % 2];
+    next->bytes = bytes;
+    return next;
 }
 
-const struct oriel_note *oriel_board_note(const struct oriel_team *team, int rank) {
-    if (team->members.size == 2 && rank != team->rank) {
-        const struct oriel_note *copy = &seat_of(team, team->rank)->from_slip;
-        if (copy->bytes != SEE_NOTE) return copy;
+const struct oriel_contribution *oriel_contribution_of(const struct oriel_group *group, int rank) {
+    if (group->members.size == 2 && rank != group->rank) {
+        const struct oriel_contribution *copy = &area_of(group, group->rank)->from_partner;
+        if (copy->bytes != TOO_LARGE) return copy;
     }
-    return &seat_of(team, rank)->notes[team->epoch % 2];
+    return &area_of(group, rank)->contributions[group->epoch % 2];
 }
 
 struct goal {
@@ -79,86 +82,90 @@ static inline bool reached(void *state) {
     return atomic_load(goal->flag) >= goal->value;
 }
 
-ORIEL_INLINE struct slip *slip_of(const struct oriel_team *team, int rank) {
-    return &seat_of(team, 0)->slips[rank][team->epoch % 2];
+ORIEL_INLINE struct pair_flag *pair_flag_of(const struct oriel_group *group, int rank) {
+    return &area_of(group, 0)->pair_flags[rank][group->epoch % 2];
 }
 
-ORIEL_INLINE void greet_partner(const struct oriel_team *team) {
-    const struct oriel_note *note = &seat_of(team, team->rank)->notes[team->epoch % 2];
-    struct slip *mine = slip_of(team, team->rank);
-    uint64_t word, step = team->epoch * STEPS_PER_EPOCH;
-    memcpy(&word, note->data, sizeof word);
+ORIEL_INLINE void signal_partner(const struct oriel_group *group) {
+    const struct oriel_contribution *contribution =
+        &area_of(group, group->rank)->contributions[group->epoch % 2];
+    struct pair_flag *mine = pair_flag_of(group, group->rank);
+    uint64_t word, step = group->epoch * STEPS_PER_EPOCH;
+    memcpy(&word, contribution->data, sizeof word);
     atomic_store_explicit(&mine->word, word, memory_order_relaxed);
-    atomic_store(&mine->step, step + (note->bytes <= sizeof word ? note->bytes : SEE_NOTE));
+    atomic_store(&mine->step,
+                 step + (contribution->bytes <= sizeof word ? contribution->bytes : TOO_LARGE));
 }
 
-ORIEL_INLINE void await_partner(const struct oriel_call *call, const struct oriel_team *team) {
-    struct seat *own = seat_of(team, team->rank);
-    const struct slip *theirs = slip_of(team, 1 - team->rank);
-    uint64_t step = team->epoch * STEPS_PER_EPOCH;
+ORIEL_INLINE void await_partner(const struct oriel_call *call, const struct oriel_group *group) {
+    struct member_area *own = area_of(group, group->rank);
+    const struct pair_flag *theirs = pair_flag_of(group, 1 - group->rank);
+    uint64_t step = group->epoch * STEPS_PER_EPOCH;
     oriel_wait_for(call, reached, &(struct goal){&theirs->step, step});
-    /* Copied at once, before the partner takes the line for its next meeting. */
+    /* Copied at once, before the partner takes the line for its next barrier. */
     uint64_t word = atomic_load_explicit(&theirs->word, memory_order_relaxed);
-    own->from_slip.bytes = atomic_load_explicit(&theirs->step, memory_order_relaxed) - step;
-    memcpy(own->from_slip.data, &word, sizeof word);
+    own->from_partner.bytes = atomic_load_explicit(&theirs->step, memory_order_relaxed) - step;
+    memcpy(own->from_partner.data, &word, sizeof word);
 }
 
 /* Log n rounds, with no line that two PEs write: best when each PE has a core. */
-static void disseminate(const struct oriel_call *call, const struct oriel_team *team) {
-    int size = team->members.size;
-    _Atomic uint64_t *mine = &seat_of(team, team->rank)->notes[team->epoch % 2].step;
-    uint64_t step = team->epoch * STEPS_PER_EPOCH;
+static void dissemination_barrier(const struct oriel_call *call, const struct oriel_group *group) {
+    int size = group->members.size;
+    _Atomic uint64_t *mine = &area_of(group, group->rank)->contributions[group->epoch % 2].step;
+    uint64_t step = group->epoch * STEPS_PER_EPOCH;
     oriel_direct_quiet();
     for (int distance = 1; distance < size; distance *= 2, step++) {
         atomic_store_explicit(mine, step, memory_order_release);
-        int partner = team->rank >= distance ? team->rank - distance : team->rank - distance + size;
-        oriel_wait_for(call, reached, &(struct goal){&oriel_board_note(team, partner)->step, step});
+        int partner =
+            group->rank >= distance ? group->rank - distance : group->rank - distance + size;
+        oriel_wait_for(call, reached,
+                       &(struct goal){&oriel_contribution_of(group, partner)->step, step});
     }
 }
 
 /* One round, so each PE needs the core once: best when PEs outnumber cores. */
-static void count_in(const struct oriel_call *call, const struct oriel_team *team) {
-    struct seat *first = seat_of(team, 0);
-    if (atomic_fetch_add(&first->arrived, 1) + 1 < (uint64_t)team->members.size) {
-        oriel_wait_for(call, reached, &(struct goal){&first->released, team->epoch});
+static void central_barrier(const struct oriel_call *call, const struct oriel_group *group) {
+    struct member_area *first = area_of(group, 0);
+    if (atomic_fetch_add(&first->arrived, 1) + 1 < (uint64_t)group->members.size) {
+        oriel_wait_for(call, reached, &(struct goal){&first->released, group->epoch});
         return;
     }
     atomic_store_explicit(&first->arrived, 0, memory_order_relaxed);
-    atomic_store_explicit(&first->released, team->epoch, memory_order_release);
+    atomic_store_explicit(&first->released, group->epoch, memory_order_release);
 }
 
-/* Each way has a sequentially consistent step, so that a meeting is also a quiet for PEs and
+/* Each way has a sequentially consistent step, so that a barrier is also a quiet for PEs and
  * threads that take no part in it. */
-void oriel_board_meet(const struct oriel_call *call, struct oriel_team *team) {
-    team->epoch++;
-    if (team->members.size == 2) {
-        greet_partner(team);
-        await_partner(call, team);
+void oriel_host_barrier(const struct oriel_call *call, struct oriel_group *group) {
+    group->epoch++;
+    if (group->members.size == 2) {
+        signal_partner(group);
+        await_partner(call, group);
     } else if (oriel_job.crowded) {
-        count_in(call, team);
+        central_barrier(call, group);
     } else {
-        disseminate(call, team);
+        dissemination_barrier(call, group);
     }
 }
 
-/* In a larger team the copy would hold up the later rounds of others, so it comes last. */
-void oriel_board_meet_copying(const struct oriel_call *call, struct oriel_team *team, void *dest,
-                              const void *source, size_t bytes) {
-    if (team->members.size != 2) {
-        oriel_board_meet(call, team);
+/* In a larger group the copy would hold up the later rounds of others, so it comes last. */
+void oriel_host_barrier_copying(const struct oriel_call *call, struct oriel_group *group,
+                                void *dest, const void *source, size_t bytes) {
+    if (group->members.size != 2) {
+        oriel_host_barrier(call, group);
         oriel_direct_copy(dest, source, bytes);
         return;
     }
-    team->epoch++;
-    greet_partner(team);
+    group->epoch++;
+    signal_partner(group);
     oriel_direct_copy(dest, source, bytes);
-    await_partner(call, team);
+    await_partner(call, group);
 }
 
-void oriel_board_announce_exit(void) {
-    if (board) atomic_store(&board->exiting, true);
+void oriel_host_announce_exit(void) {
+    if (shared) atomic_store(&shared->exiting, true);
 }
 
-bool oriel_board_exit_announced(void) {
-    return board && atomic_load_explicit(&board->exiting, memory_order_relaxed);
+bool oriel_host_exit_announced(void) {
+    return shared && atomic_load_explicit(&shared->exiting, memory_order_relaxed);
 }

@@ -1,37 +1,43 @@
-/* The board: shared memory where a host's PEs meet. Each PE has a seat for every team slot. */
+/* Barriers among host-mates, in memory that they share. With each barrier, every member can publish
+ * a small contribution for the others to read, which is all that a small collective needs. */
 #ifndef ORIEL_DIRECT_HOST_SYNC_H
 #define ORIEL_DIRECT_HOST_SYNC_H
 
-#include "core/team.h"
+#include "base/call.h"
+#include "base/group.h"
 
-enum { ORIEL_NOTE_BYTES = 4096 - 32 };
+enum { ORIEL_CONTRIBUTION_BYTES = 4096 - 32 };
 
-/* What a member brings to a meeting. Small data shares the flag's cache line. */
-struct oriel_note {
+/* Small data shares a cache line with the flag that announces it. */
+struct oriel_contribution {
     _Alignas(128) _Atomic uint64_t step;
     size_t bytes;
     struct oriel_place place; /* where the data lies if it does not fit here */
-    _Alignas(16) char data[ORIEL_NOTE_BYTES];
+    _Alignas(16) char data[ORIEL_CONTRIBUTION_BYTES];
 };
 
-/* Collective over the host. Returns whether there is a board. */
-bool oriel_board_start(const struct oriel_call *call);
-void oriel_board_stop(void);
-bool oriel_board_exists(void);
+/* `memory` is oriel_host_sync_bytes() of zeroes that all of the host's PEs map, or NULL. Stopping
+ * unmaps it. */
+size_t oriel_host_sync_bytes(void);
+void oriel_host_sync_start(void *memory);
+void oriel_host_sync_stop(void);
 
-/* This PE's note for the team's next meeting, about `bytes` of data. */
-struct oriel_note *oriel_board_next_note(const struct oriel_team *team, size_t bytes);
+/* Whether all members share that memory. The other calls take only such groups. */
+bool oriel_host_sync_serves(const struct oriel_group *group);
 
-/* Returns once every member has come. Their notes stay valid until this PE's next meeting. */
-void oriel_board_meet(const struct oriel_call *call, struct oriel_team *team);
-const struct oriel_note *oriel_board_note(const struct oriel_team *team, int rank);
+/* This PE's contribution to the group's next barrier, which is about `bytes` of data. */
+struct oriel_contribution *oriel_next_contribution(const struct oriel_group *group, size_t bytes);
 
-/* A meeting, and a copy of this PE's own that may fill the time while word of it travels. */
-void oriel_board_meet_copying(const struct oriel_call *call, struct oriel_team *team, void *dest,
-                              const void *source, size_t bytes);
+/* Returns once every member has come. Their contributions last until this PE's next barrier. */
+void oriel_host_barrier(const struct oriel_call *call, struct oriel_group *group);
+const struct oriel_contribution *oriel_contribution_of(const struct oriel_group *group, int rank);
+
+/* A barrier, and a local copy that fills the time while the other members arrive. */
+void oriel_host_barrier_copying(const struct oriel_call *call, struct oriel_group *group,
+                                void *dest, const void *source, size_t bytes);
 
 /* Tells the host's PEs that the job is about to be ended. */
-void oriel_board_announce_exit(void);
-bool oriel_board_exit_announced(void);
+void oriel_host_announce_exit(void);
+bool oriel_host_exit_announced(void);
 
 #endif

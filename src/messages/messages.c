@@ -9,6 +9,7 @@
 #include "base/settings.h"
 #include "base/wait.h"
 #include "collectives/select.h"
+#include "core/team.h"
 
 static atomic_bool started;
 static bool over_memory, over_mpi;
@@ -49,7 +50,7 @@ static void quiet(struct oriel_message_call *call) {
     }
 }
 
-bool oriel_messages_in_flight(void) {
+static bool in_flight(void) {
     for (int pe = 0; started && pe < oriel_job.npes; pe++)
         if (!oriel_outbox_finished(oriel_outbox(pe), oriel_outbox(pe)->next_ticket)) return true;
     return false;
@@ -84,7 +85,7 @@ static bool drain(const struct oriel_call *call) {
     uint64_t sent = 0, before = drained;
     for (int pe = 0; pe < oriel_job.npes; pe++) sent += oriel_outbox(pe)->next_ticket;
     quiet(&(struct oriel_message_call){.call = *call});
-    oriel_team_agree(call, oriel_world(), ORIEL_OP_SUM, &sent, 1);
+    oriel_group_agree(call, oriel_world_group(), ORIEL_OP_SUM, &sent, 1);
     drained = sent;
     return sent != before;
 }
@@ -101,7 +102,8 @@ static void stop(const struct oriel_call *call) {
 }
 
 static void start(const struct oriel_call *call) {
-    static const struct oriel_hook hook = {.stop = stop, .call = see_call, .drain = drain};
+    static const struct oriel_hook hook = {
+        .stop = stop, .call = see_call, .drain = drain, .work_in_flight = in_flight};
     oriel_outboxes_start();
     over_memory = oriel_settings.direct.value != ORIEL_OFF && oriel_over_memory_start(call);
     over_mpi = !over_memory || !oriel_job.one_host;
@@ -115,7 +117,7 @@ static void start(const struct oriel_call *call) {
 static void register_handler(struct oriel_message_call *call) {
     call->message.id = oriel_handlers_add(call->call.site, call->handler, call->state);
     if (!started) start(&call->call);
-    oriel_team_sync(&call->call, oriel_world());
+    oriel_group_sync(&call->call, oriel_world_group());
 }
 
 void oriel_message_perform(struct oriel_call *base) {

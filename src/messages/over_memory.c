@@ -5,6 +5,7 @@
 
 #include "base/job.h"
 #include "collectives/host_memory.h"
+#include "core/team.h"
 
 #include <string.h>
 #include <sys/mman.h>
@@ -41,7 +42,7 @@ bool oriel_over_memory_start(const struct oriel_call *call) {
     size_t pairs = (size_t)oriel_job.host_pes * oriel_job.host_pes;
     shared.bytes = pairs * (oriel_depth() * sizeof *shared.payloads + sizeof *shared.channels +
                             sizeof *shared.opened);
-    shared.payloads = oriel_host_memory(call, shared.bytes);
+    shared.payloads = oriel_host_memory(call, oriel_host_group(), shared.bytes);
     if (!shared.payloads) return false;
     shared.channels = (struct channel *)payloads_of(pairs, 0);
     shared.opened = (atomic_bool *)&shared.channels[pairs];

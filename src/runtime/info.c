@@ -8,6 +8,9 @@
 #include "mpi-backend/workarounds.h"
 
 #include <shmem.h>
+#include <strings.h>
+
+extern char **environ;
 
 static const char *path_of(enum oriel_segment_id id) {
     const struct oriel_segment *segment = &oriel_segments[id];
@@ -40,6 +43,18 @@ static void print_job(int windows) {
     printf("pooled windows: %d\n", windows - 1);
 }
 
+static void warn_of_unknown_settings(struct oriel_site site) {
+    for (char **variable = environ; *variable; variable++) {
+        if (strncasecmp(*variable, "ORIEL_", strlen("ORIEL_")) != 0) continue;
+        char name[64];
+        snprintf(name, sizeof name, "%.*s", (int)strcspn(*variable, "="), *variable);
+        const char *nearest = oriel_settings_nearest(name);
+        if (strcmp(name, nearest) != 0)
+            oriel_warn(site, "%s is not a setting, and has no effect; did you mean %s?", name,
+                       nearest);
+    }
+}
+
 void oriel_print_info(struct oriel_site site, int windows) {
     const struct oriel_segment *heap = &oriel_segments[ORIEL_HEAP];
     const struct oriel_segment *globals = &oriel_segments[ORIEL_GLOBALS];
@@ -47,7 +62,7 @@ void oriel_print_info(struct oriel_site site, int windows) {
                 (void *)heap->base, path_of(ORIEL_HEAP), globals->size, (void *)globals->base,
                 path_of(ORIEL_GLOBALS));
     if (oriel_job.pe != 0) return;
-    oriel_settings_warn_of_unknown(site);
+    warn_of_unknown_settings(site);
     if (!oriel_settings.version.given && !oriel_settings.info.given) return;
     printf("%s %s, OpenSHMEM %d.%d\n", SHMEM_VENDOR_STRING, ORIEL_VERSION, SHMEM_MAJOR_VERSION,
            SHMEM_MINOR_VERSION);

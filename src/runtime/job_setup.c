@@ -4,6 +4,7 @@
 #include "base/segments.h"
 #include "base/settings.h"
 #include "collectives/select.h"
+#include "core/team.h"
 #include "mpi-backend/workarounds.h"
 #include "platform/platform.h"
 
@@ -60,19 +61,19 @@ static void refuse_differences(struct oriel_site site, const struct range *facts
 
 /* Hosts that are containers on one machine compete for its cores. */
 static void count_cores(const struct oriel_call *call, bool one_machine) {
-    struct oriel_team *rivals = one_machine ? oriel_world() : oriel_host_team();
+    struct oriel_group *rivals = one_machine ? oriel_world_group() : oriel_host_group();
     uint64_t mask[ORIEL_CORE_MASK_WORDS];
     oriel_platform_cores(mask);
     int mine = 0, all = 0;
     for (int i = 0; i < ORIEL_CORE_MASK_WORDS; i++) mine += __builtin_popcountll(mask[i]);
-    oriel_team_agree(call, rivals, ORIEL_OP_OR, mask, ORIEL_CORE_MASK_WORDS);
+    oriel_group_agree(call, rivals, ORIEL_OP_OR, mask, ORIEL_CORE_MASK_WORDS);
     for (int i = 0; i < ORIEL_CORE_MASK_WORDS; i++) all += __builtin_popcountll(mask[i]);
     int share = all / rivals->members.size;
     oriel_job.crowded = share == 0;
     oriel_job.cores = share == 0 ? 1 : share < mine ? share : mine;
 }
 
-void oriel_take_census(const struct oriel_call *call) {
+void oriel_job_setup(const struct oriel_call *call) {
     refuse_wrong_size(call->site);
     const uint64_t mine[FACTS] = {
         [HEAP_SIZE] = oriel_settings.symmetric_size.value,
@@ -87,7 +88,8 @@ void oriel_take_census(const struct oriel_call *call) {
     };
     struct range facts[FACTS];
     for (int i = 0; i < FACTS; i++) facts[i] = (struct range){mine[i], ~mine[i]};
-    oriel_team_agree(call, oriel_world(), ORIEL_OP_MAX, (uint64_t *)facts, (size_t)2 * FACTS);
+    oriel_group_agree(call, oriel_world_group(), ORIEL_OP_MAX, (uint64_t *)facts,
+                      (size_t)2 * FACTS);
     oriel_programs_differ = differs(facts[PROGRAM]);
     oriel_job.threaded = facts[THREAD_LEVEL].highest == SHMEM_THREAD_MULTIPLE;
     /* One PE speaks, while the others wait in the next collective. */

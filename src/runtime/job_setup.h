@@ -6,6 +6,6 @@
 
 /* Collective. Refuses a job whose PEs disagree on a setting that they must share, notices
  * different executables, and counts the cores. */
-void oriel_take_census(const struct oriel_call *call);
+void oriel_job_setup(const struct oriel_call *call);
 
 #endif

@@ -8,10 +8,13 @@
 #include "check/check.h"
 #include "collectives/select.h"
 #include "contexts/fast_path.h"
+#include "contexts/management.h"
 #include "contexts/parcels.h"
+#include "core/team.h"
 #include "direct/host_sync.h"
 #include "mpi-backend/runtime.h"
 #include "platform/platform.h"
+#include "runtime/abort.h"
 #include "runtime/profiling.h"
 #include "runtime/startup.h"
 
@@ -54,7 +57,7 @@ static void finish_last_finalize(struct oriel_finalize_call *c) {
         oriel_submit(&c->call);
     }
     /* A PE with an unmatched shmem_init comes to this meeting from its exit. */
-    oriel_team_sync(&c->call, oriel_exit_team());
+    oriel_group_sync(&c->call, &oriel_exit_team()->group);
     stop(&c->call);
 }
 
@@ -103,6 +106,21 @@ __attribute__((destructor)) static void after_exit_handlers(void) {
     oriel_hooks_drain(&call);
     process_ending = true;
     stop(&call);
+}
+
+static void check_for_exit(void) {
+    if (oriel_host_exit_announced()) oriel_hear_global_exit();
+}
+
+/* Before anything else can fail: a routine may be called before shmem_init. */
+__attribute__((constructor(101))) static void register_fatal_handlers(void) {
+    oriel_job.pe = oriel_mpi_launch().pe;
+    oriel_fatal_handlers = (struct oriel_fatal_handlers){
+        .abort_job = oriel_runtime_abort,
+        .call_during_exit = oriel_finish_global_exit,
+        .check_for_exit = check_for_exit,
+        .source_line = oriel_check_line,
+    };
 }
 
 void oriel_watch_exit(void) {
@@ -160,7 +178,7 @@ static bool may_call_mpi(void) {
 
 void oriel_finish_global_exit(void) {
     /* PEs that are inside the library, or have a progress thread, flush their own output. */
-    oriel_board_announce_exit();
+    oriel_host_announce_exit();
     if (!oriel_job.wholly_direct && may_call_mpi()) oriel_parcels_announce_exit();
     oriel_hooks_global_exit(true);
     oriel_abort_job(exit_status);

@@ -5,6 +5,7 @@
 #include "base/settings.h"
 #include "base/wait.h"
 #include "collectives/select.h"
+#include "core/team.h"
 #include "mpi-backend/messages.h"
 #include "platform/preload.h"
 
@@ -39,9 +40,9 @@ void oriel_profiling_require(struct oriel_site site) {
 }
 
 uint64_t oriel_profiling_origin(const struct oriel_call *call, uint64_t (*clock)(void)) {
-    oriel_team_sync(call, oriel_world());
+    oriel_group_sync(call, oriel_world_group());
     uint64_t reading = clock();
-    oriel_team_agree(call, oriel_host_team(), ORIEL_OP_MIN, &reading, 1);
+    oriel_group_agree(call, oriel_host_group(), ORIEL_OP_MIN, &reading, 1);
     return reading;
 }
 

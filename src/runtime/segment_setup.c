@@ -5,6 +5,7 @@
 #include "base/settings.h"
 #include "collectives/select.h"
 #include "core/allocator.h"
+#include "core/team.h"
 #include "mpi-backend/windows.h"
 #include "mpi-backend/workarounds.h"
 #include "platform/platform.h"
@@ -48,7 +49,7 @@ static size_t choose_heap_size(const struct oriel_call *call) {
                    wanted, oriel_job.host_pes, space / MIB, fits >> 10);
     /* What was asked for is never shrunk: the host's first PE speaks for it. */
     uint64_t size = fits < wanted && !oriel_settings.symmetric_size.given ? fits : wanted;
-    oriel_team_agree(call, oriel_world(), ORIEL_OP_MIN, &size, 1);
+    oriel_group_agree(call, oriel_world_group(), ORIEL_OP_MIN, &size, 1);
     return size;
 }
 
@@ -80,7 +81,7 @@ static void allocate_heap(const struct oriel_call *call) {
         oriel_platform_copy_unchecked(heap->base + oriel_relocated.offset, oriel_relocated.base,
                                       oriel_relocated.size);
     pads = oriel_allocate((size_t)oriel_job.npes, sizeof *pads);
-    oriel_team_gather(call, oriel_world(), pads, &pad, sizeof pad);
+    oriel_group_gather(call, oriel_world_group(), pads, &pad, sizeof pad);
 }
 
 static void forget_mates(struct oriel_segment *segment) {
@@ -97,7 +98,7 @@ static void settle_mates(const struct oriel_call *call, struct oriel_segment *se
     bool complete = true;
     for (int rank = 0; rank < oriel_job.host_pes; rank++)
         complete &= segment->mates[rank] || segment->size == 0;
-    if (!oriel_team_all(call, oriel_host_team(), complete)) forget_mates(segment);
+    if (!oriel_group_all(call, oriel_host_group(), complete)) forget_mates(segment);
     segment->mapped_by_all = segment->mates && oriel_job.one_host;
 }
 
@@ -118,7 +119,7 @@ static void map_globals(const struct oriel_call *call) {
     if (oriel_job.host_pes > 1 && globals->size > 0) {
         struct oriel_share mine, *all = oriel_allocate((size_t)oriel_job.host_pes, sizeof *all);
         if (!oriel_platform_share_data(&mine)) mine = (struct oriel_share){0};
-        oriel_team_gather(call, oriel_host_team(), all, &mine, sizeof mine);
+        oriel_group_gather(call, oriel_host_group(), all, &mine, sizeof mine);
         for (int rank = 0; rank < oriel_job.host_pes; rank++)
             if (rank != oriel_job.host_rank && all[rank].process)
                 globals->mates[rank] = oriel_share_map(&all[rank], globals->size);
@@ -133,10 +134,10 @@ static int make_pool(const struct oriel_call *call) {
                       : share < 4                      ? 4
                       : share > 32                     ? 32
                                                        : (uint64_t)share;
-    oriel_team_agree(call, oriel_world(), ORIEL_OP_MIN, &wanted, 1);
+    oriel_group_agree(call, oriel_world_group(), ORIEL_OP_MIN, &wanted, 1);
     int windows = 1;
     while ((uint64_t)windows <= wanted &&
-           oriel_team_all(call, oriel_world(), oriel_mpi_duplicate_heap(windows)))
+           oriel_group_all(call, oriel_world_group(), oriel_mpi_duplicate_heap(windows)))
         windows++;
     return windows;
 }
@@ -150,7 +151,7 @@ static void describe_executable(void) {
     oriel_relocated = (struct oriel_relocated){image.relocated.base, image.relocated.size, 0};
 }
 
-int oriel_mapping_start(const struct oriel_call *call) {
+int oriel_segments_start(const struct oriel_call *call) {
     describe_executable();
     *heap = (struct oriel_segment){.size = choose_heap_size(call)};
     oriel_relocated.offset = oriel_round_up(heap->size, 64) + (uintptr_t)oriel_relocated.base % 64;
@@ -166,7 +167,7 @@ int oriel_mapping_start(const struct oriel_call *call) {
     return heap->mapped_by_all || lone ? 1 : make_pool(call);
 }
 
-void oriel_mapping_stop(void) {
+void oriel_segments_stop(void) {
     oriel_mpi_free_windows();
     forget_mates(heap);
     forget_mates(globals);

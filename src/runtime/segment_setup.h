@@ -5,7 +5,7 @@
 #include "base/call.h"
 
 /* Collective. Returns the windows that contexts may use: the heap's and its duplicates. */
-int oriel_mapping_start(const struct oriel_call *call);
-void oriel_mapping_stop(void);
+int oriel_segments_start(const struct oriel_call *call);
+void oriel_segments_stop(void);
 
 #endif

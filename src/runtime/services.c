@@ -5,7 +5,9 @@
 #include "base/wait.h"
 #include "check/check.h"
 #include "contexts/fast_path.h"
+#include "contexts/management.h"
 #include "contexts/route.h"
+#include "core/team.h"
 #include "mpi-backend/runtime.h"
 #include "platform/preload.h"
 #include "runtime/lifecycle.h"
@@ -25,7 +27,7 @@ static const struct oriel_services services = {
     .call_continue = oriel_call_continue,
     .progress = oriel_progress,
     .watch = oriel_watch_enrol,
-    .adopt_thread = oriel_check_adopt_thread,
+    .adopt_thread = oriel_hooks_adopt_thread,
     .mpi_acquire = oriel_start_mpi_for_user,
     .mpi_release = mpi_release,
     .mpi_released = oriel_mpi_user_finalized,
@@ -36,7 +38,7 @@ static const struct oriel_services services = {
     .fail_not_running = oriel_fail_not_running,
     .allocate = oriel_allocate,
     .require_symmetric = oriel_require_symmetric,
-    .world = oriel_world,
+    .world = oriel_world_group,
     .context_create = oriel_context_create,
     .route_order = oriel_route_order,
     .fast_path_update = oriel_fast_path_update,

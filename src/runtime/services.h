@@ -36,8 +36,8 @@ struct oriel_services {
     struct oriel_place (*require_symmetric)(struct oriel_site site, const char *argument,
                                             const void *address, size_t bytes,
                                             enum oriel_access access);
-    struct oriel_team *(*world)(void);
-    struct oriel_context *(*context_create)(struct oriel_site site, struct oriel_team *team,
+    struct oriel_group *(*world)(void);
+    struct oriel_context *(*context_create)(struct oriel_site site, struct oriel_group *group,
                                             long options);
     void (*route_order)(struct oriel_call *call);
     void (*fast_path_update)(void);

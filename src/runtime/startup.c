@@ -5,13 +5,16 @@
 #include "base/progress.h"
 #include "base/segments.h"
 #include "base/settings.h"
+#include "collectives/host_memory.h"
 #include "collectives/select.h"
 #include "contexts/batch.h"
 #include "contexts/inbox.h"
+#include "contexts/management.h"
 #include "contexts/parcels.h"
 #include "contexts/pulse.h"
 #include "contexts/staging.h"
 #include "core/heap.h"
+#include "core/team.h"
 #include "direct/host_sync.h"
 #include "mpi-backend/runtime.h"
 #include "platform/platform.h"
@@ -82,21 +85,22 @@ static void start_progress(const struct oriel_call *call) {
     if (forced && !runs && oriel_job.pe == 0)
         oriel_warn(call->site, "ORIEL_PROGRESS=on has no effect: MPI gives no MPI_THREAD_MULTIPLE");
     /* This also keeps every PE until all are ready. */
-    oriel_job.served = oriel_team_all(call, oriel_world(), runs && !oriel_job.wholly_direct);
+    oriel_job.served = oriel_group_all(call, oriel_world_group(), runs && !oriel_job.wholly_direct);
     oriel_pulse_start();
 }
 
 void oriel_start(const struct oriel_call *call, int thread_level) {
     start_mpi(call, thread_level);
     oriel_teams_start();
-    oriel_take_census(call);
-    int windows = oriel_mapping_start(call);
-    if (oriel_segments[ORIEL_HEAP].mates) oriel_board_start(call);
+    oriel_job_setup(call);
+    int windows = oriel_segments_start(call);
+    if (oriel_segments[ORIEL_HEAP].mates)
+        oriel_host_sync_start(oriel_host_memory(call, oriel_host_group(), oriel_host_sync_bytes()));
     oriel_job.wholly_direct =
         oriel_segments[ORIEL_HEAP].mapped_by_all && oriel_segments[ORIEL_GLOBALS].mapped_by_all;
-    oriel_teams_seat();
+    oriel_teams_use_shared_memory();
     oriel_heap_start();
-    oriel_contexts_start(windows);
+    oriel_contexts_start(oriel_world_group(), windows);
     start_progress(call);
     oriel_print_info(call->site, windows);
 }
@@ -111,8 +115,8 @@ void oriel_stop(const struct oriel_call *call) {
     oriel_parcels_stop();
     oriel_staging_reset();
     oriel_heap_stop();
-    oriel_mapping_stop();
-    oriel_board_stop();
+    oriel_segments_stop();
+    oriel_host_sync_stop();
     oriel_teams_stop();
     oriel_mpi_disconnect();
     free(oriel_job.host_members);

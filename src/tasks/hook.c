@@ -35,10 +35,12 @@ static bool needs_comm_worker(const struct oriel_call *call) {
     if (oriel_runtime.offload) return true;
     if (oriel_core->job->mpi_thread_level == SHMEM_THREAD_MULTIPLE) return false;
     switch (call->kind) {
-    case ORIEL_CALL_COLLECTIVE: return !((const struct oriel_collective *)call)->team->on_board;
-    case ORIEL_CALL_TEAM: return !((const struct oriel_team_call *)call)->team->on_board;
+    case ORIEL_CALL_COLLECTIVE:
+        return !((const struct oriel_collective *)call)->group->in_shared_memory;
+    case ORIEL_CALL_TEAM:
+        return !((const struct oriel_team_call *)call)->team->group.in_shared_memory;
     case ORIEL_CALL_HEAP:
-    case ORIEL_CALL_FINALIZE: return !oriel_core->world()->on_board;
+    case ORIEL_CALL_FINALIZE: return !oriel_core->world()->in_shared_memory;
     default: return false;
     }
 }
@@ -77,7 +79,7 @@ static void check_last_finalize(const struct oriel_fiber *fiber, struct oriel_si
 static bool joins_tasks(const struct oriel_call *call) {
     if (call->kind != ORIEL_CALL_COLLECTIVE) return call->kind == ORIEL_CALL_FINALIZE;
     const struct oriel_collective *collective = (const struct oriel_collective *)call;
-    return collective->op == ORIEL_BARRIER && collective->team == oriel_core->world();
+    return collective->op == ORIEL_BARRIER && collective->group == oriel_core->world();
 }
 
 static void on_call(struct oriel_call *call) {

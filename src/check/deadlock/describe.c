@@ -66,9 +66,9 @@ void oriel_posting_add_wait(struct oriel_posting *posting, const struct oriel_ca
     const struct oriel_team *team = oriel_meeting_awaited(call);
     if (team) {
         wait->kind = ORIEL_AWAITS_TEAM;
-        wait->members = team->members;
+        wait->members = team->group.members;
         wait->members.table = NULL;
-        wait->tag = team->tag;
+        wait->tag = team->group.tag;
         print_owned(text, " on ", oriel_team_name(team));
     } else if (call->kind == ORIEL_CALL_LOCK) {
         wait->kind = ORIEL_AWAITS_LOCK;

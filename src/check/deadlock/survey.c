@@ -5,7 +5,7 @@
 #include "base/job.h"
 #include "check/deadlock/postings.h"
 #include "collectives/host_memory.h"
-#include "messages/messages.h"
+#include "core/team.h"
 #include "platform/inspect.h"
 
 #include <stdlib.h>
@@ -87,7 +87,7 @@ bool oriel_deadlock_start(const struct oriel_call *call, bool program_uses_mpi) 
         if (is_new || serves_mpi) adopt(threads[i].id, false);
     }
     free(threads);
-    board = oriel_host_memory(call, board_bytes());
+    board = oriel_host_memory(call, oriel_host_group(), board_bytes());
     return board && (count || oriel_job.thread_level == SHMEM_THREAD_SINGLE);
 }
 
@@ -145,7 +145,7 @@ static void post(void) {
 
 static void survey(const struct oriel_wait *wait, uint64_t now) {
     uint64_t until = now;
-    bool stuck = now - surveyed_ns < LONGEST_GAP_NS && !oriel_messages_in_flight();
+    bool stuck = now - surveyed_ns < LONGEST_GAP_NS && !oriel_hooks_work_in_flight();
     for (size_t i = 0; i < waiter_count; i++) {
         stuck &= oriel_posting_applies(waiters[i].wait->call);
         if (waiters[i].polled_ns < until) until = waiters[i].polled_ns;

@@ -5,6 +5,7 @@
 #include "check/lines.h"
 #include "collectives/host_memory.h"
 #include "collectives/select.h"
+#include "core/team.h"
 #include "platform/platform.h"
 
 #include <sched.h>
@@ -65,7 +66,7 @@ static size_t all_cell_bytes(void) {
 bool oriel_history_start(const struct oriel_call *call) {
     size_t pes = oriel_job.npes;
     uint64_t sizes[] = {oriel_segments[ORIEL_HEAP].size, oriel_segments[ORIEL_GLOBALS].size};
-    oriel_team_agree(call, oriel_world(), ORIEL_OP_MAX, sizes, 2);
+    oriel_group_agree(call, oriel_world_group(), ORIEL_OP_MAX, sizes, 2);
     cell_bytes[ORIEL_HEAP] = section(sizes[0]);
     cell_bytes[ORIEL_GLOBALS] = section(sizes[1]);
     record_bytes = sizeof(struct oriel_record) + pes * sizeof(oriel_time);
@@ -77,7 +78,7 @@ bool oriel_history_start(const struct oriel_call *call) {
     size_t sites_at = slots_at + section(slot_count * sizeof *slots);
     size_t cells_at = sites_at + SITE_BYTES;
     mapped_bytes = cells_at + all_cell_bytes();
-    char *memory = oriel_host_memory(call, mapped_bytes);
+    char *memory = oriel_host_memory(call, oriel_host_group(), mapped_bytes);
     if (!memory) return false;
 
     oriel_history = (void *)memory;
@@ -96,7 +97,7 @@ bool oriel_history_start(const struct oriel_call *call) {
         oriel_history->site_bytes = 2 * sizeof(struct shared_site); /* site 0 has empty names */
         oriel_history_settle();
     }
-    oriel_team_sync(call, oriel_world());
+    oriel_group_sync(call, oriel_world_group());
     return true;
 }
 

@@ -1,5 +1,6 @@
 /* What collectives, heap calls and team calls read, write and order. */
 #include "check/races/races.h"
+#include "core/team.h"
 
 #include "check/arguments.h"
 #include "check/races/calls.h"
@@ -25,7 +26,7 @@ static bool quiets(const struct oriel_call *call) {
 static bool is_world_sync(const struct oriel_call *call) {
     const struct oriel_collective *collective = as_collective(call);
     if (!collective) return call->kind != ORIEL_CALL_TEAM;
-    return collective->team == oriel_world() &&
+    return oriel_team_with(collective->group) == oriel_world() &&
            (collective->op == ORIEL_SYNC || collective->op == ORIEL_BARRIER);
 }
 
@@ -75,7 +76,7 @@ static bool waits_for(const struct oriel_collective *collective, int member) {
     if (!collective) return true;
     if (collective->op == ORIEL_BROADCAST) return member == collective->root;
     if (collective->op == ORIEL_INSCAN || collective->op == ORIEL_EXSCAN)
-        return member < collective->team->rank;
+        return member < collective->group->rank;
     return true;
 }
 
@@ -86,7 +87,7 @@ void oriel_races_meet(const struct oriel_call *call, const struct oriel_team *te
     oriel_history_lock();
     if (collective && collective->op != ORIEL_SYNC && collective->op != ORIEL_BARRIER)
         touch_buffers(collective, collected);
-    for (int member = 0; member < team->members.size; member++)
+    for (int member = 0; member < team->group.members.size; member++)
         if (waits_for(collective, member))
             oriel_order_join((const void *)((const char *)clocks + member * stride));
     oriel_history_unlock();

@@ -1,6 +1,7 @@
 #include "check/races/order.h"
 
 #include "base/errors.h"
+#include "core/team.h"
 
 #include <stdlib.h>
 
@@ -91,7 +92,7 @@ static void join_stream(const struct oriel_operation *operation, struct oriel_re
     }
     record->fenced_at = stream->fenced_at;
     record->behind_fence = stream->behind_fence;
-    record->shared_domain = operation->context->team->root != oriel_world();
+    record->shared_domain = operation->context->group->shared_domain;
     if (operation->complete) return;
     record->previous = stream->last;
     stream->last = id;
@@ -241,7 +242,7 @@ void oriel_order_quiet(const struct oriel_context *context, int pe) {
 
 const struct oriel_context *oriel_order_busy_context(const struct oriel_team *team) {
     for (const struct context_state *state = all_states; state; state = state->next)
-        if (state->busy_count && state->context->team == team) return state->context;
+        if (state->busy_count && state->context->group == &team->group) return state->context;
     return NULL;
 }
 

@@ -1,0 +1,10 @@
+/* The monotonic clock, in nanoseconds. */
+#ifndef ORIEL_BASE_CLOCK_H
+#define ORIEL_BASE_CLOCK_H
+
+#include <stdint.h>
+
+uint64_t oriel_now_ns(void);
+void oriel_sleep_ns(uint64_t duration);
+
+#endif
