@@ -34,7 +34,7 @@ ORIEL_INLINE bool oriel_fast_in(const struct oriel_segment *segment, const void 
                                 size_t bytes, int pe, char **mapped) {
     size_t offset = (uintptr_t)address - (uintptr_t)segment->base;
     if (offset >= segment->size || bytes > segment->size - offset) return false;
-    *mapped = segment->mates[(unsigned)pe] + offset;
+    *mapped = segment->reach[(unsigned)pe] + offset;
     return true;
 }
 
@@ -54,7 +54,7 @@ ORIEL_INLINE bool oriel_fast_address(shmem_ctx_t ctx, const void *address, size_
                        : offset < heap->size && bytes <= heap->size - offset;
     if (__builtin_expect(!in_heap, false))
         return oriel_fast_in(&oriel_segments[ORIEL_GLOBALS], address, bytes, pe, mapped);
-    *mapped = heap->mates[(unsigned)pe] + offset;
+    *mapped = heap->reach[(unsigned)pe] + offset;
     return true;
 }
 

@@ -32,7 +32,7 @@ void oriel_route_atomic(struct oriel_call *call) {
     struct oriel_atomic *atomic = (struct oriel_atomic *)call;
     struct oriel_place place = atomic->target.place;
     /* CPU atomics and MPI's lose each other's updates, so a segment uses one kind throughout. */
-    if (!oriel_segments[place.segment].mapped_by_all) {
+    if (!oriel_segments[place.segment].cpu_atomics) {
         oriel_remote_atomic(atomic);
         return;
     }
@@ -44,7 +44,7 @@ void oriel_route_atomic(struct oriel_call *call) {
 
 /* A put to a mapped PE is a store, so NOSTORE can skip the fence only where there are none. */
 static void publish_stores(const struct oriel_context *context) {
-    if (!(context->options & SHMEM_CTX_NOSTORE) || oriel_segments[ORIEL_HEAP].mates)
+    if (!(context->options & SHMEM_CTX_NOSTORE) || oriel_segments[ORIEL_HEAP].reach)
         oriel_direct_quiet();
 }
 

@@ -15,8 +15,11 @@ static inline size_t oriel_heap_alignment(size_t heap_bytes) {
 struct oriel_segment {
     char *base;
     size_t size;
-    char **mates;       /* by host rank, or NULL if host-mates' copies are not mapped */
-    bool mapped_by_all; /* so atomics use the CPU */
+    /* The reach table: by PE, where this process maps that PE's copy, or NULL. The table itself is
+     * NULL if no copy is mapped, not even this PE's own. */
+    char **reach;
+    bool mapped_by_all; /* every PE maps every copy, so the segment needs no MPI operation */
+    bool cpu_atomics;   /* the owner's host does its atomics with the CPU; otherwise MPI does */
 };
 
 /* Indexed by enum oriel_segment_id. */
@@ -50,9 +53,7 @@ static inline struct oriel_place oriel_require_symmetric(struct oriel_site site,
 static inline char *oriel_mapped(struct oriel_place place, int pe) {
     const struct oriel_segment *segment = &oriel_segments[place.segment];
     if (place.segment == ORIEL_CONSTANTS) return segment->base + place.offset;
-    if (!segment->mates) return NULL;
-    int rank = oriel_job.one_host ? pe : oriel_host_rank_of(pe);
-    return rank < 0 ? NULL : segment->mates[rank] + place.offset;
+    return segment->reach && segment->reach[pe] ? segment->reach[pe] + place.offset : NULL;
 }
 
 /* Relocated constants have their place behind the heap. */

@@ -18,7 +18,7 @@ void oriel_group_sync(const struct oriel_call *call, struct oriel_group *group) 
 
 void oriel_group_collective(struct oriel_collective *c) {
     if (c->count == 0 && c->op != ORIEL_COLLECT) return;
-    if (c->group->in_shared_memory && oriel_segments[ORIEL_GLOBALS].mates)
+    if (c->group->in_shared_memory && oriel_segments[ORIEL_GLOBALS].reach)
         oriel_host_collective(c);
     else
         oriel_network_collective(c);

@@ -69,7 +69,7 @@ void oriel_teams_start(void) {
 void oriel_teams_use_shared_memory(void) {
     struct oriel_pe_set self = {.start = oriel_job.pe, .stride = 1, .size = 1};
     define(ORIEL_SHARED_ID, SHMEM_TEAM_SHARED,
-           oriel_segments[ORIEL_HEAP].mates ? oriel_host_group()->members : self);
+           oriel_segments[ORIEL_HEAP].reach ? oriel_host_group()->members : self);
     for (int id = 0; id < ORIEL_FIRST_TEAM_ID; id++)
         predefined[id].group.in_shared_memory = oriel_host_sync_serves(&predefined[id].group);
 }

@@ -15,7 +15,7 @@ extern char **environ;
 static const char *path_of(enum oriel_segment_id id) {
     const struct oriel_segment *segment = &oriel_segments[id];
     if (segment->mapped_by_all) return "direct";
-    return segment->mates && oriel_job.host_pes > 1 ? "MPI, with direct puts and gets on a host"
+    return segment->reach && oriel_job.host_pes > 1 ? "MPI, with direct puts and gets on a host"
                                                     : "MPI";
 }
 

@@ -84,48 +84,50 @@ static void allocate_heap(const struct oriel_call *call) {
     oriel_group_gather(call, oriel_world_group(), pads, &pad, sizeof pad);
 }
 
-static void forget_mates(struct oriel_segment *segment) {
-    for (int rank = 0; segment == globals && globals->mates && rank < oriel_job.host_pes; rank++)
-        if (rank != oriel_job.host_rank && globals->mates[rank] && globals->size > 0)
-            munmap(globals->mates[rank], globals->size);
-    free((void *)segment->mates);
-    segment->mates = NULL;
+static void clear_reach(struct oriel_segment *segment) {
+    for (int pe = 0; segment == globals && globals->reach && pe < oriel_job.npes; pe++)
+        if (pe != oriel_job.pe && globals->reach[pe] && globals->size > 0)
+            munmap(globals->reach[pe], globals->size);
+    free((void *)segment->reach);
+    segment->reach = NULL;
 }
 
 /* Keeps the table only if every PE of the host has filled its own. */
-static void settle_mates(const struct oriel_call *call, struct oriel_segment *segment) {
-    segment->mates[oriel_job.host_rank] = segment->base;
+static void settle_reach(const struct oriel_call *call, struct oriel_segment *segment) {
+    segment->reach[oriel_job.pe] = segment->base;
     bool complete = true;
     for (int rank = 0; rank < oriel_job.host_pes; rank++)
-        complete &= segment->mates[rank] || segment->size == 0;
-    if (!oriel_group_all(call, oriel_host_group(), complete)) forget_mates(segment);
-    segment->mapped_by_all = segment->mates && oriel_job.one_host;
+        complete &= segment->reach[oriel_job.host_members[rank]] || segment->size == 0;
+    if (!oriel_group_all(call, oriel_host_group(), complete)) clear_reach(segment);
+    segment->mapped_by_all = segment->reach && oriel_job.one_host;
+    segment->cpu_atomics = segment->mapped_by_all;
 }
 
 static void map_heaps(const struct oriel_call *call) {
-    heap->mates = oriel_allocate((size_t)oriel_job.host_pes, sizeof(char *));
+    heap->reach = oriel_allocate((size_t)oriel_job.npes, sizeof(char *));
     for (int rank = 0; rank < oriel_job.host_pes; rank++) {
         if (rank == oriel_job.host_rank) continue;
         int pe = oriel_job.host_members[rank];
         char *window = oriel_mpi_heap_address(pe);
         if (!window) break;
-        heap->mates[rank] = window + pads[pe];
+        heap->reach[pe] = window + pads[pe];
     }
-    settle_mates(call, heap);
+    settle_reach(call, heap);
 }
 
 static void map_globals(const struct oriel_call *call) {
-    globals->mates = oriel_allocate((size_t)oriel_job.host_pes, sizeof(char *));
+    globals->reach = oriel_allocate((size_t)oriel_job.npes, sizeof(char *));
     if (oriel_job.host_pes > 1 && globals->size > 0) {
         struct oriel_share mine, *all = oriel_allocate((size_t)oriel_job.host_pes, sizeof *all);
         if (!oriel_platform_share_data(&mine)) mine = (struct oriel_share){0};
         oriel_group_gather(call, oriel_host_group(), all, &mine, sizeof mine);
         for (int rank = 0; rank < oriel_job.host_pes; rank++)
             if (rank != oriel_job.host_rank && all[rank].process)
-                globals->mates[rank] = oriel_share_map(&all[rank], globals->size);
+                globals->reach[oriel_job.host_members[rank]] =
+                    oriel_share_map(&all[rank], globals->size);
         free(all);
     }
-    settle_mates(call, globals);
+    settle_reach(call, globals);
 }
 
 static int make_pool(const struct oriel_call *call) {
@@ -146,8 +148,10 @@ static void describe_executable(void) {
     struct oriel_image image = {0};
     if (!oriel_programs_differ) image = oriel_platform_image();
     *globals = (struct oriel_segment){.base = image.data.base, .size = image.data.size};
-    oriel_segments[ORIEL_CONSTANTS] = (struct oriel_segment){
-        .base = image.constants.base, .size = image.constants.size, .mapped_by_all = true};
+    oriel_segments[ORIEL_CONSTANTS] = (struct oriel_segment){.base = image.constants.base,
+                                                             .size = image.constants.size,
+                                                             .mapped_by_all = true,
+                                                             .cpu_atomics = true};
     oriel_relocated = (struct oriel_relocated){image.relocated.base, image.relocated.size, 0};
 }
 
@@ -158,7 +162,7 @@ int oriel_segments_start(const struct oriel_call *call) {
     allocate_heap(call);
     if (wants_direct()) map_heaps(call);
     bool lone = oriel_workaround_on(ORIEL_WORKAROUND_LONE_PE);
-    if (heap->mates || lone) map_globals(call);
+    if (heap->reach || lone) map_globals(call);
 
     if (!heap->mapped_by_all && !oriel_mpi_open_heap(pads)) fail_for_window(call, "the heap");
     if (!globals->mapped_by_all && globals->size > 0 &&
@@ -169,8 +173,8 @@ int oriel_segments_start(const struct oriel_call *call) {
 
 void oriel_segments_stop(void) {
     oriel_mpi_free_windows();
-    forget_mates(heap);
-    forget_mates(globals);
+    clear_reach(heap);
+    clear_reach(globals);
     free(pads);
     memset(oriel_segments, 0, sizeof oriel_segments);
 }

@@ -94,7 +94,7 @@ void oriel_start(const struct oriel_call *call, int thread_level) {
     oriel_teams_start();
     oriel_job_setup(call);
     int windows = oriel_segments_start(call);
-    if (oriel_segments[ORIEL_HEAP].mates)
+    if (oriel_segments[ORIEL_HEAP].reach)
         oriel_host_sync_start(oriel_host_memory(call, oriel_host_group(), oriel_host_sync_bytes()));
     oriel_job.wholly_direct =
         oriel_segments[ORIEL_HEAP].mapped_by_all && oriel_segments[ORIEL_GLOBALS].mapped_by_all;

@@ -24,9 +24,9 @@ static bool locate(const void *address, int *pe, struct oriel_place *place) {
         const struct oriel_segment *segment = &oriel_segments[place->segment];
         *pe = oriel_job.pe;
         if (within(address, segment->base, segment->size, &place->offset)) return true;
-        if (!mates_covered || !segment->mates) continue;
+        if (!mates_covered || !segment->reach) continue;
         for (*pe = 0; *pe < oriel_job.npes; ++*pe)
-            if (within(address, segment->mates[*pe], segment->size, &place->offset)) return true;
+            if (within(address, segment->reach[*pe], segment->size, &place->offset)) return true;
     }
     return false;
 }
@@ -108,8 +108,8 @@ static void cover_mates(struct oriel_watch *watch) {
     const char *lowest = NULL, *highest = NULL;
     for (int id = ORIEL_HEAP; id <= ORIEL_GLOBALS; id++) {
         const struct oriel_segment *segment = &oriel_segments[id];
-        for (int pe = 0; segment->mates && pe < oriel_job.npes; pe++) {
-            const char *base = segment->mates[pe];
+        for (int pe = 0; segment->reach && pe < oriel_job.npes; pe++) {
+            const char *base = segment->reach[pe];
             if (!lowest || base < lowest) lowest = base;
             if (base + segment->size > highest) highest = base + segment->size;
         }
