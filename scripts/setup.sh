@@ -118,6 +118,7 @@ need_build_tools() {
     need cmake cmake
     need_mpi
     want_library boost_context libboost-context-dev
+    have "${CXX:-c++}" || optional+=(g++)
 }
 
 # Runs a command, and shows its output only if it fails.

@@ -12,14 +12,14 @@ OVERFLOW = "a task overflowed its stack: raise ORIEL_TASK_STACK"
 KERNEL = tuple(map(int, re.findall(r"\d+", os.uname().release)[:2]))
 
 
-def run(oriel, name, limits, *args, **env):
+def run(oriel, name, limits, *args, pes=1, **env):
     if resource.getrlimit(resource.RLIMIT_STACK)[1] != resource.RLIM_INFINITY:
         pytest.skip("the hard limit on stacks is finite")
     if " -v " in limits and oriel.sanitize:
         pytest.skip("sanitizers do not run under ulimit -v")
     program = oriel.compile(f"ctest/tasks/programs/{name}", "-fno-stack-clash-protection")
     shell = ("-c", f'ulimit {limits} && exec "$@"', "bash")
-    return oriel.run("bash", *shell, program, *args, pes=1, env={"ORIEL_WORKERS": "1", **env})
+    return oriel.run("bash", *shell, program, *args, pes=pes, env={"ORIEL_WORKERS": "1", **env})
 
 
 @pytest.mark.parametrize(
@@ -64,3 +64,18 @@ def test_too_many_stacks_for_the_address_space_limit_get_a_message(oriel):
     result = run(oriel, "large_frame.c", "-s 8192 -v 4000000", 6000, 100)
     assert result.status != 0
     assert re.search("cannot map a task's stack .* ulimit -v", result.stderr), result
+
+
+@pytest.mark.parametrize(
+    ("limits", "kib"),
+    [("-s 8192", 8000), ("-s unlimited", 20000), ("-s unlimited -v 4000000", 8000)],
+)
+@pytest.mark.parametrize("direct", ["on", "off"])
+def test_a_handler_on_the_progress_thread_has_room(oriel, limits, kib, direct):
+    run(oriel, "large_handler_frame.c", limits, "computing", kib, pes=2, ORIEL_DIRECT=direct).ok()
+
+
+def test_a_handler_that_overflows_on_a_worker_is_caught(oriel):
+    result = run(oriel, "large_handler_frame.c", "-s 8192", "waiting", 2000, ORIEL_PROGRESS="off")
+    assert result.status != 0
+    assert OVERFLOW in result.stderr

@@ -1,6 +1,7 @@
 """The task runtime, in each way of communicating."""
 
 import json
+import os
 import re
 
 import pytest
@@ -266,3 +267,12 @@ def test_a_long_stall_gets_a_warning(oriel):
 def test_a_thread_that_waits_for_the_busy_main_program_gets_a_warning(oriel):
     result = misuse(oriel, "thread-waits", ORIEL_WORKERS="1").ok()
     assert re.search("shmemx_future_wait: .*raise ORIEL_WORKERS", result.stderr), result
+
+
+@pytest.mark.sanitize
+@pytest.mark.tsan
+@pytest.mark.parametrize("order", ["task-first", "wait-first"])
+def test_a_pe_with_one_core_runs_the_task_that_a_thread_waits_for(oriel, path, order):
+    joined = program(oriel, "joined_thread.c")
+    on_one_core = ("taskset", "-c", min(os.sched_getaffinity(0)))
+    oriel.run(*on_one_core, joined, order, path=path, timeout=20).ok()

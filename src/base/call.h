@@ -6,6 +6,7 @@
 
 #include "base/types.h"
 
+#include <pthread.h>
 #include <stdbool.h>
 
 struct oriel_context;
@@ -36,9 +37,12 @@ enum oriel_call_kind {
 
 struct oriel_call {
     enum oriel_call_kind kind;
-    unsigned next_hook;
+    uint16_t next_hook;
+    bool by_handler; /* of an active message; this, `thread` and `task` are set only for hooks */
     struct oriel_site site;
     void (*perform)(struct oriel_call *call); /* does the work, past all hooks */
+    pthread_t thread;
+    const void *task; /* NULL unless a task, or the main program among tasks, made it */
 };
 
 enum oriel_mode { ORIEL_BLOCKING, ORIEL_NONBLOCKING };
@@ -233,5 +237,56 @@ struct oriel_finalize_call {
     bool repeated; /* by the library, for work that handlers made during the round before */
     bool last;
 };
+
+/* False for a size of 0 or a free of NULL, which do nothing and wait for nobody. */
+static inline bool oriel_heap_call_is_collective(const struct oriel_heap_call *call) {
+    return call->block || call->size;
+}
+
+/* The operations that a call completes. */
+struct oriel_quiet_set {
+    const struct oriel_context *context; /* those of this context, unless it is NULL */
+    const int *pes;                      /* if not NULL, only those to these PEs of its team */
+    size_t pe_count;
+    const struct oriel_team *team; /* those of all this team's contexts, unless it is NULL */
+    bool all_contexts;
+};
+
+static inline struct oriel_quiet_set oriel_call_quiets(const struct oriel_call *call,
+                                                       const struct oriel_context *ctx_default) {
+    const struct oriel_order *order = (const void *)call;
+    const struct oriel_context_call *on_context = (const void *)call;
+    const struct oriel_team_call *on_team = (const void *)call;
+    struct oriel_quiet_set set = {0};
+    switch (call->kind) {
+    case ORIEL_CALL_ORDER:
+        if (order->op != ORIEL_FENCE)
+            set = (struct oriel_quiet_set){
+                .context = order->context, .pes = order->pes, .pe_count = order->pe_count};
+        break;
+    case ORIEL_CALL_CONTEXT:
+        if (on_context->op == ORIEL_CONTEXT_DESTROY) set.context = on_context->context;
+        break;
+    case ORIEL_CALL_TEAM:
+        if (on_team->op == ORIEL_TEAM_DESTROY) set.team = on_team->team;
+        break;
+    case ORIEL_CALL_LOCK:
+        if (((const struct oriel_lock_call *)call)->op == ORIEL_LOCK_CLEAR)
+            set.context = ctx_default;
+        break;
+    case ORIEL_CALL_COLLECTIVE:
+        if (((const struct oriel_collective *)call)->op == ORIEL_BARRIER) set.context = ctx_default;
+        break;
+    case ORIEL_CALL_HEAP:
+        if (oriel_heap_call_is_collective((const void *)call)) set.context = ctx_default;
+        break;
+    case ORIEL_CALL_FINALIZE:
+        set.context = ctx_default;
+        set.all_contexts = ((const struct oriel_finalize_call *)call)->last;
+        break;
+    default: break;
+    }
+    return set;
+}
 
 #endif

@@ -3,15 +3,19 @@
 #include "base/progress.h"
 
 const struct oriel_hook *_Atomic oriel_hooks[ORIEL_HOOK_SLOTS];
-_Atomic bool oriel_hooked;
+_Atomic bool oriel_hooked, oriel_hooks_call_concurrently;
 
 void oriel_hook_attach(enum oriel_hook_slot slot, const struct oriel_hook *hook) {
     if (hook->run_poller) oriel_progress_run_through(hook->run_poller);
+    if (hook->calls_concurrently) oriel_hooks_call_concurrently = true;
     oriel_hooks[slot] = hook;
     oriel_hooked = true;
 }
 
-const struct oriel_hook *oriel_hook_in_force(unsigned slot) {
+bool oriel_hook_is_attached(enum oriel_hook_slot slot) { return oriel_hooks[slot]; }
+
+/* Tasks stand aside inside a poller, which must not switch stacks. */
+static const struct oriel_hook *active_hook(unsigned slot) {
     if (slot == ORIEL_HOOK_TASKS && oriel_hooks[slot] && oriel_in_poller()) return NULL;
     return oriel_hooks[slot];
 }
@@ -29,15 +33,47 @@ void oriel_hooks_global_exit(bool called_here) {
 }
 
 void oriel_call_continue(struct oriel_call *call) {
-    if (call->next_hook == 0) call->site = oriel_program_site(call->site);
+    if (call->next_hook == 0) {
+        call->site = oriel_program_site(call->site);
+        call->by_handler = oriel_in_poller();
+        call->thread = pthread_self();
+    }
     while (call->next_hook < ORIEL_HOOK_SLOTS) {
-        const struct oriel_hook *hook = oriel_hook_in_force(call->next_hook++);
+        const struct oriel_hook *hook = active_hook(call->next_hook++);
         if (hook && hook->call) {
             hook->call(call);
             return;
         }
     }
     call->perform(call);
+}
+
+void oriel_submit_to_checker(struct oriel_call *call) {
+    call->next_hook = ORIEL_HOOK_CHECK;
+    call->thread = pthread_self();
+    oriel_call_continue(call);
+}
+
+bool oriel_hooks_pause(struct oriel_wait *wait) {
+    for (int slot = 0; slot < ORIEL_HOOK_SLOTS; slot++) {
+        const struct oriel_hook *hook = active_hook(slot);
+        if (hook && hook->pause && hook->pause(wait)) return true;
+    }
+    return false;
+}
+
+void oriel_hooks_resume(struct oriel_wait *wait) {
+    for (int slot = 0; slot < ORIEL_HOOK_SLOTS; slot++) {
+        const struct oriel_hook *hook = active_hook(slot);
+        if (hook && hook->resume) hook->resume(wait);
+    }
+}
+
+void oriel_hooks_polled(const struct oriel_call *call) {
+    for (int slot = 0; slot < ORIEL_HOOK_SLOTS; slot++) {
+        const struct oriel_hook *hook = active_hook(slot);
+        if (hook && hook->polled) hook->polled(call);
+    }
 }
 
 int oriel_hooks_thread_level(void) {
@@ -74,7 +110,7 @@ bool oriel_hooks_see_every_call(void) {
 }
 
 bool oriel_hooks_can_suspend(void) {
-    const struct oriel_hook *tasks = oriel_hook_in_force(ORIEL_HOOK_TASKS);
+    const struct oriel_hook *tasks = active_hook(ORIEL_HOOK_TASKS);
     return tasks && tasks->can_suspend && tasks->can_suspend();
 }
 

@@ -18,6 +18,8 @@ enum oriel_hook_slot {
 
 /* Any function may be NULL. */
 struct oriel_hook {
+    /* The module makes calls on threads of its own choice, whatever the thread level. */
+    bool calls_concurrently;
     /* Before MPI starts, with the settings read: the thread level that the hook wants of MPI. */
     int (*thread_level)(void);
     /* Collective: at the end of start-up (last slot first), and after the last finalize's barrier
@@ -58,18 +60,25 @@ struct oriel_hook {
 };
 
 extern const struct oriel_hook *_Atomic oriel_hooks[ORIEL_HOOK_SLOTS];
+
+/* Whether any attached hook has calls_concurrently. */
+extern _Atomic bool oriel_hooks_call_concurrently;
 extern __attribute__((visibility("hidden"))) _Atomic bool oriel_hooked;
 
 /* A hook that is attached after start-up gets no `start` for this initialization. */
 void oriel_hook_attach(enum oriel_hook_slot slot, const struct oriel_hook *hook);
+bool oriel_hook_is_attached(enum oriel_hook_slot slot);
 void oriel_call_continue(struct oriel_call *call);
 
-/* The slot's hook or NULL. Tasks stand aside inside a poller, which must not switch stacks. */
-const struct oriel_hook *oriel_hook_in_force(unsigned slot);
+/* For a call that the library makes on the program's behalf: only the checker's hook sees it. */
+void oriel_submit_to_checker(struct oriel_call *call);
 
 /* The site with the program's own caller, in place of the profiler's wrapper. */
 struct oriel_site oriel_program_site(struct oriel_site site);
 
+bool oriel_hooks_pause(struct oriel_wait *wait);
+void oriel_hooks_resume(struct oriel_wait *wait);
+void oriel_hooks_polled(const struct oriel_call *call);
 void oriel_hooks_global_exit(bool called_here);
 int oriel_hooks_thread_level(void);
 void oriel_hooks_start(const struct oriel_call *call);

@@ -9,6 +9,7 @@
 #include "contexts/pulse.h"
 #include "mpi-backend/messages.h"
 #include "platform/platform.h"
+#include "platform/stack_guard.h"
 
 #include <pthread.h>
 #include <shmem.h>
@@ -130,7 +131,7 @@ static void *serve(void *unused) {
     return NULL;
 }
 
-bool oriel_progress_start_thread(void) {
+static bool start_thread(const pthread_attr_t *attributes) {
     if (oriel_settings.progress.value == ORIEL_OFF ||
         (!oriel_job.wholly_direct && oriel_job.mpi_thread_level < SHMEM_THREAD_MULTIPLE))
         return false;
@@ -143,11 +144,28 @@ bool oriel_progress_start_thread(void) {
         for (size_t i = 0; i < sizeof own / sizeof *own; i++) sigdelset(&outside, own[i]);
         pthread_sigmask(SIG_BLOCK, &outside, &old);
         thread_runs = true;
-        if (pthread_create(&thread, NULL, serve, NULL) != 0) thread_runs = false;
+        if (pthread_create(&thread, attributes, serve, NULL) != 0) thread_runs = false;
         pthread_sigmask(SIG_SETMASK, &old, NULL);
     }
     pthread_mutex_unlock(&thread_mutex);
     return thread_runs;
+}
+
+bool oriel_progress_start_thread(void) { return start_thread(NULL); }
+
+/* Under `ulimit -s unlimited` a thread's default stack is only 2 MiB. */
+void oriel_progress_start_thread_for_handlers(void) {
+    enum { LIBRARY_FRAMES = 1 << 20, ADDRESS_SPACE_SHARE = 16 };
+    struct rlimit address_space;
+    getrlimit(RLIMIT_AS, &address_space);
+    size_t bytes = oriel_main_stack_limit(), most = address_space.rlim_cur / ADDRESS_SPACE_SHARE;
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    pthread_attr_setstacksize(
+        &attributes, oriel_round_up(bytes < most ? bytes : most, LIBRARY_FRAMES) + LIBRARY_FRAMES);
+    oriel_progress_stop_thread();
+    if (!start_thread(&attributes)) start_thread(NULL);
+    pthread_attr_destroy(&attributes);
 }
 
 bool oriel_progress_thread_runs(void) { return thread_runs; }

@@ -25,14 +25,6 @@ void oriel_wait_set_deadline(unsigned seconds, const char *message) {
     deadline_ns = seconds ? oriel_now_ns() + seconds * UINT64_C(1000000000) : 0;
 }
 
-static bool hook_waited(struct oriel_wait *wait) {
-    for (unsigned slot = 0; slot < ORIEL_HOOK_SLOTS; slot++) {
-        const struct oriel_hook *hook = oriel_hook_in_force(slot);
-        if (hook && hook->pause && hook->pause(wait)) return true;
-    }
-    return false;
-}
-
 uint64_t oriel_wait_prepare_sleep(uint64_t idle_ns) {
     oriel_fatal_handlers.check_for_exit();
     /* Sleeping overshoots the wait by a small share at most. */
@@ -60,7 +52,7 @@ static void give_up_core(struct oriel_wait *wait) {
 
 bool oriel_wait_pause(struct oriel_wait *wait) {
     wait->rounds++;
-    if (oriel_hooked && hook_waited(wait)) return true;
+    if (oriel_hooked && oriel_hooks_pause(wait)) return true;
     if (!wait->idle_since_ns) oriel_progress_note_waiter();
     /* A second poll of MPI in every round would only delay the first. */
     bool polled = wait->polls_mpi && wait->rounds % 16 != 0 && !oriel_job.crowded;
@@ -76,16 +68,10 @@ bool oriel_wait_pause(struct oriel_wait *wait) {
 }
 
 void oriel_wait_resume(struct oriel_wait *wait) {
-    for (unsigned slot = 0; oriel_hooked && slot < ORIEL_HOOK_SLOTS; slot++) {
-        const struct oriel_hook *hook = oriel_hook_in_force(slot);
-        if (hook && hook->resume) hook->resume(wait);
-    }
+    if (oriel_hooked) oriel_hooks_resume(wait);
 }
 
 void oriel_wait_polled(const struct oriel_call *call) {
-    for (unsigned slot = 0; oriel_hooked && slot < ORIEL_HOOK_SLOTS; slot++) {
-        const struct oriel_hook *hook = oriel_hook_in_force(slot);
-        if (hook && hook->polled) hook->polled(call);
-    }
+    if (oriel_hooked) oriel_hooks_polled(call);
     if (!oriel_progress() && oriel_job.crowded) sched_yield();
 }

@@ -40,7 +40,6 @@ static void adopt_thread(bool runs_tasks) {
 }
 
 void oriel_check_pointer_taken(void) {
-    if (!oriel_hooks[ORIEL_HOOK_CHECK]) return;
     oriel_races_pointer_taken();
     oriel_chaos_pointer_taken();
 }

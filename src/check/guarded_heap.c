@@ -25,8 +25,6 @@ void oriel_guarded_heap_reserve(void) {
     ran_out = false;
 }
 
-bool oriel_heap_call_meets(const struct oriel_heap_call *call) { return call->block || call->size; }
-
 static size_t offset_of(const void *address) {
     return (uintptr_t)address - (uintptr_t)oriel_segments[ORIEL_HEAP].base;
 }

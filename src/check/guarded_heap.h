@@ -9,9 +9,6 @@
 /* Before the heap is made: enlarges the setting. */
 void oriel_guarded_heap_reserve(void);
 
-/* False for a size of 0 or a free of NULL, which do nothing and wait for nobody. */
-bool oriel_heap_call_meets(const struct oriel_heap_call *call);
-
 /* Ends the job if the call's block has been freed. */
 void oriel_guarded_heap_check(const struct oriel_heap_call *call);
 void oriel_guarded_heap_perform(struct oriel_heap_call *call);

@@ -36,7 +36,8 @@ struct oriel_team *oriel_meeting_team(const struct oriel_call *call) {
     case ORIEL_CALL_COLLECTIVE:
         return oriel_team_with(((const struct oriel_collective *)call)->group);
     case ORIEL_CALL_TEAM: return ((const struct oriel_team_call *)call)->team;
-    case ORIEL_CALL_HEAP: return oriel_heap_call_meets((const void *)call) ? oriel_world() : NULL;
+    case ORIEL_CALL_HEAP:
+        return oriel_heap_call_is_collective((const void *)call) ? oriel_world() : NULL;
     case ORIEL_CALL_FINALIZE: return oriel_world();
     case ORIEL_CALL_MESSAGE: return message->op == ORIEL_MESSAGE_REGISTER ? oriel_world() : NULL;
     default: return NULL;

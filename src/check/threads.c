@@ -1,9 +1,7 @@
 #include "check/threads.h"
 
 #include "base/errors.h"
-#include "base/hooks.h"
 #include "base/job.h"
-#include "base/progress.h"
 #include "check/lines.h"
 #include "contexts/context.h"
 
@@ -50,11 +48,11 @@ static const void *resource_of(const struct oriel_call *call) {
 static void check_thread(const struct oriel_call *call) {
     const struct oriel_context *context = context_of(call);
     if (context && context->options & SHMEM_CTX_PRIVATE &&
-        !pthread_equal(context->creator, pthread_self()))
+        !pthread_equal(context->creator, call->thread))
         oriel_fail(call->site, "ctx is SHMEM_CTX_PRIVATE, but another thread created it: give each "
                                "thread its own context, or create it without that option");
     if (oriel_job.thread_level <= SHMEM_THREAD_FUNNELED &&
-        !pthread_equal(main_thread, pthread_self()))
+        !pthread_equal(main_thread, call->thread))
         oriel_fail(call->site,
                    "called on a second thread, but the thread level from %s at %s is %s: ask "
                    "shmem_init_thread for SHMEM_THREAD_MULTIPLE",
@@ -64,7 +62,7 @@ static void check_thread(const struct oriel_call *call) {
 
 bool oriel_threads_enter(const struct oriel_call *call) {
     /* Oriel chooses the threads that tasks and handlers run on. */
-    if (oriel_hooks[ORIEL_HOOK_TASKS] || oriel_in_poller()) return false;
+    if (call->task || call->by_handler) return false;
     check_thread(call);
     const void *resource = resource_of(call);
     if (!resource) return false;

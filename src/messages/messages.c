@@ -102,8 +102,11 @@ static void stop(const struct oriel_call *call) {
 }
 
 static void start(const struct oriel_call *call) {
-    static const struct oriel_hook hook = {
-        .stop = stop, .call = see_call, .drain = drain, .work_in_flight = in_flight};
+    static const struct oriel_hook hook = {.calls_concurrently = true,
+                                           .stop = stop,
+                                           .call = see_call,
+                                           .drain = drain,
+                                           .work_in_flight = in_flight};
     oriel_outboxes_start();
     over_memory = oriel_settings.direct.value != ORIEL_OFF && oriel_over_memory_start(call);
     over_mpi = !over_memory || !oriel_job.one_host;
@@ -111,7 +114,7 @@ static void start(const struct oriel_call *call) {
     oriel_hook_attach(ORIEL_HOOK_MESSAGES, &hook);
     started = true;
     oriel_progress_add(poll_transports);
-    oriel_progress_start_thread();
+    oriel_progress_start_thread_for_handlers();
 }
 
 static void register_handler(struct oriel_message_call *call) {

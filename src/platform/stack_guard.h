@@ -1,4 +1,4 @@
-/* Guarded memory for a task's stack. Only liboriel_tasks holds this part of the platform. */
+/* Stacks for tasks and handlers. Only liboriel_tasks holds the code that maps them. */
 #ifndef ORIEL_PLATFORM_STACK_GUARD_H
 #define ORIEL_PLATFORM_STACK_GUARD_H
 

@@ -12,8 +12,7 @@ extern const struct oriel_services *core;
 
 /* Most programs make one call at a time, and are spared locks and atomic updates. */
 static inline bool calls_overlap(void) {
-    return core->job->thread_level == SHMEM_THREAD_MULTIPLE || core->hooks[ORIEL_HOOK_TASKS] ||
-           core->hooks[ORIEL_HOOK_MESSAGES];
+    return core->job->thread_level == SHMEM_THREAD_MULTIPLE || *core->hooks_call_concurrently;
 }
 
 #endif

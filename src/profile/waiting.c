@@ -43,9 +43,9 @@ void waiting_start(uint64_t origin_ticks) { origin = counted_until = origin_tick
 
 /* Without tasks a wait is as long as its wrapper's span, and the two share their readings of the
  * clock. */
-static struct span *same_span(void) {
+static struct span *same_span(const struct oriel_call *call) {
     struct span *span = span_take_submitted();
-    return !core->hooks[ORIEL_HOOK_TASKS] && span && span->tally ? span : NULL;
+    return !call->task && span && span->tally ? span : NULL;
 }
 
 static uint64_t perform(struct oriel_call *call, struct span *span) {
@@ -56,7 +56,7 @@ static uint64_t perform(struct oriel_call *call, struct span *span) {
 }
 
 static void time_wait(struct oriel_call *call, enum kind kind) {
-    struct span *span = same_span();
+    struct span *span = same_span(call);
     uint64_t begin = span ? span->begin : clock_ticks();
     bool locking = calls_overlap();
     if (locking) pthread_mutex_lock(&mutex);
@@ -73,7 +73,7 @@ static void time_wait(struct oriel_call *call, enum kind kind) {
 }
 
 static void time_poll(struct oriel_call *call, enum kind kind) {
-    struct span *span = same_span();
+    struct span *span = same_span(call);
     uint64_t begin = span ? span->begin : clock_ticks();
     uint64_t end = perform(call, span);
     /* Whoever holds the mutex is counting this moment already. */

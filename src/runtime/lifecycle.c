@@ -172,8 +172,8 @@ void oriel_hear_global_exit(void) {
 
 /* A task's exit happens on its own worker, even where its other calls are offloaded. */
 static bool may_call_mpi(void) {
-    return !oriel_hooks[ORIEL_HOOK_TASKS] || oriel_job.mpi_thread_level == SHMEM_THREAD_MULTIPLE ||
-           oriel_mpi_on_main_thread();
+    return !oriel_hook_is_attached(ORIEL_HOOK_TASKS) ||
+           oriel_job.mpi_thread_level == SHMEM_THREAD_MULTIPLE || oriel_mpi_on_main_thread();
 }
 
 void oriel_finish_global_exit(void) {

@@ -30,7 +30,7 @@ void oriel_profiling_require(struct oriel_site site) {
     if (!oriel_settings.profile.given) return;
     /* An interpreter loads this library late. Until now it may have been a script's shell. */
     oriel_platform_end_preload(ORIEL_PROFILER);
-    if (oriel_hooks[ORIEL_HOOK_PROFILE]) return;
+    if (oriel_hook_is_attached(ORIEL_HOOK_PROFILE)) return;
     if (restart_error)
         oriel_fail(site, "ORIEL_PROFILE is set, but %s cannot be loaded from beside liboriel: %s",
                    ORIEL_PROFILER, strerror(restart_error));

@@ -25,7 +25,9 @@ struct oriel_services {
     bool (*mpi_released)(void);
 
     /* For the task library. Each is the core's oriel_* of the same name. */
-    const struct oriel_hook *_Atomic *hooks;
+    bool (*hooks_pause)(struct oriel_wait *wait);
+    void (*hooks_resume)(struct oriel_wait *wait);
+    void (*submit_to_checker)(struct oriel_call *call);
     struct oriel_context *default_context;
     void (*warn)(struct oriel_site site, const char *format, ...)
         __attribute__((format(printf, 2, 3)));
@@ -47,6 +49,7 @@ struct oriel_services {
     uint64_t (*wait_prepare_sleep)(uint64_t idle_ns);
 
     /* For the profiler. */
+    const _Atomic bool *hooks_call_concurrently;
     char **(*command)(void);
     uint64_t (*profiling_origin)(const struct oriel_call *call, uint64_t (*clock)(void));
     bool (*profiling_pass)(enum oriel_direction direction, void *data, size_t bytes, int pe,

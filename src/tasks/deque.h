@@ -3,7 +3,7 @@
 #ifndef ORIEL_TASKS_DEQUE_H
 #define ORIEL_TASKS_DEQUE_H
 
-#include "tasks/library.h"
+#include "tasks/tasks.h"
 
 /* Atomic because a thief reads a slot before it knows that the slot is its own. */
 struct oriel_deque_slot {

@@ -3,39 +3,27 @@
 #ifndef ORIEL_TASKS_FIBER_H
 #define ORIEL_TASKS_FIBER_H
 
+#include "tasks/scopes.h"
 #include "tasks/stacks.h"
 
-/* `pending` is the unfinished tasks plus the credits that frames hold. */
-struct oriel_scope {
-    _Atomic int64_t pending;
-    struct oriel_fiber *_Atomic joiner;
-};
-
-/* A fiber's use of one scope. It takes credits from the scope in bulk, spends one on each task that
- * it makes, and earns one for each that it finishes, so workers seldom touch the shared count. */
-struct oriel_frame {
-    struct oriel_scope *scope;
-    int64_t credits;
-    struct oriel_frame *outer;
-    struct oriel_frame *inner; /* kept for the next scope, once this one's has ended */
-    struct oriel_scope opened; /* what `scope` points to, unless it is inherited */
-};
-
-/* Runs on the next fiber, once `left` is off its stack and so may be resumed. */
-typedef void oriel_handover_fn(struct oriel_fiber *left, void *argument);
-
 struct oriel_fiber {
-    struct oriel_worker *worker;
-    struct oriel_frame *frame; /* the innermost; NULL while no task is running */
-    struct oriel_frame *floor; /* the frame that the running task began in */
-    uintptr_t nesting_limit;   /* below this address, too little stack is left for another task */
-    struct oriel_loop_range *ranges; /* the parts of parallel loops that it is running */
-    struct oriel_frame base;
     struct oriel_runnable runnable;
+    struct oriel_worker *worker;
+    struct oriel_scope_ref *innermost;  /* NULL while no task is running */
+    struct oriel_scope_ref *task_scope; /* the innermost when the running task began */
+    struct oriel_scope_ref outermost;
+    uintptr_t nesting_limit; /* below this address, too little stack is left for another task */
+    struct oriel_loop_range *ranges; /* the parts of parallel loops that it is running */
     struct oriel_stack stack;
     bool native; /* a thread's own stack */
-    void *context;
+    void (*entry)(struct oriel_fiber *fiber);
+    void *saved_state;
     void *sanitizer_state;
+};
+
+struct oriel_fiber_pool {
+    struct oriel_list fibers;
+    int count;
 };
 
 /* A function must not read this both before and after it suspends: the compiler would reuse the
@@ -43,18 +31,47 @@ struct oriel_fiber {
 extern _Thread_local struct oriel_fiber *oriel_running_fiber
     __attribute__((tls_model("initial-exec")));
 
+/* The fiber of the calling task or main program. NULL on a thread that is no worker, in a
+ * message's handler, and in the scheduler itself: such callers cannot be suspended. */
+static inline struct oriel_fiber *oriel_task_fiber(void) {
+    struct oriel_fiber *fiber = oriel_running_fiber;
+    return fiber && fiber->innermost ? fiber : NULL;
+}
+
+/* False only for the main program, when it has no unfinished task. */
+static inline bool oriel_other_tasks_may_exist(const struct oriel_fiber *fiber) {
+    if (!fiber->native) return true;
+    for (const struct oriel_scope_ref *ref = fiber->innermost; ref; ref = ref->outer)
+        if (!oriel_scope_is_done(ref)) return true;
+    return false;
+}
+
+static inline void oriel_run_task(struct oriel_fiber *fiber, const struct oriel_scope_ref *ref,
+                                  struct oriel_task task) {
+    task.body(task.data);
+    if (fiber->innermost != ref) oriel_fail_open_scope();
+}
+
+/* Runs on the next fiber, once `left` is off its stack and so may be resumed. */
+typedef void oriel_after_switch_fn(struct oriel_fiber *left, void *argument);
+
+void oriel_fiber_switch(struct oriel_fiber *from, struct oriel_fiber *to,
+                        oriel_after_switch_fn *then, void *argument);
+
 /* Makes the calling thread's own stack a fiber. */
 void oriel_fiber_adopt_thread(struct oriel_fiber *fiber, struct oriel_worker *worker);
 void oriel_fiber_leave_thread(struct oriel_fiber *fiber);
 
-/* A fiber that is parked in the scheduler's loop, or a new one that will enter it. */
-struct oriel_fiber *oriel_fiber_take(struct oriel_worker *worker);
-oriel_handover_fn oriel_fiber_park;
+/* A parked fiber, from the worker's pool or the shared one, or a new one that will call `entry`. */
+struct oriel_fiber *oriel_fiber_take(struct oriel_fiber_pool *own,
+                                     void (*entry)(struct oriel_fiber *fiber));
 
-/* Frees the fibers that the worker has parked, and the shared pool. */
-void oriel_fibers_free(struct oriel_worker *worker);
+/* Its argument is the worker's pool. */
+oriel_after_switch_fn oriel_fiber_park;
 
-void oriel_fiber_switch(struct oriel_fiber *from, struct oriel_fiber *to, oriel_handover_fn *then,
-                        void *argument);
+/* Frees the fibers of that pool and of the shared one. */
+void oriel_fibers_free(struct oriel_fiber_pool *own);
+
+void oriel_fibers_start(void);
 
 #endif

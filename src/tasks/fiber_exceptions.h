@@ -1,4 +1,4 @@
-/* C++ keeps the exceptions that are in flight by thread, so a fiber must carry its own along. */
+/* C++ keeps the caught and uncaught exceptions by thread, so each fiber saves its own. */
 #ifndef ORIEL_TASKS_FIBER_EXCEPTIONS_H
 #define ORIEL_TASKS_FIBER_EXCEPTIONS_H
 

@@ -22,12 +22,12 @@ static inline void oriel_sanitizer_destroy(struct oriel_fiber *fiber) {
     __asan_unpoison_memory_region(top - PARKED_FRAMES_BYTES, PARKED_FRAMES_BYTES);
 }
 
-static inline void oriel_sanitizer_depart(struct oriel_fiber *from, struct oriel_fiber *to) {
+static inline void oriel_sanitizer_start_switch(struct oriel_fiber *from, struct oriel_fiber *to) {
     __sanitizer_start_switch_fiber(&from->sanitizer_state, to->stack.bottom, to->stack.size);
 }
 
 /* This is also how we learn where a thread's own stack lies. */
-static inline void oriel_sanitizer_arrive(struct oriel_fiber *from, struct oriel_fiber *to) {
+static inline void oriel_sanitizer_finish_switch(struct oriel_fiber *from, struct oriel_fiber *to) {
     const void *bottom;
     __sanitizer_finish_switch_fiber(to->sanitizer_state, &bottom, &from->stack.size);
     from->stack.bottom = (char *)bottom;
@@ -49,13 +49,13 @@ static inline void oriel_sanitizer_destroy(struct oriel_fiber *fiber) {
 }
 
 /* A frame of its own would be entered on one fiber's shadow stack and left on the other's. */
-static inline __attribute__((always_inline)) void oriel_sanitizer_depart(struct oriel_fiber *from,
-                                                                         struct oriel_fiber *to) {
+static inline __attribute__((always_inline)) void
+oriel_sanitizer_start_switch(struct oriel_fiber *from, struct oriel_fiber *to) {
     (void)from;
     __tsan_switch_to_fiber(to->sanitizer_state, 0);
 }
 
-static inline void oriel_sanitizer_arrive(struct oriel_fiber *from, struct oriel_fiber *to) {
+static inline void oriel_sanitizer_finish_switch(struct oriel_fiber *from, struct oriel_fiber *to) {
     (void)from, (void)to;
 }
 
@@ -63,8 +63,8 @@ static inline void oriel_sanitizer_arrive(struct oriel_fiber *from, struct oriel
 #define oriel_sanitizer_adopt(fiber) ((void)0)
 #define oriel_sanitizer_create(fiber) ((void)0)
 #define oriel_sanitizer_destroy(fiber) ((void)0)
-#define oriel_sanitizer_depart(from, to) ((void)0)
-#define oriel_sanitizer_arrive(from, to) ((void)0)
+#define oriel_sanitizer_start_switch(from, to) ((void)0)
+#define oriel_sanitizer_finish_switch(from, to) ((void)0)
 #endif
 
 #endif

@@ -1,38 +1,42 @@
-/* Where the task library meets the core: every OpenSHMEM call and every wait passes through here.
- */
+#include "tasks/hook.h"
+
 #include "core/team.h"
+#include "tasks/lifecycle.h"
 #include "tasks/locks.h"
-#include "tasks/scopes.h"
-#include "tasks/watch.h"
+#include "tasks/scheduler.h"
 #include "tasks/worker_contexts.h"
 
-const struct oriel_services *oriel_core;
+struct oriel_fiber *oriel_tasks_enter_slowly(struct oriel_site site) {
+    if (oriel_core->job->phase != ORIEL_RUNNING) oriel_core->fail_not_running(site);
+    if (!oriel_tasks.prepared) oriel_workers_prepare_late(site);
+    return oriel_task_fiber();
+}
 
 /* The task itself goes to the communication worker, so the call needs no second stack. */
 static void offload(struct oriel_fiber *fiber, struct oriel_call *call) {
     struct oriel_worker *comm = oriel_comm_worker();
-    struct oriel_worker *origin = fiber->worker, *home = fiber->runnable.home;
-    fiber->runnable.home = comm;
+    struct oriel_worker *origin = fiber->worker, *pinned_to = fiber->runnable.pinned_to;
+    fiber->runnable.pinned_to = comm;
     if (origin != comm) {
         oriel_transfer_begin();
-        oriel_move(fiber, comm);
+        oriel_migrate(fiber, comm);
         oriel_transfer_end();
     }
     oriel_core->call_continue(call);
-    fiber->runnable.home = home;
+    fiber->runnable.pinned_to = pinned_to;
 
     if (origin != comm) {
-        oriel_move(fiber, origin->idle ? origin : NULL);
+        oriel_migrate(fiber, origin->idle ? origin : NULL);
         return;
     }
     /* A task that calls in a loop must not keep the other tasks' calls waiting. */
     oriel_poll_if_due(fiber);
-    if (comm->next || !oriel_queue_is_empty(&comm->inbox.resumed)) oriel_move(fiber, NULL);
+    if (comm->next || comm->pinned.resumed.length) oriel_migrate(fiber, NULL);
 }
 
 /* Even a wholly direct job sends MPI messages for a team that has no place in shared memory. */
 static bool needs_comm_worker(const struct oriel_call *call) {
-    if (oriel_runtime.offload) return true;
+    if (oriel_tasks.offload) return true;
     if (oriel_core->job->mpi_thread_level == SHMEM_THREAD_MULTIPLE) return false;
     switch (call->kind) {
     case ORIEL_CALL_COLLECTIVE:
@@ -46,7 +50,7 @@ static bool needs_comm_worker(const struct oriel_call *call) {
 }
 
 static void issue(struct oriel_fiber *fiber, struct oriel_call *call) {
-    if (!oriel_runtime.offload) oriel_worker_contexts_apply(call);
+    oriel_worker_contexts_apply(call);
     if (fiber && needs_comm_worker(call))
         offload(fiber, call);
     else
@@ -71,7 +75,7 @@ static void check_last_finalize(const struct oriel_fiber *fiber, struct oriel_si
                          "called in %s, but it must be called by the thread that called "
                          "shmem_init; shmem_global_exit ends the job from anywhere",
                          fiber ? "a task" : "another thread");
-    if (fiber->frame != fiber->floor)
+    if (fiber->innermost != fiber->task_scope)
         oriel_core->fail(site, "a task scope is still open: each shmemx_task_scope_begin needs a "
                                "shmemx_task_scope_end");
 }
@@ -82,16 +86,24 @@ static bool joins_tasks(const struct oriel_call *call) {
     return collective->op == ORIEL_BARRIER && collective->group == oriel_core->world();
 }
 
+/* The main program's scopes include the top-level one, and a task's only those that it began. */
+static void join_open_scopes(struct oriel_fiber *fiber) {
+    const struct oriel_scope_ref *inherited = fiber->native ? NULL : fiber->task_scope;
+    for (struct oriel_scope_ref *ref = fiber->innermost; ref != inherited; ref = ref->outer)
+        while (!oriel_scope_is_done(ref)) oriel_suspend_in_join(fiber, ref);
+}
+
 static void on_call(struct oriel_call *call) {
     struct oriel_fiber *fiber = oriel_task_fiber();
+    call->task = fiber;
     bool last = call->kind == ORIEL_CALL_FINALIZE && ((struct oriel_finalize_call *)call)->last;
-    if (last && oriel_runtime.prepared) check_last_finalize(fiber, call->site);
-    if (!oriel_runtime.launched) {
+    if (last && oriel_tasks.prepared) check_last_finalize(fiber, call->site);
+    if (!oriel_tasks.launched) {
         oriel_core->call_continue(call);
         return;
     }
-    if (fiber && fiber->native) oriel_runtime.main_site = call->site;
-    if (fiber && joins_tasks(call)) oriel_scopes_join(fiber, call->site);
+    if (fiber) oriel_set_blocking_site(fiber, call->site);
+    if (fiber && joins_tasks(call)) join_open_scopes(fiber);
     if (call->kind == ORIEL_CALL_LOCK)
         issue_lock_call(fiber, (struct oriel_lock_call *)call);
     else
@@ -115,14 +127,13 @@ static struct oriel_word_test word_test_of(const struct oriel_wait *wait) {
 
 static bool is_past(void *time_ns) { return oriel_core->now_ns() >= *(uint64_t *)time_ns; }
 
-/* Asking whether a remote lock is free is itself a call that blocks, so the task asks, not a poll.
- */
+/* Testing a remote lock blocks, which a poll must not, so the task sleeps and tests by turns. */
 static void wait_for_remote_lock(struct oriel_fiber *fiber, struct oriel_wait *wait) {
     uint64_t start = oriel_core->now_ns();
     do {
         uint64_t now = oriel_core->now_ns();
         uint64_t due = now + oriel_core->wait_prepare_sleep(now - start);
-        oriel_watch_await(fiber, &(struct oriel_task_watch){.ready = is_past, .state = &due});
+        oriel_suspend_until(fiber, &(struct oriel_polled_wait){.ready = is_past, .state = &due});
     } while (!wait->ready(wait->state));
 }
 
@@ -136,10 +147,10 @@ static bool on_pause(struct oriel_wait *wait) {
     }
     bool is_transfer =
         kind == ORIEL_CALL_TRANSFER || kind == ORIEL_CALL_ATOMIC || kind == ORIEL_CALL_ORDER;
-    struct oriel_task_watch watch = {
+    struct oriel_polled_wait polled = {
         .test = word_test_of(wait), .ready = wait->ready, .state = wait->state};
     if (is_transfer) oriel_transfer_begin();
-    oriel_watch_await(fiber, &watch);
+    oriel_suspend_until(fiber, &polled);
     if (is_transfer) oriel_transfer_end();
     return true;
 }
@@ -149,13 +160,14 @@ static void on_polled(const struct oriel_call *call) {
     if (fiber) oriel_yield(fiber, call->site);
 }
 
+/* Hides the task beneath, so that handlers neither suspend it nor add to its scopes. */
 static bool run_poller(bool (*poller)(void)) {
     struct oriel_fiber *fiber = oriel_task_fiber();
     if (!fiber) return poller();
-    struct oriel_frame *frame = fiber->frame;
-    fiber->frame = NULL;
+    struct oriel_scope_ref *innermost = fiber->innermost;
+    fiber->innermost = NULL;
     bool worked = poller();
-    fiber->frame = frame;
+    fiber->innermost = innermost;
     return worked;
 }
 
@@ -165,7 +177,7 @@ static int thread_level(void) {
 }
 
 static bool sees_every_call(void) {
-    return oriel_runtime.prepared && (oriel_runtime.offload || !oriel_core->job->wholly_direct);
+    return oriel_tasks.prepared && (oriel_tasks.offload || !oriel_core->job->wholly_direct);
 }
 
 static void on_start(const struct oriel_call *call) { oriel_workers_prepare(call->site); }
@@ -181,6 +193,7 @@ static void on_stop(const struct oriel_call *call) {
 
 __attribute__((constructor(200))) static void attach(void) {
     static const struct oriel_hook hook = {
+        .calls_concurrently = true,
         .thread_level = thread_level,
         .start = on_start,
         .stop = on_stop,

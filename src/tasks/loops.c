@@ -1,7 +1,6 @@
 #include "tasks/loops.h"
 
-#include "tasks/idle.h"
-#include "tasks/scopes.h"
+#include "tasks/workers.h"
 
 #include <stdlib.h>
 
@@ -18,24 +17,21 @@ struct oriel_loop_range {
     struct oriel_loop_range *outer;
 };
 
-static void run_range(void *argument);
-
 /* Moves the iterations from `first` on to a new task. */
 static void split(struct oriel_worker *worker, struct oriel_loop_range *range, int64_t first) {
     struct oriel_loop_range *rest = oriel_core->allocate(1, sizeof *rest);
     *rest = *range;
     rest->next = range->end = first;
-    range->scope->pending++;
-    oriel_deque_push(&worker->deque, (struct oriel_task){run_range, rest, range->scope});
-    oriel_wake_one();
+    range->scope->weight++;
+    oriel_push_task(worker, (struct oriel_task){oriel_loop_run, rest, range->scope});
 }
 
-static void run_range(void *argument) {
+void oriel_loop_run(void *argument) {
     struct oriel_fiber *fiber = oriel_running_fiber;
-    const struct oriel_frame *frame = fiber->frame;
+    const struct oriel_scope_ref *ref = fiber->innermost;
     struct oriel_loop_range range = *(struct oriel_loop_range *)argument;
     free(argument);
-    range.scope = frame->scope;
+    range.scope = ref->scope;
     while (range.end - range.next > range.grain)
         split(fiber->worker, &range, range.next + (range.end - range.next) / 2);
 
@@ -44,28 +40,24 @@ static void run_range(void *argument) {
     for (int64_t index = range.next; index < range.end; index++) {
         range.next = index + 1;
         range.body((int)index, range.data);
-        if (fiber->frame != frame) oriel_fail_open_scope();
+        if (fiber->innermost != ref) oriel_fail_open_scope();
     }
     fiber->ranges = range.outer;
 }
 
-void oriel_ranges_give_up(struct oriel_fiber *fiber) {
+void oriel_loops_give_up(struct oriel_fiber *fiber) {
     for (struct oriel_loop_range *range = fiber->ranges; range; range = range->outer)
         if (range->next < range->end) split(fiber->worker, range, range->next);
 }
 
-void shmemx_parallel_for_nbi(shmemx_loop_fn *body, void *user_data, int lower_bound,
-                             int upper_bound) {
-    oriel_tasks_enter(ORIEL_TASK_SITE);
-    oriel_require_body(ORIEL_TASK_SITE, body);
-    if (upper_bound <= lower_bound) return;
-    int64_t iterations = (int64_t)upper_bound - lower_bound;
-    int64_t grain = 1 + (iterations - 1) / (RANGES_PER_WORKER * oriel_runtime.worker_count);
+struct oriel_loop_range *oriel_loop_create(shmemx_loop_fn *body, void *data, int lower, int upper) {
+    int64_t iterations = (int64_t)upper - lower;
+    int64_t grain = 1 + (iterations - 1) / (RANGES_PER_WORKER * oriel_tasks.worker_count);
     struct oriel_loop_range *range = oriel_core->allocate(1, sizeof *range);
     *range = (struct oriel_loop_range){.body = body,
-                                       .data = user_data,
-                                       .next = lower_bound,
-                                       .end = upper_bound,
+                                       .data = data,
+                                       .next = lower,
+                                       .end = upper,
                                        .grain = grain < MAX_GRAIN ? grain : MAX_GRAIN};
-    shmemx_task_nbi(run_range, range);
+    return range;
 }

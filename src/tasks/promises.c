@@ -1,6 +1,7 @@
-/* Promises, and the tasks that wait for their futures. A future is its promise under another type.
- */
-#include "tasks/scopes.h"
+/* Promises, and the tasks that wait for them. A future is its promise under another type. */
+#include "tasks/lifecycle.h"
+#include "tasks/scheduler.h"
+#include "tasks/spawn.h"
 
 #include <stdlib.h>
 
@@ -19,9 +20,7 @@ struct shmemx_promise {
 };
 
 struct awaiting_task {
-    struct oriel_runnable runnable;
-    shmemx_task_fn *body;
-    void *data;
+    struct oriel_deferred_task deferred;
     atomic_size_t missing;
     struct waiter waiters[];
 };
@@ -44,10 +43,10 @@ static void notify(struct waiter *waiter, void *value) {
     struct oriel_runnable *runnable = waiter->runnable;
     waiter->value = value;
     if (waiter->missing && atomic_fetch_sub(waiter->missing, 1) != 1) return;
-    if (runnable->fiber)
-        oriel_enqueue(runnable);
+    if (!runnable->fiber && oriel_running_fiber)
+        oriel_push_task(oriel_running_fiber->worker, runnable->task);
     else
-        oriel_release_task(runnable);
+        oriel_enqueue(runnable, NULL);
 }
 
 static void subscribe(shmemx_promise_t promise, struct waiter *waiter) {
@@ -97,15 +96,18 @@ static void subscribe_fiber(struct oriel_fiber *left, void *argument) {
     subscribe(subscription->promise, &subscription->waiter);
 }
 
+/* The main program may be joining this thread, so worker 0 alone might never run the task. */
 static void *wait_in_thread(struct oriel_site site, shmemx_promise_t promise) {
-    enum { NAP_NS = 50000, PATIENCE_NS = 2000000000 };
+    enum { SLEEP_NS = 50000, ADD_WORKER_NS = 10000000, WARN_NS = 2000000000 };
     static atomic_bool warned;
     uint64_t since = oriel_core->now_ns();
     while (!is_satisfied(promise)) {
-        oriel_core->sleep_ns(NAP_NS);
+        oriel_core->sleep_ns(SLEEP_NS);
         uint64_t now = oriel_core->now_ns();
-        if (oriel_runtime.worker_count > 1 || oriel_comm_worker()->idle) since = now;
-        if (now - since > PATIENCE_NS && !atomic_exchange(&warned, true))
+        if (oriel_tasks.worker_count > 1 || oriel_comm_worker()->idle) since = now;
+        if (now - since > ADD_WORKER_NS) oriel_workers_add_second();
+        if (now - since > WARN_NS && oriel_tasks.worker_count == 1 &&
+            !atomic_exchange(&warned, true))
             oriel_core->warn(site,
                              "a thread has waited for 2 s while the only worker was busy; it "
                              "runs no task while the main program computes or joins a thread, "
@@ -122,7 +124,7 @@ void *shmemx_future_wait(shmemx_future_t future) {
         oriel_core->fail(ORIEL_TASK_SITE,
                          "a message's handler may not wait: make a task that does");
     if (!fiber) return wait_in_thread(ORIEL_TASK_SITE, promise);
-    if (fiber->native) oriel_runtime.main_site = ORIEL_TASK_SITE;
+    oriel_set_blocking_site(fiber, ORIEL_TASK_SITE);
     struct subscription subscription = {.promise = promise};
     oriel_suspend(fiber, subscribe_fiber, &subscription);
     return subscription.waiter.value;
@@ -134,37 +136,23 @@ int shmemx_future_test(shmemx_future_t future) {
     return 0;
 }
 
-static void start_awaiting(void *argument) {
-    struct awaiting_task *task = argument;
-    shmemx_task_fn *body = task->body;
-    void *data = task->data;
-    free(task);
-    body(data);
-}
-
 void shmemx_task_nbi_await(shmemx_task_fn *body, void *user_data, const shmemx_future_t *futures,
                            size_t nfutures) {
     struct oriel_site site = ORIEL_TASK_SITE;
-    struct oriel_fiber *fiber = oriel_tasks_enter(site);
-    oriel_require_body(site, body);
-    if (!nfutures) {
-        shmemx_task_nbi(body, user_data);
-        return;
-    }
-    if (!futures) oriel_core->fail(site, "futures is NULL, but nfutures is %zu", nfutures);
+    if (nfutures && !futures)
+        oriel_core->fail(site, "futures is NULL, but nfutures is %zu", nfutures);
     for (size_t i = 0; i < nfutures; i++)
         if (!futures[i])
             oriel_core->fail(
                 site, "futures[%zu] is NULL, but it must come from shmemx_promise_future", i);
 
     struct awaiting_task *task =
-        oriel_core->allocate(1, sizeof *task + nfutures * sizeof task->waiters[0]);
-    task->runnable.task = (struct oriel_task){start_awaiting, task, oriel_scope_add_task(fiber)};
-    task->body = body;
-    task->data = user_data;
-    atomic_init(&task->missing, nfutures);
+        oriel_defer_task(site, body, user_data, sizeof *task + nfutures * sizeof task->waiters[0]);
+    struct waiter own = {.runnable = &task->deferred.runnable, .missing = &task->missing};
+    atomic_init(&task->missing, nfutures + 1); /* so that it is released even with no future */
     for (size_t i = 0; i < nfutures; i++) {
-        task->waiters[i] = (struct waiter){.runnable = &task->runnable, .missing = &task->missing};
+        task->waiters[i] = own;
         subscribe((shmemx_promise_t)futures[i], &task->waiters[i]);
     }
+    notify(&own, NULL);
 }

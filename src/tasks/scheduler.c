@@ -2,159 +2,101 @@
 
 #include "tasks/idle.h"
 #include "tasks/loops.h"
-#include "tasks/scopes.h"
-#include "tasks/watch.h"
 
-enum {
-    MAX_TRANSFERS = 256,
-    FAIRNESS_PERIOD = 16, /* every so many picks, the search starts from another source */
-};
+#include <sched.h>
 
-/* In order of preference. */
-enum source {
-    OWN_RESUMED,
-    SHARED_RESUMED,
-    OWN_FRESH,
-    SHARED_FRESH,
-    OWN_DEQUE,
-    OTHER_DEQUES,
-    SOURCES
-};
-
-void oriel_transfer_begin(void) { oriel_runtime.transfers++; }
-
-void oriel_transfer_end(void) {
-    if (oriel_runtime.transfers-- != MAX_TRANSFERS) return;
-    for (int id = 0; id < oriel_runtime.worker_count; id++) oriel_wake(&oriel_runtime.workers[id]);
+/* Gives the reference's weight back, and resumes the scope's joiner if none is left. */
+static void release_scope(struct oriel_worker *worker, struct oriel_scope_ref *ref) {
+    struct oriel_scope *scope = ref->scope;
+    int64_t weight = ref->weight;
+    ref->weight = 0;
+    if (atomic_fetch_sub(&scope->weight, weight) != weight) return;
+    /* Threads that are no workers can make the top-level scope reach zero twice. */
+    struct oriel_fiber *joiner = atomic_exchange(&scope->joiner, NULL);
+    if (joiner) oriel_keep_or_enqueue(worker, &joiner->runnable);
 }
 
-static bool may_start_tasks(void) { return oriel_runtime.transfers < MAX_TRANSFERS; }
-
-static bool any_deque_has_tasks(void) {
-    for (int id = 0; id < oriel_runtime.worker_count; id++)
-        if (!oriel_deque_is_empty(&oriel_runtime.workers[id].deque)) return true;
-    return false;
-}
-
-bool oriel_has_work(struct oriel_worker *worker) {
-    if (oriel_has_resumed_work(worker)) return true;
-    return may_start_tasks() && (oriel_has_fresh_work(worker) || any_deque_has_tasks());
-}
-
-static void enqueue_for(struct oriel_worker *worker, struct oriel_runnable *runnable) {
-    struct oriel_inbox *inbox = worker ? &worker->inbox : &oriel_runtime.inbox;
-    oriel_queue_push(runnable->fiber ? &inbox->resumed : &inbox->fresh, runnable);
-    if (worker)
-        oriel_wake(worker);
-    else
-        oriel_wake_one();
-}
-
-void oriel_enqueue(struct oriel_runnable *runnable) { enqueue_for(runnable->home, runnable); }
-
-void oriel_release_task(struct oriel_runnable *runnable) {
-    struct oriel_fiber *fiber = oriel_running_fiber;
-    if (!fiber) {
-        oriel_enqueue(runnable);
-        return;
-    }
-    oriel_deque_push(&fiber->worker->deque, runnable->task);
-    oriel_wake_one();
-}
-
-void oriel_offer(struct oriel_worker *worker, struct oriel_runnable *runnable) {
-    if (worker->next || (runnable->home && runnable->home != worker))
-        oriel_enqueue(runnable);
-    else
-        worker->next = runnable;
-}
-
-void oriel_suspend(struct oriel_fiber *fiber, oriel_handover_fn *then, void *argument) {
-    if (fiber->ranges) oriel_ranges_give_up(fiber);
-    oriel_fiber_switch(fiber, oriel_fiber_take(fiber->worker), then, argument);
-}
-
-static void requeue(struct oriel_fiber *left, void *worker) {
-    enqueue_for(worker ? worker : left->runnable.home, &left->runnable);
-}
-
-void oriel_move(struct oriel_fiber *fiber, struct oriel_worker *worker) {
-    oriel_suspend(fiber, requeue, worker);
-}
-
-static bool steal(struct oriel_worker *thief, struct oriel_task *task) {
-    for (int tried = 0; tried < oriel_runtime.worker_count; tried++) {
-        struct oriel_worker *victim = &oriel_runtime.workers[thief->victim];
-        if (victim != thief && oriel_deque_steal(&victim->deque, task)) return true;
-        thief->victim = (thief->victim + 1) % oriel_runtime.worker_count;
-    }
-    return false;
-}
-
-/* A task from a deque comes back in `spare`. */
-static struct oriel_runnable *take(struct oriel_worker *worker, enum source source,
-                                   struct oriel_runnable *spare) {
-    if (source >= OWN_FRESH && !may_start_tasks()) return NULL;
-    switch (source) {
-    case OWN_RESUMED: return oriel_queue_pop(&worker->inbox.resumed);
-    case SHARED_RESUMED: return oriel_queue_pop(&oriel_runtime.inbox.resumed);
-    case OWN_FRESH: return oriel_queue_pop(&worker->inbox.fresh);
-    case SHARED_FRESH: return oriel_queue_pop(&oriel_runtime.inbox.fresh);
-    case OWN_DEQUE: return oriel_deque_pop(&worker->deque, NULL, &spare->task) ? spare : NULL;
-    default: return steal(worker, &spare->task) ? spare : NULL;
-    }
-}
-
-static struct oriel_runnable *pick(struct oriel_worker *worker, struct oriel_runnable *spare) {
-    struct oriel_runnable *found = worker->next;
-    worker->next = NULL;
-    if (found) return found;
-    unsigned turn = ++worker->picks;
-    unsigned first = turn % FAIRNESS_PERIOD ? 0 : turn / FAIRNESS_PERIOD;
-    for (unsigned i = 0; i < SOURCES && !found; i++)
-        found = take(worker, (first + i) % SOURCES, spare);
-    return found;
-}
-
-/* Goes on with tasks of the same scope while it can, to settle with the scope just once. */
+/* Goes on with tasks of the same scope while it can, to release the scope just once. */
 static void run_tasks(struct oriel_fiber *fiber, const struct oriel_runnable *first) {
     struct oriel_task task = first->task;
-    struct oriel_frame *frame = &fiber->base;
-    frame->scope = task.scope;
-    frame->credits = 1;
-    fiber->frame = fiber->floor = frame;
-    fiber->runnable.home = first->home;
+    struct oriel_scope_ref *ref = &fiber->outermost;
+    ref->scope = task.scope;
+    ref->weight = 1;
+    fiber->innermost = fiber->task_scope = ref;
+    fiber->runnable.pinned_to = first->pinned_to;
     for (;;) {
-        oriel_run_task(fiber, frame, task);
-        fiber->runnable.home = NULL;
+        oriel_run_task(fiber, ref, task);
+        fiber->runnable.pinned_to = NULL;
         struct oriel_worker *worker = fiber->worker;
         oriel_poll_if_due(fiber);
-        if (oriel_has_resumed_work(worker) || oriel_has_fresh_work(worker)) break;
-        if (!oriel_deque_pop(&worker->deque, frame->scope, &task)) break;
-        frame->credits++;
+        if (oriel_has_resumed_work(worker) || oriel_has_queued_tasks(worker)) break;
+        if (!oriel_deque_pop(&worker->deque, ref->scope, &task)) break;
+        ref->weight++;
     }
-    fiber->frame = NULL;
-    oriel_scope_settle(fiber->worker, frame);
+    fiber->innermost = NULL;
+    release_scope(fiber->worker, ref);
 }
 
-void oriel_schedule(struct oriel_fiber *fiber) {
+static _Noreturn void schedule(struct oriel_fiber *fiber) {
     bool was_idle = false;
     for (;;) {
         struct oriel_worker *worker = fiber->worker;
-        struct oriel_runnable spare = {0};
+        struct oriel_runnable room = {0};
         if (!worker->next) oriel_poll_if_due(fiber);
-        struct oriel_runnable *found = pick(worker, &spare);
+        struct oriel_runnable *found = oriel_pick_work(worker, &room);
         /* The call that woke this worker may have been meant for other work than it found. */
-        if (found && was_idle && oriel_runtime.sleepers && oriel_has_work(worker)) oriel_wake_one();
+        if (found && was_idle && oriel_tasks.sleepers && oriel_has_work(worker)) oriel_wake_one();
         was_idle = !found;
 
         if (found && found->fiber)
-            oriel_fiber_switch(fiber, found->fiber, oriel_fiber_park, NULL);
+            oriel_fiber_switch(fiber, found->fiber, oriel_fiber_park, &worker->pool);
         else if (found)
             run_tasks(fiber, found);
-        else if (oriel_runtime.stopping)
-            oriel_fiber_switch(fiber, &worker->native, oriel_fiber_park, NULL);
+        else if (oriel_tasks.stopping)
+            oriel_fiber_switch(fiber, &worker->native, oriel_fiber_park, &worker->pool);
         else
             oriel_idle(worker);
     }
+}
+
+void oriel_suspend(struct oriel_fiber *fiber, oriel_after_switch_fn *then, void *argument) {
+    if (fiber->ranges) oriel_loops_give_up(fiber);
+    oriel_fiber_switch(fiber, oriel_fiber_take(&fiber->worker->pool, schedule), then, argument);
+}
+
+static void requeue(struct oriel_fiber *left, void *worker) {
+    oriel_enqueue(&left->runnable, worker);
+}
+
+void oriel_migrate(struct oriel_fiber *fiber, struct oriel_worker *worker) {
+    oriel_suspend(fiber, requeue, worker);
+}
+
+static void start_polling(struct oriel_fiber *left, void *wait) {
+    ((struct oriel_polled_wait *)wait)->runnable = &left->runnable;
+    oriel_polling_add(wait);
+}
+
+void oriel_suspend_until(struct oriel_fiber *fiber, struct oriel_polled_wait *wait) {
+    oriel_suspend(fiber, start_polling, wait);
+}
+
+static void become_joiner(struct oriel_fiber *left, void *argument) {
+    struct oriel_scope_ref *ref = argument;
+    ref->opened.joiner = left;
+    release_scope(left->worker, ref);
+}
+
+void oriel_suspend_in_join(struct oriel_fiber *fiber, struct oriel_scope_ref *ref) {
+    oriel_suspend(fiber, become_joiner, ref);
+    oriel_scope_take_weight(ref);
+}
+
+/* A wait with no condition ends at the next poll, which comes when the worker runs out of work or
+ * its timer is due. */
+void oriel_yield(struct oriel_fiber *fiber, struct oriel_site site) {
+    if (!oriel_other_tasks_may_exist(fiber)) return;
+    oriel_set_blocking_site(fiber, site);
+    if (oriel_oversubscribed() && !oriel_has_work(fiber->worker)) sched_yield();
+    oriel_suspend_until(fiber, &(struct oriel_polled_wait){0});
 }

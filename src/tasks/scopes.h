@@ -1,34 +1,48 @@
-/* Making tasks, and waiting for them. */
+/* A scope counts its unfinished tasks by weighted reference counting. A fiber takes weight from the
+ * scope in bulk, gives one to each task that it makes, and gets one back for each that it runs, so
+ * workers seldom touch the shared count. */
 #ifndef ORIEL_TASKS_SCOPES_H
 #define ORIEL_TASKS_SCOPES_H
 
-#include "tasks/scheduler.h"
+#include "tasks/tasks.h"
 
-void oriel_top_scope_open(struct oriel_fiber *main_program);
+enum { ORIEL_BULK_WEIGHT = 1 << 20 };
 
-/* Counts one more task in the caller's innermost scope, and returns that scope. Callers with no
- * fiber get the top-level one. */
-struct oriel_scope *oriel_scope_add_task(struct oriel_fiber *fiber);
+struct oriel_scope {
+    _Atomic int64_t weight; /* of all its tasks and references */
+    struct oriel_fiber *_Atomic joiner;
+};
 
-/* Gives the frame's credits back, and resumes the scope's joiner if they were the last. */
-void oriel_scope_settle(struct oriel_worker *worker, struct oriel_frame *frame);
+/* A fiber's reference to a scope that it has opened, or whose task it is running. */
+struct oriel_scope_ref {
+    struct oriel_scope *scope;
+    int64_t weight;
+    struct oriel_scope_ref *outer;
+    struct oriel_scope_ref *inner; /* kept for the next scope, once this one's has ended */
+    struct oriel_scope opened;     /* what `scope` points to, if this fiber opened it */
+};
 
-/* Waits for the tasks of every scope that the caller has open, and leaves them open. */
-void oriel_scopes_join(struct oriel_fiber *fiber, struct oriel_site site);
-
-/* False only for the main program, when it has no unfinished task. */
-bool oriel_other_tasks_may_exist(const struct oriel_fiber *fiber);
-
-_Noreturn void oriel_fail_open_scope(void);
-
-static inline void oriel_require_body(struct oriel_site site, bool given) {
-    if (!given) oriel_core->fail(site, "body is NULL, but it must be the function to run");
+static inline void oriel_scope_open(struct oriel_scope_ref *ref) {
+    ref->scope = &ref->opened;
+    ref->weight = ORIEL_BULK_WEIGHT;
+    atomic_store_explicit(&ref->opened.weight, ORIEL_BULK_WEIGHT, memory_order_relaxed);
 }
 
-static inline void oriel_run_task(struct oriel_fiber *fiber, const struct oriel_frame *frame,
-                                  struct oriel_task task) {
-    task.body(task.data);
-    if (fiber->frame != frame) oriel_fail_open_scope();
+static inline void oriel_scope_take_weight(struct oriel_scope_ref *ref) {
+    ref->scope->weight += ORIEL_BULK_WEIGHT;
+    ref->weight += ORIEL_BULK_WEIGHT;
+}
+
+/* Counts one more task. The reference keeps some weight, which holds the scope open. */
+static inline struct oriel_scope *oriel_scope_add_task(struct oriel_scope_ref *ref) {
+    if (ref->weight == 1) oriel_scope_take_weight(ref);
+    ref->weight--;
+    return ref->scope;
+}
+
+/* For the fiber that opened the scope: whether all its tasks have finished. */
+static inline bool oriel_scope_is_done(const struct oriel_scope_ref *ref) {
+    return atomic_load_explicit(&ref->opened.weight, memory_order_acquire) == ref->weight;
 }
 
 #endif

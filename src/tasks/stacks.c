@@ -1,7 +1,6 @@
 #include "tasks/stacks.h"
 
 #include "platform/stack_guard.h"
-#include "tasks/fiber.h"
 
 #include <errno.h>
 #include <pthread.h>
@@ -12,31 +11,26 @@
 
 enum {
     NARROWEST_GUARD = 1 << 20,
-    HANDLER_STACK_BYTES = 256 << 10,
+    SIGNAL_STACK_BYTES = 256 << 10,
 };
 
 static const int fault_signals[] = {SIGSEGV, SIGBUS};
 static struct sigaction earlier_actions[2];
 static char overflow_message[256];
 static size_t guard_bytes;
+static const char *(*running_bottom)(void);
 static atomic_size_t mapped_stacks;
 static pthread_mutex_t handler_mutex = PTHREAD_MUTEX_INITIALIZER;
 static bool handler_installed;
-static _Thread_local void *handler_stack;
+static _Thread_local void *signal_stack;
 
-size_t oriel_stack_room(void) {
-    size_t page = sysconf(_SC_PAGESIZE);
-    return (oriel_core->settings->task_stack.value + page - 1) / page * page;
-}
-
-static bool is_in_guard(const void *address) {
-    const struct oriel_fiber *fiber = oriel_running_fiber;
-    if (!fiber || fiber->native) return false;
-    return (uintptr_t)fiber->stack.bottom - (uintptr_t)address <= guard_bytes;
+size_t oriel_task_stack_bytes(void) {
+    return oriel_round_up(oriel_core->settings->task_stack.value, sysconf(_SC_PAGESIZE));
 }
 
 static void on_fault(int number, siginfo_t *fault, void *context) {
-    if (is_in_guard(fault->si_addr)) {
+    const char *bottom = running_bottom();
+    if (bottom && (uintptr_t)bottom - (uintptr_t)fault->si_addr <= guard_bytes) {
         (void)!write(STDERR_FILENO, overflow_message, strlen(overflow_message));
         _exit(EXIT_FAILURE);
     }
@@ -53,10 +47,11 @@ static void on_fault(int number, siginfo_t *fault, void *context) {
 
 /* A function may touch only the far end of its frame, so the guard is as wide as the largest frame
  * that the main thread could hold. */
-void oriel_stacks_start(void) {
+void oriel_stacks_start(const char *(*running_stack_bottom)(void)) {
+    running_bottom = running_stack_bottom;
     size_t limit = oriel_round_up(oriel_main_stack_limit(), NARROWEST_GUARD);
     guard_bytes = limit ? limit : NARROWEST_GUARD;
-    size_t kib = oriel_stack_room() >> 10;
+    size_t kib = oriel_task_stack_bytes() >> 10;
     snprintf(overflow_message, sizeof overflow_message,
              "oriel: PE %d: tasks: a task overflowed its stack: raise ORIEL_TASK_STACK, which is "
              "%zuK, for example to %zuK\n",
@@ -75,10 +70,10 @@ struct oriel_stack oriel_stack_map(void) {
     handler_installed = true;
     pthread_mutex_unlock(&handler_mutex);
 
-    size_t size = 2 * oriel_stack_room() + ORIEL_STACK_RESERVE, others = mapped_stacks++;
+    size_t size = 2 * oriel_task_stack_bytes() + ORIEL_STACK_RESERVE, others = mapped_stacks++;
     struct oriel_range mapping = oriel_map_guarded_stack(guard_bytes, size, others);
     if (!mapping.base)
-        oriel_core->fail(ORIEL_RUNTIME_SITE,
+        oriel_core->fail(ORIEL_SCHEDULER_SITE,
                          "cannot map a task's stack beside the %zu in use (%s): block fewer tasks "
                          "at once, lower ORIEL_TASK_STACK or ulimit -s, or raise ulimit -v or the "
                          "limit on memory mappings (vm.max_map_count)",
@@ -104,15 +99,15 @@ void oriel_signal_stack_install(void) {
     stack_t present;
     sigaltstack(NULL, &present);
     if (!(present.ss_flags & SS_DISABLE)) return;
-    handler_stack = oriel_core->allocate(1, HANDLER_STACK_BYTES);
-    sigaltstack(&(stack_t){.ss_sp = handler_stack, .ss_size = HANDLER_STACK_BYTES}, NULL);
+    signal_stack = oriel_core->allocate(1, SIGNAL_STACK_BYTES);
+    sigaltstack(&(stack_t){.ss_sp = signal_stack, .ss_size = SIGNAL_STACK_BYTES}, NULL);
 }
 
 void oriel_signal_stack_remove(void) {
     stack_t present;
     sigaltstack(NULL, &present);
-    if (handler_stack && present.ss_sp == handler_stack)
-        sigaltstack(&(stack_t){.ss_flags = SS_DISABLE, .ss_size = HANDLER_STACK_BYTES}, NULL);
-    free(handler_stack);
-    handler_stack = NULL;
+    if (signal_stack && present.ss_sp == signal_stack)
+        sigaltstack(&(stack_t){.ss_flags = SS_DISABLE, .ss_size = SIGNAL_STACK_BYTES}, NULL);
+    free(signal_stack);
+    signal_stack = NULL;
 }

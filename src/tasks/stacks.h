@@ -3,7 +3,7 @@
 #define ORIEL_TASKS_STACKS_H
 
 #include "platform/platform.h"
-#include "tasks/library.h"
+#include "tasks/tasks.h"
 
 struct oriel_stack {
     char *bottom; /* the lowest usable address */
@@ -15,16 +15,16 @@ struct oriel_stack {
 enum { ORIEL_STACK_RESERVE = 256 << 10 };
 
 /* The room that each task is sure to have: ORIEL_TASK_STACK, in whole pages. */
-size_t oriel_stack_room(void);
+size_t oriel_task_stack_bytes(void);
 
-/* The reserve and twice that room, so that the end of a scope can run its tasks on top of itself.
- */
+/* Has the reserve and room for two tasks, so that a join can run its tasks on top of itself. */
 struct oriel_stack oriel_stack_map(void);
 void oriel_stack_unmap(struct oriel_stack stack);
 
 /* From the first stack until the stop, a signal handler reports faults in the guards. It passes
- * other faults on to the handler that was there before. */
-void oriel_stacks_start(void);
+ * other faults on to the handler that was there before. The function gives the bottom of the
+ * calling thread's guarded stack, or NULL. */
+void oriel_stacks_start(const char *(*running_stack_bottom)(void));
 void oriel_stacks_stop(void);
 
 /* The handler needs a stack of its own on each worker. */

@@ -3,8 +3,8 @@
 #include "contexts/context.h"
 
 void oriel_worker_context_create(struct oriel_worker *worker) {
-    if (oriel_runtime.offload || oriel_core->job->wholly_direct) return;
-    worker->context = oriel_core->context_create(ORIEL_RUNTIME_SITE, oriel_core->world(), 0);
+    if (!oriel_tasks.worker_contexts) return;
+    worker->context = oriel_core->context_create(ORIEL_SCHEDULER_SITE, oriel_core->world(), 0);
 }
 
 static void substitute(struct oriel_target *target) {
@@ -13,48 +13,32 @@ static void substitute(struct oriel_target *target) {
     if (own && target->context == oriel_core->default_context) target->context = own;
 }
 
-/* `order` is a quiet, of all PEs or of some. */
-static void complete_all(struct oriel_order order) {
-    for (int id = 1; id < oriel_runtime.worker_count; id++) {
-        struct oriel_order own = order;
-        own.context = oriel_runtime.workers[id].context;
-        if (own.context) oriel_core->call_continue(&own.call);
+static void quiet_workers(const struct oriel_call *cause, struct oriel_quiet_set set) {
+    for (int id = 1; id < oriel_tasks.worker_count; id++) {
+        struct oriel_order quiet = {.call = *cause,
+                                    .op = set.pes ? ORIEL_PE_QUIET : ORIEL_QUIET,
+                                    .context = oriel_tasks.workers[id].context,
+                                    .pes = set.pes,
+                                    .pe_count = set.pe_count};
+        quiet.call.kind = ORIEL_CALL_ORDER;
+        quiet.call.perform = oriel_core->route_order;
+        if (quiet.context) oriel_core->call_continue(&quiet.call);
     }
-}
-
-static void quiet_all(const struct oriel_call *cause) {
-    struct oriel_order quiet = {.call = *cause, .op = ORIEL_QUIET};
-    quiet.call.kind = ORIEL_CALL_ORDER;
-    quiet.call.perform = oriel_core->route_order;
-    complete_all(quiet);
-}
-
-static void apply_to_order(struct oriel_order *order) {
-    if (order->context != oriel_core->default_context) return;
-    /* A fence orders only one context, and the task's next put may use another. */
-    if (order->op == ORIEL_FENCE) order->op = ORIEL_QUIET;
-    complete_all(*order);
 }
 
 void oriel_worker_contexts_apply(struct oriel_call *call) {
-    if (oriel_runtime.worker_count == 1 || oriel_core->job->wholly_direct) return;
-    switch (call->kind) {
-    case ORIEL_CALL_TRANSFER: {
-        struct oriel_transfer *transfer = (struct oriel_transfer *)call;
+    if (!oriel_tasks.worker_contexts) return;
+    struct oriel_transfer *transfer = (void *)call;
+    struct oriel_order *order = (void *)call;
+    if (call->kind == ORIEL_CALL_TRANSFER) {
         substitute(&transfer->target);
         if (transfer->signal) substitute(&transfer->signal->target);
-        break;
     }
-    case ORIEL_CALL_ATOMIC: substitute(&((struct oriel_atomic *)call)->target); break;
-    case ORIEL_CALL_ORDER: apply_to_order((struct oriel_order *)call); break;
-    case ORIEL_CALL_LOCK:
-        if (((struct oriel_lock_call *)call)->op == ORIEL_LOCK_CLEAR) quiet_all(call);
-        break;
-    case ORIEL_CALL_COLLECTIVE:
-        if (((struct oriel_collective *)call)->op == ORIEL_BARRIER) quiet_all(call);
-        break;
-    case ORIEL_CALL_HEAP:
-    case ORIEL_CALL_FINALIZE: quiet_all(call); break;
-    default: break;
-    }
+    if (call->kind == ORIEL_CALL_ATOMIC) substitute(&((struct oriel_atomic *)call)->target);
+    /* A fence orders only one context, and the task's next put may use another. */
+    if (call->kind == ORIEL_CALL_ORDER && order->op == ORIEL_FENCE &&
+        order->context == oriel_core->default_context)
+        order->op = ORIEL_QUIET;
+    struct oriel_quiet_set set = oriel_call_quiets(call, oriel_core->default_context);
+    if (set.context == oriel_core->default_context) quiet_workers(call, set);
 }

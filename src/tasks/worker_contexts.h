@@ -6,7 +6,6 @@
 
 #include "tasks/workers.h"
 
-/* Does nothing in offload mode, or where stores need no context. */
 void oriel_worker_context_create(struct oriel_worker *worker);
 
 /* Adapts a call that is about to be passed on. May suspend. */

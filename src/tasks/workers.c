@@ -1,145 +1,124 @@
 #include "tasks/workers.h"
 
-#include "tasks/idle.h"
-#include "tasks/scheduler.h"
-#include "tasks/scopes.h"
-#include "tasks/watch.h"
-#include "tasks/worker_contexts.h"
-
-#include <stdlib.h>
-
-struct oriel_runtime oriel_runtime = {
-    .inbox = {.resumed.mutex = PTHREAD_MUTEX_INITIALIZER, .fresh.mutex = PTHREAD_MUTEX_INITIALIZER},
+enum {
+    MAX_TRANSFERS = 256,
+    FAIRNESS_PERIOD = 16, /* every so many picks, the search starts from another source */
 };
 
-static pthread_mutex_t life_cycle_mutex = PTHREAD_MUTEX_INITIALIZER;
-static atomic_bool has_stopped;
+/* In order of preference. */
+enum source {
+    PINNED_RESUMED,
+    UNPINNED_RESUMED,
+    PINNED_UNSTARTED,
+    UNPINNED_UNSTARTED,
+    OWN_DEQUE,
+    OTHER_DEQUES,
+    SOURCES
+};
 
-static bool choose_offload(struct oriel_site site) {
-    const struct oriel_job *job = oriel_core->job;
-    uint64_t wanted = oriel_core->settings->task_comm.value;
-    bool direct_is_safe = job->wholly_direct || job->mpi_thread_level == SHMEM_THREAD_MULTIPLE;
-    if (wanted == ORIEL_TASK_COMM_DIRECT && !direct_is_safe)
-        oriel_core->fail(site, "ORIEL_TASK_COMM is direct, which needs MPI_THREAD_MULTIPLE, but "
-                               "MPI runs at a lower level: set it to auto or offload");
-    return wanted == ORIEL_TASK_COMM_OFFLOAD || !direct_is_safe;
+struct oriel_tasks oriel_tasks = {.unpinned = {.resumed.mutex = PTHREAD_MUTEX_INITIALIZER,
+                                               .unstarted.mutex = PTHREAD_MUTEX_INITIALIZER}};
+
+bool oriel_clear_sleep(struct oriel_worker *worker) {
+    if (worker->sleep == ORIEL_AWAKE || atomic_exchange(&worker->sleep, ORIEL_AWAKE) == ORIEL_AWAKE)
+        return false;
+    oriel_tasks.sleepers--;
+    return true;
 }
 
-static void init_worker(struct oriel_worker *worker, int id) {
-    *worker = (struct oriel_worker){.id = id, .victim = id, .poll.stride = 1, .idle = id > 0};
-    oriel_deque_init(&worker->deque);
-    pthread_mutex_init(&worker->inbox.resumed.mutex, NULL);
-    pthread_mutex_init(&worker->inbox.fresh.mutex, NULL);
-    pthread_mutex_init(&worker->sleep_mutex, NULL);
-    pthread_cond_init(&worker->wake, NULL);
+bool oriel_wake(struct oriel_worker *worker) {
+    if (!oriel_clear_sleep(worker)) return false;
+    /* After this the worker either is in its wait or will see that it is awake. */
+    pthread_mutex_lock(&worker->sleep_mutex);
+    pthread_mutex_unlock(&worker->sleep_mutex);
+    pthread_cond_signal(&worker->wake);
+    return true;
 }
 
-static void destroy_worker(struct oriel_worker *worker) {
-    oriel_fibers_free(worker);
-    oriel_deque_destroy(&worker->deque);
-    pthread_mutex_destroy(&worker->inbox.resumed.mutex);
-    pthread_mutex_destroy(&worker->inbox.fresh.mutex);
-    pthread_mutex_destroy(&worker->sleep_mutex);
-    pthread_cond_destroy(&worker->wake);
+/* Worker 0 comes last: the main program cannot go on while it runs a task. */
+void oriel_wake_a_sleeper(void) {
+    for (int id = 1, count = oriel_tasks.worker_count; id <= count; id++)
+        if (oriel_wake(&oriel_tasks.workers[id % count])) return;
 }
 
-void oriel_workers_prepare(struct oriel_site site) {
-    struct oriel_runtime *runtime = &oriel_runtime;
-    const struct oriel_job *job = oriel_core->job;
-    uint64_t wanted = oriel_core->settings->workers.value;
-    int count = wanted ? (int)wanted : job->cores;
+void oriel_transfer_begin(void) { oriel_tasks.transfers++; }
 
-    runtime->workers = aligned_alloc(ORIEL_TASK_CACHE_LINE, count * sizeof *runtime->workers);
-    if (!runtime->workers) oriel_core->fail(site, "no memory for %d workers", count);
-    for (int id = 0; id < count; id++) init_worker(&runtime->workers[id], id);
-    runtime->worker_count = count;
-    runtime->offload = choose_offload(site);
-    runtime->oversubscribed = job->crowded || count > job->cores;
-    runtime->sleepers = 1;
-
-    oriel_fiber_adopt_thread(&oriel_comm_worker()->native, oriel_comm_worker());
-    oriel_top_scope_open(&oriel_comm_worker()->native);
-    oriel_signal_stack_install();
-    oriel_stacks_start();
-    oriel_watches_start();
-    runtime->prepared = true;
-    oriel_core->debug(site, "tasks: %d workers, %s communication", count,
-                      runtime->offload ? "offload" : "direct");
+void oriel_transfer_end(void) {
+    if (oriel_tasks.transfers-- != MAX_TRANSFERS) return;
+    for (int id = 0; id < oriel_tasks.worker_count; id++) oriel_wake(&oriel_tasks.workers[id]);
 }
 
-/* The thread's own stack waits here until the scheduler switches back to it, at the stop. */
-static void forget(struct oriel_fiber *left, void *argument) { (void)left, (void)argument; }
+static bool may_start_tasks(void) { return oriel_tasks.transfers < MAX_TRANSFERS; }
 
-static void *work(void *argument) {
-    struct oriel_worker *worker = argument;
-    oriel_core->adopt_thread(true);
-    worker->idle = false;
-    oriel_signal_stack_install();
-    oriel_worker_context_create(worker);
-    oriel_fiber_adopt_thread(&worker->native, worker);
-    oriel_fiber_switch(&worker->native, oriel_fiber_take(worker), forget, NULL);
-    oriel_fiber_leave_thread(&worker->native);
-    oriel_signal_stack_remove();
-    return NULL;
+static bool any_deque_has_tasks(void) {
+    for (int id = 0; id < oriel_tasks.worker_count; id++)
+        if (!oriel_deque_is_empty(&oriel_tasks.workers[id].deque)) return true;
+    return false;
 }
 
-void oriel_workers_launch(void) {
-    struct oriel_runtime *runtime = &oriel_runtime;
-    pthread_mutex_lock(&life_cycle_mutex);
-    if (!runtime->launched) {
-        runtime->launched = true;
-        runtime->sleepers--;
-        for (int id = 1; id < runtime->worker_count; id++) {
-            struct oriel_worker *worker = &runtime->workers[id];
-            int error = pthread_create(&worker->thread, NULL, work, worker);
-            if (error)
-                oriel_core->fail(ORIEL_RUNTIME_SITE,
-                                 "cannot start worker %d of %d (%s): lower ORIEL_WORKERS", id,
-                                 runtime->worker_count, strerror(error));
-        }
+bool oriel_has_work(struct oriel_worker *worker) {
+    if (oriel_has_resumed_work(worker)) return true;
+    return may_start_tasks() && (oriel_has_queued_tasks(worker) || any_deque_has_tasks());
+}
+
+void oriel_enqueue(struct oriel_runnable *runnable, struct oriel_worker *worker) {
+    if (!worker) worker = runnable->pinned_to;
+    struct oriel_run_queues *queues = worker ? &worker->pinned : &oriel_tasks.unpinned;
+    struct oriel_queue *queue = runnable->fiber ? &queues->resumed : &queues->unstarted;
+    pthread_mutex_lock(&queue->mutex);
+    oriel_list_append(&queue->runnables, &runnable->link);
+    queue->length++;
+    pthread_mutex_unlock(&queue->mutex);
+    if (worker)
+        oriel_wake(worker);
+    else
+        oriel_wake_one();
+}
+
+void oriel_keep_or_enqueue(struct oriel_worker *worker, struct oriel_runnable *runnable) {
+    if (worker->next || (runnable->pinned_to && runnable->pinned_to != worker))
+        oriel_enqueue(runnable, NULL);
+    else
+        worker->next = runnable;
+}
+
+static struct oriel_runnable *dequeue(struct oriel_queue *queue) {
+    if (!queue->length || pthread_mutex_trylock(&queue->mutex)) return NULL;
+    struct oriel_runnable *first = oriel_list_remove(&queue->runnables, queue->runnables.first);
+    if (first) queue->length--;
+    pthread_mutex_unlock(&queue->mutex);
+    return first;
+}
+
+static bool steal(struct oriel_worker *thief, struct oriel_task *task) {
+    for (int tried = 0, count = oriel_tasks.worker_count; tried < count; tried++) {
+        struct oriel_worker *victim = &oriel_tasks.workers[thief->victim];
+        if (victim != thief && oriel_deque_steal(&victim->deque, task)) return true;
+        thief->victim = (thief->victim + 1) % count;
     }
-    pthread_mutex_unlock(&life_cycle_mutex);
+    return false;
 }
 
-void oriel_workers_stop(void) {
-    struct oriel_runtime *runtime = &oriel_runtime;
-    if (runtime->launched) {
-        runtime->stopping = true;
-        for (int id = 1; id < runtime->worker_count; id++) oriel_wake(&runtime->workers[id]);
-        for (int id = 1; id < runtime->worker_count; id++)
-            pthread_join(runtime->workers[id].thread, NULL);
+static struct oriel_runnable *take(struct oriel_worker *worker, enum source source,
+                                   struct oriel_runnable *room) {
+    if (source >= PINNED_UNSTARTED && !may_start_tasks()) return NULL;
+    switch (source) {
+    case PINNED_RESUMED: return dequeue(&worker->pinned.resumed);
+    case UNPINNED_RESUMED: return dequeue(&oriel_tasks.unpinned.resumed);
+    case PINNED_UNSTARTED: return dequeue(&worker->pinned.unstarted);
+    case UNPINNED_UNSTARTED: return dequeue(&oriel_tasks.unpinned.unstarted);
+    case OWN_DEQUE: return oriel_deque_pop(&worker->deque, NULL, &room->task) ? room : NULL;
+    default: return steal(worker, &room->task) ? room : NULL;
     }
-    oriel_stacks_stop();
-    oriel_watches_stop();
-    oriel_signal_stack_remove();
-    oriel_fiber_leave_thread(&oriel_comm_worker()->native);
-    for (int id = 0; id < runtime->worker_count; id++) destroy_worker(&runtime->workers[id]);
-    free(runtime->workers);
-    runtime->workers = NULL;
-    has_stopped = true;
-    runtime->prepared = runtime->launched = runtime->stopping = false;
 }
 
-/* A library that was loaded after shmem_init takes its first caller for the main program. */
-struct oriel_fiber *oriel_tasks_enter_slowly(struct oriel_site site) {
-    if (oriel_core->job->phase != ORIEL_RUNNING) oriel_core->fail_not_running(site);
-    if (oriel_runtime.prepared) return NULL;
-    pthread_mutex_lock(&life_cycle_mutex);
-    if (has_stopped) oriel_core->fail(site, "called while shmem_finalize is ending the library");
-    if (!oriel_runtime.prepared) {
-        oriel_workers_prepare(site);
-        oriel_core->fast_path_update();
-    }
-    pthread_mutex_unlock(&life_cycle_mutex);
-    return oriel_task_fiber();
-}
-
-int shmemx_n_workers(void) {
-    oriel_tasks_enter(ORIEL_TASK_SITE);
-    return oriel_runtime.worker_count;
-}
-
-int shmemx_my_worker(void) {
-    if (!oriel_running_fiber) oriel_tasks_enter_slowly(ORIEL_TASK_SITE);
-    return oriel_running_fiber ? oriel_running_fiber->worker->id : -1;
+struct oriel_runnable *oriel_pick_work(struct oriel_worker *worker, struct oriel_runnable *room) {
+    struct oriel_runnable *found = worker->next;
+    worker->next = NULL;
+    if (found) return found;
+    unsigned turn = ++worker->picks;
+    unsigned first = turn % FAIRNESS_PERIOD ? 0 : turn / FAIRNESS_PERIOD;
+    for (unsigned i = 0; i < SOURCES && !found; i++)
+        found = take(worker, (first + i) % SOURCES, room);
+    return found;
 }

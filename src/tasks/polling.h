@@ -1,7 +1,7 @@
-/* Work that waits for something that wakes nobody, such as a store from another PE. An idle worker
- * polls it all the time; a busy one polls between tasks, for a fixed share of its time. */
-#ifndef ORIEL_TASKS_WATCH_H
-#define ORIEL_TASKS_WATCH_H
+/* Waits for events that wake nobody, such as a store from another PE. An idle worker polls them all
+ * the time; a busy one polls between tasks, for a fixed share of its time. */
+#ifndef ORIEL_TASKS_POLLING_H
+#define ORIEL_TASKS_POLLING_H
 
 #include "base/wait.h"
 #include "core/conditions.h"
@@ -14,22 +14,21 @@ struct oriel_word_test {
     int cmp;
 };
 
-/* Fires when the test holds and then `ready` says so. Either may be left out. */
-struct oriel_task_watch {
+/* Ends when the test holds and then `ready` says so. Either may be left out. */
+struct oriel_polled_wait {
     struct oriel_word_test test;
     oriel_ready_fn *ready;
     void *state;
     struct oriel_runnable *runnable;
-    struct oriel_task_watch *next;
+    struct oriel_polled_wait *next;
 };
 
-enum oriel_watch_list {
-    ORIEL_WATCH_SHARED,
-    ORIEL_WATCH_COMM, /* of fibers bound to the communication worker, whose `ready` may call MPI */
-    ORIEL_WATCH_LISTS,
+enum oriel_polled_by {
+    ORIEL_BY_ANY_WORKER,
+    ORIEL_BY_COMM_WORKER, /* for work that is pinned to it, whose `ready` may call MPI */
 };
 
-/* The watches, plus one if busy workers must poll MPI because no progress thread does. */
+/* The number of waits, plus one if busy workers must poll MPI because no progress thread does. */
 extern atomic_size_t oriel_reasons_to_poll;
 
 static inline bool oriel_word_test_holds(const struct oriel_word_test *test) {
@@ -37,18 +36,14 @@ static inline bool oriel_word_test_holds(const struct oriel_word_test *test) {
                          test->type);
 }
 
-void oriel_watches_start(void);
-void oriel_watches_stop(void);
-void oriel_watch_add(enum oriel_watch_list which, struct oriel_task_watch *watch);
-size_t oriel_watch_count(enum oriel_watch_list list);
+void oriel_polling_start(void);
+void oriel_polling_stop(void);
 
-/* Suspends the fiber until the watch fires. */
-void oriel_watch_await(struct oriel_fiber *fiber, struct oriel_task_watch *watch);
+/* Queues the wait's runnable once it ends. Any thread may call it. */
+void oriel_polling_add(struct oriel_polled_wait *wait);
+size_t oriel_polled_waits(enum oriel_polled_by by);
 
-/* Lets the worker do its other work first. */
-void oriel_yield(struct oriel_fiber *fiber, struct oriel_site site);
-
-/* Polls MPI and the watches that this worker may. Returns whether anything happened. */
+/* Polls MPI and the waits that this worker may. Returns whether anything happened. */
 bool oriel_poll(struct oriel_worker *worker);
 void oriel_poll_on_timer(struct oriel_fiber *fiber);
 
