@@ -11,6 +11,7 @@ static void direct_transfer(const struct oriel_transfer *t, char *remote) {
     else
         oriel_direct_copy_strided(t->local, t->local_stride, remote, t->remote_stride,
                                   t->block_bytes, t->blocks);
+    if (t->direction == ORIEL_GET && t->mode == ORIEL_BLOCKING) oriel_direct_acquire();
 }
 
 void oriel_route_transfer(struct oriel_call *call) {

@@ -2,6 +2,7 @@
 #ifndef ORIEL_MPI_BACKEND_INTERNAL_H
 #define ORIEL_MPI_BACKEND_INTERNAL_H
 
+#include "mpi-backend/callers.h"
 #include "mpi-backend/messages.h"
 
 #include <mpi.h>
@@ -11,17 +12,6 @@
 _Static_assert(sizeof(MPI_Request) <= sizeof(struct oriel_request), "a request must fit");
 
 extern MPI_Comm oriel_comm;
-
-/* Counts the threads inside MPI's communication calls, for oriel_mpi_in_use. */
-extern atomic_int oriel_mpi_users;
-
-static inline void oriel_mpi_enter(void) {
-    atomic_fetch_add_explicit(&oriel_mpi_users, 1, memory_order_relaxed);
-}
-
-static inline void oriel_mpi_leave(void) {
-    atomic_fetch_sub_explicit(&oriel_mpi_users, 1, memory_order_relaxed);
-}
 
 _Noreturn void oriel_mpi_fail(int code, const char *routine);
 

@@ -5,10 +5,6 @@
 
 #include <stdint.h>
 
-atomic_int oriel_mpi_users;
-
-bool oriel_mpi_in_use(void) { return oriel_mpi_users > 0; }
-
 struct oriel_request oriel_mpi_send(const void *data, size_t bytes, int pe, int tag) {
     struct oriel_request request;
     oriel_mpi_enter();

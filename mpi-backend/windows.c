@@ -1,10 +1,12 @@
 #include "mpi-backend/windows.h"
 
 #include "base/job.h"
+#include "base/segments.h"
 #include "mpi-backend/internal.h"
 #include "mpi-backend/workarounds.h"
 #include "platform/platform.h"
 
+#include <shmem.h>
 #include <unistd.h>
 
 static struct {
@@ -128,8 +130,46 @@ static void push(int window, int pe) {
     if (oriel_workaround_on(ORIEL_WORKAROUND_PT2PT)) oriel_mpi_flush_local(window, pe);
 }
 
+/* Every type travels as an unsigned word: MPI is atomic only among calls with one datatype. */
+static MPI_Datatype word_type(size_t size) {
+    if (size == sizeof(uint16_t)) return MPI_UINT16_T;
+    return size == sizeof(uint64_t) ? MPI_UINT64_T : MPI_UINT32_T;
+}
+
+static int first_window(int window) {
+    return window == ORIEL_GLOBALS_WINDOW ? window : ORIEL_HEAP_WINDOW;
+}
+
+/* Whether MPI would write a word that the target may be waiting for where oriel_mpi_await_writers
+ * cannot see it. On one host, what comes through a duplicate is written by the target itself. */
+static bool put_must_be_atomic(int window, int pe, size_t offset, size_t bytes) {
+    if ((bytes != 2 && bytes != 4 && bytes != 8) || offset % bytes != 0) return false;
+    if (oriel_workaround_on(ORIEL_WORKAROUND_UNLOCKED_STORE)) return true;
+    return oriel_workaround_on(ORIEL_WORKAROUND_HOST_MATE_STORE) &&
+           (window == ORIEL_HEAP_WINDOW ||
+            (window != ORIEL_GLOBALS_WINDOW && !oriel_job.one_host)) &&
+           oriel_host_rank_of(pe) >= 0;
+}
+
+static void put_atomically(int window, int pe, size_t offset, const char *word, size_t bytes) {
+    int first = first_window(window);
+    oriel_mpi_enter_blocking();
+    int code = MPI_Accumulate(word, 1, word_type(bytes), pe, displacement(first, pe, offset), 1,
+                              word_type(bytes), MPI_REPLACE, windows[first].handle);
+    oriel_mpi_leave_blocking();
+    oriel_mpi_check(code, "MPI_Accumulate");
+    if (window == first)
+        push(window, pe);
+    else
+        oriel_mpi_flush(first, pe); /* the caller will flush only its own window */
+}
+
 void oriel_mpi_transfer(enum oriel_direction direction, int window, int pe, size_t offset,
                         char *local, size_t bytes) {
+    if (direction == ORIEL_PUT && put_must_be_atomic(window, pe, offset, bytes)) {
+        put_atomically(window, pe, offset, local, bytes);
+        return;
+    }
     MPI_Win handle = windows[window].handle;
     oriel_mpi_enter();
     for (size_t done = 0; done < bytes; done += ORIEL_MAX_MESSAGE) {
@@ -167,11 +207,6 @@ static MPI_Op mpi_op(enum oriel_amo op) {
     }
 }
 
-/* Every type travels as an unsigned word: MPI is atomic only among calls with one datatype. */
-static MPI_Datatype word_type(size_t size) {
-    return size == sizeof(uint64_t) ? MPI_UINT64_T : MPI_UINT32_T;
-}
-
 static void apply_by_swapping(int window, int pe, size_t offset, enum oriel_amo op, size_t size,
                               const void *operand, void *old) {
     uint64_t mask = oriel_load_bits(operand, size), expected, desired;
@@ -198,6 +233,8 @@ void oriel_mpi_atomic(int window, int pe, size_t offset, enum oriel_amo op, size
     MPI_Datatype type = word_type(size);
     MPI_Aint at = displacement(window, pe, offset);
     MPI_Win handle = windows[window].handle;
+    bool local = pe == oriel_job.pe; /* so this very call may write a word that is waited for */
+    if (local) oriel_mpi_enter();
     oriel_mpi_enter_blocking();
     if (op == ORIEL_AMO_COMPARE_SWAP)
         oriel_mpi_check(MPI_Compare_and_swap(operand, compare, old, type, pe, at, handle),
@@ -206,7 +243,30 @@ void oriel_mpi_atomic(int window, int pe, size_t offset, enum oriel_amo op, size
         oriel_mpi_check(MPI_Fetch_and_op(operand, old, type, pe, at, mpi_op(op), handle),
                         "MPI_Fetch_and_op");
     oriel_mpi_leave_blocking();
+    if (local) oriel_mpi_leave();
     push(window, pe);
+}
+
+/* Whether only the lock of MPI's atomics shuts out the writer. Between hosts Open MPI 5 writes 4
+ * and 8 bytes with one store, and taking the lock could cost a round trip. */
+static bool atomics_may_be_writing(struct oriel_place place, size_t size) {
+    if (oriel_segments[place.segment].cpu_atomics || oriel_is_constant(place)) return false;
+    if (oriel_workaround_on(ORIEL_WORKAROUND_UNLOCKED_STORE) && (oriel_job.one_host || size == 2))
+        return true;
+    return place.segment == ORIEL_HEAP && oriel_workaround_on(ORIEL_WORKAROUND_HOST_MATE_STORE);
+}
+
+void oriel_mpi_await_writers(struct oriel_place place, size_t size) {
+    oriel_mpi_await_local_calls();
+    /* A thread that is blocked in MPI, perhaps in the program's own call, may stay there for long.
+     * But it writes under a lock that a poll takes too. */
+    if (oriel_mpi_blocked > 0 || oriel_job.thread_level > SHMEM_THREAD_SINGLE) oriel_mpi_poll();
+    if (!atomics_may_be_writing(place, size)) return;
+    int window = place.segment == ORIEL_HEAP ? ORIEL_HEAP_WINDOW : ORIEL_GLOBALS_WINDOW;
+    uint64_t unused = 0, word;
+    oriel_mpi_atomic(window, oriel_job.pe, place.offset, ORIEL_AMO_FETCH, size, &unused, NULL,
+                     &word);
+    oriel_mpi_flush(window, oriel_job.pe);
 }
 
 void oriel_mpi_own_atomics(int window, int me, enum oriel_amo op, size_t size, int count,

@@ -40,6 +40,11 @@ enum { ORIEL_MAX_OWN_ATOMICS = 128 };
 void oriel_mpi_own_atomics(int window, int me, enum oriel_amo op, size_t size, int count,
                            const size_t *offsets, const char *operands);
 
+/* For a caller that has seen a word of its own change: returns when MPI has finished writing it.
+ * MPI copies with memcpy, whose second store would bring back a flag that the caller clears. The
+ * locks involved cover all of this PE's words, so one call serves for an array. */
+void oriel_mpi_await_writers(struct oriel_place place, size_t size);
+
 /* A get of at most ORIEL_MAX_MESSAGE bytes that oriel_mpi_test completes. */
 struct oriel_request oriel_mpi_request_get(int window, int pe, size_t offset, void *dest,
                                            size_t bytes);

@@ -1,5 +1,7 @@
 #include "mpi-backend/workarounds.h"
 
+#include "base/job.h"
+#include "base/settings.h"
 #include "mpi-backend/farewell.h"
 #include "mpi-backend/internal.h"
 #include "mpi-backend/runtime.h"
@@ -142,6 +144,16 @@ static struct {
          "an atomic on one's own window costs a message, so the target of a batch applies its "
          "atomics with one MPI_Accumulate",
          false},
+    [ORIEL_WORKAROUND_HOST_MATE_STORE] =
+        {"host-mate-store", "MPICH 5.0; Open MPI 4.1, 5.0",
+         "a host-mate writes into the heap with memcpy, which stores a word twice, so a put of one "
+         "word is an MPI_Accumulate, and a wait ends with an atomic fetch from its own PE",
+         false},
+    [ORIEL_WORKAROUND_UNLOCKED_STORE] =
+        {"unlocked-store", "Open MPI 5.0",
+         "a thread that is blocked in MPI applies puts with memcpy under no lock, so with threads "
+         "and ORIEL_DIRECT=off every put of one word is an MPI_Accumulate",
+         false},
     /* On until start-up has counted the cores. */
     [ORIEL_WORKAROUND_FORCED_YIELD] = {"forced-yield", "MPICH; Open MPI with osc/ucx",
                                        "blocking calls spin for a whole time slice when PEs "
@@ -225,6 +237,10 @@ void oriel_workarounds_for_job(int npes, int fewest_on_a_host, bool crowded) {
     table[ORIEL_WORKAROUND_QUIET_END].on =
         is_open_mpi_4 && several_hosts && !getenv("UCX_LOG_LEVEL");
     table[ORIEL_WORKAROUND_PULSE].on = is_mpich && several_hosts;
+    table[ORIEL_WORKAROUND_HOST_MATE_STORE].on = !is_mpich_4 && oriel_job.host_pes > 1;
+    table[ORIEL_WORKAROUND_UNLOCKED_STORE].on = is_open_mpi && !is_open_mpi_4 && npes > 1 &&
+                                                oriel_job.threaded &&
+                                                oriel_settings.direct.value == ORIEL_OFF;
     table[ORIEL_WORKAROUND_FORCED_YIELD].on = crowded;
 }
 
@@ -263,11 +279,11 @@ void oriel_workarounds_print(FILE *to) {
 }
 
 void oriel_mpi_enter_blocking(void) {
-    oriel_mpi_enter();
+    oriel_mpi_blocked++;
     if (table[ORIEL_WORKAROUND_FORCED_YIELD].on) oriel_platform_force_yields(true);
 }
 
 void oriel_mpi_leave_blocking(void) {
     if (table[ORIEL_WORKAROUND_FORCED_YIELD].on) oriel_platform_force_yields(false);
-    oriel_mpi_leave();
+    oriel_mpi_blocked--;
 }

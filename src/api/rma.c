@@ -71,13 +71,15 @@ void oriel_transfer_strided(struct oriel_site site, enum oriel_direction directi
     size_t source_extent = oriel_require_extent(site, "sst", source_stride, block, blocks, size);
     size_t extent = put ? dest_extent : source_extent;
     bool has_gaps = dest_extent > block * blocks * size || source_extent > block * blocks * size;
-    if (!has_gaps && oriel_fast_copy(direction, ctx, dest, source, extent, pe)) return;
+    if (!has_gaps && oriel_fast_copy(direction, ctx, dest, source, extent, pe, ORIEL_BLOCKING))
+        return;
     char *remote;
     if (has_gaps && dest && source &&
         oriel_fast_address(ctx, put ? dest : source, extent, pe, &remote)) {
         oriel_direct_copy_strided(put ? remote : dest, (size_t)dest_stride * size,
                                   put ? source : remote, (size_t)source_stride * size, block * size,
                                   blocks);
+        if (!put) oriel_direct_acquire();
         return;
     }
     struct oriel_transfer transfer =

@@ -63,13 +63,13 @@ static inline bool holds(void *state) {
     return oriel_compare(c->seen, c->cmp, c->value, c->type);
 }
 
-/* Whether the arguments are right and no hook has to hear of the call. Most such waits then end
- * before it would pay to describe them. */
+/* Whether the arguments are right, no hook has to hear of the call, and MPI cannot be writing the
+ * word. Most such waits then end before it would pay to describe them. */
 ORIEL_INLINE bool may_skip_route(const struct comparison *c) {
     char *own;
     size_t size = oriel_type_size(c->type);
-    return !oriel_hooked && c->cmp >= SHMEM_CMP_EQ && c->cmp <= SHMEM_CMP_LE &&
-           ((uintptr_t)c->word & (size - 1)) == 0 &&
+    return !oriel_hooked && oriel_job.wholly_direct && c->cmp >= SHMEM_CMP_EQ &&
+           c->cmp <= SHMEM_CMP_LE && ((uintptr_t)c->word & (size - 1)) == 0 &&
            oriel_fast_address(SHMEM_CTX_DEFAULT, c->word, size, oriel_job.pe, &own);
 }
 

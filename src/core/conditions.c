@@ -1,6 +1,7 @@
 #include "core/conditions.h"
 
 #include "base/wait.h"
+#include "mpi-backend/windows.h"
 
 #include <stdatomic.h>
 
@@ -75,12 +76,16 @@ void oriel_condition_perform(struct oriel_call *call) {
     static oriel_ready_fn *const tests[] = {
         [ORIEL_ALL] = all_hold, [ORIEL_ANY] = any_holds, [ORIEL_SOME] = some_hold};
     c->cursor = c->quantifier == ORIEL_ANY ? first_to_try(c) : 0;
-    if (c->mode == ORIEL_NONBLOCKING) {
-        if (!tests[c->quantifier](c)) oriel_wait_polled(call);
-    } else if (c->quantifier == ORIEL_ALL) {
+    if (c->mode == ORIEL_BLOCKING && c->quantifier == ORIEL_ALL) {
         oriel_wait_for(call, all_hold, c);
-    } else {
+    } else if (c->mode == ORIEL_BLOCKING) {
         oriel_wait_for(call, tests[c->quantifier], c);
+    } else if (!tests[c->quantifier](c)) {
+        oriel_wait_polled(call);
+        return;
     }
+    /* The standard lets no wait or test succeed before the update is fully complete. */
+    if (!oriel_job.wholly_direct && c->count > 0)
+        oriel_mpi_await_writers(c->place, oriel_type_size(c->type));
     if (c->quantifier == ORIEL_ANY && c->result != SIZE_MAX) turn_of(c)->next = c->result + 1;
 }

@@ -1,5 +1,7 @@
 #include "direct/access.h"
 
+_Thread_local bool oriel_direct_fenced;
+
 /* A copy beyond this would only flush the caches, and the C library knows how to pass them by. */
 enum { LARGEST_CACHED_COPY = 32 << 20 };
 
@@ -27,13 +29,16 @@ ORIEL_INLINE void copy_elements(char *dest, size_t dest_stride, const char *sour
     for (; count > GROUP; count -= GROUP) {
         uint64_t held[GROUP];
 #pragma GCC unroll 4
-        for (size_t i = 0; i < GROUP; i++) memcpy(&held[i], source + i * source_stride, size);
+        for (size_t i = 0; i < GROUP; i++)
+            oriel_direct_copy_word(&held[i], source + i * source_stride, size);
 #pragma GCC unroll 4
-        for (size_t i = 0; i < GROUP; i++) memcpy(dest + i * dest_stride, &held[i], size);
+        for (size_t i = 0; i < GROUP; i++)
+            oriel_direct_copy_word(dest + i * dest_stride, &held[i], size);
         source += GROUP * source_stride;
         dest += GROUP * dest_stride;
     }
-    copy_blocks(dest, dest_stride, source, source_stride, size, count);
+    for (size_t i = 0; i < count; i++)
+        oriel_direct_copy_word(dest + i * dest_stride, source + i * source_stride, size);
 }
 
 /* A constant block size turns each copy into one load and one store. */

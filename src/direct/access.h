@@ -15,13 +15,27 @@ enum { ORIEL_COPY_PIECE = 256 << 10 };
 
 void oriel_direct_copy_large(char *dest, const char *source, size_t bytes);
 
+/* Copies 1, 2, 4 or 8 bytes with one store. memmove may store twice, and its second store would
+ * bring back a flag that a waiter has already seen and cleared. */
+ORIEL_INLINE void oriel_direct_copy_word(void *dest, const void *source, size_t bytes) {
+    typedef uint64_t __attribute__((may_alias, aligned(1))) any_64;
+    typedef uint32_t __attribute__((may_alias, aligned(1))) any_32;
+    typedef uint16_t __attribute__((may_alias, aligned(1))) any_16;
+    switch (bytes) {
+    case 8: *(any_64 *)dest = *(const any_64 *)source; break;
+    case 4: *(any_32 *)dest = *(const any_32 *)source; break;
+    case 2: *(any_16 *)dest = *(const any_16 *)source; break;
+    default: *(char *)dest = *(const char *)source;
+    }
+}
+
 /* One word moves in one store, so a PE that waits on it never sees half. The ranges may overlap,
  * as in a put to oneself. */
 ORIEL_INLINE void oriel_direct_copy(void *dest, const void *source, size_t bytes) {
     if (bytes == 8)
-        memmove(dest, source, 8);
-    else if (bytes == 4)
-        memmove(dest, source, 4);
+        oriel_direct_copy_word(dest, source, 8);
+    else if (bytes <= 4 && (bytes == 4 || bytes == 2))
+        oriel_direct_copy_word(dest, source, bytes);
     else if (bytes <= ORIEL_COPY_PIECE)
         memmove(dest, source, bytes);
     else
@@ -30,6 +44,34 @@ ORIEL_INLINE void oriel_direct_copy(void *dest, const void *source, size_t bytes
 
 void oriel_direct_copy_strided(char *dest, size_t dest_stride, const char *source,
                                size_t source_stride, size_t block_bytes, size_t blocks);
+
+/* Whether this thread has made a fence since its last atomic fetch. */
+extern __attribute__((visibility("hidden"),
+                      tls_model("initial-exec"))) _Thread_local bool oriel_direct_fenced;
+
+/* Orders earlier loads and stores before later stores, which takes no instruction on x86. The
+ * standard's fence also orders them before a later atomic fetch. That takes a full barrier, which
+ * is left to the fetch. */
+ORIEL_INLINE void oriel_direct_fence(void) {
+    __atomic_thread_fence(__ATOMIC_RELEASE);
+    oriel_direct_fenced = true;
+}
+
+/* Makes earlier stores visible before anything that follows. */
+ORIEL_INLINE void oriel_direct_quiet(void) { __atomic_thread_fence(__ATOMIC_SEQ_CST); }
+
+/* Follows a blocking get, whose loads must be done before the caller's next operation. */
+ORIEL_INLINE void oriel_direct_acquire(void) { __atomic_thread_fence(__ATOMIC_ACQUIRE); }
+
+/* Whether the atomic may be no more than a load. On x86 even a compare-and-swap that fails is a
+ * full barrier. */
+ORIEL_INLINE bool oriel_direct_may_only_load(enum oriel_amo op) {
+#ifdef __x86_64__
+    return op == ORIEL_AMO_FETCH;
+#else
+    return op == ORIEL_AMO_FETCH || op == ORIEL_AMO_COMPARE_SWAP;
+#endif
+}
 
 ORIEL_INLINE uint64_t oriel_direct_atomic_64(uint64_t *word, enum oriel_amo op, uint64_t operand,
                                              uint64_t compare) {
@@ -66,6 +108,10 @@ ORIEL_INLINE uint32_t oriel_direct_atomic_32(uint32_t *word, enum oriel_amo op, 
 /* Returns the old value. */
 ORIEL_INLINE uint64_t oriel_direct_atomic(void *word, enum oriel_amo op, size_t size,
                                           uint64_t operand, uint64_t compare) {
+    if (oriel_direct_may_only_load(op) && __builtin_expect(oriel_direct_fenced, false)) {
+        oriel_direct_fenced = false;
+        oriel_direct_quiet();
+    }
     if (size == sizeof(uint64_t)) return oriel_direct_atomic_64(word, op, operand, compare);
     return oriel_direct_atomic_32(word, op, (uint32_t)operand, (uint32_t)compare);
 }
@@ -79,11 +125,5 @@ ORIEL_INLINE void oriel_direct_post(void *word, enum oriel_amo op, size_t size, 
     else
         __atomic_store_n((uint32_t *)word, (uint32_t)operand, __ATOMIC_RELEASE);
 }
-
-/* Orders earlier loads and stores before later stores. */
-ORIEL_INLINE void oriel_direct_fence(void) { __atomic_thread_fence(__ATOMIC_RELEASE); }
-
-/* Makes earlier stores visible before anything that follows. */
-ORIEL_INLINE void oriel_direct_quiet(void) { __atomic_thread_fence(__ATOMIC_SEQ_CST); }
 
 #endif

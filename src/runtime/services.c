@@ -7,6 +7,7 @@
 #include "contexts/fast_path.h"
 #include "contexts/management.h"
 #include "contexts/route.h"
+#include "core/conditions.h"
 #include "core/team.h"
 #include "mpi-backend/runtime.h"
 #include "platform/preload.h"
@@ -42,6 +43,7 @@ static const struct oriel_services services = {
     .require_symmetric = oriel_require_symmetric,
     .world = oriel_world_group,
     .context_create = oriel_context_create,
+    .condition_perform = oriel_condition_perform,
     .route_order = oriel_route_order,
     .fast_path_update = oriel_fast_path_update,
     .in_poller = oriel_in_poller,

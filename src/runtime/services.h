@@ -41,6 +41,7 @@ struct oriel_services {
     struct oriel_group *(*world)(void);
     struct oriel_context *(*context_create)(struct oriel_site site, struct oriel_group *group,
                                             long options);
+    void (*condition_perform)(struct oriel_call *call);
     void (*route_order)(struct oriel_call *call);
     void (*fast_path_update)(void);
     bool (*in_poller)(void);

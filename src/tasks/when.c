@@ -9,21 +9,15 @@ struct when {
     struct oriel_place place;
 };
 
-static void read_word(struct oriel_call *call) {
-    struct oriel_condition *test = (struct oriel_condition *)call;
-    test->seen = oriel_read_word(test->words, test->type);
-    test->result = true;
-}
-
-/* The checker orders the task after the store if it sees a test of the word succeed. The word may
- * have changed again by now, so this test always holds. */
+/* A test that succeeds waits until MPI has finished writing the word, and has the checker order the
+ * task after the store. The word may have changed again by now, so this test always holds. */
 static void start(void *argument) {
     const struct when *when = argument;
     struct oriel_condition test = {
         .call = {.kind = ORIEL_CALL_CONDITION,
                  .site = when->site,
                  .task = oriel_running_fiber,
-                 .perform = read_word},
+                 .perform = oriel_core->condition_perform},
         .mode = ORIEL_NONBLOCKING,
         .quantifier = ORIEL_ALL,
         .type = ORIEL_UNSIGNED | oriel_type_size(when->wait.test.type),
@@ -32,7 +26,10 @@ static void start(void *argument) {
         .count = 1,
         .cmp = SHMEM_CMP_GE,
     };
-    oriel_core->submit_to_checker(&test.call);
+    if (oriel_core->job->wholly_direct)
+        oriel_core->submit_to_checker(&test.call);
+    else
+        oriel_core->call_continue(&test.call); /* it may call MPI, so it may need offloading */
     oriel_start_deferred_task(argument);
 }
 

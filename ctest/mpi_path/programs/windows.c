@@ -41,7 +41,8 @@ static void expect_quiet_flushes(shmem_ctx_t ctx, window_set windows) {
 static window_set window_of(shmem_ctx_t ctx) {
     uint64_t got = 0;
     forget();
-    shmem_ctx_uint64_p(ctx, &on_heap[0], 7, right);
+    shmem_ctx_uint64_put(ctx, &on_heap[0], (uint64_t[]){7, 0}, 2,
+                         right); /* one word may be atomic */
     window_set window = windows_with(PUT);
     EXPECT_EQ(__builtin_popcountll(window), 1);
     expect_quiet_flushes(ctx, window);
@@ -83,8 +84,7 @@ static void atomics_use(window_set window, shmem_ctx_t ctx, uint64_t *words) {
     EXPECT_EQ(windows_with(COMPARE_AND_SWAP), window);
     shmem_ctx_uint64_atomic_inc(ctx, &words[1], right);
     expect_fetch_and_op(MPI_SUM, window);
-    shmem_ctx_uint64_put_signal(ctx, &words[2], &(uint64_t){1}, 1, &words[3], 1, SHMEM_SIGNAL_SET,
-                                right);
+    shmem_ctx_putmem_signal(ctx, &words[2], "data", 5, &words[3], 1, SHMEM_SIGNAL_SET, right);
     expect_fetch_and_op(MPI_REPLACE, window);
     shmem_ctx_quiet(ctx);
 }

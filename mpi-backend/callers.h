@@ -1,0 +1,19 @@
+/* Which threads of this PE are inside MPI on Oriel's behalf. MPI applies other PEs' operations
+ * during any such call. Every function here may be called by any thread. */
+#ifndef ORIEL_MPI_BACKEND_CALLERS_H
+#define ORIEL_MPI_BACKEND_CALLERS_H
+
+#include <stdatomic.h>
+#include <stdbool.h>
+
+/* The threads between oriel_mpi_enter_blocking and oriel_mpi_leave_blocking. */
+extern atomic_int oriel_mpi_blocked;
+
+/* Around MPI calls that wait for no other process. */
+void oriel_mpi_enter(void);
+void oriel_mpi_leave(void);
+
+/* Returns when each such call that is now under way has returned. */
+void oriel_mpi_await_local_calls(void);
+
+#endif
