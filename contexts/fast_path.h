@@ -34,6 +34,7 @@ ORIEL_INLINE bool oriel_fast_in(const struct oriel_segment *segment, const void 
                                 size_t bytes, int pe, char **mapped) {
     size_t offset = (uintptr_t)address - (uintptr_t)segment->base;
     if (offset >= segment->size || bytes > segment->size - offset) return false;
+    if (!segment->reach[(unsigned)pe]) return false; /* it runs another executable */
     *mapped = segment->reach[(unsigned)pe] + offset;
     return true;
 }

@@ -36,14 +36,29 @@ static MPI_Aint whole_pages(size_t bytes) {
     return (MPI_Aint)oriel_round_up(bytes, (size_t)sysconf(_SC_PAGESIZE));
 }
 
+/* After a collective call has failed here. MPI may have left the other PEs waiting inside it. */
+static bool failed_on_all(MPI_Comm comm) {
+    enum { PATIENCE_MS = 3000 };
+    MPI_Request request;
+    int done = 0, code = MPI_Ibarrier(comm, &request);
+    for (int ms = 0; code == MPI_SUCCESS && !done && ms < PATIENCE_MS; ms++) {
+        code = MPI_Test(&request, &done, MPI_STATUS_IGNORE);
+        usleep(1000);
+    }
+    return done;
+}
+
 bool oriel_mpi_allocate_heap(size_t bytes, bool shared, bool last_on_host, char **base) {
     MPI_Win *handle = &windows[ORIEL_HEAP_WINDOW].handle;
     /* Only the last PE's size may be odd: the others' sizes decide where the next one's starts. */
     bool odd = oriel_workaround_on(ORIEL_WORKAROUND_ODD_LAST_SIZE) && last_on_host;
     MPI_Aint size = whole_pages(bytes) + (odd ? 64 : 0);
     oriel_mpi_enter_blocking();
-    int code = (shared ? MPI_Win_allocate_shared : MPI_Win_allocate)(
-        size, 1, MPI_INFO_NULL, oriel_comm, (void *)base, handle);
+    int code = MPI_ERR_WIN;
+    if (shared)
+        code = MPI_Win_allocate_shared(size, 1, MPI_INFO_NULL, oriel_comm, (void *)base, handle);
+    if (!shared || (code != MPI_SUCCESS && failed_on_all(oriel_comm)))
+        code = MPI_Win_allocate(size, 1, MPI_INFO_NULL, oriel_comm, (void *)base, handle);
     oriel_mpi_leave_blocking();
     heap_memory = (struct oriel_range){*base, bytes};
     return note_creation(ORIEL_HEAP_WINDOW, code);

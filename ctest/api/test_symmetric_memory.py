@@ -1,5 +1,7 @@
 """The heap's size, and the executable's variables."""
 
+import platform
+
 import pytest
 from api_programs import program
 
@@ -10,6 +12,13 @@ LINKING = {"pie": ("-fPIE", "-pie", "-Wl,-z,relro,-z,now"), "fixed": ("-fno-PIE"
 def test_globals(oriel, path, linking):
     env = {"SHMEM_SYMMETRIC_SIZE": "16M"}  # between hosts, Open MPI 5 makes all of it resident
     oriel.run(program(oriel, "globals", *LINKING[linking]), pes=3, path=path, env=env).ok()
+
+
+@pytest.mark.one_host
+@pytest.mark.skipif(platform.machine() != "x86_64", reason="x86-64 has this code model")
+@pytest.mark.parametrize("flags", [(), ("-DLARGE_DATA",), ("-DLARGE_DATA", *LINKING["fixed"])])
+def test_globals_of_the_medium_code_model(oriel, path, flags):
+    oriel.run(program(oriel, "large_model", "-mcmodel=medium", *flags), path=path).ok()
 
 
 @pytest.mark.one_host

@@ -122,9 +122,3 @@ def test_pes_must_agree_on_the_heap(oriel, hello):
     result = oriel.execute(oriel.mpiexec, "-n", 1, hello, *second, env=env, timeout=20)
     assert result.status == 1, result
     assert "from 1048576 to 2097152 bytes; give every PE the same SHMEM_SYM" in result.stderr
-
-
-def test_different_executables_are_diagnosed_and_share_the_heap(oriel, hello):
-    other = oriel.compile(HELLO, "-DBALLAST=100000")
-    result = oriel.execute(oriel.mpiexec, "-n", 1, hello, ":", "-n", 1, other, timeout=20).ok()
-    assert "different executables" in result.stderr, result

@@ -13,6 +13,8 @@ uint64_t oriel_atomic_general(struct oriel_site site, shmem_ctx_t ctx, enum orie
     struct oriel_place place =
         oriel_require_words(site, reads ? "source" : "dest", word, 1, oriel_type_size(type),
                             reads ? ORIEL_READ : ORIEL_WRITE);
+    if (oriel_executables_differ())
+        oriel_require_on_pe(site, reads ? "source" : "dest", place, world_pe);
     if (old == ORIEL_OLD_STORED) oriel_require_pointer(site, "fetch", fetch);
     uint64_t returned = 0;
     struct oriel_atomic atomic = {

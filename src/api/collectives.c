@@ -14,6 +14,12 @@ struct oriel_members oriel_team_members(struct oriel_site site, shmem_team_t han
     return (struct oriel_members){team, NULL};
 }
 
+static void require_on_members(struct oriel_site site, const char *argument,
+                               struct oriel_place place, const struct oriel_pe_set *members) {
+    for (int rank = 0; !oriel_in_heap(place) && rank < members->size; rank++)
+        oriel_require_on_pe(site, argument, place, oriel_pe_set_member(members, rank));
+}
+
 struct oriel_members oriel_active_set(struct oriel_site site, int start, int log_stride, int size,
                                       const long *sync) {
     oriel_require_running(site);
@@ -32,6 +38,9 @@ struct oriel_members oriel_active_set(struct oriel_site site, int start, int log
                    start, log_stride, size);
     struct oriel_place place =
         oriel_require_symmetric(site, "pSync", sync, sizeof *sync, ORIEL_WRITE);
+    if (oriel_executables_differ())
+        require_on_members(site, "pSync", place,
+                           &(struct oriel_pe_set){.start = start, .stride = stride, .size = size});
     /* Threads may use one set at once, each with its own pSync. */
     size_t key = oriel_job.threaded ? place.offset * 2 + place.segment : 0;
     return (struct oriel_members){oriel_active_set_team(start, stride, size, key), sync};
@@ -58,6 +67,10 @@ ORIEL_INLINE int submit(struct oriel_collective *c, size_t dest_bytes, size_t so
     c->dest_place = oriel_require_symmetric(c->call.site, "dest", c->dest, dest_bytes, ORIEL_WRITE);
     c->source_place =
         oriel_require_symmetric(c->call.site, "source", c->source, source_bytes, ORIEL_READ);
+    if (oriel_executables_differ()) {
+        require_on_members(c->call.site, "dest", c->dest_place, &c->group->members);
+        require_on_members(c->call.site, "source", c->source_place, &c->group->members);
+    }
     oriel_submit(&c->call);
     return 0;
 }

@@ -22,13 +22,20 @@ void oriel_query_initialized(struct oriel_site site, int *initialized) {
     *initialized = oriel_job.phase == ORIEL_RUNNING;
 }
 
+static bool exists(struct oriel_site site, int pe) { return pe >= 0 && pe < oriel_n_pes(site); }
+
+static bool locate_on(int pe, const void *address, struct oriel_place *place) {
+    return oriel_locate(address, 1, ORIEL_READ, place) &&
+           (oriel_in_heap(*place) || oriel_runs_same_executable(pe));
+}
+
 int oriel_pe_accessible(struct oriel_site site, int pe) {
-    return pe >= 0 && pe < oriel_n_pes(site);
+    return exists(site, pe) && oriel_runs_same_executable(pe);
 }
 
 int oriel_addr_accessible(struct oriel_site site, const void *address, int pe) {
     struct oriel_place place;
-    return oriel_pe_accessible(site, pe) && oriel_locate(address, 1, ORIEL_READ, &place);
+    return exists(site, pe) && locate_on(pe, address, &place);
 }
 
 void *oriel_team_ptr(struct oriel_site site, shmem_team_t handle, const void *address, int pe) {
@@ -36,7 +43,7 @@ void *oriel_team_ptr(struct oriel_site site, shmem_team_t handle, const void *ad
     if (!team) return NULL;
     int world_pe = oriel_require_member(site, "pe", &team->group.members, pe);
     struct oriel_place place;
-    if (!oriel_locate(address, 1, ORIEL_READ, &place)) return NULL;
+    if (!locate_on(world_pe, address, &place)) return NULL;
     if (world_pe == oriel_job.pe) return (void *)address;
     /* A constant has a local twin, which says nothing of whether the PE is in reach. */
     bool in_reach = oriel_mapped((struct oriel_place){ORIEL_HEAP, 0}, world_pe);

@@ -27,6 +27,9 @@ static struct oriel_transfer describe(struct oriel_site site, enum oriel_directi
     transfer.target.place =
         oriel_require_symmetric(site, put ? "dest" : "source", transfer.target.address, extent,
                                 put ? ORIEL_WRITE : ORIEL_READ);
+    if (oriel_executables_differ())
+        oriel_require_on_pe(site, put ? "dest" : "source", transfer.target.place,
+                            transfer.target.pe);
     if (extent > 0) oriel_require_pointer(site, put ? "source" : "dest", transfer.local);
     return transfer;
 }
@@ -58,6 +61,8 @@ void oriel_put_signal_general(struct oriel_site site, shmem_ctx_t ctx, void *des
         .operand = signal,
         .mode = ORIEL_NONBLOCKING,
     };
+    if (oriel_executables_differ())
+        oriel_require_on_pe(site, "sig_addr", update.target.place, update.target.pe);
     transfer.signal = &update;
     oriel_submit(&transfer.call);
 }

@@ -4,8 +4,8 @@
 
 #include <stdbool.h>
 
-/* Member i is start + i * stride, looked up in `table` if there is one. Only SHMEM_TEAM_SHARED and
- * the teams split from it have a table: the host's PEs, ascending. */
+/* Member i is start + i * stride, looked up in `table` if there is one. A table is ascending. Of
+ * the teams, only SHMEM_TEAM_SHARED and those split from it have one: the host's PEs. */
 struct oriel_pe_set {
     int start, stride, size;
     int table_size;

@@ -5,7 +5,8 @@
 
 struct oriel_segment oriel_segments[3];
 struct oriel_relocated oriel_relocated;
-bool oriel_programs_differ;
+struct oriel_heap_layout oriel_heap_layout;
+struct oriel_pe_set oriel_same_executable;
 
 static bool within(const char *base, size_t size, const void *address, size_t bytes,
                    size_t *offset) {
@@ -25,9 +26,9 @@ bool oriel_locate(const void *address, size_t bytes, enum oriel_access access,
         in_segment(ORIEL_GLOBALS, address, bytes, place))
         return true;
     if (access == ORIEL_WRITE) return false;
-    if (in_segment(ORIEL_CONSTANTS, address, bytes, place)) return true;
     size_t offset;
-    if (!within(oriel_relocated.base, oriel_relocated.size, address, bytes, &offset)) return false;
+    if (!within(oriel_relocated.base, oriel_relocated.size, address, bytes, &offset))
+        return in_segment(ORIEL_CONSTANTS, address, bytes, place);
     *place = (struct oriel_place){ORIEL_HEAP, oriel_relocated.offset + offset};
     return true;
 }
@@ -49,9 +50,18 @@ struct oriel_place oriel_locate_or_fail(struct oriel_site site, const char *argu
     }
     if (oriel_locate(address, 1, ORIEL_READ, &place))
         oriel_fail(site, "%s (%p) is a constant, which cannot be written", argument, address);
-    oriel_fail(site, "%s (%p) is not symmetric; %s", argument, address,
-               oriel_programs_differ
-                   ? "the PEs run different executables, so only memory from shmem_malloc is"
-                   : "use memory from shmem_malloc, or a global or static variable of the "
-                     "executable");
+    oriel_fail(site,
+               "%s (%p) is not symmetric; use memory from shmem_malloc, or a global or static "
+               "variable of the executable",
+               argument, address);
+}
+
+void oriel_require_on_pe(struct oriel_site site, const char *argument, struct oriel_place place,
+                         int pe) {
+    bool is_empty = place.segment == ORIEL_HEAP && place.offset == 0;
+    if (is_empty || oriel_in_heap(place) || oriel_runs_same_executable(pe)) return;
+    oriel_fail(site,
+               "%s is a global or static variable, but PE %d runs a different executable; use "
+               "memory from shmem_malloc, which all executables share",
+               argument, pe);
 }

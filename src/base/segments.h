@@ -4,13 +4,15 @@
 
 #include "base/call.h"
 #include "base/job.h"
+#include "base/pe_set.h"
 
-/* Every PE's heap starts at a multiple of this, which is so the most that shmem_align can give. */
-static inline size_t oriel_heap_alignment(size_t heap_bytes) {
-    size_t alignment = 2 << 20;
-    while (alignment < 1 << 30 && alignment <= heap_bytes / 64) alignment *= 2;
-    return alignment;
-}
+struct oriel_heap_layout {
+    size_t size;
+    size_t alignment; /* of every PE's heap, which is so the most that shmem_align can give */
+    const char *cure; /* how the user gets a larger heap */
+};
+
+extern struct oriel_heap_layout oriel_heap_layout;
 
 struct oriel_segment {
     char *base;
@@ -73,7 +75,23 @@ extern struct oriel_relocated {
     size_t size, offset;
 } oriel_relocated;
 
-/* Whether the PEs run different executables, so that only the heap is symmetric. */
-extern bool oriel_programs_differ;
+/* The PEs that run this PE's executable. Towards the others only the heap is symmetric. */
+extern __attribute__((visibility("hidden"))) struct oriel_pe_set oriel_same_executable;
+
+static inline bool oriel_executables_differ(void) {
+    return oriel_same_executable.size < oriel_job.npes;
+}
+
+static inline bool oriel_runs_same_executable(int pe) {
+    return !oriel_executables_differ() || oriel_pe_set_rank(&oriel_same_executable, pe) >= 0;
+}
+
+static inline bool oriel_in_heap(struct oriel_place place) {
+    return place.segment == ORIEL_HEAP && !oriel_is_constant(place);
+}
+
+/* Ends the job unless that PE has a copy of `place`, which `argument` points to. */
+void oriel_require_on_pe(struct oriel_site site, const char *argument, struct oriel_place place,
+                         int pe);
 
 #endif

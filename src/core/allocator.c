@@ -200,4 +200,10 @@ size_t oriel_allocator_resize(struct oriel_allocator *a, size_t offset, size_t s
     return moved;
 }
 
+void oriel_allocator_restore(struct oriel_allocator *a, size_t offset, size_t size) {
+    struct block *gap = a->first;
+    while (gap->offset + gap->size <= offset) gap = gap->after;
+    carve(a, gap, offset, size);
+}
+
 size_t oriel_allocator_free_bytes(const struct oriel_allocator *a) { return a->free_bytes; }

@@ -30,6 +30,9 @@ size_t oriel_allocator_size_of(const struct oriel_allocator *allocator, size_t o
 void oriel_allocator_give(struct oriel_allocator *allocator, size_t offset);
 size_t oriel_allocator_resize(struct oriel_allocator *allocator, size_t offset, size_t size);
 
+/* Takes back a range that was a live block a moment ago. It searches, so it is for rare cases. */
+void oriel_allocator_restore(struct oriel_allocator *allocator, size_t offset, size_t size);
+
 size_t oriel_allocator_free_bytes(const struct oriel_allocator *allocator);
 
 #endif

@@ -13,15 +13,21 @@ enum counter { NEXT, SERVING };
 /* A waiter on the MPI path asks the lock's home less often the further back it stands. */
 enum { NS_A_PLACE = 10000 };
 
+/* Spreads the locks' homes over the PEs that have the variable. */
+static int home_of(struct oriel_place lock) {
+    size_t index = lock.offset / sizeof(long);
+    if (lock.segment == ORIEL_HEAP) return (int)(index % (size_t)oriel_job.npes);
+    return oriel_pe_set_member(&oriel_same_executable,
+                               (int)(index % (size_t)oriel_same_executable.size));
+}
+
 static uint32_t apply(const struct oriel_lock_call *c, enum counter counter, enum oriel_amo op,
                       uint32_t operand, uint32_t compare) {
     uint32_t old;
-    /* Spreads the locks' homes over the PEs. */
-    int home = (int)(c->place.offset / sizeof(long) % (size_t)oriel_job.npes);
     struct oriel_atomic atomic = {
         .call = {.kind = ORIEL_CALL_ATOMIC, .site = c->call.site},
         .target = {.context = c->context,
-                   .pe = home,
+                   .pe = home_of(c->place),
                    .place = {c->place.segment, c->place.offset + counter * sizeof old}},
         .op = op,
         .type = ORIEL_UNSIGNED | sizeof old,

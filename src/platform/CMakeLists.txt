@@ -1,4 +1,4 @@
-target_sources(oriel_objects PRIVATE unchecked_copy.c)
+target_sources(oriel_objects PRIVATE memory_limits.c unchecked_copy.c)
 if(APPLE)
     target_sources(oriel_objects PRIVATE image_macho.c)
 else()
@@ -8,9 +8,10 @@ endif()
 if(ORIEL_PLATFORM STREQUAL "linux")
     target_sources(oriel_objects PRIVATE
         linux/forced_yield.c linux/inspect.c linux/inspect_threads.c
-        linux/preload.c linux/share.c linux/shared_data.c linux/system.c)
+        linux/pages.c linux/preload.c linux/share.c linux/shared_data.c linux/system.c)
     # Lazy binding would write to the very pages that shared_data.c holds read-only.
     target_compile_options(oriel_objects PRIVATE -fno-plt)
 else()
-    target_sources(oriel_objects PRIVATE posix/inspect.c posix/preload.c posix/share.c posix/system.c)
+    target_sources(oriel_objects PRIVATE
+        posix/inspect.c posix/pages.c posix/preload.c posix/share.c posix/system.c)
 endif()

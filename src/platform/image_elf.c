@@ -27,28 +27,44 @@ static void fill_gap(uintptr_t from, uintptr_t to, size_t page) {
     }
 }
 
+/* A sanitizer puts red zones between constants. */
+__attribute__((no_sanitize("address"))) static uint64_t
+hash_unchecked(uint64_t hash, const unsigned char *bytes, size_t count) {
+    for (size_t i = 0; i < count; i++) hash = (hash ^ bytes[i]) * 0x100000001b3 + 1;
+    return hash;
+}
+
+/* The layout, the notes and the start of the constants. The notes hold the build id, but not every
+ * linker writes one. Code is left out, since a debugger changes it. */
+static uint64_t fingerprint_of(const struct dl_phdr_info *object) {
+    enum { MOST_BYTES = 1 << 16 };
+    const ElfW(Phdr) *first = object->dlpi_phdr, *last = first + object->dlpi_phnum;
+    uint64_t hash = oriel_hash_bytes(0, first, object->dlpi_phnum * sizeof *first);
+    for (const ElfW(Phdr) *header = first; header < last; header++)
+        if (header->p_type == PT_NOTE || (header->p_type == PT_LOAD && header->p_flags == PF_R))
+            hash = hash_unchecked(hash, (const unsigned char *)span_of(object, header).start,
+                                  header->p_filesz < MOST_BYTES ? header->p_filesz : MOST_BYTES);
+    return hash;
+}
+
 static int describe(struct dl_phdr_info *object, size_t size, void *result) {
     (void)size;
     struct oriel_image *image = result;
-    size_t page = (size_t)sysconf(_SC_PAGESIZE);
+    size_t page = (size_t)sysconf(_SC_PAGESIZE), bss_ranges = 0;
     const ElfW(Phdr) *first = object->dlpi_phdr, *last = first + object->dlpi_phnum;
     struct span relocated = {0}, data = {0}, constants = {0};
-    image->fingerprint = oriel_hash_bytes(0, first, object->dlpi_phnum * sizeof *first);
+    image->fingerprint = fingerprint_of(object);
     for (const ElfW(Phdr) *header = first; header < last; header++) {
         struct span span = span_of(object, header);
         if (header->p_type == PT_INTERP) image->dynamic = true;
         if (header->p_type == PT_GNU_RELRO)
             relocated = (struct span){span.start, span.end / page * page};
-        if (header->p_type == PT_NOTE) /* holds the build id */
-            image->fingerprint =
-                oriel_hash_bytes(image->fingerprint, (void *)span.start, header->p_memsz);
     }
     if (relocated.end < relocated.start) relocated = (struct span){0};
     for (const ElfW(Phdr) *header = first; header < last; header++) {
         if (header->p_type != PT_LOAD) continue;
         struct span span = span_of(object, header);
         if (!(header->p_flags & PF_W)) {
-            if (data.end) continue;
             if (!constants.end) constants.start = span.start;
             constants.end = span.end;
         } else if (span.end > relocated.end) {
@@ -57,8 +73,9 @@ static int describe(struct dl_phdr_info *object, size_t size, void *result) {
             else
                 data.start = span.start < relocated.end ? relocated.end : span.start / page * page;
             data.end = span.end;
-            uintptr_t file_end = span.start + header->p_filesz;
-            if (file_end > data.start) image->initialized_bytes = file_end - data.start;
+            if (header->p_filesz < header->p_memsz && bss_ranges < ORIEL_MAX_BSS_RANGES)
+                image->bss[bss_ranges++] =
+                    range_of((struct span){span.start + header->p_filesz, span.end});
         }
     }
     image->data = range_of(data);

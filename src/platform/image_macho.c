@@ -18,13 +18,11 @@ static struct oriel_range segment(const struct mach_header_64 *header, const cha
 
 struct oriel_image oriel_platform_image(void) {
     const struct mach_header_64 *header = executable();
-    struct oriel_image image = {
+    return (struct oriel_image){
         .data = segment(header, "__DATA"),
         .relocated = segment(header, "__DATA_CONST"),
         .constants = segment(header, "__TEXT"),
         .fingerprint = oriel_hash_bytes(0, header + 1, header->sizeofcmds),
         .dynamic = true,
     };
-    image.initialized_bytes = image.data.size;
-    return image;
 }

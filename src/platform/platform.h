@@ -11,14 +11,16 @@ struct oriel_range {
     size_t size;
 };
 
+enum { ORIEL_MAX_BSS_RANGES = 4 };
+
 /* The executable's globals, without those of shared libraries. */
 struct oriel_image {
-    struct oriel_range data;      /* writable; starts on a page boundary */
-    size_t initialized_bytes;     /* the start of `data` that came from the file */
+    struct oriel_range data;                      /* writable; starts on a page boundary */
+    struct oriel_range bss[ORIEL_MAX_BSS_RANGES]; /* parts of `data` that are not from the file */
     struct oriel_range relocated; /* read-only, but holds addresses that differ between PEs */
-    struct oriel_range constants;
-    uint64_t fingerprint; /* the same for two processes of one executable */
-    bool dynamic;         /* the C library's own data lies elsewhere */
+    struct oriel_range constants; /* with a large code model, the other ranges may lie within */
+    uint64_t fingerprint;         /* the same for two processes of one executable */
+    bool dynamic;                 /* the C library's own data lies elsewhere */
 };
 
 struct oriel_image oriel_platform_image(void);
@@ -31,8 +33,24 @@ struct oriel_share {
 /* Zeroed memory that costs nothing until it is touched. */
 bool oriel_share_create(size_t bytes, struct oriel_share *share);
 
-/* NULL on failure. */
-void *oriel_share_map(const struct oriel_share *share, size_t bytes);
+/* A descriptor to map and close, or -1, as for a process in another user or PID namespace. */
+int oriel_share_open(const struct oriel_share *share);
+
+/* Where such a process receives the descriptor instead. It closes `file`, which is -1 on failure.
+ */
+struct oriel_share_socket {
+    uint64_t name, secret;
+    int64_t file;
+};
+
+struct oriel_share_socket oriel_share_listen(void);
+
+/* Neither blocks. Receiving gives -1 if nothing has come. */
+void oriel_share_send(const struct oriel_share *share, const struct oriel_share_socket *to);
+int oriel_share_receive(const struct oriel_share_socket *own);
+
+/* Whether this process may be cut off from its host-mates' shares in both ways. */
+bool oriel_platform_isolated(void);
 
 /* For the creator, once all have mapped it. Mappings stay valid. */
 void oriel_share_withdraw(const struct oriel_share *share);
@@ -47,9 +65,6 @@ void oriel_platform_cores(uint64_t mask[ORIEL_CORE_MASK_WORDS]);
 
 /* The same for containers and namespaces that share one machine's cores. */
 uint64_t oriel_platform_machine_id(void);
-
-/* Free space where MPI keeps shared windows, or SIZE_MAX if that has no limit of its own. */
-size_t oriel_platform_shared_space(void);
 
 /* Removes the names of the files that this process maps and whose paths start so. */
 void oriel_platform_unlink_mapped(const char *prefix);

@@ -9,6 +9,7 @@
 #include "platform/platform.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 
 enum fact {
     HEAP_SIZE,
@@ -59,6 +60,19 @@ static void refuse_differences(struct oriel_site site, const struct range *facts
                        setting_names[i]);
 }
 
+static void find_same_executable(const struct oriel_call *call, uint64_t own, bool some_differ) {
+    free((void *)oriel_same_executable.table); /* from an earlier start */
+    oriel_same_executable = oriel_world_group()->members;
+    if (!some_differ) return;
+    uint64_t *all = oriel_allocate((size_t)oriel_job.npes, sizeof *all);
+    oriel_group_gather(call, oriel_world_group(), all, &own, sizeof own);
+    int *pes = oriel_allocate((size_t)oriel_job.npes, sizeof *pes), count = 0;
+    for (int pe = 0; pe < oriel_job.npes; pe++)
+        if (all[pe] == own) pes[count++] = pe;
+    free(all);
+    oriel_same_executable = (struct oriel_pe_set){0, 1, count, count, pes};
+}
+
 /* Hosts that are containers on one machine compete for its cores. */
 static void count_cores(const struct oriel_call *call, bool one_machine) {
     struct oriel_group *rivals = one_machine ? oriel_world_group() : oriel_host_group();
@@ -90,15 +104,10 @@ void oriel_job_setup(const struct oriel_call *call) {
     for (int i = 0; i < FACTS; i++) facts[i] = (struct range){mine[i], ~mine[i]};
     oriel_group_agree(call, oriel_world_group(), ORIEL_OP_MAX, (uint64_t *)facts,
                       (size_t)2 * FACTS);
-    oriel_programs_differ = differs(facts[PROGRAM]);
     oriel_job.threaded = facts[THREAD_LEVEL].highest == SHMEM_THREAD_MULTIPLE;
     /* One PE speaks, while the others wait in the next collective. */
-    if (oriel_job.pe == 0) {
-        refuse_differences(call->site, facts);
-        if (oriel_programs_differ)
-            oriel_warn(call->site, "the PEs run different executables, whose data layouts differ, "
-                                   "so global variables are not symmetric; the heap still is");
-    }
+    if (oriel_job.pe == 0) refuse_differences(call->site, facts);
+    find_same_executable(call, mine[PROGRAM], differs(facts[PROGRAM]));
     count_cores(call, !differs(facts[MACHINE]));
     oriel_workarounds_for_job(oriel_job.npes, (int)~facts[HOST_PES].not_lowest, oriel_job.crowded);
 }

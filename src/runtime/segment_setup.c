@@ -3,17 +3,17 @@
 #include "base/errors.h"
 #include "base/segments.h"
 #include "base/settings.h"
+#include "collectives/host_memory.h"
 #include "collectives/select.h"
-#include "core/allocator.h"
 #include "core/team.h"
 #include "mpi-backend/windows.h"
 #include "mpi-backend/workarounds.h"
+#include "platform/memory_limits.h"
 #include "platform/platform.h"
+#include "runtime/heap_size.h"
 
 #include <stdlib.h>
 #include <sys/mman.h>
-
-enum { MIB = 1 << 20, MPI_BYTES_A_PE = 5 * MIB, TIGHT_BYTES_A_PE = 16 * MIB };
 
 static struct oriel_segment *const heap = &oriel_segments[ORIEL_HEAP];
 static struct oriel_segment *const globals = &oriel_segments[ORIEL_GLOBALS];
@@ -21,36 +21,8 @@ static uint32_t *pads; /* by PE: from the start of the window to the aligned hea
 
 static bool wants_direct(void) { return oriel_settings.direct.value != ORIEL_OFF; }
 
-/* MPI backs a host's windows with a file in /dev/shm whether or not there is room, and the first
- * store beyond the room is then a SIGBUS. Some is left for MPI's own buffers. */
-static size_t heap_that_fits(size_t space) {
-    size_t pes = (size_t)oriel_job.host_pes;
-    if (pes == 1 || space == SIZE_MAX) return SIZE_MAX;
-    size_t reserve = space / 16 + pes * MPI_BYTES_A_PE;
-    size_t most = wants_direct() && oriel_job.one_host ? space / 2 : space / 4 * 3;
-    size_t share = (space - (reserve < most ? reserve : most)) / pes;
-    /* A heap's padding is never touched, but Open MPI wants room for the whole file. */
-    size_t file_share = (space - space / 16) / pes, padding = oriel_heap_alignment(file_share);
-    size_t unpadded = file_share > padding ? file_share - padding : 0;
-    if (unpadded < share) share = unpadded;
-    size_t overhead = oriel_relocated.size + (2 << 16);
-    return share > overhead ? (share - overhead) >> 16 << 16 : 0;
-}
-
-static size_t choose_heap_size(const struct oriel_call *call) {
-    size_t wanted = oriel_round_up(oriel_settings.symmetric_size.value, ORIEL_GRANULE);
-    size_t space = oriel_platform_shared_space(), fits = heap_that_fits(space);
-    if (fits < wanted && (oriel_settings.symmetric_size.given || fits == 0) &&
-        oriel_job.host_rank == 0)
-        oriel_fail(call->site,
-                   "SHMEM_SYMMETRIC_SIZE asks for %zu bytes for each of this host's %d PEs, but "
-                   "/dev/shm has %zu MiB free, which holds %zuK each; lower SHMEM_SYMMETRIC_SIZE, "
-                   "or enlarge /dev/shm (docker run --shm-size)",
-                   wanted, oriel_job.host_pes, space / MIB, fits >> 10);
-    /* What was asked for is never shrunk: the host's first PE speaks for it. */
-    uint64_t size = fits < wanted && !oriel_settings.symmetric_size.given ? fits : wanted;
-    oriel_group_agree(call, oriel_world_group(), ORIEL_OP_MIN, &size, 1);
-    return size;
+bool oriel_sharing_is_likely(void) {
+    return !oriel_platform_isolated() && oriel_platform_address_space() == SIZE_MAX;
 }
 
 static _Noreturn void fail_for_window(const struct oriel_call *call, const char *purpose) {
@@ -59,13 +31,12 @@ static _Noreturn void fail_for_window(const struct oriel_call *call, const char 
 }
 
 static void allocate_heap(const struct oriel_call *call) {
-    size_t alignment = oriel_heap_alignment(heap->size), space = oriel_platform_shared_space();
+    size_t alignment = oriel_heap_layout.alignment;
     size_t bytes = alignment + oriel_relocated.offset + oriel_relocated.size;
     char *window = NULL;
     bool last = oriel_job.host_rank == oriel_job.host_pes - 1;
     bool shared = wants_direct() && oriel_job.one_host;
-    if (!(shared && oriel_mpi_allocate_heap(bytes, true, last, &window)) &&
-        !oriel_mpi_allocate_heap(bytes, false, last, &window)) {
+    if (!oriel_mpi_allocate_heap(bytes, shared, last, &window)) {
         char purpose[128];
         snprintf(purpose, sizeof purpose, "a heap of %zu bytes, as SHMEM_SYMMETRIC_SIZE sets it",
                  heap->size);
@@ -73,10 +44,6 @@ static void allocate_heap(const struct oriel_call *call) {
     }
     uint32_t pad = (uint32_t)(-(uintptr_t)window % alignment);
     heap->base = window + pad;
-    /* Later windows make UCX take more of /dev/shm, so a heap that only just fits claims its pages
-     * first: a shortage is then an error of UCX's, and no SIGBUS. */
-    size_t pes = (size_t)oriel_job.host_pes;
-    if (pes > 1 && space / pes < heap->size + TIGHT_BYTES_A_PE) memset(heap->base, 0, heap->size);
     if (oriel_relocated.size > 0)
         oriel_platform_copy_unchecked(heap->base + oriel_relocated.offset, oriel_relocated.base,
                                       oriel_relocated.size);
@@ -84,50 +51,43 @@ static void allocate_heap(const struct oriel_call *call) {
     oriel_group_gather(call, oriel_world_group(), pads, &pad, sizeof pad);
 }
 
-static void clear_reach(struct oriel_segment *segment) {
-    for (int pe = 0; segment == globals && globals->reach && pe < oriel_job.npes; pe++)
-        if (pe != oriel_job.pe && globals->reach[pe] && globals->size > 0)
-            munmap(globals->reach[pe], globals->size);
-    free((void *)segment->reach);
-    segment->reach = NULL;
-}
-
-/* Keeps the table only if every PE of the host has filled its own. */
-static void settle_reach(const struct oriel_call *call, struct oriel_segment *segment) {
-    segment->reach[oriel_job.pe] = segment->base;
-    bool complete = true;
+static void set_reach(struct oriel_segment *segment, char *const *by_host_rank) {
+    segment->reach = oriel_allocate((size_t)oriel_job.npes, sizeof(char *));
     for (int rank = 0; rank < oriel_job.host_pes; rank++)
-        complete &= segment->reach[oriel_job.host_members[rank]] || segment->size == 0;
-    if (!oriel_group_all(call, oriel_host_group(), complete)) clear_reach(segment);
-    segment->mapped_by_all = segment->reach && oriel_job.one_host;
-    segment->cpu_atomics = segment->mapped_by_all;
+        segment->reach[oriel_job.host_members[rank]] = by_host_rank[rank];
+    segment->reach[oriel_job.pe] = segment->base;
+    segment->mapped_by_all = segment->cpu_atomics = oriel_job.one_host;
 }
 
 static void map_heaps(const struct oriel_call *call) {
-    heap->reach = oriel_allocate((size_t)oriel_job.npes, sizeof(char *));
-    for (int rank = 0; rank < oriel_job.host_pes; rank++) {
+    char **addresses = oriel_allocate((size_t)oriel_job.host_pes, sizeof(char *));
+    bool mapped = true;
+    for (int rank = 0; mapped && rank < oriel_job.host_pes; rank++) {
         if (rank == oriel_job.host_rank) continue;
         int pe = oriel_job.host_members[rank];
         char *window = oriel_mpi_heap_address(pe);
-        if (!window) break;
-        heap->reach[pe] = window + pads[pe];
+        mapped = window;
+        if (mapped) addresses[rank] = window + pads[pe];
     }
-    settle_reach(call, heap);
+    if (oriel_group_all(call, oriel_host_group(), mapped)) set_reach(heap, addresses);
+    free((void *)addresses);
 }
 
+/* A host-mate that runs another executable has other globals, and stays unmapped. */
 static void map_globals(const struct oriel_call *call) {
-    globals->reach = oriel_allocate((size_t)oriel_job.npes, sizeof(char *));
-    if (oriel_job.host_pes > 1 && globals->size > 0) {
-        struct oriel_share mine, *all = oriel_allocate((size_t)oriel_job.host_pes, sizeof *all);
-        if (!oriel_platform_share_data(&mine)) mine = (struct oriel_share){0};
-        oriel_group_gather(call, oriel_host_group(), all, &mine, sizeof mine);
-        for (int rank = 0; rank < oriel_job.host_pes; rank++)
-            if (rank != oriel_job.host_rank && all[rank].process)
-                globals->reach[oriel_job.host_members[rank]] =
-                    oriel_share_map(&all[rank], globals->size);
-        free(all);
-    }
-    settle_reach(call, globals);
+    size_t pes = (size_t)oriel_job.host_pes;
+    char **addresses = oriel_allocate(pes, sizeof(char *));
+    bool *wanted = oriel_allocate(pes, sizeof *wanted);
+    for (int rank = 0; rank < oriel_job.host_pes; rank++)
+        wanted[rank] =
+            rank != oriel_job.host_rank && oriel_runs_same_executable(oriel_job.host_members[rank]);
+    struct oriel_share own;
+    if (pes == 1 || oriel_host_map_shares(call, oriel_host_group(),
+                                          oriel_platform_share_data(&own) ? &own : NULL, wanted,
+                                          globals->size, addresses))
+        set_reach(globals, addresses);
+    free((void *)addresses);
+    free(wanted);
 }
 
 static int make_pool(const struct oriel_call *call) {
@@ -145,8 +105,7 @@ static int make_pool(const struct oriel_call *call) {
 }
 
 static void describe_executable(void) {
-    struct oriel_image image = {0};
-    if (!oriel_programs_differ) image = oriel_platform_image();
+    struct oriel_image image = oriel_platform_image();
     *globals = (struct oriel_segment){.base = image.data.base, .size = image.data.size};
     oriel_segments[ORIEL_CONSTANTS] = (struct oriel_segment){.base = image.constants.base,
                                                              .size = image.constants.size,
@@ -157,7 +116,8 @@ static void describe_executable(void) {
 
 int oriel_segments_start(const struct oriel_call *call) {
     describe_executable();
-    *heap = (struct oriel_segment){.size = choose_heap_size(call)};
+    oriel_heap_layout = oriel_choose_heap_layout(call);
+    *heap = (struct oriel_segment){.size = oriel_heap_layout.size};
     oriel_relocated.offset = oriel_round_up(heap->size, 64) + (uintptr_t)oriel_relocated.base % 64;
     allocate_heap(call);
     if (wants_direct()) map_heaps(call);
@@ -165,16 +125,17 @@ int oriel_segments_start(const struct oriel_call *call) {
     if (heap->reach || lone) map_globals(call);
 
     if (!heap->mapped_by_all && !oriel_mpi_open_heap(pads)) fail_for_window(call, "the heap");
-    if (!globals->mapped_by_all && globals->size > 0 &&
-        !oriel_mpi_expose_globals(globals->base, globals->size))
+    if (!globals->mapped_by_all && !oriel_mpi_expose_globals(globals->base, globals->size))
         fail_for_window(call, "the global variables");
     return heap->mapped_by_all || lone ? 1 : make_pool(call);
 }
 
 void oriel_segments_stop(void) {
     oriel_mpi_free_windows();
-    clear_reach(heap);
-    clear_reach(globals);
+    for (int pe = 0; globals->reach && pe < oriel_job.npes; pe++)
+        if (pe != oriel_job.pe && globals->reach[pe]) munmap(globals->reach[pe], globals->size);
+    free((void *)heap->reach);
+    free((void *)globals->reach);
     free(pads);
     memset(oriel_segments, 0, sizeof oriel_segments);
 }

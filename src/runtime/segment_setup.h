@@ -8,4 +8,7 @@
 int oriel_segments_start(const struct oriel_call *call);
 void oriel_segments_stop(void);
 
+/* Whether nothing is known, before MPI starts, that may keep host-mates from mapping each other. */
+bool oriel_sharing_is_likely(void);
+
 #endif

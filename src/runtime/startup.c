@@ -20,6 +20,7 @@
 #include "platform/platform.h"
 #include "runtime/info.h"
 #include "runtime/job_setup.h"
+#include "runtime/limit_signals.h"
 #include "runtime/segment_setup.h"
 
 #include <stdlib.h>
@@ -39,7 +40,7 @@ __attribute__((constructor)) static void share_globals_early(void) {
  */
 static bool may_need_mpi_path(void) {
     struct oriel_launch launch = oriel_mpi_launch();
-    return !launch.alone && !(launch.one_host && share_globals());
+    return !launch.alone && !(launch.one_host && share_globals() && oriel_sharing_is_likely());
 }
 
 static int mpi_level_for(int thread_level, bool may_need_rma) {
@@ -90,18 +91,24 @@ static void start_progress(const struct oriel_call *call) {
 }
 
 void oriel_start(const struct oriel_call *call, int thread_level) {
+    oriel_limit_signals_catch();
     start_mpi(call, thread_level);
+    oriel_limit_signals_catch();
     oriel_teams_start();
     oriel_job_setup(call);
     int windows = oriel_segments_start(call);
-    if (oriel_segments[ORIEL_HEAP].reach)
-        oriel_host_sync_start(oriel_host_memory(call, oriel_host_group(), oriel_host_sync_bytes()));
-    oriel_job.wholly_direct =
-        oriel_segments[ORIEL_HEAP].mapped_by_all && oriel_segments[ORIEL_GLOBALS].mapped_by_all;
+    void *for_sync = oriel_segments[ORIEL_HEAP].reach
+                         ? oriel_host_memory(call, oriel_host_group(), oriel_host_sync_bytes())
+                         : NULL;
+    oriel_host_sync_start(for_sync);
+    /* Without that memory, collectives go through MPI. */
+    oriel_job.wholly_direct = for_sync && oriel_segments[ORIEL_HEAP].mapped_by_all &&
+                              oriel_segments[ORIEL_GLOBALS].mapped_by_all;
     oriel_teams_use_shared_memory();
-    oriel_heap_start();
+    oriel_heap_start(call);
     oriel_contexts_start(oriel_world_group(), windows);
     start_progress(call);
+    oriel_limit_signals_started();
     oriel_print_info(call->site, windows);
 }
 
@@ -119,6 +126,7 @@ void oriel_stop(const struct oriel_call *call) {
     oriel_host_sync_stop();
     oriel_teams_stop();
     oriel_mpi_disconnect();
+    oriel_limit_signals_stop();
     free(oriel_job.host_members);
     oriel_job.host_members = NULL;
 }

@@ -1,11 +1,7 @@
-/* Uses the heap, and with BALLAST has a different layout of globals. */
+/* Uses the heap. */
 #include "expect.h"
 
 #include <shmem.h>
-
-#ifdef BALLAST
-char ballast[BALLAST] = {1};
-#endif
 
 int main(void) {
     shmem_init();

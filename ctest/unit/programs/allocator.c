@@ -67,6 +67,14 @@ static void give(struct model *model, struct block *block) {
     block->granules = 0;
 }
 
+/* As when there turns out to be no memory behind a block's new place. */
+static void resize_and_undo(struct model *model, const struct block *block, size_t size) {
+    size_t offset = oriel_allocator_resize(model->allocator, block->offset, size);
+    if (offset == ORIEL_NO_BLOCK) return;
+    oriel_allocator_give(model->allocator, offset);
+    oriel_allocator_restore(model->allocator, block->offset, block->granules * ORIEL_GRANULE);
+}
+
 static void compare_at(const struct model *model, size_t offset) {
     size_t size = 0;
     for (const struct block *block = model->blocks; block < model->blocks + SLOTS; block++)
@@ -86,6 +94,8 @@ static uint64_t seeded_sequence(uint64_t seed) {
         size_t size = draw_size(&seed, 13);
         if (!block->granules)
             take(&model, block, size, (size_t)1 << draw_below(&seed, 2) * (size % 12));
+        else if (draw_below(&seed, 8) == 0)
+            resize_and_undo(&model, block, size);
         else if (draw_below(&seed, 2))
             resize(&model, block, size);
         else

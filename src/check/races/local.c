@@ -26,7 +26,9 @@ static bool locate(const void *address, int *pe, struct oriel_place *place) {
         if (within(address, segment->base, segment->size, &place->offset)) return true;
         if (!mates_covered || !segment->reach) continue;
         for (*pe = 0; *pe < oriel_job.npes; ++*pe)
-            if (within(address, segment->reach[*pe], segment->size, &place->offset)) return true;
+            if (segment->reach[*pe] &&
+                within(address, segment->reach[*pe], segment->size, &place->offset))
+                return true;
     }
     return false;
 }
@@ -110,6 +112,7 @@ static void cover_mates(struct oriel_watch *watch) {
         const struct oriel_segment *segment = &oriel_segments[id];
         for (int pe = 0; segment->reach && pe < oriel_job.npes; pe++) {
             const char *base = segment->reach[pe];
+            if (!base) continue;
             if (!lowest || base < lowest) lowest = base;
             if (base + segment->size > highest) highest = base + segment->size;
         }

@@ -28,25 +28,40 @@ static bool copy_range(long system_call, int file, char *memory, size_t from, si
     return true;
 }
 
-/* Skips the bss pages that nobody has touched, so a huge array stays free. */
-static bool copy_touched_pages(int file, size_t initialized_bytes, size_t page) {
-    size_t offset = oriel_round_up(initialized_bytes, page);
-    if (!copy_range(SYS_pwrite64, file, data.base, 0, offset)) return false;
+/* Copies those pages of a range that someone has touched. */
+static bool copy_touched_pages(int file, size_t offset, size_t end, size_t page) {
     int map = open("/proc/self/pagemap", O_RDONLY | O_CLOEXEC);
     if (map < 0) return false;
     const uint64_t present_or_swapped = UINT64_C(3) << 62;
     bool copied = true;
-    while (copied && offset < data.size) {
+    while (copied && offset < end) {
         uint64_t entries[512];
         off_t position = (off_t)((uintptr_t)(data.base + offset) / page * sizeof *entries);
         ssize_t count = pread(map, entries, sizeof entries, position) / (ssize_t)sizeof *entries;
         copied = count > 0;
-        for (ssize_t i = 0; copied && i < count && offset < data.size; i++, offset += page)
+        for (ssize_t i = 0; copied && i < count && offset < end; i++, offset += page)
             if (entries[i] & present_or_swapped)
                 copied = copy_range(SYS_pwrite64, file, data.base, offset, offset + page);
     }
     close(map);
     return copied;
+}
+
+/* Skips the bss pages that nobody has touched, so a huge array stays free. */
+static bool copy_data(int file, const struct oriel_image *image, size_t page) {
+    size_t done = 0;
+    /* The page map says nothing of pages that are on an earlier memfd. */
+    for (int i = 0; !shared && i < ORIEL_MAX_BSS_RANGES && image->bss[i].size > 0; i++) {
+        size_t offset = (size_t)(image->bss[i].base - data.base);
+        size_t start = oriel_round_up(offset, page);
+        size_t end = (offset + image->bss[i].size) / page * page;
+        if (start >= end) continue;
+        if (!copy_range(SYS_pwrite64, file, data.base, done, start) ||
+            !copy_touched_pages(file, start, end, page))
+            return false;
+        done = end;
+    }
+    return copy_range(SYS_pwrite64, file, data.base, done, data.size);
 }
 
 /* A thread that stores during the move faults here, and tries again until the move is over. */
@@ -63,16 +78,15 @@ static bool other_threads_run(void) {
     return stat("/proc/self/task", &tasks) != 0 || tasks.st_nlink > 3;
 }
 
-static bool move(int file, size_t initialized_bytes, size_t page) {
+static bool move(int file, const struct oriel_image *image, size_t page) {
     bool guarded = other_threads_run();
     if (guarded) {
         struct sigaction hold = {.sa_sigaction = hold_store, .sa_flags = SA_SIGINFO};
         sigaction(SIGSEGV, &hold, &users_handler);
         syscall(SYS_mprotect, data.base, data.size, PROT_READ);
     }
-    bool moved =
-        copy_touched_pages(file, initialized_bytes, page) &&
-        syscall(SYS_mmap, data.base, data.size, READ_WRITE, MAP_SHARED | MAP_FIXED, file, 0L) != -1;
+    bool moved = copy_data(file, image, page) && syscall(SYS_mmap, data.base, data.size, READ_WRITE,
+                                                         MAP_SHARED | MAP_FIXED, file, 0L) != -1;
     if (guarded) {
         if (!moved) syscall(SYS_mprotect, data.base, data.size, READ_WRITE);
         usleep(20000); /* faults that are already on their way must still find the handler */
@@ -129,8 +143,7 @@ bool oriel_platform_share_data(struct oriel_share *share) {
         data = (struct oriel_range){image.data.base, oriel_round_up(image.data.size, page)};
         /* A static C library writes its own data in a child before any handler can run. */
         if (!image.dynamic || !oriel_share_create(data.size, share)) return false;
-        /* The page map says nothing of pages that are on an earlier memfd. */
-        if (!move((int)share->file, shared ? data.size : image.initialized_bytes, page)) {
+        if (!move((int)share->file, &image, page)) {
             oriel_share_withdraw(share);
             return false;
         }

@@ -6,7 +6,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/statvfs.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -25,12 +24,6 @@ uint64_t oriel_platform_machine_id(void) {
     if (file < 0 || read(file, id, sizeof id) <= 0) gethostname(id, sizeof id);
     if (file >= 0) close(file);
     return oriel_hash_bytes(0, id, sizeof id);
-}
-
-size_t oriel_platform_shared_space(void) {
-    struct statvfs space;
-    if (statvfs("/dev/shm", &space) != 0 || space.f_blocks == 0) return SIZE_MAX;
-    return space.f_bavail * space.f_frsize;
 }
 
 void oriel_platform_unlink_mapped(const char *prefix) {

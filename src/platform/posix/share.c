@@ -1,4 +1,5 @@
 /* Shared memory under a POSIX name, which is removed as soon as all have mapped it. */
+#include "platform/memory_limits.h"
 #include "platform/platform.h"
 
 #include <fcntl.h>
@@ -20,6 +21,7 @@ static struct name name_of(const struct oriel_share *share) {
 }
 
 bool oriel_share_create(size_t bytes, struct oriel_share *share) {
+    if (bytes > oriel_platform_largest_file()) return false;
     struct timespec now;
     clock_gettime(CLOCK_REALTIME, &now);
     *share = (struct oriel_share){.process = (uint64_t)getpid(), .cookie = (uint64_t)now.tv_nsec};
@@ -31,13 +33,26 @@ bool oriel_share_create(size_t bytes, struct oriel_share *share) {
     return sized;
 }
 
-void *oriel_share_map(const struct oriel_share *share, size_t bytes) {
-    int file = shm_open(name_of(share).text, O_RDWR, 0);
-    if (file < 0) return NULL;
-    void *memory = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
-    close(file);
-    return memory == MAP_FAILED ? NULL : memory;
+int oriel_share_open(const struct oriel_share *share) {
+    return shm_open(name_of(share).text, O_RDWR, 0);
 }
+
+/* A name reaches every process that MPI's own shared memory reaches, so no socket is needed. */
+struct oriel_share_socket oriel_share_listen(void) {
+    return (struct oriel_share_socket){.file = -1};
+}
+
+void oriel_share_send(const struct oriel_share *share, const struct oriel_share_socket *to) {
+    (void)share;
+    (void)to;
+}
+
+int oriel_share_receive(const struct oriel_share_socket *own) {
+    (void)own;
+    return -1;
+}
+
+bool oriel_platform_isolated(void) { return false; }
 
 void oriel_share_withdraw(const struct oriel_share *share) { shm_unlink(name_of(share).text); }
 

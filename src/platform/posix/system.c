@@ -3,7 +3,6 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <sys/statvfs.h>
 #include <unistd.h>
 
 void oriel_platform_cores(uint64_t mask[ORIEL_CORE_MASK_WORDS]) {
@@ -17,12 +16,6 @@ uint64_t oriel_platform_machine_id(void) {
     char name[256] = {0};
     gethostname(name, sizeof name);
     return oriel_hash_bytes(0, name, sizeof name);
-}
-
-size_t oriel_platform_shared_space(void) {
-    struct statvfs space;
-    if (statvfs("/dev/shm", &space) != 0 || space.f_blocks == 0) return SIZE_MAX;
-    return space.f_bavail * space.f_frsize;
 }
 
 /* POSIX does not tell what a process maps. */

@@ -1,0 +1,136 @@
+"""Tight places: a /dev/shm that others fill, the limits of ulimit, and a container for each PE."""
+
+import re
+
+import pytest
+
+from harness import needs
+
+pytestmark = pytest.mark.one_host
+
+PROGRAMS = "ctest/errors/programs"
+MIB = 1 << 20
+SHM_CURE = "docker run --shm-size"
+
+
+def resize_shm(size):
+    return f"mount -o remount,size={size} /dev/shm"
+
+
+@pytest.fixture
+def job(oriel, path):
+    """The words that run a program of this folder."""
+
+    def words(name, *arguments, pes=2, wrapper=()):
+        direct = "ORIEL_DIRECT=" + ("off" if path == "mpi" else "on")
+        program = oriel.compile(f"{PROGRAMS}/{name}.c")
+        return ("env", direct, oriel.oshrun, "-np", pes, *wrapper, program, *arguments)
+
+    return words
+
+
+@pytest.fixture
+def with_shm(oriel):
+    """Runs a command with a /dev/shm of its own."""
+
+    def run(size, *command, **env):
+        script = f'mount -t tmpfs -o size={size} tmpfs /dev/shm && exec "$@"'
+        return oriel.execute("unshare", "-m", "sh", "-c", script, "sh", *command, env=env)
+
+    if run("1m", "true").status:
+        needs.unavailable("cannot make a mount namespace")
+    return run
+
+
+@pytest.fixture
+def with_ulimit(oriel):
+    if oriel.sanitize:
+        pytest.skip("a sanitizer maps terabytes")
+
+    def run(limit, *command, **env):
+        script = f'ulimit {limit} && exec "$@"'
+        return oriel.execute("bash", "-c", script, "bash", *command, env=env, timeout=30)
+
+    return run
+
+
+def test_two_jobs_fill_their_heaps_in_one_small_shm(with_shm, job, tmp_path):
+    # The second starts once the first has, and so sizes its heap by the same free space.
+    both = """a=$1 b=$2; shift 2
+        "$@" "$a" "$b" & until [ -e "$a.0" ]; do sleep 0.02; done
+        "$@" "$b" "$a" && wait $!"""
+    names = (tmp_path / "first", tmp_path / "second")
+    result = with_shm("64m", "sh", "-c", both, "sh", *names, *job("rival")).ok()
+    assert 16 * MIB < 2 * sum(map(int, result.stdout.split())) < 64 * MIB, result
+    assert re.search(f"returning NULL: /dev/shm.*{SHM_CURE}", result.stderr), result
+
+
+def test_allocation_fails_cleanly_until_the_room_is_back(oriel, with_shm, job):
+    if oriel.platform != "linux":
+        pytest.skip("POSIX cannot give back the pages of an allocation that failed")
+    free = "$(df -k --output=avail /dev/shm | tail -n 1)"
+    take = f"fallocate -l $(({free} - 12000))K /dev/shm/other"
+    result = with_shm("96m", *job("shrinking_room", "before", take, "rm /dev/shm/other")).ok()
+    routines = re.findall(r"shmem_(\w+): warning: returning NULL: /dev/shm", result.stderr)
+    assert routines == ["malloc", "calloc", "realloc", "malloc", "realloc"], result
+
+
+def test_a_range_that_had_room_once_is_checked_again(with_shm, job):
+    result = with_shm("4g", *job("shrinking_room", "reused", resize_shm("24m"))).ok()
+    assert "returning NULL: /dev/shm" in result.stderr, result
+
+
+def test_losing_ample_room_is_explained(with_shm, job):
+    result = with_shm("4g", *job("shrinking_room", "after", resize_shm("24m")))
+    assert result.status != 0, result
+    assert re.search(rf"oriel: PE \d: SIGBUS: /dev/shm.*{SHM_CURE}", result.stderr), result
+
+
+def test_a_shrunken_heap_keeps_its_alignment_and_stays_sparse(with_shm, job):
+    with_shm("3g", *job("usable", 16 * MIB, 64 * MIB, pes=8)).ok()
+
+
+@pytest.mark.parametrize("limit", ["-v 2000000", "-f 100000"])
+def test_the_default_heap_fits_a_ulimit(with_ulimit, job, limit):
+    with_ulimit(limit, *job("usable", pes=4)).ok()
+
+
+@pytest.mark.parametrize("limit", ["-v 2000000", "-f 100000"])
+def test_a_heap_beyond_a_ulimit_is_refused_with_a_size_that_works(with_ulimit, job, limit):
+    result = with_ulimit(limit, *job("hello", pes=4), SHMEM_SYMMETRIC_SIZE="600M")
+    cure = re.search(rf"holds (\d+)K each; lower .*, or raise ulimit {limit[:2]}", result.stderr)
+    assert result.status == 1 and cure, result
+    with_ulimit(limit, *job("hello", pes=4), SHMEM_SYMMETRIC_SIZE=f"{int(cure[1]) - 1024}K").ok()
+
+
+@pytest.mark.parametrize("limit", ["-v 500000", "-d 300000"])
+def test_a_lone_pe_fits_a_ulimit(oriel, with_ulimit, limit):
+    with_ulimit(limit, oriel.compile(f"{PROGRAMS}/hello.c")).ok()
+
+
+def test_a_ulimit_too_low_for_mpi_is_named(oriel, job):
+    limited = ("bash", "-c", 'ulimit -f 100 && exec "$0"')
+    result = oriel.execute(*job("hello", wrapper=limited), timeout=30)
+    assert result.status != 0, result
+    assert re.search(r"oriel: PE \d: shmem_init: .*raise ulimit -f", result.stderr), result
+
+
+def test_ulimit_f_leaves_the_checker_its_memory(oriel, with_ulimit):
+    racy = oriel.compile("ctest/check/corpus/race_two_writers.c")
+    result = with_ulimit("-f 100000", oriel.oshrun, "-np", 3, "--check", racy)
+    assert result.status == 1 and "race" in result.stderr, result
+    assert "detection is off" not in result.stderr or oriel.platform != "linux", result
+
+
+@pytest.mark.parametrize(("namespaces", "mapped"), [("-Ur", 2), ("-Urpf", 2), ("-Urn", 0)])
+def test_each_pe_in_a_container_of_its_own(oriel, namespaces, mapped):
+    if oriel.execute("unshare", namespaces, "true").status:
+        needs.unavailable("cannot make a user namespace")
+    if namespaces != "-Ur" and oriel.mpi != "mpich":
+        pytest.skip("Open MPI itself does not start there")
+    # As for any MPI program in such containers.
+    transport = "tcp" if namespaces == "-Urpf" else "posix"
+    env = {"UCX_POSIX_USE_PROC_LINK": "n", "UCX_TLS": f"{transport},self"}
+    program = oriel.compile(f"{PROGRAMS}/absent_owner.c")
+    result = oriel.run("unshare", namespaces, program, pes=3, env=env, timeout=20).ok()
+    assert int(result.stdout) == (mapped if oriel.platform == "linux" else 0), result
