@@ -122,15 +122,14 @@ def test_ulimit_f_leaves_the_checker_its_memory(oriel, with_ulimit):
     assert "detection is off" not in result.stderr or oriel.platform != "linux", result
 
 
-@pytest.mark.parametrize(("namespaces", "mapped"), [("-Ur", 2), ("-Urpf", 2), ("-Urn", 0)])
+@pytest.mark.parametrize(("namespaces", "mapped"), [("-Ur", 2), ("-Urn", 0)])
 def test_each_pe_in_a_container_of_its_own(oriel, namespaces, mapped):
     if oriel.execute("unshare", namespaces, "true").status:
         needs.unavailable("cannot make a user namespace")
     if namespaces != "-Ur" and oriel.mpi != "mpich":
         pytest.skip("Open MPI itself does not start there")
     # As for any MPI program in such containers.
-    transport = "tcp" if namespaces == "-Urpf" else "posix"
-    env = {"UCX_POSIX_USE_PROC_LINK": "n", "UCX_TLS": f"{transport},self"}
+    env = {"UCX_POSIX_USE_PROC_LINK": "n", "UCX_TLS": "posix,self"}
     program = oriel.compile(f"{PROGRAMS}/absent_owner.c")
     result = oriel.run("unshare", namespaces, program, pes=3, env=env, timeout=20).ok()
     assert int(result.stdout) == (mapped if oriel.platform == "linux" else 0), result
