@@ -12,3 +12,6 @@ if(CMAKE_C_COMPILER_ID STREQUAL "GNU" AND NOT CMAKE_C_FLAGS MATCHES "-m(arch|tun
         target_compile_options(oriel_objects PRIVATE -mtune=skylake)
     endif()
 endif()
+
+# A fast path that happens to straddle two cache lines takes a tenth longer.
+target_compile_options(oriel_objects PRIVATE -falign-functions=64)

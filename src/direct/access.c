@@ -7,7 +7,7 @@ enum { LARGEST_CACHED_COPY = 32 << 20 };
 
 /* Above the size of the second-level cache, glibc turns to a method that is up to a quarter slower
  * while the data still fits the third. Pieces keep it to the fast one. */
-void oriel_direct_copy_large(char *dest, const char *source, size_t bytes) {
+void oriel_direct_copy_in_pieces(char *dest, const char *source, size_t bytes) {
     bool must_go_backwards = (uintptr_t)dest - (uintptr_t)source < bytes;
     size_t done = 0;
     if (bytes <= LARGEST_CACHED_COPY && !must_go_backwards)

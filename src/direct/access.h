@@ -13,7 +13,7 @@
 
 enum { ORIEL_COPY_PIECE = 256 << 10 };
 
-void oriel_direct_copy_large(char *dest, const char *source, size_t bytes);
+void oriel_direct_copy_in_pieces(char *dest, const char *source, size_t bytes);
 
 /* Copies 1, 2, 4 or 8 bytes with one store. memmove may store twice, and its second store would
  * bring back a flag that a waiter has already seen and cleared. */
@@ -34,12 +34,12 @@ ORIEL_INLINE void oriel_direct_copy_word(void *dest, const void *source, size_t 
 ORIEL_INLINE void oriel_direct_copy(void *dest, const void *source, size_t bytes) {
     if (bytes == 8)
         oriel_direct_copy_word(dest, source, 8);
-    else if (bytes <= 4 && (bytes == 4 || bytes == 2))
-        oriel_direct_copy_word(dest, source, bytes);
-    else if (bytes <= ORIEL_COPY_PIECE)
+    else if (__builtin_expect(bytes > 4 && bytes <= ORIEL_COPY_PIECE, true))
         memmove(dest, source, bytes);
+    else if (bytes == 4 || bytes == 2 || bytes == 1)
+        oriel_direct_copy_word(dest, source, bytes);
     else
-        oriel_direct_copy_large(dest, source, bytes);
+        oriel_direct_copy_in_pieces(dest, source, bytes);
 }
 
 void oriel_direct_copy_strided(char *dest, size_t dest_stride, const char *source,
@@ -60,8 +60,13 @@ ORIEL_INLINE void oriel_direct_fence(void) {
 /* Makes earlier stores visible before anything that follows. */
 ORIEL_INLINE void oriel_direct_quiet(void) { __atomic_thread_fence(__ATOMIC_SEQ_CST); }
 
-/* Follows a blocking get, whose loads must be done before the caller's next operation. */
-ORIEL_INLINE void oriel_direct_acquire(void) { __atomic_thread_fence(__ATOMIC_ACQUIRE); }
+/* Follows a blocking get, whose loads must be done before the caller's next operation. x86 sees to
+ * that itself, and even an empty fence would keep the copy from being a tail call. */
+ORIEL_INLINE void oriel_direct_acquire(void) {
+#ifndef __x86_64__
+    __atomic_thread_fence(__ATOMIC_ACQUIRE);
+#endif
+}
 
 /* Whether the atomic may be no more than a load. On x86 even a compare-and-swap that fails is a
  * full barrier. */
