@@ -3,9 +3,9 @@
 #include "base/errors.h"
 #include "base/job.h"
 #include "base/settings.h"
-#include "contexts/batch.h"
 #include "contexts/route.h"
 #include "contexts/window_allocator.h"
+#include "net/operations.h"
 
 /* Guards the allocator and every context's `group`; taken only to create and destroy. */
 static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
@@ -32,16 +32,16 @@ struct oriel_context *oriel_context_create(struct oriel_site site, struct oriel_
     pthread_mutex_lock(&mutex);
     struct oriel_context *context = oriel_handles_acquire(&oriel_contexts, sizeof *context);
     if (context) {
-        if (!oriel_contexts_made) oriel_contexts_made = true;
         context->members = group->members;
         context->group = group;
         context->options = options;
+        context->completion.serialized = options & (SHMEM_CTX_PRIVATE | SHMEM_CTX_SERIALIZED);
         context->creator = pthread_self();
-        context->window = oriel_windows_place(&allocator, private ? (uintptr_t)pthread_self() : 0,
-                                              &group->reserved_windows);
-        const struct oriel_window_use *use = &allocator.windows[context->window];
+        context->completion.window = oriel_windows_place(
+            &allocator, private ? (uintptr_t)pthread_self() : 0, &group->reserved_windows);
+        const struct oriel_window_use *use = &allocator.windows[context->completion.window];
         oriel_debug(site, "%s context placed on window %d (%s, %d contexts); %d of %d windows free",
-                    private ? "private" : "shared", context->window,
+                    private ? "private" : "shared", context->completion.window,
                     use->state == ORIEL_WINDOW_PRIVATE ? "private" : "shared", use->contexts,
                     allocator.free, allocator.rules.windows);
     }
@@ -51,9 +51,9 @@ struct oriel_context *oriel_context_create(struct oriel_site site, struct oriel_
 
 static void destroy(const struct oriel_call *call, struct oriel_context *context) {
     oriel_route_quiet(call, context);
-    oriel_batch_release(context);
+    oriel_stream_release(&context->stream);
     pthread_mutex_lock(&mutex);
-    oriel_windows_release(&allocator, context->window);
+    oriel_windows_release(&allocator, context->completion.window);
     oriel_handles_release(&oriel_contexts, &context->entry);
     pthread_mutex_unlock(&mutex);
 }
@@ -70,7 +70,7 @@ void oriel_context_perform(struct oriel_call *call) {
         break;
     case ORIEL_SESSION_STOP:
         c->context->batching = false;
-        oriel_batch_send(call, c->context);
+        if (c->context->stream.batches > 0) oriel_channel_advance(&oriel_operations, true);
         break;
     }
 }

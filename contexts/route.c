@@ -1,10 +1,93 @@
 #include "contexts/route.h"
 
+#include "base/hooks.h"
+#include "base/progress.h"
 #include "base/segments.h"
-#include "contexts/remote.h"
 #include "direct/access.h"
+#include "mpi-backend/capabilities.h"
+#include "net/operations.h"
 
-static void direct_transfer(const struct oriel_transfer *t, char *remote) {
+enum route { DIRECT, CHANNEL, WINDOW };
+
+/* Above this size, a transfer or a block of one is worth an MPI call of its own. */
+enum { MAX_CHANNEL_BYTES = 8192 };
+
+static bool in_session(const struct oriel_context *context) {
+    return atomic_load_explicit(&context->batching, memory_order_relaxed);
+}
+
+/* A task that waits on the channel can be suspended, where MPI would block its worker. */
+static bool task_needs_channel(void) {
+    return oriel_mpi_capabilities().transfers_block && oriel_job.served &&
+           oriel_hooks_can_suspend();
+}
+
+static enum route route_of_transfer(const struct oriel_transfer *t) {
+    if (oriel_mapped(t->target.place, t->target.pe)) return DIRECT;
+    if (!oriel_job.served) return WINDOW;
+    bool put = t->direction == ORIEL_PUT;
+    bool gathers = oriel_job.aggregates || (put && in_session(t->target.context));
+    /* Through a window, the data would cost a round trip before its signal could leave. */
+    size_t most = t->signal ? ORIEL_MAX_RECORD_DATA : MAX_CHANNEL_BYTES;
+    return (gathers || t->blocks > 1) && t->block_bytes <= most ? CHANNEL : WINDOW;
+}
+
+/* CPU atomics and MPI's lose each other's updates, so a word gets one kind in each domain. */
+static enum route route_of_atomic(const struct oriel_atomic *a) {
+    const struct oriel_target *target = &a->target;
+    bool by_cpu = oriel_segments[target->place.segment].cpu_atomics;
+    if ((by_cpu || target->context->group->shared_domain) &&
+        oriel_mapped(target->place, target->pe))
+        return DIRECT;
+    if (by_cpu || (oriel_job.aggregates && target->pe != oriel_job.pe)) return CHANNEL;
+    if (!oriel_job.served) return WINDOW;
+    if (!a->fetch && in_session(target->context)) return CHANNEL;
+    bool must_not_block = (a->fetch && a->mode == ORIEL_NONBLOCKING) || oriel_hooks_can_suspend();
+    return (must_not_block && oriel_mpi_capabilities().atomics_block) || task_needs_channel()
+               ? CHANNEL
+               : WINDOW;
+}
+
+static enum oriel_urgency urgency_on(const struct oriel_context *context, bool signal) {
+    if (in_session(context)) return ORIEL_SEND_LATER;
+    if (!oriel_job.aggregates) return ORIEL_SEND_NOW;
+    return signal ? ORIEL_SEND_SIGNAL : ORIEL_SEND_SOON;
+}
+
+static void flush_windows(const struct oriel_call *call, struct oriel_context *context, int pe) {
+    int last = oriel_completion_last_target(&context->completion);
+    if (last == ORIEL_ANY_PE) return;
+    if (task_needs_channel()) /* leaves little for the flush to wait for */
+        oriel_operations_round_trip(call, &context->stream, pe == ORIEL_ANY_PE ? last : pe);
+    oriel_completion_flush(call, &context->completion, pe);
+}
+
+static void complete_on(const struct oriel_call *call, struct oriel_context *context, int pe) {
+    oriel_channel_quiet(call, &oriel_operations, &context->stream, pe);
+    flush_windows(call, context, pe);
+}
+
+/* A fence has only left a mark. The channel keeps its own order; in every other case, what came
+ * before the fence must be complete at this target first. */
+static void obey_fence(const struct oriel_call *call, const struct oriel_target *target,
+                       enum route route) {
+    struct oriel_context *context = target->context;
+    if (route == WINDOW)
+        oriel_channel_quiet_fenced(call, &oriel_operations, &context->stream, target->pe);
+    if (oriel_completion_fenced_for(&context->completion, target->pe))
+        flush_windows(call, context, ORIEL_ANY_PE); /* others' round trips overlap this one */
+}
+
+/* Comes after the operation has been issued. */
+static void note_unfinished(const struct oriel_target *target) {
+    bool mapped =
+        target->pe == oriel_job.pe || oriel_mapped((struct oriel_place){ORIEL_HEAP, 0}, target->pe);
+    unsigned flags = ORIEL_UNFINISHED | (mapped ? ORIEL_UNFINISHED_ON_HOST : 0);
+    if ((target->context->unfinished & flags) != flags) target->context->unfinished |= flags;
+}
+
+static void transfer_directly(const struct oriel_transfer *t) {
+    char *remote = oriel_mapped(t->target.place, t->target.pe);
     if (t->direction == ORIEL_PUT)
         oriel_direct_copy_strided(remote, t->remote_stride, t->local, t->local_stride,
                                   t->block_bytes, t->blocks);
@@ -12,35 +95,72 @@ static void direct_transfer(const struct oriel_transfer *t, char *remote) {
         oriel_direct_copy_strided(t->local, t->local_stride, remote, t->remote_stride,
                                   t->block_bytes, t->blocks);
     if (t->direction == ORIEL_GET && t->mode == ORIEL_BLOCKING) oriel_direct_acquire();
+    if (!oriel_job.served) oriel_progress_now_and_then();
+}
+
+static void transfer_by_window(const struct oriel_transfer *t) {
+    struct oriel_context *context = t->target.context;
+    bool flushes = t->signal || (oriel_transfer_waits(t) && task_needs_channel());
+    oriel_completion_transfer(&context->completion, t, flushes ? ORIEL_NONBLOCKING : t->mode);
+    if (flushes) flush_windows(&t->call, context, t->target.pe);
+}
+
+static void transfer_by(enum route route, const struct oriel_transfer *t) {
+    if (route == DIRECT) {
+        transfer_directly(t);
+        return;
+    }
+    struct oriel_context *context = t->target.context;
+    obey_fence(&t->call, &t->target, route);
+    if (route == CHANNEL)
+        oriel_operations_transfer(&context->stream, t,
+                                  t->signal ? ORIEL_SEND_LATER : urgency_on(context, false));
+    else
+        transfer_by_window(t);
+    note_unfinished(&t->target);
+}
+
+static void atomic_by(enum route route, const struct oriel_atomic *a, bool signal) {
+    struct oriel_context *context = a->target.context;
+    if (route == DIRECT) {
+        size_t size = oriel_type_size(a->type);
+        uint64_t old = oriel_direct_atomic(oriel_mapped(a->target.place, a->target.pe), a->op, size,
+                                           a->operand, a->compare);
+        if (a->fetch) oriel_store_bits(a->fetch, old, size);
+        return;
+    }
+    obey_fence(&a->call, &a->target, route);
+    if (route == CHANNEL)
+        oriel_operations_atomic(&context->stream, a, urgency_on(context, signal));
+    else
+        oriel_completion_atomic(&context->completion, a);
+    if (a->mode == ORIEL_NONBLOCKING) note_unfinished(&a->target);
 }
 
 void oriel_route_transfer(struct oriel_call *call) {
-    struct oriel_transfer *transfer = (struct oriel_transfer *)call;
-    if (transfer->blocks > 0) {
-        char *remote = oriel_mapped(transfer->target.place, transfer->target.pe);
-        if (remote)
-            direct_transfer(transfer, remote);
-        else
-            oriel_remote_transfer(transfer);
-    }
-    if (transfer->signal) {
-        oriel_direct_fence();
-        oriel_route_atomic(&transfer->signal->call);
-    }
+    const struct oriel_transfer *t = (struct oriel_transfer *)call;
+    enum route route = t->blocks > 0 ? route_of_transfer(t) : DIRECT;
+    if (t->blocks > 0) transfer_by(route, t);
+    if (!t->signal) return;
+    enum route signal_route = route_of_atomic(t->signal);
+    if (route == CHANNEL && signal_route != CHANNEL)
+        oriel_channel_quiet(call, &oriel_operations, &t->target.context->stream, t->target.pe);
+    oriel_direct_fence();
+    atomic_by(signal_route, t->signal, true);
 }
 
 void oriel_route_atomic(struct oriel_call *call) {
-    struct oriel_atomic *atomic = (struct oriel_atomic *)call;
-    struct oriel_place place = atomic->target.place;
-    /* CPU atomics and MPI's lose each other's updates, so a segment uses one kind throughout. */
-    if (!oriel_segments[place.segment].cpu_atomics) {
-        oriel_remote_atomic(atomic);
-        return;
-    }
-    size_t size = oriel_type_size(atomic->type);
-    uint64_t old = oriel_direct_atomic(oriel_mapped(place, atomic->target.pe), atomic->op, size,
-                                       atomic->operand, atomic->compare);
-    if (atomic->fetch) oriel_store_bits(atomic->fetch, old, size);
+    const struct oriel_atomic *a = (struct oriel_atomic *)call;
+    atomic_by(route_of_atomic(a), a, a->op == ORIEL_AMO_SWAP);
+}
+
+void oriel_route_complete(const struct oriel_call *call, struct oriel_context *context) {
+    if (!context->unfinished) return;
+    /* Counted in first, so that another thread's quiet does not take the flags' end for the end. */
+    context->unfinished += ORIEL_COMPLETING;
+    context->unfinished &= ~(unsigned)(ORIEL_UNFINISHED | ORIEL_UNFINISHED_ON_HOST);
+    complete_on(call, context, ORIEL_ANY_PE);
+    context->unfinished -= ORIEL_COMPLETING;
 }
 
 /* A put to a mapped PE is a store, so NOSTORE can skip the fence only where there are none. */
@@ -49,24 +169,25 @@ static void publish_stores(const struct oriel_context *context) {
         oriel_direct_quiet();
 }
 
-void oriel_route_complete(const struct oriel_call *call, struct oriel_context *context) {
-    if (!oriel_job.wholly_direct) oriel_remote_quiet(call, context, ORIEL_ANY_PE);
-}
-
 void oriel_route_quiet(const struct oriel_call *call, struct oriel_context *context) {
     oriel_route_complete(call, context);
     publish_stores(context);
 }
 
+/* A plain store may follow, which no mark can hold back. So work on this host completes now. */
+static void fence(const struct oriel_call *call, struct oriel_context *context) {
+    if (context->unfinished & ~(unsigned)ORIEL_UNFINISHED) oriel_route_complete(call, context);
+    oriel_stream_fence(&context->stream);
+    oriel_completion_fence(&context->completion);
+}
+
 void oriel_route_order(struct oriel_call *call) {
-    struct oriel_order *order = (struct oriel_order *)call;
-    /* MPI orders nothing but by completing it, so a fence is a quiet. */
-    if (order->op != ORIEL_PE_QUIET) {
-        oriel_route_quiet(call, order->context);
-        return;
-    }
-    for (size_t i = 0; i < order->pe_count && !oriel_job.wholly_direct; i++)
-        oriel_remote_quiet(call, order->context,
-                           oriel_pe_set_member(&order->context->members, order->pes[i]));
-    publish_stores(order->context);
+    const struct oriel_order *order = (struct oriel_order *)call;
+    struct oriel_context *context = order->context;
+    if (order->op == ORIEL_FENCE) fence(call, context);
+    if (order->op == ORIEL_QUIET) oriel_route_complete(call, context);
+    for (size_t i = 0; order->op == ORIEL_PE_QUIET && context->unfinished && i < order->pe_count;
+         i++)
+        complete_on(call, context, oriel_pe_set_member(&context->members, order->pes[i]));
+    publish_stores(context);
 }

@@ -1,5 +1,5 @@
-/* The one place that sends an operation down the direct path or the MPI path. These functions are
- * past the hooks and the argument checks. */
+/* The one place that sends an operation by loads and stores, through a window or over the channel.
+ * These functions are past the hooks and the argument checks. */
 #ifndef ORIEL_CONTEXTS_ROUTE_H
 #define ORIEL_CONTEXTS_ROUTE_H
 

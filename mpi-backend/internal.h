@@ -7,11 +7,21 @@
 
 #include <mpi.h>
 #include <stdatomic.h>
+#include <stdint.h>
 #include <string.h>
 
 _Static_assert(sizeof(MPI_Request) <= sizeof(struct oriel_request), "a request must fit");
 
 extern MPI_Comm oriel_comm;
+
+extern struct oriel_window {
+    MPI_Win handle;
+    bool made, open;
+    atomic_bool used_on_host; /* some operation has gone through it to a host-mate */
+} oriel_windows[];
+
+/* By PE: where the heap starts in its windows. */
+extern const uint32_t *oriel_heap_pads;
 
 _Noreturn void oriel_mpi_fail(int code, const char *routine);
 

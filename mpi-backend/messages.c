@@ -49,29 +49,19 @@ bool oriel_mpi_test(struct oriel_request *request, struct oriel_arrival *arrival
     return done;
 }
 
-/* The sender of a waiting message, or ORIEL_ANY_PE if there is none. */
-static int probe(int tag) {
-    int found;
+bool oriel_mpi_probe(int tag, struct oriel_arrival *arrival) {
+    int found, bytes;
     MPI_Status status;
     oriel_mpi_enter();
     oriel_mpi_check(MPI_Iprobe(MPI_ANY_SOURCE, tag, oriel_comm, &found, &status), "MPI_Iprobe");
     oriel_mpi_leave();
-    return found ? status.MPI_SOURCE : ORIEL_ANY_PE;
+    if (!found) return false;
+    MPI_Get_count(&status, MPI_BYTE, &bytes);
+    *arrival = (struct oriel_arrival){status.MPI_SOURCE, (size_t)bytes};
+    return true;
 }
 
-/* Workaround probe-first: no receive from MPI_ANY_SOURCE is ever posted. */
-bool oriel_mpi_listen(struct oriel_mpi_listener *listener, void *data, size_t bytes, int tag,
-                      struct oriel_arrival *arrival) {
-    if (!listener->receiving) {
-        int pe = probe(tag);
-        if (pe == ORIEL_ANY_PE) return false;
-        listener->request = oriel_mpi_receive(data, bytes, pe, tag);
-    }
-    listener->receiving = !oriel_mpi_test(&listener->request, arrival);
-    return !listener->receiving;
-}
-
-void oriel_mpi_poll(void) { probe(ORIEL_TAG_UNUSED); }
+void oriel_mpi_poll(void) { oriel_mpi_probe(ORIEL_TAG_UNUSED, &(struct oriel_arrival){0}); }
 
 int oriel_mpi_max_tag(void) {
     int *bound, found;

@@ -5,14 +5,15 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+/* A channel has one tag for its messages, and the following ones for acknowledgements. */
 enum {
-    ORIEL_TAG_PARCEL,
     ORIEL_TAG_UNUSED,
-    ORIEL_TAG_ACTIVE_MESSAGE,
-    ORIEL_TAG_ACTIVE_MESSAGE_REPLY,
-    ORIEL_TAG_PROFILE,
-    ORIEL_FIRST_REPLY_TAG = 16, /* one for each parcel in flight */
-    ORIEL_FIRST_TEAM_TAG = 128,
+    ORIEL_CHANNEL_TAGS = 512,
+    ORIEL_TAG_OPERATIONS = ORIEL_CHANNEL_TAGS,
+    ORIEL_TAG_ACTIVE_MESSAGES = 2 * ORIEL_CHANNEL_TAGS,
+    ORIEL_TAG_PROFILE = 3 * ORIEL_CHANNEL_TAGS,
+    ORIEL_TAG_STATUS = 4 * ORIEL_CHANNEL_TAGS,
+    ORIEL_FIRST_TEAM_TAG = 5 * ORIEL_CHANNEL_TAGS,
 };
 
 enum { ORIEL_ANY_PE = -1, ORIEL_MAX_MESSAGE = 1 << 30 };
@@ -33,15 +34,9 @@ struct oriel_request oriel_mpi_receive(void *data, size_t bytes, int pe, int tag
 /* Whether the request is complete; it then stays so. `arrival` may be NULL. */
 bool oriel_mpi_test(struct oriel_request *request, struct oriel_arrival *arrival);
 
-/* Receives one tag's messages from any PE, for one thread at a time. Starts zeroed. */
-struct oriel_mpi_listener {
-    bool receiving;
-    struct oriel_request request;
-};
-
-/* Whether a message is now complete in `data`, which must stay the same until one is. */
-bool oriel_mpi_listen(struct oriel_mpi_listener *listener, void *data, size_t bytes, int tag,
-                      struct oriel_arrival *arrival);
+/* Whether a message with that tag is waiting. Callers probe and then name the sender, because a
+ * receive from MPI_ANY_SOURCE can stall on MPICH 5. */
+bool oriel_mpi_probe(int tag, struct oriel_arrival *arrival);
 
 /* Lets MPI serve other PEs. */
 void oriel_mpi_poll(void);

@@ -111,13 +111,13 @@ static struct {
          "a flush holds MPI's lock while it waits, so between hosts under SHMEM_THREAD_MULTIPLE "
          "gets and quiets wait for an MPI_Rget instead",
          false},
-    [ORIEL_WORKAROUND_FETCH_PARCELS] =
-        {"fetch-parcels", "Open MPI 4.1, 5.0",
+    [ORIEL_WORKAROUND_BLOCKING_ATOMICS] =
+        {"blocking-atomics", "Open MPI 4.1, 5.0",
          "MPI_Fetch_and_op waits for its target, so between hosts a non-blocking fetching atomic "
          "goes as a message, and the target makes the call",
          false},
-    [ORIEL_WORKAROUND_TASK_PARCELS] =
-        {"task-parcels", "Open MPI 4.1",
+    [ORIEL_WORKAROUND_BLOCKING_RGET] =
+        {"blocking-rget", "Open MPI 4.1",
          "MPI_Rget can wait for its target, and never completes if another thread polls at the "
          "wrong moment, so a task waits for a message's round trip instead",
          false},
@@ -131,10 +131,11 @@ static struct {
          "between hosts MPI_Finalize prints errors about peers that have already left, so Oriel "
          "lowers UCX's log level just before it",
          false},
-    [ORIEL_WORKAROUND_PULSE] = {"pulse", "MPICH 4.0, 5.0",
-                                "the launcher leaves other hosts running after a PE calls _exit, "
-                                "so each host sends the next an empty message every second",
-                                false},
+    [ORIEL_WORKAROUND_HEARTBEAT] =
+        {"heartbeat", "MPICH 4.0, 5.0",
+         "the launcher leaves other hosts running after a PE calls _exit, "
+         "so each host sends the next an empty message every second",
+         false},
     [ORIEL_WORKAROUND_EARLY_UNLINK] = {"early-unlink", "MPICH 5.0; Open MPI 5.0 with no launcher",
                                        "a job that ends without MPI_Finalize leaves a file in "
                                        "/dev/shm, so Oriel removes its name",
@@ -231,12 +232,12 @@ void oriel_workarounds_for_job(int npes, int fewest_on_a_host, bool crowded) {
     table[ORIEL_WORKAROUND_EARLY_FLUSH].on = is_open_mpi_4;
     table[ORIEL_WORKAROUND_NO_FLUSH_ALL].on = several_hosts && is_open_mpi_4;
     table[ORIEL_WORKAROUND_LOCKED_FLUSH].on = several_hosts && is_mpich;
-    table[ORIEL_WORKAROUND_TASK_PARCELS].on = is_open_mpi_4;
-    table[ORIEL_WORKAROUND_FETCH_PARCELS].on = several_hosts && is_open_mpi;
+    table[ORIEL_WORKAROUND_BLOCKING_RGET].on = is_open_mpi_4;
+    table[ORIEL_WORKAROUND_BLOCKING_ATOMICS].on = several_hosts && is_open_mpi;
     table[ORIEL_WORKAROUND_FAREWELL].on = is_mpich_4 && several_hosts;
     table[ORIEL_WORKAROUND_QUIET_END].on =
         is_open_mpi_4 && several_hosts && !getenv("UCX_LOG_LEVEL");
-    table[ORIEL_WORKAROUND_PULSE].on = is_mpich && several_hosts;
+    table[ORIEL_WORKAROUND_HEARTBEAT].on = is_mpich && several_hosts;
     table[ORIEL_WORKAROUND_HOST_MATE_STORE].on = !is_mpich_4 && oriel_job.host_pes > 1;
     table[ORIEL_WORKAROUND_UNLOCKED_STORE].on = is_open_mpi && !is_open_mpi_4 && npes > 1 &&
                                                 oriel_job.threaded &&

@@ -65,10 +65,21 @@ void oriel_abort_job(int status) {
     _exit(status);
 }
 
-void *oriel_allocate(size_t count, size_t size) {
-    void *memory = calloc(count ? count : 1, size ? size : 1);
+static void *require_memory(void *memory, size_t count, size_t size) {
     if (!memory)
-        oriel_fail((struct oriel_site){.routine = "calloc"},
+        oriel_fail((struct oriel_site){.routine = "malloc"},
                    "no memory for %zu objects of %zu bytes", count, size);
     return memory;
+}
+
+void *oriel_allocate(size_t count, size_t size) {
+    return require_memory(calloc(count ? count : 1, size ? size : 1), count, size);
+}
+
+void *oriel_allocate_raw(size_t bytes) {
+    return require_memory(malloc(bytes ? bytes : 1), 1, bytes);
+}
+
+void *oriel_allocate_aligned(size_t count, size_t size) {
+    return memset(require_memory(aligned_alloc(64, count * size), count, size), 0, count * size);
 }

@@ -44,4 +44,10 @@ static inline void oriel_require_running(struct oriel_site site) {
 /* Zeroed memory for the library's own use. Ends the job if there is none. */
 void *oriel_allocate(size_t count, size_t size) __attribute__((malloc, returns_nonnull));
 
+/* The same, not zeroed. */
+void *oriel_allocate_raw(size_t bytes) __attribute__((malloc, returns_nonnull));
+
+/* Zeroed, for objects that each start a cache line. */
+void *oriel_allocate_aligned(size_t count, size_t size) __attribute__((malloc, returns_nonnull));
+
 #endif

@@ -22,9 +22,10 @@ struct oriel_job {
     int cores;         /* this PE's share of the machine's cores, at least 1 */
     bool crowded;      /* PEs outnumber the cores that they may use */
     bool one_host;
-    bool threaded;      /* some PE started with SHMEM_THREAD_MULTIPLE */
-    bool wholly_direct; /* every PE maps every other's heap and globals, so MPI is idle */
-    bool served;        /* every PE has a progress thread that polls MPI */
+    bool threaded;   /* some PE started with SHMEM_THREAD_MULTIPLE */
+    bool polls_mpi;  /* some PE reaches another only through MPI, so waits must poll it */
+    bool served;     /* every PE has a progress thread that polls MPI */
+    bool aggregates; /* small operations go over the channel without a session */
 };
 
 extern struct oriel_job oriel_job;

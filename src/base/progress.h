@@ -1,4 +1,4 @@
-/* Serving other PEs' requests: from every wait, and from a thread while the PE computes. */
+/* The pollers, which serve other PEs' requests from every wait and from the progress thread. */
 #ifndef ORIEL_BASE_PROGRESS_H
 #define ORIEL_BASE_PROGRESS_H
 
@@ -14,7 +14,25 @@ void oriel_progress_add(oriel_poller *poller);
 /* For tasks: `run` is to call each poller from now on. */
 void oriel_progress_run_through(bool (*run)(oriel_poller *poller));
 
-/* Polls MPI, unless the job is wholly direct, and then the pollers. Says whether there was work. */
+enum oriel_work {
+    ORIEL_IDLE,
+    ORIEL_WORKED,
+    ORIEL_ANSWERED, /* a request, whose sender is likely to make another */
+};
+
+/* The poller of the MPI path. It runs none of the program's code, so it runs in every wait. */
+struct oriel_network_poller {
+    enum oriel_work (*poll)(bool waiting);
+    bool (*tick)(void);   /* what the progress thread must do even while others poll */
+    bool (*in_use)(void); /* a thread is inside MPI, and may hold a lock that a poll would need */
+};
+
+void oriel_progress_set_network(const struct oriel_network_poller *poller);
+
+/* Runs all pollers. A caller that is `waiting` has no more operations to issue for now. */
+enum oriel_work oriel_progress_poll(bool waiting);
+
+/* The same for a waiter. Says whether there was work. */
 bool oriel_progress(void);
 
 /* Whether this thread is inside a poller, where it must not switch to another task. */
@@ -30,16 +48,13 @@ void oriel_progress_note_waiter(void);
  * spinning on a word that another PE is trying to set. */
 void oriel_progress_now_and_then(void);
 
-/* Starts the thread unless it runs, the user has turned it off, or it would need a thread level
- * that MPI does not give. Returns whether it runs. */
-bool oriel_progress_start_thread(void);
+/* For the progress thread: runs the network's `tick`. */
+bool oriel_progress_tick(void);
 
-/* The same, with a stack that holds the frames that the main thread's would. */
-void oriel_progress_start_thread_for_handlers(void);
-bool oriel_progress_thread_runs(void);
-void oriel_progress_stop_thread(void);
+/* For the same: whether the program's threads have been polling since the last reset. */
+bool oriel_progress_attended(bool reset);
 
-/* Ends the thread and drops the pollers. Harmless twice. */
+/* Drops the pollers, once the thread has ended. */
 void oriel_progress_stop(void);
 
 #endif

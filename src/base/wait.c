@@ -26,14 +26,14 @@ void oriel_wait_set_deadline(unsigned seconds, const char *message) {
 }
 
 uint64_t oriel_wait_prepare_sleep(uint64_t idle_ns) {
-    oriel_fatal_handlers.check_for_exit();
+    if (!oriel_in_poller()) oriel_fatal_handlers.check_for_exit();
     /* Sleeping overshoots the wait by a small share at most. */
     return idle_ns / 32 < MAX_SLEEP_NS ? idle_ns / 32 : MAX_SLEEP_NS;
 }
 
 /* On the MPI path a waiter serves other PEs, and a sleep would hold up each of their requests. */
 static uint64_t yield_period_ns(void) {
-    if (!oriel_job.wholly_direct) return oriel_job.crowded ? CROWDED_SERVING_NS : SERVING_NS;
+    if (oriel_job.polls_mpi) return oriel_job.crowded ? CROWDED_SERVING_NS : SERVING_NS;
     return oriel_job.crowded ? CROWDED_YIELD_NS : YIELD_NS;
 }
 
@@ -43,7 +43,7 @@ static void give_up_core(struct oriel_wait *wait) {
     uint64_t idle = now - wait->idle_since_ns;
     if (idle < yield_period_ns()) {
         oriel_progress_note_waiter();
-        if (oriel_job.crowded || oriel_job.wholly_direct || wait->rounds % 16 == 0) sched_yield();
+        if (oriel_job.crowded || !oriel_job.polls_mpi || wait->rounds % 16 == 0) sched_yield();
         return;
     }
     if (deadline_ns && now > deadline_ns) oriel_fail(wait->call->site, "%s", deadline_message);
@@ -55,14 +55,15 @@ bool oriel_wait_pause(struct oriel_wait *wait) {
     if (oriel_hooked && oriel_hooks_pause(wait)) return true;
     if (!wait->idle_since_ns) oriel_progress_note_waiter();
     /* A second poll of MPI in every round would only delay the first. */
-    bool polled = wait->polls_mpi && wait->rounds % 16 != 0 && !oriel_job.crowded;
+    bool polled = wait->polls_mpi && wait->rounds % 16 != 1 && !wait->serving && !oriel_job.crowded;
     if (!polled && oriel_progress()) {
+        wait->serving = true;
         wait->idle_since_ns = 0;
         return false;
     }
     if (oriel_job.crowded || wait->rounds > SPIN_ROUNDS)
         give_up_core(wait);
-    else if (oriel_job.wholly_direct)
+    else if (!oriel_job.polls_mpi)
         oriel_cpu_relax();
     return false;
 }

@@ -16,6 +16,7 @@ struct oriel_wait {
     oriel_ready_fn *ready;
     void *state;
     bool polls_mpi; /* `ready` does so itself */
+    bool serving;   /* other PEs have sent requests during this wait */
     unsigned rounds;
     uint64_t idle_since_ns; /* 0 while spinning */
 };
@@ -40,7 +41,7 @@ static inline __attribute__((always_inline)) bool oriel_wait_briefly(oriel_ready
                                                                      void *state) {
     enum { BRIEF_ROUNDS = 32 };
     if (ready(state)) return true;
-    if (!oriel_job.wholly_direct || oriel_job.crowded || oriel_hooked) return false;
+    if (oriel_job.polls_mpi || oriel_job.crowded || oriel_hooked) return false;
     for (int round = 0; round < BRIEF_ROUNDS; round++) {
         oriel_cpu_relax();
         if (ready(state)) return true;

@@ -312,7 +312,7 @@ void oriel_chaos_start(const struct oriel_call *call) {
         seed = oriel_job.pe == 0 ? draw() % 1000000 : 0;
         oriel_group_agree(call, oriel_world_group(), ORIEL_OP_SUM, &seed, 1);
     }
-    if (!oriel_job.wholly_direct && oriel_job.mpi_thread_level < SHMEM_THREAD_MULTIPLE) {
+    if (oriel_job.polls_mpi && oriel_job.mpi_thread_level < SHMEM_THREAD_MULTIPLE) {
         if (oriel_job.pe == 0)
             oriel_warn(site, "chaos is off: it needs MPI_THREAD_MULTIPLE, which MPI did not give");
         return;

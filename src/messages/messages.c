@@ -6,19 +6,20 @@
 #include "base/hooks.h"
 #include "base/job.h"
 #include "base/progress.h"
+#include "base/progress_thread.h"
 #include "base/settings.h"
 #include "base/wait.h"
 #include "collectives/select.h"
 #include "core/team.h"
 
 static atomic_bool started;
-static bool over_memory, over_mpi;
+static bool over_memory, over_channel;
 static uint64_t drained; /* the whole job's messages, as the last drain counted them */
 
 static bool poll_transports(void) {
     if (!atomic_load_explicit(&started, memory_order_acquire)) return false;
     bool worked = over_memory && oriel_over_memory_poll();
-    return (over_mpi && oriel_over_mpi_poll()) || worked;
+    return (over_channel && oriel_over_channel_poll()) || worked;
 }
 
 static void send_message(const struct oriel_message_call *call) {
@@ -28,7 +29,7 @@ static void send_message(const struct oriel_message_call *call) {
     if (host_rank >= 0)
         oriel_over_memory_send(call, host_rank);
     else
-        oriel_over_mpi_send(call);
+        oriel_over_channel_send(call);
 }
 
 struct backlog {
@@ -48,12 +49,13 @@ static void quiet(struct oriel_message_call *call) {
         struct backlog backlog = {oriel_outbox(call->pe), oriel_outbox(call->pe)->next_ticket};
         oriel_wait_for(&call->call, backlog_finished, &backlog);
     }
+    if (over_channel) oriel_over_channel_quiet(call);
 }
 
 static bool in_flight(void) {
     for (int pe = 0; started && pe < oriel_job.npes; pe++)
         if (!oriel_outbox_finished(oriel_outbox(pe), oriel_outbox(pe)->next_ticket)) return true;
-    return false;
+    return started && oriel_over_channel_in_flight();
 }
 
 /* These need nothing of another PE's program, so a handler that makes them always ends. */
@@ -82,7 +84,7 @@ static void see_call(struct oriel_call *call) {
 /* Counts before it completes: if the next count is the same, no PE has sent anything since. */
 static bool drain(const struct oriel_call *call) {
     if (!started) return false;
-    uint64_t sent = 0, before = drained;
+    uint64_t sent = oriel_over_channel_sent(), before = drained;
     for (int pe = 0; pe < oriel_job.npes; pe++) sent += oriel_outbox(pe)->next_ticket;
     quiet(&(struct oriel_message_call){.call = *call});
     oriel_group_agree(call, oriel_world_group(), ORIEL_OP_SUM, &sent, 1);
@@ -96,7 +98,7 @@ static void stop(const struct oriel_call *call) {
     drained = 0;
     oriel_progress_stop_thread(); /* it may be inside a poll */
     if (over_memory) oriel_over_memory_stop();
-    if (over_mpi) oriel_over_mpi_stop(call);
+    if (over_channel) oriel_over_channel_stop(call);
     oriel_outboxes_stop();
     oriel_handlers_clear();
 }
@@ -109,8 +111,8 @@ static void start(const struct oriel_call *call) {
                                            .work_in_flight = in_flight};
     oriel_outboxes_start();
     over_memory = oriel_settings.direct.value != ORIEL_OFF && oriel_over_memory_start(call);
-    over_mpi = !over_memory || !oriel_job.one_host;
-    if (over_mpi) oriel_over_mpi_start();
+    over_channel = !over_memory || !oriel_job.one_host;
+    if (over_channel) oriel_over_channel_start((int)oriel_depth());
     oriel_hook_attach(ORIEL_HOOK_MESSAGES, &hook);
     started = true;
     oriel_progress_add(poll_transports);

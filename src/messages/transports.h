@@ -10,9 +10,13 @@ void oriel_over_memory_stop(void);
 void oriel_over_memory_send(const struct oriel_message_call *call, int host_rank);
 bool oriel_over_memory_poll(void);
 
-void oriel_over_mpi_start(void);
-void oriel_over_mpi_stop(const struct oriel_call *call);
-void oriel_over_mpi_send(const struct oriel_message_call *call);
-bool oriel_over_mpi_poll(void);
+/* `depth` is how many messages may be under way to one PE. */
+void oriel_over_channel_start(int depth);
+void oriel_over_channel_stop(const struct oriel_call *call);
+void oriel_over_channel_send(const struct oriel_message_call *call);
+bool oriel_over_channel_poll(void);
+void oriel_over_channel_quiet(struct oriel_message_call *call);
+uint64_t oriel_over_channel_sent(void);
+bool oriel_over_channel_in_flight(void);
 
 #endif

@@ -14,7 +14,7 @@ static bool pass(enum oriel_direction direction, void *data, size_t bytes, int p
     return core->profiling_pass(direction, data, bytes, pe, deadline);
 }
 
-/* PE 0 says that it is ready, and later that it is done. */
+/* PE 0 says that it takes part, then that it is this PE's turn, and at last that it is done. */
 static bool pass_token(enum oriel_direction direction, int pe, uint64_t ms) {
     static char token;
     return pass(direction, &token, sizeof token, pe, ms);
@@ -28,20 +28,22 @@ static bool pass_body(enum oriel_direction direction, struct record *record, int
 }
 
 static bool hand_in(struct record *mine) {
-    return pass_token(ORIEL_GET, 0, NOTICE_MS) &&
+    return pass_token(ORIEL_GET, 0, NOTICE_MS) && pass_token(ORIEL_GET, 0, WORK_MS) &&
            pass(ORIEL_PUT, &mine->head, sizeof mine->head, 0, WORK_MS) &&
            pass_body(ORIEL_PUT, mine, 0) && pass_token(ORIEL_GET, 0, WORK_MS);
 }
 
-/* NULL if the PE did not answer. MPI may yet write to its record, which is therefore not freed. */
+/* NULL if the PE did not answer. */
 static struct record *take_in(int pe, uint64_t ms) {
     struct record *record = core->allocate(1, sizeof *record);
-    // NOLINTBEGIN(clang-analyzer-unix.Malloc)
-    if (!pass(ORIEL_GET, &record->head, sizeof record->head, pe, ms)) return NULL;
-    record->peers = core->allocate((size_t)core->job->npes, sizeof *record->peers);
-    record->events = core->allocate(record->head.events, sizeof *record->events);
-    return pass_body(ORIEL_GET, record, pe) ? record : NULL;
-    // NOLINTEND(clang-analyzer-unix.Malloc)
+    if (pass_token(ORIEL_PUT, pe, ms) &&
+        pass(ORIEL_GET, &record->head, sizeof record->head, pe, ms)) {
+        record->peers = core->allocate((size_t)core->job->npes, sizeof *record->peers);
+        record->events = core->allocate(record->head.events, sizeof *record->events);
+        if (pass_body(ORIEL_GET, record, pe)) return record;
+    }
+    record_free(record);
+    return NULL;
 }
 
 /* One record at a time, so PE 0's memory does not grow with the job. */

@@ -2,6 +2,7 @@
 
 #include "base/errors.h"
 #include "base/progress.h"
+#include "base/progress_thread.h"
 #include "base/segments.h"
 #include "base/settings.h"
 #include "mpi-backend/runtime.h"
@@ -22,7 +23,7 @@ static const char *path_of(enum oriel_segment_id id) {
 static const char *progress_state(void) {
     if (oriel_progress_thread_runs()) return "on";
     if (oriel_settings.progress.value == ORIEL_OFF) return "off";
-    if (oriel_job.wholly_direct || oriel_job.npes == 1) return "off (not needed)";
+    if (!oriel_job.polls_mpi || oriel_job.npes == 1) return "off (not needed)";
     return "off (MPI gives no MPI_THREAD_MULTIPLE, so a PE is served only inside library calls)";
 }
 

@@ -9,10 +9,11 @@
 #include "collectives/select.h"
 #include "contexts/fast_path.h"
 #include "contexts/management.h"
-#include "contexts/parcels.h"
 #include "core/team.h"
 #include "direct/host_sync.h"
 #include "mpi-backend/runtime.h"
+#include "net/operation_records.h"
+#include "net/operations.h"
 #include "platform/platform.h"
 #include "runtime/abort.h"
 #include "runtime/profiling.h"
@@ -108,6 +109,8 @@ __attribute__((destructor)) static void after_exit_handlers(void) {
     stop(&call);
 }
 
+static void hear_exit_notice(const struct oriel_record *record, struct oriel_reply *reply);
+
 static void check_for_exit(void) {
     if (oriel_host_exit_announced()) oriel_hear_global_exit();
 }
@@ -115,6 +118,7 @@ static void check_for_exit(void) {
 /* Before anything else can fail: a routine may be called before shmem_init. */
 __attribute__((constructor(101))) static void register_fatal_handlers(void) {
     oriel_job.pe = oriel_mpi_launch().pe;
+    oriel_operations.inbox.kinds[ORIEL_FIRST_REGISTERED_KIND].apply = hear_exit_notice;
     oriel_fatal_handlers = (struct oriel_fatal_handlers){
         .abort_job = oriel_runtime_abort,
         .call_during_exit = oriel_finish_global_exit,
@@ -176,10 +180,25 @@ static bool may_call_mpi(void) {
            oriel_job.mpi_thread_level == SHMEM_THREAD_MULTIPLE || oriel_mpi_on_main_thread();
 }
 
+static void hear_exit_notice(const struct oriel_record *record, struct oriel_reply *reply) {
+    (void)record;
+    (void)reply;
+    if (!oriel_in_poller()) oriel_hear_global_exit();
+}
+
+static void announce_exit_remotely(void) {
+    static struct oriel_stream stream;
+    struct oriel_outgoing notice = {.record.kind = ORIEL_FIRST_REGISTERED_KIND,
+                                    .urgency = ORIEL_SEND_NOW};
+    for (; notice.pe < oriel_job.npes; notice.pe++)
+        if (notice.pe != oriel_job.pe)
+            oriel_channel_try_append(&oriel_operations, &stream, &notice);
+}
+
 void oriel_finish_global_exit(void) {
     /* PEs that are inside the library, or have a progress thread, flush their own output. */
     oriel_host_announce_exit();
-    if (!oriel_job.wholly_direct && may_call_mpi()) oriel_parcels_announce_exit();
+    if (oriel_job.polls_mpi && may_call_mpi()) announce_exit_remotely();
     oriel_hooks_global_exit(true);
     oriel_abort_job(exit_status);
 }

@@ -6,13 +6,12 @@
 #include "base/wait.h"
 #include "collectives/select.h"
 #include "core/team.h"
-#include "mpi-backend/messages.h"
+#include "net/channel.h"
 #include "platform/preload.h"
 
 #include <errno.h>
+#include <stdlib.h>
 #include <string.h>
-
-enum { EAGER_NS = 200000, MAX_SLEEP_NS = 1000000 };
 
 static int restart_error;
 
@@ -46,26 +45,85 @@ uint64_t oriel_profiling_origin(const struct oriel_call *call, uint64_t (*clock)
     return reading;
 }
 
-/* Not the wait loop: during a global exit this runs inside that loop, and must not switch tasks. */
-static bool completes(struct oriel_request request, uint64_t deadline_ns) {
-    uint64_t start = oriel_now_ns();
-    while (!oriel_mpi_test(&request, NULL)) {
-        uint64_t now = oriel_now_ns(), pause = (now - start) / 16;
-        if (now > deadline_ns) return false;
-        if (now - start > EAGER_NS) oriel_sleep_ns(pause < MAX_SLEEP_NS ? pause : MAX_SLEEP_NS);
-    }
-    return true;
+/* Results travel on a channel of their own, which works in a job that otherwise leaves MPI idle.
+ * One thread at a time uses it, and what has come waits here until the profiler asks for it. */
+static struct piece {
+    struct piece *next;
+    int pe;
+    size_t bytes;
+    char data[];
+} * received;
+
+static void keep_piece(const struct oriel_record *record, struct oriel_reply *reply) {
+    struct piece *piece = oriel_allocate(1, sizeof *piece + record->data_bytes), **end = &received;
+    piece->pe = reply->pe;
+    piece->bytes = record->data_bytes;
+    memcpy(piece->data, record + 1, piece->bytes);
+    while (*end) end = &(*end)->next;
+    *end = piece;
+}
+
+static struct oriel_channel channel = {
+    .inbox = {.tag = ORIEL_TAG_PROFILE, .kinds = {{keep_piece}}}, .credits = 8, .budget = SIZE_MAX};
+static struct oriel_stream stream;
+static bool channel_runs;
+
+struct transfer {
+    enum oriel_direction direction;
+    char *data;
+    size_t left;
+    int pe;
+    uint64_t deadline_ns;
+};
+
+/* Both return the bytes that they moved. */
+static size_t send_piece(const struct transfer *t) {
+    size_t bytes = t->left < ORIEL_MAX_RECORD_DATA ? t->left : ORIEL_MAX_RECORD_DATA;
+    struct oriel_outgoing piece = {.record.data_bytes = (uint32_t)bytes,
+                                   .pe = t->pe,
+                                   .urgency = ORIEL_SEND_NOW,
+                                   .data = t->data};
+    return oriel_channel_try_append(&channel, &stream, &piece) ? bytes : 0;
+}
+
+static size_t take_piece(const struct transfer *t) {
+    struct piece **link = &received;
+    while (*link && (*link)->pe != t->pe) link = &(*link)->next;
+    struct piece *piece = *link;
+    if (!piece) return 0;
+    size_t bytes = piece->bytes;
+    memcpy(t->data, piece->data, bytes);
+    *link = piece->next;
+    free(piece);
+    return bytes;
+}
+
+static bool transfer_is_over(void *state) {
+    struct transfer *t = state;
+    oriel_channel_poll(&channel, true);
+    for (size_t moved = 1; t->left > 0 && moved > 0; t->data += moved, t->left -= moved)
+        moved = t->direction == ORIEL_PUT ? send_piece(t) : take_piece(t);
+    return t->left == 0 || oriel_now_ns() > t->deadline_ns;
+}
+
+static void await_transfer(void *transfer) {
+    struct oriel_call call = {ORIEL_CALL_INIT, .site = {.routine = "ORIEL_PROFILE"}};
+    oriel_wait_for_mpi(&call, transfer_is_over, transfer);
 }
 
 bool oriel_profiling_pass(enum oriel_direction direction, void *data, size_t bytes, int pe,
                           uint64_t deadline_ns) {
-    for (size_t done = 0; done < bytes; done += ORIEL_MAX_MESSAGE) {
-        char *piece = (char *)data + done;
-        size_t size = bytes - done < ORIEL_MAX_MESSAGE ? bytes - done : ORIEL_MAX_MESSAGE;
-        struct oriel_request request = direction == ORIEL_PUT
-                                           ? oriel_mpi_send(piece, size, pe, ORIEL_TAG_PROFILE)
-                                           : oriel_mpi_receive(piece, size, pe, ORIEL_TAG_PROFILE);
-        if (!completes(request, deadline_ns)) return false;
-    }
-    return true;
+    if (!channel_runs) oriel_channel_start(&channel);
+    channel_runs = true;
+    struct transfer transfer = {direction, data, bytes, pe, deadline_ns};
+    oriel_progress_undisturbed(await_transfer, &transfer);
+    return transfer.left == 0;
+}
+
+void oriel_profiling_stop(const struct oriel_call *call) {
+    if (!channel_runs) return;
+    oriel_channel_quiet(call, &channel, &stream, ORIEL_ANY_PE);
+    oriel_channel_stop(call, &channel);
+    oriel_stream_release(&stream);
+    channel_runs = false;
 }

@@ -12,8 +12,11 @@ void oriel_profiling_require(struct oriel_site site);
 uint64_t oriel_profiling_origin(const struct oriel_call *call, uint64_t (*clock)(void));
 
 /* Sends to a PE (ORIEL_PUT) or receives from it (ORIEL_GET), using no symmetric memory and passing
- * no hook. After `deadline_ns` it returns false, and MPI may go on using `data`. */
+ * no hook. After `deadline_ns` it returns false. */
 bool oriel_profiling_pass(enum oriel_direction direction, void *data, size_t bytes, int pe,
                           uint64_t deadline_ns);
+
+/* Once the profiler has stopped. */
+void oriel_profiling_stop(const struct oriel_call *call);
 
 #endif

@@ -6,6 +6,7 @@
 #include "collectives/host_memory.h"
 #include "collectives/select.h"
 #include "core/team.h"
+#include "mpi-backend/capabilities.h"
 #include "mpi-backend/windows.h"
 #include "mpi-backend/workarounds.h"
 #include "platform/memory_limits.h"
@@ -121,7 +122,7 @@ int oriel_segments_start(const struct oriel_call *call) {
     oriel_relocated.offset = oriel_round_up(heap->size, 64) + (uintptr_t)oriel_relocated.base % 64;
     allocate_heap(call);
     if (wants_direct()) map_heaps(call);
-    bool lone = oriel_workaround_on(ORIEL_WORKAROUND_LONE_PE);
+    bool lone = !oriel_mpi_capabilities().creates_windows;
     if (heap->reach || lone) map_globals(call);
 
     if (!heap->mapped_by_all && !oriel_mpi_open_heap(pads)) fail_for_window(call, "the heap");

@@ -2,17 +2,11 @@
 
 #include "base/errors.h"
 #include "base/hooks.h"
-#include "base/progress.h"
 #include "base/segments.h"
 #include "base/settings.h"
 #include "collectives/host_memory.h"
 #include "collectives/select.h"
-#include "contexts/batch.h"
-#include "contexts/inbox.h"
 #include "contexts/management.h"
-#include "contexts/parcels.h"
-#include "contexts/pulse.h"
-#include "contexts/staging.h"
 #include "core/heap.h"
 #include "core/team.h"
 #include "direct/host_sync.h"
@@ -21,6 +15,8 @@
 #include "runtime/info.h"
 #include "runtime/job_setup.h"
 #include "runtime/limit_signals.h"
+#include "runtime/network_setup.h"
+#include "runtime/profiling.h"
 #include "runtime/segment_setup.h"
 
 #include <stdlib.h>
@@ -74,20 +70,9 @@ static void start_mpi(const struct oriel_call *call, int thread_level) {
     oriel_job.host_rank = placing.host_rank;
     oriel_job.host_members = placing.host_members;
     oriel_job.one_host = placing.host_pes == placing.npes;
-    oriel_job.wholly_direct = oriel_job.served = false;
+    oriel_job.polls_mpi = true;
+    oriel_job.served = oriel_job.aggregates = false;
     oriel_job.crowded = true; /* until the cores are counted */
-}
-
-static void start_progress(const struct oriel_call *call) {
-    bool forced = oriel_settings.progress.value == ORIEL_ON;
-    if (!oriel_job.wholly_direct) oriel_inbox_start();
-    bool wanted = forced || (!oriel_job.wholly_direct && oriel_job.npes > 1);
-    bool runs = wanted && oriel_progress_start_thread();
-    if (forced && !runs && oriel_job.pe == 0)
-        oriel_warn(call->site, "ORIEL_PROGRESS=on has no effect: MPI gives no MPI_THREAD_MULTIPLE");
-    /* This also keeps every PE until all are ready. */
-    oriel_job.served = oriel_group_all(call, oriel_world_group(), runs && !oriel_job.wholly_direct);
-    oriel_pulse_start();
 }
 
 void oriel_start(const struct oriel_call *call, int thread_level) {
@@ -102,25 +87,22 @@ void oriel_start(const struct oriel_call *call, int thread_level) {
                          : NULL;
     oriel_host_sync_start(for_sync);
     /* Without that memory, collectives go through MPI. */
-    oriel_job.wholly_direct = for_sync && oriel_segments[ORIEL_HEAP].mapped_by_all &&
-                              oriel_segments[ORIEL_GLOBALS].mapped_by_all;
+    oriel_job.polls_mpi = !for_sync || !oriel_segments[ORIEL_HEAP].mapped_by_all ||
+                          !oriel_segments[ORIEL_GLOBALS].mapped_by_all;
     oriel_teams_use_shared_memory();
     oriel_heap_start(call);
     oriel_contexts_start(oriel_world_group(), windows);
-    start_progress(call);
+    oriel_network_start(call);
     oriel_limit_signals_started();
     oriel_print_info(call->site, windows);
 }
 
 void oriel_stop(const struct oriel_call *call) {
     oriel_contexts_retire(call, NULL);
-    oriel_pulse_stop(call);
+    oriel_profiling_stop(call);
+    oriel_network_drain(call);
     oriel_team_barrier(call, oriel_exit_team());
-    oriel_progress_stop();
-    oriel_inbox_stop(call);
-    oriel_batch_stop();
-    oriel_parcels_stop();
-    oriel_staging_reset();
+    oriel_network_stop(call);
     oriel_heap_stop();
     oriel_segments_stop();
     oriel_host_sync_stop();

@@ -141,7 +141,7 @@ static bool on_pause(struct oriel_wait *wait) {
     enum oriel_call_kind kind = wait->call->kind;
     if (kind == ORIEL_CALL_INIT || !can_suspend()) return false;
     struct oriel_fiber *fiber = oriel_task_fiber();
-    if (kind == ORIEL_CALL_LOCK && !wait->polls_mpi && !oriel_core->job->wholly_direct) {
+    if (kind == ORIEL_CALL_LOCK && !wait->polls_mpi && oriel_core->job->polls_mpi) {
         wait_for_remote_lock(fiber, wait);
         return true;
     }
@@ -177,7 +177,7 @@ static int thread_level(void) {
 }
 
 static bool sees_every_call(void) {
-    return oriel_tasks.prepared && (oriel_tasks.offload || !oriel_core->job->wholly_direct);
+    return oriel_tasks.prepared && (oriel_tasks.offload || oriel_core->job->polls_mpi);
 }
 
 static void on_start(const struct oriel_call *call) { oriel_workers_prepare(call->site); }

@@ -12,7 +12,7 @@ static int allocated_workers;
 static bool choose_offload(struct oriel_site site) {
     const struct oriel_job *job = oriel_core->job;
     uint64_t wanted = oriel_core->settings->task_comm.value;
-    bool direct_is_safe = job->wholly_direct || job->mpi_thread_level == SHMEM_THREAD_MULTIPLE;
+    bool direct_is_safe = !job->polls_mpi || job->mpi_thread_level == SHMEM_THREAD_MULTIPLE;
     if (wanted == ORIEL_TASK_COMM_DIRECT && !direct_is_safe)
         oriel_core->fail(site, "ORIEL_TASK_COMM is direct, which needs MPI_THREAD_MULTIPLE, but "
                                "MPI runs at a lower level: set it to auto or offload");
@@ -48,8 +48,7 @@ void oriel_workers_prepare(struct oriel_site site) {
     for (int id = 0; id < allocated_workers; id++) init_worker(&oriel_tasks.workers[id], id);
     oriel_tasks.worker_count = count;
     oriel_tasks.offload = choose_offload(site);
-    oriel_tasks.worker_contexts =
-        count > 1 && !oriel_tasks.offload && !oriel_core->job->wholly_direct;
+    oriel_tasks.worker_contexts = count > 1 && !oriel_tasks.offload && oriel_core->job->polls_mpi;
 
     struct oriel_fiber *main_program = &oriel_comm_worker()->native;
     oriel_fiber_adopt_thread(main_program, oriel_comm_worker());

@@ -32,7 +32,7 @@ _Alignas(ORIEL_TASK_CACHE_LINE) atomic_size_t oriel_reasons_to_poll;
 static struct table tables[TABLES];
 
 void oriel_polling_start(void) {
-    oriel_reasons_to_poll = !oriel_core->job->wholly_direct && !oriel_core->job->served;
+    oriel_reasons_to_poll = oriel_core->job->polls_mpi && !oriel_core->job->served;
 }
 
 void oriel_polling_stop(void) {

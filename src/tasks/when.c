@@ -26,7 +26,7 @@ static void start(void *argument) {
         .count = 1,
         .cmp = SHMEM_CMP_GE,
     };
-    if (oriel_core->job->wholly_direct)
+    if (!oriel_core->job->polls_mpi)
         oriel_core->submit_to_checker(&test.call);
     else
         oriel_core->call_continue(&test.call); /* it may call MPI, so it may need offloading */

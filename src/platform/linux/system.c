@@ -6,6 +6,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/prctl.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -59,6 +60,7 @@ void oriel_platform_at_exit(void (*handler)(int status)) {
 
 /* From Linux 6.12, a thread that asks for short time slices runs as soon as it wakes. */
 void oriel_platform_precise_sleep(void) {
+    prctl(PR_SET_TIMERSLACK, 1000); /* or each sleep lasts 50 microseconds longer */
     struct {
         uint32_t size, policy;
         uint64_t flags;

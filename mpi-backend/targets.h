@@ -1,9 +1,7 @@
-/* The few PEs that a context has used a window for since its last flush. Over UCX a flush of all
- * targets waits for every window, while a flush of one always costs a round trip. So a context
- * flushes singly only while others have work on PEs that it has none on (workaround flush-targets).
- */
-#ifndef ORIEL_CONTEXTS_TARGETS_H
-#define ORIEL_CONTEXTS_TARGETS_H
+/* The few PEs that a context has used a window for since its last flush. They let a fence spare
+ * other targets, and several workarounds flush by name where MPI_Win_flush_all would go wrong. */
+#ifndef ORIEL_MPI_BACKEND_TARGETS_H
+#define ORIEL_MPI_BACKEND_TARGETS_H
 
 #include <stdatomic.h>
 #include <stdbool.h>
@@ -14,11 +12,11 @@ struct oriel_targets {
     atomic_int flushers;
 };
 
-/* Whether a workaround needs them. */
-bool oriel_targets_tracked(void);
-
 /* Comes after the operation has been given to MPI. */
 void oriel_targets_add(struct oriel_targets *targets, int pe);
+
+/* False only if no operation on that PE is unfinished. */
+bool oriel_targets_may_hold(const struct oriel_targets *targets, int pe);
 
 /* Completes the operations on all targets added so far. */
 void oriel_targets_flush(struct oriel_targets *targets, int window);

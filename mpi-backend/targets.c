@@ -1,9 +1,10 @@
-#include "contexts/targets.h"
+#include "mpi-backend/targets.h"
 
 #include "base/job.h"
-#include "contexts/context.h"
-#include "mpi-backend/windows.h"
+#include "mpi-backend/rma.h"
 #include "mpi-backend/workarounds.h"
+
+#include <shmem.h>
 
 enum { FIELD_BITS = 16, FIELD_MASK = (1 << FIELD_BITS) - 1, BUCKETS = 256 };
 
@@ -14,6 +15,7 @@ static const uint64_t too_many = UINT64_MAX;
 static atomic_int all_fields, fields[BUCKETS];
 
 static void count(uint64_t packed, int change) {
+    if (!oriel_workaround_on(ORIEL_WORKAROUND_FLUSH_TARGETS)) return;
     for (; packed; packed >>= FIELD_BITS) {
         fields[packed % BUCKETS] += change;
         all_fields += change;
@@ -39,8 +41,14 @@ static bool flush_all_ends_early(void) {
            oriel_workaround_on(ORIEL_WORKAROUND_EARLY_FLUSH);
 }
 
-bool oriel_targets_tracked(void) {
-    return oriel_workaround_on(ORIEL_WORKAROUND_FLUSH_TARGETS) || flush_all_ends_early();
+static bool is_missed_host_mate(int pe) {
+    return oriel_workaround_on(ORIEL_WORKAROUND_FLUSH_EACH) && pe != oriel_job.pe &&
+           oriel_host_rank_of(pe) >= 0;
+}
+
+bool oriel_targets_may_hold(const struct oriel_targets *targets, int pe) {
+    uint64_t packed = targets->packed;
+    return with(packed, pe) == packed || targets->flushers > 0;
 }
 
 void oriel_targets_add(struct oriel_targets *targets, int pe) {
@@ -58,12 +66,17 @@ void oriel_targets_flush(struct oriel_targets *targets, int window) {
     bool first = targets->flushers++ == 0;
     uint64_t taken = first ? atomic_exchange(&targets->packed, 0) : 0;
     bool known = first && taken != too_many;
-    bool apart = known && oriel_contexts_made && others_are_elsewhere(taken);
-    bool singly = apart || (known && flush_all_ends_early());
+    /* Over UCX a flush of all targets waits for every window, and a flush of one always costs a
+     * round trip. So that is worth it only while others have work on other PEs. */
+    bool apart =
+        known && oriel_workaround_on(ORIEL_WORKAROUND_FLUSH_TARGETS) && others_are_elsewhere(taken);
+    for (uint64_t rest = known ? taken : 0; rest; rest >>= FIELD_BITS) {
+        int pe = (int)(rest & FIELD_MASK) - 1;
+        if (apart || flush_all_ends_early() || is_missed_host_mate(pe)) oriel_mpi_flush(window, pe);
+    }
     for (int pe = 0; !known && flush_all_ends_early() && pe < oriel_job.npes; pe++)
         oriel_mpi_flush(window, pe);
-    for (uint64_t rest = taken; singly && rest; rest >>= FIELD_BITS)
-        oriel_mpi_flush(window, (int)(rest & FIELD_MASK) - 1);
+    if (!known && !flush_all_ends_early()) oriel_mpi_flush_host_mates(window);
     if (!apart || !oriel_workaround_on(ORIEL_WORKAROUND_NO_FLUSH_ALL))
         oriel_mpi_flush(window, ORIEL_ANY_PE);
     count(taken, -1);

@@ -1,13 +1,13 @@
-#include "contexts/staging.h"
+#include "mpi-backend/staging.h"
 
 #include "base/errors.h"
-#include "mpi-backend/windows.h"
+#include "mpi-backend/rma.h"
 #include "platform/platform.h"
 
 #include <pthread.h>
 #include <stdatomic.h>
 
-/* The smallest piece also bounds how many operations MPI has to hold. */
+/* Every operation takes a piece, which bounds how many MPI has to hold. */
 enum { BUFFER_BYTES = 64 << 10, PIECE_BYTES = 32 };
 
 /* A buffer outlives its thread, whose operations may be unfinished, and then serves another. */
@@ -52,7 +52,7 @@ static void empty(struct buffer *buffer) {
 void *oriel_stage(int window, size_t bytes) {
     if (!mine) mine = adopt();
     struct buffer *buffer = mine;
-    bytes = oriel_round_up(bytes, PIECE_BYTES);
+    bytes = oriel_round_up(bytes ? bytes : 1, PIECE_BYTES);
     if (buffer->used + bytes > BUFFER_BYTES) {
         for (int i = 0; i <= ORIEL_GLOBALS_WINDOW; i++)
             if (buffer->windows[i]) oriel_mpi_flush_local(i, ORIEL_ANY_PE);

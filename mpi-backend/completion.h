@@ -1,0 +1,49 @@
+/* A context's operations through MPI's windows: starts them, remembers which windows have
+ * unfinished ones, and flushes only those. Any thread may make any call. */
+#ifndef ORIEL_MPI_BACKEND_COMPLETION_H
+#define ORIEL_MPI_BACKEND_COMPLETION_H
+
+#include "base/call.h"
+#include "mpi-backend/messages.h"
+#include "mpi-backend/targets.h"
+
+/* Callers set the first two fields, and zero the rest, which is the backend's own. */
+struct oriel_completion {
+    int window;      /* the heap window, or one of its duplicates */
+    bool serialized; /* one thread at a time uses it */
+
+    /* For that window, the heap's atomics and the globals. These are counters, not flags: a thread
+     * that finds another's flush under way must not return early. */
+    struct oriel_pending {
+        _Atomic uint64_t issued, fenced, completed;
+        atomic_int last_pe;
+        struct oriel_targets targets;
+        uint64_t pinged; /* the operations that `ping` follows, or 0 if there is none */
+        struct oriel_request ping;
+        char ping_byte;
+    } pending[3];
+};
+
+/* A blocking one's buffer is free on return, unless `mode` overrides the transfer's own. */
+void oriel_completion_transfer(struct oriel_completion *completion,
+                               const struct oriel_transfer *transfer, enum oriel_mode mode);
+void oriel_completion_atomic(struct oriel_completion *completion,
+                             const struct oriel_atomic *atomic);
+
+/* Whether the caller of this transfer would have to wait for its target. */
+bool oriel_transfer_waits(const struct oriel_transfer *transfer);
+
+/* Completes the operations on one PE, or on ORIEL_ANY_PE. */
+void oriel_completion_flush(const struct oriel_call *call, struct oriel_completion *completion,
+                            int pe);
+
+/* Only marks the operations so far. */
+void oriel_completion_fence(struct oriel_completion *completion);
+
+/* Whether operations from before a fence may still be on their way to the PE. */
+bool oriel_completion_fenced_for(const struct oriel_completion *completion, int pe);
+
+/* The target of a recent operation that is unfinished, or ORIEL_ANY_PE if all are complete. */
+int oriel_completion_last_target(const struct oriel_completion *completion);
+
+#endif

@@ -1,0 +1,221 @@
+#include "mpi-backend/rma.h"
+
+#include "base/segments.h"
+#include "mpi-backend/internal.h"
+#include "mpi-backend/workarounds.h"
+
+#include <shmem.h>
+
+static MPI_Aint displacement(int window, int pe, size_t offset) {
+    return (MPI_Aint)(offset + (window == ORIEL_GLOBALS_WINDOW ? 0 : oriel_heap_pads[pe]));
+}
+
+/* Follows every operation. */
+static void push(int window, int pe) {
+    if (!oriel_windows[window].used_on_host && pe != oriel_job.pe && oriel_host_rank_of(pe) >= 0)
+        oriel_windows[window].used_on_host = true;
+    if (oriel_workaround_on(ORIEL_WORKAROUND_LONE_PE)) oriel_mpi_flush(window, pe);
+    if (oriel_workaround_on(ORIEL_WORKAROUND_PT2PT)) oriel_mpi_flush_local(window, pe);
+}
+
+/* Every type travels as an unsigned word: MPI is atomic only among calls with one datatype. */
+static MPI_Datatype word_type(size_t size) {
+    if (size == sizeof(uint16_t)) return MPI_UINT16_T;
+    return size == sizeof(uint64_t) ? MPI_UINT64_T : MPI_UINT32_T;
+}
+
+static int first_window(int window) {
+    return window == ORIEL_GLOBALS_WINDOW ? window : ORIEL_HEAP_WINDOW;
+}
+
+/* Whether MPI would write a word that the target may be waiting for where oriel_mpi_await_writers
+ * cannot see it. On one host, what comes through a duplicate is written by the target itself. */
+static bool put_must_be_atomic(int window, int pe, size_t offset, size_t bytes) {
+    if ((bytes != 2 && bytes != 4 && bytes != 8) || offset % bytes != 0) return false;
+    if (oriel_workaround_on(ORIEL_WORKAROUND_UNLOCKED_STORE)) return true;
+    return oriel_workaround_on(ORIEL_WORKAROUND_HOST_MATE_STORE) &&
+           (window == ORIEL_HEAP_WINDOW ||
+            (window != ORIEL_GLOBALS_WINDOW && !oriel_job.one_host)) &&
+           oriel_host_rank_of(pe) >= 0;
+}
+
+static void put_atomically(int window, int pe, size_t offset, const char *word, size_t bytes) {
+    int first = first_window(window);
+    oriel_mpi_enter_blocking();
+    int code = MPI_Accumulate(word, 1, word_type(bytes), pe, displacement(first, pe, offset), 1,
+                              word_type(bytes), MPI_REPLACE, oriel_windows[first].handle);
+    oriel_mpi_leave_blocking();
+    oriel_mpi_check(code, "MPI_Accumulate");
+    if (window == first)
+        push(window, pe);
+    else
+        oriel_mpi_flush(first, pe); /* the caller will flush only its own window */
+}
+
+void oriel_mpi_transfer(enum oriel_direction direction, int window, int pe, size_t offset,
+                        char *local, size_t bytes) {
+    if (direction == ORIEL_PUT && put_must_be_atomic(window, pe, offset, bytes)) {
+        put_atomically(window, pe, offset, local, bytes);
+        return;
+    }
+    MPI_Win handle = oriel_windows[window].handle;
+    oriel_mpi_enter();
+    for (size_t done = 0; done < bytes; done += ORIEL_MAX_MESSAGE) {
+        int count = bytes - done < ORIEL_MAX_MESSAGE ? (int)(bytes - done) : ORIEL_MAX_MESSAGE;
+        MPI_Aint at = displacement(window, pe, offset + done);
+        if (direction == ORIEL_PUT)
+            oriel_mpi_check(MPI_Put(local + done, count, MPI_BYTE, pe, at, count, MPI_BYTE, handle),
+                            "MPI_Put");
+        else
+            oriel_mpi_check(MPI_Get(local + done, count, MPI_BYTE, pe, at, count, MPI_BYTE, handle),
+                            "MPI_Get");
+    }
+    oriel_mpi_leave();
+    push(window, pe);
+}
+
+struct oriel_request oriel_mpi_request_get(int window, int pe, size_t offset, void *dest,
+                                           size_t bytes) {
+    struct oriel_request request;
+    oriel_mpi_check(MPI_Rget(dest, (int)bytes, MPI_BYTE, pe, displacement(window, pe, offset),
+                             (int)bytes, MPI_BYTE, oriel_windows[window].handle,
+                             oriel_mpi_request(&request)),
+                    "MPI_Rget");
+    return request;
+}
+
+static MPI_Op mpi_op(enum oriel_amo op) {
+    switch (op) {
+    case ORIEL_AMO_SWAP: return MPI_REPLACE;
+    case ORIEL_AMO_ADD: return MPI_SUM;
+    case ORIEL_AMO_AND: return MPI_BAND;
+    case ORIEL_AMO_OR: return MPI_BOR;
+    case ORIEL_AMO_XOR: return MPI_BXOR;
+    default: return MPI_NO_OP;
+    }
+}
+
+static void apply_by_swapping(int window, int pe, size_t offset, enum oriel_amo op, size_t size,
+                              const void *operand, void *old) {
+    uint64_t mask = oriel_load_bits(operand, size), expected, desired;
+    memset(old, 0, size);
+    do {
+        memcpy(&expected, old, size);
+        uint64_t word = oriel_load_bits(old, size);
+        word = op == ORIEL_AMO_AND ? word & mask : op == ORIEL_AMO_OR ? word | mask : word ^ mask;
+        oriel_store_bits(&desired, word, size);
+        oriel_mpi_atomic(window, pe, offset, ORIEL_AMO_COMPARE_SWAP, size, &desired, &expected,
+                         old);
+        oriel_mpi_flush(window, pe);
+    } while (memcmp(old, &expected, size) != 0);
+}
+
+void oriel_mpi_atomic(int window, int pe, size_t offset, enum oriel_amo op, size_t size,
+                      const void *operand, const void *compare, void *old) {
+    bool shared_window = window == ORIEL_HEAP_WINDOW && oriel_job.one_host;
+    bool bitwise = op == ORIEL_AMO_AND || op == ORIEL_AMO_OR || op == ORIEL_AMO_XOR;
+    if (bitwise && !shared_window && oriel_workaround_on(ORIEL_WORKAROUND_BITWISE_BY_SWAP)) {
+        apply_by_swapping(window, pe, offset, op, size, operand, old);
+        return;
+    }
+    MPI_Datatype type = word_type(size);
+    MPI_Aint at = displacement(window, pe, offset);
+    MPI_Win handle = oriel_windows[window].handle;
+    bool local = pe == oriel_job.pe; /* so this very call may write a word that is waited for */
+    if (local) oriel_mpi_enter();
+    oriel_mpi_enter_blocking();
+    if (op == ORIEL_AMO_COMPARE_SWAP)
+        oriel_mpi_check(MPI_Compare_and_swap(operand, compare, old, type, pe, at, handle),
+                        "MPI_Compare_and_swap");
+    else
+        oriel_mpi_check(MPI_Fetch_and_op(operand, old, type, pe, at, mpi_op(op), handle),
+                        "MPI_Fetch_and_op");
+    oriel_mpi_leave_blocking();
+    if (local) oriel_mpi_leave();
+    push(window, pe);
+}
+
+/* Whether only the lock of MPI's atomics shuts out the writer. Between hosts Open MPI 5 writes 4
+ * and 8 bytes with one store, and taking the lock could cost a round trip. */
+static bool atomics_may_be_writing(struct oriel_place place, size_t size) {
+    if (oriel_segments[place.segment].cpu_atomics || oriel_is_constant(place)) return false;
+    if (oriel_workaround_on(ORIEL_WORKAROUND_UNLOCKED_STORE) && (oriel_job.one_host || size == 2))
+        return true;
+    return place.segment == ORIEL_HEAP && oriel_workaround_on(ORIEL_WORKAROUND_HOST_MATE_STORE);
+}
+
+void oriel_mpi_await_writers(struct oriel_place place, size_t size) {
+    oriel_mpi_await_local_calls();
+    /* A thread that is blocked in MPI, perhaps in the program's own call, may stay there for long.
+     * But it writes under a lock that a poll takes too. */
+    if (oriel_mpi_blocked > 0 || oriel_job.thread_level > SHMEM_THREAD_SINGLE) oriel_mpi_poll();
+    if (!atomics_may_be_writing(place, size)) return;
+    int window = oriel_atomics_window(place.segment);
+    uint64_t unused = 0, word;
+    oriel_mpi_atomic(window, oriel_job.pe, place.offset, ORIEL_AMO_FETCH, size, &unused, NULL,
+                     &word);
+    oriel_mpi_flush(window, oriel_job.pe);
+}
+
+void oriel_mpi_own_atomics(int window, int me, enum oriel_amo op, size_t size, int count,
+                           const size_t *offsets, const char *operands) {
+    uint64_t old[ORIEL_MAX_OWN_ATOMICS];
+    oriel_mpi_enter();
+    if (count > 1 && oriel_workaround_on(ORIEL_WORKAROUND_INDEXED_ATOMICS)) {
+        MPI_Aint places[ORIEL_MAX_OWN_ATOMICS];
+        for (int i = 0; i < count; i++) places[i] = displacement(window, me, offsets[i]);
+        MPI_Datatype words;
+        MPI_Type_create_hindexed_block(count, 1, places, word_type(size), &words);
+        MPI_Type_commit(&words);
+        oriel_mpi_check(MPI_Accumulate(operands, count, word_type(size), me, 0, 1, words,
+                                       mpi_op(op), oriel_windows[window].handle),
+                        "MPI_Accumulate");
+        MPI_Type_free(&words);
+    } else {
+        for (int i = 0; i < count; i++)
+            oriel_mpi_atomic(window, me, offsets[i], op, size, operands + (size_t)i * size, NULL,
+                             &old[i]);
+    }
+    oriel_mpi_leave();
+    oriel_mpi_flush(window, me);
+}
+
+uint64_t oriel_mpi_own_fetch(struct oriel_place place, enum oriel_amo op, size_t size,
+                             uint64_t operand, uint64_t compare) {
+    uint64_t words[3];
+    int window = oriel_atomics_window(place.segment);
+    oriel_store_bits(&words[0], operand, size);
+    oriel_store_bits(&words[1], compare, size);
+    oriel_mpi_atomic(window, oriel_job.pe, place.offset, op, size, &words[0], &words[1], &words[2]);
+    oriel_mpi_flush(window, oriel_job.pe);
+    return oriel_load_bits(&words[2], size);
+}
+
+void oriel_mpi_flush(int window, int pe) {
+    MPI_Win handle = oriel_windows[window].handle;
+    oriel_mpi_enter_blocking();
+    int code = pe == ORIEL_ANY_PE ? MPI_Win_flush_all(handle) : MPI_Win_flush(pe, handle);
+    oriel_mpi_leave_blocking();
+    oriel_mpi_check(code, "MPI_Win_flush");
+}
+
+void oriel_mpi_flush_host_mates(int window) {
+    if (!oriel_workaround_on(ORIEL_WORKAROUND_FLUSH_EACH) || !oriel_windows[window].used_on_host)
+        return;
+    for (int rank = 0; rank < oriel_job.host_pes; rank++)
+        if (rank != oriel_job.host_rank) oriel_mpi_flush(window, oriel_job.host_members[rank]);
+}
+
+void oriel_mpi_flush_local(int window, int pe) {
+    if (oriel_workaround_on(ORIEL_WORKAROUND_FULL_FLUSH)) {
+        if (pe == ORIEL_ANY_PE) oriel_mpi_flush_host_mates(window);
+        oriel_mpi_flush(window, pe);
+        return;
+    }
+    MPI_Win handle = oriel_windows[window].handle;
+    oriel_mpi_enter_blocking();
+    int code =
+        pe == ORIEL_ANY_PE ? MPI_Win_flush_local_all(handle) : MPI_Win_flush_local(pe, handle);
+    oriel_mpi_leave_blocking();
+    oriel_mpi_check(code, "MPI_Win_flush_local");
+}

@@ -1,0 +1,123 @@
+#include "base/progress_thread.h"
+
+#include "base/clock.h"
+#include "base/hooks.h"
+#include "base/job.h"
+#include "base/progress.h"
+#include "base/settings.h"
+#include "platform/platform.h"
+#include "platform/stack_guard.h"
+
+#include <pthread.h>
+#include <shmem.h>
+#include <signal.h>
+
+enum {
+    SHORTEST_SLEEP_NS = 20000,
+    LONGEST_SLEEP_NS = 2700000, /* waking costs up to 40 microseconds in a virtual machine */
+    SILENCE_A_SLEEP = 4,
+    LINGER_NS = 150000,
+};
+
+static pthread_mutex_t thread_mutex = PTHREAD_MUTEX_INITIALIZER;
+static pthread_t thread;
+static atomic_bool thread_runs;
+
+struct poll {
+    enum oriel_work work;
+    uint64_t took_ns, end_ns;
+};
+
+/* MPI does not say whether a poll served anyone, but one that did takes longer than `idle_ns`. */
+static struct poll timed_poll(uint64_t idle_ns) {
+    uint64_t start = oriel_now_ns();
+    enum oriel_work work = oriel_progress_poll(false);
+    uint64_t end = oriel_now_ns();
+    if (work == ORIEL_IDLE && oriel_job.polls_mpi && end - start > 3 * idle_ns + 6000)
+        work = ORIEL_ANSWERED;
+    return (struct poll){work, end - start, end};
+}
+
+/* Requests come in runs: an atomic can take several round trips, and a large put many polls. Data
+ * that needs no answer is another matter: the program may want this core to look at it. */
+static void serve_run(struct poll poll) {
+    uint64_t quickest_ns = UINT32_MAX, until = 0;
+    while (thread_runs && !oriel_progress_attended(false)) {
+        if (poll.work == ORIEL_ANSWERED) until = poll.end_ns + LINGER_NS;
+        if (poll.work == ORIEL_IDLE && poll.end_ns > until) return;
+        poll = timed_poll(quickest_ns);
+        if (poll.took_ns < quickest_ns) quickest_ns = poll.took_ns;
+    }
+}
+
+/* The longer the silence, the longer the sleep: a request waits a share of the time since the last,
+ * and an idle job costs next to nothing. */
+static uint64_t sleep_after(uint64_t silence_ns) {
+    uint64_t sleep = silence_ns / SILENCE_A_SLEEP;
+    return sleep < SHORTEST_SLEEP_NS  ? SHORTEST_SLEEP_NS
+           : sleep < LONGEST_SLEEP_NS ? sleep
+                                      : LONGEST_SLEEP_NS;
+}
+
+static void *serve(void *unused) {
+    (void)unused;
+    oriel_hooks_adopt_thread(false);
+    oriel_platform_precise_sleep();
+    uint64_t idle_ns = 3000; /* follows the 20th percentile of the polls that come after a sleep */
+    for (uint64_t worked_ns = 0; thread_runs;
+         oriel_sleep_ns(sleep_after(oriel_now_ns() - worked_ns))) {
+        if (oriel_progress_tick()) worked_ns = oriel_now_ns();
+        /* The thread would only fight such callers for MPI's locks, and for the core. */
+        if (oriel_progress_attended(true)) continue;
+        struct poll poll = timed_poll(idle_ns);
+        if (poll.work != ORIEL_IDLE) {
+            serve_run(poll);
+            worked_ns = oriel_now_ns();
+        }
+        idle_ns = poll.took_ns > idle_ns ? idle_ns + idle_ns / 64 + 1 : idle_ns - idle_ns / 16;
+    }
+    return NULL;
+}
+
+static bool start_thread(const pthread_attr_t *attributes) {
+    if (oriel_settings.progress.value == ORIEL_OFF ||
+        (oriel_job.polls_mpi && oriel_job.mpi_thread_level < SHMEM_THREAD_MULTIPLE))
+        return false;
+    pthread_mutex_lock(&thread_mutex);
+    if (!thread_runs) {
+        /* Signals sent to the process are for the program's own threads. */
+        sigset_t outside, old;
+        sigfillset(&outside);
+        const int own[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT, SIGURG};
+        for (size_t i = 0; i < sizeof own / sizeof *own; i++) sigdelset(&outside, own[i]);
+        pthread_sigmask(SIG_BLOCK, &outside, &old);
+        thread_runs = true;
+        if (pthread_create(&thread, attributes, serve, NULL) != 0) thread_runs = false;
+        pthread_sigmask(SIG_SETMASK, &old, NULL);
+    }
+    pthread_mutex_unlock(&thread_mutex);
+    return thread_runs;
+}
+
+bool oriel_progress_start_thread(void) { return start_thread(NULL); }
+
+/* Under `ulimit -s unlimited` a thread's default stack is only 2 MiB. */
+void oriel_progress_start_thread_for_handlers(void) {
+    enum { LIBRARY_FRAMES = 1 << 20, ADDRESS_SPACE_SHARE = 16 };
+    struct rlimit address_space;
+    getrlimit(RLIMIT_AS, &address_space);
+    size_t bytes = oriel_main_stack_limit(), most = address_space.rlim_cur / ADDRESS_SPACE_SHARE;
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    pthread_attr_setstacksize(
+        &attributes, oriel_round_up(bytes < most ? bytes : most, LIBRARY_FRAMES) + LIBRARY_FRAMES);
+    oriel_progress_stop_thread();
+    if (!start_thread(&attributes)) start_thread(NULL);
+    pthread_attr_destroy(&attributes);
+}
+
+bool oriel_progress_thread_runs(void) { return thread_runs; }
+
+void oriel_progress_stop_thread(void) {
+    if (atomic_exchange(&thread_runs, false)) pthread_join(thread, NULL);
+}

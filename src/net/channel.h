@@ -1,0 +1,80 @@
+/* Traffic between hosts that the target's software applies. A channel carries records over MPI's
+ * sends and receives, and higher layers say what each kind of record does.
+ *
+ * - Records from one stream to one PE are applied in order, unless the channel is concurrent.
+ * - They gather in a batch: a buffer that leaves in one or more messages, the last of which asks
+ *   for an acknowledgement. That brings the replies, and returns the batch's credit.
+ * - Credits for each PE, and a budget of bytes for all, bound the memory.
+ * - No record waits for another call: waits and the progress thread send what is buffered.
+ *
+ * Any thread may make any call. Nothing is held across a wait, where a task may be suspended. */
+#ifndef ORIEL_NET_CHANNEL_H
+#define ORIEL_NET_CHANNEL_H
+
+#include "base/call.h"
+#include "net/inbox.h"
+#include "net/stream.h"
+
+enum { ORIEL_BATCHES = 256 };
+
+struct oriel_channel {
+    struct oriel_inbox inbox; /* the caller fills in its public part */
+    int credits;              /* the batches that may be under way to one PE */
+    size_t budget;            /* no batch is opened while all together hold this many bytes */
+
+    /* The rest is private. */
+    struct oriel_batch *batches;
+    _Atomic uint64_t in_use[ORIEL_BATCHES / 64];
+    _Atomic uint64_t opened;     /* numbers the batches */
+    _Atomic uint16_t *under_way; /* by PE */
+    atomic_size_t bytes;
+    atomic_uint sweeps;  /* chooses which of many closed batches a poll tests */
+    atomic_bool starved; /* a sender waits for a batch, so the open ones should be closed */
+};
+
+enum oriel_urgency {
+    ORIEL_SEND_LATER,  /* more records or a wait will follow */
+    ORIEL_SEND_SOON,   /* at once if it is alone */
+    ORIEL_SEND_SIGNAL, /* the same, and its target is likely to be waiting for it */
+    ORIEL_SEND_NOW,    /* at once, and no later record shares its acknowledgement */
+};
+
+/* A record on its way into a batch. */
+struct oriel_outgoing {
+    struct oriel_record record;
+    int pe;
+    enum oriel_urgency urgency;
+    size_t reply_bytes;
+    const void *data; /* with `pack`, that function's argument */
+    void (*pack)(const void *data, char *to);
+};
+
+void oriel_channel_start(struct oriel_channel *channel);
+
+/* Once all PEs have quieted their streams. */
+void oriel_channel_stop(const struct oriel_call *call, struct oriel_channel *channel);
+
+/* Copies the record and its data. The first waits for a credit; the second fails without one. */
+void oriel_channel_append(const struct oriel_call *call, struct oriel_channel *channel,
+                          struct oriel_stream *stream, const struct oriel_outgoing *outgoing);
+bool oriel_channel_try_append(struct oriel_channel *channel, struct oriel_stream *stream,
+                              const struct oriel_outgoing *outgoing);
+
+/* Both wait until the stream's records to `pe`, or to ORIEL_ANY_PE, have been applied and their
+ * replies are in. The second waits only for those that came before a fence. */
+void oriel_channel_quiet(const struct oriel_call *call, struct oriel_channel *channel,
+                         struct oriel_stream *stream, int pe);
+void oriel_channel_quiet_fenced(const struct oriel_call *call, struct oriel_channel *channel,
+                                struct oriel_stream *stream, int pe);
+
+/* Sends what is buffered: all of it if the caller is `waiting`, and else what is overdue. Then
+ * takes in acknowledgements. Says whether it sent anything. */
+bool oriel_channel_advance(struct oriel_channel *channel, bool waiting);
+
+/* That, and applies a message if one has come. */
+enum oriel_work oriel_channel_poll(struct oriel_channel *channel, bool waiting);
+
+/* Frees what a quiet stream holds. */
+void oriel_stream_release(struct oriel_stream *stream);
+
+#endif

@@ -1,0 +1,86 @@
+#include "net/inbox.h"
+
+#include "base/errors.h"
+
+#include <stdlib.h>
+
+/* Beyond this, messages wait in MPI. Their senders have receives posted, so it always drains. */
+enum { MAX_UNSENT_BYTES = 2 << 20 };
+
+struct oriel_acknowledgement {
+    struct oriel_acknowledgement *next;
+    struct oriel_request request;
+    size_t bytes;
+    _Alignas(16) char replies[];
+};
+
+static void free_when_sent(struct oriel_inbox *inbox, struct oriel_acknowledgement *ack) {
+    if (oriel_mpi_test(&ack->request, NULL)) {
+        inbox->unsent_bytes -= ack->bytes;
+        free(ack);
+        return;
+    }
+    ack->next = inbox->unsent;
+    while (!atomic_compare_exchange_weak(&inbox->unsent, &ack->next, ack)) continue;
+}
+
+bool oriel_inbox_drained(struct oriel_inbox *inbox) {
+    struct oriel_acknowledgement *ack =
+        inbox->unsent ? atomic_exchange(&inbox->unsent, NULL) : NULL;
+    for (struct oriel_acknowledgement *next; ack; ack = next) {
+        next = ack->next;
+        free_when_sent(inbox, ack);
+    }
+    return inbox->unsent_bytes == 0;
+}
+
+static enum oriel_work apply(struct oriel_inbox *inbox, const char *message,
+                             struct oriel_arrival arrival) {
+    const struct oriel_message_header *header = (const void *)message;
+    size_t ack_bytes = sizeof(struct oriel_acknowledgement) + header->reply_bytes;
+    struct oriel_acknowledgement *ack = header->reply_tag ? oriel_allocate_raw(ack_bytes) : NULL;
+    struct oriel_reply reply = {ack ? ack->replies : NULL, arrival.pe};
+    for (const struct oriel_record *record = (const void *)(header + 1);
+         (const char *)record < message + arrival.bytes; record = oriel_record_after(record)) {
+        if (record->after_fence && inbox->settle) inbox->settle();
+        inbox->kinds[record->kind].apply(record, &reply);
+    }
+    if (inbox->settle) inbox->settle();
+    if (!ack) return ORIEL_WORKED;
+    atomic_thread_fence(memory_order_seq_cst); /* an acknowledged put is visible to all */
+    ack->bytes = ack_bytes;
+    inbox->unsent_bytes += ack_bytes;
+    ack->request = oriel_mpi_send(ack->replies, (size_t)(reply.next - ack->replies), arrival.pe,
+                                  header->reply_tag);
+    free_when_sent(inbox, ack);
+    return ORIEL_ANSWERED;
+}
+
+/* The next whole message, which the caller frees, or NULL. */
+static char *receive(struct oriel_inbox *inbox) {
+    if (!inbox->message) {
+        if (!oriel_mpi_probe(inbox->tag, &inbox->arrival)) return NULL;
+        inbox->message = oriel_allocate_raw(inbox->arrival.bytes);
+        inbox->request =
+            oriel_mpi_receive(inbox->message, inbox->arrival.bytes, inbox->arrival.pe, inbox->tag);
+    }
+    if (!oriel_mpi_test(&inbox->request, NULL)) return NULL;
+    char *message = inbox->message;
+    inbox->message = NULL;
+    return message;
+}
+
+enum oriel_work oriel_inbox_poll(struct oriel_inbox *inbox) {
+    bool has_room = oriel_inbox_drained(inbox) || inbox->unsent_bytes < MAX_UNSENT_BYTES;
+    if (!has_room || atomic_exchange(&inbox->receiving, true)) {
+        oriel_mpi_poll();
+        return ORIEL_IDLE;
+    }
+    char *message = receive(inbox);
+    struct oriel_arrival arrival = inbox->arrival;
+    if (inbox->concurrent) inbox->receiving = false;
+    enum oriel_work work = message ? apply(inbox, message, arrival) : ORIEL_IDLE;
+    if (!inbox->concurrent) atomic_store_explicit(&inbox->receiving, false, memory_order_release);
+    free(message);
+    return work;
+}

@@ -1,0 +1,35 @@
+/* The target's side of a channel: receives messages, applies their records and acknowledges them.
+ */
+#ifndef ORIEL_NET_INBOX_H
+#define ORIEL_NET_INBOX_H
+
+#include "base/progress.h"
+#include "mpi-backend/messages.h"
+#include "net/records.h"
+
+#include <stdatomic.h>
+
+struct oriel_inbox {
+    int tag;
+    /* Records run the program's handlers: several messages may be applied at once, in any order. */
+    bool concurrent;
+    struct oriel_record_kind kinds[ORIEL_MAX_RECORD_KINDS];
+    /* For kinds that put work off: runs at each fence, and at the end of a message. May be NULL. */
+    void (*settle)(void);
+
+    /* The rest is private, and starts zeroed. */
+    atomic_bool receiving; /* a thread has the next three to itself */
+    char *message;
+    struct oriel_arrival arrival;
+    struct oriel_request request;
+    struct oriel_acknowledgement *_Atomic unsent;
+    atomic_size_t unsent_bytes;
+};
+
+/* Applies a message if one has come. Lets MPI make progress in any case. */
+enum oriel_work oriel_inbox_poll(struct oriel_inbox *inbox);
+
+/* Whether MPI is done with all acknowledgements. */
+bool oriel_inbox_drained(struct oriel_inbox *inbox);
+
+#endif

@@ -1,0 +1,16 @@
+/* A source of ordered records on a channel, such as a context. Starts zeroed. */
+#ifndef ORIEL_NET_STREAM_H
+#define ORIEL_NET_STREAM_H
+
+#include <stdatomic.h>
+#include <stdint.h>
+
+struct oriel_stream {
+    struct oriel_bin *_Atomic bins;
+    atomic_int batches; /* those that are not yet acknowledged */
+    _Atomic uint64_t fences;
+};
+
+static inline void oriel_stream_fence(struct oriel_stream *stream) { stream->fences++; }
+
+#endif
