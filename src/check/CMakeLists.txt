@@ -1,9 +1,9 @@
 target_sources(oriel_objects PRIVATE
-    arguments.c chaos.c check.c guarded_heap.c lines.c locks.c meetings.c objects.c
+    arguments.c chaos.c check.c collectives.c guarded_heap.c lines.c locks.c objects.c
     private_contexts.c report.c signature.c threads.c
-    deadlock/describe.c deadlock/survey.c deadlock/verdict.c
-    races/buffers.c races/calls.c races/explain.c races/history.c races/local.c races/meetings.c
-    races/order.c races/shadow.c)
+    deadlock/deadlock.c deadlock/describe.c deadlock/wait_graph.c
+    races/buffers.c races/calls.c races/collectives.c races/explain.c races/history.c races/local.c
+    races/modules.c races/order.c races/shadow.c)
 
 # What `oshcc --check` links. It is static, since a program calls it for every load and store.
 add_library(oriel_check STATIC instrument/accesses.c instrument/atomics.c instrument/libc.c)

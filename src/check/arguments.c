@@ -99,8 +99,7 @@ static void check_condition(const struct oriel_condition *condition) {
                     contiguous(condition->indices, count * sizeof(size_t)));
 }
 
-/* The standard calls this undefined, but also promises an error code, which the program may want.
- */
+/* Only a warning: the standard calls this undefined, but also promises an error code. */
 void oriel_arguments_check_split(const struct oriel_team_call *split) {
     const struct oriel_pe_set *parent = &split->team->group.members;
     struct oriel_pe_set child;

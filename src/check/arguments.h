@@ -10,7 +10,7 @@ struct oriel_buffer_shapes {
     size_t dest_elements, dest_stride;
 };
 
-/* `collected` counts the elements that all members bring. */
+/* `collected` counts the elements that all members contribute. */
 struct oriel_buffer_shapes oriel_buffer_shapes(const struct oriel_collective *collective,
                                                size_t collected);
 

@@ -1,4 +1,4 @@
-/* Chaos mode: holds back puts, non-blocking gets and atomics, and delivers them in an order drawn
+/* Chaos mode: delays puts, non-blocking gets and atomics, and delivers them in an order drawn
  * from the seed, as late as fence and quiet allow. Each function does nothing while it is off. */
 #ifndef ORIEL_CHECK_CHAOS_H
 #define ORIEL_CHECK_CHAOS_H
@@ -9,16 +9,16 @@
 void oriel_chaos_start(const struct oriel_call *call);
 void oriel_chaos_stop(void);
 
-/* Delivers what must precede the call. Returns true if it has kept the call for later. */
-bool oriel_chaos_take(const struct oriel_call *call);
+/* Delivers what must precede the call. Returns true if it has delayed the call itself. */
+bool oriel_chaos_delay(const struct oriel_call *call);
 
-/* Delivers all that the context holds back. */
+/* Delivers the context's delayed operations. */
 void oriel_chaos_complete(const struct oriel_call *call, const struct oriel_context *context);
 
 /* Lets a PE that waits or polls deliver a little, since others may be waiting for it. */
 void oriel_chaos_idle(const struct oriel_call *call);
 
-/* A store through shmem_ptr cannot be held back, so from now on a fence delivers. */
+/* A store through shmem_ptr cannot be delayed, so from now on a fence delivers. */
 void oriel_chaos_pointer_taken(void);
 
 #endif

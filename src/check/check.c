@@ -7,14 +7,14 @@
 #include "base/settings.h"
 #include "check/arguments.h"
 #include "check/chaos.h"
+#include "check/collectives.h"
 #include "check/deadlock/deadlock.h"
 #include "check/guarded_heap.h"
-#include "check/instrument/watch.h"
 #include "check/lines.h"
 #include "check/locks.h"
-#include "check/meetings.h"
 #include "check/objects.h"
 #include "check/private_contexts.h"
+#include "check/races/modules.h"
 #include "check/races/races.h"
 #include "check/threads.h"
 #include "collectives/select.h"
@@ -23,7 +23,7 @@
 static bool checking;
 
 static bool wanted(void) {
-    return oriel_settings.check.given ? oriel_settings.check.value : oriel_watches_exist();
+    return oriel_settings.check.given ? oriel_settings.check.value : oriel_modules_exist();
 }
 
 char *oriel_check_line(struct oriel_site site) {
@@ -99,28 +99,28 @@ static void stop(const struct oriel_call *call) {
     oriel_locks_stop();
 }
 
-static void check_meeting(struct oriel_call *call, struct oriel_team *team) {
-    struct oriel_meeting meeting = {.call = call, .team = team};
+static void check_collective(struct oriel_call *call, struct oriel_group *group) {
+    struct oriel_open_collective collective = {.call = call, .group = group};
     if (call->kind == ORIEL_CALL_HEAP) oriel_guarded_heap_check((const void *)call);
     if (call->kind == ORIEL_CALL_MESSAGE) oriel_races_unseen_sync();
     if (call->kind == ORIEL_CALL_TEAM) oriel_arguments_check_split((const void *)call);
     oriel_private_contexts_check(call);
-    oriel_chaos_take(call);
-    oriel_meeting_open(&meeting);
+    oriel_chaos_delay(call);
+    oriel_collective_open(&collective);
     if (call->kind == ORIEL_CALL_HEAP)
         oriel_guarded_heap_perform((void *)call);
     else
         oriel_call_continue(call);
-    oriel_meeting_close(&meeting);
+    oriel_collective_close(&collective);
 }
 
-static void check_own_call(struct oriel_call *call) {
-    if (call->kind == ORIEL_CALL_HEAP) oriel_meeting_skipped(call);
+static void check_one_sided(struct oriel_call *call) {
+    if (call->kind == ORIEL_CALL_HEAP) oriel_collective_skipped(call);
     oriel_arguments_check(call);
     if (call->kind == ORIEL_CALL_LOCK) oriel_locks_before((const void *)call);
     if (call->kind == ORIEL_CALL_CONTEXT) oriel_private_context_remove((const void *)call);
     oriel_races_before(call);
-    if (!oriel_chaos_take(call)) oriel_call_continue(call);
+    if (!oriel_chaos_delay(call)) oriel_call_continue(call);
     oriel_races_after(call);
     if (call->kind == ORIEL_CALL_CONTEXT) oriel_private_context_add((const void *)call);
     if (call->kind == ORIEL_CALL_LOCK) oriel_locks_after((const void *)call);
@@ -128,16 +128,17 @@ static void check_own_call(struct oriel_call *call) {
 
 static void on_call(struct oriel_call *call) {
     if (!checking) {
-        if (!oriel_chaos_take(call)) oriel_call_continue(call);
+        if (!oriel_chaos_delay(call)) oriel_call_continue(call);
         return;
     }
-    bool entered = oriel_threads_enter(call);
-    struct oriel_team *team = oriel_meeting_team(call);
-    if (team)
-        check_meeting(call, team);
+    struct oriel_exclusive_use use;
+    oriel_threads_enter(call, &use);
+    struct oriel_group *group = oriel_collective_group(call);
+    if (group)
+        check_collective(call, group);
     else
-        check_own_call(call);
-    oriel_threads_leave(call, entered);
+        check_one_sided(call);
+    oriel_threads_leave(&use);
 }
 
 static bool on_pause(struct oriel_wait *wait) {
@@ -145,8 +146,6 @@ static bool on_pause(struct oriel_wait *wait) {
     oriel_deadlock_pause(wait);
     return false;
 }
-
-static void on_resume(struct oriel_wait *wait) { oriel_deadlock_resume(wait); }
 
 static int thread_level(void) {
     return oriel_settings.chaos.given ? SHMEM_THREAD_MULTIPLE : SHMEM_THREAD_SINGLE;
@@ -161,7 +160,7 @@ void oriel_check_attach(void) {
                                            .sees_every_call = always,
                                            .call = on_call,
                                            .pause = on_pause,
-                                           .resume = on_resume,
+                                           .resume = oriel_deadlock_resume,
                                            .polled = oriel_chaos_idle,
                                            .overrun = on_overrun,
                                            .adopt_thread = adopt_thread};

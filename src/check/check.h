@@ -1,4 +1,13 @@
-/* The checker and chaos mode, as the core sees them. */
+/* The checker and chaos mode. A hook takes each call through the checks of misuse, of mismatched
+ * collectives, of deadlock (deadlock/) and of races (races/), and lets chaos delay it. instrument/
+ * is the library that `oshcc --check` links for loads and stores.
+ *
+ * Invariants. A correct program gets no report: what the checker forgets or cannot see counts as
+ * ordered. The first finding ends the job, so the texts of a report need not be freed. While both
+ * modes are off, no hook is attached.
+ *
+ * Threads. Start and stop functions run in shmem_init and the last shmem_finalize. Any thread may
+ * call the others, and each file guards its own state, unless its header names a lock. */
 #ifndef ORIEL_CHECK_CHECK_H
 #define ORIEL_CHECK_CHECK_H
 

@@ -9,19 +9,24 @@
 #include "collectives/select.h"
 #include "core/team.h"
 
-enum { SPARE_FRACTION = 8, GUARD_BYTES = 64, MOST_RESTING = 16, LARGEST_RESTING = 1 << 20 };
+enum {
+    SPARE_FRACTION = 8,
+    REDZONE_BYTES = 64,
+    QUARANTINE_BLOCKS = 16,
+    LARGEST_QUARANTINED = 1 << 20
+};
 
 /* Heap calls are collective, so these are the same on every PE and need no lock. */
 static size_t spare_bytes;
-static struct oriel_block resting[MOST_RESTING];
-static size_t resting_count;
+static struct oriel_block quarantine[QUARANTINE_BLOCKS];
+static size_t quarantined;
 static bool ran_out; /* a program that fills the heap needs its freed blocks at once */
 
 void oriel_guarded_heap_reserve(void) {
     uint64_t *size = &oriel_settings.symmetric_size.value;
     spare_bytes = *size < SIZE_MAX / 2 ? *size / SPARE_FRACTION : 0;
     *size += spare_bytes;
-    resting_count = 0;
+    quarantined = 0;
     ran_out = false;
 }
 
@@ -42,74 +47,75 @@ void oriel_guarded_heap_check(const struct oriel_heap_call *call) {
                    block.freed.routine, oriel_line_of(block.freed.caller));
 }
 
-static void poison_guard(const struct oriel_block *block, bool poisoned) {
-    oriel_races_poison(block->offset + block->bytes, block->guard_bytes, poisoned);
+static void poison_redzone(const struct oriel_block *block, bool poisoned) {
+    oriel_races_poison(block->offset + block->bytes, block->redzone_bytes, poisoned);
 }
 
 static void release_oldest(const struct oriel_heap_call *cause) {
-    struct oriel_block block = resting[0];
-    memmove(resting, resting + 1, --resting_count * sizeof *resting);
-    oriel_races_poison(block.offset, block.bytes + block.guard_bytes, false);
-    spare_bytes += block.bytes + block.guard_bytes;
+    struct oriel_block block = quarantine[0];
+    memmove(quarantine, quarantine + 1, --quarantined * sizeof *quarantine);
+    oriel_races_poison(block.offset, block.bytes + block.redzone_bytes, false);
+    spare_bytes += block.bytes + block.redzone_bytes;
     struct oriel_heap_call release = {.call = cause->call,
                                       .op = ORIEL_FREE,
                                       .block = oriel_segments[ORIEL_HEAP].base + block.offset};
     release.call.perform(&release.call);
 }
 
-static void note_freed(struct oriel_block *block, struct oriel_site site) {
+static void mark_freed(struct oriel_block *block, struct oriel_site site) {
     oriel_races_free(site, (struct oriel_place){ORIEL_HEAP, block->offset}, block->bytes);
     block->freed = site;
     oriel_objects_put_block(block);
 }
 
 static void free_block(struct oriel_heap_call *call, struct oriel_block *block) {
-    if (resting_count == MOST_RESTING) release_oldest(call);
-    if (ran_out || block->bytes > LARGEST_RESTING || block->bytes > spare_bytes / 2) {
-        note_freed(block, call->call.site);
-        poison_guard(block, false);
-        spare_bytes += block->guard_bytes;
+    if (quarantined == QUARANTINE_BLOCKS) release_oldest(call);
+    if (ran_out || block->bytes > LARGEST_QUARANTINED || block->bytes > spare_bytes / 2) {
+        mark_freed(block, call->call.site);
+        poison_redzone(block, false);
+        spare_bytes += block->redzone_bytes;
         call->call.perform(&call->call);
         return;
     }
     oriel_team_barrier(&call->call, oriel_world());
-    note_freed(block, call->call.site);
-    oriel_races_poison(block->offset, block->bytes + block->guard_bytes, true);
+    mark_freed(block, call->call.site);
+    oriel_races_poison(block->offset, block->bytes + block->redzone_bytes, true);
     spare_bytes -= block->bytes;
-    resting[resting_count++] = *block;
+    quarantine[quarantined++] = *block;
     call->result = NULL;
 }
 
 static void allocate(struct oriel_heap_call *call, struct oriel_block *old) {
     size_t bytes = call->size;
-    bool guarded = spare_bytes >= GUARD_BYTES && call->alignment <= GUARD_BYTES &&
-                   bytes < oriel_segments[ORIEL_HEAP].size;
-    struct oriel_block block = {
-        .bytes = bytes, .guard_bytes = guarded ? GUARD_BYTES : 0, .allocated = call->call.site};
-    if (old) poison_guard(old, false);
-    while (resting_count && bytes > oriel_segments[ORIEL_HEAP].size / SPARE_FRACTION)
+    bool has_redzone = spare_bytes >= REDZONE_BYTES && call->alignment <= REDZONE_BYTES &&
+                       bytes < oriel_segments[ORIEL_HEAP].size;
+    struct oriel_block block = {.bytes = bytes,
+                                .redzone_bytes = has_redzone ? REDZONE_BYTES : 0,
+                                .allocated = call->call.site};
+    if (old) poison_redzone(old, false);
+    while (quarantined && bytes > oriel_segments[ORIEL_HEAP].size / SPARE_FRACTION)
         release_oldest(call);
-    call->size += block.guard_bytes;
+    call->size += block.redzone_bytes;
     call->call.perform(&call->call);
-    if (!call->result && resting_count) {
-        while (resting_count) release_oldest(call);
+    if (!call->result && quarantined) {
+        while (quarantined) release_oldest(call);
         call->call.perform(&call->call);
     }
     call->size = bytes;
     if (!call->result) {
         ran_out = true;
-        if (old) poison_guard(old, true);
+        if (old) poison_redzone(old, true);
         return;
     }
     if (old) {
-        spare_bytes += old->guard_bytes;
+        spare_bytes += old->redzone_bytes;
         old->freed = call->call.site;
         oriel_objects_put_block(old);
     }
     block.offset = offset_of(call->result);
-    spare_bytes -= block.guard_bytes;
+    spare_bytes -= block.redzone_bytes;
     oriel_objects_put_block(&block);
-    poison_guard(&block, true);
+    poison_redzone(&block, true);
 }
 
 void oriel_guarded_heap_perform(struct oriel_heap_call *call) {

@@ -1,6 +1,6 @@
-/* Heap calls under the checker. A gap follows each block and freed blocks rest for a while, so that
- * an overrun or a stale pointer does not land in another block. Both come out of room that the
- * checker adds to the heap. */
+/* Heap calls under the checker. A redzone follows each block and freed blocks stay in quarantine
+ * for a while, so that an overrun or a stale pointer does not land in another block. Both come out
+ * of room that the checker adds to the heap. */
 #ifndef ORIEL_CHECK_GUARDED_HEAP_H
 #define ORIEL_CHECK_GUARDED_HEAP_H
 

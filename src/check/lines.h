@@ -1,4 +1,4 @@
-/* Turns addresses and symbols into the program's own words, with the tools of GNU binutils. The
+/* Turns addresses and symbols into source lines and names, with the tools of GNU binutils. The
  * texts are allocated, and a report that ends the job need not free them. */
 #ifndef ORIEL_CHECK_LINES_H
 #define ORIEL_CHECK_LINES_H

@@ -8,13 +8,11 @@
 #include <stdlib.h>
 
 static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
-static struct oriel_held_lock *held;
-static size_t count, capacity;
+static struct oriel_list held;
 
 static struct oriel_held_lock *find(struct oriel_place place) {
-    for (size_t i = count; i--;)
-        if (held[i].place.offset == place.offset && held[i].place.segment == place.segment)
-            return &held[i];
+    for (struct oriel_held_lock *lock = held.last; lock; lock = lock->link.previous)
+        if (lock->place.offset == place.offset && lock->place.segment == place.segment) return lock;
     return NULL;
 }
 
@@ -25,7 +23,7 @@ void oriel_locks_before(const struct oriel_lock_call *call) {
         if (!lock)
             oriel_fail(call->call.site, "this PE does not hold the lock %s: set it first",
                        oriel_object_name(call->place));
-        *lock = held[--count];
+        free(oriel_list_remove(&held, lock));
     } else if (lock) {
         oriel_fail(call->call.site,
                    "this PE already holds the lock %s, from %s at %s, and locks are not reentrant",
@@ -37,24 +35,22 @@ void oriel_locks_before(const struct oriel_lock_call *call) {
 
 void oriel_locks_after(const struct oriel_lock_call *call) {
     if (!oriel_lock_was_taken(call)) return;
+    struct oriel_held_lock *lock = oriel_allocate(1, sizeof *lock);
+    *lock = (struct oriel_held_lock){.place = call->place, .site = call->call.site};
     pthread_mutex_lock(&mutex);
-    if (count == capacity) {
-        struct oriel_held_lock *old = held;
-        capacity = 2 * capacity + 16;
-        held = oriel_allocate(capacity, sizeof *held);
-        if (old) memcpy(held, old, count * sizeof *held);
-        free(old);
-    }
-    held[count++] = (struct oriel_held_lock){call->place, call->call.site};
+    oriel_list_append(&held, &lock->link);
     pthread_mutex_unlock(&mutex);
 }
 
 size_t oriel_locks_held(struct oriel_held_lock *into, size_t room) {
+    size_t count = 0;
     pthread_mutex_lock(&mutex);
-    size_t total = count;
-    for (size_t i = 0; i < total && i < room; i++) into[i] = held[i];
+    for (const struct oriel_held_lock *lock = held.first; lock; lock = lock->link.next)
+        if (count++ < room) into[count - 1] = *lock;
     pthread_mutex_unlock(&mutex);
-    return total;
+    return count;
 }
 
-void oriel_locks_stop(void) { count = 0; }
+void oriel_locks_stop(void) {
+    while (held.first) free(oriel_list_remove(&held, held.first));
+}

@@ -3,8 +3,10 @@
 #define ORIEL_CHECK_LOCKS_H
 
 #include "base/call.h"
+#include "base/list.h"
 
 struct oriel_held_lock {
+    struct oriel_link link;
     struct oriel_place place;
     struct oriel_site site;
 };

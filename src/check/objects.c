@@ -38,8 +38,8 @@ void oriel_objects_start(void) {
 
 static int compare_blocks(const void *left, const void *right) {
     const struct oriel_block *a = left, *b = right;
-    if (a->offset + a->bytes + a->guard_bytes <= b->offset) return -1;
-    return a->offset >= b->offset + b->bytes + b->guard_bytes;
+    if (a->offset + a->bytes + a->redzone_bytes <= b->offset) return -1;
+    return a->offset >= b->offset + b->bytes + b->redzone_bytes;
 }
 
 static void forget_blocks(const struct oriel_block *range) {

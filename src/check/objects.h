@@ -6,7 +6,7 @@
 
 struct oriel_block {
     size_t offset, bytes;
-    size_t guard_bytes; /* that follow it and belong to no object */
+    size_t redzone_bytes; /* that follow it and belong to no object */
     struct oriel_site allocated;
     struct oriel_site freed; /* no routine while it lives */
 };

@@ -23,7 +23,7 @@ void oriel_report_end(struct oriel_report *report, const char *routine) {
     oriel_fail((struct oriel_site){routine, NULL}, "%s", report->bytes);
 }
 
-void oriel_report_await(void) {
+void oriel_wait_for_report(void) {
     fflush(NULL);
     for (int i = 0; i < PATIENCE_MS; i++) {
         oriel_progress();

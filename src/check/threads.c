@@ -5,24 +5,14 @@
 #include "check/lines.h"
 #include "contexts/context.h"
 
-/* A call under way that must have the library, or its context, to itself. */
-struct exclusive_use {
-    const void *resource;
-    struct oriel_site site;
-};
-
-enum { MOST_USES = 256 };
-
 static pthread_t main_thread;
 static struct oriel_site initialized;
 static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
-static struct exclusive_use uses[MOST_USES];
-static size_t use_count;
+static struct oriel_list uses;
 
 void oriel_threads_start(struct oriel_site site) {
     main_thread = pthread_self();
     initialized = site;
-    use_count = 0;
 }
 
 static const struct oriel_context *context_of(const struct oriel_call *call) {
@@ -60,30 +50,27 @@ static void check_thread(const struct oriel_call *call) {
                    oriel_job.thread_level ? "SHMEM_THREAD_FUNNELED" : "SHMEM_THREAD_SINGLE");
 }
 
-bool oriel_threads_enter(const struct oriel_call *call) {
+void oriel_threads_enter(const struct oriel_call *call, struct oriel_exclusive_use *use) {
+    *use = (struct oriel_exclusive_use){.site = call->site};
     /* Oriel chooses the threads that tasks and handlers run on. */
-    if (call->task || call->by_handler) return false;
+    if (call->task || call->by_handler) return;
     check_thread(call);
-    const void *resource = resource_of(call);
-    if (!resource) return false;
+    use->resource = resource_of(call);
+    if (!use->resource) return;
     pthread_mutex_lock(&mutex);
-    for (size_t i = 0; i < use_count; i++)
-        if (uses[i].resource == resource)
+    for (const struct oriel_exclusive_use *other = uses.first; other; other = other->link.next)
+        if (other->resource == use->resource)
             oriel_fail(call->site, "another thread is in %s at %s, but %s: keep the calls apart",
-                       uses[i].site.routine, oriel_line_of(uses[i].site.caller),
-                       resource == &oriel_job ? "the thread level is SHMEM_THREAD_SERIALIZED"
-                                              : "their context is SHMEM_CTX_SERIALIZED");
-    bool entered = use_count < MOST_USES;
-    if (entered) uses[use_count++] = (struct exclusive_use){resource, call->site};
+                       other->site.routine, oriel_line_of(other->site.caller),
+                       use->resource == &oriel_job ? "the thread level is SHMEM_THREAD_SERIALIZED"
+                                                   : "their context is SHMEM_CTX_SERIALIZED");
+    oriel_list_append(&uses, &use->link);
     pthread_mutex_unlock(&mutex);
-    return entered;
 }
 
-void oriel_threads_leave(const struct oriel_call *call, bool entered) {
-    if (!entered) return;
-    const void *resource = resource_of(call);
+void oriel_threads_leave(struct oriel_exclusive_use *use) {
+    if (!use->resource) return;
     pthread_mutex_lock(&mutex);
-    for (size_t i = 0; i < use_count; i++)
-        if (uses[i].resource == resource) uses[i] = uses[--use_count];
+    oriel_list_remove(&uses, use);
     pthread_mutex_unlock(&mutex);
 }

@@ -3,7 +3,7 @@
 #include "base/errors.h"
 #include "base/progress.h"
 #include "base/wait.h"
-#include "check/check.h"
+#include "check/races/modules.h"
 #include "contexts/fast_path.h"
 #include "contexts/management.h"
 #include "contexts/route.h"
@@ -27,7 +27,7 @@ static const struct oriel_services services = {
     .attach = oriel_hook_attach,
     .call_continue = oriel_call_continue,
     .progress = oriel_progress,
-    .watch = oriel_watch_enrol,
+    .register_module = oriel_module_register,
     .adopt_thread = oriel_hooks_adopt_thread,
     .mpi_acquire = oriel_start_mpi_for_user,
     .mpi_release = mpi_release,

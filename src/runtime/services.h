@@ -7,7 +7,7 @@
 #include "base/job.h"
 #include "base/segments.h"
 #include "base/settings.h"
-#include "check/instrument/watch.h"
+#include "check/instrument/module.h"
 
 struct oriel_services {
     const struct oriel_job *job;
@@ -17,7 +17,8 @@ struct oriel_services {
     void (*attach)(enum oriel_hook_slot slot, const struct oriel_hook *hook);
     void (*call_continue)(struct oriel_call *call);
     bool (*progress)(void);
-    void (*watch)(struct oriel_watch *watch, bool present);
+    /* Programs from `oshcc --check` have this member's offset built in. */
+    void (*register_module)(struct oriel_module *module, bool present);
     void (*adopt_thread)(bool runs_tasks);
     /* Start and end MPI for a user who calls it too. */
     int (*mpi_acquire)(int *argc, char ***argv, int required, int *provided);

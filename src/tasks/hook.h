@@ -1,4 +1,4 @@
-/* Where the task library meets liboriel: every OpenSHMEM call and every wait passes its hook. */
+/* The hook on liboriel: every OpenSHMEM call and every wait passes it. */
 #ifndef ORIEL_TASKS_HOOK_H
 #define ORIEL_TASKS_HOOK_H
 

@@ -1,6 +1,9 @@
-/* Finds PEs that wait for each other, in a job on one host. A PE is stuck while each of its threads
- * waits in the library or sleeps until another of them wakes it. Stuck PEs post what they wait
- * for, and look among the others' postings for a set that nobody outside it could release. */
+/* Finds PEs that wait for each other, in a job on one host. A PE is blocked while each of its
+ * threads waits in the library or sleeps until another of them wakes it. Blocked PEs publish what
+ * they wait for, and look in this wait-for graph for a set that no PE outside it could release.
+ *
+ * A PE's entry is cleared before any of its waits returns. Any waiting thread may call the last two
+ * functions. */
 #ifndef ORIEL_CHECK_DEADLOCK_DEADLOCK_H
 #define ORIEL_CHECK_DEADLOCK_DEADLOCK_H
 
@@ -16,6 +19,6 @@ void oriel_deadlock_stop(void);
 void oriel_deadlock_adopt_thread(bool runs_tasks);
 
 void oriel_deadlock_pause(const struct oriel_wait *wait);
-void oriel_deadlock_resume(const struct oriel_wait *wait);
+void oriel_deadlock_resume(struct oriel_wait *wait);
 
 #endif

@@ -1,9 +1,9 @@
 /* Puts a waiting call into words. */
-#include "check/deadlock/postings.h"
+#include "check/deadlock/wait_graph.h"
 
+#include "check/collectives.h"
 #include "check/lines.h"
 #include "check/locks.h"
-#include "check/meetings.h"
 #include "check/objects.h"
 #include "core/conditions.h"
 
@@ -11,12 +11,12 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-bool oriel_posting_applies(const struct oriel_call *call) {
+bool oriel_waits_for_other_pes(const struct oriel_call *call) {
     const struct oriel_lock_call *lock = (const void *)call;
     bool exits = call->kind == ORIEL_CALL_INIT && !strcmp(call->site.routine, "exit");
     return exits || call->kind == ORIEL_CALL_CONDITION || call->kind == ORIEL_CALL_TASKS ||
            (call->kind == ORIEL_CALL_LOCK && lock->op == ORIEL_LOCK_SET) ||
-           oriel_meeting_awaited(call);
+           oriel_collective_waiting_on(call);
 }
 
 static void print_owned(FILE *text, const char *lead, char *owned) {
@@ -56,20 +56,20 @@ static void describe_condition(FILE *text, const struct oriel_condition *conditi
     }
 }
 
-void oriel_posting_add_wait(struct oriel_posting *posting, const struct oriel_call *call) {
-    if (posting->wait_count++ >= ORIEL_POSTED_WAITS) return;
-    struct oriel_posted_wait *wait = &posting->waits[posting->wait_count - 1];
+void oriel_describe_wait(struct oriel_blocked_pe *entry, const struct oriel_call *call) {
+    if (entry->wait_count++ >= ORIEL_LISTED_WAITS) return;
+    struct oriel_blocked_call *wait = &entry->waits[entry->wait_count - 1];
     FILE *text = fmemopen(wait->text, sizeof wait->text - 1, "w");
     if (!text) return;
     fprintf(text, "in %s", call->site.routine);
     if (call->site.caller) print_owned(text, " at ", oriel_line_of(call->site.caller));
-    const struct oriel_team *team = oriel_meeting_awaited(call);
-    if (team) {
+    const struct oriel_group *group = oriel_collective_waiting_on(call);
+    if (group) {
         wait->kind = ORIEL_AWAITS_TEAM;
-        wait->members = team->group.members;
+        wait->members = group->members;
         wait->members.table = NULL;
-        wait->tag = team->group.tag;
-        print_owned(text, " on ", oriel_team_name(team));
+        wait->tag = group->tag;
+        print_owned(text, " on ", oriel_group_name(group));
     } else if (call->kind == ORIEL_CALL_LOCK) {
         wait->kind = ORIEL_AWAITS_LOCK;
         wait->lock = ((const struct oriel_lock_call *)call)->place;
@@ -84,13 +84,13 @@ void oriel_posting_add_wait(struct oriel_posting *posting, const struct oriel_ca
     fclose(text);
 }
 
-void oriel_posting_add_locks(struct oriel_posting *posting) {
-    struct oriel_held_lock held[ORIEL_POSTED_LOCKS];
-    posting->lock_count = oriel_locks_held(held, ORIEL_POSTED_LOCKS);
-    for (size_t i = 0; i < posting->lock_count && i < ORIEL_POSTED_LOCKS; i++) {
+void oriel_describe_locks(struct oriel_blocked_pe *entry) {
+    struct oriel_held_lock held[ORIEL_LISTED_LOCKS];
+    entry->lock_count = oriel_locks_held(held, ORIEL_LISTED_LOCKS);
+    for (size_t i = 0; i < entry->lock_count && i < ORIEL_LISTED_LOCKS; i++) {
         char *line = oriel_line_of(held[i].site.caller);
-        posting->locks[i].place = held[i].place;
-        snprintf(posting->locks[i].line, sizeof posting->locks[i].line, "%s", line);
+        entry->locks[i].place = held[i].place;
+        snprintf(entry->locks[i].line, sizeof entry->locks[i].line, "%s", line);
         free(line);
     }
 }

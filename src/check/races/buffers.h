@@ -5,14 +5,15 @@
 
 #include "check/races/shadow.h"
 
-/* Whether the access meets a buffer that is still in use, so that touching it would be a race. */
-bool oriel_buffers_in_use(const void *address, size_t bytes, enum oriel_use use);
+/* Whether the access overlaps a buffer that is still in use, which is a race. */
+bool oriel_buffers_in_use(const void *address, size_t bytes, enum oriel_access_kind kind);
 
-/* Ends the job on a race. Keeps the range if the touch's operation is incomplete. */
-void oriel_buffers_touch(const struct oriel_touch *touch, const void *address, size_t bytes);
+/* Ends the job on a race. Keeps the range if the operation is incomplete. */
+void oriel_buffers_check(const struct oriel_shadow_access *access, const void *address,
+                         size_t bytes);
 
 /* Drops the buffers of complete operations, when that is worth the search. */
-void oriel_buffers_tidy(void);
+void oriel_buffers_prune(void);
 void oriel_buffers_stop(void);
 
 #endif

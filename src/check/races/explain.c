@@ -8,31 +8,31 @@
 const char oriel_load_name[] = "load", oriel_store_name[] = "store";
 
 static const char *const verbs[] = {
-    [ORIEL_USE_READ] = "reads it",
-    [ORIEL_USE_WRITE] = "writes it",
-    [ORIEL_USE_ATOMIC_READ] = "reads it atomically",
-    [ORIEL_USE_ATOMIC_WRITE] = "updates it atomically",
-    [ORIEL_USE_LOCK_HOLD] = "holds it as a lock",
-    [ORIEL_USE_LOCK_RELEASE] = "uses it as a lock",
+    [ORIEL_ACCESS_READ] = "reads it",
+    [ORIEL_ACCESS_WRITE] = "writes it",
+    [ORIEL_ACCESS_ATOMIC_READ] = "reads it atomically",
+    [ORIEL_ACCESS_ATOMIC_WRITE] = "updates it atomically",
+    [ORIEL_ACCESS_LOCK_HOLD] = "holds it as a lock",
+    [ORIEL_ACCESS_LOCK_RELEASE] = "uses it as a lock",
 };
 
-static bool is_atomic(const struct oriel_use_entry *entry) {
-    return entry->use == ORIEL_USE_ATOMIC_READ || entry->use == ORIEL_USE_ATOMIC_WRITE;
+static bool is_atomic(const struct oriel_shadow_entry *entry) {
+    return entry->kind == ORIEL_ACCESS_ATOMIC_READ || entry->kind == ORIEL_ACCESS_ATOMIC_WRITE;
 }
 
-static void describe(FILE *text, const struct oriel_use_entry *entry) {
-    const struct oriel_record *record = oriel_record_find(entry->record);
+static void describe(FILE *text, const struct oriel_shadow_entry *entry) {
+    const struct oriel_access_record *record = oriel_history_find(entry->record);
     const char *routine = oriel_shared_site_routine(record->site);
     bool plain = !strcmp(routine, oriel_load_name) || !strcmp(routine, oriel_store_name);
-    fprintf(text, "\n    PE %d %s %s %s at %s", record->pe, verbs[entry->use],
+    fprintf(text, "\n    PE %d %s %s %s at %s", record->pe, verbs[entry->kind],
             plain ? "with a" : "in", routine, oriel_shared_site_line(record->site));
 }
 
-static const char *advice(const struct oriel_use_entry *earlier,
-                          const struct oriel_use_entry *later) {
-    const struct oriel_record *first = oriel_record_find(earlier->record);
-    const struct oriel_record *second = oriel_record_find(later->record);
-    if (earlier->use >= ORIEL_USE_LOCK_HOLD || later->use >= ORIEL_USE_LOCK_HOLD)
+static const char *advice(const struct oriel_shadow_entry *earlier,
+                          const struct oriel_shadow_entry *later) {
+    const struct oriel_access_record *first = oriel_history_find(earlier->record);
+    const struct oriel_access_record *second = oriel_history_find(later->record);
+    if (earlier->kind >= ORIEL_ACCESS_LOCK_HOLD || later->kind >= ORIEL_ACCESS_LOCK_HOLD)
         return "Only the lock routines may touch a lock that is in use. Put a barrier between "
                "its initialization and its first use.";
     if (is_atomic(earlier) && is_atomic(later))
@@ -59,31 +59,32 @@ static const char *advice(const struct oriel_use_entry *earlier,
            "before the other.";
 }
 
-static _Noreturn void finish(struct oriel_report *report, const struct oriel_use_entry *earlier,
-                             const struct oriel_use_entry *later) {
+static _Noreturn void finish(struct oriel_report *report, const struct oriel_shadow_entry *earlier,
+                             const struct oriel_shadow_entry *later) {
     describe(report->text, earlier);
     describe(report->text, later);
     fprintf(report->text, "\n    %s", advice(earlier, later));
-    oriel_report_end(report, oriel_shared_site_routine(oriel_record_find(later->record)->site));
+    oriel_report_end(report, oriel_shared_site_routine(oriel_history_find(later->record)->site));
 }
 
-void oriel_explain_race(int pe, struct oriel_place place, const struct oriel_use_entry *earlier,
-                        const struct oriel_use_entry *later) {
+void oriel_explain_race(int pe, struct oriel_place place, const struct oriel_shadow_entry *earlier,
+                        const struct oriel_shadow_entry *later) {
     struct oriel_report report;
     fprintf(oriel_report_begin(&report), "race on PE %d's copy of %s", pe,
             oriel_object_name(place));
     finish(&report, earlier, later);
 }
 
-void oriel_explain_buffer_race(const void *address, const struct oriel_use_entry *earlier,
-                               const struct oriel_use_entry *later) {
+void oriel_explain_buffer_race(const void *address, const struct oriel_shadow_entry *earlier,
+                               const struct oriel_shadow_entry *later) {
     struct oriel_report report;
     fprintf(oriel_report_begin(&report), "race on the private buffer at %p", address);
     finish(&report, earlier, later);
 }
 
-void oriel_explain_wait_type(int pe, struct oriel_place place, const struct oriel_use_entry *atomic,
-                             struct oriel_site waiter, size_t bytes) {
+void oriel_explain_wait_type(int pe, struct oriel_place place,
+                             const struct oriel_shadow_entry *atomic, struct oriel_site waiter,
+                             size_t bytes) {
     struct oriel_report report;
     FILE *text = oriel_report_begin(&report);
     fprintf(text, "race on PE %d's copy of %s", pe, oriel_object_name(place));

@@ -8,14 +8,15 @@
 extern const char oriel_load_name[], oriel_store_name[];
 
 _Noreturn void oriel_explain_race(int pe, struct oriel_place place,
-                                  const struct oriel_use_entry *earlier,
-                                  const struct oriel_use_entry *later);
+                                  const struct oriel_shadow_entry *earlier,
+                                  const struct oriel_shadow_entry *later);
 
-_Noreturn void oriel_explain_buffer_race(const void *address, const struct oriel_use_entry *earlier,
-                                         const struct oriel_use_entry *later);
+_Noreturn void oriel_explain_buffer_race(const void *address,
+                                         const struct oriel_shadow_entry *earlier,
+                                         const struct oriel_shadow_entry *later);
 
 _Noreturn void oriel_explain_wait_type(int pe, struct oriel_place place,
-                                       const struct oriel_use_entry *atomic,
+                                       const struct oriel_shadow_entry *atomic,
                                        struct oriel_site waiter, size_t bytes);
 
 #endif

@@ -1,14 +1,13 @@
 #include "check/races/history.h"
 
 #include "base/errors.h"
-#include "base/wait.h"
+#include "base/hash.h"
 #include "check/lines.h"
 #include "collectives/host_memory.h"
 #include "collectives/select.h"
 #include "core/team.h"
 #include "platform/platform.h"
 
-#include <sched.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 
@@ -19,18 +18,16 @@ enum {
     SITE_BYTES = 16 << 20,
     KNOWN_SITES = 1 << 17,
     SECTION_ALIGNMENT = 1 << 16,
-    TWINS = 1024,
-    SPINS = 200,
-    YIELDS = 2000,
+    STATE_CACHE_BITS = 10,
 };
 
 /* A state is a header followed by its entries. */
 union slot {
     struct {
-        oriel_record_id next_record; /* when the state was made */
+        oriel_access_id next_record; /* when the state was made */
         uint32_t count;
     } header;
-    struct oriel_use_entry entry;
+    struct oriel_shadow_entry entry;
 };
 
 struct shared_site {
@@ -50,9 +47,10 @@ static size_t mapped_bytes, record_bytes, cell_bytes[2];
 static char *records, *sites, *cells;
 static union slot *slots;
 static uint32_t slot_count;
-static struct oriel_use_entry *scratch;
+static struct oriel_shadow_entry *scratch;
 static size_t longest_state;
-static oriel_cell twins[TWINS]; /* this PE's recent states, by a hash of their entries */
+static oriel_cell
+    state_cache[1 << STATE_CACHE_BITS]; /* this PE's recent states, by a hash of their entries */
 static struct known_site *known_sites;
 static size_t known_site_count;
 static _Thread_local bool locked_here;
@@ -69,7 +67,7 @@ bool oriel_history_start(const struct oriel_call *call) {
     oriel_group_agree(call, oriel_world_group(), ORIEL_OP_MAX, sizes, 2);
     cell_bytes[ORIEL_HEAP] = section(sizes[0]);
     cell_bytes[ORIEL_GLOBALS] = section(sizes[1]);
-    record_bytes = sizeof(struct oriel_record) + pes * sizeof(oriel_time);
+    record_bytes = sizeof(struct oriel_access_record) + pes * sizeof(oriel_time);
     slot_count = 4 * SLOTS_FOR_EACH_PE;
     while (slot_count < pes * SLOTS_FOR_EACH_PE && slot_count < MOST_SLOTS) slot_count *= 2;
 
@@ -90,24 +88,23 @@ bool oriel_history_start(const struct oriel_call *call) {
     scratch = oriel_allocate(longest_state + 1, sizeof *scratch);
     known_sites = oriel_allocate(KNOWN_SITES, sizeof *known_sites);
     known_site_count = 0;
-    memset(twins, 0, sizeof twins);
+    memset(state_cache, 0, sizeof state_cache);
     if (oriel_job.pe == 0) {
         oriel_history->next_record = 1;
         oriel_history->next_state = ORIEL_FIRST_STATE;
         oriel_history->site_bytes = 2 * sizeof(struct shared_site); /* site 0 has empty names */
-        oriel_history_settle();
+        oriel_history_reset();
     }
     oriel_group_sync(call, oriel_world_group());
     return true;
 }
 
-/* Instrumented threads may still be looking at their cells, so those get blank pages. */
-void oriel_history_stop(void) {
+void oriel_history_stop(bool keep_mapped) {
     void *memory = oriel_history;
     oriel_history = NULL;
     free(scratch);
     free(known_sites);
-    if (oriel_watches_exist())
+    if (keep_mapped)
         (void)mmap(memory, mapped_bytes, PROT_READ | PROT_WRITE,
                    MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED | MAP_NORESERVE, -1, 0);
     else
@@ -115,21 +112,12 @@ void oriel_history_stop(void) {
 }
 
 void oriel_history_lock(void) {
-    atomic_bool *locked = &oriel_history->locked;
     locked_here = true;
-    unsigned rounds = oriel_job.crowded ? SPINS : 0;
-    while (atomic_exchange_explicit(locked, true, memory_order_acquire)) {
-        while (atomic_load_explicit(locked, memory_order_relaxed)) {
-            if (rounds > SPINS + YIELDS)
-                oriel_sleep_ns(50000);
-            else if (rounds++ > SPINS)
-                sched_yield();
-        }
-    }
+    oriel_spin_lock(&oriel_history->lock);
 }
 
 void oriel_history_unlock(void) {
-    atomic_store_explicit(&oriel_history->locked, false, memory_order_release);
+    oriel_spin_unlock(&oriel_history->lock);
     locked_here = false;
 }
 
@@ -141,17 +129,17 @@ oriel_cell *oriel_cells(int pe, struct oriel_place place) {
     return (oriel_cell *)start + place.offset / sizeof(oriel_cell);
 }
 
-static struct oriel_record *record_at(oriel_record_id id) {
+static struct oriel_access_record *record_at(oriel_access_id id) {
     return (void *)(records + (id - oriel_history->record_base) % RECORDS * record_bytes);
 }
 
-struct oriel_record *oriel_record_add(oriel_record_id *id) {
+struct oriel_access_record *oriel_history_add(oriel_access_id *id) {
     *id = oriel_history->next_record++;
     if (*id - oriel_history->first_record >= RECORDS) oriel_history->first_record++;
-    return memset(record_at(*id), 0, sizeof(struct oriel_record));
+    return memset(record_at(*id), 0, sizeof(struct oriel_access_record));
 }
 
-struct oriel_record *oriel_record_find(oriel_record_id id) {
+struct oriel_access_record *oriel_history_find(oriel_access_id id) {
     return id >= oriel_history->first_record ? record_at(id) : NULL;
 }
 
@@ -159,17 +147,17 @@ static union slot *slot_at(oriel_cell index) {
     return &slots[(index - oriel_history->state_base) & (slot_count - 1)];
 }
 
-struct oriel_use_entry *oriel_state_read(oriel_cell state, size_t *count) {
+struct oriel_shadow_entry *oriel_state_read(oriel_cell state, size_t *count) {
     uint32_t stored = oriel_state_remembered(state) ? slot_at(state)->header.count : 0;
     *count = 0;
     for (uint32_t i = 1; i <= stored; i++) {
-        const struct oriel_use_entry *entry = &slot_at(state + i)->entry;
+        const struct oriel_shadow_entry *entry = &slot_at(state + i)->entry;
         if (entry->record >= oriel_history->first_record) scratch[(*count)++] = *entry;
     }
     return scratch;
 }
 
-/* A state may be all that orders the records made before it, so they go with it. */
+/* A state may be all that orders the records made before it, so they are forgotten with it. */
 static void forget_oldest_state(void) {
     const union slot *oldest = slot_at(oriel_history->first_state);
     if (oriel_history->first_record < oldest->header.next_record)
@@ -177,30 +165,33 @@ static void forget_oldest_state(void) {
     oriel_history->first_state += oldest->header.count + 1;
 }
 
-static bool same_entry(const struct oriel_use_entry *a, const struct oriel_use_entry *b) {
-    return a->record == b->record && a->use == b->use && a->bytes == b->bytes &&
-           a->at_target == b->at_target && !memcmp(&a->seen, &b->seen, sizeof a->seen);
+static bool same_entry(const struct oriel_shadow_entry *a, const struct oriel_shadow_entry *b) {
+    return a->record == b->record && a->kind == b->kind && a->bytes == b->bytes &&
+           a->at_target == b->at_target &&
+           !memcmp(&a->observers, &b->observers, sizeof a->observers);
 }
 
-static bool holds_entries(oriel_cell state, const struct oriel_use_entry *entries, size_t count) {
+static bool holds_entries(oriel_cell state, const struct oriel_shadow_entry *entries,
+                          size_t count) {
     if (!oriel_state_remembered(state) || slot_at(state)->header.count != count) return false;
     for (uint32_t i = 0; i < count; i++)
         if (!same_entry(&slot_at(state + 1 + i)->entry, &entries[i])) return false;
     return true;
 }
 
-static oriel_cell *twin_of(const struct oriel_use_entry *entries, size_t count) {
+static oriel_cell *cache_entry(const struct oriel_shadow_entry *entries, size_t count) {
     uint64_t hash = 0;
     for (size_t i = 0; i < count; i++)
-        hash = (hash + entries[i].record * 256 + entries[i].bytes * 8 + entries[i].use) *
-               0x9e3779b97f4a7c15;
-    return &twins[(hash >> 32) % TWINS];
+        hash = oriel_hash_word(
+            hash + entries[i].record * 256 + entries[i].bytes * 8 + entries[i].kind, 64);
+    return &state_cache[hash >> (64 - STATE_CACHE_BITS)];
 }
 
-/* Equal states are made once, or a loop that alternates between two would never repeat a step. */
-oriel_cell oriel_state_add(const struct oriel_use_entry *entries, size_t count) {
-    oriel_cell *twin = twin_of(entries, count);
-    if (holds_entries(*twin, entries, count)) return *twin;
+/* Equal states are shared, or a loop that alternates between two would never hit a cached
+ * transition. */
+oriel_cell oriel_state_add(const struct oriel_shadow_entry *entries, size_t count) {
+    oriel_cell *cached = cache_entry(entries, count);
+    if (holds_entries(*cached, entries, count)) return *cached;
     if (count > longest_state) {
         oriel_history->first_record = oriel_history->next_record;
         return 0;
@@ -208,7 +199,7 @@ oriel_cell oriel_state_add(const struct oriel_use_entry *entries, size_t count) 
     if (oriel_history->next_state > ORIEL_BY_OWNER - slot_count) {
         oriel_zero_shared_pages(cells, all_cell_bytes());
         oriel_history->next_state = ORIEL_FIRST_STATE;
-        oriel_history_settle();
+        oriel_history_reset();
     }
     oriel_cell state = oriel_history->next_state;
     while (state + count + 1 - oriel_history->first_state > slot_count) forget_oldest_state();
@@ -216,10 +207,10 @@ oriel_cell oriel_state_add(const struct oriel_use_entry *entries, size_t count) 
     slot_at(state)->header.count = count;
     for (uint32_t i = 0; i < count; i++) slot_at(state + 1 + i)->entry = entries[i];
     oriel_history->next_state += count + 1;
-    return *twin = state;
+    return *cached = state;
 }
 
-void oriel_history_settle(void) {
+void oriel_history_reset(void) {
     oriel_history->record_base = oriel_history->first_record = oriel_history->next_record;
     oriel_history->state_base = oriel_history->first_state = oriel_history->next_state;
 }

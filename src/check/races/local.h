@@ -4,17 +4,14 @@
 
 #include "check/races/shadow.h"
 
-/* Records a touch that has all but its PE and its place. Needs the history's lock. */
-void oriel_local_touch(struct oriel_touch touch, const void *address);
+/* Finds the PE and place of the address, and checks the access there. Needs the history's lock. */
+void oriel_local_check(struct oriel_shadow_access access, const void *address);
 
 /* Whether a blocking access to the range has anything to record or to report. */
-bool oriel_local_matters(const void *address, size_t bytes, enum oriel_use use);
+bool oriel_local_matters(const void *address, size_t bytes, enum oriel_access_kind kind);
 
-/* Turns instrumented code on and off. */
-void oriel_local_start(void);
-void oriel_local_stop(void);
-
-/* Has instrumented code report its accesses to other PEs' memory too. */
-void oriel_local_cover_mates(void);
+/* The two functions of an oriel_module. They need no lock. */
+void oriel_local_check_instrumented(struct oriel_memory_access *access);
+oriel_cell *oriel_local_cells(const void *address);
 
 #endif

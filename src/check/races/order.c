@@ -1,16 +1,17 @@
 #include "check/races/order.h"
 
 #include "base/errors.h"
+#include "check/races/modules.h"
 #include "core/team.h"
 
 #include <stdlib.h>
 
-enum { PE_BITS = 16, RECENT = 256, SWEEPS = 1024 };
-#define SEEN_BY_MANY UINT64_MAX
+enum { PE_BITS = 16, RECENT = 256, CURSORS = 1024 };
+#define MANY_OBSERVERS UINT64_MAX
 
 /* A context's incomplete operations on one target, as a chain through `previous`. */
 struct stream {
-    oriel_record_id last, behind_fence;
+    oriel_access_id last, behind_fence;
     oriel_time fenced_at;
     bool listed;
 };
@@ -24,22 +25,22 @@ struct context_state {
 };
 
 /* How far this PE has marked another's stream as arrived. */
-struct sweep {
+struct cursor {
     uintptr_t context;
     int pe, target;
-    oriel_record_id through;
+    oriel_access_id through;
 };
 
 static oriel_time *clocks;
 static bool published; /* others may come to know the present time */
-static int unsettled;  /* streams that are listed, and locks that are held */
+static int pending;    /* streams that are listed, and locks that are held */
 static struct context_state **states, *all_states;
-static oriel_record_id recent[RECENT];
-static struct sweep sweeps[SWEEPS];
+static oriel_access_id recent[RECENT];
+static struct cursor cursors[CURSORS];
 
 static oriel_time tick(void) {
     published = false;
-    oriel_watches_expire();
+    oriel_modules_invalidate();
     return ++clocks[oriel_job.pe];
 }
 
@@ -47,8 +48,8 @@ void oriel_order_start(void) {
     clocks = oriel_allocate(oriel_job.npes, sizeof *clocks);
     states = oriel_allocate(ORIEL_MAX_HANDLES + 1, sizeof(struct context_state *));
     memset(recent, 0, sizeof recent);
-    memset(sweeps, 0, sizeof sweeps);
-    unsettled = 0;
+    memset(cursors, 0, sizeof cursors);
+    pending = 0;
     tick();
 }
 
@@ -63,10 +64,10 @@ void oriel_order_stop(void) {
     free(clocks);
 }
 
-void oriel_order_hold(int change) {
-    int before = unsettled;
-    unsettled += change;
-    if (!before != !unsettled) oriel_history->unsettled_pes += unsettled ? 1 : -1;
+void oriel_order_count_pending(int change) {
+    int before = pending;
+    pending += change;
+    if (!before != !pending) oriel_history->pes_with_pending += pending ? 1 : -1;
 }
 
 /* A context's state passes to the next one that takes its place in the table of handles. */
@@ -82,8 +83,8 @@ static struct context_state *state_of(const struct oriel_context *context) {
     return states[index] = all_states = state;
 }
 
-static void join_stream(const struct oriel_operation *operation, struct oriel_record *record,
-                        oriel_record_id id) {
+static void join_stream(const struct oriel_operation *operation, struct oriel_access_record *record,
+                        oriel_access_id id) {
     struct context_state *state = state_of(operation->context);
     struct stream *stream = &state->streams[operation->target];
     if (stream->fenced_at != state->fenced_at) {
@@ -99,29 +100,29 @@ static void join_stream(const struct oriel_operation *operation, struct oriel_re
     if (stream->listed) return;
     stream->listed = true;
     state->busy_targets[state->busy_count++] = operation->target;
-    oriel_order_hold(1);
+    oriel_order_count_pending(1);
 }
 
-oriel_record_id oriel_order_issue(const struct oriel_operation *operation) {
-    /* A flag that is already on its way must not vouch for a later read. */
+oriel_access_id oriel_order_issue(const struct oriel_operation *operation) {
+    /* A flag that is already on its way must not order a later read before its observer. */
     if (published && operation->complete && !operation->obeys_fence) tick();
     if (operation->obeys_fence && !published) {
         published = true;
-        oriel_watches_expire();
+        oriel_modules_invalidate();
     }
     oriel_time now = clocks[oriel_job.pe];
     uint32_t site = oriel_site_share(operation->site);
     uintptr_t context = (uintptr_t)operation->context;
 
     size_t hash = site / 8 + 2 * (operation->target + context / 64) + operation->complete;
-    oriel_record_id *slot = &recent[hash % RECENT], id;
-    const struct oriel_record *same = operation->alone ? NULL : oriel_record_find(*slot);
+    oriel_access_id *slot = &recent[hash % RECENT], id;
+    const struct oriel_access_record *same = operation->alone ? NULL : oriel_history_find(*slot);
     if (same && same->issued == now && same->site == site && same->context == context &&
         same->target == operation->target && same->obeys_fence == operation->obeys_fence &&
         same->type == operation->type && (same->completed != 0) == operation->complete)
         return *slot;
 
-    struct oriel_record *record = oriel_record_add(&id);
+    struct oriel_access_record *record = oriel_history_add(&id);
     record->issued = now;
     record->completed = operation->complete ? now : 0;
     record->context = context;
@@ -136,29 +137,31 @@ oriel_record_id oriel_order_issue(const struct oriel_operation *operation) {
     return id;
 }
 
-bool oriel_order_knows_of(const struct oriel_record *record) {
+bool oriel_order_knows_of(const struct oriel_access_record *record) {
     return clocks[record->pe] >= record->issued;
 }
 
-static bool knows_stamp(uint64_t stamp) {
-    return stamp && clocks[stamp % (1 << PE_BITS)] >= stamp >> PE_BITS;
+static bool knows_epoch(uint64_t epoch) {
+    return epoch && clocks[epoch % (1 << PE_BITS)] >= epoch >> PE_BITS;
 }
 
-static bool knows_sighting(const struct oriel_sightings *seen, const struct oriel_record *record) {
-    if (seen->stamps[0] == SEEN_BY_MANY) return oriel_order_knows_of(record);
-    return knows_stamp(seen->stamps[0]) || knows_stamp(seen->stamps[1]);
+static bool knows_observer(const struct oriel_observers *observers,
+                           const struct oriel_access_record *record) {
+    if (observers->epochs[0] == MANY_OBSERVERS) return oriel_order_knows_of(record);
+    return knows_epoch(observers->epochs[0]) || knows_epoch(observers->epochs[1]);
 }
 
-static bool knows_complete(const struct oriel_record *record) {
+static bool knows_complete(const struct oriel_access_record *record) {
     return record->completed && clocks[record->pe] >= record->completed;
 }
 
-bool oriel_order_before(const struct oriel_use_entry *entry, const struct oriel_record *later) {
-    const struct oriel_record *record = oriel_record_find(entry->record);
+bool oriel_order_before(const struct oriel_shadow_entry *entry,
+                        const struct oriel_access_record *later) {
+    const struct oriel_access_record *record = oriel_history_find(entry->record);
     if (!record) return true;
-    if (entry->use == ORIEL_USE_LOCK_HOLD) return false;
-    if (knows_complete(record) || knows_sighting(&record->seen, record) ||
-        knows_sighting(&entry->seen, record))
+    if (entry->kind == ORIEL_ACCESS_LOCK_HOLD) return false;
+    if (knows_complete(record) || knows_observer(&record->observers, record) ||
+        knows_observer(&entry->observers, record))
         return true;
     if (later && later->obeys_fence && record->obeys_fence && entry->at_target &&
         later->pe == record->pe && later->context == record->context &&
@@ -166,50 +169,52 @@ bool oriel_order_before(const struct oriel_use_entry *entry, const struct oriel_
         return true;
     /* Synchronization that is not seen could order anything complete, but completes nothing. */
     return oriel_history->unseen &&
-           (record->completed || record->seen.stamps[0] || entry->seen.stamps[0]);
+           (record->completed || record->observers.epochs[0] || entry->observers.epochs[0]);
 }
 
 /* Returns false if this PE knew already. */
-static bool add_sighting(struct oriel_sightings *seen, const struct oriel_record *record) {
-    if (knows_sighting(seen, record) || seen->stamps[0] == SEEN_BY_MANY) return false;
+static bool add_observer(struct oriel_observers *observers,
+                         const struct oriel_access_record *record) {
+    if (knows_observer(observers, record) || observers->epochs[0] == MANY_OBSERVERS) return false;
     if (published) tick();
-    uint64_t stamp = clocks[oriel_job.pe] << PE_BITS | (uint64_t)oriel_job.pe;
-    if (!seen->stamps[0])
-        seen->stamps[0] = stamp;
-    else if (!seen->stamps[1])
-        seen->stamps[1] = stamp;
+    uint64_t epoch = clocks[oriel_job.pe] << PE_BITS | (uint64_t)oriel_job.pe;
+    if (!observers->epochs[0])
+        observers->epochs[0] = epoch;
+    else if (!observers->epochs[1])
+        observers->epochs[1] = epoch;
     else
-        seen->stamps[0] = SEEN_BY_MANY;
+        observers->epochs[0] = MANY_OBSERVERS;
     return true;
 }
 
-static void sight_fenced(const struct oriel_record *flag) {
+static void observe_fenced(const struct oriel_access_record *flag) {
     if (!flag->behind_fence) return;
     size_t hash = flag->context / 64 + (size_t)flag->pe * 67 + (size_t)flag->target;
-    struct sweep *sweep = &sweeps[hash % SWEEPS];
-    if (sweep->context != flag->context || sweep->pe != flag->pe || sweep->target != flag->target)
-        *sweep = (struct sweep){flag->context, flag->pe, flag->target, 0};
-    struct oriel_record *record;
-    for (oriel_record_id id = flag->behind_fence;
-         id > sweep->through && (record = oriel_record_find(id)); id = record->previous)
-        if (record->obeys_fence) add_sighting(&record->seen, record);
-    if (sweep->through < flag->behind_fence) sweep->through = flag->behind_fence;
+    struct cursor *cursor = &cursors[hash % CURSORS];
+    if (cursor->context != flag->context || cursor->pe != flag->pe ||
+        cursor->target != flag->target)
+        *cursor = (struct cursor){flag->context, flag->pe, flag->target, 0};
+    struct oriel_access_record *record;
+    for (oriel_access_id id = flag->behind_fence;
+         id > cursor->through && (record = oriel_history_find(id)); id = record->previous)
+        if (record->obeys_fence) add_observer(&record->observers, record);
+    if (cursor->through < flag->behind_fence) cursor->through = flag->behind_fence;
 }
 
-void oriel_order_arrived(const struct oriel_record *record) {
-    sight_fenced(record);
-    for (; record; record = oriel_record_find(record->earlier_signal)) {
-        struct oriel_record *payload = oriel_record_find(record->payload);
-        if (!payload || !add_sighting(&payload->seen, payload)) break;
+void oriel_order_arrived(const struct oriel_access_record *record) {
+    observe_fenced(record);
+    for (; record; record = oriel_history_find(record->earlier_signal)) {
+        struct oriel_access_record *payload = oriel_history_find(record->payload);
+        if (!payload || !add_observer(&payload->observers, payload)) break;
     }
 }
 
-bool oriel_order_observe(struct oriel_use_entry *entry) {
-    const struct oriel_record *record = oriel_record_find(entry->record);
+bool oriel_order_observe(struct oriel_shadow_entry *entry) {
+    const struct oriel_access_record *record = oriel_history_find(entry->record);
     if (!record) return false;
     oriel_order_join(record->clock);
     oriel_order_arrived(record);
-    return !knows_complete(record) && add_sighting(&entry->seen, record);
+    return !knows_complete(record) && add_observer(&entry->observers, record);
 }
 
 void oriel_order_fence(const struct oriel_context *context) {
@@ -218,11 +223,11 @@ void oriel_order_fence(const struct oriel_context *context) {
 }
 
 static void complete_stream(struct stream *stream, oriel_time now) {
-    for (struct oriel_record *record = oriel_record_find(stream->last); record;
-         record = oriel_record_find(record->previous))
+    for (struct oriel_access_record *record = oriel_history_find(stream->last); record;
+         record = oriel_history_find(record->previous))
         record->completed = now;
     *stream = (struct stream){0};
-    oriel_order_hold(-1);
+    oriel_order_count_pending(-1);
 }
 
 void oriel_order_quiet(const struct oriel_context *context, int pe) {

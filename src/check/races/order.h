@@ -16,27 +16,28 @@ struct oriel_operation {
     int target;
     oriel_type type;
     bool complete;    /* by the time its routine returns */
-    bool obeys_fence; /* and tells whoever sees it of all that came before */
+    bool obeys_fence; /* so whoever sees it arrive is ordered after all that came before */
     bool alone;       /* needs a record of its own */
 };
 
 void oriel_order_start(void);
 void oriel_order_stop(void);
 
-oriel_record_id oriel_order_issue(const struct oriel_operation *operation);
+oriel_access_id oriel_order_issue(const struct oriel_operation *operation);
 
 /* Whether the entry's operation is before one that this PE issues now. `later` is the new one's
  * record if the place is at its target, and otherwise NULL. */
-bool oriel_order_before(const struct oriel_use_entry *entry, const struct oriel_record *later);
+bool oriel_order_before(const struct oriel_shadow_entry *entry,
+                        const struct oriel_access_record *later);
 
 /* Whether this PE's clock has reached the moment at which the operation was issued. */
-bool oriel_order_knows_of(const struct oriel_record *record);
+bool oriel_order_knows_of(const struct oriel_access_record *record);
 
 /* This PE has seen the entry's write. Returns whether that changed the entry. */
-bool oriel_order_observe(struct oriel_use_entry *entry);
+bool oriel_order_observe(struct oriel_shadow_entry *entry);
 
 /* This PE has seen the operation arrive, and so has what was fenced before it. */
-void oriel_order_arrived(const struct oriel_record *record);
+void oriel_order_arrived(const struct oriel_access_record *record);
 
 void oriel_order_fence(const struct oriel_context *context);
 
@@ -46,8 +47,8 @@ void oriel_order_quiet(const struct oriel_context *context, int pe);
 /* A context of the team that has incomplete operations, or NULL. */
 const struct oriel_context *oriel_order_busy_context(const struct oriel_team *team);
 
-/* Counts a held lock, or with -1 its release. */
-void oriel_order_hold(int change);
+/* Counts a held lock, or with -1 its release. The history is not reset while any is held. */
+void oriel_order_count_pending(int change);
 
 /* Copies this PE's clock for others to join, and moves it on. */
 void oriel_order_publish(oriel_time *copy);

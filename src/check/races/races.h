@@ -1,6 +1,11 @@
-/* Race detection, as the rest of the checker sees it. Operations are recorded before they are
- * performed and flags are observed afterwards, so whoever sees a value also sees its record. Each
- * function does nothing while detection is off. */
+/* Race detection, by vector clocks and shadow memory, for a job on one host.
+ *
+ * Operations are recorded before they are performed and flags are observed afterwards, so whoever
+ * sees a value also sees its record. Any thread may call these functions, which take the history's
+ * lock themselves, and do nothing while detection is off.
+ *
+ * Each file calls only those after it: collectives; calls; local; shadow, buffers; explain; order;
+ * modules; history. */
 #ifndef ORIEL_CHECK_RACES_RACES_H
 #define ORIEL_CHECK_RACES_RACES_H
 
@@ -10,18 +15,18 @@
 bool oriel_races_start(const struct oriel_call *call);
 void oriel_races_stop(void);
 
-/* Around any call but a meeting. */
+/* Around any call that is not collective. */
 void oriel_races_before(const struct oriel_call *call);
 void oriel_races_after(const struct oriel_call *call);
 
-/* In a meeting each PE hands the others a clock of this size. */
+/* In a collective call each PE releases a clock of this size, and acquires the others'. */
 size_t oriel_races_clock_bytes(void);
-void oriel_races_arrive(const struct oriel_call *call, void *clock);
+void oriel_races_release(const struct oriel_call *call, void *clock);
 
-/* `clocks` holds one for each member of the team, `stride` bytes apart. `collected` counts the
- * elements that the members bring to a collect. */
-void oriel_races_meet(const struct oriel_call *call, const struct oriel_team *team,
-                      const void *clocks, size_t stride, size_t collected);
+/* `clocks` holds one for each member of the group, `stride` bytes apart. `collected` counts the
+ * elements that the members contribute to a collect. */
+void oriel_races_acquire(const struct oriel_call *call, const struct oriel_group *group,
+                         const void *clocks, size_t stride, size_t collected);
 
 /* After the barrier of a call that frees the block. */
 void oriel_races_free(struct oriel_site site, struct oriel_place place, size_t bytes);

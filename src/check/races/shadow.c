@@ -3,35 +3,35 @@
 #include "check/races/explain.h"
 #include "check/races/order.h"
 
-enum { CELL = sizeof(oriel_cell), ALL_BYTES = (1 << CELL) - 1, STEPS = 512, RUN = 16 };
+enum { CELL = sizeof(oriel_cell), ALL_BYTES = (1 << CELL) - 1, TRANSITIONS = 512, RUN = 16 };
 #define REPEATED UINT32_MAX
 
 /* A change of state that has been checked once. Clocks only advance, so it stays free of races. */
-struct step {
-    oriel_record_id record;
+struct transition {
+    oriel_access_id record;
     oriel_cell from, to;
-    unsigned manner;
+    unsigned key;
 };
 
-static struct step steps[STEPS];
+static struct transition transitions[TRANSITIONS];
 
-void oriel_shadow_start(void) { memset(steps, 0, sizeof steps); }
+void oriel_shadow_start(void) { memset(transitions, 0, sizeof transitions); }
 
-static bool is_read(enum oriel_use use) {
-    return use == ORIEL_USE_READ || use == ORIEL_USE_ATOMIC_READ;
+static bool is_read(enum oriel_access_kind kind) {
+    return kind == ORIEL_ACCESS_READ || kind == ORIEL_ACCESS_ATOMIC_READ;
 }
 
-static bool is_atomic(enum oriel_use use) {
-    return use == ORIEL_USE_ATOMIC_READ || use == ORIEL_USE_ATOMIC_WRITE;
+static bool is_atomic(enum oriel_access_kind kind) {
+    return kind == ORIEL_ACCESS_ATOMIC_READ || kind == ORIEL_ACCESS_ATOMIC_WRITE;
 }
 
-static bool is_lock(enum oriel_use use) {
-    return use == ORIEL_USE_LOCK_HOLD || use == ORIEL_USE_LOCK_RELEASE;
+static bool is_lock(enum oriel_access_kind kind) {
+    return kind == ORIEL_ACCESS_LOCK_HOLD || kind == ORIEL_ACCESS_LOCK_RELEASE;
 }
 
 struct side {
-    const struct oriel_use_entry *entry;
-    struct oriel_record *record;
+    const struct oriel_shadow_entry *entry;
+    struct oriel_access_record *record;
 };
 
 static bool alike(struct side a, struct side b) {
@@ -39,21 +39,23 @@ static bool alike(struct side a, struct side b) {
 }
 
 static bool conflict(struct side a, struct side b) {
-    enum oriel_use first = a.entry->use, second = b.entry->use;
+    enum oriel_access_kind first = a.entry->kind, second = b.entry->kind;
     if (!(a.entry->bytes & b.entry->bytes) || (is_read(first) && is_read(second))) return false;
     if (is_atomic(first) && is_atomic(second)) return !alike(a, b);
     return !is_lock(first) || !is_lock(second);
 }
 
-/* Whether all that would race with the old access, or learn from it, does so with the new one. */
+/* Whether the old entry can be dropped: whatever races or synchronizes with it does so with the new
+ * one too. */
 static bool replaces(struct side old, struct side fresh, bool ordered) {
-    enum oriel_use use = fresh.entry->use;
-    if (use == ORIEL_USE_WRITE) return true;
-    if (use == ORIEL_USE_LOCK_RELEASE) return is_lock(old.entry->use);
-    if (use != old.entry->use || (is_atomic(use) && !alike(old, fresh))) return false;
+    enum oriel_access_kind kind = fresh.entry->kind;
+    if (kind == ORIEL_ACCESS_WRITE) return true;
+    if (kind == ORIEL_ACCESS_LOCK_RELEASE) return is_lock(old.entry->kind);
+    if (kind != old.entry->kind || (is_atomic(kind) && !alike(old, fresh))) return false;
     bool same_pe = old.record->pe == fresh.record->pe;
     bool same_stream = same_pe && old.record->context == fresh.record->context;
-    if (use != ORIEL_USE_ATOMIC_WRITE) return ordered || (same_stream && !fresh.record->completed);
+    if (kind != ORIEL_ACCESS_ATOMIC_WRITE)
+        return ordered || (same_stream && !fresh.record->completed);
     if (same_pe && old.record->completed && ordered) return true;
     if (!same_stream || (old.record->payload && !fresh.record->payload)) return false;
     if (old.record->payload) fresh.record->earlier_signal = old.entry->record;
@@ -61,47 +63,49 @@ static bool replaces(struct side old, struct side fresh, bool ordered) {
 }
 
 static bool repeats(struct side old, struct side fresh) {
-    return old.entry->use == ORIEL_USE_WRITE && fresh.entry->use == ORIEL_USE_WRITE &&
+    return old.entry->kind == ORIEL_ACCESS_WRITE && fresh.entry->kind == ORIEL_ACCESS_WRITE &&
            old.record->pe == fresh.record->pe &&
            oriel_shared_sites_alike(old.record->site, fresh.record->site);
 }
 
-static bool same_but_for_bytes(const struct oriel_use_entry *a, const struct oriel_use_entry *b) {
-    return a->record == b->record && a->use == b->use && a->at_target == b->at_target &&
-           !a->seen.stamps[0];
+static bool can_merge(const struct oriel_shadow_entry *a, const struct oriel_shadow_entry *b) {
+    return a->record == b->record && a->kind == b->kind && a->at_target == b->at_target &&
+           !a->observers.epochs[0];
 }
 
 /* A read tells nothing new if its PE has not synchronized since it last accessed the bytes. */
 static bool already_read(struct side old, struct side fresh) {
-    return fresh.entry->use == ORIEL_USE_READ && old.entry->use <= ORIEL_USE_WRITE &&
+    return fresh.entry->kind == ORIEL_ACCESS_READ && old.entry->kind <= ORIEL_ACCESS_WRITE &&
            old.record->pe == fresh.record->pe && fresh.record->completed &&
            old.record->issued == fresh.record->issued && old.record->completed &&
            !(fresh.entry->bytes & ~old.entry->bytes);
 }
 
-static oriel_cell take_step(const struct oriel_touch *touch, oriel_cell state, unsigned bytes,
-                            size_t cell_offset) {
-    struct oriel_use_entry added = {
-        .record = touch->record, .use = touch->use, .bytes = bytes, .at_target = touch->at_target};
-    struct side fresh = {&added, oriel_record_find(touch->record)};
+static oriel_cell check_transition(const struct oriel_shadow_access *access, oriel_cell state,
+                                   unsigned bytes, size_t cell_offset) {
+    struct oriel_shadow_entry added = {.record = access->record,
+                                       .kind = access->kind,
+                                       .bytes = bytes,
+                                       .at_target = access->at_target};
+    struct side fresh = {&added, oriel_history_find(access->record)};
     if (!fresh.record) return state;
     size_t count, kept = 0;
     unsigned merged = 0;
-    struct oriel_use_entry *entries = oriel_state_read(state, &count);
+    struct oriel_shadow_entry *entries = oriel_state_read(state, &count);
     for (size_t i = 0; i < count; i++) {
-        struct oriel_use_entry entry = entries[i];
-        struct side old = {&entry, oriel_record_find(entry.record)};
+        struct oriel_shadow_entry entry = entries[i];
+        struct side old = {&entry, oriel_history_find(entry.record)};
         if (already_read(old, fresh)) return state;
-        bool ordered = oriel_order_before(&entry, touch->at_target ? fresh.record : NULL);
+        bool ordered = oriel_order_before(&entry, access->at_target ? fresh.record : NULL);
         if (!ordered && conflict(old, fresh)) {
-            if (touch->repeats == ORIEL_REPEATS_RACE || !repeats(old, fresh)) {
+            if (access->repeats == ORIEL_REPEATS_RACE || !repeats(old, fresh)) {
                 size_t offset = cell_offset + __builtin_ctz(entry.bytes & bytes);
-                oriel_explain_race(touch->pe, (struct oriel_place){touch->place.segment, offset},
+                oriel_explain_race(access->pe, (struct oriel_place){access->place.segment, offset},
                                    &entry, &added);
             }
-            if (touch->repeats == ORIEL_REPEATS_ASK) return REPEATED;
+            if (access->repeats == ORIEL_REPEATS_STOP) return REPEATED;
         }
-        if (same_but_for_bytes(&entry, &added)) {
+        if (can_merge(&entry, &added)) {
             if (count == 1 && !(bytes & ~entry.bytes)) return state;
             merged |= entry.bytes;
             continue;
@@ -114,19 +118,21 @@ static oriel_cell take_step(const struct oriel_touch *touch, oriel_cell state, u
     return oriel_state_add(entries, kept);
 }
 
-static oriel_cell next_state(const struct oriel_touch *touch, oriel_cell state, unsigned bytes,
-                             size_t cell_offset) {
+static oriel_cell next_state(const struct oriel_shadow_access *access, oriel_cell state,
+                             unsigned bytes, size_t cell_offset) {
     if (state == ORIEL_POISON) return state;
     state &= ~ORIEL_BY_OWNER;
     if (!oriel_state_remembered(state)) state = 0;
-    unsigned manner = bytes | touch->use << CELL | touch->at_target << 8 | touch->repeats << 9;
-    struct step *step = &steps[(state + touch->record * 37 + manner * 11) % STEPS];
-    if (step->record != touch->record || step->from != state || step->manner != manner ||
-        !oriel_state_remembered(step->to)) {
-        oriel_cell to = take_step(touch, state, bytes, cell_offset);
-        *step = (struct step){touch->record, state, to, manner};
+    unsigned key = bytes | access->kind << CELL | access->at_target << 8 | access->repeats << 9;
+    struct transition *transition =
+        &transitions[(state + access->record * 37 + key * 11) % TRANSITIONS];
+    if (transition->record != access->record || transition->from != state ||
+        transition->key != key || !oriel_state_remembered(transition->to)) {
+        oriel_cell to = check_transition(access, state, bytes, cell_offset);
+        *transition = (struct transition){access->record, state, to, key};
     }
-    return touch->by_owner && bytes == ALL_BYTES ? step->to | ORIEL_BY_OWNER : step->to;
+    return access->by_owner && bytes == ALL_BYTES ? transition->to | ORIEL_BY_OWNER
+                                                  : transition->to;
 }
 
 /* Changes the cells that start the range and hold `from`, and counts them. */
@@ -142,27 +148,27 @@ static size_t change_run(oriel_cell *cells, size_t count, oriel_cell from, oriel
     return done;
 }
 
-size_t oriel_shadow_touch(const struct oriel_touch *touch) {
-    size_t total = touch->blocks * touch->block_bytes;
-    if (oriel_is_constant(touch->place)) return total;
-    oriel_cell *cells = oriel_cells(touch->pe, (struct oriel_place){touch->place.segment, 0});
-    oriel_cell from = ORIEL_POISON, to = ORIEL_POISON; /* the last step of a whole cell */
-    for (size_t block = 0; block < touch->blocks; block++) {
-        size_t start = touch->place.offset + block * touch->stride;
-        size_t end = start + touch->block_bytes;
+size_t oriel_shadow_check(const struct oriel_shadow_access *access) {
+    size_t total = access->blocks * access->block_bytes;
+    if (oriel_is_constant(access->place)) return total;
+    oriel_cell *cells = oriel_cells(access->pe, (struct oriel_place){access->place.segment, 0});
+    oriel_cell from = ORIEL_POISON, to = ORIEL_POISON; /* the last transition of a whole cell */
+    for (size_t block = 0; block < access->blocks; block++) {
+        size_t start = access->place.offset + block * access->stride;
+        size_t end = start + access->block_bytes;
         for (size_t at = start; at < end;) {
             oriel_cell *cell = &cells[at / CELL], state = *cell;
-            size_t skipped = at % CELL, done = block * touch->block_bytes + at - start;
+            size_t skipped = at % CELL, done = block * access->block_bytes + at - start;
             if (skipped || end - at < CELL) {
                 size_t length = end - at < CELL - skipped ? end - at : CELL - skipped;
                 unsigned bytes = ((1U << length) - 1) << skipped;
-                oriel_cell next = next_state(touch, state, bytes, at - skipped);
+                oriel_cell next = next_state(access, state, bytes, at - skipped);
                 if (next == REPEATED) return done;
                 /* Instrumented code changes the cell's other bytes without the lock. */
                 if (__sync_bool_compare_and_swap(cell, state, next)) at += length;
                 continue;
             }
-            if (state != from) to = next_state(touch, from = state, ALL_BYTES, at);
+            if (state != from) to = next_state(access, from = state, ALL_BYTES, at);
             if (to == REPEATED) return done;
             at += CELL * change_run(cell, (end - at) / CELL, from, to);
         }
@@ -174,12 +180,13 @@ static oriel_cell observed(oriel_cell state, unsigned bytes, int pe, struct orie
                            size_t size, const struct oriel_site *waiter) {
     size_t count;
     bool changed = false;
-    struct oriel_use_entry *entries = oriel_state_read(state & ~ORIEL_BY_OWNER, &count);
-    for (struct oriel_use_entry *entry = entries; entry < entries + count; entry++) {
-        if (!(entry->bytes & bytes) || is_read(entry->use) || entry->use == ORIEL_USE_LOCK_HOLD)
+    struct oriel_shadow_entry *entries = oriel_state_read(state & ~ORIEL_BY_OWNER, &count);
+    for (struct oriel_shadow_entry *entry = entries; entry < entries + count; entry++) {
+        if (!(entry->bytes & bytes) || is_read(entry->kind) ||
+            entry->kind == ORIEL_ACCESS_LOCK_HOLD)
             continue;
-        if (waiter && is_atomic(entry->use) && !oriel_order_before(entry, NULL) &&
-            oriel_type_size(oriel_record_find(entry->record)->type) != size)
+        if (waiter && is_atomic(entry->kind) && !oriel_order_before(entry, NULL) &&
+            oriel_type_size(oriel_history_find(entry->record)->type) != size)
             oriel_explain_wait_type(pe, place, entry, *waiter, size);
         changed |= oriel_order_observe(entry);
     }

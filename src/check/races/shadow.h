@@ -5,12 +5,13 @@
 
 #include "check/races/history.h"
 
-/* What to do on meeting an incomplete write from the same line of the same PE. */
-enum oriel_repeats { ORIEL_REPEATS_RACE, ORIEL_REPEATS_ASK, ORIEL_REPEATS_HARMLESS };
+/* What to do about an incomplete write from the same line of the same PE: report it, stop so that
+ * the caller can compare the bytes, or let it pass. */
+enum oriel_repeats { ORIEL_REPEATS_RACE, ORIEL_REPEATS_STOP, ORIEL_REPEATS_HARMLESS };
 
-struct oriel_touch {
-    oriel_record_id record;
-    enum oriel_use use;
+struct oriel_shadow_access {
+    oriel_access_id record;
+    enum oriel_access_kind kind;
     bool at_target, by_owner;
     enum oriel_repeats repeats;
     int pe;
@@ -20,8 +21,8 @@ struct oriel_touch {
 
 void oriel_shadow_start(void);
 
-/* Returns the number of bytes recorded: all, unless it met a repeat that it was to ask about. */
-size_t oriel_shadow_touch(const struct oriel_touch *touch);
+/* Returns the number of bytes recorded: all, unless it stopped at a repeat. */
+size_t oriel_shadow_check(const struct oriel_shadow_access *access);
 
 /* This PE has read the word with a wait, a test, a lock or a fetching atomic. `waiter` is given
  * for a wait or a test, whose type must match that of atomics under way. */

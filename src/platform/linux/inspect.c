@@ -85,7 +85,7 @@ static struct symbols map_symbols(const char *path, unsigned section_type) {
     return symbols;
 }
 
-static int note_load_address(struct dl_phdr_info *module, size_t size, void *address) {
+static int save_load_address(struct dl_phdr_info *module, size_t size, void *address) {
     (void)size;
     *(uintptr_t *)address = module->dlpi_addr;
     return 1; /* the executable comes first */
@@ -95,7 +95,7 @@ struct oriel_variable *oriel_inspect_variables(size_t *count) {
     static struct symbols symbols;
     if (!symbols.file) symbols = map_symbols(own_executable, SHT_SYMTAB);
     uintptr_t load_address = 0;
-    dl_iterate_phdr(note_load_address, &load_address);
+    dl_iterate_phdr(save_load_address, &load_address);
     struct oriel_variable *variables = calloc(symbols.count + 1, sizeof *variables);
     *count = 0;
     for (size_t i = 0; variables && i < symbols.count; i++) {

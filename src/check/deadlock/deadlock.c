@@ -1,9 +1,10 @@
-/* Finds out whether this PE is stuck, and keeps its posting true. */
+/* Finds out whether this PE is blocked, and keeps its entry in the wait-for graph up to date. */
 #include "check/deadlock/deadlock.h"
 
 #include "base/errors.h"
 #include "base/job.h"
-#include "check/deadlock/postings.h"
+#include "base/spin_lock.h"
+#include "check/deadlock/wait_graph.h"
 #include "collectives/host_memory.h"
 #include "core/team.h"
 #include "platform/inspect.h"
@@ -12,9 +13,9 @@
 #include <sys/mman.h>
 
 #define LONG_WAIT_NS UINT64_C(100000000)
-#define SURVEY_EVERY_NS UINT64_C(50000000)
+#define UPDATE_EVERY_NS UINT64_C(50000000)
 #define DESCRIBE_AFTER_NS UINT64_C(500000000)
-/* A longer silence means that the process was stopped, as by a debugger. */
+/* A longer gap between updates means that the process was stopped, as by a debugger. */
 #define LONGEST_GAP_NS UINT64_C(2000000000)
 
 enum { MOST_WAITERS = 1024, MOST_LIBRARY_THREADS = 4096 };
@@ -25,16 +26,16 @@ struct waiter {
     uint64_t polled_ns;
 };
 
-static struct board {
-    atomic_bool locked;
-    struct oriel_posting postings[];
-} * board;
+static struct {
+    struct oriel_spin_lock lock;
+    struct oriel_blocked_pe entries[];
+} * graph;
 
 static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
 static struct waiter waiters[MOST_WAITERS];
 static atomic_size_t waiter_count;
-static uint64_t surveyed_ns, stuck_since_ns, parked_wakings;
-static bool posted;
+static uint64_t updated_ns, blocked_since_ns, parked_wakings;
+static bool published;
 
 static struct oriel_thread *threads_before;
 static size_t count_before;
@@ -44,14 +45,10 @@ static struct {
 } library_threads[MOST_LIBRARY_THREADS];
 static size_t library_thread_count;
 
-static size_t board_bytes(void) { return sizeof *board + oriel_job.npes * sizeof *board->postings; }
-
-static void lock_board(void) {
-    while (atomic_exchange(&board->locked, true)) oriel_sleep_ns(100000);
-}
+static size_t graph_bytes(void) { return sizeof *graph + oriel_job.npes * sizeof *graph->entries; }
 
 /* A worker may be running a task, unless the task library says that all are blocked. */
-static bool is_harmless(long thread, bool tasks_blocked) {
+static bool is_idle_library_thread(long thread, bool tasks_blocked) {
     for (size_t i = 0; i < library_thread_count; i++)
         if (library_threads[i].id == thread) return tasks_blocked || !library_threads[i].runs_tasks;
     return false;
@@ -87,22 +84,22 @@ bool oriel_deadlock_start(const struct oriel_call *call, bool program_uses_mpi) 
         if (is_new || serves_mpi) adopt(threads[i].id, false);
     }
     free(threads);
-    board = oriel_host_memory(call, oriel_host_group(), board_bytes());
-    return board && (count || oriel_job.thread_level == SHMEM_THREAD_SINGLE);
+    graph = oriel_host_memory(call, oriel_host_group(), graph_bytes());
+    return graph && (count || oriel_job.thread_level == SHMEM_THREAD_SINGLE);
 }
 
 void oriel_deadlock_stop(void) {
-    if (board) munmap(board, board_bytes());
-    board = NULL;
+    if (graph) munmap(graph, graph_bytes());
+    graph = NULL;
 }
 
-static void withdraw(void) {
-    stuck_since_ns = 0;
-    if (!posted) return;
-    posted = false;
-    lock_board();
-    board->postings[oriel_job.pe].since_ns = board->postings[oriel_job.pe].until_ns = 0;
-    board->locked = false;
+static void clear_entry(void) {
+    blocked_since_ns = 0;
+    if (!published) return;
+    published = false;
+    oriel_spin_lock(&graph->lock);
+    graph->entries[oriel_job.pe].since_ns = graph->entries[oriel_job.pe].until_ns = 0;
+    oriel_spin_unlock(&graph->lock);
 }
 
 static bool is_waiter(long thread) {
@@ -111,7 +108,7 @@ static bool is_waiter(long thread) {
     return false;
 }
 
-/* Whether every thread that is not waiting has slept since the last survey, and will sleep on. */
+/* Whether every thread that is not waiting has slept since the last update, and will sleep on. */
 static bool others_are_parked(void) {
     size_t count;
     struct oriel_thread *threads = oriel_inspect_threads(&count);
@@ -121,7 +118,7 @@ static bool others_are_parked(void) {
         tasks_blocked |= waiters[i].wait->call->kind == ORIEL_CALL_TASKS;
     uint64_t wakings = 0;
     for (const struct oriel_thread *thread = threads; count--; thread++) {
-        if (is_waiter(thread->id) || is_harmless(thread->id, tasks_blocked)) continue;
+        if (is_waiter(thread->id) || is_idle_library_thread(thread->id, tasks_blocked)) continue;
         parked &= thread->state == ORIEL_THREAD_PARKED;
         wakings += thread->wakings + (uint64_t)thread->id;
     }
@@ -131,39 +128,38 @@ static bool others_are_parked(void) {
     return parked;
 }
 
-static void post(void) {
-    struct oriel_posting *posting = oriel_allocate(1, sizeof *posting);
-    for (size_t i = 0; i < waiter_count; i++)
-        oriel_posting_add_wait(posting, waiters[i].wait->call);
-    oriel_posting_add_locks(posting);
-    lock_board();
-    board->postings[oriel_job.pe] = *posting;
-    board->locked = false;
-    free(posting);
-    posted = true;
+static void publish(void) {
+    struct oriel_blocked_pe *entry = oriel_allocate(1, sizeof *entry);
+    for (size_t i = 0; i < waiter_count; i++) oriel_describe_wait(entry, waiters[i].wait->call);
+    oriel_describe_locks(entry);
+    oriel_spin_lock(&graph->lock);
+    graph->entries[oriel_job.pe] = *entry;
+    oriel_spin_unlock(&graph->lock);
+    free(entry);
+    published = true;
 }
 
-static void survey(const struct oriel_wait *wait, uint64_t now) {
+static void update_entry(const struct oriel_wait *wait, uint64_t now) {
     uint64_t until = now;
-    bool stuck = now - surveyed_ns < LONGEST_GAP_NS && !oriel_hooks_work_in_flight();
+    bool blocked = now - updated_ns < LONGEST_GAP_NS && !oriel_hooks_work_in_flight();
     for (size_t i = 0; i < waiter_count; i++) {
-        stuck &= oriel_posting_applies(waiters[i].wait->call);
+        blocked &= oriel_waits_for_other_pes(waiters[i].wait->call);
         if (waiters[i].polled_ns < until) until = waiters[i].polled_ns;
     }
-    if (!stuck || !others_are_parked()) {
-        withdraw();
-    } else if (!stuck_since_ns) {
-        stuck_since_ns = now;
-    } else if (posted) {
-        lock_board();
-        board->postings[oriel_job.pe].since_ns = stuck_since_ns;
-        board->postings[oriel_job.pe].until_ns = until;
-        oriel_postings_judge(board->postings, wait->call->site.routine);
-        board->locked = false;
-    } else if (now - stuck_since_ns > DESCRIBE_AFTER_NS) {
-        post();
+    if (!blocked || !others_are_parked()) {
+        clear_entry();
+    } else if (!blocked_since_ns) {
+        blocked_since_ns = now;
+    } else if (published) {
+        oriel_spin_lock(&graph->lock);
+        graph->entries[oriel_job.pe].since_ns = blocked_since_ns;
+        graph->entries[oriel_job.pe].until_ns = until;
+        oriel_wait_graph_check(graph->entries, wait->call->site.routine);
+        oriel_spin_unlock(&graph->lock);
+    } else if (now - blocked_since_ns > DESCRIBE_AFTER_NS) {
+        publish();
     }
-    surveyed_ns = oriel_now_ns();
+    updated_ns = oriel_now_ns();
 }
 
 static struct waiter *find(const struct oriel_wait *wait) {
@@ -173,27 +169,27 @@ static struct waiter *find(const struct oriel_wait *wait) {
 }
 
 void oriel_deadlock_pause(const struct oriel_wait *wait) {
-    if (!board || !wait->idle_since_ns) return;
+    if (!graph || !wait->idle_since_ns) return;
     uint64_t now = oriel_now_ns();
     if (now - wait->idle_since_ns < LONG_WAIT_NS) return;
     pthread_mutex_lock(&mutex);
     struct waiter *waiter = find(wait);
     if (!waiter && waiter_count < MOST_WAITERS) {
-        withdraw();
+        clear_entry();
         waiter = &waiters[waiter_count++];
     }
     if (waiter) *waiter = (struct waiter){wait, oriel_inspect_thread_id(), now};
-    if (now > surveyed_ns + SURVEY_EVERY_NS) survey(wait, now);
+    if (now > updated_ns + UPDATE_EVERY_NS) update_entry(wait, now);
     pthread_mutex_unlock(&mutex);
 }
 
-void oriel_deadlock_resume(const struct oriel_wait *wait) {
+void oriel_deadlock_resume(struct oriel_wait *wait) {
     if (!waiter_count) return;
     pthread_mutex_lock(&mutex);
     struct waiter *waiter = find(wait);
     if (waiter) {
         *waiter = waiters[--waiter_count];
-        withdraw();
+        clear_entry();
     }
     pthread_mutex_unlock(&mutex);
 }

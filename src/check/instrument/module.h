@@ -1,6 +1,7 @@
-/* What the checker shares with liboriel_check, of which each instrumented module has a copy. */
-#ifndef ORIEL_CHECK_INSTRUMENT_WATCH_H
-#define ORIEL_CHECK_INSTRUMENT_WATCH_H
+/* What the checker shares with liboriel_check, of which each instrumented executable or shared
+ * library has a copy. Programs have these layouts built in. */
+#ifndef ORIEL_CHECK_INSTRUMENT_MODULE_H
+#define ORIEL_CHECK_INSTRUMENT_MODULE_H
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -17,33 +18,28 @@ struct oriel_span {
     size_t bytes;
 };
 
-struct oriel_access_note {
+struct oriel_memory_access {
     const void *address, *caller;
     const char *routine; /* NULL for a plain load or store */
     size_t bytes;
     bool writes, atomic;
-    /* The answer: while the watch has this salt, the same instruction may change the same cells
-     * from `before` to `after` without asking. An access of eight bytes has two cells. */
+    /* The checker fills in the rest. While the module has this salt, the same instruction may
+     * change the same cells from `before` to `after` unchecked. An access of eight bytes has two
+     * cells. */
     uint64_t salt;
     oriel_cell before[2], after[2];
 };
 
-struct oriel_watch {
+struct oriel_module {
     _Alignas(64) struct oriel_span segments[2]; /* empty while the checker is off */
     oriel_cell *cells[2];
-    uint64_t salt;
+    uint64_t salt; /* changes whenever the PE synchronizes, which invalidates cached transitions */
     oriel_cell fresh; /* a cell this high has been accessed since the PE last synchronized */
     bool elsewhere;   /* either of the next two is in use */
     struct oriel_span buffers; /* holds all private buffers of incomplete calls */
     struct oriel_span mates;   /* holds all that shmem_ptr can return */
-    void (*notice)(struct oriel_access_note *note);
+    void (*check)(struct oriel_memory_access *access);
     oriel_cell *(*cells_of)(const void *address);
 };
-
-/* The rest is the checker's side. */
-void oriel_watch_enrol(struct oriel_watch *watch, bool present);
-bool oriel_watches_exist(void);
-void oriel_watches_expire(void);
-void oriel_watches_cover_buffers(const void *start, size_t bytes);
 
 #endif
