@@ -1,5 +1,7 @@
 #include "contexts/window_allocator.h"
 
+#include "base/hash.h"
+
 #include <stddef.h>
 
 void oriel_windows_init(struct oriel_window_allocator *allocator, struct oriel_window_rules rules) {
@@ -46,11 +48,6 @@ static int take_free(struct oriel_window_allocator *allocator, uintptr_t thread,
     return window;
 }
 
-static uint64_t next_random(struct oriel_window_allocator *allocator) {
-    allocator->random = allocator->random * 6364136223846793005U + 1442695040888963407U;
-    return allocator->random >> 33;
-}
-
 /* Chooses among the shared windows with fewer than `limit` contexts; -1 if there is none. */
 static int choose_shared(struct oriel_window_allocator *allocator, int limit) {
     int chosen = -1, candidates = 0;
@@ -62,7 +59,8 @@ static int choose_shared(struct oriel_window_allocator *allocator, int limit) {
         if (use->state != ORIEL_WINDOW_SHARED || use->lender || use->contexts >= limit) continue;
         candidates++;
         if (chosen < 0 ||
-            (policy == ORIEL_PLACE_RANDOM && next_random(allocator) % (uint64_t)candidates == 0) ||
+            (policy == ORIEL_PLACE_RANDOM &&
+             oriel_random(&allocator->random) % (uint64_t)candidates == 0) ||
             (policy == ORIEL_PLACE_LEAST_USED &&
              use->contexts < allocator->windows[chosen].contexts))
             chosen = window;

@@ -1,6 +1,7 @@
 #include "core/active_set.h"
 
 #include "base/errors.h"
+#include "base/hash.h"
 #include "base/job.h"
 #include "core/team_ids.h"
 #include "direct/host_sync.h"
@@ -23,7 +24,7 @@ static uint64_t hash_of(struct oriel_pe_set members, size_t key) {
     const int parts[] = {members.start, members.stride, members.size};
 #pragma GCC unroll 3
     for (size_t i = 0; i < sizeof parts / sizeof *parts; i++)
-        hash = (hash ^ hash >> 29 ^ (uint64_t)parts[i]) * 0x9e3779b97f4a7c15;
+        hash = oriel_hash_word(hash ^ hash >> 29 ^ (uint64_t)parts[i], 64);
     return hash >> 24;
 }
 

@@ -1,6 +1,7 @@
 #include "core/allocator.h"
 
 #include "base/errors.h"
+#include "base/hash.h"
 
 #include <stdlib.h>
 
@@ -64,7 +65,7 @@ static void unlist_gap(struct oriel_allocator *a, struct block *gap) {
 }
 
 static struct block **bucket_of(const struct oriel_allocator *a, size_t offset) {
-    return &a->buckets[(offset * 0x9e3779b97f4a7c15ULL >> 32) & (a->bucket_count - 1)];
+    return &a->buckets[oriel_hash_word(offset, 32) & (a->bucket_count - 1)];
 }
 
 static struct block *find_live(const struct oriel_allocator *a, size_t offset) {

@@ -1,5 +1,6 @@
 #include "core/conditions.h"
 
+#include "base/hash.h"
 #include "base/wait.h"
 #include "mpi-backend/rma.h"
 
@@ -66,8 +67,7 @@ static struct turn *turn_of(const struct oriel_condition *c) {
 static size_t first_to_try(const struct oriel_condition *c) {
     struct turn *turn = turn_of(c);
     const void *last = atomic_exchange(&turn->words, c->words);
-    size_t next =
-        last == c->words || !last ? turn->next : oriel_now_ns() * 0x9e3779b97f4a7c15 >> 32;
+    size_t next = last == c->words || !last ? turn->next : oriel_hash_word(oriel_now_ns(), 32);
     return c->count ? next % c->count : 0;
 }
 

@@ -1,5 +1,6 @@
 #include "core/team_ids.h"
 
+#include "base/hash.h"
 #include "base/job.h"
 #include "collectives/select.h"
 #include "direct/host_sync.h"
@@ -39,8 +40,7 @@ bool oriel_team_id_claim(const struct oriel_call *call, struct oriel_group *pare
         if (mine < end) ids[mine].taken = false;
         if (first == end) return false;
         /* Two splits that went on in step would take each other's ids again and again. */
-        int skip =
-            (int)(((uint64_t)parent->tag << 32 | (uint64_t)first) * 0x9e3779b97f4a7c15 >> 61);
+        int skip = (int)oriel_hash_word((uint64_t)parent->tag << 32 | (uint64_t)first, 3);
         if (first + skip < end) first += skip;
     }
 }

@@ -1,5 +1,6 @@
 #include "net/apply.h"
 
+#include "base/hash.h"
 #include "base/segments.h"
 #include "direct/access.h"
 #include "mpi-backend/rma.h"
@@ -32,7 +33,7 @@ static bool joins_run(const struct oriel_record *record) {
 static void add_to_run(const struct oriel_record *record, uint64_t operand) {
     if (!joins_run(record)) settle();
     if (run.count == 0) run.first = *record;
-    size_t at = (record->offset * 0x9e3779b97f4a7c15 >> 40) % sizeof run.by_offset;
+    size_t at = oriel_hash_word(record->offset, 24) % sizeof run.by_offset;
     while (run.by_offset[at] && run.offsets[run.by_offset[at] - 1] != record->offset)
         at = (at + 1) % sizeof run.by_offset;
     if (run.by_offset[at]) { /* two operations on one word fold into one */

@@ -72,15 +72,15 @@ static char *receive(struct oriel_inbox *inbox) {
 
 enum oriel_work oriel_inbox_poll(struct oriel_inbox *inbox) {
     bool has_room = oriel_inbox_drained(inbox) || inbox->unsent_bytes < MAX_UNSENT_BYTES;
-    if (!has_room || atomic_exchange(&inbox->receiving, true)) {
+    if (!has_room || !oriel_spin_try_lock(&inbox->receiving)) {
         oriel_mpi_poll();
         return ORIEL_IDLE;
     }
     char *message = receive(inbox);
     struct oriel_arrival arrival = inbox->arrival;
-    if (inbox->concurrent) inbox->receiving = false;
+    if (inbox->concurrent) oriel_spin_unlock(&inbox->receiving);
     enum oriel_work work = message ? apply(inbox, message, arrival) : ORIEL_IDLE;
-    if (!inbox->concurrent) atomic_store_explicit(&inbox->receiving, false, memory_order_release);
+    if (!inbox->concurrent) oriel_spin_unlock(&inbox->receiving);
     free(message);
     return work;
 }

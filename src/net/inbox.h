@@ -4,6 +4,7 @@
 #define ORIEL_NET_INBOX_H
 
 #include "base/progress.h"
+#include "base/spin_lock.h"
 #include "mpi-backend/messages.h"
 #include "net/records.h"
 
@@ -18,7 +19,7 @@ struct oriel_inbox {
     void (*settle)(void);
 
     /* The rest is private, and starts zeroed. */
-    atomic_bool receiving; /* a thread has the next three to itself */
+    struct oriel_spin_lock receiving; /* a thread has the next three to itself */
     char *message;
     struct oriel_arrival arrival;
     struct oriel_request request;

@@ -1,8 +1,8 @@
 # Nobody links the profiler: oshrun, or liboriel itself, preloads it.
 set(ORIEL_STATIC OFF)
 oriel_add_library(oriel_profile
-    calls.c digest.c events.c gather.c json.c output.c record.c report.c run.c session.c summary.c
-    tally.c trace.c waiting.c generated/routines.c generated/wrappers.c)
+    calls.c counters.c digest.c events.c gather.c json.c output.c pe_profile.c profile.c report.c run.c
+    session.c summary.c trace.c waiting.c generated/routines.c generated/wrappers.c)
 target_include_directories(oriel_profile PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
 
 # Joins the files of report/ into one page, and writes its two halves as arrays for report.c.

@@ -1,9 +1,9 @@
 #include "profile/calls.h"
 
 #include "profile/clock.h"
-#include "profile/core.h"
+#include "profile/counters.h"
 #include "profile/events.h"
-#include "profile/tally.h"
+#include "profile/profile.h"
 
 atomic_bool recording;
 static _Thread_local struct span *entered __attribute__((tls_model("initial-exec")));
@@ -27,17 +27,17 @@ __attribute__((noinline)) void span_begin(struct span *span, enum routine routin
     *span = (struct span){.routine = routine, .caller = caller};
     entered = span;
     if (!atomic_load_explicit(&recording, memory_order_acquire)) return;
-    span->tally = my_tally();
-    span->number = ++span->tally->calls_begun;
+    span->counters = my_counters();
+    span->number = ++span->counters->calls_begun;
     span->begin = clock_ticks();
 }
 
 static uint64_t end_of(const struct span *span) { return span->end ? span->end : clock_ticks(); }
 
-static void count_call(struct tally *tally, const struct span *span, uint64_t end, int peer,
+static void count_call(struct counters *counters, const struct span *span, uint64_t end, int peer,
                        size_t bytes) {
     uint64_t duration = ticks_between(span->begin, end);
-    struct routine_count *count = &tally->counts.routines[span->routine];
+    struct routine_count *count = &counters->counts.routines[span->routine];
     count->calls++;
     count->bytes += bytes;
     count->time += duration;
@@ -50,9 +50,9 @@ static void count_call(struct tally *tally, const struct span *span, uint64_t en
         .duration = duration,
         .bytes = bytes,
         .peer = peer,
-        .thread = tally->thread,
+        .thread = counters->thread,
         .routine = (uint16_t)span->routine,
-        .interleaved = span->tally != tally || span->number != tally->calls_begun,
+        .interleaved = span->counters != counters || span->number != counters->calls_begun,
     };
 }
 
@@ -62,31 +62,31 @@ static int size_class(size_t bytes) {
     return size < SIZE_CLASSES ? size : SIZE_CLASSES - 1;
 }
 
-static void count_message(struct tally *tally, enum kind kind, int peer, size_t bytes) {
+static void count_message(struct counters *counters, enum kind kind, int peer, size_t bytes) {
     if (peer < 0 || peer >= core->job->npes) return;
     struct volume message = {1, bytes};
-    add_volume(&tally->peers[peer].kinds[kind], message);
-    add_volume(&tally->counts.sizes[kind][size_class(bytes)], message);
+    add_volume(&counters->peers[peer].kinds[kind], message);
+    add_volume(&counters->counts.sizes[kind][size_class(bytes)], message);
 }
 
 __attribute__((noinline)) void span_end(const struct span *span) {
     entered = NULL;
-    if (span->tally) count_call(my_tally(), span, end_of(span), NO_PEER, 0);
+    if (span->counters) count_call(my_counters(), span, end_of(span), NO_PEER, 0);
 }
 
 __attribute__((noinline)) void span_end_transfer(const struct span *span, shmem_ctx_t ctx, int pe,
                                                  size_t bytes) {
     entered = NULL;
-    if (!span->tally) return;
+    if (!span->counters) return;
     uint64_t end = end_of(span);
     if (ctx != SHMEM_CTX_DEFAULT) {
         shmem_team_t team;
         pshmem_ctx_get_team(ctx, &team);
         if (team != SHMEM_TEAM_WORLD) pe = pshmem_team_translate_pe(team, pe, SHMEM_TEAM_WORLD);
     }
-    struct tally *tally = my_tally();
-    count_message(tally, routines[span->routine].kind, pe, bytes);
-    count_call(tally, span, end, pe, bytes);
+    struct counters *counters = my_counters();
+    count_message(counters, routines[span->routine].kind, pe, bytes);
+    count_call(counters, span, end, pe, bytes);
 }
 
 static int world_pe(const struct members *members, int rank) {
@@ -100,10 +100,10 @@ static int world_pe(const struct members *members, int rank) {
 __attribute__((noinline)) void span_end_collective(const struct span *span, struct members members,
                                                    int flow, size_t bytes) {
     entered = NULL;
-    if (!span->tally) return;
+    if (!span->counters) return;
     uint64_t end = end_of(span);
     if (members.team != SHMEM_TEAM_INVALID) members.size = pshmem_team_n_pes(members.team);
-    struct tally *tally = my_tally();
+    struct counters *counters = my_counters();
     int me = core->job->pe;
     bool sending = flow == TO_ALL || (flow >= 0 && world_pe(&members, flow) == me);
     size_t sent = 0;
@@ -112,9 +112,9 @@ __attribute__((noinline)) void span_end_collective(const struct span *span, stru
         if (peer == me) {
             sending = true;
         } else if (sending) {
-            count_message(tally, KIND_COLLECTIVE, peer, bytes);
+            count_message(counters, KIND_COLLECTIVE, peer, bytes);
             sent += bytes;
         }
     }
-    count_call(tally, span, end, NO_PEER, sent);
+    count_call(counters, span, end, NO_PEER, sent);
 }

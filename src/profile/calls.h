@@ -10,8 +10,8 @@
 /* It lives on the caller's stack, because a task may leave its thread inside the call. */
 struct span {
     enum routine routine;
-    struct tally *tally; /* NULL if the call is not recorded */
-    uint64_t number;     /* among the calls that began on that thread */
+    struct counters *counters; /* NULL if the call is not recorded */
+    uint64_t number;           /* among the calls that began on that thread */
     const void *caller;
     uint64_t begin, end; /* `end` is 0 unless the core's hook has read the clock */
 };
@@ -32,10 +32,11 @@ void span_end(const struct span *span);
 void span_end_transfer(const struct span *span, shmem_ctx_t ctx, int pe, size_t bytes);
 void span_end_collective(const struct span *span, struct members members, int flow, size_t bytes);
 
-/* Where the wrapper that this thread has just entered will return to, once; otherwise NULL. */
+/* The return address of the wrapper that this thread has just entered. Only the first call for a
+ * wrapper gets it, so calls that the library makes inside get NULL. */
 const void *span_take_caller(void);
 
-/* The span whose caller was taken last on this thread, once; otherwise NULL. */
+/* The span of that wrapper, for the hook. Again only the first call gets it. */
 struct span *span_take_submitted(void);
 
 #define CALLER __builtin_return_address(0)

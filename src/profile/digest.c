@@ -52,14 +52,14 @@ void digest_write(FILE *to, const struct run *run, const char *folder) {
             run->npes == 1 ? "" : "s", duration(run->elapsed).text);
     write_routines(to, run);
     fprintf(to, "  Waiting took %.0f%% of the run", percent(run->waiting, run->profiled));
-    if (run->recorded_pes > 1)
+    if (run->gathered_pes > 1)
         fprintf(to, ": least on PE %d (%.0f%%), most on PE %d (%.0f%%)", run->least_waiting.pe,
                 100 * run->least_waiting.waiting, run->most_waiting.pe,
                 100 * run->most_waiting.waiting);
     fputs(".\n", to);
-    if (run->recorded_pes < run->npes)
+    if (run->gathered_pes < run->npes)
         fprintf(to, "  The job ended in %s, and the profile covers %d of its %d PEs.\n",
-                run->ended_by, run->recorded_pes, run->npes);
+                run->ended_by, run->gathered_pes, run->npes);
     if (run->dropped_events)
         fprintf(to,
                 "  The trace dropped %" PRIu64 " of %" PRIu64

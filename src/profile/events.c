@@ -1,7 +1,7 @@
 #include "profile/events.h"
 
 #include "profile/clock.h"
-#include "profile/core.h"
+#include "profile/profile.h"
 
 /* At about 130 bytes an event, the default keeps trace.json under 70 MB. */
 enum { DEFAULT_PE_EVENTS = 20000, DEFAULT_JOB_EVENTS = 500000 };
@@ -31,15 +31,15 @@ struct event *events_claim(void) {
     return index < limit ? &events[index] : NULL;
 }
 
-void events_export(struct record *record, const struct time_scale *scale) {
+void events_export(struct pe_profile *profile, const struct time_scale *scale) {
     uint64_t calls = 0, count = claimed < limit ? claimed : limit;
     for (int routine = 0; routine < ROUTINES; routine++)
-        calls += record->head.counts.routines[routine].calls;
-    record->head.events = count;
-    record->head.dropped_events = calls > count ? calls - count : 0;
-    record->events = core->allocate(count, sizeof *events);
+        calls += profile->head.counts.routines[routine].calls;
+    profile->head.events = count;
+    profile->head.dropped_events = calls > count ? calls - count : 0;
+    profile->events = core->allocate(count, sizeof *events);
     for (uint64_t i = 0; i < count; i++) {
-        struct event *event = &record->events[i];
+        struct event *event = &profile->events[i];
         *event = events[i];
         /* Rounding the two ends, not the length, keeps neighbours from overlapping. */
         uint64_t begin = ticks_between(scale->origin_ticks, event->begin);

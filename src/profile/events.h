@@ -2,7 +2,7 @@
 #ifndef ORIEL_PROFILE_EVENTS_H
 #define ORIEL_PROFILE_EVENTS_H
 
-#include "profile/record.h"
+#include "profile/pe_profile.h"
 
 void events_start(void);
 uint64_t events_limit(void);
@@ -10,7 +10,7 @@ uint64_t events_limit(void);
 /* Room for one more event, or NULL. */
 struct event *events_claim(void);
 
-/* Needs the record's counts, to tell how many calls were dropped. */
-void events_export(struct record *record, const struct time_scale *scale);
+/* Needs the profile's counts, to tell how many calls were dropped. */
+void events_export(struct pe_profile *profile, const struct time_scale *scale);
 
 #endif

@@ -1,16 +1,16 @@
 #include "profile/gather.h"
 
 #include "profile/clock.h"
-#include "profile/core.h"
 #include "profile/output.h"
+#include "profile/profile.h"
 
 /* During a global exit: how long to wait for a PE to notice, and then for its work. */
-enum { NOTICE_MS = 2000, LATECOMER_MS = 50, WORK_MS = 60000 };
+enum { NOTICE_MS = 2000, LATE_PE_MS = 50, WORK_MS = 60000 };
 
-static bool hurried;
+static bool has_deadline;
 
 static bool pass(enum oriel_direction direction, void *data, size_t bytes, int pe, uint64_t ms) {
-    uint64_t deadline = hurried ? clock_ns() + ms * 1000000 : UINT64_MAX;
+    uint64_t deadline = has_deadline ? clock_ns() + ms * 1000000 : UINT64_MAX;
     return core->profiling_pass(direction, data, bytes, pe, deadline);
 }
 
@@ -20,59 +20,59 @@ static bool pass_token(enum oriel_direction direction, int pe, uint64_t ms) {
     return pass(direction, &token, sizeof token, pe, ms);
 }
 
-static bool pass_body(enum oriel_direction direction, struct record *record, int pe) {
-    size_t peer_bytes = (size_t)core->job->npes * sizeof *record->peers;
-    size_t event_bytes = record->head.events * sizeof *record->events;
-    return pass(direction, record->peers, peer_bytes, pe, WORK_MS) &&
-           pass(direction, record->events, event_bytes, pe, WORK_MS);
+static bool pass_body(enum oriel_direction direction, struct pe_profile *profile, int pe) {
+    size_t peer_bytes = (size_t)core->job->npes * sizeof *profile->peers;
+    size_t event_bytes = profile->head.events * sizeof *profile->events;
+    return pass(direction, profile->peers, peer_bytes, pe, WORK_MS) &&
+           pass(direction, profile->events, event_bytes, pe, WORK_MS);
 }
 
-static bool hand_in(struct record *mine) {
+static bool send_profile(struct pe_profile *mine) {
     return pass_token(ORIEL_GET, 0, NOTICE_MS) && pass_token(ORIEL_GET, 0, WORK_MS) &&
            pass(ORIEL_PUT, &mine->head, sizeof mine->head, 0, WORK_MS) &&
            pass_body(ORIEL_PUT, mine, 0) && pass_token(ORIEL_GET, 0, WORK_MS);
 }
 
 /* NULL if the PE did not answer. */
-static struct record *take_in(int pe, uint64_t ms) {
-    struct record *record = core->allocate(1, sizeof *record);
+static struct pe_profile *receive_profile(int pe, uint64_t ms) {
+    struct pe_profile *profile = core->allocate(1, sizeof *profile);
     if (pass_token(ORIEL_PUT, pe, ms) &&
-        pass(ORIEL_GET, &record->head, sizeof record->head, pe, ms)) {
-        record->peers = core->allocate((size_t)core->job->npes, sizeof *record->peers);
-        record->events = core->allocate(record->head.events, sizeof *record->events);
-        if (pass_body(ORIEL_GET, record, pe)) return record;
+        pass(ORIEL_GET, &profile->head, sizeof profile->head, pe, ms)) {
+        profile->peers = core->allocate((size_t)core->job->npes, sizeof *profile->peers);
+        profile->events = core->allocate(profile->head.events, sizeof *profile->events);
+        if (pass_body(ORIEL_GET, profile, pe)) return profile;
     }
-    record_free(record);
+    pe_profile_free(profile);
     return NULL;
 }
 
-/* One record at a time, so PE 0's memory does not grow with the job. */
-static void collect(struct run *run, const struct record *mine) {
-    for (int pe = 1; pe < run->npes; pe++) pass_token(ORIEL_PUT, pe, LATECOMER_MS);
+/* One profile at a time, so PE 0's memory does not grow with the job. */
+static void collect(struct run *run, const struct pe_profile *mine) {
+    for (int pe = 1; pe < run->npes; pe++) pass_token(ORIEL_PUT, pe, LATE_PE_MS);
     output_begin(run);
     output_add(run, mine);
-    uint64_t patience = NOTICE_MS;
+    uint64_t timeout_ms = NOTICE_MS;
     for (int pe = 1; pe < run->npes; pe++) {
-        struct record *record = take_in(pe, patience);
-        if (!record) {
-            patience = LATECOMER_MS;
+        struct pe_profile *profile = receive_profile(pe, timeout_ms);
+        if (!profile) {
+            timeout_ms = LATE_PE_MS;
             continue;
         }
-        output_add(run, record);
-        record_free(record);
+        output_add(run, profile);
+        pe_profile_free(profile);
     }
     output_end(run);
-    for (int pe = 1; pe < run->npes; pe++) pass_token(ORIEL_PUT, pe, LATECOMER_MS);
+    for (int pe = 1; pe < run->npes; pe++) pass_token(ORIEL_PUT, pe, LATE_PE_MS);
 }
 
-bool gather_and_write(struct run *run, struct record *mine, bool exiting) {
-    hurried = exiting;
-    if (core->job->pe != 0) return hand_in(mine);
+bool gather_and_write(struct run *run, struct pe_profile *mine, bool exiting) {
+    has_deadline = exiting;
+    if (core->job->pe != 0) return send_profile(mine);
     collect(run, mine);
     return true;
 }
 
-void write_alone(struct run *run, const struct record *mine) {
+void write_alone(struct run *run, const struct pe_profile *mine) {
     output_begin(run);
     output_add(run, mine);
     output_end(run);

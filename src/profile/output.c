@@ -1,6 +1,6 @@
 #include "profile/output.h"
 
-#include "profile/core.h"
+#include "profile/profile.h"
 
 #include <errno.h>
 #include <limits.h>
@@ -31,7 +31,7 @@ static char *joined(const char *first, const char *second, const char *third) {
     return text;
 }
 
-static void note_failure(const char *path) {
+static void set_failure(const char *path) {
     if (failure) return;
     failure = errno ? errno : EIO;
     failed_path = path;
@@ -60,7 +60,7 @@ static void make_folders(void) {
         char cut = *end;
         if (cut && cut != '/') continue;
         *end = '\0';
-        if (mkdir(folder, 0777) && errno != EEXIST && access(folder, F_OK)) note_failure(folder);
+        if (mkdir(folder, 0777) && errno != EEXIST && access(folder, F_OK)) set_failure(folder);
         *end = cut;
     }
 }
@@ -72,18 +72,18 @@ static void open_drafts(void) {
         struct stat old;
         if (!stat(file->path, &old) && S_ISDIR(old.st_mode)) {
             errno = EISDIR;
-            note_failure(file->path);
+            set_failure(file->path);
         }
         file->stream = fopen(file->draft, "w+");
-        if (!file->stream) note_failure(folder);
+        if (!file->stream) set_failure(folder);
     }
 }
 
 static void close_drafts(bool keep) {
     for (struct file *file = files; file < files + FILES; file++)
-        if (file->stream && (ferror(file->stream) | fclose(file->stream))) note_failure(file->path);
+        if (file->stream && (ferror(file->stream) | fclose(file->stream))) set_failure(file->path);
     for (struct file *file = files; file < files + FILES; file++) {
-        if (keep && !failure && rename(file->draft, file->path)) note_failure(file->path);
+        if (keep && !failure && rename(file->draft, file->path)) set_failure(file->path);
         unlink(file->draft);
     }
 }
@@ -106,12 +106,12 @@ void output_begin(struct run *run) {
     trace_begin(files[TRACE].stream);
 }
 
-void output_add(struct run *run, const struct record *record) {
+void output_add(struct run *run, const struct pe_profile *profile) {
     if (!failure) {
-        summary_pe(files[SUMMARY].stream, run, record);
-        trace_pe(files[TRACE].stream, run, record);
+        summary_pe(files[SUMMARY].stream, run, profile);
+        trace_pe(files[TRACE].stream, run, profile);
     }
-    run_add(run, &record->head);
+    run_add(run, &profile->head);
 }
 
 /* One write, so that the launcher does not mix other PEs' lines into it. */

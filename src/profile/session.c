@@ -2,18 +2,16 @@
  * which covers nested and repeated init, start_pes, and programs that never finalize. */
 #include "profile/calls.h"
 #include "profile/clock.h"
-#include "profile/core.h"
+#include "profile/counters.h"
 #include "profile/events.h"
 #include "profile/gather.h"
 #include "profile/output.h"
-#include "profile/tally.h"
+#include "profile/profile.h"
 #include "profile/waiting.h"
 
 #include <pthread.h>
 #include <stdlib.h>
 #include <unistd.h>
-
-const struct oriel_services *core;
 
 struct instant {
     uint64_t ticks, ns;
@@ -72,7 +70,7 @@ static void start_first(const struct oriel_call *call) {
     if (core->job->pe == 0 && !init_was_wrapped)
         core->warn(call->site, "this call bypassed the profiler, and so will all that the program "
                                "looks up in liboriel by name (ctypes does) or wraps itself");
-    tallies_start();
+    counters_start();
     events_start();
     started = time(NULL);
     first_instant = instant_now();
@@ -85,20 +83,20 @@ static void on_start(const struct oriel_call *call) {
     if (started) set_state(&running, true);
 }
 
-static struct record *own_record(void) {
+static struct pe_profile *own_profile(void) {
     struct instant now = instant_now();
     struct time_scale scale = {origin_ticks, (double)(now.ns - first_instant.ns) /
                                                  (double)(now.ticks - first_instant.ticks)};
-    struct record *record = core->allocate(1, sizeof *record);
-    record->head.pe = core->job->pe;
-    record->head.crowded = core->job->crowded;
-    gethostname(record->head.host, sizeof record->head.host - 1);
-    record->head.elapsed = scaled(&scale, ticks_between(origin_ticks, now.ticks));
-    record->head.profiled = scaled(&scale, recorded_ticks);
-    waiting_export(record, &scale, recording_since);
-    tallies_export(record, &scale);
-    events_export(record, &scale);
-    return record;
+    struct pe_profile *profile = core->allocate(1, sizeof *profile);
+    profile->head.pe = core->job->pe;
+    profile->head.crowded = core->job->crowded;
+    gethostname(profile->head.host, sizeof profile->head.host - 1);
+    profile->head.elapsed = scaled(&scale, ticks_between(origin_ticks, now.ticks));
+    profile->head.profiled = scaled(&scale, recorded_ticks);
+    waiting_export(profile, &scale, recording_since);
+    counters_export(profile, &scale);
+    events_export(profile, &scale);
+    return profile;
 }
 
 static struct run *new_run(const char *ended_by) {
@@ -115,28 +113,28 @@ static struct run *new_run(const char *ended_by) {
 static void on_stop(const struct oriel_call *call) {
     if (!started) return;
     set_state(&running, false);
-    struct record *record = own_record();
+    struct pe_profile *profile = own_profile();
     struct run *run = new_run(call->site.routine);
-    gather_and_write(run, record, false);
-    record_free(record);
+    gather_and_write(run, profile, false);
+    pe_profile_free(profile);
     free(run);
 }
 
 /* A thread that calls shmem_global_exit waits here for one that heard of another PE's call. */
 static void on_global_exit(bool called_here) {
     static pthread_mutex_t exit_mutex = PTHREAD_MUTEX_INITIALIZER;
-    static struct record *record;
+    static struct pe_profile *profile;
     static struct run *run;
     static bool written;
     if (!started) return;
     pthread_mutex_lock(&exit_mutex);
-    if (!record) {
+    if (!profile) {
         set_state(&running, false);
-        record = own_record();
+        profile = own_profile();
         run = new_run("shmem_global_exit");
-        written = gather_and_write(run, record, true);
+        written = gather_and_write(run, profile, true);
     }
-    if (called_here && !written) write_alone(run, record);
+    if (called_here && !written) write_alone(run, profile);
     written |= called_here;
     pthread_mutex_unlock(&exit_mutex);
 }

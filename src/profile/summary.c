@@ -24,7 +24,7 @@ static void write_routines(FILE *to, const struct counts *counts, const char *in
     fprintf(to, "\n%s},\n", indent);
 }
 
-static void write_waiting(FILE *to, const struct record_head *head) {
+static void write_waiting(FILE *to, const struct pe_profile_head *head) {
     const struct waiting *waiting = &head->waiting;
     fprintf(to, "      \"waiting_ns\": %" PRIu64 ",\n      \"waiting_ns_by_kind\": {",
             total_waiting(waiting));
@@ -86,9 +86,9 @@ void summary_begin(FILE *to, const struct run *run) {
     fputs("  \"pes\": [", to);
 }
 
-void summary_pe(FILE *to, const struct run *run, const struct record *record) {
-    const struct record_head *head = &record->head;
-    fprintf(to, "%s\n    {\n      \"pe\": %d,\n      \"host\": ", run->recorded_pes ? "," : "",
+void summary_pe(FILE *to, const struct run *run, const struct pe_profile *profile) {
+    const struct pe_profile_head *head = &profile->head;
+    fprintf(to, "%s\n    {\n      \"pe\": %d,\n      \"host\": ", run->gathered_pes ? "," : "",
             head->pe);
     json_string(to, head->host);
     fprintf(to, ",\n      \"oversubscribed\": %s", head->crowded ? "true" : "false");
@@ -98,14 +98,14 @@ void summary_pe(FILE *to, const struct run *run, const struct record *record) {
             head->threads, head->elapsed, head->profiled);
     write_waiting(to, head);
     write_routines(to, &head->counts, "      ");
-    write_traffic(to, record->peers, run->npes);
+    write_traffic(to, profile->peers, run->npes);
     fprintf(to, "      \"trace\": {\"events\": %" PRIu64 ", \"dropped\": %" PRIu64 "}\n    }",
             head->events, head->dropped_events);
 }
 
 void summary_end(FILE *to, const struct run *run) {
     fprintf(to, "\n  ],\n  \"complete\": %s,\n  \"elapsed_ns\": %" PRIu64 ",\n",
-            run->recorded_pes == run->npes ? "true" : "false", run->elapsed);
+            run->gathered_pes == run->npes ? "true" : "false", run->elapsed);
     write_routines(to, &run->counts, "  ");
     write_sizes(to, &run->counts);
     fprintf(to,

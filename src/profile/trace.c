@@ -55,11 +55,11 @@ static void write_call(FILE *to, const struct event *event, struct track track, 
     fputc('}', to);
 }
 
-static void write_names(FILE *to, const struct run *run, const struct record_head *head) {
+static void write_names(FILE *to, const struct run *run, const struct pe_profile_head *head) {
     char name[HOST_NAME_BYTES + 32];
     snprintf(name, sizeof name, "PE %d (%s)", head->pe, head->host);
     fprintf(to, "%s\n{\"ph\":\"M\",\"name\":\"process_name\",\"pid\":%d,\"args\":{\"name\":",
-            run->recorded_pes ? "," : "", track_of(run, head->pe, 0).process);
+            run->gathered_pes ? "," : "", track_of(run, head->pe, 0).process);
     json_string(to, name);
     fputs("}}", to);
     open_event(to, 'M', "process_sort_index", track_of(run, head->pe, 0));
@@ -68,13 +68,13 @@ static void write_names(FILE *to, const struct run *run, const struct record_hea
 
 void trace_begin(FILE *to) { fputs("{\"displayTimeUnit\":\"ns\",\"traceEvents\":[", to); }
 
-void trace_pe(FILE *to, const struct run *run, const struct record *record) {
-    const struct record_head *head = &record->head;
+void trace_pe(FILE *to, const struct run *run, const struct pe_profile *profile) {
+    const struct pe_profile_head *head = &profile->head;
     write_names(to, run, head);
     uint32_t threads = 1;
     uint64_t last_end = 0;
     for (uint64_t i = 0; i < head->events; i++) {
-        const struct event *event = &record->events[i];
+        const struct event *event = &profile->events[i];
         write_call(to, event, track_of(run, head->pe, event->thread), run->events + i);
         if (event->thread >= threads) threads = event->thread + 1;
         if (event->begin + event->duration > last_end) last_end = event->begin + event->duration;

@@ -2,7 +2,7 @@
 
 #include "profile/calls.h"
 #include "profile/clock.h"
-#include "profile/core.h"
+#include "profile/profile.h"
 
 #include <pthread.h>
 
@@ -41,11 +41,11 @@ static void count(enum kind kind, uint64_t begin, uint64_t end) {
 
 void waiting_start(uint64_t origin_ticks) { origin = counted_until = origin_ticks; }
 
-/* Without tasks a wait is as long as its wrapper's span, and the two share their readings of the
- * clock. */
+/* Unless a task made the call, its wait is as long as its wrapper's span, so one reading of the
+ * clock serves for both. */
 static struct span *same_span(const struct oriel_call *call) {
     struct span *span = span_take_submitted();
-    return !call->task && span && span->tally ? span : NULL;
+    return !call->task && span && span->counters ? span : NULL;
 }
 
 static uint64_t perform(struct oriel_call *call, struct span *span) {
@@ -111,8 +111,8 @@ void waiting_time_call(struct oriel_call *call) {
     }
 }
 
-void waiting_export(struct record *record, const struct time_scale *scale, uint64_t end) {
-    struct waiting *to = &record->head.waiting;
+void waiting_export(struct pe_profile *profile, const struct time_scale *scale, uint64_t end) {
+    struct waiting *to = &profile->head.waiting;
     pthread_mutex_lock(&mutex);
     if (waiters) count(latest_kind, waiting_since, end);
     make_room(ticks_between(origin, clock_ticks()));

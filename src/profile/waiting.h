@@ -4,7 +4,7 @@
 #define ORIEL_PROFILE_WAITING_H
 
 #include "base/call.h"
-#include "profile/record.h"
+#include "profile/pe_profile.h"
 
 void waiting_start(uint64_t origin_ticks);
 
@@ -13,6 +13,6 @@ void waiting_start(uint64_t origin_ticks);
 void waiting_time_call(struct oriel_call *call);
 
 /* A wait that is still going on counts until `end`. */
-void waiting_export(struct record *record, const struct time_scale *scale, uint64_t end);
+void waiting_export(struct pe_profile *profile, const struct time_scale *scale, uint64_t end);
 
 #endif

@@ -1,6 +1,6 @@
 /* One PE's results, in the form that travels to the PE that writes the files. */
-#ifndef ORIEL_PROFILE_RECORD_H
-#define ORIEL_PROFILE_RECORD_H
+#ifndef ORIEL_PROFILE_PE_PROFILE_H
+#define ORIEL_PROFILE_PE_PROFILE_H
 
 #include "profile/kinds.h"
 
@@ -11,7 +11,7 @@
 /* Size class 0 holds empty messages, and class c those of at most 2^(c-1) bytes. */
 enum { SIZE_CLASSES = 64, TIME_SLICES = 256, HOST_NAME_BYTES = 256, NO_PEER = -1 };
 
-/* Times are ticks while the program runs, and nanoseconds in a record. */
+/* Times are ticks while the program runs, and nanoseconds in a profile. */
 struct routine_count {
     uint64_t calls, bytes, time, longest;
 };
@@ -43,7 +43,7 @@ struct waiting {
     uint64_t slices[TIME_SLICES];
 };
 
-struct record_head {
+struct pe_profile_head {
     int pe;
     uint32_t threads;
     bool crowded;
@@ -54,8 +54,8 @@ struct record_head {
     struct counts counts;
 };
 
-struct record {
-    struct record_head head;
+struct pe_profile {
+    struct pe_profile_head head;
     struct peer_count *peers; /* one for each PE of the job */
     struct event *events;
 };
@@ -81,7 +81,7 @@ static inline void add_volume(struct volume *sum, struct volume part) {
     sum->bytes += part.bytes;
 }
 
-void record_free(struct record *record);
+void pe_profile_free(struct pe_profile *profile);
 void add_counts(struct counts *sum, const struct counts *part);
 
 #endif

@@ -1,4 +1,4 @@
-#include "profile/record.h"
+#include "profile/pe_profile.h"
 
 #include <stdlib.h>
 
@@ -10,10 +10,10 @@ const char *const kind_names[KINDS] = {
     [KIND_OTHER] = "other",
 };
 
-void record_free(struct record *record) {
-    free(record->peers);
-    free(record->events);
-    free(record);
+void pe_profile_free(struct pe_profile *profile) {
+    free(profile->peers);
+    free(profile->events);
+    free(profile);
 }
 
 void add_counts(struct counts *sum, const struct counts *part) {

@@ -1,0 +1,3 @@
+#include "profile/profile.h"
+
+const struct oriel_services *core;
