@@ -18,12 +18,29 @@ def host_shape(text):
     return tuple(map(int, re.findall(r"\d+", text)))
 
 
+def host_count(text):
+    if not re.fullmatch(r"[2-9]|[1-9]\d+", text):
+        raise argparse.ArgumentTypeError(f"'{text}' is not a number of hosts, 2 or more")
+    return int(text)
+
+
 def pytest_addoption(parser):
     parser.addoption(
         "--hosts",
         type=host_shape,
         metavar="N,N",
         help="run only the tests of both paths, with their PEs spread over test hosts like this",
+    )
+    parser.addoption(
+        "--round-robin",
+        action="store_true",
+        help="with --hosts of equal shares, deal the PEs to the hosts in turn",
+    )
+    parser.addoption(
+        "--simulate-hosts",
+        type=host_count,
+        metavar="N",
+        help="run only the tests of both paths, with their PEs split into N simulated hosts",
     )
     parser.addoption(
         "--path", choices=list(PATH_SETTINGS), help="run the tests of both paths on only this one"
@@ -37,7 +54,12 @@ def pytest_addoption(parser):
     )
 
 
-def pytest_configure():
+def pytest_configure(config):
+    shape = config.getoption("--hosts", None)
+    if shape and config.getoption("--simulate-hosts"):
+        raise pytest.UsageError("give --hosts or --simulate-hosts, but not both")
+    if config.getoption("--round-robin", None) and len(set(shape or ())) != 1:
+        raise pytest.UsageError("--round-robin needs --hosts with equal shares, such as 2,2")
     # As an interrupt, the signal from timeout(1) or CI lets the harness end the running job.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
 
@@ -47,7 +69,8 @@ def is_wanted(config, item):
     if path and config.getoption("--path", None) not in (None, path):
         return False
     placed = item.get_closest_marker("one_host") or item.get_closest_marker("hosts")
-    return not config.getoption("--hosts", None) or (path and not placed)
+    spread = config.getoption("--hosts", None) or config.getoption("--simulate-hosts", None)
+    return not spread or (path and not placed)
 
 
 def pytest_collection_modifyitems(config, items):
@@ -65,8 +88,13 @@ def oriel(request):
     build = Path(os.environ.get("ORIEL_BUILD", ROOT / "build")).resolve()
     if not (build / "oriel-build.ini").exists():
         pytest.exit(f"no build of Oriel in {build}: run scripts/test, or set ORIEL_BUILD", 2)
+    option = request.config.getoption
     return Oriel(
-        build, request.config.getoption("--hosts", None), request.config.getoption("--oshrun")
+        build,
+        host_shape=option("--hosts", None),
+        options=option("--oshrun"),
+        simulated_hosts=option("--simulate-hosts"),
+        round_robin=option("--round-robin"),
     )
 
 

@@ -12,7 +12,7 @@ static MPI_Aint displacement(int window, int pe, size_t offset) {
 
 /* Follows every operation. */
 static void push(int window, int pe) {
-    if (!oriel_windows[window].used_on_host && pe != oriel_job.pe && oriel_host_rank_of(pe) >= 0)
+    if (!oriel_windows[window].used_on_host && pe != oriel_job.pe && oriel_on_real_host(pe))
         oriel_windows[window].used_on_host = true;
     if (oriel_workaround_on(ORIEL_WORKAROUND_LONE_PE)) oriel_mpi_flush(window, pe);
     if (oriel_workaround_on(ORIEL_WORKAROUND_PT2PT)) oriel_mpi_flush_local(window, pe);
@@ -36,7 +36,7 @@ static bool put_must_be_atomic(int window, int pe, size_t offset, size_t bytes) 
     return oriel_workaround_on(ORIEL_WORKAROUND_HOST_MATE_STORE) &&
            (window == ORIEL_HEAP_WINDOW ||
             (window != ORIEL_GLOBALS_WINDOW && !oriel_job.one_host)) &&
-           oriel_host_rank_of(pe) >= 0;
+           oriel_on_real_host(pe);
 }
 
 static void put_atomically(int window, int pe, size_t offset, const char *word, size_t bytes) {
@@ -139,7 +139,8 @@ void oriel_mpi_atomic(int window, int pe, size_t offset, enum oriel_amo op, size
  * and 8 bytes with one store, and taking the lock could cost a round trip. */
 static bool atomics_may_be_writing(struct oriel_place place, size_t size) {
     if (oriel_segments[place.segment].cpu_atomics || oriel_is_constant(place)) return false;
-    if (oriel_workaround_on(ORIEL_WORKAROUND_UNLOCKED_STORE) && (oriel_job.one_host || size == 2))
+    if (oriel_workaround_on(ORIEL_WORKAROUND_UNLOCKED_STORE) &&
+        (oriel_job.real_host.size == oriel_job.npes || size == 2))
         return true;
     return place.segment == ORIEL_HEAP && oriel_workaround_on(ORIEL_WORKAROUND_HOST_MATE_STORE);
 }
@@ -202,8 +203,10 @@ void oriel_mpi_flush(int window, int pe) {
 void oriel_mpi_flush_host_mates(int window) {
     if (!oriel_workaround_on(ORIEL_WORKAROUND_FLUSH_EACH) || !oriel_windows[window].used_on_host)
         return;
-    for (int rank = 0; rank < oriel_job.host_pes; rank++)
-        if (rank != oriel_job.host_rank) oriel_mpi_flush(window, oriel_job.host_members[rank]);
+    for (int rank = 0; rank < oriel_job.real_host.size; rank++) {
+        int pe = oriel_pe_set_member(&oriel_job.real_host, rank);
+        if (pe != oriel_job.pe) oriel_mpi_flush(window, pe);
+    }
 }
 
 void oriel_mpi_flush_local(int window, int pe) {

@@ -43,7 +43,7 @@ static bool flush_all_ends_early(void) {
 
 static bool is_missed_host_mate(int pe) {
     return oriel_workaround_on(ORIEL_WORKAROUND_FLUSH_EACH) && pe != oriel_job.pe &&
-           oriel_host_rank_of(pe) >= 0;
+           oriel_on_real_host(pe);
 }
 
 bool oriel_targets_may_hold(const struct oriel_targets *targets, int pe) {

@@ -1,6 +1,7 @@
 #include "mpi-backend/windows.h"
 
 #include "base/job.h"
+#include "mpi-backend/heap_memory.h"
 #include "mpi-backend/internal.h"
 #include "mpi-backend/workarounds.h"
 #include "platform/platform.h"
@@ -29,41 +30,17 @@ static MPI_Aint whole_pages(size_t bytes) {
     return (MPI_Aint)oriel_round_up(bytes, (size_t)sysconf(_SC_PAGESIZE));
 }
 
-/* After a collective call has failed here. MPI may have left the other PEs waiting inside it. */
-static bool failed_on_all(MPI_Comm comm) {
-    enum { PATIENCE_MS = 3000 };
-    MPI_Request request;
-    int done = 0, code = MPI_Ibarrier(comm, &request);
-    for (int ms = 0; code == MPI_SUCCESS && !done && ms < PATIENCE_MS; ms++) {
-        code = MPI_Test(&request, &done, MPI_STATUS_IGNORE);
-        usleep(1000);
-    }
-    return done;
-}
-
-bool oriel_mpi_allocate_heap(size_t bytes, bool shared, bool last_on_host, char **base) {
-    MPI_Win *handle = &oriel_windows[ORIEL_HEAP_WINDOW].handle;
-    /* Only the last PE's size may be odd: the others' sizes decide where the next one's starts. */
-    bool odd = oriel_workaround_on(ORIEL_WORKAROUND_ODD_LAST_SIZE) && last_on_host;
-    MPI_Aint size = whole_pages(bytes) + (odd ? 64 : 0);
+bool oriel_mpi_allocate_heap(size_t bytes, bool shared, char **base) {
     oriel_mpi_enter_blocking();
-    int code = MPI_ERR_WIN;
-    if (shared)
-        code = MPI_Win_allocate_shared(size, 1, MPI_INFO_NULL, oriel_comm, (void *)base, handle);
-    if (!shared || (code != MPI_SUCCESS && failed_on_all(oriel_comm)))
-        code = MPI_Win_allocate(size, 1, MPI_INFO_NULL, oriel_comm, (void *)base, handle);
+    int code = oriel_heap_memory_allocate((size_t)whole_pages(bytes), shared, base,
+                                          &oriel_windows[ORIEL_HEAP_WINDOW].handle);
     oriel_mpi_leave_blocking();
     heap_memory = (struct oriel_range){*base, bytes};
     return note_creation(ORIEL_HEAP_WINDOW, code);
 }
 
 char *oriel_mpi_heap_address(int pe) {
-    MPI_Aint size = 0;
-    int unit;
-    char *address = NULL;
-    int code = MPI_Win_shared_query(oriel_windows[ORIEL_HEAP_WINDOW].handle, pe, &size, &unit,
-                                    (void *)&address);
-    return code == MPI_SUCCESS && size > 0 ? address : NULL;
+    return oriel_heap_memory_of(oriel_windows[ORIEL_HEAP_WINDOW].handle, pe);
 }
 
 static bool open_window(int window) {
@@ -109,5 +86,6 @@ void oriel_mpi_free_windows(void) {
         if (oriel_windows[window].made) MPI_Win_free(&oriel_windows[window].handle);
         oriel_windows[window].open = oriel_windows[window].made = false;
     }
+    oriel_heap_memory_free();
     oriel_mpi_leave_blocking();
 }

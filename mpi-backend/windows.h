@@ -9,10 +9,11 @@
 /* The heap's duplicates lie between these two. */
 enum { ORIEL_HEAP_WINDOW = 0, ORIEL_GLOBALS_WINDOW = ORIEL_MAX_WINDOWS };
 
-/* Collective. Returns false, with oriel_mpi_window_error set, if MPI refuses. */
-bool oriel_mpi_allocate_heap(size_t bytes, bool shared, bool last_on_host, char **base);
+/* Collective. `shared` asks that host-mates can map each other's parts. Returns false, with
+ * oriel_mpi_window_error set, if MPI refuses. */
+bool oriel_mpi_allocate_heap(size_t bytes, bool shared, char **base);
 
-/* That PE's part of the heap window in this address space, or NULL. */
+/* That host-mate's part of the heap window in this address space, or NULL. */
 char *oriel_mpi_heap_address(int pe);
 
 /* Opens the heap window for traffic. `pads` gives, by PE, where the heap starts in it; it must

@@ -153,7 +153,7 @@ static struct {
     [ORIEL_WORKAROUND_UNLOCKED_STORE] =
         {"unlocked-store", "Open MPI 5.0",
          "a thread that is blocked in MPI applies puts with memcpy under no lock, so with threads "
-         "and ORIEL_DIRECT=off every put of one word is an MPI_Accumulate",
+         "and ORIEL_DIRECT=off or simulated hosts every put of one word is an MPI_Accumulate",
          false},
     /* On until start-up has counted the cores. */
     [ORIEL_WORKAROUND_FORCED_YIELD] = {"forced-yield", "MPICH; Open MPI with osc/ucx",
@@ -221,8 +221,7 @@ void oriel_workarounds_after_init(void) {
 
 void oriel_workarounds_for_job(int npes, int fewest_on_a_host, bool crowded) {
     bool several_hosts = fewest_on_a_host < npes;
-    /* A PE alone on its host would get memory from malloc, which starts on no page boundary. */
-    table[ORIEL_WORKAROUND_ODD_LAST_SIZE].on = is_mpich_4 && fewest_on_a_host > 1;
+    table[ORIEL_WORKAROUND_ODD_LAST_SIZE].on = is_mpich_4 && oriel_job.real_host.size > 1;
     table[ORIEL_WORKAROUND_FULL_FLUSH].on = is_mpich_4;
     table[ORIEL_WORKAROUND_FLUSH_EACH].on = is_mpich_4 || is_open_mpi_4;
     table[ORIEL_WORKAROUND_INDEXED_ATOMICS].on = is_mpich;
@@ -238,10 +237,10 @@ void oriel_workarounds_for_job(int npes, int fewest_on_a_host, bool crowded) {
     table[ORIEL_WORKAROUND_QUIET_END].on =
         is_open_mpi_4 && several_hosts && !getenv("UCX_LOG_LEVEL");
     table[ORIEL_WORKAROUND_HEARTBEAT].on = is_mpich && several_hosts;
-    table[ORIEL_WORKAROUND_HOST_MATE_STORE].on = !is_mpich_4 && oriel_job.host_pes > 1;
-    table[ORIEL_WORKAROUND_UNLOCKED_STORE].on = is_open_mpi && !is_open_mpi_4 && npes > 1 &&
-                                                oriel_job.threaded &&
-                                                oriel_settings.direct.value == ORIEL_OFF;
+    table[ORIEL_WORKAROUND_HOST_MATE_STORE].on = !is_mpich_4 && oriel_job.real_host.size > 1;
+    table[ORIEL_WORKAROUND_UNLOCKED_STORE].on =
+        is_open_mpi && !is_open_mpi_4 && npes > 1 && oriel_job.threaded &&
+        (oriel_settings.direct.value == ORIEL_OFF || oriel_job.simulated_hosts);
     table[ORIEL_WORKAROUND_FORCED_YIELD].on = crowded;
 }
 

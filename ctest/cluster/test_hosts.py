@@ -2,6 +2,7 @@
 
 import re
 
+import host_mates
 import pytest
 
 from harness import hosts as test_hosts
@@ -38,11 +39,22 @@ def test_small_strided_and_batched_puts_take_few_calls(oriel, program):
     oriel.run(program("traffic"), hosts=(1, 1)).ok()
 
 
-def test_the_shared_team_tells_the_truth(oriel, program):
-    output = oriel.run(program("sharing"), hosts=(3, 1)).ok().stdout
-    mpi_gives_addresses = oriel.mpi == "mpich" and oriel.mpi_version >= (5,)
-    expected = "1333" if mpi_gives_addresses else "1111"
-    assert "".join(sorted(re.findall(r"shared=(\d+)", output))) == expected
+@pytest.mark.parametrize(
+    ("hosts", "round_robin", "teams"),
+    [
+        ((3, 1), False, ["0 1 2"] * 3 + ["3"]),
+        ((1, 1), False, ["0", "1"]),
+        ((2, 2), True, ["0 2", "1 3"] * 2),
+    ],
+)
+def test_host_mates_share_memory(oriel, hosts, round_robin, teams):
+    result = oriel.run(host_mates.program(oriel), hosts=hosts, round_robin=round_robin)
+    assert host_mates.shared_teams(result) == teams
+
+
+def test_real_hosts_cannot_be_split(oriel, program):
+    result = oriel.run(program("sharing"), hosts=(2, 1), simulate_hosts=2)
+    assert result.status == 1 and "this job spans real hosts" in result.stderr, result
 
 
 def test_plain_mpiexec_needs_no_setting(oriel, program):

@@ -23,7 +23,12 @@ SANITIZER_SETTINGS = {
 
 class Oriel:
     def __init__(
-        self, build: Path, host_shape: Sequence[int] | None = None, options: Sequence[str] = ()
+        self,
+        build: Path,
+        host_shape: Sequence[int] | None = None,
+        options: Sequence[str] = (),
+        simulated_hosts: int | None = None,
+        round_robin: bool = False,
     ):
         facts = configparser.ConfigParser(interpolation=None)
         facts.read_string((build / "oriel-build.ini").read_text())
@@ -42,6 +47,8 @@ class Oriel:
         self.sanitize = facts["build"]["sanitize"]  # "", "address,undefined" or "thread"
         self.host_shape = host_shape  # from --hosts
         self.options = options  # from --oshrun
+        self.simulated_hosts = simulated_hosts  # from --simulate-hosts
+        self.round_robin = round_robin  # from --round-robin
 
     def compile(self, source: Path | str, *flags: Word) -> Path:
         """Builds `source`, a path from the repository's root. `flags` may name more sources."""
@@ -59,23 +66,38 @@ class Oriel:
         path: str = "direct",
         env: Environment | None = None,
         hosts: Sequence[int] | None = None,
+        round_robin: bool = False,
+        simulate_hosts: int | None = None,
         delay: str | None = None,
         options: Sequence[Word] = (),
         timeout: float = 60,
         cwd: Path | None = None,
     ) -> Result:
-        """Runs a job under oshrun. `hosts` gives the PEs of each test host, and overrides `pes`."""
+        """Runs a job under oshrun. `hosts` gives the PEs of each test host, and overrides `pes`.
+
+        Consecutive PEs share a test host, unless `round_robin` deals them out in turn.
+        `simulate_hosts` splits the PEs on this machine instead.
+        """
         __tracebackhide__ = True
         settings = {**PATH_SETTINGS[path], **self._sanitizer_settings(), **(env or {})}
-        if hosts is None and self.host_shape:
-            hosts = test_hosts.spread(pes, self.host_shape)
+        if hosts is None and simulate_hosts is None:
+            hosts = test_hosts.spread(pes, self.host_shape) if self.host_shape else None
+            simulate_hosts = self.simulated_hosts and min(self.simulated_hosts, pes)
+            round_robin = round_robin or self.round_robin
         assert hosts or not delay, "only test hosts have links to delay"
+        assert hosts or not round_robin, "only test hosts take their PEs in turn"
         command: list[Word] = [self.oshrun, "-np", sum(hosts) if hosts else pes]
         command += [*self.options, *options]
+        if simulate_hosts:
+            command += ["--simulate-hosts", simulate_hosts]
         if hosts:
             test_hosts.require(delay=bool(delay))
             command[:0] = test_hosts.command(len(hosts), delay)
-            command += [*test_hosts.launcher_options(hosts), *self._forward(settings)]
+            if round_robin:
+                command += test_hosts.round_robin_options(hosts, self.mpi)
+            else:
+                command += test_hosts.launcher_options(hosts)
+            command += self._forward(settings)
         return execute([*command, program, *args], env=settings, cwd=cwd, timeout=timeout)
 
     def execute(

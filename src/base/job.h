@@ -2,6 +2,8 @@
 #ifndef ORIEL_BASE_JOB_H
 #define ORIEL_BASE_JOB_H
 
+#include "base/pe_set.h"
+
 #include <stdatomic.h>
 #include <stdbool.h>
 
@@ -19,8 +21,13 @@ struct oriel_job {
     int mpi_thread_level; /* what MPI gives, as a SHMEM_THREAD_* value */
     int host_pes, host_rank;
     int *host_members; /* this host's PEs, ascending */
-    int cores;         /* this PE's share of the machine's cores, at least 1 */
-    bool crowded;      /* PEs outnumber the cores that they may use */
+    int most_on_a_host;
+    /* With simulated hosts, the fields above describe those, and these what MPI sees. */
+    int simulated_hosts; /* or 0 */
+    struct oriel_pe_set real_host;
+    int fewest_on_a_real_host;
+    int cores;    /* this PE's share of the machine's cores, at least 1 */
+    bool crowded; /* PEs outnumber the cores that they may use */
     bool one_host;
     bool threaded;   /* some PE started with SHMEM_THREAD_MULTIPLE */
     bool polls_mpi;  /* some PE reaches another only through MPI, so waits must poll it */
@@ -32,5 +39,9 @@ extern struct oriel_job oriel_job;
 
 /* The PE's number among this host's PEs, or -1. */
 int oriel_host_rank_of(int pe);
+
+static inline bool oriel_on_real_host(int pe) {
+    return oriel_pe_set_rank(&oriel_job.real_host, pe) >= 0;
+}
 
 #endif

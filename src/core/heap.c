@@ -21,7 +21,7 @@ static const char *const cure_for_full_shm =
  * another job can. */
 static void claim_tight_heap(const struct oriel_call *call) {
     enum { TIGHT_BYTES_A_PE = 16 << 20 };
-    size_t size = oriel_segments[ORIEL_HEAP].size, pes = (size_t)oriel_job.host_pes;
+    size_t size = oriel_segments[ORIEL_HEAP].size, pes = (size_t)oriel_job.real_host.size;
     bool asked = oriel_settings.symmetric_size.given;
     bool tight = asked && pes > 1 && oriel_platform_shared_space() / pes < size + TIGHT_BYTES_A_PE;
     if (oriel_group_all(call, oriel_world_group(), !tight) ||

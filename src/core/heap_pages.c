@@ -18,12 +18,12 @@ void oriel_heap_pages_start(void) { secured = allocated_by_all = allocated = 0; 
 /* Whether the host's PEs could touch this much each, and a second job as much again. */
 static bool has_ample_room(size_t bytes) {
     size_t space = oriel_platform_shared_space();
-    return space > AMPLE && (space - AMPLE) / 2 / (size_t)oriel_job.host_pes >= bytes;
+    return space > AMPLE && (space - AMPLE) / 2 / (size_t)oriel_job.real_host.size >= bytes;
 }
 
 /* A margin stays free, since MPI's own buffers are sparse too. */
 static bool allocate_step(char *start, size_t bytes) {
-    size_t margin = MARGIN + (size_t)oriel_job.host_pes * STEP;
+    size_t margin = MARGIN + (size_t)oriel_job.real_host.size * STEP;
     return oriel_platform_shared_space() >= margin && oriel_platform_allocate_pages(start, bytes);
 }
 
@@ -48,7 +48,8 @@ bool oriel_heap_pages_secure(const struct oriel_call *call, size_t offset, size_
     const struct oriel_segment *heap = &oriel_segments[ORIEL_HEAP];
     size_t end = oriel_round_up(offset + size, STEP);
     if (end > heap->size) end = heap->size;
-    if (oriel_job.host_pes == 1) allocated = heap->size; /* a lone PE's heap is private memory */
+    if (oriel_job.real_host.size == 1)
+        allocated = heap->size; /* a lone PE's heap is private memory */
 
     bool leaves_sparse = allocated >= end || has_ample_room(end - allocated);
     size_t first_new = leaves_sparse ? end : allocate_up_to(end);

@@ -46,7 +46,7 @@ static size_t heaps_part_of(size_t space) {
 /* MPI keeps the heaps of a host's PEs in one file in /dev/shm, and each PE maps all of it. A lone
  * PE's heap is private memory. */
 static void measure(struct room rooms[LIMITS]) {
-    size_t pes = (size_t)oriel_job.host_pes;
+    size_t pes = (size_t)oriel_job.real_host.size;
     for (int i = 0; i < LIMITS; i++) rooms[i] = (struct room){SIZE_MAX, SIZE_MAX, SIZE_MAX};
     bool direct = oriel_settings.direct.value != ORIEL_OFF;
     size_t space = oriel_platform_address_space();
@@ -94,12 +94,12 @@ static _Noreturn void refuse(struct oriel_site site, size_t wanted, enum limit l
     size_t fits = heap_that_fits(room, LEAST_ALIGNMENT);
     if (fits == 0)
         oriel_fail(site, "%s %s %zu MiB free, which holds no heap for this host's %d PEs; %s",
-                   wording[limit].name, wording[limit].verb, room.total / MIB, oriel_job.host_pes,
-                   wording[limit].cure);
+                   wording[limit].name, wording[limit].verb, room.total / MIB,
+                   oriel_job.real_host.size, wording[limit].cure);
     oriel_fail(site,
                "SHMEM_SYMMETRIC_SIZE asks for %zu bytes for each of this host's %d PEs, but %s %s "
                "%zu MiB free, which holds %zuK each; lower SHMEM_SYMMETRIC_SIZE, or %s",
-               wanted, oriel_job.host_pes, wording[limit].name, wording[limit].verb,
+               wanted, oriel_job.real_host.size, wording[limit].name, wording[limit].verb,
                room.total / MIB, fits >> 10, wording[limit].cure);
 }
 

@@ -16,8 +16,7 @@ extern char **environ;
 static const char *path_of(enum oriel_segment_id id) {
     const struct oriel_segment *segment = &oriel_segments[id];
     if (segment->mapped_by_all) return "direct";
-    return segment->reach && oriel_job.host_pes > 1 ? "MPI, with direct puts and gets on a host"
-                                                    : "MPI";
+    return segment->reach ? "MPI, with direct puts and gets on a host" : "MPI";
 }
 
 static const char *progress_state(void) {
@@ -35,6 +34,8 @@ static void print_job(int windows) {
     printf("PEs: %d, of which %d on this host; %d %s a PE%s\n", oriel_job.npes, oriel_job.host_pes,
            oriel_job.cores, oriel_job.cores == 1 ? "core" : "cores",
            oriel_job.crowded ? ", shared" : "");
+    if (oriel_job.simulated_hosts)
+        printf("simulated hosts: %d, on one machine\n", oriel_job.simulated_hosts);
     printf("heap: %zu bytes, path %s\n", oriel_segments[ORIEL_HEAP].size, path_of(ORIEL_HEAP));
     printf("globals: %zu bytes, path %s\n", oriel_segments[ORIEL_GLOBALS].size,
            path_of(ORIEL_GLOBALS));

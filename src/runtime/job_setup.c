@@ -17,16 +17,19 @@ enum fact {
     CHECK,
     CHAOS,
     PROFILE,
+    SIMULATE_HOSTS,
     SHARED_SETTINGS,
     PROGRAM = SHARED_SETTINGS,
     MACHINE,
     THREAD_LEVEL,
     HOST_PES,
+    REAL_HOST_PES,
     FACTS
 };
 
 static const char *const setting_names[SHARED_SETTINGS] = {
-    "SHMEM_SYMMETRIC_SIZE", "ORIEL_DIRECT", "ORIEL_CHECK", "ORIEL_CHAOS", "ORIEL_PROFILE"};
+    "SHMEM_SYMMETRIC_SIZE", "ORIEL_DIRECT",  "ORIEL_CHECK",
+    "ORIEL_CHAOS",          "ORIEL_PROFILE", "ORIEL_SIMULATE_HOSTS"};
 
 /* Each fact's highest value, then the complement of its lowest: one maximum finds both. */
 struct range {
@@ -58,6 +61,42 @@ static void refuse_differences(struct oriel_site site, const struct range *facts
                        "%s differs between PEs; give every PE the same value (oshrun passes "
                        "settings to all hosts)",
                        setting_names[i]);
+}
+
+static void refuse_impossible_simulation(struct oriel_site site) {
+    int hosts = (int)oriel_settings.simulate_hosts.value;
+    if (hosts > oriel_job.npes)
+        oriel_fail(site,
+                   "ORIEL_SIMULATE_HOSTS (oshrun --simulate-hosts) is %d, but the job has %d %s; "
+                   "each host needs at least one",
+                   hosts, oriel_job.npes, oriel_job.npes == 1 ? "PE" : "PEs");
+    if (hosts > 1 && oriel_job.real_host.size < oriel_job.npes)
+        oriel_fail(site, "ORIEL_SIMULATE_HOSTS (oshrun --simulate-hosts) splits one machine, but "
+                         "this job spans real hosts; leave it out");
+}
+
+/* Consecutive PEs share a host, and the first hosts take the PEs that are left over. */
+static void simulate_hosts(int hosts) {
+    int smaller = oriel_job.npes / hosts, on_larger = oriel_job.npes % hosts * (smaller + 1);
+    bool larger = oriel_job.pe < on_larger;
+    oriel_job.simulated_hosts = hosts;
+    oriel_job.host_pes = smaller + larger;
+    oriel_job.host_rank = (oriel_job.pe - (larger ? 0 : on_larger)) % oriel_job.host_pes;
+    for (int rank = 0; rank < oriel_job.host_pes; rank++)
+        oriel_job.host_members[rank] = oriel_job.pe - oriel_job.host_rank + rank;
+}
+
+void oriel_job_set_host(const struct oriel_placing *placing) {
+    int pes = placing->host_pes, hosts = (int)oriel_settings.simulate_hosts.value;
+    bool whole_job = pes == placing->npes;
+    oriel_job.real_host =
+        (struct oriel_pe_set){0, 1, pes, pes, whole_job ? NULL : placing->host_members};
+    oriel_job.host_pes = pes;
+    oriel_job.host_rank = placing->host_rank;
+    oriel_job.host_members = placing->host_members;
+    oriel_job.simulated_hosts = 0;
+    if (whole_job && hosts > 1 && hosts <= pes) simulate_hosts(hosts);
+    oriel_job.one_host = oriel_job.host_pes == placing->npes;
 }
 
 static void find_same_executable(const struct oriel_call *call, uint64_t own, bool some_differ) {
@@ -95,9 +134,11 @@ void oriel_job_setup(const struct oriel_call *call) {
         [CHECK] = oriel_settings.check.value,
         [CHAOS] = oriel_settings.chaos.given,
         [PROFILE] = oriel_settings.profile.given,
+        [SIMULATE_HOSTS] = oriel_settings.simulate_hosts.value,
         [PROGRAM] = oriel_platform_image().fingerprint,
         [MACHINE] = oriel_platform_machine_id(),
         [HOST_PES] = (uint64_t)oriel_job.host_pes,
+        [REAL_HOST_PES] = (uint64_t)oriel_job.real_host.size,
         [THREAD_LEVEL] = (uint64_t)oriel_job.thread_level,
     };
     struct range facts[FACTS];
@@ -106,8 +147,13 @@ void oriel_job_setup(const struct oriel_call *call) {
                       (size_t)2 * FACTS);
     oriel_job.threaded = facts[THREAD_LEVEL].highest == SHMEM_THREAD_MULTIPLE;
     /* One PE speaks, while the others wait in the next collective. */
-    if (oriel_job.pe == 0) refuse_differences(call->site, facts);
+    if (oriel_job.pe == 0) {
+        refuse_differences(call->site, facts);
+        refuse_impossible_simulation(call->site);
+    }
+    oriel_job.most_on_a_host = (int)facts[HOST_PES].highest;
+    oriel_job.fewest_on_a_real_host = (int)~facts[REAL_HOST_PES].not_lowest;
     find_same_executable(call, mine[PROGRAM], differs(facts[PROGRAM]));
     count_cores(call, !differs(facts[MACHINE]));
-    oriel_workarounds_for_job(oriel_job.npes, (int)~facts[HOST_PES].not_lowest, oriel_job.crowded);
+    oriel_workarounds_for_job(oriel_job.npes, oriel_job.fewest_on_a_real_host, oriel_job.crowded);
 }

@@ -23,7 +23,8 @@ static uint32_t *pads; /* by PE: from the start of the window to the aligned hea
 static bool wants_direct(void) { return oriel_settings.direct.value != ORIEL_OFF; }
 
 bool oriel_sharing_is_likely(void) {
-    return !oriel_platform_isolated() && oriel_platform_address_space() == SIZE_MAX;
+    return oriel_settings.simulate_hosts.value == 1 && !oriel_platform_isolated() &&
+           oriel_platform_address_space() == SIZE_MAX;
 }
 
 static _Noreturn void fail_for_window(const struct oriel_call *call, const char *purpose) {
@@ -35,9 +36,7 @@ static void allocate_heap(const struct oriel_call *call) {
     size_t alignment = oriel_heap_layout.alignment;
     size_t bytes = alignment + oriel_relocated.offset + oriel_relocated.size;
     char *window = NULL;
-    bool last = oriel_job.host_rank == oriel_job.host_pes - 1;
-    bool shared = wants_direct() && oriel_job.one_host;
-    if (!oriel_mpi_allocate_heap(bytes, shared, last, &window)) {
+    if (!oriel_mpi_allocate_heap(bytes, wants_direct(), &window)) {
         char purpose[128];
         snprintf(purpose, sizeof purpose, "a heap of %zu bytes, as SHMEM_SYMMETRIC_SIZE sets it",
                  heap->size);

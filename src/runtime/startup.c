@@ -66,10 +66,7 @@ static void start_mpi(const struct oriel_call *call, int thread_level) {
     oriel_job.thread_level = thread_level < provided ? thread_level : provided;
     oriel_job.pe = placing.pe;
     oriel_job.npes = placing.npes;
-    oriel_job.host_pes = placing.host_pes;
-    oriel_job.host_rank = placing.host_rank;
-    oriel_job.host_members = placing.host_members;
-    oriel_job.one_host = placing.host_pes == placing.npes;
+    oriel_job_set_host(&placing);
     oriel_job.polls_mpi = true;
     oriel_job.served = oriel_job.aggregates = false;
     oriel_job.crowded = true; /* until the cores are counted */
