@@ -30,6 +30,10 @@ function(oriel_ship_library name objects)
         # The generator expression keeps multi-config generators from adding a subfolder.
         LIBRARY_OUTPUT_DIRECTORY "$<1:${ORIEL_BUILD_LIBDIR}>"
         INSTALL_RPATH "${ORIEL_ORIGIN};${ORIEL_MPI_LIBRARY_DIRS}")
+    if(NOT APPLE)
+        # liboriel keeps pointers into its companions until the process ends, dlclose or not.
+        target_link_options(${name} PRIVATE LINKER:-z,nodelete)
+    endif()
     install(TARGETS ${name} EXPORT OrielTargets)
     add_dependencies(oriel_runtime ${name})
     if(ORIEL_STATIC)

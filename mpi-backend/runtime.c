@@ -7,7 +7,6 @@
 #include <shmem.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 MPI_Comm oriel_comm = MPI_COMM_NULL;
 
@@ -18,17 +17,19 @@ static const int mpi_levels[] = {
     [SHMEM_THREAD_MULTIPLE] = MPI_THREAD_MULTIPLE,
 };
 
-static bool starting, ending;
-static bool ours_to_end;
-static bool user_finalized;
+static bool starting, owned;
+static atomic_bool failed;
 static int provided_level = -1; /* as MPI_Init_thread gave it, if Oriel made that call */
 
 void oriel_mpi_fail(int code, const char *routine) {
     char text[MPI_MAX_ERROR_STRING];
     int length;
+    failed = true;
     MPI_Error_string(code, text, &length);
     oriel_fail((struct oriel_site){.routine = routine}, "%s", text);
 }
+
+bool oriel_mpi_failed(void) { return failed; }
 
 /* The number in the first of two variables that is set, or -1. */
 static int launcher_number(const char *first, const char *second) {
@@ -42,7 +43,10 @@ struct oriel_launch oriel_mpi_launch(void) {
     int size = launcher_number("OMPI_COMM_WORLD_SIZE", "PMI_SIZE");
     int local = launcher_number("OMPI_COMM_WORLD_LOCAL_SIZE", "MPI_LOCALNRANKS");
     bool alone = size == 1 || (pe < 0 && size < 0 && !getenv("PMI_PORT"));
-    return (struct oriel_launch){pe < 0 ? 0 : pe, alone, alone || (size > 0 && size == local)};
+    /* mpiexec may use srun for its own daemons, and says how many processes it has on a host. */
+    bool by_srun = !alone && local < 0 && getenv("SLURM_STEP_ID");
+    return (struct oriel_launch){pe < 0 ? 0 : pe, alone, alone || (size > 0 && size == local),
+                                 by_srun};
 }
 
 static bool mpi_started(void) {
@@ -80,7 +84,7 @@ int oriel_mpi_start(int thread_level, bool needs_rma) {
         int code = MPI_Init_thread(NULL, NULL, mpi_levels[thread_level], &provided_level);
         starting = false;
         oriel_mpi_check(code, "MPI_Init_thread");
-        ours_to_end = true;
+        owned = true;
     }
     int level = SHMEM_THREAD_MULTIPLE, mpi_level = level_in_force();
     while (mpi_levels[level] > mpi_level) level--;
@@ -93,20 +97,16 @@ int oriel_mpi_user_init(int *argc, char ***argv, int required, int *provided, in
     if (!mpi_started()) {
         int wanted = mpi_levels[oriel_workarounds_before_init(oriel_level, needs_rma)];
         int code = PMPI_Init_thread(argc, argv, required > wanted ? required : wanted, provided);
-        ours_to_end = code == MPI_SUCCESS;
+        owned = code == MPI_SUCCESS;
         return code;
     }
     *provided = level_in_force();
     return MPI_SUCCESS;
 }
 
-int oriel_mpi_user_finalize(void) {
-    if (ending) return PMPI_Finalize();
-    user_finalized = ours_to_end = true;
-    return MPI_SUCCESS;
-}
+void oriel_mpi_take_ownership(void) { owned = true; }
 
-bool oriel_mpi_user_finalized(void) { return user_finalized || oriel_mpi_ended(); }
+bool oriel_mpi_owned(void) { return owned && oriel_mpi_running(); }
 
 static int *host_members(MPI_Comm host, int count) {
     int *ranks = oriel_allocate((size_t)count, sizeof *ranks);
@@ -139,25 +139,6 @@ struct oriel_placing oriel_mpi_connect(void) {
     oriel_mpi_leave_blocking();
     oriel_workarounds_after_init();
     return placing;
-}
-
-void oriel_mpi_disconnect(void) { MPI_Comm_free(&oriel_comm); }
-
-void oriel_mpi_end(void) {
-    if (!ours_to_end || !oriel_mpi_running()) return;
-    fflush(NULL);
-    oriel_workarounds_before_finalize();
-    ending = true;
-    oriel_mpi_enter_blocking();
-    MPI_Finalize();
-    oriel_mpi_leave_blocking();
-}
-
-void oriel_mpi_abort(int status) {
-    oriel_workarounds_before_abort();
-    /* Not Oriel's communicator: MPICH has failed to spread an abort on a duplicate. */
-    if (oriel_mpi_running()) MPI_Abort(MPI_COMM_WORLD, status);
-    _exit(status);
 }
 
 void oriel_mpi_version(char *text, size_t size) {

@@ -1,4 +1,4 @@
-/* Starting and ending MPI, and Oriel's own communicator. */
+/* Starting MPI, and Oriel's own communicator. */
 #ifndef ORIEL_MPI_BACKEND_RUNTIME_H
 #define ORIEL_MPI_BACKEND_RUNTIME_H
 
@@ -10,6 +10,7 @@ struct oriel_launch {
     int pe;
     bool alone;    /* surely one process */
     bool one_host; /* surely; false if the launcher does not say */
+    bool by_srun;  /* Slurm started the processes itself */
 };
 
 struct oriel_launch oriel_mpi_launch(void);
@@ -32,20 +33,20 @@ struct oriel_placing {
 
 /* Collective: makes Oriel's communicator, so that its traffic never meets the user's. */
 struct oriel_placing oriel_mpi_connect(void);
-void oriel_mpi_disconnect(void);
 
-/* Ends MPI if Oriel started it, or the user's MPI_Finalize was put off. */
-void oriel_mpi_end(void);
-_Noreturn void oriel_mpi_abort(int status);
+/* Whether MPI runs, and it falls to Oriel to finalize it unless the program does. */
+bool oriel_mpi_owned(void);
+void oriel_mpi_take_ownership(void);
+
+/* Whether an MPI call has failed, so that the next one may well crash. */
+bool oriel_mpi_failed(void);
 
 /* The first line of MPI's description of itself. */
 void oriel_mpi_version(char *text, size_t size);
 
-/* The user's MPI_Init_thread, MPI_Finalize and MPI_Finalized; levels are MPI_THREAD_* values. */
+/* The user's MPI_Init_thread; levels are MPI_THREAD_* values. */
 int oriel_mpi_user_init(int *argc, char ***argv, int required, int *provided, int oriel_level,
                         bool needs_rma);
-int oriel_mpi_user_finalize(void);
-bool oriel_mpi_user_finalized(void);
 
 /* Whether a call to MPI_Init_thread now comes from Oriel itself. */
 bool oriel_mpi_starting(void);

@@ -11,6 +11,7 @@
 #include <limits.h>
 #include <shmem.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 #if defined(OPEN_MPI) && OMPI_MAJOR_VERSION < 5
 static const bool is_open_mpi_4 = true;
@@ -131,6 +132,10 @@ static struct {
          "between hosts MPI_Finalize prints errors about peers that have already left, so Oriel "
          "lowers UCX's log level just before it",
          false},
+    [ORIEL_WORKAROUND_PMI_ABORT] = {"pmi-abort", "MPICH 4.0, 5.0",
+                                    "MPI_Abort fails an assertion in a signal handler that has "
+                                    "interrupted MPI, so Oriel tells the launcher itself",
+                                    false},
     [ORIEL_WORKAROUND_HEARTBEAT] =
         {"heartbeat", "MPICH 4.0, 5.0",
          "the launcher leaves other hosts running after a PE calls _exit, "
@@ -236,6 +241,7 @@ void oriel_workarounds_for_job(int npes, int fewest_on_a_host, bool crowded) {
     table[ORIEL_WORKAROUND_FAREWELL].on = is_mpich_4 && several_hosts;
     table[ORIEL_WORKAROUND_QUIET_END].on =
         is_open_mpi_4 && several_hosts && !getenv("UCX_LOG_LEVEL");
+    table[ORIEL_WORKAROUND_PMI_ABORT].on = is_mpich;
     table[ORIEL_WORKAROUND_HEARTBEAT].on = is_mpich && several_hosts;
     table[ORIEL_WORKAROUND_HOST_MATE_STORE].on = !is_mpich_4 && oriel_job.real_host.size > 1;
     table[ORIEL_WORKAROUND_UNLOCKED_STORE].on =
@@ -262,6 +268,15 @@ void oriel_workarounds_before_finalize(void) {
 void oriel_workarounds_before_abort(void) {
     if (is_open_mpi && table[ORIEL_WORKAROUND_EARLY_UNLINK].on)
         oriel_platform_unlink_mapped("/dev/shm/sm_segment.");
+}
+
+void oriel_workarounds_abort_inside_mpi(int status) {
+    enum { LAUNCHER_SECONDS = 5 };
+    if (!table[ORIEL_WORKAROUND_PMI_ABORT].on) return;
+    const char *socket = getenv("PMI_FD");
+    if (socket && dprintf((int)strtol(socket, NULL, 10), "cmd=abort exitcode=%d\n", status) > 0)
+        for (unsigned left = LAUNCHER_SECONDS; left > 0;) left = sleep(left);
+    _exit(status);
 }
 
 const char *oriel_workarounds_window_cure(void) {

@@ -26,6 +26,7 @@ enum oriel_workaround {
     ORIEL_WORKAROUND_BLOCKING_RGET,
     ORIEL_WORKAROUND_FAREWELL,
     ORIEL_WORKAROUND_QUIET_END,
+    ORIEL_WORKAROUND_PMI_ABORT,
     ORIEL_WORKAROUND_HEARTBEAT,
     ORIEL_WORKAROUND_EARLY_UNLINK,
     ORIEL_WORKAROUND_INDEXED_ATOMICS,
@@ -46,6 +47,9 @@ void oriel_workarounds_after_init(void);
 void oriel_workarounds_for_job(int npes, int fewest_on_a_host, bool crowded);
 void oriel_workarounds_before_finalize(void);
 void oriel_workarounds_before_abort(void);
+
+/* Returns if MPI_Abort is safe for a thread that is already inside MPI. */
+void oriel_workarounds_abort_inside_mpi(int status);
 
 /* What the user can do when MPI gives no window. */
 const char *oriel_workarounds_window_cure(void);

@@ -30,14 +30,13 @@ def test_finalize_in_an_exit_handler(life_cycle):
 @pytest.mark.parametrize(
     ("pes", "status"), [(5, 7), pytest.param(2, 0, marks=pytest.mark.sanitize)]
 )
-def test_global_exit_ends_all_pes_with_their_output(life_cycle, path, pes, status):
+def test_global_exit_ends_all_pes_with_their_output(life_cycle, pes, status):
     result = life_cycle("global_exit", status, pes=pes)
     assert result.status == status, result
     assert "expected" not in result.stderr
-    asleep = {3} if path == "direct" else set()  # and with no progress thread to flush for it
     # Open MPI 5's launcher sometimes passes an unfinished line on through standard error.
     output = result.stdout + result.stderr
-    for pe in set(range(pes)) - asleep:
+    for pe in range(pes):
         assert f"unflushed {pe};" in output, result
 
 

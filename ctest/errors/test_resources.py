@@ -89,12 +89,5 @@ def test_an_error_with_no_launcher_leaves_nothing(in_container):
     assert in_container("misuse", "pe_of_put", SHMEM_SYMMETRIC_SIZE="1m").status == 1
 
 
-@pytest.mark.once
-def test_a_pe_that_leaves_without_finalizing_is_named(oriel):
-    result = oriel.run(oriel.compile(f"{PROGRAMS}/downfall.c"), "leave", timeout=30)
-    assert result.status == 1, result
-    assert "oriel: PE 1: exit: this PE is exiting without shmem_finalize" in result.stderr
-
-
 def test_a_pe_with_an_unmatched_init_ends_with_the_others(oriel, path):
     oriel.run(oriel.compile(f"{PROGRAMS}/uneven_init.c"), path=path, timeout=20).ok()

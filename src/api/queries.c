@@ -3,12 +3,12 @@
 #include "check/check.h"
 
 int oriel_my_pe(struct oriel_site site) {
-    if (oriel_job.phase != ORIEL_EXITING) oriel_require_running(site);
+    oriel_require_running(site);
     return oriel_job.pe;
 }
 
 int oriel_n_pes(struct oriel_site site) {
-    if (oriel_job.phase != ORIEL_EXITING) oriel_require_running(site);
+    oriel_require_running(site);
     return oriel_job.npes;
 }
 

@@ -53,7 +53,6 @@ void oriel_debug(struct oriel_site site, const char *format, ...) {
 }
 
 void oriel_fail_not_running(struct oriel_site site) {
-    if (oriel_job.phase == ORIEL_EXITING) oriel_fatal_handlers.call_during_exit();
     oriel_fail(site, oriel_job.phase == ORIEL_UNSTARTED
                          ? "called before shmem_init; call shmem_init first"
                          : "called after shmem_finalize; move the call before it, or call "

@@ -5,14 +5,18 @@
 #include "base/call.h"
 #include "base/job.h"
 
+struct oriel_member_wait;
+struct oriel_wait;
+
 /* What the runtime registers when the library is loaded, so that errors and waits name no higher
  * layer. */
 extern struct oriel_fatal_handlers {
     void (*abort_job)(int status);
-    /* Runs in place of an error when a routine is called during shmem_global_exit. */
-    void (*call_during_exit)(void);
     /* Runs before a waiter sleeps, and reacts to another PE's shmem_global_exit. */
     void (*check_for_exit)(void);
+    /* Run now and then in a wait, and end the job if a PE that has exited keeps it from ending. */
+    void (*check_long_wait)(const struct oriel_wait *wait);
+    void (*check_awaited_members)(struct oriel_member_wait *wait);
     /* The source line of an error, or NULL. The caller frees it. */
     char *(*source_line)(struct oriel_site site);
 } oriel_fatal_handlers;

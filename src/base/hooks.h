@@ -9,6 +9,7 @@ struct oriel_wait;
 
 /* A call passes the hooks in this order. */
 enum oriel_hook_slot {
+    ORIEL_HOOK_GLOBAL_EXIT,
     ORIEL_HOOK_TASKS,
     ORIEL_HOOK_PROFILE,
     ORIEL_HOOK_MESSAGES,

@@ -11,7 +11,6 @@ enum oriel_phase {
     ORIEL_UNSTARTED,
     ORIEL_RUNNING,
     ORIEL_FINALIZED,
-    ORIEL_EXITING, /* inside shmem_global_exit */
 };
 
 struct oriel_job {
@@ -29,7 +28,7 @@ struct oriel_job {
     int cores;    /* this PE's share of the machine's cores, at least 1 */
     bool crowded; /* PEs outnumber the cores that they may use */
     bool one_host;
-    bool threaded;   /* some PE started with SHMEM_THREAD_MULTIPLE */
+    bool threaded;   /* some PE has SHMEM_THREAD_MULTIPLE, or a nested init could give it that */
     bool polls_mpi;  /* some PE reaches another only through MPI, so waits must poll it */
     bool served;     /* every PE has a progress thread that polls MPI */
     bool aggregates; /* small operations go over the channel without a session */

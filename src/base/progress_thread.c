@@ -1,6 +1,7 @@
 #include "base/progress_thread.h"
 
 #include "base/clock.h"
+#include "base/helper_thread.h"
 #include "base/hooks.h"
 #include "base/job.h"
 #include "base/progress.h"
@@ -10,7 +11,6 @@
 
 #include <pthread.h>
 #include <shmem.h>
-#include <signal.h>
 
 enum {
     SHORTEST_SLEEP_NS = 20000,
@@ -85,15 +85,8 @@ static bool start_thread(const pthread_attr_t *attributes) {
         return false;
     pthread_mutex_lock(&thread_mutex);
     if (!thread_runs) {
-        /* Signals sent to the process are for the program's own threads. */
-        sigset_t outside, old;
-        sigfillset(&outside);
-        const int own[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT, SIGURG};
-        for (size_t i = 0; i < sizeof own / sizeof *own; i++) sigdelset(&outside, own[i]);
-        pthread_sigmask(SIG_BLOCK, &outside, &old);
         thread_runs = true;
-        if (pthread_create(&thread, attributes, serve, NULL) != 0) thread_runs = false;
-        pthread_sigmask(SIG_SETMASK, &old, NULL);
+        if (!oriel_start_helper_thread(&thread, attributes, serve)) thread_runs = false;
     }
     pthread_mutex_unlock(&thread_mutex);
     return thread_runs;

@@ -17,14 +17,6 @@ enum {
     MAX_SLEEP_NS = 500000,
 };
 
-static _Atomic uint64_t deadline_ns;
-static const char *deadline_message;
-
-void oriel_wait_set_deadline(unsigned seconds, const char *message) {
-    deadline_message = message;
-    deadline_ns = seconds ? oriel_now_ns() + seconds * UINT64_C(1000000000) : 0;
-}
-
 uint64_t oriel_wait_prepare_sleep(uint64_t idle_ns) {
     if (!oriel_in_poller()) oriel_fatal_handlers.check_for_exit();
     /* Sleeping overshoots the wait by a small share at most. */
@@ -46,13 +38,16 @@ static void give_up_core(struct oriel_wait *wait) {
         if (oriel_job.crowded || !oriel_job.polls_mpi || wait->rounds % 16 == 0) sched_yield();
         return;
     }
-    if (deadline_ns && now > deadline_ns) oriel_fail(wait->call->site, "%s", deadline_message);
     oriel_sleep_ns(oriel_wait_prepare_sleep(idle));
 }
 
 bool oriel_wait_pause(struct oriel_wait *wait) {
     wait->rounds++;
     if (oriel_hooked && oriel_hooks_pause(wait)) return true;
+    if (wait->rounds % ORIEL_POLLS_A_CHECK == 0) {
+        if (!wait->began_ns) wait->began_ns = oriel_now_ns();
+        oriel_fatal_handlers.check_long_wait(wait);
+    }
     if (!wait->idle_since_ns) oriel_progress_note_waiter();
     /* A second poll of MPI in every round would only delay the first. */
     bool polled = wait->polls_mpi && wait->rounds % 16 != 1 && !wait->serving && !oriel_job.crowded;

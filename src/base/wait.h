@@ -4,6 +4,7 @@
 #define ORIEL_BASE_WAIT_H
 
 #include "base/clock.h"
+#include "base/errors.h"
 #include "base/hooks.h"
 #include "base/job.h"
 #include "platform/platform.h"
@@ -18,8 +19,26 @@ struct oriel_wait {
     bool polls_mpi; /* `ready` does so itself */
     bool serving;   /* other PEs have sent requests during this wait */
     unsigned rounds;
+    uint64_t began_ns;      /* 0 for the first rounds */
     uint64_t idle_since_ns; /* 0 while spinning */
 };
+
+enum { ORIEL_POLLS_A_CHECK = 64, ORIEL_ALL_MEMBERS = -1 };
+
+/* Part of the state of a collective's wait: whom it cannot do without. */
+struct oriel_member_wait {
+    const struct oriel_call *call;
+    const struct oriel_group *group;
+    int rank; /* or ORIEL_ALL_MEMBERS */
+    uint16_t polls, looks;
+    uint64_t looked_ns;
+};
+
+/* For `ready` to return while it waits, since a suspended task runs nothing else of its wait. */
+static inline bool oriel_member_not_ready(struct oriel_member_wait *wait) {
+    if (++wait->polls % ORIEL_POLLS_A_CHECK == 0) oriel_fatal_handlers.check_awaited_members(wait);
+    return false;
+}
 
 /* One round. Returns true if a hook has waited until `ready` held. */
 bool oriel_wait_pause(struct oriel_wait *wait);
@@ -28,11 +47,7 @@ void oriel_wait_resume(struct oriel_wait *wait);
 /* For a test that failed: makes progress, and gives up the core if others need it. */
 void oriel_wait_polled(const struct oriel_call *call);
 
-/* Ends the job with `message` if a wait is still going on after `seconds`. */
-void oriel_wait_set_deadline(unsigned seconds, const char *message);
-
-/* For a waiter that is about to sleep: flushes its output if the job is ending, and says how long.
- */
+/* For a waiter that is about to sleep: reacts to a global exit, and says for how long. */
 uint64_t oriel_wait_prepare_sleep(uint64_t idle_ns);
 
 /* The loop's first microsecond, which makes no call where there is nothing to poll and no one to

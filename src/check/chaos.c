@@ -155,7 +155,7 @@ void oriel_chaos_idle(const struct oriel_call *call) {
 /* Operations must arrive even if their PE makes no further call. The delay shrinks for a program
  * that keeps relying on this. */
 static void *deliver_overdue(void *unused) {
-    while (running && oriel_job.phase != ORIEL_EXITING) {
+    while (running) {
         oriel_sleep_ns(MILLISECOND / 2);
         if (!count || !oriel_spin_try_lock(&queue_lock)) continue;
         uint64_t longest_delay = overdue < 4    ? 250 * MILLISECOND

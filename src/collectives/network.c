@@ -24,13 +24,14 @@ struct exchange {
     bool sending, receiving;
     struct oriel_request send, receive;
     struct oriel_arrival arrival;
+    struct oriel_member_wait sender, receiver;
 };
 
 static bool exchanged(void *state) {
     struct exchange *e = state;
     if (e->receiving && oriel_mpi_test(&e->receive, &e->arrival)) e->receiving = false;
-    if (e->receiving) return false;
-    return !e->sending || oriel_mpi_test(&e->send, NULL);
+    if (e->receiving) return oriel_member_not_ready(&e->sender);
+    return !e->sending || oriel_mpi_test(&e->send, NULL) || oriel_member_not_ready(&e->receiver);
 }
 
 static size_t next_piece(struct buffer *buffer, const void **data) {
@@ -47,7 +48,10 @@ static size_t next_piece(struct buffer *buffer, const void **data) {
 static void exchange(const struct oriel_call *call, const struct oriel_group *group,
                      struct buffer out, struct buffer in) {
     while (out.rank != NOBODY || in.rank != NOBODY) {
-        struct exchange e = {.sending = out.rank != NOBODY, .receiving = in.rank != NOBODY};
+        struct exchange e = {.sending = out.rank != NOBODY,
+                             .receiving = in.rank != NOBODY,
+                             .sender = {.call = call, .group = group, .rank = in.rank},
+                             .receiver = {.call = call, .group = group, .rank = out.rank}};
         const void *data = NULL;
         size_t expected = 0;
         /* MPICH 4.0 ends the job in its own words if a message is too long for its buffer. */

@@ -25,27 +25,23 @@ struct member_area {
     _Atomic uint64_t released;
 };
 
-static struct shared {
-    atomic_bool exiting;
-    struct member_area areas[]; /* by group id, then by host rank */
-} * shared;
+static struct member_area *areas; /* by group id, then by host rank */
 
 enum { STEPS_PER_EPOCH = 32, TOO_LARGE = STEPS_PER_EPOCH - 1 };
 
 size_t oriel_host_sync_bytes(void) {
-    return sizeof *shared +
-           (size_t)ORIEL_GROUP_IDS * (size_t)oriel_job.host_pes * sizeof *shared->areas;
+    return (size_t)ORIEL_GROUP_IDS * (size_t)oriel_job.host_pes * sizeof *areas;
 }
 
-void oriel_host_sync_start(void *memory) { shared = memory; }
+void oriel_host_sync_start(void *memory) { areas = memory; }
 
 void oriel_host_sync_stop(void) {
-    if (shared) munmap(shared, oriel_host_sync_bytes());
-    shared = NULL;
+    if (areas) munmap(areas, oriel_host_sync_bytes());
+    areas = NULL;
 }
 
 bool oriel_host_sync_serves(const struct oriel_group *group) {
-    if (!shared || group->members.size > oriel_job.host_pes) return false;
+    if (!areas || group->members.size > oriel_job.host_pes) return false;
     for (int rank = 0; !oriel_job.one_host && rank < group->members.size; rank++)
         if (oriel_host_rank_of(oriel_group_member(group, rank)) < 0) return false;
     return true;
@@ -54,7 +50,7 @@ bool oriel_host_sync_serves(const struct oriel_group *group) {
 ORIEL_INLINE struct member_area *area_of(const struct oriel_group *group, int rank) {
     int pe = oriel_group_member(group, rank);
     int host_rank = oriel_job.one_host ? pe : oriel_host_rank_of(pe);
-    return &shared->areas[(size_t)group->id * (size_t)oriel_job.host_pes + (size_t)host_rank];
+    return &areas[(size_t)group->id * (size_t)oriel_job.host_pes + (size_t)host_rank];
 }
 
 struct oriel_contribution *oriel_next_contribution(const struct oriel_group *group, size_t bytes) {
@@ -75,11 +71,18 @@ const struct oriel_contribution *oriel_contribution_of(const struct oriel_group 
 struct goal {
     const _Atomic uint64_t *flag;
     uint64_t value;
+    struct oriel_member_wait awaited;
 };
 
 static inline bool reached(void *state) {
-    const struct goal *goal = state;
-    return atomic_load(goal->flag) >= goal->value;
+    struct goal *goal = state;
+    return atomic_load(goal->flag) >= goal->value || oriel_member_not_ready(&goal->awaited);
+}
+
+ORIEL_INLINE void await_flag(const struct oriel_call *call, const struct oriel_group *group,
+                             int rank, const _Atomic uint64_t *flag, uint64_t value) {
+    oriel_wait_for(call, reached,
+                   &(struct goal){flag, value, {.call = call, .group = group, .rank = rank}});
 }
 
 ORIEL_INLINE struct pair_flag *pair_flag_of(const struct oriel_group *group, int rank) {
@@ -101,7 +104,7 @@ ORIEL_INLINE void await_partner(const struct oriel_call *call, const struct orie
     struct member_area *own = area_of(group, group->rank);
     const struct pair_flag *theirs = pair_flag_of(group, 1 - group->rank);
     uint64_t step = group->epoch * STEPS_PER_EPOCH;
-    oriel_wait_for(call, reached, &(struct goal){&theirs->step, step});
+    await_flag(call, group, 1 - group->rank, &theirs->step, step);
     /* Copied at once, before the partner takes the line for its next barrier. */
     uint64_t word = atomic_load_explicit(&theirs->word, memory_order_relaxed);
     own->from_partner.bytes = atomic_load_explicit(&theirs->step, memory_order_relaxed) - step;
@@ -118,8 +121,7 @@ static void dissemination_barrier(const struct oriel_call *call, const struct or
         atomic_store_explicit(mine, step, memory_order_release);
         int partner =
             group->rank >= distance ? group->rank - distance : group->rank - distance + size;
-        oriel_wait_for(call, reached,
-                       &(struct goal){&oriel_contribution_of(group, partner)->step, step});
+        await_flag(call, group, partner, &oriel_contribution_of(group, partner)->step, step);
     }
 }
 
@@ -127,7 +129,7 @@ static void dissemination_barrier(const struct oriel_call *call, const struct or
 static void central_barrier(const struct oriel_call *call, const struct oriel_group *group) {
     struct member_area *first = area_of(group, 0);
     if (atomic_fetch_add(&first->arrived, 1) + 1 < (uint64_t)group->members.size) {
-        oriel_wait_for(call, reached, &(struct goal){&first->released, group->epoch});
+        await_flag(call, group, ORIEL_ALL_MEMBERS, &first->released, group->epoch);
         return;
     }
     atomic_store_explicit(&first->arrived, 0, memory_order_relaxed);
@@ -160,12 +162,4 @@ void oriel_host_barrier_copying(const struct oriel_call *call, struct oriel_grou
     signal_partner(group);
     oriel_direct_copy(dest, source, bytes);
     await_partner(call, group);
-}
-
-void oriel_host_announce_exit(void) {
-    if (shared) atomic_store(&shared->exiting, true);
-}
-
-bool oriel_host_exit_announced(void) {
-    return shared && atomic_load_explicit(&shared->exiting, memory_order_relaxed);
 }

@@ -36,8 +36,4 @@ const struct oriel_contribution *oriel_contribution_of(const struct oriel_group 
 void oriel_host_barrier_copying(const struct oriel_call *call, struct oriel_group *group,
                                 void *dest, const void *source, size_t bytes);
 
-/* Tells the host's PEs that the job is about to be ended. */
-void oriel_host_announce_exit(void);
-bool oriel_host_exit_announced(void);
-
 #endif

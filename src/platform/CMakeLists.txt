@@ -1,4 +1,4 @@
-target_sources(oriel_objects PRIVATE memory_limits.c unchecked_copy.c)
+target_sources(oriel_objects PRIVATE memory_limits.c process_exit.c unchecked_copy.c)
 if(APPLE)
     target_sources(oriel_objects PRIVATE image_macho.c)
 else()
@@ -14,4 +14,12 @@ if(ORIEL_PLATFORM STREQUAL "linux")
 else()
     target_sources(oriel_objects PRIVATE
         posix/inspect.c posix/pages.c posix/preload.c posix/share.c posix/system.c)
+endif()
+
+include(CheckSymbolExists)
+check_symbol_exists(__GLIBC__ features.h ORIEL_HAVE_GLIBC)
+if(ORIEL_PLATFORM STREQUAL "linux" AND ORIEL_HAVE_GLIBC)
+    target_sources(oriel_objects PRIVATE linux/futex.c linux/process_exit.c linux/redirect.c)
+else()
+    target_sources(oriel_objects PRIVATE posix/futex.c posix/process_exit.c)
 endif()

@@ -69,9 +69,6 @@ uint64_t oriel_platform_machine_id(void);
 /* Removes the names of the files that this process maps and whose paths start so. */
 void oriel_platform_unlink_mapped(const char *prefix);
 
-/* Like atexit. The status is 0 where the system does not tell it. */
-void oriel_platform_at_exit(void (*handler)(int status));
-
 /* While on, the calling thread gives up its core every few microseconds, whatever it is running. */
 void oriel_platform_force_yields(bool on);
 

@@ -1,42 +1,104 @@
 #include "runtime/abort.h"
 
-#include "base/clock.h"
+#include "base/hooks.h"
+#include "base/job.h"
+#include "base/wait.h"
+#include "mpi-backend/ending.h"
 #include "mpi-backend/runtime.h"
+#include "platform/process_exit.h"
+#include "runtime/host_status.h"
+#include "runtime/remote_status.h"
 
 #include <shmem.h>
-#include <stdatomic.h>
-#include <stdio.h>
-#include <sys/ioctl.h>
-#include <sys/stat.h>
+#include <stdlib.h>
 #include <unistd.h>
 
-static bool has_unread_output(int file) {
-    struct stat status;
-    int unread = 0;
-    return fstat(file, &status) == 0 && S_ISFIFO(status.st_mode) &&
-           ioctl(file, FIONREAD, &unread) == 0 && unread > 0;
+/* The patience is for a PE that is stopped, or computes with no thread to hear the request. */
+#define PATIENCE_NS UINT64_C(5000000000)
+enum { LOOK_NS = 500000, LAUNCHER_NS = 50000000 };
+
+bool oriel_may_call_mpi(void) {
+    if (oriel_mpi_failed() || oriel_mpi_interrupted()) return false;
+    /* A task's exit happens on its own worker, even where its other calls are offloaded. */
+    return !oriel_hook_is_attached(ORIEL_HOOK_TASKS) ||
+           oriel_job.mpi_thread_level == SHMEM_THREAD_MULTIPLE || oriel_mpi_on_main_thread();
 }
 
-/* A launcher that hears of an abort drops what it has not yet passed on. */
-static void let_launcher_read(void) {
-    for (int i = 0; i < 2000; i++) {
-        if (!has_unread_output(STDOUT_FILENO) && !has_unread_output(STDERR_FILENO)) break;
-        oriel_sleep_ns(1000000);
+static bool is_remote(int pe) { return pe != oriel_job.pe && !oriel_host_status_of(pe); }
+
+/* Returns the exchanges by PE, or NULL if only this host could be told. They are never freed. */
+static struct oriel_status_exchange *tell_all(struct oriel_status_request request) {
+    oriel_host_status_send(request);
+    if (!oriel_remote_status_runs() || !oriel_may_call_mpi()) return NULL;
+    struct oriel_status_exchange *exchanges = calloc((size_t)oriel_job.npes, sizeof *exchanges);
+    for (int pe = 0; exchanges && pe < oriel_job.npes; pe++)
+        if (is_remote(pe)) oriel_remote_status_send(&exchanges[pe], pe, request);
+    return exchanges;
+}
+
+static enum oriel_pe_state state_of(int pe, struct oriel_status_exchange *exchanges) {
+    if (!is_remote(pe)) return oriel_pe_state_of(oriel_host_status_of(pe));
+    enum oriel_pe_state state = oriel_remote_status_answer(&exchanges[pe]);
+    if (state != ORIEL_PE_UNKNOWN && state != ORIEL_PE_FLUSHED)
+        oriel_remote_status_send(&exchanges[pe], pe, exchanges[pe].request);
+    return state;
+}
+
+/* Returns whether all have flushed. Exit handlers may take as long as they like. */
+static bool await_flushes(struct oriel_status_exchange *exchanges) {
+    bool all = true;
+    uint64_t deadline = oriel_now_ns() + PATIENCE_NS;
+    for (int pe = 0; pe < oriel_job.npes; pe++) {
+        if (pe == oriel_job.pe) continue;
+        enum oriel_pe_state state = ORIEL_PE_UNKNOWN;
+        while ((exchanges || !is_remote(pe)) && oriel_now_ns() < deadline) {
+            state = state_of(pe, exchanges);
+            if (state == ORIEL_PE_FLUSHED) break;
+            if (state == ORIEL_PE_EXIT_HANDLERS) deadline = oriel_now_ns() + PATIENCE_NS;
+            if (exchanges) oriel_remote_status_serve(); /* others may be ending the job too */
+            oriel_sleep_ns(LOOK_NS);
+        }
+        all &= state == ORIEL_PE_FLUSHED;
     }
-    oriel_sleep_ns(50000000);
+    return all;
 }
 
-void oriel_runtime_abort(int status) {
-    static atomic_flag aborting = ATOMIC_FLAG_INIT;
-    static _Thread_local bool mine;
-    if (mine) _exit(status);
-    while (atomic_flag_test_and_set(&aborting)) sleep(1);
-    mine = true;
-    fflush(NULL);
-    if (!oriel_mpi_launch().alone) {
+/* srun reports a job that was aborted as killed, and otherwise its PEs' highest status. */
+static _Noreturn void exit_together(int status) {
+    struct oriel_status_exchange *exchanges =
+        tell_all((struct oriel_status_request){ORIEL_REQUEST_EXIT, (uint8_t)status});
+    if (exchanges) oriel_sleep_ns(LAUNCHER_NS);
+    oriel_exit_now(status);
+}
+
+static void flush_all_pes(int status, bool is_global_exit) {
+    struct oriel_status_exchange *exchanges = tell_all((struct oriel_status_request){
+        .kind = is_global_exit ? ORIEL_REQUEST_GLOBAL_EXIT : ORIEL_REQUEST_FLUSH});
+    if (is_global_exit && !oriel_mpi_interrupted()) oriel_hooks_global_exit(true);
+    if (await_flushes(exchanges) && oriel_mpi_launch().by_srun) exit_together(status);
+}
+
+void oriel_end_job(int status, bool is_global_exit) {
+    static atomic_flag taken = ATOMIC_FLAG_INIT;
+    static _Thread_local int attempts, first_status;
+    if (++attempts == 2) oriel_mpi_abort(first_status); /* telling the others has failed */
+    if (attempts > 2) oriel_exit_now(first_status);
+    first_status = status;
+    while (atomic_flag_test_and_set(&taken)) sleep(1);
+    oriel_being_ended = true;
+    oriel_own_status->in_exit_handlers = true; /* so that no other PE cuts the flush short */
+    oriel_platform_flush_streams();
+    bool alone = oriel_mpi_launch().alone;
+    if (!alone) oriel_let_launcher_read();
+    oriel_own_status->flushed = true;
+    oriel_own_status->in_exit_handlers = false;
+    if (oriel_job.phase == ORIEL_RUNNING) flush_all_pes(status, is_global_exit);
+    if (!alone) {
         /* The other PEs may be waiting for this one in MPI_Init. */
-        if (!oriel_mpi_ended()) oriel_mpi_start(SHMEM_THREAD_SINGLE, false);
-        let_launcher_read();
+        if (!oriel_mpi_ended() && !oriel_mpi_interrupted())
+            oriel_mpi_start(SHMEM_THREAD_SINGLE, false);
+        oriel_let_launcher_read();
+        oriel_sleep_ns(LAUNCHER_NS);
     }
     oriel_mpi_abort(status);
 }

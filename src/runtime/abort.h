@@ -1,8 +1,12 @@
-/* Ends the whole job at once, after an error or a global exit. */
+/* Ending the whole job from one PE, without losing what any PE has written. */
 #ifndef ORIEL_RUNTIME_ABORT_H
 #define ORIEL_RUNTIME_ABORT_H
 
-/* Ends every PE, once what this one has printed is out. */
-_Noreturn void oriel_runtime_abort(int status);
+#include <stdbool.h>
+
+_Noreturn void oriel_end_job(int status, bool is_global_exit);
+
+/* Whether this thread, wherever it was when the job began to end, may call MPI. */
+bool oriel_may_call_mpi(void);
 
 #endif

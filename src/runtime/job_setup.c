@@ -139,7 +139,7 @@ void oriel_job_setup(const struct oriel_call *call) {
         [MACHINE] = oriel_platform_machine_id(),
         [HOST_PES] = (uint64_t)oriel_job.host_pes,
         [REAL_HOST_PES] = (uint64_t)oriel_job.real_host.size,
-        [THREAD_LEVEL] = (uint64_t)oriel_job.thread_level,
+        [THREAD_LEVEL] = (uint64_t)oriel_job.mpi_thread_level,
     };
     struct range facts[FACTS];
     for (int i = 0; i < FACTS; i++) facts[i] = (struct range){mine[i], ~mine[i]};

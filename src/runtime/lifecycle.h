@@ -1,4 +1,4 @@
-/* Counts inits and finalizes, and sees the process to its end. */
+/* Counts inits and finalizes. */
 #ifndef ORIEL_RUNTIME_LIFECYCLE_H
 #define ORIEL_RUNTIME_LIFECYCLE_H
 
@@ -8,15 +8,9 @@ void oriel_init(struct oriel_site site);
 int oriel_init_thread(struct oriel_site site, int requested, int *provided);
 void oriel_start_pes(struct oriel_site site, int ignored);
 void oriel_finalize(struct oriel_site site);
-_Noreturn void oriel_global_exit(struct oriel_site site, int status);
 
-/* Arranges for MPI to end with the process. */
-void oriel_watch_exit(void);
-
-/* Another PE has called shmem_global_exit, and this one is about to be ended. */
-void oriel_hear_global_exit(void);
-
-/* Ends the job with the status of the shmem_global_exit that is under way. */
-_Noreturn void oriel_finish_global_exit(void);
+/* For a program's own MPI_Init_thread and MPI_Finalize. */
+int oriel_user_mpi_init(int *argc, char ***argv, int required, int *provided);
+int oriel_user_mpi_finalize(void);
 
 #endif

@@ -9,16 +9,10 @@
 #include "contexts/route.h"
 #include "core/conditions.h"
 #include "core/team.h"
-#include "mpi-backend/runtime.h"
+#include "mpi-backend/ending.h"
 #include "platform/preload.h"
 #include "runtime/lifecycle.h"
 #include "runtime/profiling.h"
-#include "runtime/startup.h"
-
-static int mpi_release(void) {
-    oriel_watch_exit();
-    return oriel_mpi_user_finalize();
-}
 
 static const struct oriel_services services = {
     .job = &oriel_job,
@@ -29,8 +23,8 @@ static const struct oriel_services services = {
     .progress = oriel_progress,
     .register_module = oriel_module_register,
     .adopt_thread = oriel_hooks_adopt_thread,
-    .mpi_acquire = oriel_start_mpi_for_user,
-    .mpi_release = mpi_release,
+    .mpi_acquire = oriel_user_mpi_init,
+    .mpi_release = oriel_user_mpi_finalize,
     .mpi_released = oriel_mpi_user_finalized,
     .hooks_pause = oriel_hooks_pause,
     .hooks_resume = oriel_hooks_resume,

@@ -10,13 +10,16 @@
 #include "core/heap.h"
 #include "core/team.h"
 #include "direct/host_sync.h"
+#include "mpi-backend/ending.h"
 #include "mpi-backend/runtime.h"
 #include "platform/platform.h"
+#include "runtime/host_status.h"
 #include "runtime/info.h"
 #include "runtime/job_setup.h"
 #include "runtime/limit_signals.h"
 #include "runtime/network_setup.h"
 #include "runtime/profiling.h"
+#include "runtime/remote_status.h"
 #include "runtime/segment_setup.h"
 
 #include <stdlib.h>
@@ -57,10 +60,11 @@ int oriel_start_mpi_for_user(int *argc, char ***argv, int required, int *provide
 
 static void start_mpi(const struct oriel_call *call, int thread_level) {
     if (oriel_mpi_ended())
-        oriel_fail(call->site, "MPI has been finalized, and cannot start again; link with oshcc, "
-                               "which lets the two libraries end in any order");
+        oriel_fail(call->site, "MPI has been finalized, and cannot start again; call MPI_Finalize "
+                               "after the last shmem_init");
     bool may_need_rma = may_need_mpi_path();
     int provided = oriel_mpi_start(mpi_level_for(thread_level, may_need_rma), may_need_rma);
+    oriel_mpi_await_restart();
     struct oriel_placing placing = oriel_mpi_connect();
     oriel_job.mpi_thread_level = provided;
     oriel_job.thread_level = thread_level < provided ? thread_level : provided;
@@ -89,6 +93,8 @@ void oriel_start(const struct oriel_call *call, int thread_level) {
     oriel_teams_use_shared_memory();
     oriel_heap_start(call);
     oriel_contexts_start(oriel_world_group(), windows);
+    oriel_host_status_start(call);
+    if (oriel_job.polls_mpi && !oriel_host_status_covers_job()) oriel_remote_status_start();
     oriel_network_start(call);
     oriel_limit_signals_started();
     oriel_print_info(call->site, windows);
@@ -98,8 +104,11 @@ void oriel_stop(const struct oriel_call *call) {
     oriel_contexts_retire(call, NULL);
     oriel_profiling_stop(call);
     oriel_network_drain(call);
+    oriel_remote_status_drain(call);
     oriel_team_barrier(call, oriel_exit_team());
     oriel_network_stop(call);
+    oriel_remote_status_stop(call);
+    oriel_host_status_stop();
     oriel_heap_stop();
     oriel_segments_stop();
     oriel_host_sync_stop();

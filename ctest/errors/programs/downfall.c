@@ -1,4 +1,4 @@
-/* Usage: downfall crash|kill|exit|leave. All PEs print their process numbers, and then PE 1 ends
+/* Usage: downfall crash|kill|exit. All PEs print their process numbers, and then PE 1 ends
  * so, while PE 0 is in a barrier and the others wait on a word. */
 #include <shmem.h>
 #include <signal.h>
@@ -20,7 +20,7 @@ int main(int argc, char **argv) {
         usleep(100000);
         if (strcmp(how, "crash") == 0) raise(SIGSEGV);
         if (strcmp(how, "kill") == 0) raise(SIGKILL);
-        exit(strcmp(how, "exit") == 0 ? 3 : 0);
+        exit(3);
     }
     if (shmem_my_pe() == 0) shmem_barrier_all();
     shmem_long_wait_until(never, SHMEM_CMP_NE, 0);

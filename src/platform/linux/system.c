@@ -38,26 +38,6 @@ void oriel_platform_unlink_mapped(const char *prefix) {
     fclose(maps);
 }
 
-static void (*exit_handler)(int status);
-
-#ifdef __GLIBC__
-static void at_exit(int status, void *unused) {
-    (void)unused;
-    exit_handler(status);
-}
-#else
-static void at_exit(void) { exit_handler(0); }
-#endif
-
-void oriel_platform_at_exit(void (*handler)(int status)) {
-    exit_handler = handler;
-#ifdef __GLIBC__
-    on_exit(at_exit, NULL);
-#else
-    atexit(at_exit);
-#endif
-}
-
 /* From Linux 6.12, a thread that asks for short time slices runs as soon as it wakes. */
 void oriel_platform_precise_sleep(void) {
     prctl(PR_SET_TIMERSLACK, 1000); /* or each sleep lasts 50 microseconds longer */

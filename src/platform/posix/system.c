@@ -21,15 +21,6 @@ uint64_t oriel_platform_machine_id(void) {
 /* POSIX does not tell what a process maps. */
 void oriel_platform_unlink_mapped(const char *prefix) { (void)prefix; }
 
-static void (*exit_handler)(int status);
-
-static void at_exit(void) { exit_handler(0); }
-
-void oriel_platform_at_exit(void (*handler)(int status)) {
-    exit_handler = handler;
-    atexit(at_exit);
-}
-
 /* POSIX has no timer for one thread, and no say in how late a sleep ends: both only cost speed. */
 void oriel_platform_force_yields(bool on) { (void)on; }
 

@@ -1,0 +1,175 @@
+"""docs/endings.md as a table: every ending, on both paths, on one and two hosts."""
+
+import re
+import sys
+from dataclasses import dataclass
+
+import pytest
+
+PROGRAMS = "ctest/endings/programs"
+STARTED, FINISHED = "started\n", "started\nfinished\n"
+NOT_ZERO = range(1, 256)
+NEEDS_IT = r"oriel: PE [01]: {}: this call needs PE 2, which has already exited"
+WAITS_FOR_IT = r"oriel: PE 2: exit: this PE has exited, and all that have not, .* wait for ever"
+
+
+@dataclass(frozen=True)
+class Ending:
+    arguments: str  # WHEN HOW STATUS OTHERS, for endings.c
+    status: int | range
+    files: str | None  # what the other PEs' files must hold
+    message: str = ""
+    pes: int = 3
+    linux_only: bool = False
+
+
+ENDINGS = [
+    Ending("running finalize 0 finalize", 0, FINISHED),
+    Ending("running global_exit 0 busy", 0, STARTED, pes=7),
+    Ending("running global_exit_at_exit 7 busy", 7, STARTED),
+    Ending("running signal_in_wait 7 busy", 7, STARTED),
+    Ending("running signal_in_mpi 7 busy", 7, STARTED),
+    Ending("running error 0 busy", 1, STARTED, "oriel: PE 2: shmem_long_p: pe is 3"),
+    Ending("running exit 3 busy", 3, STARTED),
+    Ending("start_pes exit 3 wait", 3, STARTED),
+    Ending("running kill 0 busy", NOT_ZERO, None),
+    Ending("running exit 0 work", 0, FINISHED),
+    Ending("running _exit 0 pause", 0, FINISHED, linux_only=True),
+    Ending("running exit 0 barrier", 1, STARTED, NEEDS_IT.format("shmem_barrier_all")),
+    Ending("running exit 0 reduce", 1, STARTED, NEEDS_IT.format("shmem_long_sum_reduce")),
+    Ending("running exit 0 lock", 1, STARTED, WAITS_FOR_IT, linux_only=True),
+    Ending("finalized _exit 0 pause", 0, FINISHED, linux_only=True),
+    Ending("restarted quick_exit 0 pause", 0, FINISHED, linux_only=True),
+    Ending("finalized exec 0 pause", 0, FINISHED, linux_only=True),
+    Ending("finalized exit 3 pause", 3, FINISHED),
+    Ending("finalized exit 3 restart", 3, STARTED),
+    Ending("finalized exit 0 restart", 1, STARTED, "oriel: PE 2: exit: PE 1 has called shmem_init"),
+]
+# These differ from a row above only in what no path or host bears on.
+VARIANTS = [
+    Ending("running crash 0 busy", NOT_ZERO, None),
+    Ending("running exit 0 wait", 1, STARTED, WAITS_FOR_IT),
+    Ending("running exit 0 finalize", 1, STARTED, NEEDS_IT.format("shmem_finalize")),
+    Ending("start_pes exit 0 pause", 0, FINISHED),
+    Ending("finalized exit 3 sleep", 3, STARTED),
+    Ending("finalized _exit 3 pause", 3, FINISHED, linux_only=True),
+]
+
+
+def named(ending):
+    return ending.arguments.replace(" ", "-")
+
+
+@pytest.fixture(params=[1, pytest.param(2, marks=pytest.mark.hosts)], ids=["1host", "2hosts"])
+def hosts(request):
+    return request.param
+
+
+@pytest.fixture
+def run(oriel, tmp_path):
+    """On two hosts, the last PE has a host-mate if there are more than two."""
+
+    def run(*command, hosts=1, pes=2, **job):
+        shape = (pes // 2, pes - pes // 2) if hosts == 2 else None
+        return oriel.run(*command, pes=pes, hosts=shape, cwd=tmp_path, timeout=30, **job)
+
+    return run
+
+
+def check(ending, result, folder, on_other_host=()):
+    statuses = ending.status if isinstance(ending.status, range) else [ending.status]
+    assert result.status in statuses, result
+    assert re.search(ending.message, result.stderr), result
+    assert ending.message or ending.files is None or "oriel:" not in result.stderr, result
+    assert "Assertion" not in result.stderr, result
+    if ending.files is None:
+        return
+    expected = dict.fromkeys(range(ending.pes - 1), ending.files) | {ending.pes - 1: STARTED}
+    if "signal" in ending.arguments:  # a handler that has interrupted MPI reaches only its host
+        expected = {pe: text for pe, text in expected.items() if pe not in on_other_host}
+    assert {pe: (folder / f"out.{pe}").read_text() for pe in expected} == expected, result
+
+
+def try_ending(oriel, run, folder, ending, hosts=1, **job):
+    if ending.linux_only and oriel.platform != "linux":
+        pytest.skip("POSIX has no way to see this")
+    program = oriel.compile(f"{PROGRAMS}/endings.c")
+    result = run(program, *ending.arguments.split(), hosts=hosts, pes=ending.pes, **job)
+    check(ending, result, folder, range(ending.pes // 2) if hosts == 2 else ())
+
+
+@pytest.mark.parametrize("ending", ENDINGS, ids=named)
+def test_ending(oriel, run, tmp_path, ending, path, hosts):
+    try_ending(oriel, run, tmp_path, ending, hosts, path=path)
+
+
+@pytest.mark.parametrize("ending", VARIANTS, ids=named)
+def test_variant(oriel, run, tmp_path, ending):
+    try_ending(oriel, run, tmp_path, ending)
+
+
+@pytest.mark.once
+def test_work_after_an_exit_has_no_time_limit(oriel, run, tmp_path):
+    ending = Ending("running exit 0 work", 0, FINISHED)
+    try_ending(oriel, run, tmp_path, ending, env={"WORK_SECONDS": 11})
+
+
+def test_plain_mpiexec_lets_a_pe_leave(oriel, tmp_path):
+    if oriel.platform != "linux":
+        pytest.skip("POSIX has no way to see this")
+    ending = Ending("finalized _exit 0 pause", 0, FINISHED, pes=2)
+    command = [oriel.mpiexec, "-n", 2, oriel.compile(f"{PROGRAMS}/endings.c")]
+    env = {"OMPI_MCA_rmaps_base_oversubscribe": 1}
+    check(
+        ending, oriel.execute(*command, *ending.arguments.split(), env=env, cwd=tmp_path), tmp_path
+    )
+
+
+@pytest.mark.parametrize(("who", "writers"), [("one", [0]), ("all", [0, 1])])
+def test_global_exit_runs_every_handler(oriel, run, tmp_path, who, writers, path, hosts):
+    result = run(oriel.compile(f"{PROGRAMS}/exit_handlers.cpp"), who, path=path, hosts=hosts)
+    assert result.status == 7 and "oriel:" not in result.stderr, result
+    assert [(tmp_path / f"out.{pe}").read_text() for pe in writers] == ["42\n"] * len(writers)
+
+
+def test_a_handlers_endless_wait_is_given_up(oriel, run, tmp_path):
+    result = run(oriel.compile(f"{PROGRAMS}/exit_handlers.cpp"), "waiting")
+    assert result.status == 7, result
+    assert "shmem_long_wait_until: warning: returns with no result" in result.stderr
+    assert (tmp_path / "out.0").read_text() == "42\n"
+
+
+@pytest.mark.parametrize("when", ["first", "last"])
+def test_mpi_finalize_keeps_its_promises(oriel, run, when, path, hosts):
+    run(oriel.compile(f"{PROGRAMS}/own_mpi.c"), when, path=path, hosts=hosts).ok()
+
+
+@pytest.mark.parametrize(
+    ("case", "status"),
+    [("at_exit", 0), ("never", 0), ("fails_before", 3), ("fails_after", 3), ("aborts", 3)],
+)
+def test_a_program_that_called_mpi_init(oriel, run, case, status, hosts):
+    result = run(oriel.compile(f"{PROGRAMS}/own_mpi.c"), case, hosts=hosts)
+    assert result.status == status, result
+
+
+def test_init_after_the_real_mpi_finalize_is_refused(oriel, run):
+    result = run(oriel.compile(f"{PROGRAMS}/own_mpi.c"), "too_late")
+    assert result.status != 0, result
+    assert "shmem_init: MPI has been finalized" in result.stderr
+
+
+@pytest.mark.parametrize("how", ["unload", "_exit"])
+def test_python_loads_and_unloads_a_plugin(oriel, run, how):
+    if oriel.sanitize or (how == "_exit" and oriel.platform != "linux"):
+        pytest.skip("needs a plain Linux build")
+    plugin = oriel.compile(f"{PROGRAMS}/plugin.c", "-shared", "-fPIC")
+    result = run(sys.executable, oriel.root / PROGRAMS / "load_plugin.py", plugin, how)
+    assert result.ok().stdout.strip() == "result"
+
+
+@pytest.mark.parametrize("how", ["nested", "restarted"])
+def test_a_thread_level_granted_later_is_honoured(oriel, run, how, path):
+    program = oriel.compile(f"{PROGRAMS}/nested_threads.c", "-Wno-deprecated-declarations")
+    env = {"ORIEL_PROGRESS": "on"}  # so that MPI has threads to give on the direct path too
+    assert run(program, how, path=path, env=env).ok().stdout.count("granted") == 2

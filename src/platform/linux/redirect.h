@@ -1,0 +1,16 @@
+/* Sends the calls that loaded code makes to a shared library's function elsewhere. */
+#ifndef ORIEL_PLATFORM_LINUX_REDIRECT_H
+#define ORIEL_PLATFORM_LINUX_REDIRECT_H
+
+#include <stdint.h>
+
+struct oriel_redirection {
+    const char *name;
+    uintptr_t replacement;
+};
+
+/* The list ends with a NULL name. Does nothing if no library has been loaded since the last call.
+ */
+void oriel_redirect_calls(const struct oriel_redirection *list);
+
+#endif
