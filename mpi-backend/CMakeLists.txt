@@ -1,5 +1,5 @@
 target_sources(oriel_objects PRIVATE
-    callers.c capabilities.c completion.c ending.c farewell.c heap_memory.c messages.c rma.c
+    callers.c capabilities.c completion.c ending.c finalize_barrier.c heap_memory.c messages.c rma.c
     runtime.c staging.c targets.c windows.c workarounds.c)
 
 # Open MPI 4's workaround depends on where its settings file lies, and on whether it has osc/ucx.

@@ -2,7 +2,7 @@
 
 #include "base/job.h"
 #include "base/settings.h"
-#include "mpi-backend/farewell.h"
+#include "mpi-backend/finalize_barrier.h"
 #include "mpi-backend/internal.h"
 #include "mpi-backend/runtime.h"
 #include "platform/platform.h"
@@ -122,8 +122,8 @@ static struct {
          "MPI_Rget can wait for its target, and never completes if another thread polls at the "
          "wrong moment, so a task waits for a message's round trip instead",
          false},
-    [ORIEL_WORKAROUND_FAREWELL] =
-        {"farewell", "MPICH 4.0",
+    [ORIEL_WORKAROUND_FINALIZE_BARRIER] =
+        {"finalize-barrier", "MPICH 4.0",
          "MPI_Finalize can hang between hosts, so each PE first sends to every other, and all then "
          "meet through the launcher's name service",
          false},
@@ -238,7 +238,7 @@ void oriel_workarounds_for_job(int npes, int fewest_on_a_host, bool crowded) {
     table[ORIEL_WORKAROUND_LOCKED_FLUSH].on = several_hosts && is_mpich;
     table[ORIEL_WORKAROUND_BLOCKING_RGET].on = is_open_mpi_4;
     table[ORIEL_WORKAROUND_BLOCKING_ATOMICS].on = several_hosts && is_open_mpi;
-    table[ORIEL_WORKAROUND_FAREWELL].on = is_mpich_4 && several_hosts;
+    table[ORIEL_WORKAROUND_FINALIZE_BARRIER].on = is_mpich_4 && several_hosts;
     table[ORIEL_WORKAROUND_QUIET_END].on =
         is_open_mpi_4 && several_hosts && !getenv("UCX_LOG_LEVEL");
     table[ORIEL_WORKAROUND_PMI_ABORT].on = is_mpich;
@@ -260,7 +260,7 @@ static void silence_ucx(void) {
 }
 
 void oriel_workarounds_before_finalize(void) {
-    if (table[ORIEL_WORKAROUND_FAREWELL].on) oriel_mpi_say_farewell();
+    if (table[ORIEL_WORKAROUND_FINALIZE_BARRIER].on) oriel_mpi_finalize_barrier();
     if (table[ORIEL_WORKAROUND_QUIET_END].on) silence_ucx();
 }
 

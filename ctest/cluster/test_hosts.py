@@ -102,7 +102,7 @@ def test_info_shows_the_workarounds_in_force(oriel, program):
     output = oriel.run(program("sharing"), hosts=(1, 1), env={"SHMEM_INFO": "1"}).ok().stdout
     old = oriel.mpi_version < (5,)
     assert ("workaround osc-component" in output) == (old and oriel.mpi == "openmpi")
-    assert ("workaround farewell" in output) == (old and oriel.mpi == "mpich")
+    assert ("workaround finalize-barrier" in output) == (old and oriel.mpi == "mpich")
 
 
 @pytest.mark.usefixtures("open_mpi_4")

@@ -26,17 +26,14 @@ class Ending:
 ENDINGS = [
     Ending("running finalize 0 finalize", 0, FINISHED),
     Ending("running global_exit 0 busy", 0, STARTED, pes=7),
-    Ending("running global_exit_at_exit 7 busy", 7, STARTED),
     Ending("running signal_in_wait 7 busy", 7, STARTED),
     Ending("running signal_in_mpi 7 busy", 7, STARTED),
     Ending("running error 0 busy", 1, STARTED, "oriel: PE 2: shmem_long_p: pe is 3"),
     Ending("running exit 3 busy", 3, STARTED),
-    Ending("start_pes exit 3 wait", 3, STARTED),
     Ending("running kill 0 busy", NOT_ZERO, None),
     Ending("running exit 0 work", 0, FINISHED),
     Ending("running _exit 0 pause", 0, FINISHED, linux_only=True),
     Ending("running exit 0 barrier", 1, STARTED, NEEDS_IT.format("shmem_barrier_all")),
-    Ending("running exit 0 reduce", 1, STARTED, NEEDS_IT.format("shmem_long_sum_reduce")),
     Ending("running exit 0 lock", 1, STARTED, WAITS_FOR_IT, linux_only=True),
     Ending("finalized _exit 0 pause", 0, FINISHED, linux_only=True),
     Ending("restarted quick_exit 0 pause", 0, FINISHED, linux_only=True),
@@ -47,6 +44,9 @@ ENDINGS = [
 ]
 # These differ from a row above only in what no path or host bears on.
 VARIANTS = [
+    Ending("running global_exit_at_exit 7 busy", 7, STARTED),
+    Ending("start_pes exit 3 wait", 3, STARTED),
+    Ending("running exit 0 reduce", 1, STARTED, NEEDS_IT.format("shmem_long_sum_reduce")),
     Ending("running crash 0 busy", NOT_ZERO, None),
     Ending("running exit 0 wait", 1, STARTED, WAITS_FOR_IT),
     Ending("running exit 0 finalize", 1, STARTED, NEEDS_IT.format("shmem_finalize")),
@@ -123,6 +123,26 @@ def test_plain_mpiexec_lets_a_pe_leave(oriel, tmp_path):
     check(
         ending, oriel.execute(*command, *ending.arguments.split(), env=env, cwd=tmp_path), tmp_path
     )
+
+
+# Like srun, it ends no PE when another ends, and takes each one's own status.
+AS_SRUN = """
+unset MPI_LOCALNRANKS; export SLURM_STEP_ID=0
+"$@"; echo $? > "status.$PMI_RANK"
+until [ -s status.0 ] && [ -s status.1 ] && [ -s status.2 ]; do sleep 0.05; done
+"""
+
+
+@pytest.mark.parametrize(
+    ("how", "statuses"), [("global_exit", [3, 3, 3]), ("exit", [3, 3, 3]), ("kill", [1, 1, 137])]
+)
+def test_under_srun_each_pe_exits_by_itself(oriel, run, tmp_path, how, statuses, hosts):
+    if oriel.mpi != "mpich":
+        pytest.skip("the stand-in for srun is built on MPICH's launcher")
+    program = [oriel.compile(f"{PROGRAMS}/endings.c"), "running", how, 3, "sleep"]
+    result = run("sh", "-c", AS_SRUN, "sh", *program, pes=3, hosts=hosts)
+    assert [int((tmp_path / f"status.{pe}").read_text()) for pe in range(3)] == statuses, result
+    assert (tmp_path / "out.0").read_text() == STARTED
 
 
 @pytest.mark.parametrize(("who", "writers"), [("one", [0]), ("all", [0, 1])])

@@ -1,7 +1,7 @@
 /* In MPI_Finalize a process asks for an answer from each peer that it has sent to, and stops
  * answering once it has them. So nobody is left waiting if everyone asks everyone, and nobody
  * answers, from inside an earlier MPI call, before it has asked. */
-#include "mpi-backend/farewell.h"
+#include "mpi-backend/finalize_barrier.h"
 
 #include "base/errors.h"
 #include "base/wait.h"
@@ -20,16 +20,16 @@ enum {
 static const char port[MPI_MAX_PORT_NAME] = "busy";
 
 struct name {
-    char text[32];
+    char text[40];
 };
 
 static struct name name_of(int rank) {
     struct name name;
-    snprintf(name.text, sizeof name.text, "oriel-farewell-%d", rank);
+    snprintf(name.text, sizeof name.text, "oriel-finalize-barrier-%d", rank);
     return name;
 }
 
-static void greet_everyone(int size) {
+static void exchange_with_all(int size) {
     MPI_Request *requests = oriel_allocate(2 * (size_t)size, sizeof(MPI_Request));
     MPI_Comm comm; /* the program may have left receives behind */
     oriel_mpi_enter_blocking();
@@ -46,7 +46,7 @@ static void greet_everyone(int size) {
     free((void *)requests);
 }
 
-static void await_withdrawal(int rank) {
+static void await_unpublished(int rank) {
     char found[MPI_MAX_PORT_NAME];
     uint64_t pause_ns = FIRST_PAUSE_NS;
     while (MPI_Lookup_name(name_of(rank).text, MPI_INFO_NULL, found) == MPI_SUCCESS) {
@@ -56,20 +56,20 @@ static void await_withdrawal(int rank) {
 }
 
 /* Names are kept by the launcher, so a barrier made of them does not touch the network. */
-void oriel_mpi_say_farewell(void) {
+void oriel_mpi_finalize_barrier(void) {
     int rank, size;
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);
     MPI_Comm_size(MPI_COMM_WORLD, &size);
     MPI_Comm_set_errhandler(MPI_COMM_WORLD, MPI_ERRORS_RETURN);
     MPI_Comm_set_errhandler(MPI_COMM_SELF, MPI_ERRORS_RETURN);
     bool published = MPI_Publish_name(name_of(rank).text, MPI_INFO_NULL, port) == MPI_SUCCESS;
-    greet_everyone(size);
+    exchange_with_all(size);
     if (!published) {
         oriel_sleep_ns(BLIND_PAUSE_NS);
         return;
     }
     for (int child = FAN_IN * rank + 1; child <= FAN_IN * (rank + 1) && child < size; child++)
-        await_withdrawal(child);
+        await_unpublished(child);
     MPI_Unpublish_name(name_of(rank).text, MPI_INFO_NULL, port);
-    await_withdrawal(0);
+    await_unpublished(0);
 }

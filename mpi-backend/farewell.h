@@ -1,9 +1,0 @@
-/* Workaround farewell: brings all PEs to MPICH 4.0's MPI_Finalize in a state where it cannot hang.
- */
-#ifndef ORIEL_MPI_BACKEND_FAREWELL_H
-#define ORIEL_MPI_BACKEND_FAREWELL_H
-
-/* Collective, and the last thing before MPI_Finalize. */
-void oriel_mpi_say_farewell(void);
-
-#endif
