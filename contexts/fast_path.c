@@ -2,13 +2,17 @@
 
 #include "base/hooks.h"
 
-unsigned oriel_fast_pes;
+unsigned oriel_fast_pes, oriel_fast_atomic_pes;
 size_t oriel_fast_short_limit;
 
 void oriel_fast_path_update(void) {
-    bool open =
-        oriel_job.phase == ORIEL_RUNNING && !oriel_job.polls_mpi && !oriel_hooks_see_every_call();
-    size_t heap_size = oriel_segments[ORIEL_HEAP].size;
-    oriel_fast_short_limit = heap_size < ORIEL_SHORT_BYTES ? 0 : heap_size - ORIEL_SHORT_BYTES + 1;
+    const struct oriel_segment *heap = &oriel_segments[ORIEL_HEAP];
+    const struct oriel_segment *globals = &oriel_segments[ORIEL_GLOBALS];
+    /* With no progress thread, a loop of calls must poll MPI, which the fast path never does. */
+    bool open = oriel_job.phase == ORIEL_RUNNING && heap->reach && globals->reach &&
+                (oriel_job.served || !oriel_job.polls_mpi) && !oriel_hooks_see_every_call();
+    oriel_fast_short_limit =
+        heap->size < ORIEL_SHORT_BYTES ? 0 : heap->size - ORIEL_SHORT_BYTES + 1;
     oriel_fast_pes = open ? (unsigned)oriel_job.npes : 0;
+    oriel_fast_atomic_pes = heap->cpu_atomics && globals->cpu_atomics ? oriel_fast_pes : 0;
 }

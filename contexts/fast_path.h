@@ -1,4 +1,4 @@
-/* The inline short cut of a wholly direct job. Whatever it declines takes the checked, general
+/* The inline short cut to memory that this PE maps. Whatever it declines takes the checked, general
  * route, which also finds the words for an error. */
 #ifndef ORIEL_CONTEXTS_FAST_PATH_H
 #define ORIEL_CONTEXTS_FAST_PATH_H
@@ -7,8 +7,8 @@
 #include "contexts/context.h"
 #include "direct/access.h"
 
-/* The job's size while the fast path is open, and otherwise 0. */
-extern __attribute__((visibility("hidden"))) unsigned oriel_fast_pes;
+/* The job's size while the fast path is open, and otherwise 0. The second is for atomics. */
+extern __attribute__((visibility("hidden"))) unsigned oriel_fast_pes, oriel_fast_atomic_pes;
 
 /* A short range that starts below this offset lies within the heap. */
 extern __attribute__((visibility("hidden"))) size_t oriel_fast_short_limit;
@@ -26,28 +26,32 @@ ORIEL_PART_OF_ENTRY struct oriel_site oriel_site_of(const char *routine) {
 /* Opens or closes the fast path, as the phase, the job and the hooks allow. */
 void oriel_fast_path_update(void);
 
+/* Whether a fence or a quiet on the context is no more than a memory fence. */
 ORIEL_INLINE bool oriel_fast_context(shmem_ctx_t ctx) {
-    return __builtin_expect(oriel_fast_pes && oriel_context_find(ctx), true);
+    const struct oriel_context *context = oriel_context_find(ctx);
+    return __builtin_expect(oriel_fast_pes && context &&
+                                !atomic_load_explicit(&context->unfinished, memory_order_acquire),
+                            true);
 }
 
 ORIEL_INLINE bool oriel_fast_in(const struct oriel_segment *segment, const void *address,
                                 size_t bytes, int pe, char **mapped) {
     size_t offset = (uintptr_t)address - (uintptr_t)segment->base;
     if (offset >= segment->size || bytes > segment->size - offset) return false;
-    if (!segment->reach[(unsigned)pe]) return false; /* it runs another executable */
+    if (!segment->reach[(unsigned)pe]) return false;
     *mapped = segment->reach[(unsigned)pe] + offset;
     return true;
 }
 
-/* Finds that PE's copy of a symmetric range. */
-ORIEL_INLINE bool oriel_fast_address(shmem_ctx_t ctx, const void *address, size_t bytes, int pe,
-                                     char **mapped) {
+/* Finds that PE's copy of a symmetric range. `open_pes` is one of the two counts above. */
+ORIEL_INLINE bool oriel_fast_address(unsigned open_pes, shmem_ctx_t ctx, const void *address,
+                                     size_t bytes, int pe, char **mapped) {
     if (ctx != SHMEM_CTX_DEFAULT) {
         const struct oriel_context *context = oriel_context_find(ctx);
         if (!context || (unsigned)pe >= (unsigned)context->members.size) return false;
-        pe = context->members.start + pe * context->members.stride; /* one host has no table */
+        pe = oriel_pe_set_member(&context->members, pe);
     }
-    if (__builtin_expect((unsigned)pe >= oriel_fast_pes, false)) return false;
+    if (__builtin_expect((unsigned)pe >= open_pes, false)) return false;
     const struct oriel_segment *heap = &oriel_segments[ORIEL_HEAP];
     size_t offset = (uintptr_t)address - (uintptr_t)heap->base;
     bool in_heap = __builtin_constant_p(bytes) && bytes <= ORIEL_SHORT_BYTES
@@ -55,7 +59,9 @@ ORIEL_INLINE bool oriel_fast_address(shmem_ctx_t ctx, const void *address, size_
                        : offset < heap->size && bytes <= heap->size - offset;
     if (__builtin_expect(!in_heap, false))
         return oriel_fast_in(&oriel_segments[ORIEL_GLOBALS], address, bytes, pe, mapped);
-    *mapped = heap->reach[(unsigned)pe] + offset;
+    char *theirs = heap->reach[(unsigned)pe];
+    if (__builtin_expect(!theirs, false)) return false;
+    *mapped = theirs + offset;
     return true;
 }
 

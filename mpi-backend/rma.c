@@ -138,6 +138,7 @@ void oriel_mpi_atomic(int window, int pe, size_t offset, enum oriel_amo op, size
 /* Whether only the lock of MPI's atomics shuts out the writer. Between hosts Open MPI 5 writes 4
  * and 8 bytes with one store, and taking the lock could cost a round trip. */
 static bool atomics_may_be_writing(struct oriel_place place, size_t size) {
+    if (oriel_job.aggregates) return false; /* each PE makes the MPI calls on its own words */
     if (oriel_segments[place.segment].cpu_atomics || oriel_is_constant(place)) return false;
     if (oriel_workaround_on(ORIEL_WORKAROUND_UNLOCKED_STORE) &&
         (oriel_job.real_host.size == oriel_job.npes || size == 2))

@@ -35,6 +35,17 @@ def test_semantics(oriel, path, pes):
 
 
 @pytest.mark.parametrize(
+    "settings",
+    [{}, {"ORIEL_ATOMICS": "cpu"}, {"ORIEL_AGGREGATE": "off"}],
+    ids=["aggregated", "cpu-atomics", "windows"],
+)
+def test_routines_on_each_route_between_hosts(oriel, settings):
+    job = {"pes": 3, "simulate_hosts": 2, "env": settings}
+    check_typed(oriel, "shmem", **job)
+    assert oriel.run(api_programs.suite(oriel), *TOPICS, **job).ok().stdout.split() == TOPICS
+
+
+@pytest.mark.parametrize(
     ("pes", "trees"), [(1, 4), (2, 12), pytest.param(5, 12, marks=pytest.mark.sanitize), (8, 12)]
 )
 def test_teams_and_collectives_match_their_models(oriel, path, pes, trees):

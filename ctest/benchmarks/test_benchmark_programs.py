@@ -17,6 +17,10 @@ ROWS = {
     "gups": ("gups", ""),
     "stencil": ("stencil", ""),
     "scatter": ("", "scatter_put scatter_add batch_put batch_add"),
+    "cluster": (
+        "",
+        "put_quiet static_put get fetch_add put_rate add_rate get_rate handoff barrier sum_8",
+    ),
     "progress": ("", "busy_atomic compute"),
 }
 

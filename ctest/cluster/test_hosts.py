@@ -36,7 +36,7 @@ def test_work_finishes_while_its_target_computes(oriel, program):
 
 
 def test_small_strided_and_batched_puts_take_few_calls(oriel, program):
-    oriel.run(program("traffic"), hosts=(1, 1)).ok()
+    oriel.run(program("traffic"), hosts=(1, 1), env={"ORIEL_AGGREGATE": "off"}).ok()
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,13 @@ import pytest
 @pytest.mark.once
 @pytest.mark.sanitize
 @pytest.mark.parametrize(
-    "part", ["src/core/allocator.c", "src/base/pe_set.c", "contexts/window_allocator.c"]
+    "part",
+    [
+        "src/core/allocator.c",
+        "src/base/pe_set.c",
+        "contexts/window_allocator.c",
+        "src/net/aggregate.c",
+    ],
 )
 def test_part_matches_its_model(oriel, part):
     source = oriel.root / part

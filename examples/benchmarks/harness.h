@@ -44,6 +44,7 @@ static struct {
     size_t sizes[MAX_SIZES], size_count, largest_size;
     long sample_ns;
     long *scratch;
+    long *pair_sync; // NULL unless only PEs 0 and 1 run the rows
 } bench;
 static int me, pes;
 
@@ -93,13 +94,21 @@ static inline bool holds_pattern(const long *words, size_t count, int pe, size_t
     return difference == 0;
 }
 
+// Among the PEs that run the rows.
+static inline void bench_barrier(void) {
+    if (bench.pair_sync)
+        shmem_barrier(0, 0, 2, bench.pair_sync);
+    else
+        shmem_barrier_all();
+}
+
 static inline long max_over_pes(long value) {
     long *source = bench.scratch, *dest = source + 1, *sync = source + 2;
     *source = value;
-    shmem_barrier_all();
+    bench_barrier();
     shmem_long_max_to_all(dest, source, 1, 0, 0, pes, sync + SHMEM_REDUCE_SYNC_SIZE, sync);
     value = *dest;
-    shmem_barrier_all();
+    bench_barrier();
     return value;
 }
 
@@ -146,9 +155,9 @@ static inline double time_row(const bench_row *row, size_t size) {
 static inline void run_row(const bench_row *row, size_t size) {
     alarm(ROW_TIME_LIMIT_SECONDS);
     if (row->prepare) row->prepare(size);
-    shmem_barrier_all();
+    bench_barrier();
     double value = row->measure ? row->measure(size) : time_row(row, size);
-    shmem_barrier_all();
+    bench_barrier();
     if (me != 0) return;
     printf("%-16s %10zu %16.2f %s\n", row->name, size, value, row->unit ? row->unit : "ns");
     fflush(stdout);
@@ -224,8 +233,7 @@ static inline void require_two_pes(void) {
     if (pes < 2) refuse("this program needs 2 PEs or more", "start it with oshrun -np 2");
 }
 
-// Runs the rows that the command line names, or all, and ends the library.
-static inline int bench_run(void) {
+static inline void run_rows(void) {
     if (me == 0) printf("# %-14s %10s %16s unit, on %d PEs\n", "row", "size", "value", pes);
     size_t count = bench.wanted_count ? (size_t)bench.wanted_count : bench.row_count;
     for (size_t i = 0; i < count; i++) {
@@ -235,6 +243,26 @@ static inline int bench_run(void) {
         else
             for (size_t s = 0; s < bench.size_count; s++) run_row(row, bench.sizes[s]);
     }
+}
+
+// Runs the rows that the command line names, or all, and ends the library.
+static inline int bench_run(void) {
+    run_rows();
+    shmem_finalize();
+    return 0;
+}
+
+// The same on PEs 0 and 1 alone. The others sleep, and leave the cores to those two.
+static inline int bench_run_pair(void) {
+    long *done = symmetric((1 + SHMEM_BARRIER_SYNC_SIZE) * sizeof(long));
+    bench.pair_sync = done + 1;
+    *done = 0;
+    for (int i = 0; i < SHMEM_BARRIER_SYNC_SIZE; i++) bench.pair_sync[i] = SHMEM_SYNC_VALUE;
+    shmem_barrier_all();
+    pes = 2;
+    if (me < 2) run_rows();
+    for (int pe = 2; me == 0 && pe < shmem_n_pes(); pe++) shmem_long_atomic_set(done, 1, pe);
+    while (me >= 2 && !shmem_long_test(done, SHMEM_CMP_EQ, 1)) usleep(20000);
     shmem_finalize();
     return 0;
 }

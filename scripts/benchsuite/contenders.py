@@ -19,6 +19,7 @@ MPI_NAMES = {"mpich": "MPICH", "openmpi": "Open MPI"}
 OPEN_MPI_4_BETWEEN_HOSTS = ("--mca", "osc", "sm,ucx")
 # Open MPI 4's OpenSHMEM crashes at exit with its memory hooks on.
 OPEN_MPI_PEER_OPTIONS = ("--oversubscribe", "--mca", "memory", "^patcher")
+OPEN_MPI_PEER_BETWEEN_HOSTS = ("-x", "UCX_TLS=tcp,sm,self")
 
 
 @dataclass(frozen=True)
@@ -40,7 +41,7 @@ class Contender:
         """The command up to the program. All are bound alike while each PE can have a core."""
         command = [*self.launcher, "-n", str(pes)]
         if group.two_hosts:
-            hosts = ["--host", "node1,node2", *self.two_host_options]
+            hosts = ["--host", f"node1:{pes - 1},node2:1", *self.two_host_options]
             return [str(ROOT / "scripts" / "hosts"), "2", *command, *hosts, "--bind-to", "none"]
         if not self.can_bind:
             return command
@@ -77,6 +78,12 @@ def from_build(build: Path) -> list[Contender]:
         kind=Kind.NO_THREAD,
         environment={"ORIEL_PROGRESS": "off"},
     )
+    cpu_atomics = replace(
+        oriel,
+        name=f"Oriel on {mpi}, CPU atomics",
+        kind=Kind.CPU_ATOMICS,
+        environment={"ORIEL_ATOMICS": "cpu"},
+    )
     profiled = replace(
         oriel,
         name=f"Oriel on {mpi}, profiled",
@@ -97,7 +104,7 @@ def from_build(build: Path) -> list[Contender]:
     )
     shared = (*mpicc, f"-I{SOURCES / 'floor' / 'shared'}")
     bare = replace(plain, name="bare shared memory", kind=Kind.BARE, mpi="", compiler=shared)
-    return [oriel, no_thread, profiled, plain, bare]
+    return [oriel, no_thread, cpu_atomics, profiled, plain, bare]
 
 
 def from_peer(oshcc: str, launcher: str | None) -> Contender:
@@ -112,7 +119,8 @@ def from_peer(oshcc: str, launcher: str | None) -> Contender:
     if not version:
         return Contender(oshcc, Kind.PEER, "", (compiler,), tuple(words), can_bind=False)
     name = f"Open MPI {version}'s OpenSHMEM"
-    return Contender(name, Kind.PEER, "", (compiler,), (*words, *OPEN_MPI_PEER_OPTIONS), True)
+    launch = (*words, *OPEN_MPI_PEER_OPTIONS)
+    return Contender(name, Kind.PEER, "", (compiler,), launch, True, OPEN_MPI_PEER_BETWEEN_HOSTS)
 
 
 def open_mpi_peer() -> Contender | None:

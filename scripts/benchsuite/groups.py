@@ -16,6 +16,7 @@ class Kind(str, Enum):
     ORIEL = "oriel"
     NO_THREAD = "oriel without the progress thread"
     PROFILED = "oriel with the profiler"
+    CPU_ATOMICS = "oriel with ORIEL_ATOMICS=cpu"
     PEER = "peer"
     BARE = "shared memory"
     MPI = "mpi"
@@ -36,7 +37,7 @@ class Group:
 
     def rows_for(self, kind: Kind) -> list[str]:
         """The others are held to OpenSHMEM 1.4, and the floors have no symmetric globals."""
-        if kind in (Kind.ORIEL, Kind.NO_THREAD):
+        if kind in (Kind.ORIEL, Kind.NO_THREAD, Kind.CPU_ATOMICS):
             return list(self.rows)
         rows = [row for row in self.rows if plain_form(row) == row]
         return [row for row in rows if kind is Kind.PEER or row != "put_global"]
@@ -60,6 +61,10 @@ _MOVERS = ("sum", "broadcast", "collect", "fcollect", "alltoall")
 _TEAM_MOVERS = tuple(f"team_{row}" for row in _MOVERS)
 _BARRIERS = ("barrier_all", "barrier", "team_sync")
 _WORDS = ("put", "p", "put_stream", "p_stream", "get", "g", "fetch_add", "n_pes", "put_global")
+_SMALL = (
+    *("put_quiet", "static_put", "get", "fetch_add", "put_rate", "add_rate", "get_rate"),
+    *("handoff", "barrier", "sum_8"),
+)
 _WITH_MPI = (Kind.ORIEL, Kind.MPI)
 
 # Rows that cross cores change with where the system has put the cores, from second to second.
@@ -144,6 +149,23 @@ GROUPS = (
         ),
         rounds=3,
         sample_ms=20,
+    ),
+    *(
+        Group(
+            name,
+            title,
+            "cluster",
+            _SMALL,
+            kinds=(Kind.ORIEL, Kind.CPU_ATOMICS, Kind.PEER),
+            sizes=(8,),
+            pes=(pes,),
+            two_hosts=True,
+            sample_ms=20,
+        )
+        for name, title, pes in (
+            ("hosts-network", "Small operations across the network", 2),
+            ("hosts-mates", "Small operations between host-mates in a cluster job", 3),
+        )
     ),
     Group(
         "hosts-progress",

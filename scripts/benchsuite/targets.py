@@ -28,6 +28,7 @@ class Target:
     against_row: str | None = None  # By default the same work in OpenSHMEM 1.4 calls.
     against_size: int | None = None
     only_mpi: str = ""  # The bound holds for the MPIs whose names start so.
+    ours: Kind = Kind.ORIEL
 
 
 @dataclass(frozen=True)
@@ -64,6 +65,13 @@ def _hello(pes: int, bound: float | None) -> list[Target]:
 
 def _among_many(title: str, row: str, bound: float | None) -> Target:
     return Target(title, "heap", row, Rule.TIMES, bound, Kind.ORIEL, 100_000, against_size=1000)
+
+
+def _in_cluster(row: str, bound: float | None, *, mates: bool, cpu: bool = False) -> Target:
+    title = f"`{row}`, {'host-mates' if mates else 'network'}{', CPU atomics' if cpu else ''}"
+    group, pes = ("hosts-mates", 3) if mates else ("hosts-network", 2)
+    ours = Kind.CPU_ATOMICS if cpu else Kind.ORIEL
+    return Target(title, group, row, Rule.FASTER, bound, pes=pes, ours=ours)
 
 
 _FORMS = (("active set", ""), ("team", "team_"))
@@ -156,13 +164,32 @@ TWO_HOSTS = (
     Target("atomic on a busy target", "hosts-progress", "busy_atomic", Rule.BELOW, 2e6),
     Target("computing", "hosts-progress", "compute", Rule.TIMES, 1.03, Kind.NO_THREAD),
 )
+_HOST_MATE_BOUNDS = {"put_quiet": 4, "static_put": 100, "get": 5, "put_rate": 3, "get_rate": 4}
+_CPU_BOUNDS = {"add_rate": 3, "handoff": 4, "fetch_add": 3}
+_NETWORK_BOUNDS = {
+    **{"put_quiet": 1.5, "static_put": 1.5, "get": 0.8, "put_rate": 30, "get_rate": 15},
+    **{"add_rate": 20, "handoff": 1.8, "fetch_add": None, "barrier": 0.95, "sum_8": 0.95},
+}
+CLUSTER = (
+    *(_in_cluster(row, bound, mates=False) for row, bound in _NETWORK_BOUNDS.items()),
+    _in_cluster("fetch_add", 0.8, mates=False, cpu=True),
+    *(_in_cluster(row, bound, mates=True) for row, bound in _HOST_MATE_BOUNDS.items()),
+    *(_in_cluster(row, 4, mates=True) for row in ("barrier", "sum_8")),
+    *(_in_cluster(row, None, mates=True) for row in _CPU_BOUNDS),
+    *(_in_cluster(row, bound, mates=True, cpu=True) for row, bound in _CPU_BOUNDS.items()),
+)
 START_AND_MEMORY = (
     *(t for pes in (2, 4, 16, 32, 64) for t in _hello(pes, {2: 1.15, 32: 2.0}.get(pes))),
     Target("resident part of an untouched block", "heap", "untouched", Rule.BELOW, 0, size=None),
     _among_many("free and malloc of 256 among 100,000 blocks", "replace_few", 1.25),
     _among_many("free and malloc of any among 100,000 blocks", "replace_any", None),
 )
-SECTIONS = {"one-host": ONE_HOST, "two-hosts": TWO_HOSTS, "start-up": START_AND_MEMORY}
+SECTIONS = {
+    "one-host": ONE_HOST,
+    "two-hosts": TWO_HOSTS,
+    "cluster": CLUSTER,
+    "start-up": START_AND_MEMORY,
+}
 
 
 def _compare(target: Target, ours: Series, other: Series) -> Outcome:
@@ -181,7 +208,7 @@ def _outcomes(target: Target, result: GroupResult, mpi: str) -> list[Outcome]:
     candidates = [s for s in result.series if s.pes == target.pes and s.mpi in (mpi, "")]
     found = []
     for ours in candidates:
-        if (ours.kind, ours.row) != (Kind.ORIEL, target.row):
+        if (ours.kind, ours.row) != (target.ours, target.row):
             continue
         if target.size not in (None, ours.size):
             continue

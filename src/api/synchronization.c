@@ -68,9 +68,9 @@ static inline bool holds(void *state) {
 ORIEL_INLINE bool may_skip_route(const struct comparison *c) {
     char *own;
     size_t size = oriel_type_size(c->type);
-    return !oriel_hooked && !oriel_job.polls_mpi && c->cmp >= SHMEM_CMP_EQ &&
+    return !oriel_hooked && !oriel_job.mpi_writes_words && c->cmp >= SHMEM_CMP_EQ &&
            c->cmp <= SHMEM_CMP_LE && ((uintptr_t)c->word & (size - 1)) == 0 &&
-           oriel_fast_address(SHMEM_CTX_DEFAULT, c->word, size, oriel_job.pe, &own);
+           oriel_fast_address(oriel_fast_pes, SHMEM_CTX_DEFAULT, c->word, size, oriel_job.pe, &own);
 }
 
 void oriel_wait_one(struct oriel_site site, oriel_type type, const void *word, int cmp,

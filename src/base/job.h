@@ -32,6 +32,7 @@ struct oriel_job {
     bool polls_mpi;  /* some PE reaches another only through MPI, so waits must poll it */
     bool served;     /* every PE has a progress thread that polls MPI */
     bool aggregates; /* small operations go over the channel without a session */
+    bool mpi_writes_words; /* a word that a PE waits for may be written by MPI */
 };
 
 extern struct oriel_job oriel_job;

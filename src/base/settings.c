@@ -36,6 +36,13 @@ static const struct row {
      .words = "off|on|auto", .default_text = "auto",
      .meaning = "Run a thread that serves other PEs while this one computes. `auto` runs it for "
                 "the MPI path and for active messages."},
+    {"ORIEL_AGGREGATE", &oriel_settings.aggregate, WORD, .initial = ORIEL_AUTO,
+     .words = "off|on|auto", .default_text = "auto",
+     .meaning = "Gather small operations into messages. `auto` does so between hosts where MPI's "
+                "own operations need the target's software."},
+    {"ORIEL_ATOMICS", &oriel_settings.atomics, WORD, .initial = ORIEL_ATOMICS_AUTO,
+     .words = "auto|cpu", .default_text = "auto",
+     .meaning = "Who does atomics in a job that spans hosts: MPI, or the CPUs of the word's host."},
     {"ORIEL_CTX_WINDOWS", &oriel_settings.ctx_windows, COUNT, .most = ORIEL_MAX_WINDOWS - 1,
      .default_text = "2 a core of the PE's share, from 4 to 32",
      .meaning = "The duplicate windows in the pool for contexts."},

@@ -7,6 +7,7 @@
 #include <stdio.h>
 
 enum oriel_switch { ORIEL_OFF, ORIEL_ON, ORIEL_AUTO };
+enum oriel_atomics { ORIEL_ATOMICS_AUTO, ORIEL_ATOMICS_CPU };
 enum oriel_task_comm { ORIEL_TASK_COMM_AUTO, ORIEL_TASK_COMM_DIRECT, ORIEL_TASK_COMM_OFFLOAD };
 enum oriel_placement { ORIEL_PLACE_ROUND_ROBIN, ORIEL_PLACE_RANDOM, ORIEL_PLACE_LEAST_USED };
 
@@ -21,7 +22,8 @@ struct oriel_setting {
 
 struct oriel_settings {
     struct oriel_setting version, info, debug, symmetric_size;
-    struct oriel_setting direct, progress; /* enum oriel_switch */
+    struct oriel_setting direct, progress, aggregate; /* enum oriel_switch */
+    struct oriel_setting atomics;
     struct oriel_setting ctx_windows, ctx_policy, ctx_threshold, ctx_private;
     struct oriel_setting workers, task_comm, task_stack;
     struct oriel_setting check;

@@ -41,6 +41,21 @@ static void give_up_core(struct oriel_wait *wait) {
     oriel_sleep_ns(oriel_wait_prepare_sleep(idle));
 }
 
+/* A host-mate can answer sooner than one poll of MPI returns. So a thread first spins, for as long
+ * as that keeps paying, and tries again now and then. */
+static bool spin_for_host_mate(struct oriel_wait *wait) {
+    enum { SPINS = 128, FAILURES_ALLOWED = 3, RETRY_EVERY = 32 };
+    static _Thread_local unsigned failures __attribute__((tls_model("initial-exec")));
+    if (++failures > FAILURES_ALLOWED && failures % RETRY_EVERY != 0) return false;
+    for (int spin = 0; spin < SPINS; spin++) {
+        oriel_cpu_relax();
+        if (!wait->ready(wait->state)) continue;
+        failures = 0;
+        return true;
+    }
+    return false;
+}
+
 bool oriel_wait_pause(struct oriel_wait *wait) {
     wait->rounds++;
     if (oriel_hooked && oriel_hooks_pause(wait)) return true;
@@ -48,6 +63,9 @@ bool oriel_wait_pause(struct oriel_wait *wait) {
         if (!wait->began_ns) wait->began_ns = oriel_now_ns();
         oriel_fatal_handlers.check_long_wait(wait);
     }
+    if (wait->rounds == 1 && oriel_job.polls_mpi && !wait->polls_mpi && oriel_job.host_pes > 1 &&
+        spin_for_host_mate(wait))
+        return true;
     if (!wait->idle_since_ns) oriel_progress_note_waiter();
     /* A second poll of MPI in every round would only delay the first. */
     bool polled = wait->polls_mpi && wait->rounds % 16 != 1 && !wait->serving && !oriel_job.crowded;

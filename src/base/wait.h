@@ -40,7 +40,7 @@ static inline bool oriel_member_not_ready(struct oriel_member_wait *wait) {
     return false;
 }
 
-/* One round. Returns true if a hook has waited until `ready` held. */
+/* One round. Returns true if it has waited until `ready` held. */
 bool oriel_wait_pause(struct oriel_wait *wait);
 void oriel_wait_resume(struct oriel_wait *wait);
 

@@ -85,7 +85,7 @@ void oriel_condition_perform(struct oriel_call *call) {
         return;
     }
     /* The standard lets no wait or test succeed before the update is fully complete. */
-    if (oriel_job.polls_mpi && c->count > 0)
+    if (oriel_job.mpi_writes_words && c->count > 0)
         oriel_mpi_await_writers(c->place, oriel_type_size(c->type));
     if (c->quantifier == ORIEL_ANY && c->result != SIZE_MAX) turn_of(c)->next = c->result + 1;
 }

@@ -18,6 +18,8 @@ enum fact {
     CHAOS,
     PROFILE,
     SIMULATE_HOSTS,
+    AGGREGATE,
+    ATOMICS,
     SHARED_SETTINGS,
     PROGRAM = SHARED_SETTINGS,
     MACHINE,
@@ -28,8 +30,8 @@ enum fact {
 };
 
 static const char *const setting_names[SHARED_SETTINGS] = {
-    "SHMEM_SYMMETRIC_SIZE", "ORIEL_DIRECT",  "ORIEL_CHECK",
-    "ORIEL_CHAOS",          "ORIEL_PROFILE", "ORIEL_SIMULATE_HOSTS"};
+    "SHMEM_SYMMETRIC_SIZE", "ORIEL_DIRECT",         "ORIEL_CHECK",     "ORIEL_CHAOS",
+    "ORIEL_PROFILE",        "ORIEL_SIMULATE_HOSTS", "ORIEL_AGGREGATE", "ORIEL_ATOMICS"};
 
 /* Each fact's highest value, then the complement of its lowest: one maximum finds both. */
 struct range {
@@ -133,6 +135,8 @@ void oriel_job_setup(const struct oriel_call *call) {
         [DIRECT] = oriel_settings.direct.value != ORIEL_OFF,
         [CHECK] = oriel_settings.check.value,
         [CHAOS] = oriel_settings.chaos.given,
+        [AGGREGATE] = oriel_settings.aggregate.value,
+        [ATOMICS] = oriel_settings.atomics.value,
         [PROFILE] = oriel_settings.profile.given,
         [SIMULATE_HOSTS] = oriel_settings.simulate_hosts.value,
         [PROGRAM] = oriel_platform_image().fingerprint,

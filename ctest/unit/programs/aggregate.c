@@ -1,0 +1,88 @@
+/* When buffered records leave, on a made-up clock where a send takes SEND_NS. */
+#include "net/aggregate.h"
+#include "expect.h"
+
+enum { SEND_NS = 8000, LONG_NS = 10000000 };
+
+static struct oriel_aggregation state;
+static uint64_t now = LONG_NS;
+static long messages;
+
+static void send(void) {
+    oriel_aggregation_sent(&state, now, now + SEND_NS);
+    now += SEND_NS;
+    messages++;
+}
+
+/* Returns whether it left at once. */
+static bool issue(uint64_t after_ns, bool notifies) {
+    now += after_ns;
+    bool leaves = oriel_aggregation_add(&state, now, notifies);
+    if (leaves) send();
+    return leaves;
+}
+
+static void wait_for(uint64_t duration_ns) {
+    oriel_aggregation_wait(&state, now);
+    if (state.buffered_ns) send();
+    now += duration_ns;
+}
+
+static void lone_operations_leave_at_once(void) {
+    for (int i = 0; i < 20; i++) EXPECT(issue(LONG_NS, false));
+}
+
+static void a_stream_shares_messages(void) {
+    messages = 0;
+    for (int i = 0; i < 100000; i++) {
+        issue(50, false);
+        EXPECT(!state.buffered_ns || now - state.buffered_ns <= 200000);
+    }
+    EXPECT(messages > 10 && messages < 50);
+}
+
+static void the_end_of_a_stream_becomes_overdue(void) {
+    EXPECT(issue(LONG_NS, false));
+    EXPECT(!issue(50, false));
+    EXPECT(!oriel_aggregation_overdue(&state, now + 50));
+    EXPECT(oriel_aggregation_overdue(&state, now + 50000));
+    send();
+    EXPECT(!oriel_aggregation_overdue(&state, now + LONG_NS));
+}
+
+static void a_flag_follows_its_data_at_once(void) {
+    for (int i = 0; i < 20; i++) {
+        EXPECT(issue(LONG_NS, false));
+        EXPECT(issue(50, true));
+    }
+}
+
+static void a_tight_handoff_is_one_message(void) {
+    for (int i = 0; i < 110; i++) {
+        if (i == 10) messages = 0;
+        issue(50, false);
+        issue(50, true);
+        wait_for(SEND_NS);
+    }
+    EXPECT_EQ(messages, 100);
+    EXPECT(issue(LONG_NS, false));
+}
+
+/* Put, quiet, put a flag, and spin with no call: nothing would come to send that flag. */
+static void a_flag_after_a_quiet_is_never_held(void) {
+    for (int i = 0; i < 20; i++) {
+        issue(50000, false);
+        wait_for(SEND_NS);
+        EXPECT(issue(50, false));
+    }
+}
+
+int main(void) {
+    lone_operations_leave_at_once();
+    a_stream_shares_messages();
+    the_end_of_a_stream_becomes_overdue();
+    a_flag_follows_its_data_at_once();
+    a_tight_handoff_is_one_message();
+    a_flag_after_a_quiet_is_never_held();
+    return 0;
+}
