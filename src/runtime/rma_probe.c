@@ -6,7 +6,10 @@
 #include "core/team.h"
 #include "mpi-backend/rma.h"
 
-enum { TARGET = 0, PROBE_BYTES = 16, HEAD_START_NS = 1000000, LOOKS = 16, LOOK_NS = 250000 };
+enum { TARGET = 0, PROBE_BYTES = 16, FIRST_STEP_NS = 1000000, TRIES = 7 };
+
+/* In the order of their weight. */
+enum finding { NOTHING, ORIGIN_WAITED, ARRIVED_BEFORE_SLEEP, ARRIVED_IN_SLEEP };
 
 static void put_to_target(char value) {
     char bytes[PROBE_BYTES];
@@ -15,11 +18,19 @@ static void put_to_target(char value) {
     oriel_mpi_flush(ORIEL_HEAP_WINDOW, TARGET);
 }
 
-/* Only a change that this PE sees happen counts, so a slow machine cannot fake a yes. */
-static bool arrives_outside_mpi(const volatile char *byte) {
-    if (*byte) return false;
-    for (int look = 0; look < LOOKS && !*byte; look++) oriel_sleep_ns(LOOK_NS);
-    return *byte;
+/* The target stays outside MPI for four steps, and the origin puts after the first. */
+static enum finding sleep_as_target(uint64_t step_ns) {
+    const volatile char *byte = oriel_segments[ORIEL_HEAP].base;
+    if (*byte) return ARRIVED_BEFORE_SLEEP;
+    for (int step = 0; step < 4 && !*byte; step++) oriel_sleep_ns(step_ns);
+    return *byte ? ARRIVED_IN_SLEEP : NOTHING;
+}
+
+static enum finding put_as_origin(uint64_t step_ns) {
+    oriel_sleep_ns(step_ns);
+    uint64_t start = oriel_now_ns();
+    put_to_target(1);
+    return oriel_now_ns() - start > step_ns ? ORIGIN_WAITED : NOTHING;
 }
 
 bool oriel_rma_needs_target(const struct oriel_call *call) {
@@ -29,14 +40,15 @@ bool oriel_rma_needs_target(const struct oriel_call *call) {
     oriel_group_agree(call, oriel_world_group(), ORIEL_OP_MIN, &origin, 1);
     bool is_origin = origin == (uint64_t)oriel_job.pe, is_target = oriel_job.pe == TARGET;
 
-    if (is_origin) put_to_target(0); /* connecting needs the target on any network */
-    oriel_group_sync(call, oriel_world_group());
-    if (is_origin) {
-        oriel_sleep_ns(HEAD_START_NS);
-        put_to_target(1);
+    /* On a busy machine the put may miss the sleep, which proves nothing. */
+    uint64_t found = NOTHING;
+    for (int try = 0; try < TRIES && found != ORIGIN_WAITED && found != ARRIVED_IN_SLEEP; try++) {
+        uint64_t step_ns = (uint64_t)FIRST_STEP_NS << try;
+        if (is_origin) put_to_target(0); /* also connects, which needs the target on any network */
+        oriel_group_sync(call, oriel_world_group());
+        found = is_target ? sleep_as_target(step_ns) : is_origin ? put_as_origin(step_ns) : NOTHING;
+        oriel_group_agree(call, oriel_world_group(), ORIEL_OP_MAX, &found, 1);
     }
-    bool needs =
-        oriel_group_all(call, oriel_world_group(), !is_target || !arrives_outside_mpi(heap->base));
     if (is_target) memset(heap->base, 0, PROBE_BYTES);
-    return needs;
+    return found != ARRIVED_IN_SLEEP;
 }
