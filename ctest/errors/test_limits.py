@@ -4,6 +4,7 @@ import re
 
 import pytest
 
+from harness import hosts as test_hosts
 from harness import needs
 
 pytestmark = pytest.mark.one_host
@@ -73,6 +74,14 @@ def test_allocation_fails_cleanly_until_the_room_is_back(oriel, with_shm, job):
     result = with_shm("96m", *job("shrinking_room", "before", take, "rm /dev/shm/other")).ok()
     routines = re.findall(r"shmem_(\w+): warning: returning NULL: /dev/shm", result.stderr)
     assert routines == ["malloc", "calloc", "realloc", "malloc", "realloc"], result
+
+
+def test_one_full_host_gives_null_on_all(oriel, path):
+    test_hosts.require()
+    program = oriel.compile(f"{PROGRAMS}/shrinking_room.c")
+    env = {"SHMEM_SYMMETRIC_SIZE": "32M"}
+    result = oriel.run(program, "reused", resize_shm("24m"), hosts=(2, 1), path=path, env=env)
+    assert "returning NULL: /dev/shm" in result.ok().stderr, result
 
 
 def test_a_range_that_had_room_once_is_checked_again(with_shm, job):

@@ -68,6 +68,13 @@ static inline char *oriel_local_address(struct oriel_place place) {
     return oriel_segments[place.segment].base + place.offset;
 }
 
+/* Between the heap and the relocated constants lie a few bytes for the library's own use. */
+enum { ORIEL_HEAP_TRAILER_BYTES = 64 };
+
+static inline size_t oriel_heap_trailer_offset(void) {
+    return (oriel_segments[ORIEL_HEAP].size + 63) / 64 * 64;
+}
+
 /* The executable's relocated constants. Other PEs read them from a copy at `offset` in the heap's
  * window, beyond the heap itself. */
 extern struct oriel_relocated {

@@ -7,7 +7,6 @@
 /* Performs an oriel_heap_call. */
 void oriel_heap_perform(struct oriel_call *call);
 
-/* Collective. */
 void oriel_heap_start(const struct oriel_call *call);
 void oriel_heap_stop(void);
 

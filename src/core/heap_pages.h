@@ -5,9 +5,12 @@
 
 #include "base/call.h"
 
-void oriel_heap_pages_start(void);
+/* Before start-up's last barrier. Returns false if a heap that must be there in full is not. */
+bool oriel_heap_pages_start(void);
 
-/* Collective, before a block is handed out. Returns false on every PE if some host has no room. */
+/* An allocation calls the first before a barrier of all PEs, and the second after it. The first
+ * says whether this PE has room for the block, and the second whether every PE has. */
 bool oriel_heap_pages_secure(const struct oriel_call *call, size_t offset, size_t size);
+bool oriel_heap_pages_confirm(void);
 
 #endif

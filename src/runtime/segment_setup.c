@@ -118,7 +118,8 @@ int oriel_segments_start(const struct oriel_call *call) {
     describe_executable();
     oriel_heap_layout = oriel_choose_heap_layout(call);
     *heap = (struct oriel_segment){.size = oriel_heap_layout.size};
-    oriel_relocated.offset = oriel_round_up(heap->size, 64) + (uintptr_t)oriel_relocated.base % 64;
+    oriel_relocated.offset = oriel_heap_trailer_offset() + ORIEL_HEAP_TRAILER_BYTES +
+                             (uintptr_t)oriel_relocated.base % 64;
     allocate_heap(call);
     if (wants_direct()) map_heaps(call);
     bool lone = !oriel_mpi_capabilities().creates_windows;
