@@ -107,15 +107,25 @@ static int redirected_execlp(const char *file, char *first, ...) {
     return result;
 }
 
+/* A sanitizer's or a preloaded library's definition comes first. But an executable that takes the
+ * function's address has a stub under its name, which would lead back here. */
+static void *find_original(void *library, const char *name) {
+    void *first = dlsym(RTLD_DEFAULT, name);
+    Dl_info place;
+    const ElfW(Sym) *symbol = NULL;
+    dladdr1(first, &place, (void **)&symbol, RTLD_DL_SYMENT);
+    return symbol && symbol->st_shndx != SHN_UNDEF ? first : dlsym(library, name);
+}
+
 /* Defining _exit here would not do: a library that dlopen loads comes after the C library. */
 void oriel_platform_on_immediate_exit(void (*on_exit)(int status), void (*on_exec)(void)) {
     if (!before_exit) {
         void *library = dlopen(LIBC_SO, RTLD_LAZY | RTLD_NOLOAD);
         if (!library) return; /* a static executable */
-        *(void **)&libc.exit = dlsym(library, "_exit");
-        *(void **)&libc.quick_exit = dlsym(library, "quick_exit");
-        *(void **)&libc.execve = dlsym(library, "execve");
-        *(void **)&libc.execvpe = dlsym(library, "execvpe");
+        *(void **)&libc.exit = find_original(library, "_exit");
+        *(void **)&libc.quick_exit = find_original(library, "quick_exit");
+        *(void **)&libc.execve = find_original(library, "execve");
+        *(void **)&libc.execvpe = find_original(library, "execvpe");
         before_exit = on_exit;
         before_exec = on_exec;
         at_quick_exit(during_quick_exit);
