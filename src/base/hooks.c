@@ -2,33 +2,33 @@
 
 #include "base/progress.h"
 
-const struct oriel_hook *_Atomic oriel_hooks[ORIEL_HOOK_SLOTS];
+static const struct oriel_hook *_Atomic hooks[ORIEL_HOOK_SLOTS];
 _Atomic bool oriel_hooked, oriel_hooks_call_concurrently;
 
 void oriel_hook_attach(enum oriel_hook_slot slot, const struct oriel_hook *hook) {
     if (hook->run_poller) oriel_progress_run_through(hook->run_poller);
     if (hook->calls_concurrently) oriel_hooks_call_concurrently = true;
-    oriel_hooks[slot] = hook;
+    hooks[slot] = hook;
     oriel_hooked = true;
 }
 
-bool oriel_hook_is_attached(enum oriel_hook_slot slot) { return oriel_hooks[slot]; }
+bool oriel_hook_is_attached(enum oriel_hook_slot slot) { return hooks[slot]; }
 
 /* Tasks stand aside inside a poller, which must not switch stacks. */
 static const struct oriel_hook *active_hook(unsigned slot) {
-    if (slot == ORIEL_HOOK_TASKS && oriel_hooks[slot] && oriel_in_poller()) return NULL;
-    return oriel_hooks[slot];
+    if (slot == ORIEL_HOOK_TASKS && hooks[slot] && oriel_in_poller()) return NULL;
+    return hooks[slot];
 }
 
 struct oriel_site oriel_program_site(struct oriel_site site) {
-    const struct oriel_hook *profiler = oriel_hooks[ORIEL_HOOK_PROFILE];
+    const struct oriel_hook *profiler = hooks[ORIEL_HOOK_PROFILE];
     const void *caller = profiler ? profiler->take_caller() : NULL;
     if (caller) site.caller = caller;
     return site;
 }
 
 void oriel_hooks_global_exit(bool called_here) {
-    const struct oriel_hook *profiler = oriel_hooks[ORIEL_HOOK_PROFILE];
+    const struct oriel_hook *profiler = hooks[ORIEL_HOOK_PROFILE];
     if (profiler) profiler->global_exit(called_here);
 }
 
@@ -79,7 +79,7 @@ void oriel_hooks_polled(const struct oriel_call *call) {
 int oriel_hooks_thread_level(void) {
     int level = 0;
     for (int slot = 0; slot < ORIEL_HOOK_SLOTS; slot++) {
-        const struct oriel_hook *hook = oriel_hooks[slot];
+        const struct oriel_hook *hook = hooks[slot];
         int wanted = hook && hook->thread_level ? hook->thread_level() : 0;
         if (wanted > level) level = wanted;
     }
@@ -88,22 +88,22 @@ int oriel_hooks_thread_level(void) {
 
 void oriel_hooks_start(const struct oriel_call *call) {
     for (int slot = ORIEL_HOOK_SLOTS - 1; slot >= 0; slot--)
-        if (oriel_hooks[slot] && oriel_hooks[slot]->start) oriel_hooks[slot]->start(call);
+        if (hooks[slot] && hooks[slot]->start) hooks[slot]->start(call);
 }
 
 bool oriel_hooks_drain(const struct oriel_call *call) {
-    const struct oriel_hook *messages = oriel_hooks[ORIEL_HOOK_MESSAGES];
+    const struct oriel_hook *messages = hooks[ORIEL_HOOK_MESSAGES];
     return messages && messages->drain(call);
 }
 
 void oriel_hooks_stop(const struct oriel_call *call) {
     for (int slot = 0; slot < ORIEL_HOOK_SLOTS; slot++)
-        if (oriel_hooks[slot] && oriel_hooks[slot]->stop) oriel_hooks[slot]->stop(call);
+        if (hooks[slot] && hooks[slot]->stop) hooks[slot]->stop(call);
 }
 
 bool oriel_hooks_see_every_call(void) {
     for (int slot = 0; slot < ORIEL_HOOK_SLOTS; slot++) {
-        const struct oriel_hook *hook = oriel_hooks[slot];
+        const struct oriel_hook *hook = hooks[slot];
         if (hook && hook->sees_every_call && hook->sees_every_call()) return true;
     }
     return false;
@@ -115,17 +115,17 @@ bool oriel_hooks_can_suspend(void) {
 }
 
 bool oriel_hooks_work_in_flight(void) {
-    const struct oriel_hook *messages = oriel_hooks[ORIEL_HOOK_MESSAGES];
+    const struct oriel_hook *messages = hooks[ORIEL_HOOK_MESSAGES];
     return messages && messages->work_in_flight();
 }
 
 void oriel_hooks_overrun(struct oriel_site site, const char *argument, struct oriel_place place,
                          size_t bytes) {
-    const struct oriel_hook *checker = oriel_hooks[ORIEL_HOOK_CHECK];
+    const struct oriel_hook *checker = hooks[ORIEL_HOOK_CHECK];
     if (checker) checker->overrun(site, argument, place, bytes);
 }
 
 void oriel_hooks_adopt_thread(bool runs_tasks) {
-    const struct oriel_hook *checker = oriel_hooks[ORIEL_HOOK_CHECK];
+    const struct oriel_hook *checker = hooks[ORIEL_HOOK_CHECK];
     if (checker) checker->adopt_thread(runs_tasks);
 }

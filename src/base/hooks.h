@@ -60,8 +60,6 @@ struct oriel_hook {
     void (*adopt_thread)(bool runs_tasks);
 };
 
-extern const struct oriel_hook *_Atomic oriel_hooks[ORIEL_HOOK_SLOTS];
-
 /* Whether any attached hook has calls_concurrently. */
 extern _Atomic bool oriel_hooks_call_concurrently;
 extern __attribute__((visibility("hidden"))) _Atomic bool oriel_hooked;

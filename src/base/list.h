@@ -25,8 +25,8 @@ static inline void *oriel_list_remove(struct oriel_list *list, void *item) {
     const struct oriel_link *link = item;
     if (!link) return NULL;
     struct oriel_link *next = link->next, *previous = link->previous;
-    *(previous ? &previous->next : &list->first) = next;
-    *(next ? &next->previous : &list->last) = previous;
+    *(item == list->first ? &list->first : &previous->next) = next;
+    *(item == list->last ? &list->last : &next->previous) = previous;
     return item;
 }
 

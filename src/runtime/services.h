@@ -17,7 +17,6 @@ struct oriel_services {
     void (*attach)(enum oriel_hook_slot slot, const struct oriel_hook *hook);
     void (*call_continue)(struct oriel_call *call);
     bool (*progress)(void);
-    /* Programs from `oshcc --check` have this member's offset built in. */
     void (*register_module)(struct oriel_module *module, bool present);
     void (*adopt_thread)(bool runs_tasks);
     /* Start and end MPI for a user who calls it too. */
@@ -57,6 +56,9 @@ struct oriel_services {
     bool (*profiling_pass)(enum oriel_direction direction, void *data, size_t bytes, int pe,
                            uint64_t deadline_ns);
 };
+
+_Static_assert(offsetof(struct oriel_services, register_module) == 6 * sizeof(void *),
+               "programs from oshcc --check have this offset built in");
 
 /* Ends the job unless `version` is the core's own ORIEL_VERSION. */
 __attribute__((visibility("default"))) const struct oriel_services *

@@ -39,14 +39,17 @@ static bool is_satisfied(void *promise) {
            &satisfied;
 }
 
-static void notify(struct waiter *waiter, void *value) {
-    struct oriel_runnable *runnable = waiter->runnable;
-    waiter->value = value;
-    if (waiter->missing && atomic_fetch_sub(waiter->missing, 1) != 1) return;
+static void release(struct oriel_runnable *runnable) {
     if (!runnable->fiber && oriel_running_fiber)
         oriel_push_task(oriel_running_fiber->worker, runnable->task);
     else
         oriel_enqueue(runnable, NULL);
+}
+
+static void notify(struct waiter *waiter, void *value) {
+    struct oriel_runnable *runnable = waiter->runnable;
+    waiter->value = value;
+    if (!waiter->missing || atomic_fetch_sub(waiter->missing, 1) == 1) release(runnable);
 }
 
 static void subscribe(shmemx_promise_t promise, struct waiter *waiter) {
@@ -148,11 +151,11 @@ void shmemx_task_nbi_await(shmemx_task_fn *body, void *user_data, const shmemx_f
 
     struct awaiting_task *task =
         oriel_defer_task(site, body, user_data, sizeof *task + nfutures * sizeof task->waiters[0]);
-    struct waiter own = {.runnable = &task->deferred.runnable, .missing = &task->missing};
-    atomic_init(&task->missing, nfutures + 1); /* so that it is released even with no future */
+    struct oriel_runnable *runnable = &task->deferred.runnable;
+    atomic_init(&task->missing, nfutures);
+    if (!nfutures) release(runnable);
     for (size_t i = 0; i < nfutures; i++) {
-        task->waiters[i] = own;
+        task->waiters[i] = (struct waiter){.runnable = runnable, .missing = &task->missing};
         subscribe((shmemx_promise_t)futures[i], &task->waiters[i]);
     }
-    notify(&own, NULL);
 }

@@ -13,7 +13,8 @@ struct oriel_deferred_task {
 /* Checks the call, and counts a task in the caller's innermost scope. Callers with no fiber get the
  * top-level one. Returns zeroed `bytes` that start with an oriel_deferred_task, for the caller to
  * queue. They are freed when the task starts. */
-void *oriel_defer_task(struct oriel_site site, shmemx_task_fn *body, void *data, size_t bytes);
+void *oriel_defer_task(struct oriel_site site, shmemx_task_fn *body, void *data, size_t bytes)
+    __attribute__((returns_nonnull));
 
 /* The runnable's body, unless the caller puts its own in front. */
 shmemx_task_fn oriel_start_deferred_task;

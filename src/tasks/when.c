@@ -55,7 +55,7 @@ static void spawn_when(struct oriel_site site, shmemx_task_fn *body, void *data,
 }
 
 #define DEFINE(routine, type, sign)                                                                \
-    void routine(shmemx_task_fn *body, void *user_data, type *ivar, int cmp, type cmp_value) {     \
+    void routine(shmemx_task_fn *body, void *user_data, type(*ivar), int cmp, type cmp_value) {    \
         spawn_when(ORIEL_TASK_SITE, body, user_data, (sign) | sizeof *ivar, ivar, cmp, cmp_value); \
     }
 

@@ -95,7 +95,8 @@ void oriel_enqueue(struct oriel_runnable *runnable, struct oriel_worker *worker)
 void oriel_keep_or_enqueue(struct oriel_worker *worker, struct oriel_runnable *runnable);
 
 /* May find nothing when another thread is using a queue. A task from a deque is put in `room`. */
-struct oriel_runnable *oriel_pick_work(struct oriel_worker *worker, struct oriel_runnable *room);
+struct oriel_runnable *oriel_pick_work(struct oriel_worker *worker, struct oriel_runnable *room)
+    __attribute__((nonnull));
 
 /* Counts the tasks that are suspended on calls that end with no help from other tasks. While there
  * are many, workers start no more, so that a million communicating tasks need few stacks. */

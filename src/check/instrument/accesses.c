@@ -18,6 +18,9 @@ struct transition {
 typedef uint64_t cell_pair __attribute__((may_alias, aligned(CELL)));
 
 static struct oriel_module module;
+
+/* The first is indexed by the key's low bits, which is quick. The second hashes the key, and so
+ * keeps transitions that collide in the first. */
 static struct transition first_cache[CACHED], second_cache[CACHED];
 
 __attribute__((constructor(101))) static void register_module(void) {

@@ -228,7 +228,7 @@ static void for_each_quieted(const struct oriel_call *call,
     struct oriel_quiet_set set = oriel_call_quiets(call, &oriel_default_context);
     if (!set.context) return;
     if (!set.pes) act(set.context, -1);
-    for (size_t i = 0; i < set.pe_count; i++)
+    for (size_t i = 0; set.pes && i < set.pe_count; i++)
         act(set.context, oriel_pe_set_member(&set.context->members, set.pes[i]));
 }
 
