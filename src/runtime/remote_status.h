@@ -1,10 +1,10 @@
-/* Status requests by MPI message, for PEs that share no memory. They bypass the channel, since they
- * must get through when its credits are spent, or a signal has left a batch half written. */
+/* Status requests and exit notices for PEs that share no memory. They have a channel of their own,
+ * since they must get through when the operations channel is out of credits, or a signal has
+ * interrupted it. */
 #ifndef ORIEL_RUNTIME_REMOTE_STATUS_H
 #define ORIEL_RUNTIME_REMOTE_STATUS_H
 
 #include "base/call.h"
-#include "mpi-backend/messages.h"
 #include "runtime/pe_status.h"
 
 void oriel_remote_status_start(void);
@@ -20,8 +20,9 @@ void oriel_remote_status_serve(void);
 /* One request and its answer. It must stay in place until the answer has come. */
 struct oriel_status_exchange {
     struct oriel_status_request request;
-    uint8_t answer;
-    struct oriel_request send, receive;
+    int pe;
+    bool sent;
+    _Atomic uint8_t answer;
 };
 
 void oriel_remote_status_send(struct oriel_status_exchange *exchange, int pe,
