@@ -29,8 +29,9 @@ struct oriel_group {
     int tag;
     bool in_shared_memory; /* all members are host-mates, and synchronize without MPI */
     bool shared_domain;    /* descends from SHMEM_TEAM_SHARED, whose atomicity domain is separate */
-    uint64_t epoch;        /* counts the barriers in shared memory */
-    int reserved_windows;  /* set aside for its contexts; guarded by the window allocator */
+    struct oriel_hierarchy *hierarchy; /* if it spans hosts and some members are host-mates */
+    uint64_t epoch;                    /* counts the barriers in shared memory */
+    int reserved_windows; /* set aside for its contexts; guarded by the window allocator */
 };
 
 static inline int oriel_group_member(const struct oriel_group *group, int rank) {

@@ -6,55 +6,61 @@
 #include "base/segments.h"
 #include "collectives/combine.h"
 #include "direct/access.h"
-#include "direct/host_sync.h"
 
 /* Small enough to stay in the first-level cache while it is summed and handed out. */
 enum { TILE_BYTES = 8192 };
 
-static bool fits_contribution(size_t bytes) { return bytes <= ORIEL_CONTRIBUTION_BYTES; }
-
-static void contribute(struct oriel_collective *c, size_t bytes) {
-    struct oriel_contribution *contribution = oriel_next_contribution(c->group, bytes);
-    if (!fits_contribution(bytes)) {
-        contribution->place = c->source_place;
-        memcpy(contribution->data, &c->dest_place, sizeof c->dest_place);
-    } else if (bytes > 0) {
-        oriel_direct_copy(contribution->data, c->source, bytes);
-    }
+void oriel_contribute(struct oriel_contribution *contribution, const void *data,
+                      struct oriel_place place) {
+    if (!oriel_fits_contribution(contribution->bytes))
+        contribution->place = place;
+    else if (contribution->bytes > 0)
+        oriel_direct_copy(contribution->data, data, contribution->bytes);
 }
 
-static void offer_source(struct oriel_collective *c, size_t bytes) {
+const char *oriel_contributed_data(const struct oriel_call *call,
+                                   const struct oriel_contribution *contribution, int pe,
+                                   size_t bytes) {
+    if (contribution->bytes != bytes)
+        oriel_fail(call->site,
+                   "this PE expects %zu bytes from PE %d, which gave %zu; all PEs must make the "
+                   "same collective call with the same count",
+                   bytes, pe, contribution->bytes);
+    return oriel_fits_contribution(bytes) ? contribution->data
+                                          : oriel_mapped(contribution->place, pe);
+}
+
+/* Data that does not fit leaves room to say where dest lies. */
+static void contribute(struct oriel_collective *c, size_t bytes) {
+    struct oriel_contribution *contribution = oriel_next_contribution(c->group, bytes);
+    oriel_contribute(contribution, c->source, c->source_place);
+    if (!oriel_fits_contribution(bytes))
+        memcpy(contribution->data, &c->dest_place, sizeof c->dest_place);
+}
+
+static void publish_source(struct oriel_collective *c, size_t bytes) {
     contribute(c, bytes);
     oriel_host_barrier(&c->call, c->group);
 }
 
-static char *mapped(const struct oriel_collective *c, struct oriel_place place, int rank) {
-    return oriel_mapped(place, oriel_group_member(c->group, rank));
-}
-
 static const char *source_of(const struct oriel_collective *c, int rank, size_t bytes) {
-    const struct oriel_contribution *contribution = oriel_contribution_of(c->group, rank);
-    if (contribution->bytes != bytes)
-        oriel_fail(c->call.site,
-                   "this PE expects %zu bytes from PE %d, which gave %zu; all PEs must make the "
-                   "same collective call with the same count",
-                   bytes, oriel_group_member(c->group, rank), contribution->bytes);
-    return fits_contribution(bytes) ? contribution->data : mapped(c, contribution->place, rank);
+    return oriel_contributed_data(&c->call, oriel_contribution_of(c->group, rank),
+                                  oriel_group_member(c->group, rank), bytes);
 }
 
 static char *dest_of(const struct oriel_collective *c, int rank) {
     struct oriel_place place;
     memcpy(&place, oriel_contribution_of(c->group, rank)->data, sizeof place);
-    return mapped(c, place, rank);
+    return oriel_mapped(place, oriel_group_member(c->group, rank));
 }
 
 static void release_sources(struct oriel_collective *c, size_t largest) {
-    if (!fits_contribution(largest)) oriel_host_barrier(&c->call, c->group);
+    if (!oriel_fits_contribution(largest)) oriel_host_barrier(&c->call, c->group);
 }
 
 static void broadcast(struct oriel_collective *c, size_t bytes) {
     bool is_root = c->group->rank == c->root;
-    offer_source(c, is_root ? bytes : 0);
+    publish_source(c, is_root ? bytes : 0);
     if (!is_root)
         oriel_direct_copy(c->dest, source_of(c, c->root, bytes), bytes);
     else if (!c->sync && c->dest != c->source)
@@ -63,7 +69,7 @@ static void broadcast(struct oriel_collective *c, size_t bytes) {
 }
 
 static void collect(struct oriel_collective *c, size_t bytes) {
-    offer_source(c, bytes);
+    publish_source(c, bytes);
     size_t total = 0, largest = 0;
     for (int rank = 0; rank < c->group->members.size; rank++) {
         size_t given =
@@ -102,11 +108,11 @@ static void alltoall(struct oriel_collective *c, size_t block) {
     size_t size = oriel_type_size(c->type);
     size_t extent = (((size_t)members * c->count - 1) * c->source_stride + 1) * size;
     bool contiguous = c->dest_stride == 1 && c->source_stride == 1;
-    if (contiguous && !fits_contribution(extent)) {
+    if (contiguous && !oriel_fits_contribution(extent)) {
         alltoall_large(c, block, extent);
         return;
     }
-    offer_source(c, extent);
+    publish_source(c, extent);
     for (int i = 0; i < members; i++) {
         int rank = me + i < members ? me + i : me + i - members;
         const char *source = source_of(c, rank, extent) + (size_t)me * block * c->source_stride;
@@ -122,8 +128,8 @@ static void alltoall(struct oriel_collective *c, size_t block) {
 
 /* Combines, in group order, the elements at `offset` of the first `members` sources. Only the last
  * step writes `out`, so it may be one of the sources if `partial` is not. */
-static void fold(const struct oriel_collective *c, char *out, char *partial, int members,
-                 size_t offset, size_t bytes) {
+static void combine_members(const struct oriel_collective *c, char *out, char *partial, int members,
+                            size_t offset, size_t bytes) {
     size_t size = oriel_type_size(c->type), whole = c->count * size;
     oriel_combine_fn *combine = oriel_combiner(c->reduction, c->type);
     const char *sum = source_of(c, 0, whole) + offset;
@@ -137,7 +143,7 @@ static void fold(const struct oriel_collective *c, char *out, char *partial, int
 static void reduce_tile(const struct oriel_collective *c, size_t offset, size_t bytes) {
     _Alignas(64) char partial[TILE_BYTES];
     char *sum = (char *)c->dest + offset;
-    fold(c, sum, partial, c->group->members.size, offset, bytes);
+    combine_members(c, sum, partial, c->group->members.size, offset, bytes);
     for (int rank = 0; rank < c->group->members.size; rank++)
         if (rank != c->group->rank) memcpy(dest_of(c, rank) + offset, sum, bytes);
 }
@@ -161,13 +167,13 @@ static void scan_tile(const struct oriel_collective *c, size_t offset, size_t by
  * touch the same element even in place. */
 static void reduce(struct oriel_collective *c, size_t bytes) {
     int members = c->group->members.size, me = c->group->rank;
-    offer_source(c, bytes);
-    if (fits_contribution(bytes)) {
+    publish_source(c, bytes);
+    if (oriel_fits_contribution(bytes)) {
         int terms = c->op == ORIEL_REDUCE ? members : c->op == ORIEL_INSCAN ? me + 1 : me;
         if (terms == 0)
             memset(c->dest, 0, bytes);
         else
-            fold(c, c->dest, c->dest, terms, 0, bytes);
+            combine_members(c, c->dest, c->dest, terms, 0, bytes);
         return;
     }
     size_t share = (bytes / (size_t)members / 64 + 1) * 64;

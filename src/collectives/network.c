@@ -55,7 +55,7 @@ static void exchange(const struct oriel_call *call, const struct oriel_group *gr
         const void *data = NULL;
         size_t expected = 0;
         /* MPICH 4.0 ends the job in its own words if a message is too long for its buffer. */
-        char roomy[SMALL_BYTES];
+        char oversized[SMALL_BYTES];
         if (e.sending) {
             int pe = oriel_group_member(group, out.rank);
             size_t bytes = next_piece(&out, &data);
@@ -64,8 +64,8 @@ static void exchange(const struct oriel_call *call, const struct oriel_group *gr
         if (e.receiving) {
             int pe = oriel_group_member(group, in.rank);
             expected = next_piece(&in, &data);
-            e.receive = expected < sizeof roomy
-                            ? oriel_mpi_receive(roomy, sizeof roomy, pe, group->tag)
+            e.receive = expected < sizeof oversized
+                            ? oriel_mpi_receive(oversized, sizeof oversized, pe, group->tag)
                             : oriel_mpi_receive((void *)data, expected, pe, group->tag);
         }
         oriel_wait_for_mpi(call, exchanged, &e);
@@ -74,7 +74,7 @@ static void exchange(const struct oriel_call *call, const struct oriel_group *gr
                        "this PE expects %zu bytes from PE %d, which gave %s; all PEs must make the "
                        "same collective call with the same count",
                        expected, e.arrival.pe, e.arrival.bytes < expected ? "fewer" : "more");
-        if (expected > 0 && expected < sizeof roomy) memcpy((void *)data, roomy, expected);
+        if (expected > 0 && expected < sizeof oversized) memcpy((void *)data, oversized, expected);
     }
 }
 
@@ -201,26 +201,26 @@ static void alltoall(const struct oriel_collective *c, size_t block) {
 static void reduce_small(const struct oriel_collective *c, size_t bytes, char *theirs) {
     oriel_combine_fn *combine = oriel_combiner(c->reduction, c->type);
     int me = c->group->rank, members = c->group->members.size;
-    int core = 1 << (31 - __builtin_clz((unsigned)members));
+    int power = 1 << (31 - __builtin_clz((unsigned)members));
     const void *mine = c->source;
-    if (me >= core) {
-        exchange(&c->call, c->group, (struct buffer){me - core, mine, bytes}, nothing);
-        exchange(&c->call, c->group, nothing, (struct buffer){me - core, c->dest, bytes});
+    if (me >= power) {
+        exchange(&c->call, c->group, (struct buffer){me - power, mine, bytes}, nothing);
+        exchange(&c->call, c->group, nothing, (struct buffer){me - power, c->dest, bytes});
         return;
     }
-    if (me + core < members) {
-        exchange(&c->call, c->group, nothing, (struct buffer){me + core, theirs, bytes});
+    if (me + power < members) {
+        exchange(&c->call, c->group, nothing, (struct buffer){me + power, theirs, bytes});
         combine(c->dest, mine, theirs, c->count);
         mine = c->dest;
     }
-    for (int bit = 1; bit < core; bit *= 2, mine = c->dest) {
+    for (int bit = 1; bit < power; bit *= 2, mine = c->dest) {
         exchange(&c->call, c->group, (struct buffer){me ^ bit, mine, bytes},
                  (struct buffer){me ^ bit, theirs, bytes});
         combine(c->dest, me & bit ? theirs : mine, me & bit ? mine : theirs, c->count);
     }
     copy_unless_same(c->dest, mine, bytes);
-    if (me + core < members)
-        exchange(&c->call, c->group, (struct buffer){me + core, c->dest, bytes}, nothing);
+    if (me + power < members)
+        exchange(&c->call, c->group, (struct buffer){me + power, c->dest, bytes}, nothing);
 }
 
 /* Each share goes once round the ring, growing, and ends complete at its own member. */
@@ -235,12 +235,12 @@ static void reduce_large(const struct oriel_collective *c, char *theirs) {
     for (int step = 1; step < (int)members; step++) {
         int out = neighbour(c->group, -step), in = neighbour(c->group, -step - 1);
         size_t in_bytes = offsets[in + 1] - offsets[in];
-        char *landing = dest == source ? theirs : dest + offsets[in];
+        char *received = dest == source ? theirs : dest + offsets[in];
         exchange(&c->call, c->group,
                  (struct buffer){neighbour(c->group, 1), (step == 1 ? source : dest) + offsets[out],
                                  offsets[out + 1] - offsets[out]},
-                 (struct buffer){neighbour(c->group, -1), landing, in_bytes});
-        combine(dest + offsets[in], landing, source + offsets[in], in_bytes / size);
+                 (struct buffer){neighbour(c->group, -1), received, in_bytes});
+        combine(dest + offsets[in], received, source + offsets[in], in_bytes / size);
     }
     oriel_network_gather(&c->call, c->group, dest, NULL, 0, offsets);
     free(offsets);

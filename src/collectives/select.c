@@ -1,10 +1,27 @@
 #include "collectives/select.h"
 
 #include "base/segments.h"
+#include "collectives/hierarchy.h"
 #include "collectives/host.h"
 #include "collectives/network.h"
+#include "collectives/two_level.h"
 #include "direct/access.h"
 #include "direct/host_sync.h"
+
+bool oriel_group_can_share_memory(const struct oriel_group *group) {
+    return oriel_host_sync_serves(group) || oriel_hierarchy_applies(group);
+}
+
+void oriel_group_choose_algorithms(struct oriel_group *group) {
+    group->in_shared_memory = oriel_host_sync_serves(group);
+    if (!group->in_shared_memory) group->hierarchy = oriel_hierarchy_create(group);
+}
+
+void oriel_group_close(struct oriel_group *group) {
+    if (group->hierarchy) group->epoch = group->hierarchy->host.epoch;
+    oriel_hierarchy_destroy(group->hierarchy);
+    group->hierarchy = NULL;
+}
 
 void oriel_group_sync(const struct oriel_call *call, struct oriel_group *group) {
     if (group->in_shared_memory) {
@@ -12,8 +29,15 @@ void oriel_group_sync(const struct oriel_call *call, struct oriel_group *group) 
         return;
     }
     oriel_direct_quiet();
-    oriel_network_sync(call, group);
+    if (group->hierarchy)
+        oriel_two_level_sync(call, group);
+    else
+        oriel_network_sync(call, group);
     oriel_direct_quiet();
+}
+
+static void by_messages(struct oriel_collective *c) {
+    (c->group->hierarchy ? oriel_two_level_collective : oriel_network_collective)(c);
 }
 
 void oriel_group_collective(struct oriel_collective *c) {
@@ -21,7 +45,7 @@ void oriel_group_collective(struct oriel_collective *c) {
     if (c->group->in_shared_memory && oriel_segments[ORIEL_GLOBALS].reach)
         oriel_host_collective(c);
     else
-        oriel_network_collective(c);
+        by_messages(c);
 }
 
 void oriel_group_agree(const struct oriel_call *call, struct oriel_group *group,
@@ -37,7 +61,7 @@ void oriel_group_agree(const struct oriel_call *call, struct oriel_group *group,
         .reduction = reduction,
     };
     c.call.kind = ORIEL_CALL_COLLECTIVE;
-    (group->in_shared_memory ? oriel_host_collective : oriel_network_collective)(&c);
+    (group->in_shared_memory ? oriel_host_collective : by_messages)(&c);
 }
 
 bool oriel_group_all(const struct oriel_call *call, struct oriel_group *group, bool mine) {

@@ -1,11 +1,21 @@
-/* The collective algorithms: in shared memory if a group's members are host-mates, and otherwise by
- * messages. They complete no put, and pass no hook. One thread at a time calls them on a group, and
- * they wait in the name of `call`. */
+/* The collective algorithms, and the choice among them: shared memory if a group's members are all
+ * host-mates, two levels if some are, and otherwise messages. All members choose alike, and get the
+ * same bits from a reduction. The algorithms complete no put and pass no hook, and their errors
+ * name `call`. Any thread may call them, but only one at a time on a group. */
 #ifndef ORIEL_COLLECTIVES_SELECT_H
 #define ORIEL_COLLECTIVES_SELECT_H
 
 #include "base/call.h"
 #include "base/group.h"
+
+/* Whether the group would gain from an id. All members get the same answer. */
+bool oriel_group_can_share_memory(const struct oriel_group *group);
+
+/* For a group that has its id, tag and epoch. Until then it uses messages alone. */
+void oriel_group_choose_algorithms(struct oriel_group *group);
+
+/* Frees what that choice took, and leaves the group's last epoch in it. */
+void oriel_group_close(struct oriel_group *group);
 
 /* Also makes this PE's earlier stores visible. */
 void oriel_group_sync(const struct oriel_call *call, struct oriel_group *group);

@@ -3,8 +3,8 @@
 #include "base/errors.h"
 #include "base/hash.h"
 #include "base/job.h"
+#include "collectives/select.h"
 #include "core/team_ids.h"
-#include "direct/host_sync.h"
 #include "mpi-backend/messages.h"
 
 #include <stdlib.h>
@@ -56,14 +56,16 @@ struct oriel_team *oriel_active_set_team(int start, int stride, int size, size_t
 
 void oriel_active_set_prepare(const struct oriel_call *call, struct oriel_group *group) {
     group->id = ORIEL_NO_ID; /* which leaves it with messages if no id is free */
-    if (oriel_host_sync_serves(group))
-        oriel_team_id_claim(call, group, group, ORIEL_FIRST_ACTIVE_SET_ID, ORIEL_GROUP_IDS);
+    if (oriel_group_can_share_memory(group) &&
+        oriel_team_id_claim(call, group, group, ORIEL_FIRST_ACTIVE_SET_ID, ORIEL_GROUP_IDS))
+        oriel_group_choose_algorithms(group);
 }
 
 void oriel_active_sets_stop(void) {
     for (int i = 0; i < BUCKETS; i++)
         for (struct active_set *next, *set = atomic_exchange(&buckets[i], NULL); set; set = next) {
             next = set->next;
+            oriel_group_close(&set->team.group);
             free(set);
         }
 }

@@ -2,6 +2,8 @@
 
 #include "base/errors.h"
 #include "base/segments.h"
+#include "base/settings.h"
+#include "collectives/hierarchy.h"
 #include "collectives/select.h"
 #include "contexts/management.h"
 #include "contexts/route.h"
@@ -46,7 +48,7 @@ shmem_team_t oriel_team_handle(const struct oriel_team *team) {
     return team ? (shmem_team_t)team->entry.handle : SHMEM_TEAM_INVALID;
 }
 
-static void define(int id, shmem_team_t handle, struct oriel_pe_set members) {
+static void predefine(int id, shmem_team_t handle, struct oriel_pe_set members) {
     predefined[id] = (struct oriel_team){
         .entry.handle = (uintptr_t)handle,
         .group = {.members = members,
@@ -61,29 +63,36 @@ void oriel_teams_start(void) {
     struct oriel_pe_set all = {.start = 0, .stride = 1, .size = oriel_job.npes};
     struct oriel_pe_set host = {0, 1, oriel_job.host_pes, oriel_job.host_pes,
                                 oriel_job.host_members};
-    define(ORIEL_WORLD_ID, SHMEM_TEAM_WORLD, all);
-    define(ORIEL_EXIT_ID, SHMEM_TEAM_INVALID, all);
-    define(ORIEL_HOST_ID, SHMEM_TEAM_INVALID, oriel_job.one_host ? all : host);
+    predefine(ORIEL_WORLD_ID, SHMEM_TEAM_WORLD, all);
+    predefine(ORIEL_EXIT_ID, SHMEM_TEAM_INVALID, all);
+    predefine(ORIEL_HOST_ID, SHMEM_TEAM_INVALID, oriel_job.one_host ? all : host);
 }
 
-void oriel_teams_use_shared_memory(void) {
+void oriel_teams_use_shared_memory(const struct oriel_call *call) {
+    bool shares = oriel_host_sync_serves(oriel_host_group()) && oriel_segments[ORIEL_GLOBALS].reach;
+    if (!oriel_job.one_host && oriel_settings.direct.value != ORIEL_OFF)
+        oriel_hierarchies_start(call, oriel_world_group(), shares);
     struct oriel_pe_set self = {.start = oriel_job.pe, .stride = 1, .size = 1};
-    define(ORIEL_SHARED_ID, SHMEM_TEAM_SHARED,
-           oriel_segments[ORIEL_HEAP].reach ? oriel_host_group()->members : self);
+    predefine(ORIEL_SHARED_ID, SHMEM_TEAM_SHARED,
+              oriel_segments[ORIEL_HEAP].reach ? oriel_host_group()->members : self);
     for (int id = 0; id < ORIEL_FIRST_TEAM_ID; id++)
-        predefined[id].group.in_shared_memory = oriel_host_sync_serves(&predefined[id].group);
+        oriel_group_choose_algorithms(&predefined[id].group);
 }
 
 void oriel_teams_stop(void) {
     size_t index = 0;
-    for (struct oriel_team *team; (team = oriel_handles_next(&teams, sizeof *team, &index));)
+    for (struct oriel_team *team; (team = oriel_handles_next(&teams, sizeof *team, &index));) {
+        oriel_group_close(&team->group);
         oriel_handles_release(&teams, &team->entry);
+    }
+    for (int id = 0; id < ORIEL_FIRST_TEAM_ID; id++) oriel_group_close(&predefined[id].group);
+    oriel_hierarchies_stop();
     oriel_active_sets_stop();
     oriel_team_ids_reset();
 }
 
 /* Collective over the parent. Returns false on every PE if the team cannot be made. */
-static bool make(struct oriel_team_call *c, int which, struct oriel_pe_set members) {
+static bool create_team(struct oriel_team_call *c, int which, struct oriel_pe_set members) {
     int rank = oriel_pe_set_rank(&members, oriel_job.pe);
     struct oriel_team *team = rank < 0 ? NULL : oriel_handles_acquire(&teams, sizeof *team);
     if (rank >= 0 && !team) oriel_fail(c->call.site, "no memory for a team");
@@ -103,17 +112,18 @@ static bool make(struct oriel_team_call *c, int which, struct oriel_pe_set membe
     }
     if (team) {
         team->group.tag = ORIEL_FIRST_TEAM_TAG + team->group.id;
+        oriel_group_choose_algorithms(&team->group);
         oriel_contexts_reserve(&team->group, team->num_contexts);
     }
     c->made[which] = team;
     return true;
 }
 
-static void destroy(const struct oriel_call *call, struct oriel_team *team) {
+static void destroy_team(const struct oriel_call *call, struct oriel_team *team) {
     oriel_contexts_retire(call, &team->group);
-    /* No member may still be reading this PE's last contribution when the id serves another team.
-     */
+    /* Members must be done with this PE's last contribution before its id is used again. */
     oriel_group_sync(call, &team->group);
+    oriel_group_close(&team->group);
     oriel_team_id_release(&team->group);
     oriel_handles_release(&teams, &team->entry);
 }
@@ -122,9 +132,9 @@ static bool split_2d(struct oriel_team_call *c) {
     struct oriel_pe_set row, column;
     if (c->xrange < 1) return false;
     oriel_pe_set_split_2d(&c->team->group.members, c->xrange, c->team->group.rank, &row, &column);
-    if (!make(c, 0, row)) return false;
-    if (make(c, 1, column)) return true;
-    destroy(&c->call, c->made[0]);
+    if (!create_team(c, 0, row)) return false;
+    if (create_team(c, 1, column)) return true;
+    destroy_team(&c->call, c->made[0]);
     c->made[0] = NULL;
     return false;
 }
@@ -136,10 +146,10 @@ void oriel_team_perform(struct oriel_call *call) {
     case ORIEL_SPLIT_STRIDED:
         c->failed =
             !oriel_pe_set_split(&c->team->group.members, c->start, c->stride, c->size, &members) ||
-            !make(c, 0, members);
+            !create_team(c, 0, members);
         break;
     case ORIEL_SPLIT_2D: c->failed = !split_2d(c); break;
-    case ORIEL_TEAM_DESTROY: destroy(call, c->team); break;
+    case ORIEL_TEAM_DESTROY: destroy_team(call, c->team); break;
     }
 }
 

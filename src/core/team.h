@@ -45,7 +45,7 @@ void oriel_team_barrier(const struct oriel_call *call, struct oriel_team *team);
 
 /* The predefined teams use messages at first, and shared memory once start-up has mapped it. */
 void oriel_teams_start(void);
-void oriel_teams_use_shared_memory(void);
+void oriel_teams_use_shared_memory(const struct oriel_call *call);
 void oriel_teams_stop(void);
 
 #endif

@@ -3,14 +3,15 @@
 #include "base/hash.h"
 #include "base/job.h"
 #include "collectives/select.h"
-#include "direct/host_sync.h"
+
+#include <string.h>
 
 static struct {
     atomic_bool taken;
     uint64_t last_epoch;
 } ids[ORIEL_GROUP_IDS];
 
-static int take_from(int id, int end) {
+static int take_first_free(int id, int end) {
     while (id < end && (ids[id].taken || atomic_exchange(&ids[id].taken, true))) id++;
     return id;
 }
@@ -22,7 +23,7 @@ bool oriel_team_id_claim(const struct oriel_call *call, struct oriel_group *pare
     enum { HIGHEST, NOT_LOWEST, EPOCH, VALUES };
     for (;;) {
         uint64_t agreed[VALUES] = {0};
-        int mine = group ? take_from(first, end) : end;
+        int mine = group ? take_first_free(first, end) : end;
         if (group) {
             agreed[HIGHEST] = (uint64_t)mine;
             agreed[NOT_LOWEST] = ~(uint64_t)mine;
@@ -34,7 +35,6 @@ bool oriel_team_id_claim(const struct oriel_call *call, struct oriel_group *pare
             if (!group) return true;
             group->id = mine;
             group->epoch = agreed[EPOCH];
-            group->in_shared_memory = oriel_host_sync_serves(group);
             return true;
         }
         if (mine < end) ids[mine].taken = false;

@@ -6,7 +6,8 @@
 #include "base/group.h"
 
 /* Collective over `parent`. Gives `group`, which is NULL on non-members, an id from `first` up to
- * `end`, and shared memory if it can use that. Returns false on every PE if there is none. */
+ * `end`, and an epoch past all earlier uses of that id. Returns false on every PE if there is none.
+ */
 bool oriel_team_id_claim(const struct oriel_call *call, struct oriel_group *parent,
                          struct oriel_group *group, int first, int end);
 void oriel_team_id_release(const struct oriel_group *group);

@@ -150,6 +150,28 @@ void oriel_host_barrier(const struct oriel_call *call, struct oriel_group *group
     }
 }
 
+struct oriel_contribution *oriel_current_contribution(const struct oriel_group *group, int rank) {
+    return &area_of(group, rank)->contributions[group->epoch % 2];
+}
+
+void oriel_host_arrive(const struct oriel_call *call, struct oriel_group *group) {
+    uint64_t step = ++group->epoch * STEPS_PER_EPOCH;
+    if (group->rank != 0) {
+        atomic_store(&oriel_current_contribution(group, group->rank)->step, step);
+        return;
+    }
+    for (int rank = 1; rank < group->members.size; rank++)
+        await_flag(call, group, rank, &oriel_current_contribution(group, rank)->step, step);
+}
+
+void oriel_host_release(const struct oriel_call *call, const struct oriel_group *group) {
+    uint64_t step = group->epoch * STEPS_PER_EPOCH;
+    if (group->rank == 0)
+        atomic_store(&oriel_current_contribution(group, 0)->step, step);
+    else
+        await_flag(call, group, 0, &oriel_current_contribution(group, 0)->step, step);
+}
+
 /* In a larger group the copy would hold up the later rounds of others, so it comes last. */
 void oriel_host_barrier_copying(const struct oriel_call *call, struct oriel_group *group,
                                 void *dest, const void *source, size_t bytes) {

@@ -16,6 +16,10 @@ struct oriel_contribution {
     _Alignas(16) char data[ORIEL_CONTRIBUTION_BYTES];
 };
 
+static inline bool oriel_fits_contribution(size_t bytes) {
+    return bytes <= ORIEL_CONTRIBUTION_BYTES;
+}
+
 /* `memory` is oriel_host_sync_bytes() of zeroes that all of the host's PEs map, or NULL. Stopping
  * unmaps it. */
 size_t oriel_host_sync_bytes(void);
@@ -31,6 +35,13 @@ struct oriel_contribution *oriel_next_contribution(const struct oriel_group *gro
 /* Returns once every member has come. Their contributions last until this PE's next barrier. */
 void oriel_host_barrier(const struct oriel_call *call, struct oriel_group *group);
 const struct oriel_contribution *oriel_contribution_of(const struct oriel_group *group, int rank);
+
+/* A barrier in two halves, between which rank 0 works for the whole group. The first half returns
+ * to rank 0 once every member has come, and to the others at once. The second returns once rank 0
+ * has called it. Rank 0 may write its contribution between the two. */
+void oriel_host_arrive(const struct oriel_call *call, struct oriel_group *group);
+void oriel_host_release(const struct oriel_call *call, const struct oriel_group *group);
+struct oriel_contribution *oriel_current_contribution(const struct oriel_group *group, int rank);
 
 /* A barrier, and a local copy that fills the time while the other members arrive. */
 void oriel_host_barrier_copying(const struct oriel_call *call, struct oriel_group *group,

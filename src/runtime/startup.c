@@ -90,7 +90,7 @@ void oriel_start(const struct oriel_call *call, int thread_level) {
     /* Without that memory, collectives go through MPI. */
     oriel_job.polls_mpi = !for_sync || !oriel_segments[ORIEL_HEAP].mapped_by_all ||
                           !oriel_segments[ORIEL_GLOBALS].mapped_by_all;
-    oriel_teams_use_shared_memory();
+    oriel_teams_use_shared_memory(call);
     oriel_heap_start(call);
     oriel_contexts_start(oriel_world_group(), windows);
     oriel_host_status_start(call);

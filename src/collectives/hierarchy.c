@@ -1,0 +1,101 @@
+#include "collectives/hierarchy.h"
+
+#include "base/errors.h"
+#include "base/job.h"
+#include "collectives/network.h"
+
+#include <stdlib.h>
+
+/* By PE: the lowest PE on its host. NULL in a job where no group can have two levels. */
+static int *host_of;
+
+void oriel_hierarchies_start(const struct oriel_call *call, const struct oriel_group *world,
+                             bool shares) {
+    int own = shares ? oriel_job.host_members[0] : oriel_job.pe;
+    host_of = oriel_allocate((size_t)oriel_job.npes, sizeof *host_of);
+    oriel_network_gather(call, world, (char *)host_of, &own, sizeof own, NULL);
+}
+
+void oriel_hierarchies_stop(void) {
+    free(host_of);
+    host_of = NULL;
+}
+
+/* Numbers the group's hosts in the order of their leaders. Returns each member's number. */
+static int *number_hosts(const struct oriel_group *group, int *hosts) {
+    int *number_from_1 = oriel_allocate((size_t)oriel_job.npes, sizeof(int));
+    int *by_rank = oriel_allocate((size_t)group->members.size, sizeof(int));
+    *hosts = 0;
+    for (int rank = 0; rank < group->members.size; rank++) {
+        int *number = &number_from_1[host_of[oriel_group_member(group, rank)]];
+        if (!*number) *number = ++*hosts;
+        by_rank[rank] = *number - 1;
+    }
+    free(number_from_1);
+    return by_rank;
+}
+
+bool oriel_hierarchy_applies(const struct oriel_group *group) {
+    if (!host_of) return false;
+    int hosts;
+    free(number_hosts(group, &hosts));
+    return hosts > 1 && hosts < group->members.size;
+}
+
+/* Takes over `pes`, which ascend or descend as the members of every group do. */
+static struct oriel_pe_set set_of(int *pes, int size) {
+    if (pes[0] <= pes[size - 1]) return (struct oriel_pe_set){0, 1, size, size, pes};
+    for (int low = 0, high = size - 1; low < high; low++, high--) {
+        int pe = pes[low];
+        pes[low] = pes[high];
+        pes[high] = pe;
+    }
+    return (struct oriel_pe_set){size - 1, -1, size, size, pes};
+}
+
+struct oriel_hierarchy *oriel_hierarchy_create(const struct oriel_group *group) {
+    if (!oriel_hierarchy_applies(group)) return NULL;
+    int hosts, members = group->members.size;
+    int *host_by_rank = number_hosts(group, &hosts), own = host_by_rank[group->rank];
+    int *starts = oriel_allocate((size_t)hosts + 1, sizeof(int));
+    for (int rank = 0; rank < members; rank++) starts[host_by_rank[rank] + 1]++;
+    int host_size = starts[own + 1];
+    for (int host = 0; host < hosts; host++) starts[host + 1] += starts[host];
+
+    int *placed = oriel_allocate((size_t)hosts, sizeof(int));
+    int *leaders = oriel_allocate((size_t)hosts, sizeof(int));
+    int *mates = oriel_allocate((size_t)host_size, sizeof(int));
+    int *positions = oriel_allocate((size_t)members, sizeof(int));
+    bool in_host_order = true;
+    for (int rank = 0; rank < members; rank++) {
+        int host = host_by_rank[rank], rank_on_host = placed[host]++;
+        if (rank_on_host == 0) leaders[host] = oriel_group_member(group, rank);
+        if (host == own) mates[rank_on_host] = oriel_group_member(group, rank);
+        positions[rank] = starts[host] + rank_on_host;
+        in_host_order &= positions[rank] == rank;
+    }
+
+    struct oriel_hierarchy *hierarchy = oriel_allocate(1, sizeof *hierarchy);
+    *hierarchy = (struct oriel_hierarchy){
+        .host = {.members = set_of(mates, host_size),
+                 .rank = positions[group->rank] - starts[own],
+                 .id = group->id,
+                 .epoch = group->epoch},
+        .leaders = {.members = set_of(leaders, hosts), .rank = own, .tag = group->tag},
+        .host_starts = starts,
+        .positions = in_host_order ? NULL : positions,
+    };
+    if (in_host_order) free(positions);
+    free(placed);
+    free(host_by_rank);
+    return hierarchy;
+}
+
+void oriel_hierarchy_destroy(struct oriel_hierarchy *hierarchy) {
+    if (!hierarchy) return;
+    free((void *)hierarchy->host.members.table);
+    free((void *)hierarchy->leaders.members.table);
+    free(hierarchy->host_starts);
+    free(hierarchy->positions);
+    free(hierarchy);
+}
