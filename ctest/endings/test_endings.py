@@ -2,7 +2,7 @@
 
 import re
 import sys
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import pytest
 
@@ -93,6 +93,8 @@ def check(ending, result, folder, on_other_host=()):
 def try_ending(oriel, run, folder, ending, hosts=1, **job):
     if ending.linux_only and oriel.platform != "linux":
         pytest.skip("POSIX has no way to see this")
+    if oriel.platform != "linux":  # PE 5 waits for input, which holds up POSIX's fflush
+        ending = replace(ending, pes=min(ending.pes, 6))
     program = oriel.compile(f"{PROGRAMS}/endings.c")
     result = run(program, *ending.arguments.split(), hosts=hosts, pes=ending.pes, **job)
     check(ending, result, folder, range(ending.pes // 2) if hosts == 2 else ())
