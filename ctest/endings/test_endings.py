@@ -8,6 +8,8 @@ import pytest
 
 PROGRAMS = "ctest/endings/programs"
 STARTED, FINISHED = "started\n", "started\nfinished\n"
+# Open MPI's launcher would take two seconds over each abort.
+QUICK_KILL = {"OMPI_MCA_odls_base_sigkill_timeout": 0}
 NOT_ZERO = range(1, 256)
 NEEDS_IT = r"oriel: PE [01]: {}: this call needs PE 2, which has already exited"
 WAITS_FOR_IT = r"oriel: PE 2: exit: this PE has exited, and all that have not, .* wait for ever"
@@ -69,9 +71,10 @@ def hosts(request):
 def run(oriel, tmp_path):
     """On two hosts, the last PE has a host-mate if there are more than two."""
 
-    def run(*command, hosts=1, pes=2, **job):
+    def run(*command, hosts=1, pes=2, env=None, **job):
+        env = {**QUICK_KILL, **(env or {})}
         shape = (pes // 2, pes - pes // 2) if hosts == 2 else None
-        return oriel.run(*command, pes=pes, hosts=shape, cwd=tmp_path, timeout=30, **job)
+        return oriel.run(*command, pes=pes, hosts=shape, env=env, cwd=tmp_path, timeout=30, **job)
 
     return run
 
@@ -108,6 +111,21 @@ def test_ending(oriel, run, tmp_path, ending, path, hosts):
 @pytest.mark.parametrize("ending", VARIANTS, ids=named)
 def test_variant(oriel, run, tmp_path, ending):
     try_ending(oriel, run, tmp_path, ending)
+
+
+@pytest.mark.sanitize
+@pytest.mark.tsan
+@pytest.mark.parametrize(
+    "ending",
+    [
+        Ending("running exit 3 wait", 3, STARTED),
+        Ending("running exit 0 pause", 0, FINISHED),
+        Ending("running global_exit 7 sleep", 7, STARTED),
+    ],
+    ids=named,
+)
+def test_in_every_build(oriel, run, tmp_path, ending, path):
+    try_ending(oriel, run, tmp_path, ending, path=path)
 
 
 @pytest.mark.once

@@ -26,17 +26,18 @@ bool oriel_may_call_mpi(void) {
 
 static bool is_remote(int pe) { return pe != oriel_job.pe && !oriel_host_status_of(pe); }
 
-/* Returns the exchanges by PE, or NULL if only this host could be told. They are never freed. */
-static struct oriel_status_exchange *tell_all(struct oriel_status_request request) {
+/* By PE, or NULL if only this host could be told. MPI may use them until the process ends. */
+static struct oriel_status_exchange *exchanges;
+
+static void tell_all(struct oriel_status_request request) {
     oriel_host_status_send(request);
-    if (!oriel_remote_status_runs() || !oriel_may_call_mpi()) return NULL;
-    struct oriel_status_exchange *exchanges = calloc((size_t)oriel_job.npes, sizeof *exchanges);
+    if (!oriel_remote_status_runs() || !oriel_may_call_mpi()) return;
+    if (!exchanges) exchanges = calloc((size_t)oriel_job.npes, sizeof *exchanges);
     for (int pe = 0; exchanges && pe < oriel_job.npes; pe++)
         if (is_remote(pe)) oriel_remote_status_send(&exchanges[pe], pe, request);
-    return exchanges;
 }
 
-static enum oriel_pe_state state_of(int pe, struct oriel_status_exchange *exchanges) {
+static enum oriel_pe_state state_of(int pe) {
     if (!is_remote(pe)) return oriel_pe_state_of(oriel_host_status_of(pe));
     enum oriel_pe_state state = oriel_remote_status_answer(&exchanges[pe]);
     if (state != ORIEL_PE_UNKNOWN && state != ORIEL_PE_FLUSHED)
@@ -45,14 +46,14 @@ static enum oriel_pe_state state_of(int pe, struct oriel_status_exchange *exchan
 }
 
 /* Returns whether all have flushed. Exit handlers may take as long as they like. */
-static bool await_flushes(struct oriel_status_exchange *exchanges) {
+static bool await_flushes(void) {
     bool all = true;
     uint64_t deadline = oriel_now_ns() + PATIENCE_NS;
     for (int pe = 0; pe < oriel_job.npes; pe++) {
         if (pe == oriel_job.pe) continue;
         enum oriel_pe_state state = ORIEL_PE_UNKNOWN;
         while ((exchanges || !is_remote(pe)) && oriel_now_ns() < deadline) {
-            state = state_of(pe, exchanges);
+            state = state_of(pe);
             if (state == ORIEL_PE_FLUSHED) break;
             if (state == ORIEL_PE_EXIT_HANDLERS) deadline = oriel_now_ns() + PATIENCE_NS;
             if (exchanges) oriel_remote_status_serve(); /* others may be ending the job too */
@@ -65,17 +66,16 @@ static bool await_flushes(struct oriel_status_exchange *exchanges) {
 
 /* srun reports a job that was aborted as killed, and otherwise its PEs' highest status. */
 static _Noreturn void exit_together(int status) {
-    struct oriel_status_exchange *exchanges =
-        tell_all((struct oriel_status_request){ORIEL_REQUEST_EXIT, (uint8_t)status});
+    tell_all((struct oriel_status_request){ORIEL_REQUEST_EXIT, (uint8_t)status});
     if (exchanges) oriel_sleep_ns(LAUNCHER_NS);
     oriel_exit_now(status);
 }
 
 static void flush_all_pes(int status, bool is_global_exit) {
-    struct oriel_status_exchange *exchanges = tell_all((struct oriel_status_request){
-        .kind = is_global_exit ? ORIEL_REQUEST_GLOBAL_EXIT : ORIEL_REQUEST_FLUSH});
+    tell_all((struct oriel_status_request){.kind = is_global_exit ? ORIEL_REQUEST_GLOBAL_EXIT
+                                                                  : ORIEL_REQUEST_FLUSH});
     if (is_global_exit && !oriel_mpi_interrupted()) oriel_hooks_global_exit(true);
-    if (await_flushes(exchanges) && oriel_mpi_launch().by_srun) exit_together(status);
+    if (await_flushes() && oriel_mpi_launch().by_srun) exit_together(status);
 }
 
 void oriel_end_job(int status, bool is_global_exit) {

@@ -76,7 +76,8 @@ void oriel_global_exit(struct oriel_site site, int status) {
         while (atomic_exchange(&under_way, true)) sleep(1);
         exit_status = status;
         may_call_mpi = oriel_may_call_mpi();
-        runs_handlers = oriel_own_status->in_exit_handlers = true;
+        runs_handlers = true;
+        oriel_own_status->in_exit_handlers = true;
         oriel_hook_attach(ORIEL_HOOK_GLOBAL_EXIT, &hook);
     }
     /* From these a second exit would not come back to the library. */

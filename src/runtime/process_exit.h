@@ -13,7 +13,7 @@ struct oriel_exit_actions {
 
 /* Makes this process a PE, which its forked children are not, and watches the code loaded by now.
  */
-void oriel_watch_exit(const struct oriel_exit_actions *actions);
+void oriel_watch_exit(const struct oriel_exit_actions *wanted);
 bool oriel_is_forked_child(void);
 
 #endif

@@ -21,6 +21,7 @@ static FILE *out;
 
 static bool is(const char *text, const char *wanted) { return strcmp(text, wanted) == 0; }
 
+// NOLINTNEXTLINE(bugprone-signal-handler): that is what is tested
 static void end_job(void) { shmem_global_exit(status); }
 
 static void on_signal(int signal) {
@@ -77,7 +78,8 @@ static void stay_busy(void) {
 
 /* Longer than it takes to find a wait that cannot end. */
 static void *work_and_tell(void *unused) {
-    sleep(getenv("WORK_SECONDS") ? atoi(getenv("WORK_SECONDS")) : 3);
+    const char *seconds = getenv("WORK_SECONDS");
+    sleep(seconds ? atoi(seconds) : 3);
     shmem_long_p(&word, 5, last);
     shmem_quiet();
     EXPECT_EQ(shmem_long_atomic_fetch_inc(&word, last), 5);
