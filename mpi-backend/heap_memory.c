@@ -71,13 +71,10 @@ static int allocate_by_host(size_t bytes, char **base, MPI_Win *window) {
 }
 
 int oriel_heap_memory_allocate(size_t bytes, bool shared, char **base, MPI_Win *window) {
-    if (shared && oriel_job.one_host) {
-        int code = allocate_shared(bytes, oriel_comm, base, window);
-        if (code == MPI_SUCCESS || !failed_on_all(oriel_comm)) return code;
-    } else if (shared && oriel_job.most_on_a_host > 1) {
-        return allocate_by_host(bytes, base, window);
-    }
-    return allocate(bytes, base, window);
+    if (!shared) return allocate(bytes, base, window);
+    if (!oriel_job.one_host) return allocate_by_host(bytes, base, window);
+    int code = allocate_shared(bytes, oriel_comm, base, window);
+    return code != MPI_SUCCESS && failed_on_all(oriel_comm) ? allocate(bytes, base, window) : code;
 }
 
 char *oriel_heap_memory_of(MPI_Win window, int pe) {

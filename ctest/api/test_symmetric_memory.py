@@ -10,7 +10,7 @@ LINKING = {"pie": ("-fPIE", "-pie", "-Wl,-z,relro,-z,now"), "fixed": ("-fno-PIE"
 
 @pytest.mark.parametrize("linking", [pytest.param("pie", marks=pytest.mark.sanitize), "fixed"])
 def test_globals(oriel, path, linking):
-    env = {"SHMEM_SYMMETRIC_SIZE": "16M"}  # between hosts, Open MPI 5 makes all of it resident
+    env = {"SHMEM_SYMMETRIC_SIZE": "16M"}  # Open MPI 5's MPI_Win_allocate may touch all of it
     oriel.run(program(oriel, "globals", *LINKING[linking]), pes=3, path=path, env=env).ok()
 
 

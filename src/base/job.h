@@ -20,7 +20,6 @@ struct oriel_job {
     int mpi_thread_level; /* what MPI gives, as a SHMEM_THREAD_* value */
     int host_pes, host_rank;
     int *host_members; /* this host's PEs, ascending */
-    int most_on_a_host;
     /* With simulated hosts, the fields above describe those, and these what MPI sees. */
     int simulated_hosts; /* or 0 */
     struct oriel_pe_set real_host;

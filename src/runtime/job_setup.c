@@ -24,7 +24,6 @@ enum fact {
     PROGRAM = SHARED_SETTINGS,
     MACHINE,
     THREAD_LEVEL,
-    HOST_PES,
     REAL_HOST_PES,
     FACTS
 };
@@ -141,7 +140,6 @@ void oriel_job_setup(const struct oriel_call *call) {
         [SIMULATE_HOSTS] = oriel_settings.simulate_hosts.value,
         [PROGRAM] = oriel_platform_image().fingerprint,
         [MACHINE] = oriel_platform_machine_id(),
-        [HOST_PES] = (uint64_t)oriel_job.host_pes,
         [REAL_HOST_PES] = (uint64_t)oriel_job.real_host.size,
         [THREAD_LEVEL] = (uint64_t)oriel_job.mpi_thread_level,
     };
@@ -155,7 +153,6 @@ void oriel_job_setup(const struct oriel_call *call) {
         refuse_differences(call->site, facts);
         refuse_impossible_simulation(call->site);
     }
-    oriel_job.most_on_a_host = (int)facts[HOST_PES].highest;
     oriel_job.fewest_on_a_real_host = (int)~facts[REAL_HOST_PES].not_lowest;
     find_same_executable(call, mine[PROGRAM], differs(facts[PROGRAM]));
     count_cores(call, !differs(facts[MACHINE]));

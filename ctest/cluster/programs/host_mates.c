@@ -3,6 +3,7 @@
 #include "expect.h"
 
 #include <shmem.h>
+#include <sys/resource.h>
 
 enum { MOST_PES = 16 };
 
@@ -32,6 +33,13 @@ static void exchange(struct words *words, int mates_map_it) {
     shmem_barrier_all();
 }
 
+/* The default heap is twice this. */
+static void expect_sparse_heap(void) {
+    struct rusage usage;
+    getrusage(RUSAGE_SELF, &usage);
+    EXPECT(usage.ru_maxrss < 256 << 10);
+}
+
 static void print_shared_team(void) {
     char line[16 * MOST_PES];
     int used = snprintf(line, sizeof line, "PE %d:", shmem_my_pe());
@@ -49,6 +57,7 @@ int main(void) {
         EXPECT(shmem_n_pes() <= MOST_PES);
         exchange(shmem_malloc(sizeof global), 1);
         exchange(&global, MAPS_GLOBALS);
+        expect_sparse_heap();
         if (start == 1) print_shared_team();
         shmem_finalize();
     }
