@@ -7,14 +7,14 @@
 #include <sched.h>
 #include <stdlib.h>
 
-static inline struct oriel_fiber *enter_with_body(struct oriel_site site, bool body_given) {
+static struct oriel_fiber *enter_with_body(struct oriel_site site, bool body_given) {
     struct oriel_fiber *fiber = oriel_tasks_enter(site);
     if (!body_given) oriel_core->fail(site, "body is NULL, but it must be the function to run");
     return fiber;
 }
 
-static inline struct oriel_scope *count_task(struct oriel_fiber *fiber) {
-    if (__builtin_expect(!oriel_tasks.launched, false)) oriel_workers_launch();
+static struct oriel_scope *count_task(struct oriel_fiber *fiber) {
+    if (!oriel_tasks.launched) oriel_workers_launch();
     if (fiber) return oriel_scope_add_task(fiber->innermost);
     struct oriel_scope *top_level = &oriel_comm_worker()->native.outermost.opened;
     top_level->weight++;
@@ -37,15 +37,24 @@ void *oriel_defer_task(struct oriel_site site, shmemx_task_fn *body, void *data,
     return task;
 }
 
-void shmemx_task_nbi(shmemx_task_fn *body, void *user_data) {
-    struct oriel_fiber *fiber = enter_with_body(ORIEL_TASK_SITE, body);
+static __attribute__((noinline)) void spawn_slowly(shmemx_task_fn *body, void *data,
+                                                   struct oriel_site site) {
+    struct oriel_fiber *fiber = enter_with_body(site, body);
     if (fiber) {
-        oriel_push_task(fiber->worker, (struct oriel_task){body, user_data, count_task(fiber)});
+        oriel_push_task(fiber->worker, (struct oriel_task){body, data, count_task(fiber)});
         return;
     }
-    struct oriel_deferred_task *task =
-        oriel_defer_task(ORIEL_TASK_SITE, body, user_data, sizeof *task);
+    struct oriel_deferred_task *task = oriel_defer_task(site, body, data, sizeof *task);
     oriel_enqueue(&task->runnable, NULL);
+}
+
+void shmemx_task_nbi(shmemx_task_fn *body, void *user_data) {
+    struct oriel_fiber *fiber = oriel_task_fiber();
+    if (fiber && body && oriel_tasks.launched)
+        oriel_push_task(fiber->worker, (struct oriel_task){body, user_data,
+                                                           oriel_scope_add_task(fiber->innermost)});
+    else
+        spawn_slowly(body, user_data, ORIEL_TASK_SITE);
 }
 
 void shmemx_task_nbi_at(shmemx_task_fn *body, void *user_data, int worker) {
