@@ -1,6 +1,8 @@
 target_sources(oriel_objects PRIVATE
-    callers.c capabilities.c completion.c ending.c finalize_barrier.c heap_memory.c messages.c rma.c
-    runtime.c staging.c targets.c windows.c workarounds.c)
+    callers.c capabilities.c completion.c ending.c heap_memory.c launch.c messages.c rma.c
+    runtime.c staging.c targets.c windows.c
+    workarounds/finalize_barrier.c workarounds/library.c workarounds/osc.c workarounds/pmi.c
+    workarounds/table.c workarounds/workarounds.c)
 
 # Open MPI 4's workaround depends on where its settings file lies, and on whether it has osc/ucx.
 get_filename_component(mpi_bin "${MPI_C_COMPILER}" DIRECTORY)

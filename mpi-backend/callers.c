@@ -1,6 +1,7 @@
 #include "mpi-backend/callers.h"
 
 #include "mpi-backend/messages.h"
+#include "mpi-backend/workarounds/table.h"
 #include "platform/platform.h"
 
 #include <sched.h>
@@ -10,9 +11,7 @@ enum { COUNTERS = 64, SPIN_ROUNDS = 64 };
 
 /* The low half counts calls under way, and the high half how often that count has fallen to 0.
  * Each thread has its own counter, until there are more threads than counters. */
-static struct counter {
-    _Alignas(64) _Atomic uint64_t value;
-} counters[COUNTERS];
+static struct counter { _Alignas(64) _Atomic uint64_t value; } counters[COUNTERS];
 
 static _Atomic uint64_t threads_seen;
 static _Thread_local struct counter *own __attribute__((tls_model("initial-exec")));
@@ -55,4 +54,14 @@ void oriel_mpi_await_local_calls(void) {
                 sched_yield();
         }
     }
+}
+
+void oriel_mpi_enter_blocking(void) {
+    oriel_mpi_blocked++;
+    if (oriel_workaround_on(ORIEL_WORKAROUND_FORCED_YIELD)) oriel_platform_force_yields(true);
+}
+
+void oriel_mpi_leave_blocking(void) {
+    if (oriel_workaround_on(ORIEL_WORKAROUND_FORCED_YIELD)) oriel_platform_force_yields(false);
+    oriel_mpi_blocked--;
 }

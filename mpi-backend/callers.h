@@ -13,7 +13,11 @@ extern atomic_int oriel_mpi_blocked;
 void oriel_mpi_enter(void);
 void oriel_mpi_leave(void);
 
-/* Returns when each such call that is now under way has returned. */
+/* Around MPI calls that may spin until another process runs. */
+void oriel_mpi_enter_blocking(void);
+void oriel_mpi_leave_blocking(void);
+
+/* Returns when each call of the first kind that is now under way has returned. */
 void oriel_mpi_await_local_calls(void);
 
 #endif

@@ -1,6 +1,6 @@
 #include "mpi-backend/capabilities.h"
 
-#include "mpi-backend/workarounds.h"
+#include "mpi-backend/workarounds/table.h"
 
 struct oriel_mpi_capabilities oriel_mpi_capabilities(void) {
     return (struct oriel_mpi_capabilities){

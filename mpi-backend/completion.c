@@ -4,7 +4,7 @@
 #include "base/wait.h"
 #include "mpi-backend/rma.h"
 #include "mpi-backend/staging.h"
-#include "mpi-backend/workarounds.h"
+#include "mpi-backend/workarounds/table.h"
 
 #include <shmem.h>
 

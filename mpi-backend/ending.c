@@ -4,7 +4,7 @@
 #include "base/errors.h"
 #include "mpi-backend/internal.h"
 #include "mpi-backend/runtime.h"
-#include "mpi-backend/workarounds.h"
+#include "mpi-backend/workarounds/workarounds.h"
 #include "platform/process_exit.h"
 
 #include <sched.h>
@@ -81,6 +81,7 @@ bool oriel_mpi_end(int status) {
     if (!oriel_mpi_owned()) return true;
     if (!others_end_too("exit", status)) return false;
     finalize();
+    oriel_workarounds_before_leaving();
     return true;
 }
 
@@ -100,8 +101,7 @@ bool oriel_mpi_user_finalized(void) { return (user_finalized && !finalizing) || 
 bool oriel_mpi_interrupted(void) { return oriel_platform_called_from((uintptr_t)PMPI_Init); }
 
 void oriel_mpi_abort(int status) {
-    oriel_workarounds_before_abort();
-    if (oriel_mpi_interrupted()) oriel_workarounds_abort_inside_mpi(status);
+    oriel_workarounds_before_abort(status, oriel_mpi_interrupted());
     /* Not Oriel's communicator: MPICH has failed to spread an abort on a duplicate. */
     if (oriel_mpi_running()) MPI_Abort(MPI_COMM_WORLD, status);
     _exit(status);

@@ -10,8 +10,9 @@ void oriel_mpi_disconnect(void);
 /* Collective, before oriel_mpi_connect. Does not return if another process is ending MPI. */
 void oriel_mpi_await_restart(void);
 
-/* Collective, while OpenSHMEM is not running. A process with a non-zero `status` waits only briefly
- * for the others. Returns false if they have not come, and the job must be aborted. */
+/* Collective, as the process leaves, and after its exit handlers. A process with a non-zero
+ * `status` waits only briefly for the others. Returns false if they have not come, and the job must
+ * be aborted. */
 bool oriel_mpi_end(int status);
 
 /* The program's MPI_Finalize and MPI_Finalized. The real one is put off if `still_needed`. */

@@ -1,7 +1,7 @@
 #include "mpi-backend/heap_memory.h"
 
 #include "base/job.h"
-#include "mpi-backend/workarounds.h"
+#include "mpi-backend/workarounds/table.h"
 #include "platform/platform.h"
 
 #include <sys/mman.h>

@@ -2,7 +2,7 @@
 
 #include "base/segments.h"
 #include "mpi-backend/internal.h"
-#include "mpi-backend/workarounds.h"
+#include "mpi-backend/workarounds/table.h"
 
 #include <shmem.h>
 

@@ -2,7 +2,7 @@
 
 #include "base/errors.h"
 #include "mpi-backend/internal.h"
-#include "mpi-backend/workarounds.h"
+#include "mpi-backend/workarounds/workarounds.h"
 
 #include <shmem.h>
 #include <stdio.h>
@@ -30,24 +30,6 @@ void oriel_mpi_fail(int code, const char *routine) {
 }
 
 bool oriel_mpi_failed(void) { return failed; }
-
-/* The number in the first of two variables that is set, or -1. */
-static int launcher_number(const char *first, const char *second) {
-    const char *text = getenv(first) ? getenv(first) : getenv(second);
-    return text ? (int)strtol(text, NULL, 10) : -1;
-}
-
-struct oriel_launch oriel_mpi_launch(void) {
-    int pe = launcher_number("PMIX_RANK", "PMI_RANK");
-    if (pe < 0) pe = launcher_number("OMPI_COMM_WORLD_RANK", "SLURM_PROCID");
-    int size = launcher_number("OMPI_COMM_WORLD_SIZE", "PMI_SIZE");
-    int local = launcher_number("OMPI_COMM_WORLD_LOCAL_SIZE", "MPI_LOCALNRANKS");
-    bool alone = size == 1 || (pe < 0 && size < 0 && !getenv("PMI_PORT"));
-    /* mpiexec may use srun for its own daemons, and says how many processes it has on a host. */
-    bool by_srun = !alone && local < 0 && getenv("SLURM_STEP_ID");
-    return (struct oriel_launch){pe < 0 ? 0 : pe, alone, alone || (size > 0 && size == local),
-                                 by_srun};
-}
 
 static bool mpi_started(void) {
     int flag;
@@ -125,6 +107,7 @@ static int *host_members(MPI_Comm host, int count) {
 struct oriel_placing oriel_mpi_connect(void) {
     struct oriel_placing placing;
     MPI_Comm host;
+    oriel_workarounds_before_connect();
     oriel_mpi_enter_blocking();
     oriel_mpi_check(MPI_Comm_dup(MPI_COMM_WORLD, &oriel_comm), "MPI_Comm_dup");
     MPI_Comm_set_errhandler(oriel_comm, MPI_ERRORS_RETURN);
@@ -137,7 +120,7 @@ struct oriel_placing oriel_mpi_connect(void) {
     placing.host_members = host_members(host, placing.host_pes);
     MPI_Comm_free(&host);
     oriel_mpi_leave_blocking();
-    oriel_workarounds_after_init();
+    oriel_workarounds_after_connect();
     return placing;
 }
 

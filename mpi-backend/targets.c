@@ -2,7 +2,7 @@
 
 #include "base/job.h"
 #include "mpi-backend/rma.h"
-#include "mpi-backend/workarounds.h"
+#include "mpi-backend/workarounds/table.h"
 
 #include <shmem.h>
 

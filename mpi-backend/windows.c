@@ -3,9 +3,9 @@
 #include "base/job.h"
 #include "mpi-backend/heap_memory.h"
 #include "mpi-backend/internal.h"
-#include "mpi-backend/workarounds.h"
 #include "platform/platform.h"
 
+#include <stdio.h>
 #include <unistd.h>
 
 struct oriel_window oriel_windows[ORIEL_GLOBALS_WINDOW + 1];

@@ -8,7 +8,7 @@
 
 struct oriel_settings oriel_settings;
 
-enum form { ANYTHING, SIZE, COUNT, WORD, SEED, TEXT };
+enum form { ANYTHING, SIZE, COUNT, WORD, SEED, TEXT, SWITCHES };
 
 static const struct row {
     const char *name;
@@ -73,6 +73,8 @@ static const struct row {
     {"ORIEL_SIMULATE_HOSTS", &oriel_settings.simulate_hosts, COUNT, .initial = 1, .least = 1,
      .most = INT32_MAX, .default_text = "1",
      .meaning = "Split one machine's PEs into this many hosts (`oshrun --simulate-hosts`)."},
+    {"ORIEL_WORKAROUNDS", &oriel_settings.workarounds, SWITCHES, .default_text = "unset",
+     .meaning = "Force MPI workarounds on or off, whichever MPI is running."},
     {"ORIEL_EXPECT_PES", &oriel_settings.expect_pes, COUNT, .least = 1, .most = INT32_MAX,
      .default_text = "unset",
      .meaning = "Refuse to start with another number of PEs. `oshrun` sets it."},
@@ -89,6 +91,7 @@ static struct phrase what_it_takes(const struct row *row) {
     switch (row->form) {
     case ANYTHING: return (struct phrase){"any value"};
     case SEED: return (struct phrase){"a seed (a whole number), random or off"};
+    case SWITCHES: return (struct phrase){"NAME=on or NAME=off, with commas between"};
     case TEXT: return (struct phrase){"a path"};
     case SIZE:
         if (!row->least) return (struct phrase){"a size such as 4096, 64k, 512M or 1.5G"};

@@ -30,6 +30,7 @@ struct oriel_settings {
     struct oriel_setting chaos; /* if given: the seed, or ORIEL_RANDOM_SEED */
     struct oriel_setting profile, profile_events;
     struct oriel_setting simulate_hosts; /* 1 for none */
+    struct oriel_setting workarounds;    /* only the text, which the MPI backend reads */
     struct oriel_setting expect_pes;
 };
 

@@ -158,9 +158,9 @@ static size_t collect_across_hosts(const struct oriel_collective *c, size_t byte
     size_t *offsets = offsets_in_host_order(c, bytes, by_host);
     size_t total = offsets[c->group->members.size];
     oriel_require_symmetric(c->call.site, "dest", c->dest, total, ORIEL_WRITE);
-    char *all = hierarchy->positions ? malloc(total + 1) : c->dest;
-    if (!all && hierarchy->positions)
-        oriel_fail(c->call.site, "no memory for a buffer of %zu bytes", total);
+    const int *positions = hierarchy->positions;
+    char *all = positions ? malloc(total + 1) : c->dest;
+    if (!all && total > 0) oriel_fail(c->call.site, "no memory for a buffer of %zu bytes", total);
 
     const size_t *own = offsets + hierarchy->host_starts[hierarchy->leaders.rank];
     for (int rank = 0; rank < hierarchy->host.members.size; rank++) {
@@ -169,10 +169,10 @@ static size_t collect_across_hosts(const struct oriel_collective *c, size_t byte
         if (given > 0) memmove(all + own[rank], data, given);
     }
     oriel_network_gather(&c->call, &hierarchy->leaders, all, NULL, 0, by_host);
-    if (hierarchy->positions) {
+    if (positions) {
         char *dest = c->dest;
         for (int rank = 0; total > 0 && rank < c->group->members.size; rank++) {
-            const size_t *bounds = offsets + hierarchy->positions[rank];
+            const size_t *bounds = offsets + positions[rank];
             memcpy(dest, all + bounds[0], bounds[1] - bounds[0]);
             dest += bounds[1] - bounds[0];
         }

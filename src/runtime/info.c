@@ -5,8 +5,8 @@
 #include "base/progress_thread.h"
 #include "base/segments.h"
 #include "base/settings.h"
+#include "mpi-backend/backend.h"
 #include "mpi-backend/runtime.h"
-#include "mpi-backend/workarounds.h"
 
 #include <shmem.h>
 #include <strings.h>
@@ -74,7 +74,7 @@ void oriel_print_info(struct oriel_site site, int windows) {
            SHMEM_MINOR_VERSION);
     if (oriel_settings.info.given) {
         print_job(windows);
-        oriel_workarounds_print(stdout);
+        oriel_mpi_print_workarounds(stdout);
         oriel_settings_print(stdout);
     }
     fflush(stdout);

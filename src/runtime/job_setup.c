@@ -5,7 +5,7 @@
 #include "base/settings.h"
 #include "collectives/select.h"
 #include "core/team.h"
-#include "mpi-backend/workarounds.h"
+#include "mpi-backend/backend.h"
 #include "platform/platform.h"
 
 #include <inttypes.h>
@@ -20,6 +20,7 @@ enum fact {
     SIMULATE_HOSTS,
     AGGREGATE,
     ATOMICS,
+    WORKAROUNDS,
     SHARED_SETTINGS,
     PROGRAM = SHARED_SETTINGS,
     MACHINE,
@@ -29,8 +30,8 @@ enum fact {
 };
 
 static const char *const setting_names[SHARED_SETTINGS] = {
-    "SHMEM_SYMMETRIC_SIZE", "ORIEL_DIRECT",         "ORIEL_CHECK",     "ORIEL_CHAOS",
-    "ORIEL_PROFILE",        "ORIEL_SIMULATE_HOSTS", "ORIEL_AGGREGATE", "ORIEL_ATOMICS"};
+    "SHMEM_SYMMETRIC_SIZE", "ORIEL_DIRECT",    "ORIEL_CHECK",   "ORIEL_CHAOS",      "ORIEL_PROFILE",
+    "ORIEL_SIMULATE_HOSTS", "ORIEL_AGGREGATE", "ORIEL_ATOMICS", "ORIEL_WORKAROUNDS"};
 
 /* Each fact's highest value, then the complement of its lowest: one maximum finds both. */
 struct range {
@@ -138,6 +139,7 @@ void oriel_job_setup(const struct oriel_call *call) {
         [ATOMICS] = oriel_settings.atomics.value,
         [PROFILE] = oriel_settings.profile.given,
         [SIMULATE_HOSTS] = oriel_settings.simulate_hosts.value,
+        [WORKAROUNDS] = oriel_mpi_forced_workarounds(),
         [PROGRAM] = oriel_platform_image().fingerprint,
         [MACHINE] = oriel_platform_machine_id(),
         [REAL_HOST_PES] = (uint64_t)oriel_job.real_host.size,
@@ -156,5 +158,5 @@ void oriel_job_setup(const struct oriel_call *call) {
     oriel_job.fewest_on_a_real_host = (int)~facts[REAL_HOST_PES].not_lowest;
     find_same_executable(call, mine[PROGRAM], differs(facts[PROGRAM]));
     count_cores(call, !differs(facts[MACHINE]));
-    oriel_workarounds_for_job(oriel_job.npes, oriel_job.fewest_on_a_real_host, oriel_job.crowded);
+    oriel_mpi_adapt_to_job();
 }

@@ -9,6 +9,7 @@
 #include "contexts/fast_path.h"
 #include "contexts/management.h"
 #include "core/team.h"
+#include "mpi-backend/backend.h"
 #include "mpi-backend/ending.h"
 #include "mpi-backend/runtime.h"
 #include "platform/process_exit.h"
@@ -109,6 +110,7 @@ __attribute__((constructor(101))) static void register_fatal_handlers(void) {
 static void start(struct oriel_site site, int thread_level) {
     struct oriel_call call = {ORIEL_CALL_INIT, .site = site};
     const char *complaint = oriel_settings_read();
+    if (!complaint) complaint = oriel_mpi_check_settings();
     if (complaint) oriel_fail(site, "%s", complaint);
     oriel_profiling_require(site);
     oriel_check_attach();

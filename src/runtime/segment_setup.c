@@ -6,9 +6,9 @@
 #include "collectives/host_memory.h"
 #include "collectives/select.h"
 #include "core/team.h"
+#include "mpi-backend/backend.h"
 #include "mpi-backend/capabilities.h"
 #include "mpi-backend/windows.h"
-#include "mpi-backend/workarounds.h"
 #include "platform/memory_limits.h"
 #include "platform/platform.h"
 #include "runtime/heap_size.h"
@@ -29,7 +29,7 @@ bool oriel_sharing_is_likely(void) {
 
 static _Noreturn void fail_for_window(const struct oriel_call *call, const char *purpose) {
     oriel_fail(call->site, "MPI gives no window for %s (%s); %s", purpose, oriel_mpi_window_error(),
-               oriel_workarounds_window_cure());
+               oriel_mpi_window_advice());
 }
 
 static void allocate_heap(const struct oriel_call *call) {

@@ -1,13 +1,13 @@
 /* In MPI_Finalize a process asks for an answer from each peer that it has sent to, and stops
  * answering once it has them. So nobody is left waiting if everyone asks everyone, and nobody
  * answers, from inside an earlier MPI call, before it has asked. */
-#include "mpi-backend/finalize_barrier.h"
+#include "mpi-backend/workarounds/finalize_barrier.h"
 
 #include "base/errors.h"
 #include "base/wait.h"
 #include "mpi-backend/internal.h"
-#include "mpi-backend/workarounds.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 enum {

@@ -1,0 +1,52 @@
+#include "mpi-backend/workarounds/osc.h"
+
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+struct osc_choice {
+    char text[256]; /* empty if nothing is chosen */
+};
+
+static struct osc_choice osc_in_file(const char *directory, const char *name) {
+    struct osc_choice choice = {""};
+    char path[PATH_MAX], line[512];
+    snprintf(path, sizeof path, "%s/%s", directory ? directory : "", name);
+    FILE *file = fopen(path, "r");
+    if (!file) return choice;
+    while (fgets(line, sizeof line, file)) (void)sscanf(line, " osc = %255s", choice.text);
+    fclose(file);
+    return choice;
+}
+
+static struct osc_choice users_osc(void) {
+    struct osc_choice choice = osc_in_file(getenv("HOME"), ".openmpi/mca-params.conf");
+    const char *variable = getenv("OMPI_MCA_osc");
+    if (variable) snprintf(choice.text, sizeof choice.text, "%s", variable);
+    return choice;
+}
+
+static bool osc_allows(const struct osc_choice *choice, const char *component) {
+    bool listed = strstr(choice->text, component);
+    return !choice->text[0] || (choice->text[0] == '^' ? !listed : listed);
+}
+
+static struct osc_choice sites_osc(void) {
+    return osc_in_file(ORIEL_OMPI_SYSCONFDIR, "openmpi-mca-params.conf");
+}
+
+static bool user_has_chosen(void) { return getenv("OMPI_MCA_osc") || users_osc().text[0]; }
+
+bool oriel_osc_is_default(bool one_host) {
+    struct osc_choice site = sites_osc();
+    bool debians = strcmp(site.text, "^ucx,pt2pt") == 0;
+    return !user_has_chosen() && (debians || (!site.text[0] && one_host));
+}
+
+void oriel_osc_choose(void) { setenv("OMPI_MCA_osc", ORIEL_OMPI_OSC_DEFAULT, 0); }
+
+bool oriel_osc_is_pt2pt(void) {
+    struct osc_choice osc = user_has_chosen() ? users_osc() : sites_osc();
+    return osc.text[0] && osc_allows(&osc, "pt2pt") && !osc_allows(&osc, "ucx");
+}

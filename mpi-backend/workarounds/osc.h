@@ -1,0 +1,16 @@
+/* Open MPI 4's choice of a one-sided component (osc), before MPI_Init. */
+#ifndef ORIEL_MPI_BACKEND_WORKAROUNDS_OSC_H
+#define ORIEL_MPI_BACKEND_WORKAROUNDS_OSC_H
+
+#include <stdbool.h>
+
+/* Whether neither the user nor the site has made a choice that Oriel should keep. */
+bool oriel_osc_is_default(bool one_host);
+
+/* Sets OMPI_MCA_osc, unless it is set. */
+void oriel_osc_choose(void);
+
+/* Whether the choice in force leaves osc/pt2pt to carry the traffic. */
+bool oriel_osc_is_pt2pt(void);
+
+#endif

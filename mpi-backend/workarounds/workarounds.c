@@ -1,0 +1,136 @@
+#include "mpi-backend/workarounds/workarounds.h"
+
+#include "base/job.h"
+#include "base/settings.h"
+#include "mpi-backend/backend.h"
+#include "mpi-backend/runtime.h"
+#include "mpi-backend/workarounds/finalize_barrier.h"
+#include "mpi-backend/workarounds/osc.h"
+#include "mpi-backend/workarounds/pmi.h"
+#include "mpi-backend/workarounds/table.h"
+#include "platform/platform.h"
+
+#include <dlfcn.h>
+#include <mpi.h>
+#include <shmem.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+/* What is known before MPI starts, and what start-up finds. PEs count as crowded until then. */
+static unsigned osc_traits, job_traits = ORIEL_WHEN_CROWDED;
+
+static struct oriel_mpi_library running_library(void) {
+    char version[MPI_MAX_LIBRARY_VERSION_STRING];
+    int length;
+    MPI_Get_library_version(version, &length);
+    return oriel_mpi_identify(version);
+}
+
+static struct oriel_forced_workarounds forced_by_user(void) {
+    struct oriel_forced_workarounds forced;
+    oriel_workarounds_parse(oriel_settings.workarounds.text, &forced);
+    return forced;
+}
+
+const char *oriel_mpi_check_settings(void) {
+    struct oriel_forced_workarounds forced;
+    return oriel_workarounds_parse(oriel_settings.workarounds.text, &forced);
+}
+
+uint64_t oriel_mpi_forced_workarounds(void) {
+    struct oriel_forced_workarounds forced = forced_by_user();
+    return (uint64_t)forced.on << 32 | forced.off;
+}
+
+static void select_workarounds(void) {
+    unsigned traits = osc_traits | job_traits;
+    if (oriel_mpi_launch().alone) traits |= ORIEL_WHEN_NO_LAUNCHER;
+    if (!getenv("UCX_LOG_LEVEL")) traits |= ORIEL_WHEN_DEFAULT_UCX_LOG;
+    oriel_workarounds_select(running_library().series, traits, forced_by_user());
+}
+
+int oriel_workarounds_before_init(int thread_level, bool needs_rma) {
+    struct oriel_launch launch = oriel_mpi_launch();
+    bool uses_osc = needs_rma && !launch.alone;
+    if (uses_osc && oriel_osc_is_default(launch.one_host)) osc_traits |= ORIEL_WHEN_DEFAULT_OSC;
+    select_workarounds();
+    if (oriel_workaround_on(ORIEL_WORKAROUND_OSC_COMPONENT)) oriel_osc_choose();
+    if (uses_osc && oriel_osc_is_pt2pt()) osc_traits |= ORIEL_WHEN_OSC_PT2PT;
+    select_workarounds();
+    bool too_high =
+        thread_level == SHMEM_THREAD_MULTIPLE && oriel_workaround_on(ORIEL_WORKAROUND_PT2PT);
+    return too_high ? SHMEM_THREAD_SERIALIZED : thread_level;
+}
+
+/* The program may have started MPI by a way that Oriel does not see. */
+void oriel_workarounds_before_connect(void) { select_workarounds(); }
+
+void oriel_workarounds_after_connect(void) {
+    if (oriel_workaround_on(ORIEL_WORKAROUND_EARLY_UNLINK))
+        oriel_platform_unlink_mapped("/dev/shm/mpich_shm_");
+}
+
+void oriel_mpi_adapt_to_job(void) {
+    bool mpi_within_host = oriel_settings.direct.value == ORIEL_OFF || oriel_job.simulated_hosts;
+    job_traits = 0;
+    if (oriel_job.npes == 1) job_traits |= ORIEL_WHEN_ONE_PE;
+    if (oriel_job.real_host.size > 1) job_traits |= ORIEL_WHEN_HOST_MATES;
+    if (oriel_job.real_host.size < oriel_job.npes) job_traits |= ORIEL_WHEN_SEVERAL_HOSTS;
+    if (oriel_job.crowded) job_traits |= ORIEL_WHEN_CROWDED;
+    if (oriel_job.npes > 1 && oriel_job.threaded && mpi_within_host)
+        job_traits |= ORIEL_WHEN_THREADS_ON_MPI_PATH;
+    select_workarounds();
+}
+
+static void silence_ucx(void) {
+    void *ucx = dlopen("libucs.so.0", RTLD_LAZY | RTLD_NOLOAD);
+    if (!ucx) return;
+    int (*set_option)(const char *name, const char *value);
+    *(void **)&set_option = dlsym(ucx, "ucs_global_opts_set_value");
+    if (set_option) set_option("LOG_LEVEL", "fatal");
+    dlclose(ucx);
+}
+
+void oriel_workarounds_before_finalize(void) {
+    if (oriel_workaround_on(ORIEL_WORKAROUND_FINALIZE_BARRIER)) oriel_mpi_finalize_barrier();
+    if (oriel_workaround_on(ORIEL_WORKAROUND_SILENCE_UCX)) silence_ucx();
+}
+
+void oriel_workarounds_before_leaving(void) {
+    if (oriel_workaround_on(ORIEL_WORKAROUND_PMI_FINALIZE)) oriel_pmi_finalize();
+}
+
+void oriel_workarounds_before_abort(int status, bool inside_mpi) {
+    /* Not at start-up: Open MPI's MPI_Finalize complains if the name is gone. */
+    if (oriel_workaround_on(ORIEL_WORKAROUND_ABORT_UNLINK))
+        oriel_platform_unlink_mapped("/dev/shm/sm_segment.");
+    if (!inside_mpi || !oriel_workaround_on(ORIEL_WORKAROUND_PMI_ABORT)) return;
+    oriel_pmi_abort(status);
+    _exit(status);
+}
+
+const char *oriel_mpi_window_advice(void) {
+    if (running_library().series != ORIEL_OPEN_MPI_4)
+        return "check that this MPI has one-sided communication on this network";
+    return "start the job with OMPI_MCA_osc=sm,ucx (or, without UCX, OMPI_MCA_osc=sm,pt2pt)";
+}
+
+void oriel_mpi_print_workarounds(FILE *to) {
+    struct oriel_mpi_library library = running_library();
+    struct oriel_forced_workarounds forced = forced_by_user();
+    if (library.name)
+        fprintf(to, "workarounds: for %s %d.%d", library.name, library.major, library.minor);
+    else
+        fputs("workarounds: for an unknown MPI", to);
+    fputs(library.series == ORIEL_OTHER_MPI ? ", which gets the cautious ones\n" : "\n", to);
+    for (enum oriel_workaround i = 0; i < ORIEL_WORKAROUNDS; i++) {
+        const struct oriel_workaround_entry *entry = &oriel_workaround_table[i];
+        if (forced.off >> i & 1) fprintf(to, "forced off: %s\n", entry->name);
+        if (!oriel_workaround_on(i)) continue;
+        fprintf(to, "workaround %s (%s): %s, so %s", entry->name,
+                forced.on >> i & 1 ? "forced on" : entry->seen_in, entry->fault, entry->remedy);
+        const char *osc = getenv("OMPI_MCA_osc");
+        if (i == ORIEL_WORKAROUND_OSC_COMPONENT && osc) fprintf(to, "=%s", osc);
+        fputc('\n', to);
+    }
+}
