@@ -7,7 +7,7 @@
 #include "base/job.h"
 #include "base/segments.h"
 #include "base/settings.h"
-#include "check/instrument/module.h"
+#include "check/instrumented_module.h"
 
 struct oriel_services {
     const struct oriel_job *job;

@@ -3,7 +3,7 @@
 #ifndef ORIEL_CHECK_INSTRUMENT_ACCESSES_H
 #define ORIEL_CHECK_INSTRUMENT_ACCESSES_H
 
-#include "check/instrument/module.h"
+#include "check/instrumented_module.h"
 
 #define ORIEL_CALLER __builtin_return_address(0)
 

@@ -11,7 +11,7 @@
 
 #include "base/segments.h"
 #include "base/spin_lock.h"
-#include "check/instrument/module.h"
+#include "check/instrumented_module.h"
 
 #include <stdatomic.h>
 

@@ -2,7 +2,7 @@
 #ifndef ORIEL_CHECK_RACES_MODULES_H
 #define ORIEL_CHECK_RACES_MODULES_H
 
-#include "check/instrument/module.h"
+#include "check/instrumented_module.h"
 
 extern struct oriel_modules {
     bool enabled, cover_mates;

@@ -1,7 +1,7 @@
 /* What the checker shares with liboriel_check, of which each instrumented executable or shared
  * library has a copy. Programs have these layouts built in. */
-#ifndef ORIEL_CHECK_INSTRUMENT_MODULE_H
-#define ORIEL_CHECK_INSTRUMENT_MODULE_H
+#ifndef ORIEL_CHECK_INSTRUMENTED_MODULE_H
+#define ORIEL_CHECK_INSTRUMENTED_MODULE_H
 
 #include <stdbool.h>
 #include <stddef.h>
