@@ -2,6 +2,8 @@
 
 import pytest
 
+from harness import needs
+
 RULES = ("fence", "quiet", "barrier", "lock")
 CLUSTERS = pytest.mark.parametrize("hosts", [(1, 1), (2, 1)], ids=["1+1", "2+1"])
 
@@ -12,17 +14,27 @@ def test_every_pair_keeps_its_order(oriel, program, path):
 
 
 def test_every_pair_keeps_its_order_on_a_lazy_mpi(oriel, program):
-    oriel.run(program("litmus", "lazy_mpi"), *RULES, pes=3, path="mpi", timeout=180).ok()
+    oriel.run(
+        program("litmus", "lazy_mpi"),
+        *RULES,
+        pes=3,
+        path="mpi",
+        env={"LAZY": "windows"},
+        timeout=180,
+    ).ok()
 
 
 @pytest.mark.hosts
 @CLUSTERS
-def test_every_pair_keeps_its_order_between_hosts(oriel, program, hosts):
-    oriel.run(program("litmus", "lazy_mpi"), *RULES, hosts=hosts, timeout=180).ok()
+@pytest.mark.parametrize("lazy", ["windows", "messages"])
+def test_every_pair_keeps_its_order_between_hosts(oriel, program, hosts, lazy):
+    litmus = program("litmus", "lazy_mpi")
+    oriel.run(litmus, *RULES, hosts=hosts, env={"LAZY": lazy}, timeout=180).ok()
 
 
 def test_no_read_passes_a_write(oriel, program, path):
-    oriel.run(program("store_buffering"), path=path).ok()
+    if "inconclusive" in oriel.run(program("store_buffering"), path=path).ok().stdout:
+        needs.unavailable("two PEs seldom run at the same moment here")
 
 
 @pytest.mark.parametrize("thread", ["progress", "sibling", "mpi"])

@@ -1,15 +1,16 @@
-/* Makes MPI as slow and disorderly as its standard allows, so that a missing flush shows every
- * time. A one-sided operation is held back, and its buffers are not touched, until a flush demands
- * it. Those that no flush demands leave newest first, one at a time. Only atomics on one word keep
- * their order.
- */
+/* Makes MPI as slow and disorderly as its standard allows, so that a missing wait shows every time.
+ * The variable LAZY says which traffic falls behind the other.
+ *
+ * windows:  A one-sided operation is held back, with its buffers untouched, until a flush demands
+ * it. Those that no flush demands leave newest first. Only atomics on one word keep their order.
+ * messages: A probe finds a message only some time after it has arrived. */
 #include <mpi.h>
 #include <pthread.h>
 #include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
 
-static const double first_delay = 0.0005, next_delay = 0.03; /* seconds */
+static const double first_delay = 0.0005, next_delay = 0.03, message_delay = 0.002; /* seconds */
 
 enum kind { PUT, GET, ACCUMULATE, FETCH_AND_OP, COMPARE_AND_SWAP };
 
@@ -28,6 +29,14 @@ struct operation {
 static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
 static struct operation *newest;
 static double due;
+
+static bool lazy_messages;
+
+__attribute__((constructor)) static void read_setting(void) {
+    const char *setting = getenv("LAZY");
+    if (!setting) abort();
+    lazy_messages = strcmp(setting, "messages") == 0;
+}
 
 static int hold(struct operation operation) {
     struct operation *held = malloc(sizeof *held);
@@ -109,21 +118,21 @@ static void release_if_due(void) {
 
 int MPI_Put(const void *source, int count, MPI_Datatype type, int target, MPI_Aint at,
             int target_count, MPI_Datatype target_type, MPI_Win window) {
-    if (type != target_type)
+    if (lazy_messages || type != target_type)
         return PMPI_Put(source, count, type, target, at, target_count, target_type, window);
     return hold((struct operation){NULL, PUT, window, target, count, at, type, .source = source});
 }
 
 int MPI_Get(void *result, int count, MPI_Datatype type, int target, MPI_Aint at, int target_count,
             MPI_Datatype target_type, MPI_Win window) {
-    if (type != target_type)
+    if (lazy_messages || type != target_type)
         return PMPI_Get(result, count, type, target, at, target_count, target_type, window);
     return hold((struct operation){NULL, GET, window, target, count, at, type, .result = result});
 }
 
 int MPI_Accumulate(const void *source, int count, MPI_Datatype type, int target, MPI_Aint at,
                    int target_count, MPI_Datatype target_type, MPI_Op op, MPI_Win window) {
-    if (type == target_type)
+    if (!lazy_messages && type == target_type)
         return hold((struct operation){NULL, ACCUMULATE, window, target, count, at, type, op,
                                        .source = source});
     flush(target, window, false);
@@ -132,12 +141,15 @@ int MPI_Accumulate(const void *source, int count, MPI_Datatype type, int target,
 
 int MPI_Fetch_and_op(const void *source, void *result, MPI_Datatype type, int target, MPI_Aint at,
                      MPI_Op op, MPI_Win window) {
+    if (lazy_messages) return PMPI_Fetch_and_op(source, result, type, target, at, op, window);
     return hold((struct operation){NULL, FETCH_AND_OP, window, target, 1, at, type, op, source,
                                    .result = result});
 }
 
 int MPI_Compare_and_swap(const void *source, const void *compare, void *result, MPI_Datatype type,
                          int target, MPI_Aint at, MPI_Win window) {
+    if (lazy_messages)
+        return PMPI_Compare_and_swap(source, compare, result, type, target, at, window);
     return hold((struct operation){NULL, COMPARE_AND_SWAP, window, target, 1, at, type,
                                    .source = source, .compare = compare, .result = result});
 }
@@ -168,8 +180,18 @@ int MPI_Win_unlock_all(MPI_Win window) {
 }
 
 int MPI_Iprobe(int source, int tag, MPI_Comm comm, int *found, MPI_Status *status) {
+    enum { TAGS = 1021 };
+    static _Atomic double visible[TAGS]; /* from when, or 0 if no message is waiting */
     release_if_due();
-    return PMPI_Iprobe(source, tag, comm, found, status);
+    int code = PMPI_Iprobe(source, tag, comm, found, status);
+    if (!lazy_messages) return code;
+    _Atomic double *from = &visible[(unsigned)tag % TAGS];
+    if (!*found)
+        *from = 0;
+    else if (*from == 0)
+        *from = MPI_Wtime() + message_delay;
+    if (*found && MPI_Wtime() < *from) *found = 0;
+    return code;
 }
 
 int MPI_Test(MPI_Request *request, int *done, MPI_Status *status) {

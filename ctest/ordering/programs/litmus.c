@@ -4,6 +4,7 @@
 #include "seeded.h"
 #include "writes.h"
 
+#include <pshmem.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -23,11 +24,13 @@ static struct {
     uint64_t value;
 } now;
 
+/* Uses the routines' profiling names, so that a mutant breaks the rule under test and nothing else.
+ */
 static void begin_round(enum write first, enum write second) {
     static uint64_t seed, rounds;
     shmem_ctx_session_stop(now.ctx);
-    shmem_ctx_quiet(now.ctx);
-    shmem_barrier_all();
+    pshmem_ctx_quiet(now.ctx);
+    pshmem_barrier_all();
     now.first_write = first;
     now.second_write = second;
     now.first = draw_below(&seed, 2) ? &heap[0] : &global[0];
@@ -35,7 +38,7 @@ static void begin_round(enum write first, enum write second) {
     now.ctx = contexts[draw_below(&seed, 2)];
     now.value = rounds += 2;
     now.first->words[0] = now.first->signal = now.second->words[0] = now.second->signal = 0;
-    shmem_barrier_all();
+    pshmem_barrier_all();
     if (draw_below(&seed, 4) == 0)
         shmem_ctx_session_start(now.ctx, SHMEM_CTX_SESSION_BATCH, NULL, 0);
 }
@@ -123,7 +126,7 @@ static void completes(void (*complete)(void)) {
         if (now.first_write == FETCH_ADD_NBI) expect_value(buffers[0].fetched, 0);
         memset(buffers[0].source, 0, sizeof buffers[0].source);
         shmem_atomic_set(contexts[now.ctx == contexts[0]], now.second->words, now.value, witness);
-        shmem_ctx_quiet(contexts[now.ctx == contexts[0]]);
+        pshmem_ctx_quiet(contexts[now.ctx == contexts[0]]);
     }
     if (me == witness) {
         await_second();

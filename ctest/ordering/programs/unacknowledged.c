@@ -1,0 +1,53 @@
+/* A sender that gets no acknowledgement stops. PE 0 floods the others with small puts, while MPI
+ * completes none of its requests until it has stalled. It prints the bytes that it had sent by
+ * then. */
+#include "expect.h"
+
+#include <mpi.h>
+#include <shmem.h>
+#include <stdatomic.h>
+#include <stdbool.h>
+
+enum { WORDS = 64, PUTS = 40000, STALLED_TESTS = 500 };
+
+static atomic_bool withholding;
+static atomic_long bytes_sent, tests_since_progress;
+
+int MPI_Isend(const void *data, int count, MPI_Datatype type, int pe, int tag, MPI_Comm comm,
+              MPI_Request *request) {
+    if (withholding) bytes_sent += count;
+    return PMPI_Isend(data, count, type, pe, tag, comm, request);
+}
+
+static _Thread_local bool is_sender; /* the progress thread's tests say nothing of a stall */
+
+int MPI_Test(MPI_Request *request, int *done, MPI_Status *status) {
+    if (is_sender && ++tests_since_progress > STALLED_TESTS) withholding = false;
+    if (!withholding) return PMPI_Test(request, done, status);
+    *done = false;
+    return MPI_SUCCESS;
+}
+
+static void flood(long *words) {
+    long source[WORDS];
+    shmem_ctx_session_start(SHMEM_CTX_DEFAULT, SHMEM_CTX_SESSION_BATCH, NULL, 0);
+    withholding = is_sender = true;
+    for (long put = 0; put < PUTS; put++) {
+        for (int i = 0; i < WORDS; i++) source[i] = put;
+        shmem_put(words, source, WORDS, 1 + (int)(put % (shmem_n_pes() - 1)));
+        shmem_fence();
+        tests_since_progress = 0;
+    }
+    withholding = false;
+    shmem_ctx_session_stop(SHMEM_CTX_DEFAULT);
+    printf("%ld\n", bytes_sent);
+}
+
+int main(void) {
+    static long words[WORDS];
+    shmem_init();
+    if (shmem_my_pe() == 0) flood(words);
+    shmem_barrier_all();
+    if (shmem_my_pe() > 0) EXPECT_EQ(words[WORDS - 1], PUTS - shmem_n_pes() + shmem_my_pe());
+    shmem_finalize();
+}
