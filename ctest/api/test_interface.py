@@ -26,8 +26,8 @@ def exports(oriel):
     return symbols(oriel, oriel.build / "lib" / "liboriel.so", "--dynamic", "--defined-only")
 
 
-def test_the_standard_has_1788_routines():
-    assert len(STANDARD) == 1788
+def test_the_library_exports_the_1788_routines_of_the_standard(exports):
+    assert len([name for name in exports if not re.match("p|shmemx_", name)]) == 1788
 
 
 def test_the_library_exports_the_standard_and_its_extensions_alone(exports):

@@ -22,7 +22,6 @@ def test_typed_routines(oriel, path, pes):
     check_typed(oriel, "shmem", pes=pes, path=path)
 
 
-@pytest.mark.once
 @pytest.mark.parametrize("binding", ["pshmem", "generics", "overloads"])
 def test_other_names_of_typed_routines(oriel, path, binding):
     check_typed(oriel, binding, path=path)

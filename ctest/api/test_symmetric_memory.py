@@ -39,7 +39,6 @@ def test_one_block_can_fill_the_heap(oriel, path):
     oriel.run(program(oriel, "whole_heap"), 3250586, pes=3, path=path, env=env).ok()
 
 
-@pytest.mark.once
 def test_transfers_over_2_gib(oriel, path):
     size = 2**31 + 12345
     env = {"SHMEM_SYMMETRIC_SIZE": size}

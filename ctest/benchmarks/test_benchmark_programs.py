@@ -30,7 +30,6 @@ def values(result):
     return {(row, int(size)): float(value) for row, size, value, _ in lines}
 
 
-@pytest.mark.once
 @pytest.mark.parametrize("name", ROWS)
 def test_program_prints_a_time_for_every_row(oriel, name):
     pes = 4 if name == "stencil" else 3  # A 2 x 2 grid has halos in both directions.

@@ -22,7 +22,9 @@ BOTH = ["--check", "--chaos=1"]
 
 
 def expect_no_report(result):
-    assert not re.search(r"^oriel: (?!.*(chaos seed|warning))", result.ok().stderr, re.M)
+    """A warning counts too: it may say that a part of the checker is off."""
+    said = re.findall(r"^oriel: .*", result.ok().stderr, re.M)
+    assert len(said) == 1 and "chaos seed" in said[0], str(result)
 
 
 def needs_tasks(oriel):

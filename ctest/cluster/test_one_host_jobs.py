@@ -19,7 +19,6 @@ def test_the_hybrid_example(oriel):
     assert "3 PEs: OpenSHMEM and MPI both count 30000 samples" in output
 
 
-@pytest.mark.once
 def test_64_pes(oriel):
     sharing = oriel.compile("ctest/cluster/programs/sharing.c")
     assert oriel.run(sharing, pes=64, timeout=240).ok().stdout.count("shared=64") == 64

@@ -70,3 +70,11 @@ def test_pes_are_spread_in_proportion():
 def test_a_delayed_round_trip_crosses_four_filters(oriel):
     program = oriel.compile("ctest/commands/programs/round_trip.c")
     assert float(oriel.run(program, hosts=(1, 1), delay="3+1").ok().stdout) > 4 * (3 - 1) * 0.5
+
+
+@pytest.mark.sanitize
+def test_the_sanitized_build_finds_leaks(oriel):
+    if "address" not in oriel.sanitize:
+        pytest.skip("needs the build with AddressSanitizer")
+    result = oriel.run(oriel.compile("ctest/commands/programs/leak.c"), path="mpi")
+    assert result.status != 0 and "Direct leak of 4321 byte(s)" in result.stderr, str(result)

@@ -12,8 +12,9 @@ ROOT = Path(__file__).resolve().parents[2]
 DEFAULT_FLAGS = ("-g", "-O1", "-Wall", "-Wextra", "-Werror", f"-I{ROOT / 'ctest' / 'support'}")
 PATH_SETTINGS: dict[str, Environment] = {"direct": {}, "mpi": {"ORIEL_DIRECT": "off"}}
 SANITIZER_SETTINGS = {
-    # MPI libraries leak, and the profiler is loaded ahead of the sanitizer's library.
-    "ASAN_OPTIONS": "detect_leaks=0:verify_asan_link_order=0",
+    # The profiler is loaded ahead of the sanitizer's library.
+    "ASAN_OPTIONS": "detect_leaks=1:verify_asan_link_order=0",
+    "LSAN_OPTIONS": f"suppressions='{Path(__file__).with_name('leaks.supp')}':print_suppressions=0",
     "UBSAN_OPTIONS": "print_stacktrace=1",
     "TSAN_OPTIONS": "halt_on_error=1:ignore_noninstrumented_modules=1",
     # UCX rewrites the C library's memory calls, which the sanitizers intercept too.

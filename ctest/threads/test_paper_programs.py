@@ -1,5 +1,7 @@
 """The papers' programs, run small. Each checks its own result, and says so."""
 
+import math
+
 import pytest
 
 MANDELBROT = ["--width", 96, "--height", 71, "--iterations", 60, "--job", 250, "--rounds", 1]
@@ -66,5 +68,5 @@ def test_pool_sweep_has_a_row_for_each_size(oriel):
     output = oriel.execute(sweep, 1, oriel.oshrun, "-np", 2, bandwidth, *QUICK).ok().stdout
     rows = [line.split() for line in output.splitlines()[2:]]
     assert [row[0] for row in rows] == ["0", "1"]
-    assert all(float(rate) >= 0 for _, *rates in rows for rate in rates)
+    assert all(0 < float(rate) < math.inf for _, *rates in rows for rate in rates)
     assert all(len(row) == 3 for row in rows)

@@ -21,18 +21,23 @@ def test_thread_level_with_no_progress_thread(oriel, level):
     oriel.run(program(oriel, "levels"), LEVELS.index(level), path="mpi", env=settings).ok()
 
 
+def stress(oriel, wholly_direct, **job):
+    """Its mix of routines repeats after 4 rounds, and that of sizes after 28. Open MPI's spin locks
+    make a round take a second where threads outnumber cores."""
+    rounds = 1000 if wholly_direct else 8 if oriel.mpi == "openmpi" else 28
+    oriel.run(program(oriel, "stress"), rounds, timeout=400, **job).ok()
+
+
 @pytest.mark.tsan
 @pytest.mark.sanitize
 def test_remote_access_from_many_threads(oriel, path):
     wholly_direct = path == "direct" and not oriel.host_shape and oriel.platform == "linux"
-    rounds = 100 if wholly_direct else 2
-    oriel.run(program(oriel, "stress"), rounds, path=path, timeout=180).ok()
+    stress(oriel, wholly_direct, path=path)
 
 
-@pytest.mark.once
 @pytest.mark.hosts
 def test_remote_access_from_many_threads_across_hosts(oriel):
-    oriel.run(program(oriel, "stress"), 2, hosts=(1, 1), timeout=180).ok()
+    stress(oriel, False, hosts=(1, 1))
 
 
 def test_communication_takes_no_lock(oriel, path):

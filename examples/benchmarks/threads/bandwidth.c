@@ -94,7 +94,7 @@ static void measure(enum operation operation, size_t size) {
                                 sample(operation, size, threads[row], windows);
     for (int row = 0; row < rows && me == 0; row++) {
         double rate = median(rates[row], rounds);
-        printf("%-4s %10zu %8d %12.1f %12.3f %8.2f\n", operation_names[operation], size,
+        printf("%-4s %10zu %8d %12.1f %12.4g %8.2f\n", operation_names[operation], size,
                threads[row], rate * (double)size / 1e6, rate / 1e6,
                rate / median(rates[0], rounds));
     }
