@@ -11,14 +11,24 @@
 static MPI_Win host_window = MPI_WIN_NULL;
 static struct oriel_range lone_heap;
 
-/* After a collective call has failed here. MPI may have left the other PEs waiting inside it. */
+/* After a collective call has failed here. MPI may have left the other PEs waiting inside it, so
+ * this barrier has a time limit, and is made of messages that no collective can match. */
 static bool failed_on_all(MPI_Comm comm) {
     enum { PATIENCE_MS = 3000 };
-    MPI_Request request;
-    int done = 0, code = MPI_Ibarrier(comm, &request);
-    for (int ms = 0; code == MPI_SUCCESS && !done && ms < PATIENCE_MS; ms++) {
-        code = MPI_Test(&request, &done, MPI_STATUS_IGNORE);
-        usleep(1000);
+    int rank, size, ms = 0, done = 1;
+    MPI_Comm_rank(comm, &rank);
+    MPI_Comm_size(comm, &size);
+    for (int distance = 1; done && distance < size; distance *= 2) {
+        MPI_Request requests[2];
+        MPI_Isend(NULL, 0, MPI_BYTE, (rank + distance) % size, ORIEL_TAG_NO_WINDOW, comm,
+                  &requests[0]);
+        MPI_Irecv(NULL, 0, MPI_BYTE, (rank + size - distance) % size, ORIEL_TAG_NO_WINDOW, comm,
+                  &requests[1]);
+        MPI_Status statuses[2];
+        for (done = 0; !done && ms < PATIENCE_MS; ms++) {
+            usleep(1000);
+            MPI_Testall(2, requests, &done, statuses);
+        }
     }
     return done;
 }

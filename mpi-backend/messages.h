@@ -8,6 +8,7 @@
 /* A channel has one tag for its messages, and the following ones for acknowledgements. */
 enum {
     ORIEL_TAG_UNUSED,
+    ORIEL_TAG_NO_WINDOW,
     ORIEL_CHANNEL_TAGS = 512,
     ORIEL_TAG_OPERATIONS = ORIEL_CHANNEL_TAGS,
     ORIEL_TAG_ACTIVE_MESSAGES = 2 * ORIEL_CHANNEL_TAGS,

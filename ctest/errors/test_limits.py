@@ -97,6 +97,21 @@ def test_losing_ample_room_is_explained(with_shm, job):
     assert re.search(rf"oriel: PE \d: SIGBUS: /dev/shm.*{SHM_CURE}", result.stderr), result
 
 
+def test_a_window_that_fails_on_one_pe_ends_the_job_with_its_cause(oriel, with_shm):
+    command = (oriel.oshrun, "-np", 2, oriel.compile(f"{PROGRAMS}/refused_window.c"))
+    result = with_shm("4g", *command, REFUSED_PES=1, BEFORE_WINDOW=resize_shm("64m"))
+    assert result.status == 1, result
+    assert re.search(f"MPI gives no window for the heap: /dev/shm.*{SHM_CURE}", result.stderr)
+
+
+@pytest.mark.parametrize("hosts", [1, 2])
+def test_a_job_runs_though_a_host_has_no_shared_window(oriel, hosts):
+    program = oriel.compile(f"{PROGRAMS}/refused_window.c")
+    result = oriel.run(program, pes=2 * hosts, simulate_hosts=hosts, env={"REFUSED_PES": 2})
+    mpi_gives_addresses = oriel.mpi == "mpich" and oriel.mpi_version >= (5,)
+    assert int(result.ok().stdout) == (2 if mpi_gives_addresses else 1)
+
+
 def test_a_shrunken_heap_keeps_its_alignment_and_stays_sparse(with_shm, job):
     with_shm("3g", *job("usable", 16 * MIB, 64 * MIB, pes=8)).ok()
 

@@ -4,11 +4,11 @@
 #include "mpi-backend/runtime.h"
 #include "platform/memory_limits.h"
 
+#include <poll.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 #include <unistd.h>
 
 enum { NEARLY_NOTHING = 1 << 20 };
@@ -21,7 +21,7 @@ static _Noreturn void fail(const char *text) {
     size_t length = (size_t)(stpcpy(stpcpy(line, prefix), text) - line);
     bool written = write(STDERR_FILENO, line, length) > 0;
     /* A launcher that hears of a lost PE drops what it has not yet passed on. */
-    if (written) nanosleep(&(struct timespec){.tv_nsec = 100000000}, NULL);
+    if (written) poll(NULL, 0, 100);
     _exit(EXIT_FAILURE);
 }
 

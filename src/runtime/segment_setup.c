@@ -37,6 +37,13 @@ static void allocate_heap(const struct oriel_call *call) {
     size_t bytes = alignment + oriel_relocated.offset + oriel_relocated.size;
     char *window = NULL;
     if (!oriel_mpi_allocate_heap(bytes, wants_direct(), &window)) {
+        size_t pes = (size_t)oriel_job.real_host.size, space = oriel_platform_shared_space();
+        if (pes > 1 && space / pes < bytes)
+            oriel_fail(call->site,
+                       "MPI gives no window for the heap: /dev/shm has filled up, and has only %zu "
+                       "MiB free; end the jobs or remove the files that fill it, or enlarge it "
+                       "(docker run --shm-size)",
+                       space >> 20);
         char purpose[128];
         snprintf(purpose, sizeof purpose, "a heap of %zu bytes, as SHMEM_SYMMETRIC_SIZE sets it",
                  heap->size);
