@@ -10,26 +10,6 @@
 /* Small enough to stay in the first-level cache while it is summed and handed out. */
 enum { TILE_BYTES = 8192 };
 
-void oriel_contribute(struct oriel_contribution *contribution, const void *data,
-                      struct oriel_place place) {
-    if (!oriel_fits_contribution(contribution->bytes))
-        contribution->place = place;
-    else if (contribution->bytes > 0)
-        oriel_direct_copy(contribution->data, data, contribution->bytes);
-}
-
-const char *oriel_contributed_data(const struct oriel_call *call,
-                                   const struct oriel_contribution *contribution, int pe,
-                                   size_t bytes) {
-    if (contribution->bytes != bytes)
-        oriel_fail(call->site,
-                   "this PE expects %zu bytes from PE %d, which gave %zu; all PEs must make the "
-                   "same collective call with the same count",
-                   bytes, pe, contribution->bytes);
-    return oriel_fits_contribution(bytes) ? contribution->data
-                                          : oriel_mapped(contribution->place, pe);
-}
-
 /* Data that does not fit leaves room to say where dest lies. */
 static void contribute(struct oriel_collective *c, size_t bytes) {
     struct oriel_contribution *contribution = oriel_next_contribution(c->group, bytes);

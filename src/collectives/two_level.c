@@ -17,11 +17,18 @@
 /* A member that is alone on its host may have no shared memory, and must not touch it. */
 static bool has_mates(const struct oriel_group *host) { return host->members.size > 1; }
 
-static void arrive(const struct oriel_call *call, struct oriel_group *host, const void *source,
-                   struct oriel_place place, size_t bytes) {
+static void arrive(const struct oriel_call *call, struct oriel_group *host) {
     if (!has_mates(host)) return;
-    if (host->rank != 0) oriel_contribute(oriel_next_contribution(host, bytes), source, place);
+    if (host->rank != 0) oriel_next_contribution(host, 0);
     oriel_host_arrive(call, host);
+}
+
+static void arrive_with_source(const struct oriel_collective *c, struct oriel_group *host,
+                               size_t bytes) {
+    if (!has_mates(host)) return;
+    if (host->rank != 0)
+        oriel_contribute(oriel_next_contribution(host, bytes), c->source, c->source_place);
+    oriel_host_arrive(&c->call, host);
 }
 
 static void release(const struct oriel_call *call, struct oriel_group *host) {
@@ -36,7 +43,7 @@ static const char *data_of(const struct oriel_call *call, const struct oriel_gro
 }
 
 static void sync_host(const struct oriel_call *call, struct oriel_group *host) {
-    arrive(call, host, NULL, (struct oriel_place){0}, 0);
+    arrive(call, host);
     release(call, host);
 }
 
@@ -73,7 +80,7 @@ static void require_same_size(const struct oriel_call *call, const struct oriel_
 
 void oriel_two_level_sync(const struct oriel_call *call, struct oriel_group *group) {
     struct oriel_hierarchy *hierarchy = group->hierarchy;
-    arrive(call, &hierarchy->host, NULL, (struct oriel_place){0}, 0);
+    arrive(call, &hierarchy->host);
     require_same_size(call, &hierarchy->host, 0);
     if (hierarchy->host.rank == 0) oriel_network_sync(call, &hierarchy->leaders);
     release(call, &hierarchy->host);
@@ -91,14 +98,14 @@ static struct oriel_collective on_level(const struct oriel_collective *c,
 static void reduce(const struct oriel_collective *c, size_t bytes) {
     struct oriel_group *host = &c->group->hierarchy->host;
     struct oriel_collective across = on_level(c, &c->group->hierarchy->leaders);
-    arrive(&c->call, host, c->source, c->source_place, bytes);
+    arrive_with_source(c, host, bytes);
     require_same_size(&c->call, host, bytes);
     if (has_mates(host) && !oriel_fits_contribution(bytes)) {
         /* All of the host's members share the arithmetic. */
         struct oriel_collective within = on_level(c, host);
         release(&c->call, host);
         oriel_host_collective(&within);
-        arrive(&c->call, host, NULL, (struct oriel_place){0}, 0);
+        arrive(&c->call, host);
         across.source = c->dest;
     } else {
         oriel_combine_fn *combine = oriel_combiner(c->reduction, c->type);
@@ -159,8 +166,11 @@ static size_t collect_across_hosts(const struct oriel_collective *c, size_t byte
     size_t total = offsets[c->group->members.size];
     oriel_require_symmetric(c->call.site, "dest", c->dest, total, ORIEL_WRITE);
     const int *positions = hierarchy->positions;
-    char *all = positions ? malloc(total + 1) : c->dest;
-    if (!all && total > 0) oriel_fail(c->call.site, "no memory for a buffer of %zu bytes", total);
+    char *all = c->dest;
+    if (positions) {
+        all = malloc(total + 1);
+        if (!all) oriel_fail(c->call.site, "no memory for a buffer of %zu bytes", total);
+    }
 
     const size_t *own = offsets + hierarchy->host_starts[hierarchy->leaders.rank];
     for (int rank = 0; rank < hierarchy->host.members.size; rank++) {
@@ -185,7 +195,7 @@ static size_t collect_across_hosts(const struct oriel_collective *c, size_t byte
 
 static void collect(struct oriel_collective *c, size_t bytes) {
     struct oriel_group *host = &c->group->hierarchy->host;
-    arrive(&c->call, host, c->source, c->source_place, bytes);
+    arrive_with_source(c, host, bytes);
     size_t total = host->rank == 0 ? collect_across_hosts(c, bytes) : 0;
     c->collected = release_with_result(c, host, total) / oriel_type_size(c->type);
 }
