@@ -5,6 +5,9 @@ target_sources(oriel_objects PRIVATE
     races/buffers.c races/calls.c races/collectives.c races/explain.c races/history.c races/local.c
     races/modules.c races/order.c races/shadow.c)
 
+# Reports.
+target_sources(oriel_objects PRIVATE call_stack.c text.c unchecked.c)
+
 # What `oshcc --check` links. It is static, since a program calls it for every load and store.
 add_library(oriel_check STATIC instrument/accesses.c instrument/atomics.c instrument/libc.c)
 oriel_compile_as_library(oriel_check)

@@ -17,6 +17,7 @@
 #include "check/races/modules.h"
 #include "check/races/races.h"
 #include "check/threads.h"
+#include "check/unchecked.h"
 #include "collectives/select.h"
 #include "core/team.h"
 
@@ -79,6 +80,7 @@ static void start_on_one_host(const struct oriel_call *call) {
 static void start(const struct oriel_call *call) {
     oriel_chaos_start(call);
     if (!checking) return;
+    oriel_call_stacks_start(call);
     oriel_threads_start(oriel_program_site(call->site));
     oriel_objects_start();
     if (oriel_job.one_host)
@@ -90,13 +92,13 @@ static void start(const struct oriel_call *call) {
 }
 
 static void stop(const struct oriel_call *call) {
-    (void)call;
     oriel_chaos_stop();
     if (!checking) return;
     oriel_deadlock_stop();
     oriel_races_stop();
     oriel_objects_stop();
     oriel_locks_stop();
+    oriel_unchecked_summarize(call);
 }
 
 static void check_collective(struct oriel_call *call, struct oriel_group *group) {

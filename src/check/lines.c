@@ -1,6 +1,8 @@
 #include "check/lines.h"
 
-#include "check/report.h"
+#include "base/errors.h"
+#include "base/hash.h"
+#include "check/text.h"
 
 #include <fcntl.h>
 #include <inttypes.h>
@@ -36,43 +38,132 @@ static char *run_tool(const char *const *arguments) {
     return oriel_format("%s", "");
 }
 
-static bool is_library_header(const char *line) {
-    return strstr(line, "/oriel/overloads.h:") || strstr(line, "/shmem_async.h:") ||
-           strstr(line, "/include/c++/") ||
-           !strncmp(line, "/usr/include/", strlen("/usr/include/"));
+static bool starts_with(const char *text, const char *prefix) {
+    return !strncmp(text, prefix, strlen(prefix));
 }
 
-static const char *without_working_directory(const char *path) {
+static bool is_library_header(const char *file) {
+    return strstr(file, "/oriel/overloads.h") || strstr(file, "/oriel/task_lambdas.h") ||
+           strstr(file, "/shmem_async.h") || strstr(file, "/include/c++/") ||
+           starts_with(file, "/usr/include/") || starts_with(file, "/usr/lib/");
+}
+
+static bool is_library_module(const char *module) {
+    const char *slash = strrchr(module, '/'), *name = slash ? slash + 1 : module;
+    if (starts_with(name, "liboriel") || starts_with(name, "libmpi") ||
+        starts_with(name, "linux-vdso"))
+        return true;
+    return strstr(name, ".so") && (starts_with(module, "/usr/lib") || starts_with(module, "/lib"));
+}
+
+const char *oriel_relative_path(const char *path) {
     char directory[PATH_MAX];
     size_t length = getcwd(directory, sizeof directory) ? strlen(directory) : 0;
     bool inside = length && !strncmp(path, directory, length) && path[length] == '/';
     return inside ? path + length + 1 : path;
 }
 
-/* addr2line gives a line for each inlined call, innermost first. */
-static char *choose_frame(char *frames) {
-    const char *chosen = NULL;
-    char *rest;
-    for (char *line = strtok_r(frames, "\n", &rest); line; line = strtok_r(NULL, "\n", &rest)) {
-        char *colon = strrchr(line, ':');
-        if (!colon || strtol(colon + 1, NULL, 10) <= 0) continue;
-        colon[strcspn(colon, " ")] = '\0'; /* " (discriminator 2)" */
-        if (!chosen || is_library_header(chosen)) chosen = line;
+/* What one return address stands for: a frame for each inlined call, innermost first. */
+struct resolved {
+    struct resolved *next;
+    struct oriel_code code;
+    char *output; /* addr2line's, into which the frames point */
+    size_t count;
+    struct oriel_frame frames[];
+};
+
+/* `location` is "file.c:12", perhaps with " (discriminator 2)". */
+static struct oriel_frame parse_frame(const char *function, char *location) {
+    struct oriel_frame frame = {.function = strcmp(function, "??") ? function : "", .file = ""};
+    char *colon = strrchr(location, ':');
+    frame.line = colon ? (int)strtol(colon + 1, NULL, 10) : 0;
+    if (frame.line <= 0) return frame;
+    *colon = '\0';
+    frame.file = location;
+    frame.place = oriel_format("%s:%d", oriel_relative_path(location), frame.line);
+    frame.is_library = is_library_header(location);
+    return frame;
+}
+
+static struct resolved *resolve(struct oriel_code code) {
+    char address[24];
+    snprintf(address, sizeof address, "0x%" PRIxPTR, code.offset - 1); /* inside the call */
+    bool is_library = is_library_module(code.module);
+    char *output =
+        is_library
+            ? oriel_format("%s", "")
+            : run_tool((const char *[]){"addr2line", "-Cfi", "-e", code.module, address, NULL});
+    const char *remedy = is_library  ? ""
+                         : output[0] ? " (compile with -g to see the line)"
+                                     : " (install addr2line to see the line)";
+    size_t lines = 0;
+    for (const char *at = output; *at; at++) lines += *at == '\n';
+    struct resolved *resolved =
+        oriel_allocate(1, sizeof *resolved + (lines / 2 + 1) * sizeof *resolved->frames);
+    resolved->code = (struct oriel_code){oriel_format("%s", code.module), code.offset};
+    resolved->output = output;
+    for (char *rest = output; resolved->count < lines / 2;) {
+        const char *function = strsep(&rest, "\n");
+        resolved->frames[resolved->count++] = parse_frame(function, strsep(&rest, "\n"));
     }
-    return chosen ? oriel_format("%s", without_working_directory(chosen)) : NULL;
+    if (!resolved->count)
+        resolved->frames[resolved->count++] =
+            (struct oriel_frame){.function = "", .file = "", .is_library = is_library};
+    for (size_t i = 0; i < resolved->count; i++) {
+        struct oriel_frame *frame = &resolved->frames[i];
+        frame->module = resolved->code.module;
+        if (!frame->place)
+            frame->place =
+                oriel_format("%s+%s%s", oriel_relative_path(code.module), address, remedy);
+    }
+    return resolved;
+}
+
+/* No lock, since the handler of a crash comes here too. */
+static const struct resolved *look_up(struct oriel_code code) {
+    enum { BUCKET_BITS = 8 };
+    static struct resolved *_Atomic buckets[1 << BUCKET_BITS];
+    struct resolved *_Atomic *bucket = &buckets[oriel_hash_word(code.offset, BUCKET_BITS)];
+    for (const struct resolved *known = *bucket; known; known = known->next)
+        if (known->code.offset == code.offset && !strcmp(known->code.module, code.module))
+            return known;
+    struct resolved *resolved = resolve(code);
+    while (!atomic_compare_exchange_weak(bucket, &resolved->next, resolved)) continue;
+    return resolved;
+}
+
+size_t oriel_stack_frames(oriel_stack_id stack, struct oriel_frame frames[ORIEL_MOST_FRAMES]) {
+    struct oriel_code code[ORIEL_STACK_DEPTH];
+    size_t depth = oriel_stack_code(stack, code), count = 0;
+    for (size_t i = 0; i < depth; i++) {
+        const struct resolved *resolved = look_up(code[i]);
+        for (size_t j = 0; j < resolved->count && count < ORIEL_MOST_FRAMES; j++)
+            frames[count++] = resolved->frames[j];
+        if (count && !strcmp(frames[count - 1].function, "main")) break;
+    }
+    return count;
+}
+
+const struct oriel_frame *oriel_own_frame(const struct oriel_frame *frames, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        if (!frames[i].is_library) return &frames[i];
+    return count ? frames : NULL;
+}
+
+static char *own_place(const struct oriel_frame *frames, size_t count) {
+    const struct oriel_frame *frame = oriel_own_frame(frames, count);
+    return oriel_format("%s", frame ? frame->place : "an unknown line");
+}
+
+char *oriel_stack_line(oriel_stack_id stack) {
+    struct oriel_frame frames[ORIEL_MOST_FRAMES];
+    return own_place(frames, oriel_stack_frames(stack, frames));
 }
 
 char *oriel_line_of_code(struct oriel_code code) {
-    char address[24];
-    snprintf(address, sizeof address, "0x%" PRIxPTR, code.offset - 1); /* inside the call */
-    if (!code.module[0]) return oriel_format("an unknown line");
-    char *frames = run_tool((const char *[]){"addr2line", "-i", "-e", code.module, address, NULL});
-    char *line = choose_frame(frames);
-    const char *remedy = frames[0] ? "compile with -g" : "install addr2line";
-    free(frames);
-    return line ? line
-                : oriel_format("%s+%s (%s to see the line)", without_working_directory(code.module),
-                               address, remedy);
+    if (!code.module[0]) return own_place(NULL, 0);
+    const struct resolved *resolved = look_up(code);
+    return own_place(resolved->frames, resolved->count);
 }
 
 char *oriel_line_of(const void *caller) { return oriel_line_of_code(oriel_inspect_code(caller)); }

@@ -1,0 +1,16 @@
+/* What the checker could not look at, for the summary at the end of the run. */
+#ifndef ORIEL_CHECK_UNCHECKED_H
+#define ORIEL_CHECK_UNCHECKED_H
+
+#include "base/call.h"
+
+/* Any thread may call it, at any time before the checker stops. `what` is a literal that says what
+ * went unchecked and why, as in "loads and stores: the program was not compiled with --check".
+ * `caller` is the return address of the call that was the cause, or NULL. A PE's first call with a
+ * text counts, and the others cost a few loads. */
+void oriel_unchecked(const char *what, const void *caller);
+
+/* Collective: PE 0 prints what went unchecked on any PE. Returns whether anything did. */
+bool oriel_unchecked_summarize(const struct oriel_call *call);
+
+#endif
