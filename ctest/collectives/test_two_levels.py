@@ -33,3 +33,11 @@ def test_a_host_mate_with_another_count_is_named(oriel, program, others, mate):
     result = oriel.run(program, "mismatch", others, mate, pes=3, simulate_hosts=2, timeout=20)
     assert result.status != 0
     assert f"expects {8 * others} bytes from PE 1, which gave {8 * mate}" in result.stderr
+
+
+@pytest.mark.once
+@pytest.mark.parametrize("pe", [2, 3], ids=["leader", "host-mate"])
+def test_a_member_that_has_exited_is_named(oriel, program, pe):
+    result = oriel.run(program, "exit", pe, pes=4, simulate_hosts=2, timeout=30)
+    assert result.status != 0
+    assert f"needs PE {pe}, which has already exited" in result.stderr

@@ -1,6 +1,7 @@
 /* Seeded collectives on every strided team and active set, checked against a model. MPI's profiling
  * interface shows who sends: in two levels, only a host's first member, and only to the like.
- * Arguments: "leaders" or "all", for who is expected to send; or "mismatch" and two counts. */
+ * Arguments: "leaders" or "all", for who is expected to send; "mismatch" and two counts;
+ * or "exit" and a PE that leaves before a barrier. */
 #include "expect.h"
 #include "mpi-backend/messages.h"
 #include "seeded.h"
@@ -195,6 +196,10 @@ int main(int argc, char **argv) {
         shmem_long_sum_reduce(SHMEM_TEAM_WORLD, dest, source,
                               strtoul(argv[me == 1 ? 3 : 2], 0, 10));
         shmem_barrier_all();
+        return 0;
+    }
+    if (argc == 3) {
+        if (me != strtol(argv[2], NULL, 10)) shmem_barrier_all();
         return 0;
     }
     only_leaders_send = strcmp(argv[1], "leaders") == 0;
