@@ -42,6 +42,18 @@ function(oriel_write_compiler output command language compiler_variable compiler
     configure_file(scripts/oshcc.in "${output}/${command}" @ONLY)
 endfunction()
 
+# Sets `variable` to the configured text of the files that follow.
+function(oriel_join_scripts variable)
+    set(joined "")
+    foreach(script IN LISTS ARGN)
+        file(READ "${script}" text)
+        string(CONFIGURE "${text}" text @ONLY)
+        string(APPEND joined "${text}\n")
+    endforeach()
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${ARGN})
+    set(${variable} "${joined}" PARENT_SCOPE)
+endfunction()
+
 # The three folders are absolute, or relative to the prefix.
 function(oriel_write_commands output prefix bindir libdir includedir)
     foreach(folder bindir libdir includedir)
@@ -51,8 +63,8 @@ function(oriel_write_commands output prefix bindir libdir includedir)
     file(RELATIVE_PATH lib_to_include "${libdir}" "${includedir}")
     oriel_quote(bin_to_lib)
     oriel_quote(lib_to_include)
-    file(READ scripts/locate.sh.in locate)
-    string(CONFIGURE "${locate}" LOCATE @ONLY)
+    oriel_join_scripts(LOCATE scripts/locate.sh.in)
+    oriel_join_scripts(OSHRUN_PARTS ${oshrun_parts})
 
     set(cxx c++)
     if(CMAKE_CXX_COMPILER)
@@ -64,7 +76,7 @@ function(oriel_write_commands output prefix bindir libdir includedir)
     configure_file(cmake/oriel.pc.in "${output}/lib/pkgconfig/oriel.pc" @ONLY)
 endfunction()
 
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS scripts/locate.sh.in)
+file(GLOB oshrun_parts CONFIGURE_DEPENDS scripts/oshrun/*.sh.in)
 file(REAL_PATH "${PROJECT_BINARY_DIR}" binary_dir)
 file(REAL_PATH "${PROJECT_SOURCE_DIR}/include" include_dir)
 oriel_write_commands("${PROJECT_BINARY_DIR}" "${binary_dir}" bin lib "${include_dir}")
