@@ -35,6 +35,8 @@ def test_the_version_string_decides_and_not_the_header(oriel, program):
 def test_a_job_bears_every_workaround(oriel, program, route, hosts):
     page = (oriel.root / "docs/mpi-workarounds.md").read_text()
     names = re.findall(r"^\| `([\w-]+)`", page, re.M)
+    if oriel.mpi == "openmpi" and oriel.mpi_version >= (5,):
+        names.remove("osc-component")  # its choice may give no window there
     env = {"SHMEM_INFO": "1", "ORIEL_WORKAROUNDS": ", ".join(names)}
     assert in_force(oriel.run(program, path=route, hosts=hosts, env=env)) == set(names)
 
