@@ -17,6 +17,7 @@ struct block {
 
 struct oriel_allocator {
     struct block *first;
+    struct block *spare; /* records to use again, linked by `after`: calloc would take a lock */
     struct block *gaps[CLASSES];
     uint64_t classes_in_use[CLASSES / 64];
     struct block **buckets;
@@ -88,8 +89,9 @@ static void set_bucket_count(struct oriel_allocator *a, size_t count) {
 }
 
 /* Cuts an unlisted block after `size` bytes, and returns the rest. */
-static struct block *split(struct block *block, size_t size) {
-    struct block *rest = oriel_allocate(1, sizeof *rest);
+static struct block *split(struct oriel_allocator *a, struct block *block, size_t size) {
+    struct block *rest = a->spare ? a->spare : oriel_allocate(1, sizeof *rest);
+    a->spare = rest->after;
     *rest = (struct block){block->offset + size, block->size - size, .before = block,
                            .after = block->after};
     if (rest->after) rest->after->before = rest;
@@ -98,12 +100,13 @@ static struct block *split(struct block *block, size_t size) {
     return rest;
 }
 
-static void absorb_next(struct block *block) {
+static void absorb_next(struct oriel_allocator *a, struct block *block) {
     struct block *next = block->after;
     block->size += next->size;
     block->after = next->after;
     if (block->after) block->after->before = block;
-    free(next);
+    next->after = a->spare;
+    a->spare = next;
 }
 
 /* Makes a live block of part of a gap. */
@@ -111,10 +114,10 @@ static size_t carve(struct oriel_allocator *a, struct block *block, size_t offse
     unlist_gap(a, block);
     if (offset > block->offset) {
         struct block *lead = block;
-        block = split(lead, offset - lead->offset);
+        block = split(a, lead, offset - lead->offset);
         list_gap(a, lead);
     }
-    if (block->size > size) list_gap(a, split(block, size));
+    if (block->size > size) list_gap(a, split(a, block, size));
     if (++a->live > a->bucket_count) set_bucket_count(a, a->bucket_count * 2);
     push(bucket_of(a, offset), block);
     return offset;
@@ -126,12 +129,12 @@ static struct block *release(struct oriel_allocator *a, struct block *block) {
     a->live--;
     if (block->after && block->after->is_gap) {
         unlist_gap(a, block->after);
-        absorb_next(block);
+        absorb_next(a, block);
     }
     if (block->before && block->before->is_gap) {
         block = block->before;
         unlist_gap(a, block);
-        absorb_next(block);
+        absorb_next(a, block);
     }
     list_gap(a, block);
     return block;
@@ -164,11 +167,16 @@ struct oriel_allocator *oriel_allocator_create(size_t capacity) {
     return a;
 }
 
-void oriel_allocator_destroy(struct oriel_allocator *a) {
-    for (struct block *next, *block = a->first; block; block = next) {
+static void free_records(struct block *block) {
+    for (struct block *next; block; block = next) {
         next = block->after;
         free(block);
     }
+}
+
+void oriel_allocator_destroy(struct oriel_allocator *a) {
+    free_records(a->first);
+    free_records(a->spare);
     free((void *)a->buckets);
     free(a);
 }

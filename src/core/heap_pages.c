@@ -1,5 +1,6 @@
 #include "core/heap_pages.h"
 
+#include "base/clock.h"
 #include "base/segments.h"
 #include "base/settings.h"
 #include "contexts/route.h"
@@ -28,7 +29,15 @@ static struct oriel_place failure_word(uint64_t number) {
 
 /* Whether the host's PEs could touch this much each, and a second job as much again. */
 static bool has_ample_room(size_t bytes) {
-    size_t space = oriel_platform_shared_space();
+    /* Asking costs ten allocations' time, and nobody fills AMPLE bytes this quickly. */
+    enum { VALID_NS = 1000000 };
+    static size_t space;
+    static uint64_t asked_ns;
+    uint64_t now = oriel_now_ns();
+    if (now - asked_ns > VALID_NS) {
+        space = oriel_platform_shared_space();
+        asked_ns = now;
+    }
     return space > AMPLE && (space - AMPLE) / 2 / (size_t)oriel_job.real_host.size >= bytes;
 }
 
