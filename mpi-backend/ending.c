@@ -4,6 +4,7 @@
 #include "base/errors.h"
 #include "mpi-backend/internal.h"
 #include "mpi-backend/runtime.h"
+#include "mpi-backend/workarounds/table.h"
 #include "mpi-backend/workarounds/workarounds.h"
 #include "platform/process_exit.h"
 
@@ -11,8 +12,10 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+enum { LINGER_SECONDS = 3 };
 enum { FAILING_PATIENCE_NS = 2000000000, YIELD_NS = 2000000, MAX_SLEEP_NS = 5000000 };
 
+static atomic_bool aborting;
 static bool finalizing, user_finalized;
 static MPI_Comm last_comm = MPI_COMM_NULL; /* from the last shmem_finalize to the next step */
 
@@ -103,6 +106,12 @@ bool oriel_mpi_interrupted(void) { return oriel_platform_called_from((uintptr_t)
 void oriel_mpi_abort(int status) {
     oriel_workarounds_before_abort(status, oriel_mpi_interrupted());
     /* Not Oriel's communicator: MPICH has failed to spread an abort on a duplicate. */
-    if (oriel_mpi_running()) MPI_Abort(MPI_COMM_WORLD, status);
+    aborting = oriel_mpi_running();
+    if (aborting) MPI_Abort(MPI_COMM_WORLD, status);
     _exit(status);
+}
+
+void oriel_mpi_before_immediate_exit(void) {
+    if (aborting && oriel_workaround_on(ORIEL_WORKAROUND_LINGERING_ABORT))
+        for (unsigned left = LINGER_SECONDS; left > 0;) left = sleep(left);
 }

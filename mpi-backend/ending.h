@@ -24,4 +24,7 @@ bool oriel_mpi_interrupted(void);
 
 _Noreturn void oriel_mpi_abort(int status);
 
+/* For every _exit that the library sees, such as the one inside MPI_Abort. */
+void oriel_mpi_before_immediate_exit(void);
+
 #endif

@@ -85,6 +85,7 @@ def check(ending, result, folder, on_other_host=()):
     assert re.search(ending.message, result.stderr), result
     assert ending.message or ending.files is None or "oriel:" not in result.stderr, result
     assert "Assertion" not in result.stderr, result
+    assert ("replaced" in result.stdout) == ("exec" in ending.arguments), result
     if ending.files is None:
         return
     expected = dict.fromkeys(range(ending.pes - 1), ending.files) | {ending.pes - 1: STARTED}

@@ -55,6 +55,7 @@ __attribute__((destructor(101))) static void after_exit_handlers(void) {
 }
 
 static void on_immediate_exit(int status) {
+    oriel_mpi_before_immediate_exit();
     if (!has_work_at_exit()) return;
     oriel_global_exit_finish();
     /* This may be a handler of a crash, where little is safe. The launcher ends the job. */

@@ -52,7 +52,7 @@ static void end(const char *how) {
     if (is(how, "_exit") || is(how, "quick_exit") || is(how, "exec")) fflush(out);
     if (is(how, "_exit")) _exit(status);
     if (is(how, "quick_exit")) quick_exit(status);
-    if (is(how, "exec")) execlp("sh", "sh", "-c", "exit $0", "0", (char *)NULL);
+    if (is(how, "exec")) execlp("sh", "sh", "-c", "sleep 0.2; echo replaced", (char *)NULL);
     exit(status);
 }
 
