@@ -2,8 +2,10 @@
 
 #include "base/errors.h"
 #include "mpi-backend/internal.h"
+#include "mpi-backend/workarounds/table.h"
 
 #include <stdint.h>
+#include <stdlib.h>
 
 struct oriel_request oriel_mpi_send(const void *data, size_t bytes, int pe, int tag) {
     struct oriel_request request;
@@ -49,7 +51,7 @@ bool oriel_mpi_test(struct oriel_request *request, struct oriel_arrival *arrival
     return done;
 }
 
-bool oriel_mpi_probe(int tag, struct oriel_arrival *arrival) {
+static bool probe(int tag, struct oriel_arrival *arrival) {
     int found, bytes;
     MPI_Status status;
     oriel_mpi_enter();
@@ -61,7 +63,30 @@ bool oriel_mpi_probe(int tag, struct oriel_arrival *arrival) {
     return true;
 }
 
-void oriel_mpi_poll(void) { oriel_mpi_probe(ORIEL_TAG_UNUSED, &(struct oriel_arrival){0}); }
+char *oriel_mpi_listen(struct oriel_mpi_listener *listener, int tag, size_t most_bytes,
+                       struct oriel_arrival *arrival) {
+    if (!listener->message) {
+        struct oriel_arrival next = {MPI_ANY_SOURCE, most_bytes};
+        bool probes = !most_bytes || oriel_workaround_on(ORIEL_WORKAROUND_PROBE_FIRST);
+        if (probes && !probe(tag, &next)) return NULL;
+        listener->message = oriel_allocate_raw(next.bytes);
+        listener->request = oriel_mpi_receive(listener->message, next.bytes, next.pe, tag);
+    }
+    if (!oriel_mpi_test(&listener->request, arrival)) return NULL;
+    char *message = listener->message;
+    listener->message = NULL;
+    return message;
+}
+
+void oriel_mpi_stop_listening(struct oriel_mpi_listener *listener) {
+    if (!listener->message) return;
+    MPI_Cancel(oriel_mpi_request(&listener->request));
+    MPI_Wait(oriel_mpi_request(&listener->request), MPI_STATUS_IGNORE);
+    free(listener->message);
+    listener->message = NULL;
+}
+
+void oriel_mpi_poll(void) { probe(ORIEL_TAG_UNUSED, &(struct oriel_arrival){0}); }
 
 int oriel_mpi_max_tag(void) {
     int *bound, found;

@@ -35,9 +35,19 @@ struct oriel_request oriel_mpi_receive(void *data, size_t bytes, int pe, int tag
 /* Whether the request is complete; it then stays so. `arrival` may be NULL. */
 bool oriel_mpi_test(struct oriel_request *request, struct oriel_arrival *arrival);
 
-/* Whether a message with that tag is waiting. Callers probe and then name the sender, because a
- * receive from MPI_ANY_SOURCE can stall on MPICH 5. */
-bool oriel_mpi_probe(int tag, struct oriel_arrival *arrival);
+/* Receives one tag's messages from any PE, for one thread at a time. Starts zeroed. */
+struct oriel_mpi_listener {
+    char *message;
+    struct oriel_request request;
+};
+
+/* The next whole message, which the caller frees, or NULL. With `most_bytes`, a receive of that
+ * size stays posted, which gets a message a poll or two sooner. With 0, it probes first. */
+char *oriel_mpi_listen(struct oriel_mpi_listener *listener, int tag, size_t most_bytes,
+                       struct oriel_arrival *arrival);
+
+/* Once no message can come. */
+void oriel_mpi_stop_listening(struct oriel_mpi_listener *listener);
 
 /* Lets MPI serve other PEs. */
 void oriel_mpi_poll(void);

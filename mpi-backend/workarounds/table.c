@@ -145,6 +145,13 @@ const struct oriel_workaround_entry oriel_workaround_table[ORIEL_WORKAROUNDS] = 
          .when = ORIEL_WHEN_CROWDED,
          .fault = "blocking calls spin for a whole time slice when PEs outnumber cores",
          .remedy = "a timer signal (SIGURG) makes them yield"},
+    [ORIEL_WORKAROUND_PROBE_FIRST] =
+        {.name = "probe-first",
+         .seen_in = "MPICH 5.0",
+         .series = ANY_MPICH,
+         .fault =
+             "a receive from MPI_ANY_SOURCE can stall when host-mates and other hosts both send",
+         .remedy = "Oriel probes, and then names the sender"},
     [ORIEL_WORKAROUND_HEARTBEAT] =
         {.name = "heartbeat",
          .seen_in = "MPICH 4.0, 5.0",

@@ -43,7 +43,8 @@ static struct poll timed_poll(uint64_t idle_ns) {
 static void serve_run(struct poll poll) {
     uint64_t quickest_ns = UINT32_MAX, until = 0;
     while (thread_runs && !oriel_progress_attended(false)) {
-        if (poll.work == ORIEL_ANSWERED) until = poll.end_ns + LINGER_NS;
+        if (poll.work != ORIEL_IDLE)
+            until = poll.work == ORIEL_ANSWERED ? poll.end_ns + LINGER_NS : 0;
         if (poll.work == ORIEL_IDLE && poll.end_ns > until) return;
         poll = timed_poll(quickest_ns);
         if (poll.took_ns < quickest_ns) quickest_ns = poll.took_ns;

@@ -117,9 +117,9 @@ static void send_message(struct oriel_channel *channel, struct oriel_batch *batc
 /* Sends the last message, even an empty one, and unlocks the batch. */
 static void close_batch(struct oriel_channel *channel, struct oriel_batch *batch) {
     int tag = channel->inbox.tag + 1 + (int)(batch - channel->batches);
+    send_message(channel, batch, tag);
     batch->replies = oriel_allocate_raw(batch->reply_bytes);
     batch->acknowledgement = oriel_mpi_receive(batch->replies, batch->reply_bytes, batch->pe, tag);
-    send_message(channel, batch, tag);
     batch->bin->batch = NULL;
     unlock(batch, CLOSED);
 }
@@ -343,6 +343,7 @@ static bool drained(void *inbox) { return oriel_inbox_drained(inbox); }
 
 void oriel_channel_stop(const struct oriel_call *call, struct oriel_channel *channel) {
     oriel_wait_for_mpi(call, drained, &channel->inbox);
+    oriel_mpi_stop_listening(&channel->inbox.listener);
     free(channel->batches);
     free((void *)channel->under_way);
 }

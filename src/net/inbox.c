@@ -56,28 +56,15 @@ static enum oriel_work apply(struct oriel_inbox *inbox, const char *message,
     return ORIEL_ANSWERED;
 }
 
-/* The next whole message, which the caller frees, or NULL. */
-static char *receive(struct oriel_inbox *inbox) {
-    if (!inbox->message) {
-        if (!oriel_mpi_probe(inbox->tag, &inbox->arrival)) return NULL;
-        inbox->message = oriel_allocate_raw(inbox->arrival.bytes);
-        inbox->request =
-            oriel_mpi_receive(inbox->message, inbox->arrival.bytes, inbox->arrival.pe, inbox->tag);
-    }
-    if (!oriel_mpi_test(&inbox->request, NULL)) return NULL;
-    char *message = inbox->message;
-    inbox->message = NULL;
-    return message;
-}
-
 enum oriel_work oriel_inbox_poll(struct oriel_inbox *inbox) {
     bool has_room = oriel_inbox_drained(inbox) || inbox->unsent_bytes < MAX_UNSENT_BYTES;
     if (!has_room || !oriel_spin_try_lock(&inbox->receiving)) {
         oriel_mpi_poll();
         return ORIEL_IDLE;
     }
-    char *message = receive(inbox);
-    struct oriel_arrival arrival = inbox->arrival;
+    struct oriel_arrival arrival;
+    char *message = oriel_mpi_listen(&inbox->listener, inbox->tag,
+                                     inbox->prompt ? ORIEL_MAX_CHANNEL_MESSAGE : 0, &arrival);
     if (inbox->concurrent) oriel_spin_unlock(&inbox->receiving);
     enum oriel_work work = message ? apply(inbox, message, arrival) : ORIEL_IDLE;
     if (!inbox->concurrent) oriel_spin_unlock(&inbox->receiving);

@@ -14,15 +14,14 @@ struct oriel_inbox {
     int tag;
     /* Records run the program's handlers: several messages may be applied at once, in any order. */
     bool concurrent;
+    bool prompt; /* keeps a receive posted, for the sake of latency */
     struct oriel_record_kind kinds[ORIEL_MAX_RECORD_KINDS];
     /* For kinds that put work off: runs at each fence, and at the end of a message. May be NULL. */
     void (*settle)(void);
 
     /* The rest is private, and starts zeroed. */
-    struct oriel_spin_lock receiving; /* a thread has the next three to itself */
-    char *message;
-    struct oriel_arrival arrival;
-    struct oriel_request request;
+    struct oriel_spin_lock receiving; /* a thread has the listener to itself */
+    struct oriel_mpi_listener listener;
     struct oriel_acknowledgement *_Atomic unsent;
     atomic_size_t unsent_bytes;
 };

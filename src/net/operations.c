@@ -5,7 +5,7 @@
 #include "net/operation_records.h"
 
 struct oriel_channel oriel_operations = {
-    .inbox.tag = ORIEL_TAG_OPERATIONS, .credits = 64, .budget = 6 << 20};
+    .inbox = {.tag = ORIEL_TAG_OPERATIONS, .prompt = true}, .credits = 64, .budget = 6 << 20};
 
 void oriel_operations_start(void) {
     oriel_apply_register(&oriel_operations.inbox);

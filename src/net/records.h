@@ -7,7 +7,11 @@
 #include <stddef.h>
 #include <stdint.h>
 
-enum { ORIEL_MAX_RECORD_KINDS = 16, ORIEL_MAX_RECORD_DATA = 128 << 10 };
+enum {
+    ORIEL_MAX_RECORD_KINDS = 16,
+    ORIEL_MAX_RECORD_DATA = 128 << 10,
+    ORIEL_MAX_CHANNEL_MESSAGE = ORIEL_MAX_RECORD_DATA + 256, /* with headers, and a strided shape */
+};
 
 struct oriel_record {
     uint8_t kind : 7;
