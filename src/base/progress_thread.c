@@ -15,7 +15,7 @@
 enum {
     SHORTEST_SLEEP_NS = 20000,
     LONGEST_SLEEP_NS = 2700000, /* waking costs up to 40 microseconds in a virtual machine */
-    SILENCE_A_SLEEP = 4,
+    SILENCE_A_SLEEP = 8,
     LINGER_NS = 150000,
 };
 
@@ -32,6 +32,8 @@ struct poll {
 static struct poll timed_poll(uint64_t idle_ns) {
     uint64_t start = oriel_now_ns();
     enum oriel_work work = oriel_progress_poll(false);
+    /* A probe may take a message in from the network, and only the next one report it. */
+    if (work == ORIEL_IDLE) work = oriel_progress_poll(false);
     uint64_t end = oriel_now_ns();
     if (work == ORIEL_IDLE && oriel_job.polls_mpi && end - start > 3 * idle_ns + 6000)
         work = ORIEL_ANSWERED;
