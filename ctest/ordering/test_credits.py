@@ -2,14 +2,12 @@
 
 import pytest
 
-MIB = 1 << 20
-BATCH = 32 << 10
+CREDITS = 64  # batches under way to one PE
+BUDGET = (6 << 20) // (32 << 10)  # to all PEs
 
 
 @pytest.mark.sanitize
-@pytest.mark.parametrize(
-    ("pes", "bound"), [(2, 2 * MIB), (5, 6 * MIB + BATCH)], ids=["credits", "budget"]
-)
+@pytest.mark.parametrize(("pes", "bound"), [(2, CREDITS), (5, BUDGET)], ids=["credits", "budget"])
 def test_a_sender_without_acknowledgements_stops(oriel, program, pes, bound):
-    sent = int(oriel.run(program("unacknowledged"), pes=pes, path="mpi").ok().stdout)
-    assert 0 < sent <= bound
+    awaited = int(oriel.run(program("unacknowledged"), pes=pes, path="mpi").ok().stdout)
+    assert 0 < awaited <= bound

@@ -1,6 +1,6 @@
 /* A sender that gets no acknowledgement stops. PE 0 floods the others with small puts, while MPI
- * completes none of its requests until it has stalled. It prints the bytes that it had sent by
- * then. */
+ * completes none of its requests until it has stalled. It prints how many acknowledgements it
+ * was then waiting for. */
 #include "expect.h"
 
 #include <mpi.h>
@@ -11,18 +11,24 @@
 enum { WORDS = 64, PUTS = 40000, STALLED_TESTS = 500 };
 
 static atomic_bool withholding;
-static atomic_long bytes_sent, tests_since_progress;
+static atomic_long receives;
+static _Thread_local bool is_sender; /* the progress thread's tests say nothing of a stall */
+static long tests_since_progress;
+static double stall_began;
 
-int MPI_Isend(const void *data, int count, MPI_Datatype type, int pe, int tag, MPI_Comm comm,
+int MPI_Irecv(void *data, int count, MPI_Datatype type, int pe, int tag, MPI_Comm comm,
               MPI_Request *request) {
-    if (withholding) bytes_sent += count;
-    return PMPI_Isend(data, count, type, pe, tag, comm, request);
+    if (withholding) receives++;
+    return PMPI_Irecv(data, count, type, pe, tag, comm, request);
 }
 
-static _Thread_local bool is_sender; /* the progress thread's tests say nothing of a stall */
+static bool has_stalled(void) {
+    if (++tests_since_progress == STALLED_TESTS) stall_began = MPI_Wtime();
+    return tests_since_progress > STALLED_TESTS && MPI_Wtime() > stall_began + 0.3;
+}
 
 int MPI_Test(MPI_Request *request, int *done, MPI_Status *status) {
-    if (is_sender && ++tests_since_progress > STALLED_TESTS) withholding = false;
+    if (is_sender && has_stalled()) withholding = false;
     if (!withholding) return PMPI_Test(request, done, status);
     *done = false;
     return MPI_SUCCESS;
@@ -40,7 +46,7 @@ static void flood(long *words) {
     }
     withholding = false;
     shmem_ctx_session_stop(SHMEM_CTX_DEFAULT);
-    printf("%ld\n", bytes_sent);
+    printf("%ld\n", receives);
 }
 
 int main(void) {

@@ -7,7 +7,8 @@
 #include <shmem.h>
 #include <stdbool.h>
 
-enum { SMALL_WORDS = 6, LARGE_WORDS = 12000, STRIDE = 3 };
+/* Between hosts, a medium put takes the channel only if it has a signal, and a large one never. */
+enum { SMALL_WORDS = 6, MEDIUM_WORDS = 2000, LARGE_WORDS = 17000, STRIDE = 3 };
 
 enum write {
     P,
@@ -75,6 +76,7 @@ static inline bool is_nonblocking(enum write write) {
 
 static inline size_t words_of(enum write write) {
     if (write == P || is_atomic(write)) return 1;
+    if (write == PUT_SIGNAL_NBI) return MEDIUM_WORDS;
     bool large = write == PUT_LARGE || write == PUT_LARGE_NBI || write == PUT_LARGE_SIGNAL_NBI;
     return large ? LARGE_WORDS : SMALL_WORDS;
 }
