@@ -39,7 +39,8 @@ static enum route route_of_atomic(const struct oriel_atomic *a) {
     if ((by_cpu || target->context->group->shared_domain) &&
         oriel_mapped(target->place, target->pe))
         return DIRECT;
-    if (by_cpu || (oriel_job.aggregates && target->pe != oriel_job.pe)) return CHANNEL;
+    bool fetches_own = a->fetch && target->pe == oriel_job.pe;
+    if (by_cpu || (oriel_job.aggregates && !fetches_own)) return CHANNEL;
     if (!oriel_job.served) return WINDOW;
     if (!a->fetch && in_session(target->context)) return CHANNEL;
     bool must_not_block = (a->fetch && a->mode == ORIEL_NONBLOCKING) || oriel_hooks_can_suspend();
@@ -130,6 +131,9 @@ static void atomic_by(enum route route, const struct oriel_atomic *a, bool signa
         return;
     }
     obey_fence(&a->call, &a->target, route);
+    /* Programs expect a fetch to see their own earlier atomics, even with no fence. */
+    if (route == WINDOW && oriel_job.aggregates)
+        oriel_channel_quiet(&a->call, &oriel_operations, &context->stream, a->target.pe);
     if (route == CHANNEL)
         oriel_operations_atomic(&context->stream, a, urgency_on(context, signal));
     else

@@ -110,6 +110,9 @@ static void apply_by_swapping(int window, int pe, size_t offset, enum oriel_amo 
     } while (memcmp(old, &expected, size) != 0);
 }
 
+/* Where each PE makes the MPI calls on its own words, no other process holds a lock on them. */
+static bool may_wait_for(int pe) { return pe != oriel_job.pe || !oriel_job.aggregates; }
+
 void oriel_mpi_atomic(int window, int pe, size_t offset, enum oriel_amo op, size_t size,
                       const void *operand, const void *compare, void *old) {
     bool shared_window = window == ORIEL_HEAP_WINDOW && oriel_job.one_host;
@@ -123,14 +126,14 @@ void oriel_mpi_atomic(int window, int pe, size_t offset, enum oriel_amo op, size
     MPI_Win handle = oriel_windows[window].handle;
     bool local = pe == oriel_job.pe; /* so this very call may write a word that is waited for */
     if (local) oriel_mpi_enter();
-    oriel_mpi_enter_blocking();
+    if (may_wait_for(pe)) oriel_mpi_enter_blocking();
     if (op == ORIEL_AMO_COMPARE_SWAP)
         oriel_mpi_check(MPI_Compare_and_swap(operand, compare, old, type, pe, at, handle),
                         "MPI_Compare_and_swap");
     else
         oriel_mpi_check(MPI_Fetch_and_op(operand, old, type, pe, at, mpi_op(op), handle),
                         "MPI_Fetch_and_op");
-    oriel_mpi_leave_blocking();
+    if (may_wait_for(pe)) oriel_mpi_leave_blocking();
     if (local) oriel_mpi_leave();
     push(window, pe);
 }
@@ -195,9 +198,9 @@ uint64_t oriel_mpi_own_fetch(struct oriel_place place, enum oriel_amo op, size_t
 
 void oriel_mpi_flush(int window, int pe) {
     MPI_Win handle = oriel_windows[window].handle;
-    oriel_mpi_enter_blocking();
+    (may_wait_for(pe) ? oriel_mpi_enter_blocking : oriel_mpi_enter)();
     int code = pe == ORIEL_ANY_PE ? MPI_Win_flush_all(handle) : MPI_Win_flush(pe, handle);
-    oriel_mpi_leave_blocking();
+    (may_wait_for(pe) ? oriel_mpi_leave_blocking : oriel_mpi_leave)();
     oriel_mpi_check(code, "MPI_Win_flush");
 }
 
