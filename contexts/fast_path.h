@@ -56,7 +56,7 @@ ORIEL_INLINE bool oriel_fast_address(unsigned open_pes, shmem_ctx_t ctx, const v
     size_t offset = (uintptr_t)address - (uintptr_t)heap->base;
     bool in_heap = __builtin_constant_p(bytes) && bytes <= ORIEL_SHORT_BYTES
                        ? offset < oriel_fast_short_limit
-                       : offset < heap->size && bytes <= heap->size - offset;
+                       : (offset < heap->size) & (bytes <= heap->size - offset); /* one branch */
     if (__builtin_expect(!in_heap, false))
         return oriel_fast_in(&oriel_segments[ORIEL_GLOBALS], address, bytes, pe, mapped);
     char *theirs = heap->reach[(unsigned)pe];
