@@ -1,6 +1,6 @@
 # Finds the MPI library and its own launcher. Sets, beside what FindMPI sets:
 #   ORIEL_MPI_LAUNCHER       the mpiexec that oshrun starts
-#   ORIEL_MPI_FAMILY         mpich, openmpi or other: whose options that launcher takes
+#   ORIEL_MPI_FAMILY         mpich, openmpi, intel or other: whose options that launcher takes
 #   ORIEL_MPI_VERSION        the version that it reports
 #   ORIEL_MPI_INCLUDE_DIRS   the folders of MPI's headers that the compiler does not search anyway
 #   ORIEL_MPI_LIBRARY_DIRS   the same for MPI's libraries
@@ -71,6 +71,9 @@ if(banner MATCHES "Open MPI|OpenRTE")
 elseif(banner MATCHES "HYDRA")
     set(ORIEL_MPI_FAMILY mpich)
     set(ORIEL_MPI_NAME "MPICH ${ORIEL_MPI_VERSION}")
+elseif(banner MATCHES "Intel.* MPI")
+    set(ORIEL_MPI_FAMILY intel)
+    set(ORIEL_MPI_NAME "Intel MPI ${ORIEL_MPI_VERSION}")
 else()
     set(ORIEL_MPI_FAMILY other)
     set(ORIEL_MPI_NAME "an MPI ${MPI_C_VERSION} library")

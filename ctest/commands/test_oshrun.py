@@ -77,8 +77,6 @@ def test_settings_reach_other_hosts_in_every_part_of_a_job(oriel):
     part = ["-np", 1, "sh", "-c", script]
     hosts = [oriel.root / "scripts" / "hosts", 2]
     command = [*hosts, oriel.oshrun, "--check", "--host", "node1:1,node2:1", *part, ":"]
-    if oriel.mpi == "openmpi":
-        command += ["--host", "node2:1"]
     lines = oriel.execute(*command, *part, env=env).ok().stdout.splitlines()
     assert sorted(lines) == [f"node{n}/1 M/it's; $x/on/2" for n in (1, 2)]
 
@@ -104,10 +102,9 @@ def test_spellings_of_the_count(oriel, words):
     "options",
     [
         ["--mca", "plm_rsh_agent", "sh"],
-        ["-genv", "NAME", "true"],
-        ["-genv", "NAME=true"],
+        ["-genvlist", "true"],
         ["-launcher", "sh"],
-        ["--hostfile", "my hosts"],
+        ["--rankfile", "my ranks"],
         ["--new-flag"],
         ["--new-option", "its value"],
     ],
@@ -138,6 +135,15 @@ def test_a_program_in_the_current_folder_needs_no_path(oriel, ring, tmp_path):
         (["-np", "2", "--profile"], 2, "--profile needs the folder"),
         (["--profile", "-np", "2", "true"], 2, "--profile needs the folder"),
         (["-np", "2", "--hostfile"], 2, "--hostfile needs a value"),
+        (["--hostfile", "absent", "true"], 2, "cannot read the host file 'absent'"),
+        (["--hostfile", os.devnull, "true"], 2, "names no host"),
+        (["-H", "", "true"], 2, "-H names no host"),
+        (["-H", "a:two", "true"], 2, "the count of a is 'two'"),
+        (["-H", "a:0", "true"], 2, "the count of a is '0'"),
+        (["-H", "-np", "2", "true"], 2, "'-np' is not a host"),
+        (["-ppn", "0", "true"], 2, "-ppn is '0'"),
+        (["-x", "-np", "2", "true"], 2, "-x needs the name"),
+        (["-genv", "NAME"], 2, "-genv NAME needs a value"),
         (["--chaos=", "true"], 2, "needs a seed"),
         (["-np", "2", "true", ":"], 2, "a program must follow"),
         (["--info", "true"], 2, "takes no program"),

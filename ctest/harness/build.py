@@ -39,7 +39,7 @@ class Oriel:
         self.oshcxx = build / "bin" / "oshc++"
         self.oshrun = build / "bin" / "oshrun"
         self.version = facts["build"]["version"]
-        self.mpi = facts["build"]["mpi"]  # "mpich", "openmpi" or "other"
+        self.mpi = facts["build"]["mpi"]  # "mpich", "openmpi", "intel" or "other"
         self.mpi_version = tuple(int(n) for n in facts["build"]["mpi_version"].split(".") if n)
         self.mpicc = facts["build"]["mpicc"]
         self.mpiexec = facts["build"]["mpiexec"]
@@ -95,7 +95,7 @@ class Oriel:
             test_hosts.require(delay=bool(delay))
             command[:0] = test_hosts.command(len(hosts), delay)
             if round_robin:
-                command += test_hosts.round_robin_options(hosts, self.mpi)
+                command += test_hosts.round_robin_options(hosts)
             else:
                 command += test_hosts.launcher_options(hosts)
             command += self._forward(settings)

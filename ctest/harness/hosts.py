@@ -20,13 +20,11 @@ def launcher_options(pes_by_host: Sequence[int]) -> list[str]:
     return ["--host", ",".join(slots)]
 
 
-def round_robin_options(pes_by_host: Sequence[int], mpi: str) -> list[str]:
+def round_robin_options(pes_by_host: Sequence[int]) -> list[str]:
     """Puts PE i on host i modulo the number of hosts."""
     dealt = spread(sum(pes_by_host), [1] * len(pes_by_host))
     assert tuple(pes_by_host) == dealt, f"dealing these PEs in turn gives {dealt}"
-    if mpi == "openmpi":
-        return [*launcher_options(pes_by_host), "--map-by", "node"]
-    return launcher_options([1] * len(pes_by_host))  # the launcher goes round the list again
+    return [*launcher_options(pes_by_host), "--map-by", "node"]
 
 
 def spread(pes: int, shape: Sequence[int]) -> tuple[int, ...]:

@@ -98,6 +98,7 @@ mkdir /run/sessions
 export OMPI_MCA_orte_tmpdir_base=/run/sessions PRTE_MCA_prte_tmpdir_base=/run/sessions
 export OMPI_MCA_plm_rsh_agent=$HOSTS_RSH PRTE_MCA_plm_ssh_agent=$HOSTS_RSH
 export HYDRA_LAUNCHER=rsh HYDRA_LAUNCHER_EXEC=$HOSTS_RSH
+export I_MPI_HYDRA_BOOTSTRAP=rsh I_MPI_HYDRA_BOOTSTRAP_EXEC=$HOSTS_RSH
 ip netns exec node1 unshare --uts --ipc --mount \
     sh -c 'hostname node1 && mount -t tmpfs tmpfs /dev/shm && exec "$@"' sh "$@"
 exit

@@ -15,7 +15,7 @@ def in_force(result):
 
 
 def test_the_running_library_is_recognized(oriel, program):
-    if oriel.mpi == "other":
+    if oriel.mpi not in ("mpich", "openmpi"):
         pytest.skip("concerns MPICH and Open MPI")
     output = oriel.run(program, env={"SHMEM_INFO": "1"}).ok().stdout
     assert re.search(r"^workarounds: for (MPICH|Open MPI|Intel MPI) \d+\.\d+", output, re.M)
