@@ -121,13 +121,17 @@ static void transfer_by(enum route route, const struct oriel_transfer *t) {
     note_unfinished(&t->target);
 }
 
+ORIEL_INLINE void atomic_directly(const struct oriel_atomic *a) {
+    size_t size = oriel_type_size(a->type);
+    uint64_t old = oriel_direct_atomic(oriel_mapped(a->target.place, a->target.pe), a->op, size,
+                                       a->operand, a->compare);
+    if (a->fetch) oriel_store_bits(a->fetch, old, size);
+}
+
 static void atomic_by(enum route route, const struct oriel_atomic *a, bool signal) {
     struct oriel_context *context = a->target.context;
     if (route == DIRECT) {
-        size_t size = oriel_type_size(a->type);
-        uint64_t old = oriel_direct_atomic(oriel_mapped(a->target.place, a->target.pe), a->op, size,
-                                           a->operand, a->compare);
-        if (a->fetch) oriel_store_bits(a->fetch, old, size);
+        atomic_directly(a);
         return;
     }
     obey_fence(&a->call, &a->target, route);
@@ -155,7 +159,10 @@ void oriel_route_transfer(struct oriel_call *call) {
 
 void oriel_route_atomic(struct oriel_call *call) {
     const struct oriel_atomic *a = (struct oriel_atomic *)call;
-    atomic_by(route_of_atomic(a), a, a->op == ORIEL_AMO_SWAP);
+    if (oriel_segments[a->target.place.segment].mapped_by_all) /* a lock's waiter spins here */
+        atomic_directly(a);
+    else
+        atomic_by(route_of_atomic(a), a, a->op == ORIEL_AMO_SWAP);
 }
 
 void oriel_route_complete(const struct oriel_call *call, struct oriel_context *context) {

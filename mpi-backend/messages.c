@@ -1,11 +1,11 @@
 #include "mpi-backend/messages.h"
 
+#include "base/buffers.h"
 #include "base/errors.h"
 #include "mpi-backend/internal.h"
 #include "mpi-backend/workarounds/table.h"
 
 #include <stdint.h>
-#include <stdlib.h>
 
 struct oriel_request oriel_mpi_send(const void *data, size_t bytes, int pe, int tag) {
     struct oriel_request request;
@@ -69,7 +69,7 @@ char *oriel_mpi_listen(struct oriel_mpi_listener *listener, int tag, size_t most
         struct oriel_arrival next = {MPI_ANY_SOURCE, most_bytes};
         bool probes = !most_bytes || oriel_workaround_on(ORIEL_WORKAROUND_PROBE_FIRST);
         if (probes && !probe(tag, &next)) return NULL;
-        listener->message = oriel_allocate_raw(next.bytes);
+        listener->message = oriel_buffer_take(next.bytes);
         listener->request = oriel_mpi_receive(listener->message, next.bytes, next.pe, tag);
     }
     if (!oriel_mpi_test(&listener->request, arrival)) return NULL;
@@ -82,7 +82,7 @@ void oriel_mpi_stop_listening(struct oriel_mpi_listener *listener) {
     if (!listener->message) return;
     MPI_Cancel(oriel_mpi_request(&listener->request));
     MPI_Wait(oriel_mpi_request(&listener->request), MPI_STATUS_IGNORE);
-    free(listener->message);
+    oriel_buffer_give(listener->message);
     listener->message = NULL;
 }
 

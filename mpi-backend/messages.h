@@ -41,7 +41,7 @@ struct oriel_mpi_listener {
     struct oriel_request request;
 };
 
-/* The next whole message, which the caller frees, or NULL. With `most_bytes`, a receive of that
+/* The next whole message, for oriel_buffer_give, or NULL. With `most_bytes`, a receive of that
  * size stays posted, which gets a message a poll or two sooner. With 0, it probes first. */
 char *oriel_mpi_listen(struct oriel_mpi_listener *listener, int tag, size_t most_bytes,
                        struct oriel_arrival *arrival);

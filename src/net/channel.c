@@ -86,7 +86,7 @@ static struct oriel_batch *open_batch(struct oriel_channel *channel, struct orie
         return NULL;
     }
     batch->capacity = HEADER_BYTES + room;
-    batch->buffer = oriel_allocate_raw(batch->capacity);
+    batch->buffer = oriel_buffer_take(batch->capacity);
     channel->bytes += batch->capacity;
     batch->bin = bin;
     batch->used = HEADER_BYTES;
@@ -118,7 +118,7 @@ static void send_message(struct oriel_channel *channel, struct oriel_batch *batc
 static void close_batch(struct oriel_channel *channel, struct oriel_batch *batch) {
     int tag = channel->inbox.tag + 1 + (int)(batch - channel->batches);
     send_message(channel, batch, tag);
-    batch->replies = oriel_allocate_raw(batch->reply_bytes);
+    batch->replies = oriel_buffer_take(batch->reply_bytes);
     batch->acknowledgement = oriel_mpi_receive(batch->replies, batch->reply_bytes, batch->pe, tag);
     batch->bin->batch = NULL;
     unlock(batch, CLOSED);
@@ -157,8 +157,8 @@ static bool try_finish(struct oriel_channel *channel, struct oriel_batch *batch)
         return false;
     }
     if (batch->reply_bytes > 0) deliver_replies(channel, batch);
-    free(batch->buffer);
-    free(batch->replies);
+    oriel_buffer_give(batch->buffer);
+    oriel_buffer_give(batch->replies);
     channel->bytes -= batch->capacity + batch->reply_bytes;
     channel->under_way[batch->pe]--;
     batch->stream->batches--;
@@ -344,6 +344,7 @@ static bool drained(void *inbox) { return oriel_inbox_drained(inbox); }
 void oriel_channel_stop(const struct oriel_call *call, struct oriel_channel *channel) {
     oriel_wait_for_mpi(call, drained, &channel->inbox);
     oriel_mpi_stop_listening(&channel->inbox.listener);
+    oriel_buffers_release();
     free(channel->batches);
     free((void *)channel->under_way);
 }

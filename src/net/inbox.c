@@ -1,9 +1,5 @@
 #include "net/inbox.h"
 
-#include "base/errors.h"
-
-#include <stdlib.h>
-
 /* Beyond this, messages wait in MPI. Their senders have receives posted, so it always drains. */
 enum { MAX_UNSENT_BYTES = 2 << 20 };
 
@@ -17,7 +13,7 @@ struct oriel_acknowledgement {
 static void free_when_sent(struct oriel_inbox *inbox, struct oriel_acknowledgement *ack) {
     if (oriel_mpi_test(&ack->request, NULL)) {
         inbox->unsent_bytes -= ack->bytes;
-        free(ack);
+        oriel_buffer_give(ack);
         return;
     }
     ack->next = inbox->unsent;
@@ -38,7 +34,7 @@ static enum oriel_work apply(struct oriel_inbox *inbox, const char *message,
                              struct oriel_arrival arrival) {
     const struct oriel_message_header *header = (const void *)message;
     size_t ack_bytes = sizeof(struct oriel_acknowledgement) + header->reply_bytes;
-    struct oriel_acknowledgement *ack = header->reply_tag ? oriel_allocate_raw(ack_bytes) : NULL;
+    struct oriel_acknowledgement *ack = header->reply_tag ? oriel_buffer_take(ack_bytes) : NULL;
     struct oriel_reply reply = {ack ? ack->replies : NULL, arrival.pe};
     for (const struct oriel_record *record = (const void *)(header + 1);
          (const char *)record < message + arrival.bytes; record = oriel_record_after(record)) {
@@ -64,10 +60,10 @@ enum oriel_work oriel_inbox_poll(struct oriel_inbox *inbox) {
     }
     struct oriel_arrival arrival;
     char *message = oriel_mpi_listen(&inbox->listener, inbox->tag,
-                                     inbox->prompt ? ORIEL_MAX_CHANNEL_MESSAGE : 0, &arrival);
+                                     inbox->prompt ? ORIEL_MAX_BUFFER : 0, &arrival);
     if (inbox->concurrent) oriel_spin_unlock(&inbox->receiving);
     enum oriel_work work = message ? apply(inbox, message, arrival) : ORIEL_IDLE;
     if (!inbox->concurrent) oriel_spin_unlock(&inbox->receiving);
-    free(message);
+    oriel_buffer_give(message);
     return work;
 }

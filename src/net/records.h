@@ -3,15 +3,14 @@
 #ifndef ORIEL_NET_RECORDS_H
 #define ORIEL_NET_RECORDS_H
 
+#include "base/buffers.h"
+
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
-enum {
-    ORIEL_MAX_RECORD_KINDS = 16,
-    ORIEL_MAX_RECORD_DATA = 128 << 10,
-    ORIEL_MAX_CHANNEL_MESSAGE = ORIEL_MAX_RECORD_DATA + 256, /* with headers, and a strided shape */
-};
+/* A buffer has room for the largest record, with headers and a strided shape. */
+enum { ORIEL_MAX_RECORD_KINDS = 16, ORIEL_MAX_RECORD_DATA = ORIEL_MAX_BUFFER - 256 };
 
 struct oriel_record {
     uint8_t kind : 7;
