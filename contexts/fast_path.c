@@ -2,7 +2,7 @@
 
 #include "base/hooks.h"
 
-unsigned oriel_fast_pes, oriel_fast_atomic_pes;
+struct oriel_fast_pes oriel_fast_pes;
 size_t oriel_fast_short_limit;
 
 void oriel_fast_path_update(void) {
@@ -13,6 +13,10 @@ void oriel_fast_path_update(void) {
                 (oriel_job.served || !oriel_job.polls_mpi) && !oriel_hooks_see_every_call();
     oriel_fast_short_limit =
         heap->size < ORIEL_SHORT_BYTES ? 0 : heap->size - ORIEL_SHORT_BYTES + 1;
-    oriel_fast_pes = open ? (unsigned)oriel_job.npes : 0;
-    oriel_fast_atomic_pes = heap->cpu_atomics && globals->cpu_atomics ? oriel_fast_pes : 0;
+    unsigned pes = open ? (unsigned)oriel_job.npes : 0;
+    oriel_fast_pes = (struct oriel_fast_pes){
+        .all_mapped = heap->mapped_by_all && globals->mapped_by_all ? pes : 0,
+        .transfers = pes,
+        .atomics = heap->cpu_atomics && globals->cpu_atomics ? pes : 0,
+    };
 }

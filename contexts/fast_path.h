@@ -7,8 +7,11 @@
 #include "contexts/context.h"
 #include "direct/access.h"
 
-/* The job's size while the fast path is open, and otherwise 0. The second is for atomics. */
-extern __attribute__((visibility("hidden"))) unsigned oriel_fast_pes, oriel_fast_atomic_pes;
+/* Each is the job's size while its part of the fast path is open, and otherwise 0. */
+extern __attribute__((visibility("hidden"))) struct oriel_fast_pes {
+    unsigned all_mapped; /* spares a one-host job the test of each entry in the reach table */
+    unsigned transfers, atomics;
+} oriel_fast_pes;
 
 /* A short range that starts below this offset lies within the heap. */
 extern __attribute__((visibility("hidden"))) size_t oriel_fast_short_limit;
@@ -29,7 +32,7 @@ void oriel_fast_path_update(void);
 /* Whether a fence or a quiet on the context is no more than a memory fence. */
 ORIEL_INLINE bool oriel_fast_context(shmem_ctx_t ctx) {
     const struct oriel_context *context = oriel_context_find(ctx);
-    return __builtin_expect(oriel_fast_pes && context &&
+    return __builtin_expect(oriel_fast_pes.transfers && context &&
                                 !atomic_load_explicit(&context->unfinished, memory_order_acquire),
                             true);
 }
@@ -43,25 +46,26 @@ ORIEL_INLINE bool oriel_fast_in(const struct oriel_segment *segment, const void 
     return true;
 }
 
-/* Finds that PE's copy of a symmetric range. `open_pes` is one of the two counts above. */
-ORIEL_INLINE bool oriel_fast_address(unsigned open_pes, shmem_ctx_t ctx, const void *address,
+/* Finds that PE's copy of a symmetric range. `open_pes` is oriel_fast_pes.transfers or .atomics. */
+ORIEL_INLINE bool oriel_fast_address(const unsigned *open_pes, shmem_ctx_t ctx, const void *address,
                                      size_t bytes, int pe, char **mapped) {
     if (ctx != SHMEM_CTX_DEFAULT) {
         const struct oriel_context *context = oriel_context_find(ctx);
         if (!context || (unsigned)pe >= (unsigned)context->members.size) return false;
         pe = oriel_pe_set_member(&context->members, pe);
     }
-    if (__builtin_expect((unsigned)pe >= open_pes, false)) return false;
     const struct oriel_segment *heap = &oriel_segments[ORIEL_HEAP];
+    if (__builtin_expect((unsigned)pe >= oriel_fast_pes.all_mapped, false))
+        return (unsigned)pe < *open_pes &&
+               (oriel_fast_in(heap, address, bytes, pe, mapped) ||
+                oriel_fast_in(&oriel_segments[ORIEL_GLOBALS], address, bytes, pe, mapped));
     size_t offset = (uintptr_t)address - (uintptr_t)heap->base;
     bool in_heap = __builtin_constant_p(bytes) && bytes <= ORIEL_SHORT_BYTES
                        ? offset < oriel_fast_short_limit
                        : (offset < heap->size) & (bytes <= heap->size - offset); /* one branch */
     if (__builtin_expect(!in_heap, false))
         return oriel_fast_in(&oriel_segments[ORIEL_GLOBALS], address, bytes, pe, mapped);
-    char *theirs = heap->reach[(unsigned)pe];
-    if (__builtin_expect(!theirs, false)) return false;
-    *mapped = theirs + offset;
+    *mapped = heap->reach[(unsigned)pe] + offset;
     return true;
 }
 

@@ -165,8 +165,7 @@ void oriel_route_atomic(struct oriel_call *call) {
         atomic_by(route_of_atomic(a), a, a->op == ORIEL_AMO_SWAP);
 }
 
-void oriel_route_complete(const struct oriel_call *call, struct oriel_context *context) {
-    if (!context->unfinished) return;
+void oriel_route_complete_unfinished(const struct oriel_call *call, struct oriel_context *context) {
     /* Counted in first, so that another thread's quiet does not take the flags' end for the end. */
     context->unfinished += ORIEL_COMPLETING;
     context->unfinished &= ~(unsigned)(ORIEL_UNFINISHED | ORIEL_UNFINISHED_ON_HOST);

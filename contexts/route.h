@@ -13,7 +13,12 @@ void oriel_route_order(struct oriel_call *call);
 /* Completes all that was issued on the context. */
 void oriel_route_quiet(const struct oriel_call *call, struct oriel_context *context);
 
-/* The same without the memory fence, for a caller that is about to make one. */
-void oriel_route_complete(const struct oriel_call *call, struct oriel_context *context);
+void oriel_route_complete_unfinished(const struct oriel_call *call, struct oriel_context *context);
+
+/* A quiet without the memory fence, for a caller that is about to make one. */
+static inline void oriel_route_complete(const struct oriel_call *call,
+                                        struct oriel_context *context) {
+    if (context->unfinished) oriel_route_complete_unfinished(call, context);
+}
 
 #endif

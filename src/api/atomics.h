@@ -14,7 +14,7 @@ ORIEL_INLINE bool oriel_fast_word(shmem_ctx_t ctx, oriel_type type, const void *
                                   char **remote) {
     size_t size = oriel_type_size(type);
     return (uintptr_t)word % size == 0 &&
-           oriel_fast_address(oriel_fast_atomic_pes, ctx, word, size, pe, remote);
+           oriel_fast_address(&oriel_fast_pes.atomics, ctx, word, size, pe, remote);
 }
 
 ORIEL_PART_OF_ENTRY uint64_t oriel_atomic_fetch(const char *routine, shmem_ctx_t ctx,

@@ -80,7 +80,8 @@ void oriel_transfer_strided(struct oriel_site site, enum oriel_direction directi
         return;
     char *remote;
     if (has_gaps && dest && source &&
-        oriel_fast_address(oriel_fast_pes, ctx, put ? dest : source, extent, pe, &remote)) {
+        oriel_fast_address(&oriel_fast_pes.transfers, ctx, put ? dest : source, extent, pe,
+                           &remote)) {
         oriel_direct_copy_strided(put ? remote : dest, (size_t)dest_stride * size,
                                   put ? source : remote, (size_t)source_stride * size, block * size,
                                   blocks);

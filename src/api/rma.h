@@ -21,8 +21,8 @@ ORIEL_INLINE bool oriel_fast_copy(enum oriel_direction direction, shmem_ctx_t ct
                                   const void *source, size_t bytes, int pe, enum oriel_mode mode) {
     bool put = direction == ORIEL_PUT;
     char *remote;
-    if (!(put ? source : dest) ||
-        !oriel_fast_address(oriel_fast_pes, ctx, put ? dest : source, bytes, pe, &remote))
+    if (!(put ? source : dest) || !oriel_fast_address(&oriel_fast_pes.transfers, ctx,
+                                                      put ? dest : source, bytes, pe, &remote))
         return false;
     oriel_direct_copy(put ? remote : dest, put ? source : remote, bytes);
     if (!put && mode == ORIEL_BLOCKING) oriel_direct_acquire();
@@ -74,7 +74,7 @@ ORIEL_PART_OF_ENTRY void oriel_put_signal(const char *routine, shmem_ctx_t ctx, 
     char *remote;
     bool sets = signal_op == SHMEM_SIGNAL_SET;
     if ((sets || signal_op == SHMEM_SIGNAL_ADD) && (uintptr_t)word % sizeof *word == 0 &&
-        oriel_fast_address(oriel_fast_atomic_pes, ctx, word, sizeof *word, pe, &remote) &&
+        oriel_fast_address(&oriel_fast_pes.atomics, ctx, word, sizeof *word, pe, &remote) &&
         oriel_fast_transfer(ORIEL_PUT, ctx, dest, source, count, size, pe, mode))
         oriel_direct_post(remote, sets ? ORIEL_AMO_SWAP : ORIEL_AMO_ADD, sizeof *word, signal);
     else

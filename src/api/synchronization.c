@@ -70,7 +70,8 @@ ORIEL_INLINE bool may_skip_route(const struct comparison *c) {
     size_t size = oriel_type_size(c->type);
     return !oriel_hooked && !oriel_job.mpi_writes_words && c->cmp >= SHMEM_CMP_EQ &&
            c->cmp <= SHMEM_CMP_LE && ((uintptr_t)c->word & (size - 1)) == 0 &&
-           oriel_fast_address(oriel_fast_pes, SHMEM_CTX_DEFAULT, c->word, size, oriel_job.pe, &own);
+           oriel_fast_address(&oriel_fast_pes.transfers, SHMEM_CTX_DEFAULT, c->word, size,
+                              oriel_job.pe, &own);
 }
 
 void oriel_wait_one(struct oriel_site site, oriel_type type, const void *word, int cmp,
