@@ -3,8 +3,9 @@
 #include "api/arguments.h"
 #include "api/management.h"
 #include "base/hooks.h"
+#include "direct/access.h"
 
-static void *submit(struct oriel_site site, struct oriel_heap_call c) {
+ORIEL_INLINE void *submit(struct oriel_site site, struct oriel_heap_call c) {
     oriel_require_running(site);
     c.call = (struct oriel_call){ORIEL_CALL_HEAP, .site = site, .perform = oriel_heap_perform};
     oriel_submit(&c.call);
