@@ -5,6 +5,7 @@ include(GNUInstallDirs)
 include(cmake/Options.cmake)
 include(cmake/Toolchain.cmake)
 include(cmake/LocateMPI.cmake)
+include(cmake/Fortran.cmake)
 include(cmake/Libraries.cmake)
 
 add_subdirectory(src)

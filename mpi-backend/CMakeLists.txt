@@ -24,5 +24,5 @@ endif()
 target_compile_definitions(oriel_objects PRIVATE ORIEL_OMPI_SYSCONFDIR="${sysconfdir}"
                                                  ORIEL_OMPI_OSC_DEFAULT="${osc_default}")
 
-oriel_add_library(oriel_mpi interpose/interpose.c)
+oriel_add_library(oriel_mpi interpose/fortran.c interpose/interpose.c)
 target_link_libraries(oriel_mpi PRIVATE MPI::MPI_C)

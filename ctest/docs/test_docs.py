@@ -20,6 +20,8 @@ def test_sessions_run_as_shown(oriel, page, tmp_path):
     """Each starts in a stand-in for the repository's root, with Oriel built in build/."""
     if page == TUTORIAL and not (oriel.build / "lib" / "liboriel_tasks.so").exists():
         needs.unavailable("this build has no task library")
+    if page.name == "fortran.md" and not (oriel.build / "bin" / "oshfort").exists():
+        needs.unavailable("this build has no Fortran interface")
     (tmp_path / "build").mkdir()
     (tmp_path / "build" / "bin").symlink_to(oriel.build / "bin")
     (tmp_path / "examples").symlink_to(ROOT / "examples")

@@ -70,7 +70,9 @@ def meaning(flags):
 @pytest.mark.once
 def test_the_prefix_is_complete_and_names_no_other_folder(oriel, prefix, libdir):
     assert (libdir / "liboriel.so").resolve().name == f"liboriel.so.{oriel.version}"
-    assert {page.name for page in prefix.rglob("*.1")} == {"oshcc.1", "oshc++.1", "oshrun.1"}
+    pages = {page.name for page in prefix.rglob("*.1")}
+    assert pages - {"oshfort.1"} == {"oshcc.1", "oshc++.1", "oshrun.1"}
+    assert ("oshfort.1" in pages) == (oriel.build / "bin" / "oshfort").exists()
     for file in filter(Path.is_file, prefix.rglob("*")):
         text = file.read_text(errors="replace")
         if text.startswith(("\x7fELF", "!<arch>")):  # their debug information names the sources
@@ -84,6 +86,17 @@ def test_the_prefix_is_complete_and_names_no_other_folder(oriel, prefix, libdir)
 def test_the_moved_commands_work(oriel, prefix, tmp_path, name):
     oriel.execute(prefix / "bin" / "oshcc", SOURCES[name], cwd=tmp_path).ok()
     assert output_of(oriel, prefix, tmp_path / "a.out") == OUTPUTS[name]
+
+
+@pytest.mark.once
+def test_the_moved_fortran_interface_works(oriel, prefix, tmp_path):
+    if not (oriel.build / "bin" / "oshfort").exists():
+        needs.unavailable("this build has no Fortran interface")
+    example = oriel.root / "examples" / "fortran" / "heat.f90"
+    oriel.execute(prefix / "bin" / "oshfort", example, cwd=tmp_path).ok()
+    assert output_of(oriel, prefix, tmp_path / "a.out") == "mean temperature: 0.500\n"
+    options = [f"-DCMAKE_PREFIX_PATH={prefix}", f"-DEXAMPLE={example}"]
+    build_project(oriel, "fortran", tmp_path / "build", *options)
 
 
 @pytest.mark.once
@@ -172,6 +185,7 @@ def test_the_deb_installs_beside_open_mpi(oriel, tmp_path):
         oshcc.oriel "$0" -o by_oshcc && oshrun.oriel -np 2 ./by_oshcc
         cc "$0" $(pkg-config --cflags --libs oriel) -o by_pkg_config && ./by_pkg_config
         test -f /usr/share/man/man1/oshrun.oriel.1
+        test ! -e /opt/oriel/bin/oshfort || oshfort.oriel --version >&2
     """
     result = oriel.execute(*sandbox, "sh", "-ec", script, SOURCES["ring"], cwd=tmp_path).ok()
     assert result.stdout == "openmpi-bin: /usr/bin/oshcc\nring of 2\nring of 1\n"

@@ -26,6 +26,7 @@ def loops(op: str) -> Iterator[tuple[str, str, list[str]]]:
             yield f"int{width}_t", expression, ["SIGNED"]
     if op not in ("and", "or", "xor"):
         yield from ((c, expression, ["REAL"]) for c in ("float", "double", "long double"))
+        yield "oriel_quad", expression, ["QUAD"]
     if op in ("sum", "prod"):
         yield from ((f"{c} _Complex", expression, ["COMPLEX"]) for c in ("float", "double"))
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from .fortran import support
 from .model import Function
 from .routines import GROUPS
 
@@ -34,6 +35,7 @@ def wrapped() -> Iterator[tuple[Function, str]]:
         for family in families:
             kinds = [k for g, stems, k in KINDS if g == group and re.fullmatch(stems, family.stem)]
             yield from ((function, kinds[0]) for function in family.functions() if kinds)
+    yield from ((function, kind) for _, function, kind in support())
 
 
 def byte_count(function: Function) -> str:
@@ -76,5 +78,6 @@ def profiler_files() -> dict[str, str]:
         f"enum routine {{\n{names}    ROUTINES\n}};\n\n#endif\n",
         "src/profile/generated/routines.c": '#include "profile/kinds.h"\n\n'
         f"const struct routine_info routines[ROUTINES] = {{\n{table}}};\n",
-        "src/profile/generated/wrappers.c": f'#include "profile/calls.h"\n{wrappers}',
+        "src/profile/generated/wrappers.c": '#include "profile/calls.h"\n'
+        f'#include "runtime/generated/fortran_support.h"\n{wrappers}',
     }

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from . import combiners
+from .fortran import fortran_headers, fortran_sources
 from .model import Family, Function
 from .profiler import profiler_files
 from .reference import reference
@@ -126,5 +127,7 @@ def files() -> dict[str, str]:
             for group, members in GROUPS.items()
         },
         **{path: NOTICE + text for path, text in profiler_files().items()},
+        **{path: NOTICE + text for path, text in fortran_sources().items()},
+        **fortran_headers(),
         "docs/api.md": reference(),
     }

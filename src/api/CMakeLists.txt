@@ -3,6 +3,7 @@ target_sources(oriel_objects PRIVATE
     generated/contexts.c generated/extra_types.c generated/memory.c generated/ordering.c generated/reductions.c
     generated/rma.c generated/setup.c generated/signals.c generated/teams.c generated/waits.c
     heap.c messages.c queries.c rma.c synchronization.c teams.c)
+target_sources(oriel_objects PRIVATE fortran_support.c generated/fortran_support.c)
 
 # GCC's generic tuning clears each call's description with `rep stos`, which takes longer than the
 # rest of a barrier. Tuning picks among the same instructions, so the library runs on any x86-64.

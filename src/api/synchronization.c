@@ -138,12 +138,17 @@ size_t oriel_wait_many(struct oriel_site site, enum oriel_mode mode,
 }
 
 int oriel_lock(struct oriel_site site, enum oriel_lock_op op, long *lock) {
+    return oriel_lock_of_size(site, op, lock, sizeof *lock);
+}
+
+int oriel_lock_of_size(struct oriel_site site, enum oriel_lock_op op, void *lock, size_t bytes) {
     oriel_require_running(site);
     struct oriel_lock_call c = {
         .call = {ORIEL_CALL_LOCK, .site = site, .perform = oriel_lock_perform},
         .op = op,
         .lock = lock,
-        .place = oriel_require_words(site, "lock", lock, 1, sizeof *lock, ORIEL_WRITE),
+        .bytes = bytes,
+        .place = oriel_require_words(site, "lock", lock, 1, bytes, ORIEL_WRITE),
         .context = &oriel_default_context,
     };
     oriel_submit(&c.call);

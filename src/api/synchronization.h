@@ -35,5 +35,6 @@ uint64_t oriel_signal_fetch(struct oriel_site site, const uint64_t *word);
 
 /* Returns what shmem_test_lock does: 0 if the lock was acquired. */
 int oriel_lock(struct oriel_site site, enum oriel_lock_op op, long *lock);
+int oriel_lock_of_size(struct oriel_site site, enum oriel_lock_op op, void *lock, size_t bytes);
 
 #endif

@@ -137,7 +137,8 @@ enum oriel_lock_op { ORIEL_LOCK_SET, ORIEL_LOCK_TEST, ORIEL_LOCK_CLEAR };
 struct oriel_lock_call {
     struct oriel_call call;
     enum oriel_lock_op op;
-    long *lock;
+    void *lock;
+    size_t bytes; /* those of a long, or of Fortran's INTEGER */
     struct oriel_place place;
     struct oriel_context *context; /* the default one, which clearing quiets */
     bool acquired;

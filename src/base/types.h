@@ -15,9 +15,19 @@ enum {
     ORIEL_UNSIGNED = 0x200,
     ORIEL_REAL = 0x400,
     ORIEL_COMPLEX = 0x800,
+    ORIEL_QUAD = 0x1000,
     ORIEL_CHAR = CHAR_MIN < 0 ? ORIEL_SIGNED : ORIEL_UNSIGNED,
     ORIEL_SIGNAL_TYPE = ORIEL_UNSIGNED | sizeof(uint64_t),
 };
+
+/* Fortran's REAL*16, which on x86-64 is not long double. A common block may misalign it. */
+#if defined(__SIZEOF_FLOAT128__) && __LDBL_MANT_DIG__ != 113
+typedef __float128 oriel_quad __attribute__((aligned(4)));
+enum { ORIEL_HAVE_QUAD = 1 };
+#else
+typedef long double oriel_quad;
+enum { ORIEL_HAVE_QUAD = __LDBL_MANT_DIG__ == 113 };
+#endif
 
 static inline size_t oriel_type_size(oriel_type type) { return type & 0xff; }
 

@@ -117,7 +117,7 @@ void oriel_arguments_check(const struct oriel_call *call) {
     case ORIEL_CALL_TRANSFER: check_transfer((const void *)call); break;
     case ORIEL_CALL_ATOMIC: check_atomic((const void *)call); break;
     case ORIEL_CALL_CONDITION: check_condition((const void *)call); break;
-    case ORIEL_CALL_LOCK: oriel_objects_check(call->site, "lock", lock->place, sizeof(long)); break;
+    case ORIEL_CALL_LOCK: oriel_objects_check(call->site, "lock", lock->place, lock->bytes); break;
     default: break;
     }
 }
@@ -157,7 +157,7 @@ void oriel_arguments_check_collective(const struct oriel_collective *collective,
     size_t part = collective->type & ORIEL_COMPLEX ? size / 2 : size;
     if (source.blocks) check_aligned(site, "source", source.start, part);
     if (dest.blocks) check_aligned(site, "dest", dest.start, part);
-    if (collective->sync && *collective->sync != SHMEM_SYNC_VALUE)
+    if (collective->sync && oriel_load_bits(collective->sync, sizeof(long)) != SHMEM_SYNC_VALUE)
         oriel_fail(site,
                    "pSync[0] is %ld: set every element to SHMEM_SYNC_VALUE before its first use",
                    *collective->sync);

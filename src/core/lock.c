@@ -1,5 +1,7 @@
 /* A ticket lock, so it is first come, first served, among threads and tasks as among PEs. The two
- * halves of one PE's copy of the long hold the next ticket and the ticket being served. */
+ * halves of one PE's copy of the long hold the next ticket and the ticket being served.
+ * Fortran's lock has only 32 bits: the next ticket is its high half, so it serves 65,535 waiters.
+ */
 #include "core/lock.h"
 
 #include "base/segments.h"
@@ -21,14 +23,19 @@ static int home_of(struct oriel_place lock) {
                                (int)(index % (size_t)oriel_same_executable.size));
 }
 
+static bool is_narrow(const struct oriel_lock_call *c) { return c->bytes == sizeof(uint32_t); }
+
+enum { NARROW_TICKETS = 1 << 16 };
+
 static uint32_t apply(const struct oriel_lock_call *c, enum counter counter, enum oriel_amo op,
                       uint32_t operand, uint32_t compare) {
     uint32_t old;
+    size_t offset = is_narrow(c) ? 0 : counter * sizeof old;
     struct oriel_atomic atomic = {
         .call = {.kind = ORIEL_CALL_ATOMIC, .site = c->call.site},
         .target = {.context = c->context,
                    .pe = home_of(c->place),
-                   .place = {c->place.segment, c->place.offset + counter * sizeof old}},
+                   .place = {c->place.segment, c->place.offset + offset}},
         .op = op,
         .type = ORIEL_UNSIGNED | sizeof old,
         .operand = operand,
@@ -49,6 +56,7 @@ static bool is_served(void *state) {
     struct place_in_line *place = state;
     if (place->next_look_ns && oriel_now_ns() < place->next_look_ns) return false;
     uint32_t ahead = place->ticket - apply(place->call, SERVING, ORIEL_AMO_FETCH, 0, 0);
+    if (is_narrow(place->call)) ahead %= NARROW_TICKETS;
     if (ahead > 0 && !oriel_segments[place->call->place.segment].mapped_by_all)
         place->next_look_ns = oriel_now_ns() + (uint64_t)(ahead - 1) * NS_A_PLACE;
     return ahead == 0;
@@ -56,15 +64,28 @@ static bool is_served(void *state) {
 
 static bool try_lock(const struct oriel_lock_call *c) {
     uint32_t serving = apply(c, SERVING, ORIEL_AMO_FETCH, 0, 0);
-    return apply(c, NEXT, ORIEL_AMO_COMPARE_SWAP, serving + 1, serving) == serving;
+    if (is_narrow(c) && serving / NARROW_TICKETS != serving % NARROW_TICKETS) return false;
+    uint32_t taken = serving + (is_narrow(c) ? NARROW_TICKETS : 1);
+    return apply(c, NEXT, ORIEL_AMO_COMPARE_SWAP, taken, serving) == serving;
+}
+
+static uint32_t take_ticket(const struct oriel_lock_call *c) {
+    uint32_t step = is_narrow(c) ? NARROW_TICKETS : 1;
+    return apply(c, NEXT, ORIEL_AMO_ADD, step, 0) / step;
+}
+
+static void serve_next(const struct oriel_lock_call *c) {
+    /* The low half must wrap without a carry into the high one. Only the holder changes it. */
+    bool wraps =
+        is_narrow(c) && (apply(c, SERVING, ORIEL_AMO_FETCH, 0, 0) + 1) % NARROW_TICKETS == 0;
+    apply(c, SERVING, ORIEL_AMO_ADD, wraps ? 1U - NARROW_TICKETS : 1, 0);
 }
 
 void oriel_lock_perform(struct oriel_call *call) {
     struct oriel_lock_call *c = (struct oriel_lock_call *)call;
     switch (c->op) {
     case ORIEL_LOCK_SET:
-        oriel_wait_for(call, is_served,
-                       &(struct place_in_line){c, apply(c, NEXT, ORIEL_AMO_ADD, 1, 0), 0});
+        oriel_wait_for(call, is_served, &(struct place_in_line){c, take_ticket(c), 0});
         c->acquired = true;
         break;
     case ORIEL_LOCK_TEST:
@@ -73,7 +94,7 @@ void oriel_lock_perform(struct oriel_call *call) {
         break;
     case ORIEL_LOCK_CLEAR:
         oriel_route_quiet(call, c->context);
-        apply(c, SERVING, ORIEL_AMO_ADD, 1, 0);
+        serve_next(c);
         break;
     }
 }

@@ -1,4 +1,4 @@
-target_sources(oriel_objects PRIVATE memory_limits.c process_exit.c unchecked_copy.c)
+target_sources(oriel_objects PRIVATE fortran_units.c memory_limits.c process_exit.c unchecked_copy.c)
 if(APPLE)
     target_sources(oriel_objects PRIVATE image_macho.c)
 else()

@@ -30,6 +30,9 @@ bool oriel_platform_called_from(uintptr_t address);
 /* Like fflush(NULL), but where possible not held up by a thread that waits for input. */
 void oriel_platform_flush_streams(void);
 
+/* Its last step: gfortran keeps buffers of its own. Gives up after about a second. */
+void oriel_platform_flush_fortran_units(void);
+
 /* Names a process to the others of its host. */
 struct oriel_process_id {
     uint64_t number, name_space;

@@ -216,7 +216,7 @@ static void record_lock(const struct oriel_lock_call *lock, enum oriel_access_ki
     struct oriel_shadow_access access = {.record = oriel_order_issue(&operation),
                                          .kind = kind,
                                          .place = lock->place,
-                                         .block_bytes = sizeof *lock->lock,
+                                         .block_bytes = lock->bytes,
                                          .blocks = 1};
     for (access.pe = 0; access.pe < oriel_job.npes; access.pe++) oriel_shadow_check(&access);
     oriel_order_count_pending(kind == ORIEL_ACCESS_LOCK_HOLD ? 1 : -1);
@@ -317,7 +317,7 @@ void oriel_races_after(const struct oriel_call *call) {
     } else if (call->kind == ORIEL_CALL_ORDER || call->kind == ORIEL_CALL_CONTEXT) {
         for_each_quieted(call, observe_fetches);
     } else if (call->kind == ORIEL_CALL_LOCK && oriel_lock_was_taken(lock)) {
-        oriel_shadow_observe(0, lock->place, sizeof *lock->lock, NULL);
+        oriel_shadow_observe(0, lock->place, lock->bytes, NULL);
         record_lock(lock, ORIEL_ACCESS_LOCK_HOLD);
     }
     oriel_history_unlock();

@@ -163,6 +163,13 @@ ORIEL_VECTORIZED static void max_long_double(void *result, const void *left, con
     for (size_t i = 0; i < count; i++) out[i] = (long double)(a[i] > b[i] ? a[i] : b[i]);
 }
 
+ORIEL_VECTORIZED static void max_oriel_quad(void *result, const void *left, const void *right, size_t count) {
+    oriel_quad *out = result;
+    const oriel_quad *a = left, *b = right;
+#pragma omp simd
+    for (size_t i = 0; i < count; i++) out[i] = (oriel_quad)(a[i] > b[i] ? a[i] : b[i]);
+}
+
 ORIEL_VECTORIZED static void min_uint64(void *result, const void *left, const void *right, size_t count) {
     uint64_t *out = result;
     const uint64_t *a = left, *b = right;
@@ -240,6 +247,13 @@ ORIEL_VECTORIZED static void min_long_double(void *result, const void *left, con
     for (size_t i = 0; i < count; i++) out[i] = (long double)(a[i] < b[i] ? a[i] : b[i]);
 }
 
+ORIEL_VECTORIZED static void min_oriel_quad(void *result, const void *left, const void *right, size_t count) {
+    oriel_quad *out = result;
+    const oriel_quad *a = left, *b = right;
+#pragma omp simd
+    for (size_t i = 0; i < count; i++) out[i] = (oriel_quad)(a[i] < b[i] ? a[i] : b[i]);
+}
+
 ORIEL_VECTORIZED static void sum_uint64(void *result, const void *left, const void *right, size_t count) {
     uint64_t *out = result;
     const uint64_t *a = left, *b = right;
@@ -287,6 +301,13 @@ ORIEL_VECTORIZED static void sum_long_double(void *result, const void *left, con
     const long double *a = left, *b = right;
 #pragma omp simd
     for (size_t i = 0; i < count; i++) out[i] = (long double)(a[i] + b[i]);
+}
+
+ORIEL_VECTORIZED static void sum_oriel_quad(void *result, const void *left, const void *right, size_t count) {
+    oriel_quad *out = result;
+    const oriel_quad *a = left, *b = right;
+#pragma omp simd
+    for (size_t i = 0; i < count; i++) out[i] = (oriel_quad)(a[i] + b[i]);
 }
 
 ORIEL_VECTORIZED static void sum_float_complex(void *result, const void *left, const void *right, size_t count) {
@@ -352,6 +373,13 @@ ORIEL_VECTORIZED static void prod_long_double(void *result, const void *left, co
     for (size_t i = 0; i < count; i++) out[i] = (long double)(a[i] * b[i]);
 }
 
+ORIEL_VECTORIZED static void prod_oriel_quad(void *result, const void *left, const void *right, size_t count) {
+    oriel_quad *out = result;
+    const oriel_quad *a = left, *b = right;
+#pragma omp simd
+    for (size_t i = 0; i < count; i++) out[i] = (oriel_quad)(a[i] * b[i]);
+}
+
 ORIEL_VECTORIZED static void prod_float_complex(void *result, const void *left, const void *right, size_t count) {
     float _Complex *out = result;
     const float _Complex *a = left, *b = right;
@@ -410,6 +438,7 @@ oriel_combine_fn *oriel_combiner(enum oriel_operator reduction, oriel_type type)
         if (type == (ORIEL_REAL | sizeof(float))) return max_float;
         if (type == (ORIEL_REAL | sizeof(double))) return max_double;
         if (type == (ORIEL_REAL | sizeof(long double))) return max_long_double;
+        if (type == (ORIEL_QUAD | sizeof(oriel_quad))) return max_oriel_quad;
         break;
     case ORIEL_OP_MIN:
         if (type == (ORIEL_UNSIGNED | sizeof(uint64_t))) return min_uint64;
@@ -423,6 +452,7 @@ oriel_combine_fn *oriel_combiner(enum oriel_operator reduction, oriel_type type)
         if (type == (ORIEL_REAL | sizeof(float))) return min_float;
         if (type == (ORIEL_REAL | sizeof(double))) return min_double;
         if (type == (ORIEL_REAL | sizeof(long double))) return min_long_double;
+        if (type == (ORIEL_QUAD | sizeof(oriel_quad))) return min_oriel_quad;
         break;
     case ORIEL_OP_SUM:
         if (type == (ORIEL_UNSIGNED | sizeof(uint64_t))) return sum_uint64;
@@ -436,6 +466,7 @@ oriel_combine_fn *oriel_combiner(enum oriel_operator reduction, oriel_type type)
         if (type == (ORIEL_REAL | sizeof(float))) return sum_float;
         if (type == (ORIEL_REAL | sizeof(double))) return sum_double;
         if (type == (ORIEL_REAL | sizeof(long double))) return sum_long_double;
+        if (type == (ORIEL_QUAD | sizeof(oriel_quad))) return sum_oriel_quad;
         if (type == (ORIEL_COMPLEX | sizeof(float _Complex))) return sum_float_complex;
         if (type == (ORIEL_COMPLEX | sizeof(double _Complex))) return sum_double_complex;
         break;
@@ -451,6 +482,7 @@ oriel_combine_fn *oriel_combiner(enum oriel_operator reduction, oriel_type type)
         if (type == (ORIEL_REAL | sizeof(float))) return prod_float;
         if (type == (ORIEL_REAL | sizeof(double))) return prod_double;
         if (type == (ORIEL_REAL | sizeof(long double))) return prod_long_double;
+        if (type == (ORIEL_QUAD | sizeof(oriel_quad))) return prod_oriel_quad;
         if (type == (ORIEL_COMPLEX | sizeof(float _Complex))) return prod_float_complex;
         if (type == (ORIEL_COMPLEX | sizeof(double _Complex))) return prod_double_complex;
         break;

@@ -158,4 +158,5 @@ void oriel_platform_flush_streams(void) {
     for (FILE *stream = _IO_list_all; stream; stream = stream->_chain)
         if (__fpending(stream) > 0) fflush(stream);
     _IO_list_unlock();
+    oriel_platform_flush_fortran_units();
 }

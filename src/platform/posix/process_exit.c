@@ -15,4 +15,5 @@ bool oriel_platform_in_destructors(void) { return false; }
 void oriel_platform_flush_streams(void) {
     fflush(stdout);
     fflush(NULL);
+    oriel_platform_flush_fortran_units();
 }

@@ -1772,6 +1772,16 @@ enum routine {
     ROUTINE_shmem_ptrdiff_sum_exscan,
     ROUTINE_shmem_complexf_sum_exscan,
     ROUTINE_shmem_complexd_sum_exscan,
+    ROUTINE_shmemx_shpalloc,
+    ROUTINE_shmemx_shpclmove,
+    ROUTINE_shmemx_shpdeallc,
+    ROUTINE_shmemx_int4_set_lock,
+    ROUTINE_shmemx_int4_test_lock,
+    ROUTINE_shmemx_int4_clear_lock,
+    ROUTINE_shmemx_real16_max_to_all,
+    ROUTINE_shmemx_real16_min_to_all,
+    ROUTINE_shmemx_real16_sum_to_all,
+    ROUTINE_shmemx_real16_prod_to_all,
     ROUTINES
 };
 

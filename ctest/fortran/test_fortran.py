@@ -1,0 +1,172 @@
+"""The Fortran interface, oshfort, and what the tools say of Fortran programs."""
+
+import functools
+import re
+import shlex
+from pathlib import Path
+
+import fortran_calls
+import pytest
+
+from harness import needs
+
+PROGRAMS = Path(__file__).with_name("programs")
+SCENARIOS = PROGRAMS / "scenarios.f90"
+# The synopses of OpenSHMEM 1.4, and the deprecated routines that it only mentions.
+STANDARD = set(Path(__file__).with_name("routines_1_4.txt").read_text().split())
+STRICT = ("-g", "-Wall", "-Werror")
+
+
+@pytest.fixture(scope="module")
+def oshfort(oriel):
+    command = oriel.build / "bin" / "oshfort"
+    if not command.exists():
+        needs.unavailable("this build has no Fortran interface")
+    return command
+
+
+@pytest.fixture(scope="module")
+def build(oriel, oshfort, tmp_path_factory):
+    """Programs give one routine several types, which gfortran always warns of: so no -Werror."""
+
+    @functools.cache
+    def compiled(source, *flags):
+        folder = tmp_path_factory.mktemp("fortran")
+        oriel.execute(oshfort, "-g", source, *flags, cwd=folder, timeout=120).ok()
+        return folder / "a.out"
+
+    return compiled
+
+
+@pytest.fixture(scope="module")
+def typed(build, tmp_path_factory):
+    source = tmp_path_factory.mktemp("typed") / "typed.f90"
+    source.write_text(fortran_calls.program())
+    return build(source)
+
+
+def fortran_names(oriel, binary, *options):
+    listing = oriel.execute("nm", "--portability", *options, binary).ok().stdout
+    return set(re.findall(r"^([a-z]\w*)_ ", listing, re.MULTILINE))
+
+
+@pytest.mark.once
+def test_the_library_has_the_routines_of_1_4_and_the_tests_call_them(oriel, build, typed):
+    library = oriel.build / "lib" / "liboriel_fortran.so"
+    assert fortran_names(oriel, library, "--dynamic", "--defined-only") == STANDARD
+    programs = typed, build(SCENARIOS), build(PROGRAMS / "old_style.f")
+    assert set().union(*(fortran_names(oriel, p, "--undefined-only") for p in programs)) == STANDARD
+
+
+def test_typed_routines(oriel, typed, path):
+    assert oriel.run(typed, pes=3, path=path).ok().stdout == "done\n"
+
+
+@pytest.mark.sanitize
+def test_fixed_form_and_each_kind_of_symmetric_variable(oriel, build, path):
+    assert oriel.run(build(PROGRAMS / "old_style.f"), pes=3, path=path).ok().stdout == "done\n"
+
+
+@pytest.mark.sanitize
+@pytest.mark.parametrize("scenario", ["heap", "locks"])
+def test_heap_and_locks(oriel, build, scenario, path):
+    assert oriel.run(build(SCENARIOS), scenario, pes=3, path=path).ok().stdout == "done\n"
+
+
+@pytest.mark.once
+def test_a_lock_outlasts_its_16_bit_tickets(oriel, build):
+    assert oriel.run(build(SCENARIOS), "lock_wraps", pes=1).ok().stdout == "done\n"
+
+
+@pytest.mark.once
+def test_the_checker_passes_right_programs(oriel, build, typed):
+    scenarios = build(SCENARIOS, "--check")
+    for job in (
+        [typed],
+        [build(PROGRAMS / "old_style.f")],
+        [scenarios, "heap"],
+        [scenarios, "locks"],
+    ):
+        assert oriel.run(*job, pes=3, options=["--check"]).ok().stdout == "done\n"
+
+
+MISTAKES = {
+    "bad_pe": "shmem_int_put: pe is 9",
+    "bad_count": "shmem_int_get: nelems is",
+    "bad_dest": "shmem_int_sum_to_all: dest",
+    "bad_set": "shmem_real16_sum_to_all: the active set",
+    "bad_length": "shpalloc: length is 0",
+    "no_room": "shpalloc: no room for 2147483647 words",
+    "freed_twice": "already free",
+    "not_held": "does not hold the lock",
+    "overrun": "shpalloc",
+    "race": "race",
+    "deadlock": "deadlock",
+}
+
+
+@pytest.mark.once
+@pytest.mark.parametrize(
+    ("mistake", "profiled"),
+    [*((mistake, False) for mistake in MISTAKES), ("bad_dest", True), ("no_room", True)],
+)
+def test_reports_name_the_fortran_lines(oriel, build, tmp_path, mistake, profiled):
+    options = ["--check", *["--profile", tmp_path] * profiled]
+    result = oriel.run(build(SCENARIOS, "--check"), mistake, options=options)
+    lines = enumerate(SCENARIOS.read_text().splitlines(), 1)
+    tagged = {str(number) for number, line in lines if line.endswith(f"! {mistake}")}
+    assert result.status != 0 and MISTAKES[mistake] in result.stderr, str(result)
+    assert tagged and tagged <= set(re.findall(r"scenarios\.f90:(\d+)", result.stderr)), str(result)
+    assert "liboriel" not in result.stderr and "bindings.c" not in result.stderr, str(result)
+
+
+@pytest.mark.sanitize
+def test_every_binding_leaves_its_callers_return_address(oriel, oshfort):
+    """Reports would name a binding that called its C routine, in place of jumping to it."""
+    needs.tools("objdump")
+    code = oriel.execute("objdump", "-d", oriel.build / "lib" / "liboriel_fortran.so").ok().stdout
+    bodies = dict(re.findall(r"^\w+ <([a-z]\w*)_>:\n((?:.+\n)+)", code, re.MULTILINE))
+    calling = {name for name, body in bodies.items() if re.search(r"\t(callq?|blr?)\s", body)}
+    assert len(bodies) > len(STANDARD) - 10  # the empty ones may share an address
+    assert {
+        name for name in calling if not re.search("global_exit|get_name|cache|udc", name)
+    } == set()
+
+
+@pytest.mark.once
+def test_the_profiler_counts_fortran_calls(oriel, build, tmp_path):
+    oriel.run(build(SCENARIOS), "locks", options=["--profile", tmp_path]).ok()
+    summary = (tmp_path / "summary.json").read_text()
+    assert '"shmem_int_put"' in summary and '"shmemx_int4_clear_lock"' in summary
+
+
+@pytest.mark.parametrize(("ending", "status"), [("global_exit", 7), ("error_in_print", 1)])
+def test_ending_the_job_flushes_every_pes_units(oriel, build, tmp_path, ending, status):
+    """An error inside PRINT leaves that unit locked, which must not hang the flush."""
+    result = oriel.run(build(SCENARIOS), ending, cwd=tmp_path)
+    assert result.status == status, str(result)
+    assert [(tmp_path / f"pe{pe}").read_text() for pe in (0, 1)] == ["kept\n"] * 2
+
+
+@pytest.mark.parametrize("module", ["mpi", "mpi_f08"])
+def test_a_program_may_call_mpi_too(oriel, build, module):
+    program = build(PROGRAMS / "with_mpi.F90", f"-DMPI_MODULE={module}", *STRICT)
+    assert oriel.run(program).ok().stdout == "done\n"
+
+
+@pytest.mark.once
+def test_a_static_link(oriel, build):
+    if not (oriel.build / "lib" / "liboriel.a").exists():
+        pytest.skip("this build has no static library")
+    program = build(PROGRAMS / "old_style.f", "-static-liboriel", "-O2", *STRICT)
+    assert "liboriel" not in oriel.execute("readelf", "-d", program).ok().stdout
+    assert oriel.run(program, pes=3).ok().stdout == "done\n"
+
+
+@pytest.mark.once
+def test_wide_default_integers_are_refused(oriel, oshfort):
+    result = oriel.execute(oshfort, "-fsyntax-only", "-fdefault-integer-8", SCENARIOS)
+    assert result.status != 0 and "INTEGERs of 4 bytes" in result.stderr
+    unwrapped = shlex.split(oriel.execute(oshfort, "-show", "-fsyntax-only", SCENARIOS).ok().stdout)
+    result = oriel.execute(*unwrapped, "-fdefault-integer-8")
+    assert result.status != 0 and re.search(r"shmem\.fh:\d+", result.stderr)
