@@ -1,4 +1,9 @@
-/* All that the generated entry points need. */
+/* src/api holds the entry points. Those in generated/ come from scripts/apigen, and each is one
+ * call to an untyped function here; this header is all that they need.
+ *
+ * - A call takes the inline fast path, or has its arguments checked and is submitted. Lower layers
+ *   trust what they are given.
+ * - Nothing here keeps state, so the program's thread level alone says which threads may call. */
 #ifndef ORIEL_API_ENTRY_H
 #define ORIEL_API_ENTRY_H
 

@@ -1,6 +1,13 @@
-/* A library call as data. Every call that leaves the inline fast path is checked, described by one
- * of these structures and handed to oriel_submit, so tasks and the checker see all calls in one
- * place. Each structure starts with an oriel_call, whose kind says which one it is. */
+/* src/base holds what every layer needs: the description of a call (this file), errors, settings,
+ * the job, the reach table, hooks, pollers and the one wait loop.
+ *
+ * - It names no higher layer. Those register hooks, pollers and fatal handlers.
+ * - The job, the settings and the segments change only while the library starts or stops, so any
+ *   thread may read them. Any thread may wait, poll and report an error.
+ *
+ * Every call that leaves the inline fast path is checked, described by one of the structures below
+ * and handed to oriel_submit, so tasks and the checker see all calls in one place. Each structure
+ * starts with an oriel_call, whose kind says which one it is. */
 #ifndef ORIEL_BASE_CALL_H
 #define ORIEL_BASE_CALL_H
 

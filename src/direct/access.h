@@ -1,4 +1,8 @@
-/* Puts, gets and atomics on memory that this PE maps. */
+/* src/direct is all that host-mates do in shared memory: puts, gets and atomics (this file), and
+ * barriers (host_sync.h).
+ *
+ * - It makes no MPI call and checks no argument. Callers find the address in the reach table.
+ * - One word moves in one store. Any thread may make the calls in this file. */
 #ifndef ORIEL_DIRECT_ACCESS_H
 #define ORIEL_DIRECT_ACCESS_H
 

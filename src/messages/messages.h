@@ -1,4 +1,9 @@
-/* Active messages as the rest of the library sees them. */
+/* Active messages: through rings in shared memory between host-mates, and otherwise over a channel.
+ *
+ * - Each message and reply runs once, on any thread that polls. Several may run at the same time.
+ * - A message holds a slot or a credit until its reply has run, so a reply never waits.
+ * - Nothing starts until the first handler is registered, which is collective. Any thread may send.
+ */
 #ifndef ORIEL_MESSAGES_MESSAGES_H
 #define ORIEL_MESSAGES_MESSAGES_H
 

@@ -11,18 +11,16 @@ enum { MIN_DEPTH = 8, SLOTS_FOR_ALL_TARGETS = 1024 };
 
 unsigned oriel_depth_bits;
 
-static void *outbox_memory;
 static struct oriel_outbox *outboxes;
 
 void oriel_outboxes_start(void) {
     oriel_depth_bits = __builtin_ctz(ORIEL_MAX_DEPTH);
     while (oriel_depth() > MIN_DEPTH && oriel_depth() * oriel_job.npes > SLOTS_FOR_ALL_TARGETS)
         oriel_depth_bits--;
-    outbox_memory = oriel_allocate(oriel_job.npes + 1, sizeof *outboxes);
-    outboxes = oriel_cache_aligned(outbox_memory);
+    outboxes = oriel_allocate_aligned((size_t)oriel_job.npes, sizeof *outboxes);
 }
 
-void oriel_outboxes_stop(void) { free(outbox_memory); }
+void oriel_outboxes_stop(void) { free(outboxes); }
 
 struct oriel_outbox *oriel_outbox(int pe) {
     return &outboxes[pe];

@@ -1,6 +1,6 @@
-/* Flow control. A PE has a ring of slots for each target, and a message holds its slot until its
- * handler and its reply's handler have returned. So memory is bounded, a reply always has room and
- * never waits, and a slow target holds up only those who send to it. */
+/* Flow control on a host. A PE has a ring of slots for each host-mate, and a message holds its slot
+ * until its handler and its reply's handler have returned. So memory is bounded, a reply always has
+ * room and never waits, and a slow target holds up only those who send to it. */
 #ifndef ORIEL_MESSAGES_OUTBOX_H
 #define ORIEL_MESSAGES_OUTBOX_H
 
@@ -8,8 +8,7 @@
 
 #include <stdatomic.h>
 
-/* A slot goes through these on each lap of the ring. Messages over MPI leave it FREE until they
- * move it to the next lap. */
+/* A slot goes through these on each lap of the ring. */
 enum oriel_slot_phase {
     ORIEL_SLOT_FREE,
     ORIEL_SLOT_SENT,
@@ -47,11 +46,6 @@ static inline uint64_t oriel_turn(uint64_t ticket, enum oriel_slot_phase phase) 
 /* Hands a slot on to the ticket that uses it next. */
 static inline void oriel_slot_release(struct oriel_slot *slot, uint64_t ticket) {
     atomic_store_explicit(&slot->turn, oriel_turn(ticket, ORIEL_SLOT_PHASES), memory_order_release);
-}
-
-/* The first cache line that starts in an allocation with one line to spare. */
-static inline void *oriel_cache_aligned(void *memory) {
-    return (char *)memory + (-(uintptr_t)memory & 63);
 }
 
 /* Moves `counter` past its ticket if that ticket's slot is in `phase`. Takes no lock. */

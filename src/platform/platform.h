@@ -1,4 +1,8 @@
-/* All that Oriel needs beyond POSIX. linux/ has the fast answers, and posix/ the portable ones. */
+/* All that Oriel needs beyond POSIX. linux/ has the fast answers, and posix/ the portable ones.
+ *
+ * - It knows nothing of OpenSHMEM or MPI, and reports a failure by its result.
+ * - What sets up shared memory is for start-up, which one thread runs. Any thread may ask the rest.
+ */
 #ifndef ORIEL_PLATFORM_PLATFORM_H
 #define ORIEL_PLATFORM_PLATFORM_H
 

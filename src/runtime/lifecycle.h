@@ -1,4 +1,8 @@
-/* Counts inits and finalizes. */
+/* src/runtime starts and stops the other layers, registers their pollers and handlers, and sees the
+ * job to its end (docs/endings.md). This file counts inits and finalizes.
+ *
+ * - Only the first init builds the library's state, and only the last finalize takes it down.
+ * - Those two are collective, and one thread makes them. Any thread may end the job. */
 #ifndef ORIEL_RUNTIME_LIFECYCLE_H
 #define ORIEL_RUNTIME_LIFECYCLE_H
 

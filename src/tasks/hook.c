@@ -34,7 +34,7 @@ static void offload(struct oriel_fiber *fiber, struct oriel_call *call) {
     if (comm->next || comm->pinned.resumed.length) oriel_migrate(fiber, NULL);
 }
 
-/* Even a wholly direct job sends MPI messages for a team that has no place in shared memory. */
+/* Even a job on one host sends MPI messages for a team that has no place in shared memory. */
 static bool needs_comm_worker(const struct oriel_call *call) {
     if (oriel_tasks.offload) return true;
     if (oriel_core->job->mpi_thread_level == SHMEM_THREAD_MULTIPLE) return false;

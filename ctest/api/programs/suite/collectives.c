@@ -5,9 +5,9 @@
 
 static long psync[SHMEM_SYNC_SIZE]; /* SHMEM_SYNC_VALUE is 0 */
 
-enum meeting { SYNC_ALL, TEAM_SYNC, SET_SYNC, BARRIER_ALL, SET_BARRIER, MEETINGS };
+enum barrier_kind { SYNC_ALL, TEAM_SYNC, SET_SYNC, BARRIER_ALL, SET_BARRIER, BARRIER_KINDS };
 
-static void meet(enum meeting how) {
+static void meet(enum barrier_kind how) {
     switch (how) {
     case SYNC_ALL: shmem_sync_all(); break;
     case TEAM_SYNC: EXPECT_EQ(shmem_team_sync(SHMEM_TEAM_WORLD), 0); break;
@@ -19,9 +19,9 @@ static void meet(enum meeting how) {
 
 /* Each PE in turn is late. All meetings publish stores, and barriers complete puts too. */
 static void meetings_hold_everyone(void) {
-    static int stored[MEETINGS][MAX_PES], put[MEETINGS][MAX_PES];
+    static int stored[BARRIER_KINDS][MAX_PES], put[BARRIER_KINDS][MAX_PES];
     static const int one = 1;
-    for (enum meeting how = SYNC_ALL; how < MEETINGS; how++) {
+    for (enum barrier_kind how = SYNC_ALL; how < BARRIER_KINDS; how++) {
         for (int late = 0; late < npes; late += 1 + npes / 4) {
             if (me == late) {
                 dawdle();
