@@ -9,10 +9,12 @@
 #include "writes.h"
 
 #include <limits.h>
+#include <signal.h>
 #include <string.h>
+#include <unistd.h>
 
 /* Step numbers fit a byte, so a word that is read in mid-write holds the old number or the new. */
-enum { STEPS = 120, CONTEXTS = 3, CELLS = 6, NEVER = INT_MAX };
+enum { STEPS = 120, CONTEXTS = 3, CELLS = 6, NEVER = INT_MAX, PATIENCE_SECONDS = 20 };
 
 enum kind { WRITE, GET, GET_NBI, IGET, FETCH, FENCE, QUIET, PE_QUIET, SESSION_START, SESSION_STOP };
 
@@ -176,12 +178,26 @@ static void issue(int j, struct buffers *buffers) {
     }
 }
 
+static void give_up(int signal_number) {
+    static const char text[] = "the model is broken: a write was never seen\n";
+    (void)signal_number;
+    _exit(write(STDERR_FILENO, text, sizeof text - 1) < 0 ? 2 : 1);
+}
+
+/* A write is never seen if it does not leave, or if an earlier one lands on top of it. */
+static void await_observer(int j) {
+    signal(SIGALRM, give_up);
+    alarm(PATIENCE_SECONDS);
+    shmem_wait_until(&acknowledged, SHMEM_CMP_GE, j);
+    alarm(0);
+}
+
 static void run_origin(void) {
     struct buffers *buffers = calloc((size_t)last_step + 1, sizeof *buffers);
     for (int j = 1; j <= last_step; j++) {
         issue(j, &buffers[j]);
         check_completed_at(j, buffers);
-        if (steps[j].awaited) shmem_wait_until(&acknowledged, SHMEM_CMP_GE, j);
+        if (steps[j].awaited) await_observer(j);
     }
     for (int i = 0; i < CONTEXTS; i++) {
         shmem_ctx_session_stop(contexts[i]);
