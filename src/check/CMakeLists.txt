@@ -11,6 +11,7 @@ target_sources(oriel_objects PRIVATE call_stack.c text.c unchecked.c)
 # What `oshcc --check` links. It is static, since a program calls it for every load and store.
 add_library(oriel_check STATIC instrument/accesses.c instrument/atomics.c instrument/libc.c)
 oriel_compile_as_library(oriel_check)
+target_sources(oriel_check PRIVATE instrument/formats.c instrument/stdio.c instrument/strings.c)
 target_compile_options(oriel_check PRIVATE -O2 -falign-functions=64)
 if(ORIEL_SANITIZE)
     target_compile_options(oriel_check PRIVATE -fno-sanitize=all)

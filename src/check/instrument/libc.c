@@ -1,6 +1,5 @@
-/* The C library is not instrumented, so oshcc has the linker send the program's calls of these
- * routines here. */
-#include "check/instrument/accesses.h"
+/* The routines of <string.h> that copy and compare, and qsort. */
+#include "check/instrument/libc.h"
 
 void *__real_memcpy(void *to, const void *from, size_t bytes);
 void *__real_memmove(void *to, const void *from, size_t bytes);
@@ -8,7 +7,6 @@ void *__real_memset(void *to, int value, size_t bytes);
 int __real_memcmp(const void *left, const void *right, size_t bytes);
 char *__real_strcpy(char *to, const char *from);
 char *__real_strncpy(char *to, const char *from, size_t bytes);
-size_t __real_strlen(const char *text);
 int __real_strcmp(const char *left, const char *right);
 void __real_qsort(void *base, size_t count, size_t size, int (*order)(const void *, const void *));
 
