@@ -83,7 +83,7 @@ def test_misuse_and_collectives_are_checked_across_hosts(oriel, name):
     wrong = case(name)
     result = oriel.run(wrong.compile(oriel), hosts=(1, wrong.pes - 1), options=CHECK, timeout=30)
     wrong.expect_report(result)
-    assert result.stderr.count("race and deadlock detection are off") == 1, str(result)
+    assert result.stderr.count("race detection is off") == 1, str(result)
 
 
 @pytest.mark.once

@@ -2,7 +2,7 @@
 
 #include <stdatomic.h>
 
-enum { MAX_POLLERS = 4, OPERATIONS_A_POLL = 8, ATTENTIVE_POLLS = 8 };
+enum { MAX_POLLERS = 8, OPERATIONS_A_POLL = 8, ATTENTIVE_POLLS = 8 };
 
 static const struct oriel_network_poller *_Atomic network;
 static oriel_poller *_Atomic pollers[MAX_POLLERS];

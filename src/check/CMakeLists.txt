@@ -5,6 +5,9 @@ target_sources(oriel_objects PRIVATE
     races/buffers.c races/calls.c races/collectives.c races/explain.c races/history.c races/local.c
     races/modules.c races/order.c races/shadow.c)
 
+target_sources(oriel_objects PRIVATE
+    deadlock/polling.c deadlock/remote_graph.c deadlock/shared_graph.c)
+
 # Reports.
 target_sources(oriel_objects PRIVATE call_stack.c text.c unchecked.c)
 

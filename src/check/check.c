@@ -9,6 +9,7 @@
 #include "check/chaos.h"
 #include "check/collectives.h"
 #include "check/deadlock/deadlock.h"
+#include "check/deadlock/polling.h"
 #include "check/guarded_heap.h"
 #include "check/lines.h"
 #include "check/locks.h"
@@ -66,15 +67,11 @@ static void start_on_one_host(const struct oriel_call *call) {
     struct oriel_site site = {call->site.routine, NULL};
     bool uses_mpi = oriel_inspect_imports(is_mpi_routine);
     bool finds_races = oriel_races_start(call);
-    bool finds_deadlocks = oriel_deadlock_start(call, uses_mpi);
     if (uses_mpi && oriel_inspect_imports(is_mpi_communication)) oriel_races_unseen_sync();
     oriel_group_sync(call, oriel_world_group());
     if (oriel_job.pe == 0 && !finds_races)
         oriel_warn(site, "race detection is off: the host cannot map a shadow of the symmetric "
                          "memory; lower SHMEM_SYMMETRIC_SIZE");
-    if (oriel_job.pe == 0 && !finds_deadlocks)
-        oriel_warn(site,
-                   "deadlock detection is off: this system does not show the state of threads");
 }
 
 static void start(const struct oriel_call *call) {
@@ -83,18 +80,20 @@ static void start(const struct oriel_call *call) {
     oriel_call_stacks_start(call);
     oriel_threads_start(oriel_program_site(call->site));
     oriel_objects_start();
+    if (!oriel_deadlock_start(call, oriel_inspect_imports(is_mpi_routine)))
+        oriel_unchecked("deadlocks: this system does not show the state of threads", NULL);
     if (oriel_job.one_host)
         start_on_one_host(call);
     else if (oriel_job.pe == 0)
         oriel_warn((struct oriel_site){call->site.routine, NULL},
-                   "race and deadlock detection are off, since they need all PEs on one host; "
-                   "misuse and collectives are still checked");
+                   "race detection is off, since it needs all PEs on one host; "
+                   "misuse, collectives and deadlocks are still checked");
 }
 
 static void stop(const struct oriel_call *call) {
     oriel_chaos_stop();
     if (!checking) return;
-    oriel_deadlock_stop();
+    oriel_deadlock_stop(call);
     oriel_races_stop();
     oriel_objects_stop();
     oriel_locks_stop();
@@ -134,6 +133,7 @@ static void on_call(struct oriel_call *call) {
         return;
     }
     struct oriel_exclusive_use use;
+    oriel_polling_enter();
     oriel_threads_enter(call, &use);
     struct oriel_group *group = oriel_collective_group(call);
     if (group)
@@ -141,6 +141,7 @@ static void on_call(struct oriel_call *call) {
     else
         check_one_sided(call);
     oriel_threads_leave(&use);
+    oriel_polling_leave(call);
 }
 
 static bool on_pause(struct oriel_wait *wait) {

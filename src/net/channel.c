@@ -334,6 +334,16 @@ enum oriel_work oriel_channel_poll(struct oriel_channel *channel, bool waiting) 
     return work == ORIEL_IDLE && sent ? ORIEL_WORKED : work;
 }
 
+bool oriel_channel_settle(struct oriel_channel *channel, uint64_t opened) {
+    const struct oriel_batch *batch;
+    for (int index = 0; (batch = next_in_use(channel, &index));) {
+        if (!batch->stream || batch->number > opened) continue;
+        channel->starved = true;
+        return false;
+    }
+    return true;
+}
+
 void oriel_channel_start(struct oriel_channel *channel) {
     channel->batches = oriel_allocate_aligned(ORIEL_BATCHES, sizeof *channel->batches);
     channel->under_way = oriel_allocate((size_t)oriel_job.npes, sizeof *channel->under_way);

@@ -74,6 +74,13 @@ bool oriel_channel_advance(struct oriel_channel *channel, bool waiting);
 /* That, and applies a message if one has come. */
 enum oriel_work oriel_channel_poll(struct oriel_channel *channel, bool waiting);
 
+/* The number of batches so far, and whether that many have all been acknowledged. If not, the next
+ * poll asks for it. Neither calls MPI. */
+static inline uint64_t oriel_channel_opened(const struct oriel_channel *channel) {
+    return channel->opened;
+}
+bool oriel_channel_settle(struct oriel_channel *channel, uint64_t opened);
+
 /* Frees what a quiet stream holds. */
 void oriel_stream_release(struct oriel_stream *stream);
 

@@ -41,6 +41,9 @@ long oriel_inspect_thread_id(void);
 /* This process's threads, or NULL if the system does not tell. The caller frees the array. */
 struct oriel_thread *oriel_inspect_threads(size_t *count);
 
+/* Leaves the calling thread, which only watches the others, out of that list. Up to four can be. */
+void oriel_inspect_hide_thread(bool hidden);
+
 /* Zeroes shared memory for all who map it, without touching it where possible. */
 void oriel_zero_shared_pages(void *start, size_t bytes);
 

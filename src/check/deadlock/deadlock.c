@@ -2,15 +2,15 @@
 #include "check/deadlock/deadlock.h"
 
 #include "base/errors.h"
+#include "base/helper_thread.h"
 #include "base/job.h"
-#include "base/spin_lock.h"
-#include "check/deadlock/wait_graph.h"
-#include "collectives/host_memory.h"
-#include "core/team.h"
+#include "check/deadlock/polling.h"
+#include "check/deadlock/shared_graph.h"
+#include "net/operations.h"
 #include "platform/inspect.h"
+#include "platform/process_exit.h"
 
 #include <stdlib.h>
-#include <sys/mman.h>
 
 #define LONG_WAIT_NS UINT64_C(100000000)
 #define UPDATE_EVERY_NS UINT64_C(50000000)
@@ -18,24 +18,35 @@
 /* A longer gap between updates means that the process was stopped, as by a debugger. */
 #define LONGEST_GAP_NS UINT64_C(2000000000)
 
-enum { MOST_WAITERS = 1024, MOST_LIBRARY_THREADS = 4096 };
+/* Tracing slows a thread that works, so after each try this many times as long must pass. */
+enum { REST_A_TRACE = 20, SHORTEST_REST_NS = 250000000, LONGEST_REST_NS = 2000000000 };
+
+enum { MOST_WAITERS = 1024, MOST_POLLERS = 64, MOST_LIBRARY_THREADS = 4096 };
 
 struct waiter {
     const struct oriel_wait *wait;
     long thread;
     uint64_t polled_ns;
+    oriel_stack_id stack;
 };
 
-static struct {
-    struct oriel_spin_lock lock;
-    struct oriel_blocked_pe entries[];
-} * graph;
-
+static atomic_bool detecting;
 static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
 static struct waiter waiters[MOST_WAITERS];
 static atomic_size_t waiter_count;
 static uint64_t updated_ns, blocked_since_ns, parked_wakings;
 static bool published;
+static uint64_t earlier_batches; /* those that were opened before the PE got blocked */
+
+static struct pollers {
+    struct oriel_poller_thread threads[MOST_POLLERS];
+    size_t count;
+    uint64_t traced_ns;
+} pollers;
+
+/* Looks for threads that poll, since they never come by themselves. */
+static pthread_t watcher;
+static _Atomic uint32_t watching;
 
 static struct oriel_thread *threads_before;
 static size_t count_before;
@@ -44,8 +55,6 @@ static struct {
     bool runs_tasks;
 } library_threads[MOST_LIBRARY_THREADS];
 static size_t library_thread_count;
-
-static size_t graph_bytes(void) { return sizeof *graph + oriel_job.npes * sizeof *graph->entries; }
 
 /* A worker may be running a task, unless the task library says that all are blocked. */
 static bool is_idle_library_thread(long thread, bool tasks_blocked) {
@@ -73,33 +82,16 @@ void oriel_deadlock_prepare(void) {
     threads_before = oriel_inspect_threads(&count_before);
 }
 
-bool oriel_deadlock_start(const struct oriel_call *call, bool program_uses_mpi) {
-    size_t count;
-    struct oriel_thread *threads = oriel_inspect_threads(&count);
-    for (size_t i = 0; i < count; i++) {
-        bool is_new = true;
-        for (size_t old = 0; old < count_before; old++)
-            is_new &= threads_before[old].id != threads[i].id;
-        bool serves_mpi = program_uses_mpi && threads[i].state == ORIEL_THREAD_POLLING;
-        if (is_new || serves_mpi) adopt(threads[i].id, false);
-    }
-    free(threads);
-    graph = oriel_host_memory(call, oriel_host_group(), graph_bytes());
-    return graph && (count || oriel_job.thread_level == SHMEM_THREAD_SINGLE);
-}
-
-void oriel_deadlock_stop(void) {
-    if (graph) munmap(graph, graph_bytes());
-    graph = NULL;
-}
-
 static void clear_entry(void) {
     blocked_since_ns = 0;
-    if (!published) return;
+    if (published) oriel_shared_graph_withdraw();
     published = false;
-    oriel_spin_lock(&graph->lock);
-    graph->entries[oriel_job.pe].since_ns = graph->entries[oriel_job.pe].until_ns = 0;
-    oriel_spin_unlock(&graph->lock);
+}
+
+static bool is_poller(long thread) {
+    for (size_t i = 0; i < pollers.count; i++)
+        if (pollers.threads[i].id == thread) return true;
+    return false;
 }
 
 static bool is_waiter(long thread) {
@@ -118,7 +110,9 @@ static bool others_are_parked(void) {
         tasks_blocked |= waiters[i].wait->call->kind == ORIEL_CALL_TASKS;
     uint64_t wakings = 0;
     for (const struct oriel_thread *thread = threads; count--; thread++) {
-        if (is_waiter(thread->id) || is_idle_library_thread(thread->id, tasks_blocked)) continue;
+        if (is_waiter(thread->id) || is_poller(thread->id) ||
+            is_idle_library_thread(thread->id, tasks_blocked))
+            continue;
         parked &= thread->state == ORIEL_THREAD_PARKED;
         wakings += thread->wakings + (uint64_t)thread->id;
     }
@@ -130,18 +124,24 @@ static bool others_are_parked(void) {
 
 static void publish(void) {
     struct oriel_blocked_pe *entry = oriel_allocate(1, sizeof *entry);
-    for (size_t i = 0; i < waiter_count; i++) oriel_describe_wait(entry, waiters[i].wait->call);
+    for (size_t i = 0; i < waiter_count; i++)
+        oriel_describe_wait(entry, waiters[i].wait->call, waiters[i].stack);
+    for (size_t i = 0; i < pollers.count; i++) oriel_describe_poll(entry, &pollers.threads[i].poll);
     oriel_describe_locks(entry);
-    oriel_spin_lock(&graph->lock);
-    graph->entries[oriel_job.pe] = *entry;
-    oriel_spin_unlock(&graph->lock);
+    oriel_shared_graph_publish(entry);
     free(entry);
     published = true;
 }
 
-static void update_entry(const struct oriel_wait *wait, uint64_t now) {
-    uint64_t until = now;
-    bool blocked = now - updated_ns < LONGEST_GAP_NS && !oriel_hooks_work_in_flight();
+/* Later batches hold only polls and heartbeats. */
+static bool records_are_applied(void) {
+    return !oriel_job.polls_mpi || oriel_channel_settle(&oriel_operations, earlier_batches);
+}
+
+static void update_entry(uint64_t now) {
+    uint64_t until = pollers.count ? pollers.traced_ns : now;
+    bool stopped = now - updated_ns > LONGEST_GAP_NS && !pollers.count;
+    bool blocked = !stopped && !oriel_hooks_work_in_flight();
     for (size_t i = 0; i < waiter_count; i++) {
         blocked &= oriel_waits_for_other_pes(waiters[i].wait->call);
         if (waiters[i].polled_ns < until) until = waiters[i].polled_ns;
@@ -150,12 +150,11 @@ static void update_entry(const struct oriel_wait *wait, uint64_t now) {
         clear_entry();
     } else if (!blocked_since_ns) {
         blocked_since_ns = now;
+        earlier_batches = oriel_channel_opened(&oriel_operations);
+    } else if (!records_are_applied()) {
+        blocked_since_ns = now;
     } else if (published) {
-        oriel_spin_lock(&graph->lock);
-        graph->entries[oriel_job.pe].since_ns = blocked_since_ns;
-        graph->entries[oriel_job.pe].until_ns = until;
-        oriel_wait_graph_check(graph->entries, wait->call->site.routine);
-        oriel_spin_unlock(&graph->lock);
+        oriel_shared_graph_confirm(blocked_since_ns, until);
     } else if (now - blocked_since_ns > DESCRIBE_AFTER_NS) {
         publish();
     }
@@ -169,17 +168,21 @@ static struct waiter *find(const struct oriel_wait *wait) {
 }
 
 void oriel_deadlock_pause(const struct oriel_wait *wait) {
-    if (!graph || !wait->idle_since_ns) return;
+    /* Serving other PEs changes nothing, unless a message's handler runs. */
+    bool runs_handlers = oriel_hook_is_attached(ORIEL_HOOK_MESSAGES);
+    uint64_t since = wait->began_ns && !runs_handlers ? wait->began_ns : wait->idle_since_ns;
+    if (!detecting || !since) return;
     uint64_t now = oriel_now_ns();
-    if (now - wait->idle_since_ns < LONG_WAIT_NS) return;
+    if (now - since < LONG_WAIT_NS) return;
     pthread_mutex_lock(&mutex);
     struct waiter *waiter = find(wait);
     if (!waiter && waiter_count < MOST_WAITERS) {
         clear_entry();
         waiter = &waiters[waiter_count++];
+        waiter->stack = oriel_stack_capture(oriel_program_site(wait->call->site).caller);
     }
-    if (waiter) *waiter = (struct waiter){wait, oriel_inspect_thread_id(), now};
-    if (now > updated_ns + UPDATE_EVERY_NS) update_entry(wait, now);
+    if (waiter) *waiter = (struct waiter){wait, oriel_inspect_thread_id(), now, waiter->stack};
+    if (now > updated_ns + UPDATE_EVERY_NS) update_entry(now);
     pthread_mutex_unlock(&mutex);
 }
 
@@ -192,4 +195,92 @@ void oriel_deadlock_resume(struct oriel_wait *wait) {
         clear_entry();
     }
     pthread_mutex_unlock(&mutex);
+}
+
+/* Returns false unless all threads that run are waiters, or poll in vain. */
+static bool find_pollers(struct pollers *found) {
+    size_t count;
+    struct oriel_thread *threads = oriel_inspect_threads(&count);
+    size_t running = 0;
+    pthread_mutex_lock(&mutex);
+    for (size_t i = 0; i < count; i++)
+        if (threads[i].state != ORIEL_THREAD_PARKED && !is_waiter(threads[i].id) &&
+            !is_idle_library_thread(threads[i].id, false))
+            threads[running++] = threads[i];
+    pthread_mutex_unlock(&mutex);
+    found->traced_ns = oriel_now_ns();
+    found->count = 0;
+    while (found->count < running && running <= MOST_POLLERS &&
+           threads[found->count].state == ORIEL_THREAD_BUSY &&
+           oriel_polls_in_vain(threads[found->count].id, &found->threads[found->count]))
+        found->count++;
+    free(threads);
+    return running && found->count == running;
+}
+
+static bool same_pollers(const struct pollers *a, const struct pollers *b) {
+    bool same = a->count == b->count;
+    for (size_t i = 0; same && i < a->count; i++)
+        same = a->threads[i].id == b->threads[i].id &&
+               a->threads[i].fingerprint == b->threads[i].fingerprint;
+    return same;
+}
+
+/* Returns how long to rest. */
+static uint64_t look_for_pollers(void) {
+    struct pollers found = {.traced_ns = oriel_now_ns()};
+    /* A poll may run other tasks or handlers, which a trace would step over. */
+    bool runs_more =
+        oriel_hook_is_attached(ORIEL_HOOK_TASKS) || oriel_hook_is_attached(ORIEL_HOOK_MESSAGES);
+    bool all_poll = !oriel_pe_active && !runs_more && find_pollers(&found);
+    if (atomic_exchange(&oriel_pe_active, false) || !all_poll) found.count = 0;
+    pthread_mutex_lock(&mutex);
+    if (!same_pollers(&pollers, &found)) clear_entry();
+    pollers = found;
+    if (found.count && detecting) update_entry(oriel_now_ns());
+    pthread_mutex_unlock(&mutex);
+    if (found.count) return UPDATE_EVERY_NS;
+    uint64_t rest = SHORTEST_REST_NS + (oriel_now_ns() - found.traced_ns) * REST_A_TRACE;
+    return rest < LONGEST_REST_NS ? rest : LONGEST_REST_NS;
+}
+
+static void *watch(void *unused) {
+    oriel_inspect_hide_thread(true);
+    for (uint64_t rest_ns = SHORTEST_REST_NS;; rest_ns = look_for_pollers()) {
+        oriel_platform_sleep_on(&watching, true, rest_ns);
+        if (!watching) break;
+    }
+    oriel_inspect_hide_thread(false);
+    return unused;
+}
+
+bool oriel_deadlock_start(const struct oriel_call *call, bool program_uses_mpi) {
+    size_t count;
+    struct oriel_thread *threads = oriel_inspect_threads(&count);
+    for (size_t i = 0; i < count; i++) {
+        bool is_new = true;
+        for (size_t old = 0; old < count_before; old++)
+            is_new &= threads_before[old].id != threads[i].id;
+        bool serves_mpi = program_uses_mpi && threads[i].state == ORIEL_THREAD_POLLING;
+        if (is_new || serves_mpi) adopt(threads[i].id, false);
+    }
+    free(threads);
+    detecting = oriel_shared_graph_start(call);
+    watching = detecting && count;
+    if (watching && !oriel_start_helper_thread(&watcher, NULL, watch)) watching = false;
+    return detecting && (count || oriel_job.thread_level == SHMEM_THREAD_SINGLE);
+}
+
+void oriel_deadlock_stop(const struct oriel_call *call) {
+    detecting = false;
+    if (atomic_exchange(&watching, false)) {
+        oriel_pe_active = true;
+        oriel_platform_wake(&watching);
+        pthread_join(watcher, NULL);
+    }
+    pthread_mutex_lock(&mutex);
+    pollers.count = 0;
+    clear_entry();
+    pthread_mutex_unlock(&mutex);
+    oriel_shared_graph_stop(call);
 }

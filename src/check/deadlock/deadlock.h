@@ -1,6 +1,7 @@
-/* Finds PEs that wait for each other, in a job on one host. A PE is blocked while each of its
- * threads waits in the library or sleeps until another of them wakes it. Blocked PEs publish what
- * they wait for, and look in this wait-for graph for a set that no PE outside it could release.
+/* Finds PEs that wait for each other. A PE is blocked while it has no work in flight, and each of
+ * its threads waits in the library, polls in vain, or sleeps until another of them wakes it.
+ * Blocked PEs publish what they wait for. A deadlock is a set in this wait-for graph that no PE
+ * outside it could release.
  *
  * A PE's entry is cleared before any of its waits returns. Any waiting thread may call the last two
  * functions. */
@@ -14,7 +15,7 @@ void oriel_deadlock_prepare(void);
 
 /* Collective. Returns false if the system does not allow detection. */
 bool oriel_deadlock_start(const struct oriel_call *call, bool program_uses_mpi);
-void oriel_deadlock_stop(void);
+void oriel_deadlock_stop(const struct oriel_call *call);
 
 void oriel_deadlock_adopt_thread(bool runs_tasks);
 

@@ -1,6 +1,7 @@
 /* Puts a waiting call into words. */
 #include "check/deadlock/wait_graph.h"
 
+#include "base/job.h"
 #include "check/collectives.h"
 #include "check/lines.h"
 #include "check/locks.h"
@@ -56,18 +57,49 @@ static void describe_condition(FILE *text, const struct oriel_condition *conditi
     }
 }
 
-void oriel_describe_wait(struct oriel_blocked_pe *entry, const struct oriel_call *call) {
-    if (entry->wait_count++ >= ORIEL_LISTED_WAITS) return;
+/* Fails for PEs that are not evenly spaced. */
+static bool list_without_table(const struct oriel_pe_set *set, struct oriel_pe_set *plain) {
+    int first = oriel_pe_set_member(set, 0);
+    int stride = set->size > 1 ? oriel_pe_set_member(set, 1) - first : 1;
+    *plain = (struct oriel_pe_set){.start = first, .stride = stride, .size = set->size};
+    for (int rank = 0; rank < set->size; rank++)
+        if (oriel_pe_set_member(plain, rank) != oriel_pe_set_member(set, rank)) return false;
+    return true;
+}
+
+/* Opens the text of the entry's next wait. NULL if there is no room. */
+static FILE *add_wait(struct oriel_blocked_pe *entry, const char *routine, oriel_stack_id stack) {
+    if (entry->wait_count++ >= ORIEL_LISTED_WAITS) return NULL;
     struct oriel_blocked_call *wait = &entry->waits[entry->wait_count - 1];
-    FILE *text = fmemopen(wait->text, sizeof wait->text - 1, "w");
+    snprintf(wait->routine, sizeof wait->routine, "%s", routine);
+    const void *packed = oriel_stack_pack(stack, &wait->stack_bytes);
+    if (packed) memcpy(wait->stack, packed, wait->stack_bytes);
+    return fmemopen(wait->text, sizeof wait->text - 1, "w");
+}
+
+void oriel_describe_poll(struct oriel_blocked_pe *entry, const struct oriel_poll *poll) {
+    const char *routine = poll->site.routine;
+    FILE *text = add_wait(entry, routine ? routine : "load", poll->stack);
     if (!text) return;
+    fprintf(text, "in a loop that polls with %s", routine ? routine : "loads");
+    print_owned(text, " at ", oriel_stack_line(poll->stack));
+    if (routine) {
+        print_owned(text, " for a change of ", oriel_object_name(poll->place));
+        if (poll->pe != oriel_job.pe) fprintf(text, " on PE %d", poll->pe);
+    }
+    fclose(text);
+}
+
+void oriel_describe_wait(struct oriel_blocked_pe *entry, const struct oriel_call *call,
+                         oriel_stack_id stack) {
+    FILE *text = add_wait(entry, call->site.routine, stack);
+    if (!text) return;
+    struct oriel_blocked_call *wait = &entry->waits[entry->wait_count - 1];
     fprintf(text, "in %s", call->site.routine);
-    if (call->site.caller) print_owned(text, " at ", oriel_line_of(call->site.caller));
+    if (stack) print_owned(text, " at ", oriel_stack_line(stack));
     const struct oriel_group *group = oriel_collective_waiting_on(call);
     if (group) {
-        wait->kind = ORIEL_AWAITS_TEAM;
-        wait->members = group->members;
-        wait->members.table = NULL;
+        if (list_without_table(&group->members, &wait->members)) wait->kind = ORIEL_AWAITS_TEAM;
         wait->tag = group->tag;
         print_owned(text, " on ", oriel_group_name(group));
     } else if (call->kind == ORIEL_CALL_LOCK) {

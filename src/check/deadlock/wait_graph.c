@@ -94,7 +94,12 @@ static bool waits_like_the_last(const struct graph *graph, int pe) {
            !strcmp(entry->waits[0].text, entry[-1].waits[0].text);
 }
 
-static _Noreturn void report_deadlock(const struct graph *graph, const char *routine) {
+static _Noreturn void report_deadlock(const struct graph *graph) {
+    bool includes_me = graph->candidate[oriel_job.pe];
+    struct oriel_finding finding = {
+        .kind = ORIEL_FINDING_DEADLOCK,
+        .routine = includes_me ? graph->entries[oriel_job.pe].waits[0].routine : "oshrun"};
+    size_t sides = 0;
     struct oriel_report report;
     FILE *text = oriel_report_begin(&report);
     if (graph->candidates == oriel_job.npes)
@@ -111,19 +116,24 @@ static _Noreturn void report_deadlock(const struct graph *graph, const char *rou
         }
         for (size_t i = 0; i < waits_of(entry); i++) {
             fprintf(text, "\n    PE %d waits %s", pe, entry->waits[i].text);
-            print_cause(text, graph, &entry->waits[i]);
+            const struct oriel_blocked_call *wait = &entry->waits[i];
+            print_cause(text, graph, wait);
+            if (sides < ORIEL_MOST_SIDES && wait->stack_bytes)
+                finding.sides[sides++] = (struct oriel_side){
+                    .pe = pe, .stack = oriel_stack_unpack(wait->stack, wait->stack_bytes)};
         }
     }
     if (left_out) fprintf(text, "\n    %d more PEs wait like the one before them.", left_out);
-    oriel_report_end(&report, routine);
+    fclose(text);
+    oriel_report_fatal(&finding, "%s", report.bytes);
 }
 
-void oriel_wait_graph_check(const struct oriel_blocked_pe *entries, const char *routine) {
+void oriel_wait_graph_check(const struct oriel_blocked_pe *entries, int blocked_pe) {
     int pes = oriel_job.npes;
     struct graph graph = {entries, oriel_allocate(pes, sizeof(bool)), 0};
 
     /* The candidates were all blocked throughout one stretch of time. */
-    uint64_t end = entries[oriel_job.pe].until_ns - DELIVERY_NS / 4;
+    uint64_t end = entries[blocked_pe].until_ns - DELIVERY_NS / 4;
     for (int pe = 0; pe < pes; pe++) {
         const struct oriel_blocked_pe *entry = &entries[pe];
         graph.candidate[pe] =
@@ -138,6 +148,6 @@ void oriel_wait_graph_check(const struct oriel_blocked_pe *entries, const char *
             graph.candidates--;
         }
     }
-    if (graph.candidate[oriel_job.pe]) report_deadlock(&graph, routine);
+    if (graph.candidate[blocked_pe]) report_deadlock(&graph);
     free(graph.candidate);
 }

@@ -1,7 +1,8 @@
-/* The wait-for graph: what each blocked PE waits for and holds, in shared memory under one lock. */
+/* The wait-for graph: what each blocked PE waits for and holds. */
 #ifndef ORIEL_CHECK_DEADLOCK_WAIT_GRAPH_H
 #define ORIEL_CHECK_DEADLOCK_WAIT_GRAPH_H
 
+#include "check/call_stack.h"
 #include "core/team.h"
 
 enum { ORIEL_LISTED_WAITS = 8, ORIEL_LISTED_LOCKS = 16, ORIEL_DESCRIPTION_BYTES = 768 };
@@ -9,9 +10,12 @@ enum { ORIEL_LISTED_WAITS = 8, ORIEL_LISTED_LOCKS = 16, ORIEL_DESCRIPTION_BYTES 
 struct oriel_blocked_call {
     enum { ORIEL_AWAITS_ANYONE, ORIEL_AWAITS_LOCK, ORIEL_AWAITS_TEAM } kind;
     struct oriel_place lock;
-    struct oriel_pe_set members; /* without a table, which on one host changes nothing */
+    struct oriel_pe_set members; /* without a table */
     int tag;
+    char routine[64];
     char text[ORIEL_DESCRIPTION_BYTES];
+    size_t stack_bytes;
+    char stack[ORIEL_PACKED_STACK_BYTES];
 };
 
 struct oriel_lock_holding {
@@ -27,14 +31,29 @@ struct oriel_blocked_pe {
     struct oriel_lock_holding locks[ORIEL_LISTED_LOCKS];
 };
 
+struct oriel_poll {
+    struct oriel_site site; /* without a routine if the loop makes no call */
+    struct oriel_place place;
+    int pe;
+    oriel_stack_id stack;
+};
+
+struct oriel_poller_thread {
+    long id;
+    uint64_t fingerprint; /* changes if the thread gets anywhere */
+    struct oriel_poll poll;
+};
+
 /* Whether only another PE's program can end this call's wait. */
 bool oriel_waits_for_other_pes(const struct oriel_call *call);
 
 /* Slow, since it looks up lines. */
-void oriel_describe_wait(struct oriel_blocked_pe *entry, const struct oriel_call *call);
+void oriel_describe_wait(struct oriel_blocked_pe *entry, const struct oriel_call *call,
+                         oriel_stack_id stack);
+void oriel_describe_poll(struct oriel_blocked_pe *entry, const struct oriel_poll *poll);
 void oriel_describe_locks(struct oriel_blocked_pe *entry);
 
-/* Ends the job if this PE is part of a deadlock. */
-void oriel_wait_graph_check(const struct oriel_blocked_pe *entries, const char *routine);
+/* Ends the job if that PE is part of a deadlock. */
+void oriel_wait_graph_check(const struct oriel_blocked_pe *entries, int blocked_pe);
 
 #endif

@@ -3,6 +3,7 @@
 
 #include <dirent.h>
 #include <linux/futex.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -53,7 +54,24 @@ static void read_status(struct oriel_thread *thread) {
     fclose(file);
 }
 
-static int names_thread(const struct dirent *entry) { return entry->d_name[0] != '.'; }
+enum { MOST_HIDDEN = 4 };
+
+static _Atomic long hidden_threads[MOST_HIDDEN];
+
+void oriel_inspect_hide_thread(bool hidden) {
+    long id = oriel_inspect_thread_id();
+    for (int i = 0; i < MOST_HIDDEN; i++)
+        if (atomic_compare_exchange_strong(&hidden_threads[i], &(long){hidden ? 0 : id},
+                                           hidden ? id : 0))
+            return;
+}
+
+static int names_thread(const struct dirent *entry) {
+    long id = strtol(entry->d_name, NULL, 10);
+    for (int i = 0; i < MOST_HIDDEN; i++)
+        if (hidden_threads[i] == id) return false;
+    return id > 0;
+}
 
 struct oriel_thread *oriel_inspect_threads(size_t *count) {
     struct dirent **entries;

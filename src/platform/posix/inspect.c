@@ -24,4 +24,6 @@ struct oriel_thread *oriel_inspect_threads(size_t *count) {
     return NULL;
 }
 
+void oriel_inspect_hide_thread(bool hidden) { (void)hidden; }
+
 void oriel_zero_shared_pages(void *start, size_t bytes) { memset(start, 0, bytes); }

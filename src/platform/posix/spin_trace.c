@@ -1,0 +1,12 @@
+#include "platform/spin_trace.h"
+
+bool oriel_thread_spins(long thread, const atomic_bool *cancelled, struct oriel_spin *spin) {
+    (void)thread;
+    (void)cancelled;
+    (void)spin;
+    return false;
+}
+
+bool oriel_spin_trace_suspend(void) { return false; }
+
+void oriel_spin_trace_resume(void) {}
