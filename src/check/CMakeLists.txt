@@ -6,7 +6,9 @@ target_sources(oriel_objects PRIVATE
     races/modules.c races/order.c races/shadow.c)
 
 target_sources(oriel_objects PRIVATE
-    deadlock/polling.c deadlock/remote_graph.c deadlock/shared_graph.c)
+    deadlock/polling.c deadlock/remote_graph.c deadlock/shared_graph.c
+    memory/frames.c memory/malloc_blocks.c memory/private_buffers.c memory/unfinished.c
+    memory/unwritten.c)
 
 # Reports.
 target_sources(oriel_objects PRIVATE call_stack.c text.c unchecked.c)

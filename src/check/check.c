@@ -13,6 +13,8 @@
 #include "check/guarded_heap.h"
 #include "check/lines.h"
 #include "check/locks.h"
+#include "check/memory/private_buffers.h"
+#include "check/memory/unwritten.h"
 #include "check/objects.h"
 #include "check/private_contexts.h"
 #include "check/races/modules.h"
@@ -80,6 +82,7 @@ static void start(const struct oriel_call *call) {
     oriel_call_stacks_start(call);
     oriel_threads_start(oriel_program_site(call->site));
     oriel_objects_start();
+    oriel_private_buffers_start();
     if (!oriel_deadlock_start(call, oriel_inspect_imports(is_mpi_routine)))
         oriel_unchecked("deadlocks: this system does not show the state of threads", NULL);
     if (oriel_job.one_host)
@@ -93,6 +96,7 @@ static void start(const struct oriel_call *call) {
 static void stop(const struct oriel_call *call) {
     oriel_chaos_stop();
     if (!checking) return;
+    oriel_private_buffers_stop();
     oriel_deadlock_stop(call);
     oriel_races_stop();
     oriel_objects_stop();
@@ -108,6 +112,7 @@ static void check_collective(struct oriel_call *call, struct oriel_group *group)
     oriel_private_contexts_check(call);
     oriel_chaos_delay(call);
     oriel_collective_open(&collective);
+    oriel_unwritten_check(call);
     if (call->kind == ORIEL_CALL_HEAP)
         oriel_guarded_heap_perform((void *)call);
     else
@@ -118,6 +123,7 @@ static void check_collective(struct oriel_call *call, struct oriel_group *group)
 static void check_one_sided(struct oriel_call *call) {
     if (call->kind == ORIEL_CALL_HEAP) oriel_collective_skipped(call);
     oriel_arguments_check(call);
+    oriel_unwritten_check(call);
     if (call->kind == ORIEL_CALL_LOCK) oriel_locks_before((const void *)call);
     if (call->kind == ORIEL_CALL_CONTEXT) oriel_private_context_remove((const void *)call);
     oriel_races_before(call);
@@ -135,6 +141,7 @@ static void on_call(struct oriel_call *call) {
     struct oriel_exclusive_use use;
     oriel_polling_enter();
     oriel_threads_enter(call, &use);
+    oriel_private_buffers_check(call);
     struct oriel_group *group = oriel_collective_group(call);
     if (group)
         check_collective(call, group);

@@ -4,6 +4,7 @@
 #include "base/segments.h"
 #include "base/settings.h"
 #include "check/lines.h"
+#include "check/memory/unwritten.h"
 #include "check/objects.h"
 #include "check/races/races.h"
 #include "collectives/select.h"
@@ -116,6 +117,7 @@ static void allocate(struct oriel_heap_call *call, struct oriel_block *old) {
     spare_bytes -= block.redzone_bytes;
     oriel_objects_put_block(&block);
     poison_redzone(&block, true);
+    oriel_unwritten_fill(call, old ? old->bytes : 0);
 }
 
 void oriel_guarded_heap_perform(struct oriel_heap_call *call) {

@@ -148,12 +148,14 @@ static void check_heap(struct oriel_site site, const char *argument, size_t offs
 
 void oriel_objects_check(struct oriel_site site, const char *argument, struct oriel_place place,
                          size_t bytes) {
-    if (!bytes || oriel_is_constant(place)) return;
-    if (place.segment == ORIEL_HEAP) {
+    if (!bytes) return;
+    if (oriel_in_heap(place)) {
         check_heap(site, argument, place.offset, bytes);
         return;
     }
-    const char *address = oriel_local_address(place);
+    const char *address = place.segment == ORIEL_HEAP
+                              ? oriel_relocated.base + (place.offset - oriel_relocated.offset)
+                              : oriel_local_address(place);
     const struct oriel_variable *variable = variable_around(address);
     if (variable && address + bytes > variable->start + variable->bytes)
         fail_overrun(site, argument, variable_name(variable), variable->bytes,

@@ -19,9 +19,11 @@ endif()
 include(CheckSymbolExists)
 check_symbol_exists(__GLIBC__ features.h ORIEL_HAVE_GLIBC)
 if(ORIEL_PLATFORM STREQUAL "linux" AND ORIEL_HAVE_GLIBC)
-    target_sources(oriel_objects PRIVATE linux/futex.c linux/process_exit.c linux/redirect.c)
+    target_sources(oriel_objects PRIVATE linux/futex.c linux/process_exit.c linux/redirect.c
+        linux/allocator_watch.c)
 else()
-    target_sources(oriel_objects PRIVATE posix/futex.c posix/process_exit.c)
+    target_sources(oriel_objects PRIVATE posix/futex.c posix/process_exit.c
+        posix/allocator_watch.c)
 endif()
 
 if(ORIEL_PLATFORM STREQUAL "linux" AND ORIEL_HAVE_GLIBC AND CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")

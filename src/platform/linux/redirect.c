@@ -21,6 +21,12 @@ struct object {
     uintptr_t read_only_from, read_only_to;
 };
 
+struct request {
+    const struct oriel_redirection *list;
+    bool within_definer;
+    unsigned long long loads_before, loads_now;
+};
+
 static uintptr_t page_of(uintptr_t address) { return address & -(uintptr_t)getpagesize(); }
 
 static struct object describe(const struct dl_phdr_info *info) {
@@ -49,7 +55,7 @@ static void write_slot(const struct object *object, uintptr_t slot, uintptr_t va
 }
 
 static void redirect_table(const struct object *object, int table_tag, int size_tag,
-                           const struct oriel_redirection *list) {
+                           const struct request *request) {
     const ElfW(Rela) *table = (void *)object->dynamic[table_tag];
     const ElfW(Sym) *symbols = (void *)object->dynamic[DT_SYMTAB];
     const char *names = (void *)object->dynamic[DT_STRTAB];
@@ -57,27 +63,38 @@ static void redirect_table(const struct object *object, int table_tag, int size_
         int64_t type = ELF64_R_TYPE(table[i].r_info);
         if (type != JUMP_SLOT && type != GLOBAL_DATA) continue;
         const ElfW(Sym) *symbol = &symbols[ELF64_R_SYM(table[i].r_info)];
-        if (symbol->st_shndx != SHN_UNDEF) continue;
+        if (symbol->st_shndx != SHN_UNDEF && !request->within_definer) continue;
         const char *name = names + symbol->st_name;
-        for (const struct oriel_redirection *wanted = list; wanted->name; wanted++)
+        for (const struct oriel_redirection *wanted = request->list; wanted->name; wanted++)
             if (name[0] == wanted->name[0] && strcmp(name, wanted->name) == 0)
                 write_slot(object, object->base + table[i].r_offset, wanted->replacement);
     }
 }
 
-static unsigned long long loads_before, loads_now;
-
-static int redirect_object(struct dl_phdr_info *info, size_t size, void *list) {
+static int redirect_object(struct dl_phdr_info *info, size_t size, void *state) {
     (void)size;
-    loads_now = info->dlpi_adds;
-    if (loads_now == loads_before) return 1;
+    struct request *request = state;
+    request->loads_now = info->dlpi_adds;
+    if (request->loads_now == request->loads_before) return 1;
     struct object object = describe(info);
-    redirect_table(&object, DT_JMPREL, DT_PLTRELSZ, list);
-    redirect_table(&object, DT_RELA, DT_RELASZ, list);
+    redirect_table(&object, DT_JMPREL, DT_PLTRELSZ, request);
+    redirect_table(&object, DT_RELA, DT_RELASZ, request);
     return 0;
 }
 
+static bool redirect(const struct oriel_redirection *list, bool within_definer,
+                     unsigned long long *loads) {
+    struct request request = {list, within_definer, *loads, 0};
+    dl_iterate_phdr(redirect_object, &request);
+    *loads = request.loads_now;
+    return request.loads_now != request.loads_before;
+}
+
 void oriel_redirect_calls(const struct oriel_redirection *list) {
-    dl_iterate_phdr(redirect_object, (void *)list);
-    loads_before = loads_now;
+    static unsigned long long loads;
+    redirect(list, false, &loads);
+}
+
+bool oriel_redirect_all_calls(const struct oriel_redirection *list, unsigned long long *loads) {
+    return redirect(list, true, loads);
 }

@@ -2,6 +2,7 @@
 #ifndef ORIEL_PLATFORM_LINUX_REDIRECT_H
 #define ORIEL_PLATFORM_LINUX_REDIRECT_H
 
+#include <stdbool.h>
 #include <stdint.h>
 
 struct oriel_redirection {
@@ -12,5 +13,9 @@ struct oriel_redirection {
 /* The list ends with a NULL name. Does nothing if no library has been loaded since the last call.
  */
 void oriel_redirect_calls(const struct oriel_redirection *list);
+
+/* The same, with the calls of the library that defines the function. `loads` starts as 0 and
+ * belongs to the list. Returns whether it has done anything. */
+bool oriel_redirect_all_calls(const struct oriel_redirection *list, unsigned long long *loads);
 
 #endif

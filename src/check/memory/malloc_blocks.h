@@ -1,0 +1,26 @@
+/* The private blocks that malloc and its kin have handed out while the checker runs. Passing
+ * symmetric memory to free or realloc is reported here. */
+#ifndef ORIEL_CHECK_MEMORY_MALLOC_BLOCKS_H
+#define ORIEL_CHECK_MEMORY_MALLOC_BLOCKS_H
+
+#include "base/call.h"
+
+struct oriel_malloc_block {
+    const char *start;
+    size_t bytes;
+    const void *caller;
+};
+
+/* `on_free` runs inside free or realloc, for a known block. */
+void oriel_malloc_blocks_start(void (*on_free)(const struct oriel_malloc_block *block,
+                                               struct oriel_site site));
+void oriel_malloc_blocks_stop(void);
+
+/* Finds the block that holds the address. */
+bool oriel_malloc_block_around(const void *address, struct oriel_malloc_block *block);
+
+/* To ask before a report. If a library that was loaded late may have freed blocks unseen, it
+ * forgets them all and returns false. */
+bool oriel_malloc_blocks_are_current(void);
+
+#endif

@@ -1,0 +1,158 @@
+#include "check/memory/unwritten.h"
+
+#include "base/hash.h"
+#include "base/segments.h"
+#include "check/chaos.h"
+#include "check/objects.h"
+#include "check/report.h"
+#include "contexts/route.h"
+#include "core/team.h"
+
+#include <stdlib.h>
+
+/* Huge as an integer and as a real, so that a result that uses it is plainly wrong. */
+#define PATTERN UINT64_C(0x7ba5d1c37ba5d1c3)
+
+enum {
+    MOST_FILLED = 4 << 20, /* the rest of a large block may never need memory */
+    /* What each line may spend on looks. A word on another host costs a round trip, and among many
+     * random words of 32 bits one is bound to match. */
+    BUDGET = 1 << 16,
+    REMOTE_COST = 1 << 8,
+    LINE_BITS = 12,
+    FEW_ELEMENTS = 64,
+};
+
+struct word {
+    struct oriel_target target;
+    oriel_type type;
+};
+
+void oriel_unwritten_fill(const struct oriel_heap_call *call, size_t old_bytes) {
+    if (call->op == ORIEL_CALLOC || call->size <= old_bytes) return;
+    const uint64_t pattern = PATTERN;
+    char *block = call->result;
+    size_t end = call->size - old_bytes < MOST_FILLED ? call->size : old_bytes + MOST_FILLED;
+    for (size_t at = old_bytes, bytes; at < end; at += bytes) {
+        bytes = at % sizeof pattern || end - at < sizeof pattern ? 1 : sizeof pattern;
+        if (bytes == 1)
+            block[at] = ((const char *)&pattern)[at % sizeof pattern];
+        else
+            memcpy(block + at, &pattern, sizeof pattern);
+    }
+    oriel_team_barrier(&call->call, oriel_world());
+}
+
+static const char *mapped(const struct word *word) {
+    return word->target.pe == oriel_job.pe ? oriel_local_address(word->target.place)
+                                           : oriel_mapped(word->target.place, word->target.pe);
+}
+
+static bool holds_pattern(const struct oriel_call *call, const struct word *word) {
+    const char *address = mapped(word);
+    size_t size = oriel_type_size(word->type);
+    uint64_t value = 0, pattern = PATTERN;
+    if (address && size == sizeof(uint32_t))
+        return __atomic_load_n((const uint32_t *)address, __ATOMIC_RELAXED) == (uint32_t)pattern;
+    if (address) return __atomic_load_n((const uint64_t *)address, __ATOMIC_RELAXED) == pattern;
+    struct oriel_atomic fetch = {.call = *call,
+                                 .target = word->target,
+                                 .op = ORIEL_AMO_FETCH,
+                                 .type = word->type,
+                                 .fetch = &value};
+    fetch.call.kind = ORIEL_CALL_ATOMIC;
+    oriel_route_atomic(&fetch.call);
+    return !memcmp(&value, &pattern, size);
+}
+
+static bool may_look(const struct oriel_call *call, const struct word *word) {
+    static atomic_uint spent[1 << LINE_BITS];
+    size_t size = oriel_type_size(word->type);
+    if (size < sizeof(uint32_t) || word->target.place.offset % size) return false;
+    if (mapped(word) && size == sizeof(uint64_t)) return true;
+    atomic_uint *line = &spent[oriel_hash_word((uintptr_t)call->site.caller, LINE_BITS)];
+    return *line < BUDGET && (*line += mapped(word) ? 1 : REMOTE_COST);
+}
+
+/* Returns whether it has reported. */
+static bool check_word(const struct oriel_call *call, const char *argument, struct word word) {
+    if (!oriel_in_heap(word.target.place) || !may_look(call, &word) || !holds_pattern(call, &word))
+        return false;
+    /* This PE's own write may be on its way. */
+    oriel_chaos_complete(call, word.target.context);
+    oriel_route_quiet(call, word.target.context);
+    if (!holds_pattern(call, &word)) return false;
+    char *name = oriel_object_name(word.target.place);
+    oriel_report_at(ORIEL_FINDING_UNINITIALIZED, call->site,
+                    "%s uses PE %d's copy of %s, which was never written: use shmem_calloc, or set "
+                    "it before a barrier",
+                    argument, word.target.pe, name);
+    free(name);
+    return true;
+}
+
+static struct word own_word(struct oriel_place place, size_t at, size_t bytes) {
+    place.offset += at;
+    return (struct word){{.context = &oriel_default_context, .pe = oriel_job.pe, .place = place},
+                         (oriel_type)bytes};
+}
+
+/* A swap's old value, like all that an AND with 0 clears, is often of no interest. */
+static void check_atomic(const struct oriel_call *call, const char *argument,
+                         const struct oriel_atomic *atomic) {
+    if (atomic->op != ORIEL_AMO_SWAP && (atomic->op != ORIEL_AMO_AND || atomic->operand))
+        check_word(call, argument, (struct word){atomic->target, atomic->type});
+}
+
+static void check_transfer(const struct oriel_transfer *transfer) {
+    size_t size = transfer->element_bytes;
+    if (transfer->signal) check_atomic(&transfer->call, "sig_addr", transfer->signal);
+    if (transfer->direction == ORIEL_GET && transfer->blocks == 1 &&
+        transfer->block_bytes == size && size <= sizeof(uint64_t))
+        check_word(&transfer->call, "source", (struct word){transfer->target, (oriel_type)size});
+}
+
+static void check_condition(const struct oriel_condition *condition) {
+    size_t size = oriel_type_size(condition->type);
+    for (size_t i = 0; i < condition->count; i++)
+        if (!(condition->status && condition->status[i]) &&
+            check_word(&condition->call, condition->count > 1 ? "ivars" : "ivar",
+                       own_word(condition->place, i * size, size)))
+            return;
+}
+
+/* Eight bytes at a time, but not the padding of a long double. */
+static void check_reduction(const struct oriel_collective *collective) {
+    size_t size = oriel_type_size(collective->type), bytes = collective->count * size;
+    size_t width =
+        size == sizeof(uint32_t) && collective->count <= FEW_ELEMENTS ? size : sizeof(uint64_t);
+    struct oriel_place place;
+    if (!bytes || !oriel_locate(collective->source, bytes, ORIEL_READ, &place) ||
+        !oriel_in_heap(place))
+        return;
+    for (size_t at = 0; at + width <= bytes; at += size > width ? size : width) {
+        const uint32_t low = (uint32_t)PATTERN;
+        if (!memcmp((const char *)collective->source + at, &low, sizeof low) &&
+            check_word(&collective->call, "source", own_word(place, at, width)))
+            return;
+    }
+}
+
+void oriel_unwritten_check(const struct oriel_call *call) {
+    const struct oriel_atomic *atomic = (const void *)call;
+    const struct oriel_lock_call *lock = (const void *)call;
+    const struct oriel_collective *collective = (const void *)call;
+    if (call->by_handler) return; /* which may not wait */
+    switch (call->kind) {
+    case ORIEL_CALL_ATOMIC:
+        check_atomic(call, atomic->op == ORIEL_AMO_FETCH ? "source" : "dest", atomic);
+        break;
+    case ORIEL_CALL_TRANSFER: check_transfer((const void *)call); break;
+    case ORIEL_CALL_CONDITION: check_condition((const void *)call); break;
+    case ORIEL_CALL_LOCK: check_word(call, "lock", own_word(lock->place, 0, sizeof(long))); break;
+    case ORIEL_CALL_COLLECTIVE:
+        if (collective->op >= ORIEL_REDUCE) check_reduction(collective);
+        break;
+    default: break;
+    }
+}

@@ -1,0 +1,8 @@
+#include "platform/allocator_watch.h"
+
+bool oriel_watch_allocator(const struct oriel_allocator_watcher *watcher) {
+    (void)watcher;
+    return false;
+}
+
+bool oriel_watch_new_libraries(void) { return false; }
