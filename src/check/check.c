@@ -43,6 +43,8 @@ static void adopt_thread(bool runs_tasks) {
     if (checking) oriel_deadlock_adopt_thread(runs_tasks);
 }
 
+bool oriel_check_is_on(void) { return checking; }
+
 void oriel_check_pointer_taken(void) {
     oriel_races_pointer_taken();
     oriel_chaos_pointer_taken();

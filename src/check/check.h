@@ -19,6 +19,8 @@ void oriel_check_attach(void);
 /* The source line of an error, or NULL if the checker is off. */
 char *oriel_check_line(struct oriel_site site);
 
+bool oriel_check_is_on(void);
+
 /* shmem_ptr has given the program a way into another PE's memory. */
 void oriel_check_pointer_taken(void);
 

@@ -48,7 +48,7 @@ static bool is_library_header(const char *file) {
            starts_with(file, "/usr/include/") || starts_with(file, "/usr/lib/");
 }
 
-static bool is_library_module(const char *module) {
+bool oriel_is_library_module(const char *module) {
     const char *slash = strrchr(module, '/'), *name = slash ? slash + 1 : module;
     if (starts_with(name, "liboriel") || starts_with(name, "libmpi") ||
         starts_with(name, "linux-vdso"))
@@ -88,7 +88,7 @@ static struct oriel_frame parse_frame(const char *function, char *location) {
 static struct resolved *resolve(struct oriel_code code) {
     char address[24];
     snprintf(address, sizeof address, "0x%" PRIxPTR, code.offset - 1); /* inside the call */
-    bool is_library = is_library_module(code.module);
+    bool is_library = oriel_is_library_module(code.module);
     char *output =
         is_library
             ? oriel_format("%s", "")

@@ -27,6 +27,9 @@ char *oriel_stack_line(oriel_stack_id stack);
 char *oriel_line_of(const void *caller);
 char *oriel_line_of_code(struct oriel_code code);
 
+/* Whether that file is the system's, MPI's or Oriel's. */
+bool oriel_is_library_module(const char *module);
+
 char *oriel_source_name(const char *symbol);
 
 /* The rest of a path that lies under the working directory, or all of another. */

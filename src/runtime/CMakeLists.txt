@@ -4,3 +4,4 @@ target_sources(oriel_objects PRIVATE
     rma_probe.c segment_setup.c services.c startup.c)
 target_compile_definitions(oriel_objects PRIVATE
     ORIEL_PROFILER="liboriel_profile.so.${PROJECT_VERSION_MAJOR}")
+target_sources(oriel_objects PRIVATE timeout.c)

@@ -20,6 +20,7 @@
 #include "runtime/process_exit.h"
 #include "runtime/profiling.h"
 #include "runtime/startup.h"
+#include "runtime/timeout.h"
 
 static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER; /* held to start and to stop */
 static atomic_int depth;
@@ -32,6 +33,7 @@ static const struct oriel_exit_actions exit_actions = {finalize_implicitly, stop
 static void stop(const struct oriel_call *call) {
     pthread_mutex_lock(&mutex);
     oriel_hooks_stop(call);
+    oriel_timeout_release_sigterm();
     oriel_job.phase = ORIEL_FINALIZED;
     oriel_fast_path_update();
     oriel_stop(call);
@@ -118,6 +120,7 @@ static void start(struct oriel_site site, int thread_level) {
     oriel_watch_exit(&exit_actions);
     oriel_job.phase = ORIEL_RUNNING;
     oriel_hooks_start(&call);
+    if (oriel_check_is_on()) oriel_timeout_catch_sigterm();
     oriel_fast_path_update();
 }
 

@@ -21,6 +21,7 @@
 #include "runtime/profiling.h"
 #include "runtime/remote_status.h"
 #include "runtime/segment_setup.h"
+#include "runtime/timeout.h"
 
 #include <stdlib.h>
 
@@ -33,6 +34,7 @@ static bool share_globals(void) {
 __attribute__((constructor)) static void share_globals_early(void) {
     oriel_settings_read();
     if (!oriel_mpi_launch().alone) share_globals();
+    oriel_timeout_start();
 }
 
 /* MPI's thread level is fixed before MPI can say where the PEs are, so this goes by the launcher.

@@ -1,0 +1,8 @@
+/* Says where each thread of this PE is. It needs no hook, so it works without the checker too. */
+#ifndef ORIEL_CHECK_WHEREABOUTS_H
+#define ORIEL_CHECK_WHEREABOUTS_H
+
+/* Once, for a job that is about to end. Each thread runs `afterwards` in a signal handler. */
+void oriel_report_whereabouts(const char *routine, const char *cause, void (*afterwards)(void));
+
+#endif
