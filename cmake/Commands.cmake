@@ -92,6 +92,10 @@ configure_file(cmake/check.specs "${ORIEL_BUILD_LIBDIR}/oriel/check.specs" COPYO
 add_executable(Oriel::oshrun IMPORTED GLOBAL)
 set_target_properties(Oriel::oshrun PROPERTIES IMPORTED_LOCATION "${PROJECT_BINARY_DIR}/bin/oshrun")
 
+include(cmake/OrielCheck.cmake)
+oriel_add_check_target("${PROJECT_BINARY_DIR}/bin" GLOBAL)
+add_dependencies(Oriel::check oriel_runtime)
+
 add_executable(oriel-info src/info/main.c)
 target_link_libraries(oriel-info PRIVATE Oriel::shmem)
 set_target_properties(oriel-info PROPERTIES

@@ -12,7 +12,7 @@ configure_package_config_file(cmake/OrielConfig.cmake.in "${ORIEL_TO_INSTALL}/Or
 write_basic_package_version_file("${ORIEL_TO_INSTALL}/OrielConfigVersion.cmake"
     COMPATIBILITY SameMajorVersion)
 install(FILES "${ORIEL_TO_INSTALL}/OrielConfig.cmake" "${ORIEL_TO_INSTALL}/OrielConfigVersion.cmake"
-    DESTINATION "${package_dir}")
+    cmake/OrielCheck.cmake DESTINATION "${package_dir}")
 install(EXPORT OrielTargets NAMESPACE Oriel:: DESTINATION "${package_dir}")
 
 install(TARGETS oriel-info DESTINATION "${CMAKE_INSTALL_LIBDIR}/oriel")

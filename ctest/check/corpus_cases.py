@@ -40,3 +40,9 @@ def case(name):
 
 def expect_silence(result):
     assert "oriel:" not in result.ok().stderr, str(result)
+
+
+def marked_lines(source, word):
+    """The numbers of the lines whose closing comment has this word."""
+    lines = enumerate(source.read_text().splitlines(), 1)
+    return [number for number, line in lines if word in line.partition(" // ")[2].split()]

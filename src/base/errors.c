@@ -21,11 +21,14 @@ __attribute__((format(printf, 3, 0))) static void say(struct oriel_site site, co
 }
 
 void oriel_fail(struct oriel_site site, const char *format, ...) {
+    char message[8192];
     va_list arguments;
     va_start(arguments, format);
-    fflush(stdout);
-    say(site, "", format, arguments);
+    vsnprintf(message, sizeof message, format, arguments);
     va_end(arguments);
+    fflush(stdout);
+    if (oriel_fatal_handlers.report_error) oriel_fatal_handlers.report_error(site, message);
+    oriel_note(site, "%s", message);
     oriel_abort_job(EXIT_FAILURE);
 }
 

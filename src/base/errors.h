@@ -19,6 +19,8 @@ extern struct oriel_fatal_handlers {
     void (*check_awaited_members)(struct oriel_member_wait *wait);
     /* The source line of an error, or NULL. The caller frees it. */
     char *(*source_line)(struct oriel_site site);
+    /* May report an error as the checker's finding and end the job. Otherwise it returns. */
+    void (*report_error)(struct oriel_site site, const char *message);
 } oriel_fatal_handlers;
 
 /* Prints the message and ends the whole job with status 1. */

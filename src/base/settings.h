@@ -27,6 +27,7 @@ struct oriel_settings {
     struct oriel_setting ctx_windows, ctx_policy, ctx_threshold, ctx_private;
     struct oriel_setting workers, task_comm, task_stack;
     struct oriel_setting check;
+    struct oriel_setting strict, keep_going, suppress, report, error_exitcode;
     struct oriel_setting chaos; /* if given: the seed, or ORIEL_RANDOM_SEED */
     struct oriel_setting profile, profile_events;
     struct oriel_setting simulate_hosts; /* 1 for none */

@@ -3,6 +3,7 @@
 #include "base/errors.h"
 #include "base/segments.h"
 #include "check/objects.h"
+#include "check/report.h"
 #include "core/team.h"
 
 /* Blocks at a fixed distance. */
@@ -34,17 +35,19 @@ static bool overlap(struct region a, struct region b) {
 
 static void check_apart(struct oriel_site site, const char *names, struct region a,
                         struct region b) {
-    if (!overlap(a, b)) return;
+    if (!overlap(a, b) || oriel_already_reported_at(ORIEL_FINDING_MISUSE, site)) return;
     struct oriel_place place;
     oriel_locate(a.start < b.start ? b.start : a.start, 1, ORIEL_READ, &place);
-    oriel_fail(site, "%s overlap in %s: use separate buffers", names, oriel_object_name(place));
+    oriel_report_at(ORIEL_FINDING_MISUSE, site, "%s overlap in %s: use separate buffers", names,
+                    oriel_object_name(place));
 }
 
 /* A local buffer need not be symmetric, but if it is, its bounds are known. */
 static void check_local(struct oriel_site site, const char *argument, const void *address,
                         size_t bytes) {
     struct oriel_place place;
-    if (bytes && oriel_locate(address, 1, ORIEL_READ, &place))
+    if (bytes && oriel_locate(address, 1, ORIEL_READ, &place) &&
+        !oriel_already_reported_at(ORIEL_FINDING_MISUSE, site))
         oriel_objects_check(site, argument, place, bytes);
 }
 
@@ -52,9 +55,11 @@ static void check_aligned(struct oriel_site site, const char *argument, const vo
                           size_t element_bytes) {
     size_t alignment = element_bytes < sizeof(uint64_t) ? element_bytes : sizeof(uint64_t);
     struct oriel_place place;
-    if ((uintptr_t)address & (alignment - 1) && oriel_locate(address, 1, ORIEL_READ, &place))
-        oriel_fail(site, "%s is %s, which is not aligned to %zu bytes: use the \"mem\" routines",
-                   argument, oriel_object_name(place), alignment);
+    if ((uintptr_t)address & (alignment - 1) && oriel_locate(address, 1, ORIEL_READ, &place) &&
+        !oriel_already_reported_at(ORIEL_FINDING_MISUSE, site))
+        oriel_report_at(ORIEL_FINDING_MISUSE, site,
+                        "%s is %s, which is not aligned to %zu bytes: use the \"mem\" routines",
+                        argument, oriel_object_name(place), alignment);
 }
 
 static void check_transfer(const struct oriel_transfer *transfer) {
@@ -158,9 +163,10 @@ void oriel_arguments_check_collective(const struct oriel_collective *collective,
     if (source.blocks) check_aligned(site, "source", source.start, part);
     if (dest.blocks) check_aligned(site, "dest", dest.start, part);
     if (collective->sync && oriel_load_bits(collective->sync, sizeof(long)) != SHMEM_SYNC_VALUE)
-        oriel_fail(site,
-                   "pSync[0] is %ld: set every element to SHMEM_SYNC_VALUE before its first use",
-                   *collective->sync);
+        oriel_report_at(
+            ORIEL_FINDING_MISUSE, site,
+            "pSync[0] is %ld: set every element to SHMEM_SYNC_VALUE before its first use",
+            *collective->sync);
     bool may_be_in_place = collective->op >= ORIEL_REDUCE;
     if (!may_be_in_place || source.start != dest.start)
         check_apart(site, "dest and source", dest, source);

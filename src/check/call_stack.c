@@ -36,9 +36,6 @@ static pthread_key_t recent_key;
 static _Thread_local struct recent_stack *recent_stacks;
 
 void oriel_call_stacks_start(const struct oriel_call *call) {
-    static bool started;
-    if (started) return;
-    started = true;
     struct stack_table *shared = oriel_host_memory(call, oriel_host_group(), sizeof *shared);
     if (shared) table = shared;
 }

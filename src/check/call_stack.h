@@ -10,7 +10,7 @@ typedef uint64_t oriel_stack_id; /* 0 for none */
 
 enum { ORIEL_STACK_DEPTH = 16, ORIEL_PACKED_STACK_BYTES = 2048 };
 
-/* Collective over the host. */
+/* Collective over the host, and only once. */
 void oriel_call_stacks_start(const struct oriel_call *call);
 
 /* This thread's stack from the return address `caller` outwards, or that frame alone if another

@@ -6,6 +6,7 @@
 #include "base/progress.h"
 #include "base/settings.h"
 #include "base/spin_lock.h"
+#include "check/lock_order.h"
 #include "collectives/select.h"
 #include "contexts/route.h"
 #include "core/team.h"
@@ -271,6 +272,7 @@ bool oriel_chaos_delay(const struct oriel_call *call) {
     if (!running) return false;
     if (call->kind == ORIEL_CALL_TRANSFER) return on_transfer((const void *)call);
     if (call->kind == ORIEL_CALL_ATOMIC) return on_atomic((const void *)call);
+    oriel_lock_order_delay(call);
     const struct oriel_order *order = (const void *)call;
     if (call->kind == ORIEL_CALL_ORDER && order->op == ORIEL_FENCE) fence(order);
     quiet(call, oriel_call_quiets(call, &oriel_default_context));
@@ -300,6 +302,7 @@ void oriel_chaos_start(const struct oriel_call *call) {
     if (oriel_job.pe == 0)
         oriel_note(site, "chaos seed %" PRIu64 " (repeat it with oshrun --chaos=%" PRIu64 ")", seed,
                    seed);
+    oriel_lock_order_start(seed);
     random_state = seed;
     random_state = oriel_random(&random_state) + (uint64_t)oriel_job.pe;
     issued = reads = stalls = overdue = 0;

@@ -8,6 +8,7 @@
 #include "check/arguments.h"
 #include "check/chaos.h"
 #include "check/collectives.h"
+#include "check/crash.h"
 #include "check/deadlock/deadlock.h"
 #include "check/deadlock/polling.h"
 #include "check/guarded_heap.h"
@@ -19,10 +20,16 @@
 #include "check/private_contexts.h"
 #include "check/races/modules.h"
 #include "check/races/races.h"
+#include "check/report.h"
+#include "check/sarif.h"
+#include "check/suppressions.h"
 #include "check/threads.h"
 #include "check/unchecked.h"
+#include "check/verdict.h"
 #include "collectives/select.h"
 #include "core/team.h"
+
+#include <stdlib.h>
 
 static bool checking;
 
@@ -32,6 +39,46 @@ static bool wanted(void) {
 
 char *oriel_check_line(struct oriel_site site) {
     return site.caller && wanted() ? oriel_line_of(oriel_program_site(site).caller) : NULL;
+}
+
+void oriel_check_load(void) {
+    if (!getenv("ORIEL_CHECK")) return;
+    oriel_settings_read();
+    if (wanted()) oriel_crashes_catch();
+}
+
+/* Start-up fails for its settings and resources, which is no finding. */
+static bool is_programs_fault(struct oriel_site site) {
+    if (!strncmp(site.routine, "shmem_init", strlen("shmem_init")) ||
+        !strcmp(site.routine, "start_pes") || !strcmp(site.routine, "malloc"))
+        return false;
+    return site.caller || oriel_job.phase == ORIEL_RUNNING;
+}
+
+void oriel_check_error(struct oriel_site site, const char *message) {
+    if (!wanted() || !is_programs_fault(site)) return;
+    if (!checking) { /* before shmem_init */
+        oriel_settings_read();
+        oriel_sarif_start(site.routine, true);
+    }
+    oriel_report_error(site, message);
+}
+
+int oriel_check_exit_status(int status) {
+    if (!checking) return status;
+    if (status == 0) oriel_unchecked_summarize_own();
+    return oriel_verdict_status(status);
+}
+
+static void start_reports(const struct oriel_call *call) {
+    static bool started; /* a program that initializes again gets one verdict */
+    if (started) return;
+    started = true;
+    oriel_call_stacks_start(call);
+    oriel_sarif_start(call->site.routine, oriel_job.host_rank == 0);
+    oriel_suppressions_load(call);
+    oriel_verdict_start(call);
+    oriel_crashes_catch();
 }
 
 static void on_overrun(struct oriel_site site, const char *argument, struct oriel_place place,
@@ -81,7 +128,7 @@ static void start_on_one_host(const struct oriel_call *call) {
 static void start(const struct oriel_call *call) {
     oriel_chaos_start(call);
     if (!checking) return;
-    oriel_call_stacks_start(call);
+    start_reports(call);
     oriel_threads_start(oriel_program_site(call->site));
     oriel_objects_start();
     oriel_private_buffers_start();
@@ -104,6 +151,7 @@ static void stop(const struct oriel_call *call) {
     oriel_objects_stop();
     oriel_locks_stop();
     oriel_unchecked_summarize(call);
+    oriel_verdict_summarize(call);
 }
 
 static void check_collective(struct oriel_call *call, struct oriel_group *group) {

@@ -3,8 +3,7 @@
  * is the library that `oshcc --check` links for loads and stores.
  *
  * Invariants. A correct program gets no report: what the checker forgets or cannot see counts as
- * ordered. The first finding ends the job, so the texts of a report need not be freed. While both
- * modes are off, no hook is attached.
+ * ordered. While both modes are off, no hook is attached.
  *
  * Threads. Start and stop functions run in shmem_init and the last shmem_finalize. Any thread may
  * call the others, and each file guards its own state, unless its header names a lock. */
@@ -15,6 +14,16 @@
 
 /* Once the settings are read: attaches the hook if they, or instrumented code, ask for it. */
 void oriel_check_attach(void);
+
+/* When the library is loaded: a checked program may crash or err before shmem_init. */
+void oriel_check_load(void);
+
+/* Reports an error as a finding and ends the job, if the checker is on and the program at fault. */
+void oriel_check_error(struct oriel_site site, const char *message);
+
+/* The status for a job that the program ends with `status`. It is the checker's if that has let the
+ * program run on past a finding. Prints what this PE has left unchecked, if no summary has. */
+int oriel_check_exit_status(int status);
 
 /* The source line of an error, or NULL if the checker is off. */
 char *oriel_check_line(struct oriel_site site);

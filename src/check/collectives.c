@@ -12,7 +12,7 @@
 
 #include <stdlib.h>
 
-enum { DESCRIPTION_BYTES = 2048, MOST_DESCRIPTIONS = 8, LISTED_PES = 8, STACK_WORDS = 256 };
+enum { DESCRIPTION_BYTES = 2048, LISTED_PES = 8, STACK_WORDS = 256 };
 
 /* What each member sends to the others. Its vector clock follows, if races are looked for. */
 struct contribution {
@@ -23,6 +23,8 @@ struct contribution {
 
 struct description {
     char text[DESCRIPTION_BYTES];
+    size_t stack_bytes;
+    char stack[ORIEL_PACKED_STACK_BYTES];
 };
 
 static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
@@ -73,7 +75,10 @@ static void describe_call(const struct oriel_open_collective *open, unsigned dif
     FILE *text = fmemopen(description->text, sizeof description->text - 1, "w");
     if (!text) return;
     struct oriel_site site = open->call->site;
-    fprintf(text, "%s at %s", site.routine, oriel_line_of(site.caller));
+    oriel_stack_id stack = oriel_stack_capture(site.caller);
+    const void *packed = oriel_stack_pack(stack, &description->stack_bytes);
+    if (packed) memcpy(description->stack, packed, description->stack_bytes);
+    fprintf(text, "%s at %s", site.routine, oriel_stack_line(stack));
     oriel_signature_print(text, open->call, differing_arguments);
     if (skipped.routine && open->group == oriel_world_group())
         fprintf(text, ", after %s at %s, which did nothing for a size of 0 or a NULL pointer",
@@ -123,18 +128,23 @@ static _Noreturn void report_mismatch(const struct oriel_open_collective *open,
     oriel_group_gather(open->call, group, descriptions, &description, sizeof description);
     if (group->rank) oriel_wait_for_report();
 
+    struct oriel_finding finding = {.kind = ORIEL_FINDING_MISMATCH,
+                                    .routine = open->call->site.routine};
     struct oriel_report report;
     FILE *text = oriel_report_begin(&report);
     fprintf(text, "collective mismatch: the PEs of %s %s", oriel_group_name(group),
             routines_differ ? "call different routines" : "pass different arguments");
-    for (int rank = 0, shown = 0; rank < size && shown < MOST_DESCRIPTIONS; rank++) {
+    for (int rank = 0, shown = 0; rank < size && shown < ORIEL_MOST_SIDES; rank++) {
         if (first_alike[rank] != rank) continue;
         print_callers(text, group, first_alike, rank);
         fputs(descriptions[rank].text, text);
-        shown++;
+        finding.sides[shown++] = (struct oriel_side){
+            .pe = oriel_group_member(group, rank),
+            .stack = oriel_stack_unpack(descriptions[rank].stack, descriptions[rank].stack_bytes)};
     }
     fputs("\n    All of them must make the same collective calls, in the same order.", text);
-    oriel_report_end(&report, open->call->site.routine);
+    fclose(text);
+    oriel_report_fatal(&finding, "%s", report.bytes);
 }
 
 static void claim_group(struct oriel_open_collective *open) {

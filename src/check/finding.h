@@ -18,6 +18,12 @@ enum oriel_finding_kind {
     ORIEL_FINDING_KINDS
 };
 
+/* The name is the kind's in suppressions and in SARIF. */
+extern const struct oriel_finding_rule {
+    const char *name, *description;
+    bool can_be_suppressed;
+} oriel_finding_rules[ORIEL_FINDING_KINDS];
+
 /* One of the accesses or calls that a finding is about. */
 struct oriel_side {
     int pe;

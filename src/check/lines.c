@@ -2,6 +2,7 @@
 
 #include "base/errors.h"
 #include "base/hash.h"
+#include "check/line_table.h"
 #include "check/text.h"
 
 #include <fcntl.h>
@@ -72,17 +73,32 @@ struct resolved {
     struct oriel_frame frames[];
 };
 
+static const char *true_file(const char *file, struct oriel_code code) {
+    if (!strstr(file, "<artificial>")) return file;
+    char *dump = run_tool((const char *[]){"env", "LC_ALL=C", "readelf", "--wide",
+                                           "--debug-dump=rawline", code.module, NULL});
+    char *first = oriel_first_file_at(dump, code.offset - 1);
+    free(dump);
+    return first ? first : file;
+}
+
 /* `location` is "file.c:12", perhaps with " (discriminator 2)". */
-static struct oriel_frame parse_frame(const char *function, char *location) {
+static struct oriel_frame parse_frame(const char *function, char *location,
+                                      struct oriel_code code) {
     struct oriel_frame frame = {.function = strcmp(function, "??") ? function : "", .file = ""};
     char *colon = strrchr(location, ':');
     frame.line = colon ? (int)strtol(colon + 1, NULL, 10) : 0;
     if (frame.line <= 0) return frame;
     *colon = '\0';
-    frame.file = location;
-    frame.place = oriel_format("%s:%d", oriel_relative_path(location), frame.line);
-    frame.is_library = is_library_header(location);
+    frame.file = true_file(location, code);
+    frame.place = oriel_format("%s:%d", oriel_relative_path(frame.file), frame.line);
+    frame.is_library = is_library_header(frame.file);
     return frame;
+}
+
+static bool is_same_function(const char *a, const char *b) {
+    size_t length = strcspn(a, "(");
+    return length == strcspn(b, "(") && !strncmp(a, b, length);
 }
 
 static struct resolved *resolve(struct oriel_code code) {
@@ -104,8 +120,12 @@ static struct resolved *resolve(struct oriel_code code) {
     resolved->output = output;
     for (char *rest = output; resolved->count < lines / 2;) {
         const char *function = strsep(&rest, "\n");
-        resolved->frames[resolved->count++] = parse_frame(function, strsep(&rest, "\n"));
+        resolved->frames[resolved->count++] = parse_frame(function, strsep(&rest, "\n"), code);
     }
+    /* For an inlined C++ function with no linkage name, addr2line names the one around it. */
+    if (resolved->count > 1 && is_same_function(resolved->frames[0].function,
+                                                resolved->frames[resolved->count - 1].function))
+        resolved->frames[0].function = "";
     if (!resolved->count)
         resolved->frames[resolved->count++] =
             (struct oriel_frame){.function = "", .file = "", .is_library = is_library};

@@ -14,6 +14,8 @@ struct oriel_frame {
     bool is_library;   /* of the system or of Oriel, so not the program's own */
 };
 
+bool oriel_is_library_module(const char *module);
+
 enum { ORIEL_MOST_FRAMES = 64 };
 
 /* A stack with its inlined calls, from the innermost frame to main. */

@@ -3,6 +3,7 @@
 #include "base/errors.h"
 #include "base/list.h"
 #include "check/lines.h"
+#include "check/report.h"
 #include "contexts/context.h"
 #include "core/team.h"
 
@@ -45,8 +46,9 @@ void oriel_private_contexts_check(const struct oriel_call *call) {
     pthread_mutex_lock(&mutex);
     for (const struct private_context *live = contexts.last; live; live = live->link.previous)
         if (ended.all_contexts || live->context->group == &ended.team->group)
-            oriel_fail(call->site,
-                       "the SHMEM_CTX_PRIVATE context from %s at %s still exists: destroy it first",
-                       live->created.routine, oriel_line_of(live->created.caller));
+            oriel_report_at(
+                ORIEL_FINDING_MISUSE, call->site,
+                "the SHMEM_CTX_PRIVATE context from %s at %s still exists: destroy it first",
+                live->created.routine, oriel_line_of(live->created.caller));
     pthread_mutex_unlock(&mutex);
 }

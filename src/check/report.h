@@ -23,9 +23,13 @@ _Noreturn void oriel_report_fatal(const struct oriel_finding *finding, const cha
 /* Prints and records a finding whose caller ends the job in a way of its own. */
 void oriel_report_only(const struct oriel_finding *finding, const char *message);
 
+/* Makes an oriel_fail a fatal finding of misuse. */
+_Noreturn void oriel_report_error(struct oriel_site site, const char *message);
+
 /* Whether this PE has dealt with that kind and those stacks before. It is cheap, so a caller that
  * may be in a loop asks before it builds a message. */
 bool oriel_already_reported(const struct oriel_finding *finding);
+bool oriel_already_reported_at(enum oriel_finding_kind kind, struct oriel_site site);
 
 /* Builds a message piece by piece. */
 struct oriel_report {

@@ -3,6 +3,7 @@
 #include "base/errors.h"
 #include "base/job.h"
 #include "check/lines.h"
+#include "check/report.h"
 #include "contexts/context.h"
 
 static pthread_t main_thread;
@@ -39,15 +40,17 @@ static void check_thread(const struct oriel_call *call) {
     const struct oriel_context *context = context_of(call);
     if (context && context->options & SHMEM_CTX_PRIVATE &&
         !pthread_equal(context->creator, call->thread))
-        oriel_fail(call->site, "ctx is SHMEM_CTX_PRIVATE, but another thread created it: give each "
-                               "thread its own context, or create it without that option");
+        oriel_report_at(ORIEL_FINDING_MISUSE, call->site,
+                        "ctx is SHMEM_CTX_PRIVATE, but another thread created it: give each "
+                        "thread its own context, or create it without that option");
     if (oriel_job.thread_level <= SHMEM_THREAD_FUNNELED &&
-        !pthread_equal(main_thread, call->thread))
-        oriel_fail(call->site,
-                   "called on a second thread, but the thread level from %s at %s is %s: ask "
-                   "shmem_init_thread for SHMEM_THREAD_MULTIPLE",
-                   initialized.routine, oriel_line_of(initialized.caller),
-                   oriel_job.thread_level ? "SHMEM_THREAD_FUNNELED" : "SHMEM_THREAD_SINGLE");
+        !pthread_equal(main_thread, call->thread) &&
+        !oriel_already_reported_at(ORIEL_FINDING_MISUSE, call->site))
+        oriel_report_at(ORIEL_FINDING_MISUSE, call->site,
+                        "called on a second thread, but the thread level from %s at %s is %s: ask "
+                        "shmem_init_thread for SHMEM_THREAD_MULTIPLE",
+                        initialized.routine, oriel_line_of(initialized.caller),
+                        oriel_job.thread_level ? "SHMEM_THREAD_FUNNELED" : "SHMEM_THREAD_SINGLE");
 }
 
 void oriel_threads_enter(const struct oriel_call *call, struct oriel_exclusive_use *use) {
@@ -60,10 +63,12 @@ void oriel_threads_enter(const struct oriel_call *call, struct oriel_exclusive_u
     pthread_mutex_lock(&mutex);
     for (const struct oriel_exclusive_use *other = uses.first; other; other = other->link.next)
         if (other->resource == use->resource)
-            oriel_fail(call->site, "another thread is in %s at %s, but %s: keep the calls apart",
-                       other->site.routine, oriel_line_of(other->site.caller),
-                       use->resource == &oriel_job ? "the thread level is SHMEM_THREAD_SERIALIZED"
-                                                   : "their context is SHMEM_CTX_SERIALIZED");
+            oriel_report_at(ORIEL_FINDING_MISUSE, call->site,
+                            "another thread is in %s at %s, but %s: keep the calls apart",
+                            other->site.routine, oriel_line_of(other->site.caller),
+                            use->resource == &oriel_job
+                                ? "the thread level is SHMEM_THREAD_SERIALIZED"
+                                : "their context is SHMEM_CTX_SERIALIZED");
     oriel_list_append(&uses, &use->link);
     pthread_mutex_unlock(&mutex);
 }

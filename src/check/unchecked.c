@@ -1,10 +1,14 @@
 #include "check/unchecked.h"
 
 #include "base/errors.h"
+#include "base/settings.h"
 #include "check/lines.h"
+#include "check/sarif.h"
 #include "check/text.h"
+#include "check/verdict.h"
 #include "collectives/select.h"
 #include "core/team.h"
+#include "platform/platform.h"
 
 #include <stdlib.h>
 
@@ -20,6 +24,7 @@ void oriel_unchecked(const char *what, const void *caller) {
         const char *known = gap->what;
         if (!known && atomic_compare_exchange_strong(&gap->what, &known, what)) {
             gap->caller = caller;
+            if (oriel_settings.strict.value) oriel_verdict_fail();
             return;
         }
         if (known == what || !strcmp(known, what)) return;
@@ -27,47 +32,68 @@ void oriel_unchecked(const char *what, const void *caller) {
 }
 
 struct gap_text {
+    int pe;
     char what[TEXT_BYTES], line[TEXT_BYTES];
 };
 
-static void describe_own(struct gap_text *texts, size_t count) {
+static size_t own_count(void) {
+    size_t count = 0;
+    while (count < MOST_GAPS && gaps[count].what) count++;
+    return count;
+}
+
+/* Returns `count` texts, of which the last may be empty. */
+static struct gap_text *take_own(size_t count) {
+    struct gap_text *texts = oriel_allocate(count, sizeof *texts);
     for (size_t i = 0; i < count; i++) {
         const char *what = atomic_exchange(&gaps[i].what, NULL);
-        if (!what) return;
+        if (!what) break;
+        texts[i].pe = oriel_job.pe;
         snprintf(texts[i].what, TEXT_BYTES, "%s", what);
         char *line = gaps[i].caller ? oriel_line_of(gaps[i].caller) : NULL;
         if (line) snprintf(texts[i].line, TEXT_BYTES, "%s", line);
         free(line);
     }
+    return texts;
 }
 
-static void print_summary(const char *routine, struct gap_text *all, size_t each) {
+static void print_summary(const char *routine, struct gap_text *all, size_t count) {
     char *summary;
-    size_t length, total = each * (size_t)oriel_job.npes;
+    size_t length;
     FILE *text = oriel_open_text(&summary, &length);
-    for (size_t i = 0; i < total; i++) {
-        if (!all[i].what[0]) continue;
-        fprintf(text, "\n    %s", all[i].what);
-        if (all[i].line[0]) fprintf(text, " (PE %zu at %s)", i / each, all[i].line);
-        for (size_t later = i + 1; later < total; later++)
-            if (!strcmp(all[later].what, all[i].what)) all[later].what[0] = '\0';
+    for (struct gap_text *gap = all; gap < all + count; gap++) {
+        if (!gap->what[0]) continue;
+        char *entry = gap->line[0] ? oriel_format("%s (PE %d at %s)", gap->what, gap->pe, gap->line)
+                                   : oriel_format("%s", gap->what);
+        fprintf(text, "\n    %s", entry);
+        oriel_sarif_add(&(struct oriel_finding){.kind = ORIEL_FINDING_UNCHECKED}, entry,
+                        oriel_hash_bytes(0, gap->what, strlen(gap->what)));
+        free(entry);
+        for (struct gap_text *later = gap + 1; later < all + count; later++)
+            if (!strcmp(later->what, gap->what)) later->what[0] = '\0';
     }
     fclose(text);
-    oriel_warn((struct oriel_site){routine, NULL}, "this went unchecked:%s", summary);
+    oriel_note((struct oriel_site){routine, NULL}, "%s this went unchecked:%s",
+               oriel_settings.strict.value ? "--strict fails the run, since" : "warning:", summary);
     free(summary);
 }
 
-bool oriel_unchecked_summarize(const struct oriel_call *call) {
-    uint64_t most = 0;
-    while (most < MOST_GAPS && gaps[most].what) most++;
+void oriel_unchecked_summarize(const struct oriel_call *call) {
+    uint64_t most = own_count();
     oriel_group_agree(call, oriel_world_group(), ORIEL_OP_MAX, &most, 1);
-    if (!most) return false;
-    struct gap_text *own = oriel_allocate(most, sizeof *own);
-    struct gap_text *all = oriel_allocate(most * (size_t)oriel_job.npes, sizeof *all);
-    describe_own(own, most);
+    if (!most) return;
+    size_t total = most * (size_t)oriel_job.npes;
+    struct gap_text *own = take_own(most), *all = oriel_allocate(total, sizeof *all);
     oriel_group_gather(call, oriel_world_group(), all, own, most * sizeof *own);
-    if (oriel_job.pe == 0) print_summary(call->site.routine, all, most);
+    if (oriel_job.pe == 0) print_summary(call->site.routine, all, total);
     free(own);
     free(all);
-    return true;
+}
+
+void oriel_unchecked_summarize_own(void) {
+    size_t count = own_count();
+    if (!count) return;
+    struct gap_text *own = take_own(count);
+    print_summary("exit", own, count);
+    free(own);
 }

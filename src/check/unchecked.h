@@ -10,7 +10,10 @@
  * text counts, and the others cost a few loads. */
 void oriel_unchecked(const char *what, const void *caller);
 
-/* Collective: PE 0 prints what went unchecked on any PE. Returns whether anything did. */
-bool oriel_unchecked_summarize(const struct oriel_call *call);
+/* Collective: PE 0 prints what went unchecked on any PE. */
+void oriel_unchecked_summarize(const struct oriel_call *call);
+
+/* For a job that ends early: prints what went unchecked on this PE. */
+void oriel_unchecked_summarize_own(void);
 
 #endif

@@ -3,6 +3,7 @@
 #include "base/hooks.h"
 #include "base/job.h"
 #include "base/wait.h"
+#include "check/check.h"
 #include "mpi-backend/ending.h"
 #include "mpi-backend/runtime.h"
 #include "platform/process_exit.h"
@@ -75,7 +76,8 @@ static void flush_all_pes(int status, bool is_global_exit) {
     tell_all((struct oriel_status_request){.kind = is_global_exit ? ORIEL_REQUEST_GLOBAL_EXIT
                                                                   : ORIEL_REQUEST_FLUSH});
     if (is_global_exit && !oriel_mpi_interrupted()) oriel_hooks_global_exit(true);
-    if (await_flushes() && oriel_mpi_launch().by_srun) exit_together(status);
+    if (await_flushes() && oriel_mpi_launch().by_srun)
+        exit_together(oriel_check_exit_status(status));
 }
 
 void oriel_end_job(int status, bool is_global_exit) {
@@ -93,6 +95,7 @@ void oriel_end_job(int status, bool is_global_exit) {
     oriel_own_status->flushed = true;
     oriel_own_status->in_exit_handlers = false;
     if (oriel_job.phase == ORIEL_RUNNING) flush_all_pes(status, is_global_exit);
+    status = oriel_check_exit_status(status);
     if (!alone) {
         /* The other PEs may be waiting for this one in MPI_Init. */
         if (!oriel_mpi_ended() && !oriel_mpi_interrupted())

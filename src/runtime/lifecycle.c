@@ -106,7 +106,9 @@ __attribute__((constructor(101))) static void register_fatal_handlers(void) {
         .check_long_wait = oriel_check_long_wait,
         .check_awaited_members = oriel_check_awaited_members,
         .source_line = oriel_check_line,
+        .report_error = oriel_check_error,
     };
+    oriel_check_load();
 }
 
 static void start(struct oriel_site site, int thread_level) {

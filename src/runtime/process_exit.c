@@ -1,6 +1,8 @@
 #include "runtime/process_exit.h"
 
 #include "base/job.h"
+#include "check/check.h"
+#include "check/verdict.h"
 #include "mpi-backend/ending.h"
 #include "mpi-backend/runtime.h"
 #include "platform/process_exit.h"
@@ -44,23 +46,35 @@ static void on_exit_called(int status) {
         actions->finalize_implicitly();
 }
 
+/* Only now, so that a program that ran on past a finding has printed all that it would. */
+static void exit_if_check_failed(void) {
+    if (getpid() != pe_process || oriel_being_ended || !oriel_verdict_failed()) return;
+    oriel_exit_now(oriel_check_exit_status(0));
+}
+
 /* The program's exit handlers and destructors come first, since they may use either library. */
 __attribute__((destructor(101))) static void after_exit_handlers(void) {
-    if (!has_work_at_exit()) return;
-    oriel_global_exit_finish();
-    oriel_platform_flush_streams();
-    bool is_child = false;
-    if (!status_known) exit_status = oriel_platform_probe_exit_status(&is_child);
-    if (!is_child) leave_job(exit_status);
+    if (has_work_at_exit()) {
+        oriel_global_exit_finish();
+        oriel_platform_flush_streams();
+        bool is_child = false;
+        if (!status_known) exit_status = oriel_platform_probe_exit_status(&is_child);
+        if (!is_child) leave_job(exit_status);
+    } else if (oriel_verdict_failed()) {
+        oriel_platform_flush_streams();
+    }
+    exit_if_check_failed();
 }
 
 static void on_immediate_exit(int status) {
     oriel_mpi_before_immediate_exit();
-    if (!has_work_at_exit()) return;
-    oriel_global_exit_finish();
-    /* This may be a handler of a crash, where little is safe. The launcher ends the job. */
-    if (is_running() && (status & 0xff) != 0) return;
-    leave_job(status & 0xff);
+    if (has_work_at_exit()) {
+        oriel_global_exit_finish();
+        /* This may be a handler of a crash, where little is safe. The launcher ends the job. */
+        if (is_running() && (status & 0xff) != 0) return;
+        leave_job(status & 0xff);
+    }
+    exit_if_check_failed();
 }
 
 /* An exec can fail, and the program go on, so one that still uses OpenSHMEM is left as it is. */

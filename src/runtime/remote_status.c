@@ -5,6 +5,7 @@
 #include "base/job.h"
 #include "base/progress.h"
 #include "base/wait.h"
+#include "check/verdict.h"
 #include "net/channel.h"
 
 #include <stdlib.h>
@@ -25,12 +26,14 @@ static struct {
 static void answer_request(const struct oriel_record *record, struct oriel_reply *reply) {
     struct oriel_status_request request = {record->op, (uint16_t)record->offset};
     if (!oriel_being_ended) oriel_status_obey(request);
+    *reply->next++ = (char)oriel_verdict_failed();
     *reply->next++ = (char)oriel_pe_state_of(oriel_own_status);
     if (request.kind == ORIEL_REQUEST_GLOBAL_EXIT) heard_global_exit = true;
 }
 
 static void take_answer(const struct oriel_record *record, struct oriel_reply *reply) {
     struct oriel_status_exchange *const *exchange = (const void *)(record + 1);
+    if (*reply->next++) oriel_verdict_fail();
     (*exchange)->answer = (uint8_t)*reply->next++;
 }
 
@@ -70,7 +73,7 @@ static void try_send(struct oriel_status_exchange *exchange) {
                                             .data_bytes = sizeof(void *)},
                                  .pe = exchange->pe,
                                  .urgency = ORIEL_SEND_NOW,
-                                 .reply_bytes = 1,
+                                 .reply_bytes = 2,
                                  .data = (const void *)&exchange};
     exchange->sent = oriel_channel_try_append(&channel, &stream, &out);
 }

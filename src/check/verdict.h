@@ -1,0 +1,23 @@
+/* Whether the checked run has failed, and the findings that it has run on past. A host's PEs share
+ * both. Any thread may call these. */
+#ifndef ORIEL_CHECK_VERDICT_H
+#define ORIEL_CHECK_VERDICT_H
+
+#include "base/call.h"
+
+/* Collective, and only once. */
+void oriel_verdict_start(const struct oriel_call *call);
+
+/* Returns whether the finding is new to this host. It fails the run unless it is suppressed. */
+bool oriel_verdict_add(uint64_t fingerprint, bool suppressed);
+
+void oriel_verdict_fail(void);
+bool oriel_verdict_failed(void);
+
+/* Collective: gives all PEs the verdict, and PE 0 prints the number of findings. */
+void oriel_verdict_summarize(const struct oriel_call *call);
+
+/* --error-exitcode's status if the run has failed and not timed out, or else `status`. */
+int oriel_verdict_status(int status);
+
+#endif
