@@ -11,6 +11,7 @@
 static struct {
     struct oriel_record first;
     int count;
+    size_t lowest, highest; /* of the offsets */
     size_t offsets[ORIEL_MAX_OWN_ATOMICS];
     _Alignas(uint64_t) char operands[ORIEL_MAX_OWN_ATOMICS * sizeof(uint64_t)];
     uint8_t by_offset[4 * ORIEL_MAX_OWN_ATOMICS]; /* a hash table: index + 1, or 0 */
@@ -33,6 +34,8 @@ static bool joins_run(const struct oriel_record *record) {
 static void add_to_run(const struct oriel_record *record, uint64_t operand) {
     if (!joins_run(record)) settle();
     if (run.count == 0) run.first = *record;
+    if (run.count == 0 || record->offset < run.lowest) run.lowest = record->offset;
+    if (run.count == 0 || record->offset > run.highest) run.highest = record->offset;
     size_t at = oriel_hash_word(record->offset, 24) % sizeof run.by_offset;
     while (run.by_offset[at] && run.offsets[run.by_offset[at] - 1] != record->offset)
         at = (at + 1) % sizeof run.by_offset;
@@ -64,7 +67,9 @@ static void apply_strided_put(const struct oriel_record *record, struct oriel_re
 
 static void apply_get(const struct oriel_record *record, struct oriel_reply *reply) {
     const struct oriel_get_request *get = (const void *)(record + 1);
-    settle();
+    /* Programs expect a get to see their earlier atomics, even with no fence. */
+    if (record->offset < run.highest + sizeof(uint64_t) && record->offset + get->bytes > run.lowest)
+        settle();
     oriel_direct_copy(reply->next, address_of(record), get->bytes);
     reply->next += get->bytes;
 }
