@@ -72,13 +72,7 @@ def test_ratios_pair_the_rounds_and_misses_are_marked(oriel, tmp_path):
     assert line_of(result.stdout, "`long_g`")[2] == "**14, missed** (100 ns vs 1.4 µs)"
 
 
-def test_docs_get_the_worst_size_against_the_active_set_form_and_a_plot(oriel, tmp_path):
-    pytest.importorskip("matplotlib")
-    shutil.copytree(oriel.root / "scripts", tmp_path / "scripts")
-    (tmp_path / "docs").mkdir()
-    page = tmp_path / "docs" / "performance.md"
-    picture = "![](performance/collectives.png)\n"
-    page.write_text(f"Before\n<!-- bench: one-host -->\nstale\n<!-- end -->\n{picture}")
+def test_the_worst_size_is_set_against_the_active_set_form(oriel, tmp_path):
     times = {8: 10, 1024: 200, 65536: 50}
     store(
         tmp_path,
@@ -86,16 +80,46 @@ def test_docs_get_the_worst_size_against_the_active_set_form_and_a_plot(oriel, t
         *(series("oriel", "team_broadcast", size, [time]) for size, time in times.items()),
         *(series("peer", "broadcast", size, [100]) for size in times),
     )
-    refused = bench(oriel, tmp_path, "--saved", "--docs", root=tmp_path)
-    assert refused.status == 2
-    assert "stale" in page.read_text()
-    for group in refused.stderr.split("Run --only ")[1].split()[0].split(","):
-        store(tmp_path, group)
-    bench(oriel, tmp_path, "--saved", "--docs", root=tmp_path).ok()
-    text = page.read_text()
-    assert text.startswith("Before\n") and text.endswith(picture) and "stale" not in text
+    text = bench(oriel, tmp_path, "--saved", "--quick").ok().stdout
     assert line_of(text, "broadcast, team")[2] == "**0.5, missed** (200 ns vs 100 ns at 1 KiB)"
-    assert (page.parent / "performance" / "collectives.png").read_bytes().startswith(b"\x89PNG")
+
+
+@pytest.fixture
+def page(oriel, tmp_path):
+    """An empty page in a copy of the scripts' tree."""
+    pytest.importorskip("matplotlib")
+    shutil.copytree(oriel.root / "scripts", tmp_path / "scripts")
+    (tmp_path / "docs").mkdir()
+    return tmp_path / "docs" / "performance.md"
+
+
+def test_docs_get_plain_figures_in_the_measured_blocks_alone(oriel, tmp_path, page):
+    kept = "<!-- bench: one-host -->\nolder\n<!-- end -->\n"
+    page.write_text(f"{kept}<!-- bench: cluster -->\nstale\n<!-- end -->\n")
+    ours = (series("oriel", row, 8, [3000]) for row in ("get", "sum_8"))
+    peers = (series("peer", row, 8, [1000]) for row in ("get", "sum_8"))
+    store(tmp_path, "hosts-network", *ours, *peers)
+    refused = bench(oriel, tmp_path, "--saved", "--docs", root=tmp_path)
+    assert refused.status == 2 and "Run --only hosts-mates" in refused.stderr
+    assert "stale" in page.read_text()
+    store(tmp_path, "hosts-mates")
+    bench(oriel, tmp_path, "--saved", "--docs", root=tmp_path).ok()
+    assert page.read_text() == kept + (
+        "<!-- bench: cluster -->\n"
+        "| Operation    | Oriel on MPICH 4 | Other |\n"
+        "| ------------ | ---------------- | ----- |\n"
+        "| network: get | 3 µs             | 1 µs  |\n"
+        "\nMeasured on 2026-01-02: a machine.\n"
+        "<!-- end -->\n"
+    )
+
+
+def test_docs_get_the_plots_of_the_measured_groups(oriel, tmp_path, page):
+    page.write_text("![](performance/collectives.png) ![](performance/strided.png)\n")
+    store(tmp_path, "collectives", *(series("oriel", "sum", n, [n]) for n in (8, 1024, 65536)))
+    bench(oriel, tmp_path, "--saved", "--docs", root=tmp_path).ok()
+    (plot,) = (page.parent / "performance").iterdir()
+    assert plot.name == "collectives.png" and plot.read_bytes().startswith(b"\x89PNG")
 
 
 def test_results_of_another_format_are_refused(oriel, tmp_path):

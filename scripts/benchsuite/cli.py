@@ -64,7 +64,7 @@ def _parse() -> argparse.Namespace:
     add("--quick", action="store_true", help="one round, fewer sizes and no plots")
     add("--output", type=Path, help="where results go (default: bench in the first build)")
     add("--saved", action="store_true", help="run nothing, and report the results in OUTPUT")
-    add("--docs", action="store_true", help="rewrite the figures of docs/performance.md")
+    add("--docs", action="store_true", help="put these groups' figures in docs/performance.md")
     options = parser.parse_args()
     if any(len(peer) > 2 for peer in options.peer or []):
         parser.error("--peer takes an oshcc and at most one launcher; quote a launcher's options")
@@ -170,9 +170,9 @@ def _run(options: argparse.Namespace) -> int:
         if table := tables.against_targets(targets, done):
             print(f"## Targets: {name}\n\n{table}\n")
     if options.docs and not failures:
-        everything = _load(groups.GROUPS, options.output)
-        _plot(everything, options.output)
-        page.update(ROOT / "docs" / "performance.md", everything, options.output)
+        _plot(done, options.output)
+        stored, fresh = _load(groups.GROUPS, options.output), {result.name for result in done}
+        page.update(ROOT / "docs" / "performance.md", stored, fresh, options.output)
     elif not options.quick:
         _plot(done, options.output)
     if done:

@@ -2,11 +2,11 @@
 
 import re
 import shutil
-from collections.abc import Sequence
+import sys
+from collections.abc import Collection, Sequence
 from pathlib import Path
 
 from benchsuite import BenchError, tables
-from benchsuite.groups import GROUPS, Kind
 from benchsuite.results import GroupResult
 from benchsuite.targets import SECTIONS
 
@@ -15,33 +15,34 @@ PICTURE = re.compile(r"\]\((performance/[\w-]+\.png)\)")
 
 
 def _setting(results: Sequence[GroupResult]) -> str:
-    peers = {s.contender for result in results for s in result.series if s.kind is Kind.PEER}
-    machines = sorted({result.machine for result in results})
-    return (
-        f"Measured on {max(result.date for result in results)}: {'; '.join(machines)}. "
-        f"The peer is {' and '.join(sorted(peers))}."
-    )
+    dates = " and ".join(sorted({result.date for result in results}))
+    machines = "; ".join(sorted({result.machine for result in results}))
+    return f"Measured on {dates}: {machines}."
 
 
-def update(page: Path, results: Sequence[GroupResult], plots: Path) -> None:
-    """A block's name is `setting`, a section of the targets, or a group."""
-    by_name = {result.name: result for result in results}
-    missing = [group.name for group in GROUPS if group.name not in by_name]
-    if missing:
-        raise BenchError(f"--docs needs every group. Run --only {','.join(missing)} first")
+def update(page: Path, stored: Sequence[GroupResult], fresh: Collection[str], plots: Path) -> None:
+    """Rewrites each block, a section of the targets, that has a fresh group and lacks none."""
+    by_name = {result.name: result for result in stored}
+    rewritten = []
 
     def render(block: re.Match[str]) -> str:
         name = block[2]
-        if name == "setting":
-            text = _setting(results)
-        elif name in SECTIONS:
-            text = tables.against_targets(SECTIONS[name], results)
-        else:
-            text = tables.measurements(by_name[name])
-        return f"{block[1]}{text}\n{block[3]}"
+        rows = [target for target in SECTIONS[name] if target.on_page]
+        groups = dict.fromkeys(target.group for target in rows)
+        if groups.keys().isdisjoint(fresh):
+            return block[0]
+        if missing := ",".join(group for group in groups if group not in by_name):
+            print(f"The {name} table stays as it is. Run --only {missing} too", file=sys.stderr)
+            return block[0]
+        rewritten.append(name)
+        results = [by_name[group] for group in groups]
+        return f"{block[1]}{tables.for_page(rows, results)}\n\n{_setting(results)}\n{block[3]}"
 
     text = BLOCK.sub(render, page.read_text())
-    for picture in PICTURE.findall(text):
+    pictures = [path for path in map(Path, PICTURE.findall(text)) if path.stem in fresh]
+    if not rewritten and not pictures:
+        raise BenchError(f"these results complete no table or plot of {page}")
+    for picture in pictures:
         (page.parent / picture).parent.mkdir(exist_ok=True)
-        shutil.copyfile(plots / Path(picture).name, page.parent / picture)
+        shutil.copyfile(plots / picture.name, page.parent / picture)
     page.write_text(text)

@@ -95,3 +95,29 @@ def against_targets(targets: Sequence[Target], results: Sequence[GroupResult]) -
             lines.append([target.title, goal, *cells])
     heading = ["Operation", "Figure and target", *(f"Oriel on {mpi}" for mpi in mpis)]
     return _table([heading, *lines]) if lines else ""
+
+
+def _page_cells(outcome: Outcome) -> tuple[str, dict[str, str]]:
+    """Oriel's cell, and the other library's by its name. A mode of Oriel's shows as a ratio."""
+    ours, other = outcome.ours, outcome.other
+    if outcome.target.against in (Kind.PROFILED, Kind.NO_THREAD):
+        return f"{_digits(outcome.figure)}×", {}
+    mine = quantity(ours.median, ours.unit)
+    if other is None or other.kind is Kind.ORIEL:
+        return mine, {}
+    return mine, {other.contender: quantity(other.median, other.unit)}
+
+
+def for_page(targets: Sequence[Target], results: Sequence[GroupResult]) -> str:
+    """Medians alone: a column for Oriel on each MPI, then one for each library it is set beside."""
+    own_columns: dict[str, None] = {}
+    lines: dict[str, dict[str, str]] = {}
+    for target in targets:
+        for outcome in (o for result in results for o in evaluate(target, result)):
+            mine, others = _page_cells(outcome)
+            column = f"Oriel on {outcome.mpi}"
+            own_columns[column] = None
+            lines.setdefault(target.title, {}).update({column: mine, **others})
+    columns = dict.fromkeys([*own_columns, *(name for line in lines.values() for name in line)])
+    body = [[title, *(line.get(name, "") for name in columns)] for title, line in lines.items()]
+    return _table([["Operation", *columns], *body])

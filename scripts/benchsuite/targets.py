@@ -1,6 +1,6 @@
 """The figures that Oriel is held to, and how each is worked out from a group's results."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum
 from statistics import median
 
@@ -29,6 +29,7 @@ class Target:
     against_size: int | None = None
     only_mpi: str = ""  # The bound holds for the MPIs whose names start so.
     ours: Kind = Kind.ORIEL
+    on_page: bool = False  # Whether docs/performance.md has the row.
 
 
 @dataclass(frozen=True)
@@ -47,6 +48,10 @@ class Outcome:
         return self.figure >= bound if self.target.rule is Rule.FASTER else self.figure <= bound
 
 
+def _shown(target: Target, when: bool = True) -> Target:
+    return replace(target, on_page=when)
+
+
 def _faster(title: str, group: str, row: str, bound: float | None, size: int | None = 8) -> Target:
     return Target(title, group, row, Rule.FASTER, bound, size=size)
 
@@ -57,10 +62,11 @@ def _like_mpi(title: str, group: str, row: str, size: int = 8) -> Target:
 
 def _hello(pes: int, bound: float | None) -> list[Target]:
     group = "startup" if pes == 2 else "scale"
-    return [
+    targets = [
         Target(f"hello world, {pes} PEs", group, "hello", Rule.TIMES, bound, Kind.MPI, pes=pes),
         Target(f"memory a PE, {pes} PEs", group, "resident", Rule.EXTRA, 4 * MIB, Kind.MPI, 8, pes),
     ]
+    return [_shown(target, pes in (2, 64)) for target in targets]
 
 
 def _among_many(title: str, row: str, bound: float | None) -> Target:
@@ -68,22 +74,36 @@ def _among_many(title: str, row: str, bound: float | None) -> Target:
 
 
 def _in_cluster(row: str, bound: float | None, *, mates: bool, cpu: bool = False) -> Target:
-    title = f"`{row}`, {'host-mates' if mates else 'network'}{', CPU atomics' if cpu else ''}"
+    where = "host-mates" if mates else "network"
+    title = f"{where}: {_CLUSTER_TITLES[row]}{', CPU atomics' if cpu else ''}"
     group, pes = ("hosts-mates", 3) if mates else ("hosts-network", 2)
     ours = Kind.CPU_ATOMICS if cpu else Kind.ORIEL
-    return Target(title, group, row, Rule.FASTER, bound, pes=pes, ours=ours)
+    on_page = row not in ("static_put", "sum_8")
+    return Target(title, group, row, Rule.FASTER, bound, pes=pes, ours=ours, on_page=on_page)
 
 
+_CLUSTER_TITLES = {
+    "put_quiet": "put and quiet",
+    "static_put": "put to a global, and quiet",
+    "get": "get",
+    "fetch_add": "fetch-add",
+    "put_rate": "streamed put",
+    "add_rate": "streamed add",
+    "get_rate": "streamed get",
+    "handoff": "hand-off",
+    "barrier": "barrier",
+    "sum_8": "sum of one long",
+}
 _FORMS = (("active set", ""), ("team", "team_"))
 _MOVERS = ("broadcast", "collect", "fcollect", "alltoall")
 
 ONE_HOST = (
-    _faster("8-byte `putmem` and quiet", "latency", "put", 8),
+    _shown(_faster("8-byte `putmem` and quiet", "latency", "put", 8)),
     _faster("`long_p` and quiet", "latency", "p", 8),
-    _faster("fetch-add", "latency", "fetch_add", 8),
+    _shown(_faster("fetch-add", "latency", "fetch_add", 8)),
     Target("`long_p` and quiet", "latency", "p", Rule.TIMES, None, Kind.BARE),
     Target("fetch-add", "latency", "fetch_add", Rule.TIMES, None, Kind.BARE),
-    _faster("8-byte `putmem`, streamed", "latency", "put_stream", 10),
+    _shown(_faster("8-byte `putmem`, streamed", "latency", "put_stream", 10)),
     _faster("`long_p`, streamed", "latency", "p_stream", 10),
     Target(
         "`long_p`, streamed, against `n_pes`",
@@ -93,25 +113,27 @@ ONE_HOST = (
         None,
         against_row="n_pes",
     ),
-    _faster("8-byte `getmem`", "latency", "get", 15),
+    _shown(_faster("8-byte `getmem`", "latency", "get", 15)),
     _faster("`long_g`", "latency", "g", 15),
-    _faster("8-byte put to a global, and quiet", "latency", "put_global", 100),
-    _faster("strided put of 1,024 longs", "strided", "iput", 25, 8 * KIB),
-    _faster("1 MiB put", "bandwidth", "put", 0.95, MIB),
-    _faster("ping-pong", "sync", "pingpong", 1.3),
+    _shown(_faster("8-byte put to a global, and quiet", "latency", "put_global", 100)),
+    _shown(_faster("strided put of 1,024 longs", "strided", "iput", 25, 8 * KIB)),
+    _shown(_faster("1 MiB put", "bandwidth", "put", 0.95, MIB)),
+    _shown(_faster("ping-pong", "sync", "pingpong", 1.3)),
     Target("ping-pong", "sync", "pingpong", Rule.TIMES, 1.15, Kind.BARE),
-    _faster("contended lock", "sync", "lock", 1.5),
-    _faster("`barrier_all`", "barrier", "barrier_all", 2),
+    _shown(_faster("contended lock", "sync", "lock", 1.5)),
+    _shown(_faster("`barrier_all`", "barrier", "barrier_all", 2)),
     _faster("barrier, active set", "barrier", "barrier", 2),
     _faster("sync, team", "barrier", "team_sync", 2),
-    *(_faster(f"sum of one long, {form}", "barrier", f"{team}sum", 2) for form, team in _FORMS),
-    *(_faster(f"sum of 1 MiB, {form}", "collectives", f"{t}sum", 8, MIB) for form, t in _FORMS),
+    _faster("sum of one long, active set", "barrier", "sum", 2),
+    _shown(_faster("sum of one long, team", "barrier", "team_sum", 2)),
+    _faster("sum of 1 MiB, active set", "collectives", "sum", 8, MIB),
+    _shown(_faster("sum of 1 MiB, team", "collectives", "team_sum", 8, MIB)),
     *(
         _faster(f"{row}, {form}, worst size", "collectives", team + row, 1, None)
         for row in _MOVERS
         for form, team in _FORMS
     ),
-    Target("`barrier_all`, 8 PEs", "crowded", "barrier_all", Rule.FASTER, 1.5, pes=8),
+    _shown(Target("`barrier_all`, 8 PEs", "crowded", "barrier_all", Rule.FASTER, 1.5, pes=8)),
     Target("barrier, active set, 8 PEs", "crowded", "barrier", Rule.FASTER, 1.5, pes=8),
     Target(
         "`barrier_all`, 8 PEs",
@@ -123,34 +145,47 @@ ONE_HOST = (
         pes=8,
         only_mpi="MPICH",
     ),
-    _faster("GUPS, an update", "gups", "gups", 3, 16 * MIB),
-    _faster("stencil step, 32 x 32 tile", "stencil", "stencil", None, 8 * KIB),
-    _faster("stencil step, 724 x 724 tile", "stencil", "stencil", None, 4 * MIB),
+    _shown(_faster("GUPS, an update", "gups", "gups", 3, 16 * MIB)),
+    _shown(_faster("stencil step, 32 x 32 tile", "stencil", "stencil", None, 8 * KIB)),
+    _shown(_faster("stencil step, 724 x 724 tile", "stencil", "stencil", None, 4 * MIB)),
     *(
-        Target(
-            f"stencil step, {tile}", "profile", "stencil", Rule.FASTER, None, Kind.PROFILED, size
+        _shown(Target(title, "profile", "stencil", Rule.FASTER, None, Kind.PROFILED, size))
+        for title, size in (
+            ("profiler's cost, 32 x 32 tile", 8 * KIB),
+            ("profiler's cost, 181 x 181 tile", 256 * KIB),
         )
-        for tile, size in (("32 x 32", 8 * KIB), ("181 x 181", 256 * KIB), ("724 x 724", 4 * MIB))
+    ),
+    Target(
+        "profiler's cost, 724 x 724 tile",
+        "profile",
+        "stencil",
+        Rule.FASTER,
+        None,
+        Kind.PROFILED,
+        4 * MIB,
     ),
 )
 TWO_HOSTS = (
-    _like_mpi("8-byte put and quiet", "rma", "put"),
-    _like_mpi("8-byte get", "rma", "get"),
-    _like_mpi("fetch-add", "rma", "fetch_add"),
-    _like_mpi("1 MiB put", "rma", "put", MIB),
-    _like_mpi("1 MiB get", "rma", "get", MIB),
+    _shown(_like_mpi("8-byte put and quiet", "rma", "put")),
+    _shown(_like_mpi("8-byte get", "rma", "get")),
+    _shown(_like_mpi("fetch-add", "rma", "fetch_add")),
+    _shown(_like_mpi("1 MiB put", "rma", "put", MIB)),
+    _shown(_like_mpi("1 MiB get", "rma", "get", MIB)),
     _like_mpi("16 MiB put", "rma", "put", 16 * MIB),
-    _like_mpi("strided put of 1,024 longs", "strided", "iput", 8 * KIB),
+    _shown(_like_mpi("strided put of 1,024 longs", "strided", "iput", 8 * KIB)),
     _like_mpi("strided get of 1,024 longs", "strided", "iget", 8 * KIB),
-    _like_mpi("`barrier_all`", "collectives", "barrier_all"),
+    _shown(_like_mpi("`barrier_all`", "collectives", "barrier_all")),
     _like_mpi("barrier, active set", "collectives", "barrier"),
     _like_mpi("sum of one long, active set", "collectives", "sum"),
     *(
-        _like_mpi(f"{row} of {label}, team", "collectives", f"team_{row}", size)
+        _shown(
+            _like_mpi(f"{row} of {label}, team", "collectives", f"team_{row}", size),
+            row in ("sum", "alltoall"),
+        )
         for row in ("sum", *_MOVERS)
         for label, size in (("8 bytes", 8), ("1 MiB", MIB))
     ),
-    Target("scattered put", "hosts-batch", "scatter_put", Rule.FASTER, None, Kind.MPI),
+    _shown(Target("scattered put", "hosts-batch", "scatter_put", Rule.FASTER, None, Kind.MPI)),
     Target("scattered put, batched", "hosts-batch", "batch_put", Rule.FASTER, 20, Kind.MPI),
     Target(
         "scattered add, batched, against `MPI_Put`",
@@ -161,8 +196,12 @@ TWO_HOSTS = (
         Kind.MPI,
         against_row="scatter_put",
     ),
-    Target("atomic on a busy target", "hosts-progress", "busy_atomic", Rule.BELOW, 2e6),
-    Target("computing", "hosts-progress", "compute", Rule.TIMES, 1.03, Kind.NO_THREAD),
+    _shown(Target("atomic on a busy target", "hosts-progress", "busy_atomic", Rule.BELOW, 2e6)),
+    _shown(
+        Target(
+            "progress thread's cost", "hosts-progress", "compute", Rule.TIMES, 1.03, Kind.NO_THREAD
+        )
+    ),
 )
 _HOST_MATE_BOUNDS = {"put_quiet": 4, "static_put": 100, "get": 5, "put_rate": 3, "get_rate": 4}
 _CPU_BOUNDS = {"add_rate": 3, "handoff": 4, "fetch_add": 3}
@@ -182,7 +221,7 @@ START_AND_MEMORY = (
     *(t for pes in (2, 4, 16, 32, 64) for t in _hello(pes, {2: 1.15, 32: 2.0}.get(pes))),
     Target("resident part of an untouched block", "heap", "untouched", Rule.BELOW, 0, size=None),
     _among_many("free and malloc of 256 among 100,000 blocks", "replace_few", 1.25),
-    _among_many("free and malloc of any among 100,000 blocks", "replace_any", None),
+    _shown(_among_many("free and malloc of any among 100,000 blocks", "replace_any", None)),
 )
 SECTIONS = {
     "one-host": ONE_HOST,
