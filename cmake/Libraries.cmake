@@ -44,6 +44,7 @@ function(oriel_ship_library name objects)
             LINKER_LANGUAGE C
             ARCHIVE_OUTPUT_DIRECTORY "$<1:${ORIEL_BUILD_LIBDIR}>")
         install(TARGETS ${name}_static EXPORT OrielTargets)
+        add_dependencies(oriel_runtime ${name}_static)
     endif()
 endfunction()
 
@@ -57,7 +58,7 @@ function(oriel_add_library name)
 
     string(REGEX REPLACE "^oriel_" "" short_name ${name})
     foreach(twin "" _static)
-        if(TARGET ${name}${twin} AND NOT name MATCHES "^oriel_(mpi|profile)$")
+        if(TARGET ${name}${twin} AND NOT name MATCHES "^oriel_(legacy|mpi|profile)$")
             set_target_properties(${name}${twin} PROPERTIES EXPORT_NAME ${short_name}${twin})
             add_library(Oriel::${short_name}${twin} ALIAS ${name}${twin})
             target_link_libraries(${name}${twin} INTERFACE Oriel::shmem${twin})
@@ -85,10 +86,10 @@ endfunction()
 # liboriel_mpi must come before MPI, whose MPI_Init and MPI_Finalize it wraps.
 function(oriel_add_user_targets)
     oriel_add_user_target(shmem
-        ${ORIEL_AS_NEEDED_BEGIN} oriel_mpi ${ORIEL_AS_NEEDED_END} oriel ${MPI_C_LIBRARIES})
+        ${ORIEL_AS_NEEDED_BEGIN} oriel_legacy oriel_mpi ${ORIEL_AS_NEEDED_END} oriel ${MPI_C_LIBRARIES})
     if(ORIEL_STATIC)
         oriel_add_user_target(shmem_static
-            oriel_mpi_static oriel_static ${MPI_C_LIBRARIES} ${ORIEL_STATIC_DEPENDENCIES})
+            oriel_legacy_static oriel_mpi_static oriel_static ${MPI_C_LIBRARIES} ${ORIEL_STATIC_DEPENDENCIES})
     endif()
 endfunction()
 

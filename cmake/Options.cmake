@@ -1,6 +1,6 @@
 # The build's options. docs/install.md describes them.
 option(ORIEL_WERROR "Treat compiler warnings as errors" OFF)
-option(ORIEL_STATIC "Build static libraries beside the shared ones" OFF)
+option(ORIEL_STATIC "Build static libraries beside the shared ones" ON)
 option(ORIEL_EXAMPLES "Build the examples and benchmarks" ${PROJECT_IS_TOP_LEVEL})
 set(ORIEL_SANITIZE "" CACHE STRING "Sanitizers for Oriel and its programs: address,undefined or thread")
 set(ORIEL_LAUNCHER "" CACHE STRING "What oshrun starts (default: the mpiexec of MPI_C_COMPILER)")

@@ -4,6 +4,11 @@
 #ifndef SHMEM_ORIEL_PSHMEM_H
 #define SHMEM_ORIEL_PSHMEM_H
 
+/* C89 has neither `long long` nor complex types, but its compilers take them in such a header. */
+#if !defined(__STDC_VERSION__) && !defined(__cplusplus)
+#pragma GCC system_header
+#endif
+
 #include "shmem.h"
 
 #ifdef __cplusplus

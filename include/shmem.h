@@ -4,6 +4,11 @@
 #ifndef SHMEM_ORIEL_SHMEM_H
 #define SHMEM_ORIEL_SHMEM_H
 
+/* C89 has neither `long long` nor complex types, but its compilers take them in such a header. */
+#if !defined(__STDC_VERSION__) && !defined(__cplusplus)
+#pragma GCC system_header
+#endif
+
 #include <stddef.h>
 #include <stdint.h>
 
@@ -1910,6 +1915,7 @@ int shmem_complexf_sum_exscan(shmem_team_t team, float _Complex *dest, const flo
 int shmem_complexd_sum_exscan(shmem_team_t team, double _Complex *dest, const double _Complex *source, size_t nelems);
 
 #include "oriel/extra_types.h"
+#include "oriel/legacy.h"
 
 #pragma GCC visibility pop
 #ifdef __cplusplus

@@ -26,3 +26,6 @@ target_compile_definitions(oriel_objects PRIVATE ORIEL_OMPI_SYSCONFDIR="${syscon
 
 oriel_add_library(oriel_mpi interpose/fortran.c interpose/interpose.c)
 target_link_libraries(oriel_mpi PRIVATE MPI::MPI_C)
+
+set_source_files_properties(launch.c TARGET_DIRECTORY oriel_objects PROPERTIES
+    COMPILE_DEFINITIONS ORIEL_MPI_LAUNCHER="${ORIEL_MPI_LAUNCHER}")

@@ -1,6 +1,7 @@
 /* What launchers say in the environment. */
 #include "mpi-backend/runtime.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 /* The number in the first of two variables that is set, or -1. */
@@ -19,4 +20,34 @@ struct oriel_launch oriel_mpi_launch(void) {
     bool by_srun = !alone && local < 0 && getenv("SLURM_STEP_ID");
     return (struct oriel_launch){pe < 0 ? 0 : pe, alone, alone || (size > 0 && size == local),
                                  by_srun};
+}
+
+const char *oriel_mpi_wrong_launcher(void) {
+    static const struct {
+        const char *variable, *launcher, *alternative;
+    } launchers[] = {
+        {"OMPI_COMM_WORLD_SIZE", "Open MPI's launcher", ""},
+        {"PMI_SIZE", "a PMI launcher, such as MPICH's,", ""},
+        {"SLURM_STEP_NUM_TASKS", "srun", ", or give srun the --mpi= that this MPI needs"},
+    };
+    static char complaint[1024];
+    complaint[0] = '\0';
+    for (size_t i = 0; i < sizeof launchers / sizeof *launchers; i++) {
+        const char *text = getenv(launchers[i].variable);
+        long size = text ? strtol(text, NULL, 10) : 0;
+        /* An mpiexec speaks for srun, which only starts its daemons. The shell of `srun --pty` is
+         * one task of many, but a program typed there runs alone on purpose. */
+        bool is_srun = launchers[i].alternative[0];
+        if (is_srun && (complaint[0] || getenv("SLURM_PTY_PORT"))) break;
+        if (size == 1) return NULL;
+        if (size > 1)
+            snprintf(complaint, sizeof complaint,
+                     "%s started %ld processes (%s), but each is a job of one PE, since it does "
+                     "not fit the MPI that Oriel was built with. Use Oriel's `oshrun -np %ld "
+                     "PROGRAM` or `%s -n %ld PROGRAM`%s. For separate jobs of one PE, set "
+                     "ORIEL_EXPECT_PES=1",
+                     launchers[i].launcher, size, launchers[i].variable, size, ORIEL_MPI_LAUNCHER,
+                     size, launchers[i].alternative);
+    }
+    return complaint[0] ? complaint : NULL;
 }

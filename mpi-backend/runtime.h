@@ -15,6 +15,9 @@ struct oriel_launch {
 
 struct oriel_launch oriel_mpi_launch(void);
 
+/* For a job of one process: NULL, or how to cure it if a launcher says that it started more. */
+const char *oriel_mpi_wrong_launcher(void);
+
 /* Starts MPI unless it runs. Levels are SHMEM_THREAD_* values; returns the one that MPI gives.
  * `needs_rma` says that windows may carry traffic. */
 int oriel_mpi_start(int thread_level, bool needs_rma);

@@ -7,6 +7,8 @@ import sys
 
 import pytest
 
+from harness import needs
+
 ODD_ARGUMENTS = ["--check", "-np", "7", "--help", "two  words", "", "it's", '"$x" `y` *', "é"]
 
 
@@ -53,6 +55,38 @@ def test_a_launcher_that_starts_separate_jobs_is_noticed(oriel, ring, tmp_path):
     result = oriel.execute("bash", oshrun, "-np", 2, ring)
     assert result.status != 0 and result.stdout == ""
     assert "launcher" in result.stderr
+
+
+def test_the_other_mpis_launcher_is_noticed(oriel, ring):
+    launcher = "mpiexec.mpich" if oriel.mpi == "openmpi" else "mpiexec.openmpi"
+    needs.tools(launcher)
+    env = {"OMPI_MCA_rmaps_base_oversubscribe": "1"}
+    result = oriel.execute(launcher, "-n", 2, ring, env=env)
+    assert result.status != 0 and result.stdout == ""
+    assert f"{oriel.mpiexec} -n 2 PROGRAM" in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("env", "runs"),
+    [
+        ({"SLURM_STEP_NUM_TASKS": "3"}, False),
+        ({"SLURM_STEP_NUM_TASKS": "3", "ORIEL_EXPECT_PES": "1"}, True),
+        ({"SLURM_STEP_NUM_TASKS": "3", "SLURM_PTY_PORT": "1"}, True),
+        ({"SLURM_STEP_NUM_TASKS": "1"}, True),
+        ({"SLURM_NTASKS": "3", "SLURM_PROCID": "0"}, True),
+    ],
+    ids=["srun", "asked for", "interactive shell", "one task", "batch script"],
+)
+def test_one_pe_runs_only_on_purpose(oriel, ring, env, runs):
+    result = oriel.execute(ring, env=env)
+    assert (result.status == 0, result.stdout) == (runs, "ring of 1\n" * runs)
+    assert ("srun started 3 processes" in result.stderr) != runs
+
+
+@pytest.mark.hosts
+def test_a_job_on_two_hosts_prints_nothing_of_its_own(oriel, ring):
+    result = oriel.run(ring, hosts=(1, 1)).ok()
+    assert (result.stdout, result.stderr) == ("ring of 2\n", "")
 
 
 def test_status_and_input_pass_through(oriel):

@@ -22,7 +22,6 @@ SHOWN_CHARACTERS = 8000
 OPEN_MPI_5_CHATTER = re.compile(
     r"\[[^]]*\]\[\[\d+,\d+\],\d+\]\[btl_tcp_proc\.c[^]]*\] "
     r"|Unable to find reachable pairing between local and remote interfaces\n*"
-    r"|\[[^]]*\] osc_ucx_component\.c:\d+  Error: OSC UCX component priority set.*\n \n"
 )
 
 

@@ -24,6 +24,7 @@ ROWS = [
     [
         "src/api",
         "src/fortran",
+        "src/legacy",
         "src/tasks",
         "src/profile",
         "src/info",

@@ -1,5 +1,6 @@
 #include "mpi-backend/workarounds/osc.h"
 
+#include <glob.h>
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -7,15 +8,20 @@
 
 struct osc_choice {
     char text[256]; /* empty if nothing is chosen */
+    bool tunes_ucx; /* the file has a setting for UCX */
 };
 
 static struct osc_choice osc_in_file(const char *directory, const char *name) {
-    struct osc_choice choice = {""};
+    struct osc_choice choice = {"", false};
     char path[PATH_MAX], line[512];
     snprintf(path, sizeof path, "%s/%s", directory ? directory : "", name);
     FILE *file = fopen(path, "r");
     if (!file) return choice;
-    while (fgets(line, sizeof line, file)) (void)sscanf(line, " osc = %255s", choice.text);
+    while (fgets(line, sizeof line, file)) {
+        line[strcspn(line, "#")] = '\0';
+        (void)sscanf(line, " osc = %255s", choice.text);
+        if (strstr(line, "ucx")) choice.tunes_ucx = true;
+    }
     fclose(file);
     return choice;
 }
@@ -45,6 +51,20 @@ bool oriel_osc_is_default(bool one_host) {
 }
 
 void oriel_osc_choose(void) { setenv("OMPI_MCA_osc", ORIEL_OMPI_OSC_DEFAULT, 0); }
+
+bool oriel_osc_ucx_is_unusable(void) {
+    struct osc_choice site = sites_osc();
+    if (user_has_chosen() || users_osc().tunes_ucx || site.text[0] || site.tunes_ucx) return false;
+    if (getenv("OMPI_MCA_pml") || getenv("OMPI_MCA_opal_common_ucx_tls") ||
+        getenv("OMPI_MCA_pml_ucx_tls") || getenv("OMPI_MCA_osc_ucx_tls"))
+        return false;
+    glob_t devices;
+    bool none = glob("/sys/class/infiniband/*", 0, NULL, &devices) == GLOB_NOMATCH;
+    globfree(&devices);
+    return none;
+}
+
+void oriel_osc_leave_out_ucx(void) { setenv("OMPI_MCA_osc", "^ucx", 0); }
 
 bool oriel_osc_is_pt2pt(void) {
     struct osc_choice osc = user_has_chosen() ? users_osc() : sites_osc();

@@ -1,4 +1,4 @@
-/* Open MPI 4's choice of a one-sided component (osc), before MPI_Init. */
+/* Open MPI's choice of a one-sided component (osc), before MPI_Init. */
 #ifndef ORIEL_MPI_BACKEND_WORKAROUNDS_OSC_H
 #define ORIEL_MPI_BACKEND_WORKAROUNDS_OSC_H
 
@@ -9,6 +9,12 @@ bool oriel_osc_is_default(bool one_host);
 
 /* Sets OMPI_MCA_osc, unless it is set. */
 void oriel_osc_choose(void);
+
+/* Whether osc/ucx would decline for want of a device, and no setting of anyone's concerns it. */
+bool oriel_osc_ucx_is_unusable(void);
+
+/* Sets OMPI_MCA_osc to all other components, unless it is set. */
+void oriel_osc_leave_out_ucx(void);
 
 /* Whether the choice in force leaves osc/pt2pt to carry the traffic. */
 bool oriel_osc_is_pt2pt(void);

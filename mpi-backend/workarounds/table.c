@@ -40,6 +40,13 @@ const struct oriel_workaround_entry oriel_workaround_table[ORIEL_WORKAROUNDS] = 
                                         .fault = "compare-and-swap crashes on one host, and "
                                                  "Debian's settings leave no window between hosts",
                                         .remedy = "Oriel sets OMPI_MCA_osc"},
+    [ORIEL_WORKAROUND_UNUSABLE_UCX] =
+        {.name = "unusable-ucx",
+         .seen_in = "Open MPI 5.0",
+         .series = ORIEL_OPEN_MPI_5,
+         .when = ORIEL_WHEN_UCX_UNUSABLE,
+         .fault = "on a host without RDMA devices osc/ucx prints an error for every window",
+         .remedy = "Oriel leaves that component out"},
     [ORIEL_WORKAROUND_PT2PT] =
         {.name = "pt2pt",
          .seen_in = "Open MPI 4.1 with osc/pt2pt",

@@ -11,6 +11,7 @@ enum oriel_workaround {
     ORIEL_WORKAROUND_ODD_LAST_SIZE,
     ORIEL_WORKAROUND_LONE_PE,
     ORIEL_WORKAROUND_OSC_COMPONENT,
+    ORIEL_WORKAROUND_UNUSABLE_UCX,
     ORIEL_WORKAROUND_PT2PT,
     ORIEL_WORKAROUND_FULL_FLUSH,
     ORIEL_WORKAROUND_FLUSH_EACH,
@@ -48,6 +49,7 @@ enum oriel_job_trait {
     ORIEL_WHEN_DEFAULT_OSC = 1 << 6, /* Open MPI's one-sided component is Oriel's to choose */
     ORIEL_WHEN_OSC_PT2PT = 1 << 7,
     ORIEL_WHEN_DEFAULT_UCX_LOG = 1 << 8, /* the user has not set UCX_LOG_LEVEL */
+    ORIEL_WHEN_UCX_UNUSABLE = 1 << 15,   /* osc/ucx would find no device that it accepts */
 };
 
 struct oriel_workaround_entry {

@@ -53,8 +53,10 @@ int oriel_workarounds_before_init(int thread_level, bool needs_rma) {
     struct oriel_launch launch = oriel_mpi_launch();
     bool uses_osc = needs_rma && !launch.alone;
     if (uses_osc && oriel_osc_is_default(launch.one_host)) osc_traits |= ORIEL_WHEN_DEFAULT_OSC;
+    if (!launch.alone && oriel_osc_ucx_is_unusable()) osc_traits |= ORIEL_WHEN_UCX_UNUSABLE;
     select_workarounds();
     if (oriel_workaround_on(ORIEL_WORKAROUND_OSC_COMPONENT)) oriel_osc_choose();
+    if (oriel_workaround_on(ORIEL_WORKAROUND_UNUSABLE_UCX)) oriel_osc_leave_out_ucx();
     if (uses_osc && oriel_osc_is_pt2pt()) osc_traits |= ORIEL_WHEN_OSC_PT2PT;
     select_workarounds();
     bool too_high =

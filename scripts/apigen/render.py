@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from . import combiners
+from . import combiners, legacy
 from .fortran import fortran_headers, fortran_sources
 from .model import Family, Function
 from .profiler import profiler_files
@@ -83,6 +83,21 @@ def complex_overload(function: Function, name: str) -> str:
     return f"template <template <class> class Complex> SHMEM_ORIEL_INLINE {signature} {{ {body} }}"
 
 
+def volatile_overloads() -> Iterator[str]:
+    """OpenSHMEM 1.3 declared the word of a wait or a lock volatile."""
+    for family in families():
+        named = [(f, f.name) for f in family.functions() if f.type or "lock" in f.name]
+        named += [(f, f"shmem_{family.stem}") for f in selectable(family)]
+        named += [(f, f.name) for f in family.functions() if f.name == "shmem_wait"]
+        for function, name in named:
+            if function.arguments[:1] in (["ivar"], ["lock"]):
+                word, *others = function.arguments
+                cast = f"const_cast<{function.parameters[0].removesuffix(word)}>({word})"
+                body = f"return {function.name}({', '.join([cast, *others])});"
+                signature = function.signature(name).replace("(", "(volatile ")
+                yield f"SHMEM_ORIEL_INLINE {signature} {{ {body} }}"
+
+
 def overloads() -> Iterator[str]:
     for family in families():
         name = f"shmem_{family.stem}"
@@ -100,6 +115,7 @@ def overloads() -> Iterator[str]:
         "shmem_ctx_signal_set": "shmem_signal_set",
     }
     yield from (overload(f, others[f.name]) for f in functions() if f.name in others)
+    yield from volatile_overloads()
 
 
 def entry_points(members: Iterable[Function]) -> str:
@@ -117,6 +133,8 @@ def files() -> dict[str, str]:
     return {
         "include/oriel/extra_types.h": from_template("extra_types.h", declarations),
         "src/api/generated/extra_types.c": entry_points(extensions),
+        "include/oriel/legacy.h": from_template("legacy.h", legacy.declarations()),
+        "src/legacy/generated/routines.c": NOTICE + legacy.source(),
         "include/shmem.h": from_template("shmem.h", prototypes("")),
         "include/pshmem.h": from_template("pshmem.h", prototypes("p")),
         "src/collectives/generated/combine.c": NOTICE + combiners.source(),

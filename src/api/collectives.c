@@ -1,10 +1,15 @@
 #include "api/collectives.h"
 
 #include "api/arguments.h"
+#include "base/hash.h"
 #include "base/hooks.h"
+#include "check/portability.h"
 #include "core/active_set.h"
 #include "core/team.h"
 #include "direct/access.h"
+
+#include <dlfcn.h>
+#include <string.h>
 
 struct oriel_members oriel_team_members(struct oriel_site site, shmem_team_t handle) {
     struct oriel_team *team = oriel_team_of(site, "team", handle);
@@ -18,6 +23,38 @@ static void require_on_members(struct oriel_site site, const char *argument,
                                struct oriel_place place, const struct oriel_pe_set *members) {
     for (int rank = 0; !oriel_in_heap(place) && rank < members->size; rank++)
         oriel_require_on_pe(site, argument, place, oriel_pe_set_member(members, rank));
+}
+
+/* A number for a shared library's static variable that is the same on every PE, or 0. */
+static size_t name_in_library(const void *address) {
+    static _Thread_local const void *last_address; /* dladdr takes longer than a barrier */
+    static _Thread_local size_t last_name;
+    Dl_info library;
+    if (address == last_address) return last_name;
+    if (!dladdr(address, &library)) return 0;
+    const char *slash = strrchr(library.dli_fname, '/');
+    uint64_t name = (uintptr_t)address - (uintptr_t)library.dli_fbase;
+    for (const char *letter = slash ? slash + 1 : library.dli_fname; *letter; letter++)
+        name = oriel_hash_word(name, 64) + (unsigned char)*letter;
+    last_address = address;
+    return last_name = (size_t)name | 1;
+}
+
+/* A number for pSync that is the same on every PE. Oriel needs no more of it. */
+static size_t name_of_sync(struct oriel_site site, const long *sync,
+                           const struct oriel_pe_set *members) {
+    struct oriel_place place;
+    if (!oriel_locate(sync, sizeof *sync, ORIEL_READ, &place)) {
+        size_t name = name_in_library(sync);
+        if (name) {
+            oriel_not_portable(site, "pSync is a shared library's variable, which is not symmetric",
+                               "take it from shmem_malloc");
+            return name;
+        }
+    }
+    place = oriel_require_symmetric(site, "pSync", sync, sizeof *sync, ORIEL_WRITE);
+    if (oriel_executables_differ()) require_on_members(site, "pSync", place, members);
+    return place.offset * 2 + place.segment;
 }
 
 struct oriel_members oriel_active_set(struct oriel_site site, int start, int log_stride, int size,
@@ -36,13 +73,10 @@ struct oriel_members oriel_active_set(struct oriel_site site, int start, int log
                    "this PE is not in the active set (PE_start %d, logPE_stride %d, PE_size %d); "
                    "only members may call",
                    start, log_stride, size);
-    struct oriel_place place =
-        oriel_require_symmetric(site, "pSync", sync, sizeof *sync, ORIEL_WRITE);
-    if (oriel_executables_differ())
-        require_on_members(site, "pSync", place,
-                           &(struct oriel_pe_set){.start = start, .stride = stride, .size = size});
+    struct oriel_pe_set members = {.start = start, .stride = stride, .size = size};
+    size_t name = name_of_sync(site, sync, &members);
     /* Threads may use one set at once, each with its own pSync. */
-    size_t key = oriel_job.threaded ? place.offset * 2 + place.segment : 0;
+    size_t key = oriel_job.threaded ? name : 0;
     return (struct oriel_members){oriel_active_set_team(start, stride, size, key), sync};
 }
 

@@ -1,6 +1,7 @@
 #include "core/heap.h"
 
 #include "api/arguments.h"
+#include "api/collectives.h"
 #include "api/management.h"
 #include "base/hooks.h"
 #include "direct/access.h"
@@ -23,10 +24,16 @@ void *oriel_calloc(struct oriel_site site, size_t count, size_t size) {
 }
 
 void *oriel_align(struct oriel_site site, size_t alignment, size_t size) {
-    if (size > 0 && (alignment == 0 || alignment & (alignment - 1)))
-        oriel_fail(site,
-                   "alignment is %zu, but it must be a power of two; it comes before the size",
+    if (size > 0 && (alignment == 0 || alignment & (alignment - 1))) {
+        oriel_require_running(site);
+        oriel_warn(site,
+                   "alignment is %zu, which is no power of two, so the result is NULL; it comes "
+                   "before the size",
                    alignment);
+        /* Like any failed allocation, it is still a barrier. */
+        oriel_synchronize(site, ORIEL_BARRIER, oriel_team_members(site, SHMEM_TEAM_WORLD));
+        return NULL;
+    }
     return submit(
         site, (struct oriel_heap_call){.op = ORIEL_ALIGN, .size = size, .alignment = alignment});
 }

@@ -2,6 +2,7 @@
 
 #include "api/arguments.h"
 #include "base/hooks.h"
+#include "check/portability.h"
 #include "contexts/route.h"
 
 /* Checks the arguments, and describes a contiguous transfer of `extent` bytes. */
@@ -67,11 +68,43 @@ void oriel_put_signal_general(struct oriel_site site, shmem_ctx_t ctx, void *des
     oriel_submit(&transfer.call);
 }
 
+static void require_backward_stride(struct oriel_site site, const char *argument, ptrdiff_t stride,
+                                    size_t block, size_t blocks, size_t size) {
+    oriel_require_bytes(site, "nelems", blocks, oriel_require_bytes(site, "bsize", block, size));
+    if (stride < -PTRDIFF_MAX || (stride < 0 && (size_t)-stride < block))
+        oriel_fail(site, "%s is %td, so blocks of %zu overlap", argument, stride, block);
+    if (stride)
+        oriel_require_extent(site, argument, stride < 0 ? -stride : stride, block, blocks, size);
+}
+
+/* For a stride that is negative or 0, which the layers below don't take. */
+__attribute__((cold)) static void
+transfer_block_by_block(struct oriel_site site, enum oriel_direction direction, shmem_ctx_t ctx,
+                        char *dest, const char *source, ptrdiff_t dest_stride,
+                        ptrdiff_t source_stride, size_t block, size_t blocks, size_t size, int pe) {
+    require_backward_stride(site, "dst", dest_stride, block, blocks, size);
+    require_backward_stride(site, "sst", source_stride, block, blocks, size);
+    oriel_require_pointer(site, "dest", dest);
+    oriel_require_pointer(site, "source", source);
+    oriel_not_portable(site, "a stride is below 1", "the standard takes positive strides only");
+    /* Of blocks that all go to one place, the last one stays. */
+    for (size_t i = dest_stride ? 0 : blocks - 1; i < blocks; i++) {
+        ptrdiff_t bytes = (ptrdiff_t)(i * size);
+        oriel_transfer_general(site, direction, ctx, dest + bytes * dest_stride,
+                               source + bytes * source_stride, block, size, pe, ORIEL_BLOCKING);
+    }
+}
+
 void oriel_transfer_strided(struct oriel_site site, enum oriel_direction direction, shmem_ctx_t ctx,
                             void *dest, const void *source, ptrdiff_t dest_stride,
                             ptrdiff_t source_stride, size_t block, size_t blocks, size_t size,
                             int pe) {
     bool put = direction == ORIEL_PUT;
+    if ((dest_stride < 1 || source_stride < 1) && block > 0 && blocks > 1) {
+        transfer_block_by_block(site, direction, ctx, dest, source, dest_stride, source_stride,
+                                block, blocks, size, pe);
+        return;
+    }
     size_t dest_extent = oriel_require_extent(site, "dst", dest_stride, block, blocks, size);
     size_t source_extent = oriel_require_extent(site, "sst", source_stride, block, blocks, size);
     size_t extent = put ? dest_extent : source_extent;

@@ -147,6 +147,11 @@ static bool parse(const struct row *row, const char *text, struct oriel_setting 
     }
 }
 
+bool oriel_settings_use_open_mpis_heap_size(void) {
+    return getenv("SHMEM_SYMMETRIC_HEAP_SIZE") && !getenv("SHMEM_SYMMETRIC_SIZE") &&
+           !getenv("SMA_SYMMETRIC_SIZE");
+}
+
 const char *oriel_settings_read(void) {
     static char complaint[512];
     complaint[0] = '\0';
@@ -155,6 +160,9 @@ const char *oriel_settings_read(void) {
         snprintf(name, sizeof name, "%s", row->name);
         if (!getenv(name) && strncmp(name, "SHMEM_", strlen("SHMEM_")) == 0)
             snprintf(name, sizeof name, "SMA_%s", row->name + strlen("SHMEM_"));
+        if (row->setting == &oriel_settings.symmetric_size &&
+            oriel_settings_use_open_mpis_heap_size())
+            snprintf(name, sizeof name, "SHMEM_SYMMETRIC_HEAP_SIZE");
         const char *text = getenv(name);
         struct oriel_setting read = {.given = true, .text = text};
         /* As in a shell, an empty variable of Oriel's own counts as unset. */

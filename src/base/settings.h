@@ -44,6 +44,9 @@ extern struct oriel_settings oriel_settings;
  * is returned; otherwise NULL. */
 const char *oriel_settings_read(void);
 
+/* Whether SHMEM_SYMMETRIC_HEAP_SIZE stands in for the standard's variables. */
+bool oriel_settings_use_open_mpis_heap_size(void);
+
 /* The setting whose name is most like `name`. */
 const char *oriel_settings_nearest(const char *name);
 

@@ -15,6 +15,8 @@ target_sources(oriel_objects PRIVATE
     call_stack.c crash.c finding.c line_table.c lock_order.c sarif.c suppressions.c text.c
     unchecked.c verdict.c)
 
+target_sources(oriel_objects PRIVATE portability.c)
+
 # What `oshcc --check` links. It is static, since a program calls it for every load and store.
 add_library(oriel_check STATIC instrument/accesses.c instrument/atomics.c instrument/libc.c)
 oriel_compile_as_library(oriel_check)

@@ -17,6 +17,7 @@
 #include "check/memory/private_buffers.h"
 #include "check/memory/unwritten.h"
 #include "check/objects.h"
+#include "check/portability.h"
 #include "check/private_contexts.h"
 #include "check/races/modules.h"
 #include "check/races/races.h"
@@ -225,6 +226,7 @@ void oriel_check_attach(void) {
                                            .overrun = on_overrun,
                                            .adopt_thread = adopt_thread};
     checking = wanted();
+    oriel_portability_watch(checking);
     if (checking) {
         oriel_guarded_heap_reserve();
         oriel_deadlock_prepare();

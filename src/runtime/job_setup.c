@@ -6,6 +6,7 @@
 #include "collectives/select.h"
 #include "core/team.h"
 #include "mpi-backend/backend.h"
+#include "mpi-backend/runtime.h"
 #include "platform/platform.h"
 
 #include <inttypes.h>
@@ -42,6 +43,10 @@ static bool differs(struct range range) { return range.highest != ~range.not_low
 
 static void refuse_wrong_size(struct oriel_site site) {
     uint64_t expected = oriel_settings.expect_pes.value;
+    if (!oriel_settings.expect_pes.given && oriel_job.npes == 1) {
+        const char *complaint = oriel_mpi_wrong_launcher();
+        if (complaint) oriel_fail(site, "%s", complaint);
+    }
     if (!oriel_settings.expect_pes.given || expected == (uint64_t)oriel_job.npes) return;
     oriel_fail(site, "oshrun asked for %" PRIu64 " PEs (ORIEL_EXPECT_PES), but this job has %d%s",
                expected, oriel_job.npes,

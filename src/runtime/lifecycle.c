@@ -5,6 +5,7 @@
 #include "base/progress.h"
 #include "base/settings.h"
 #include "check/check.h"
+#include "check/portability.h"
 #include "collectives/select.h"
 #include "contexts/fast_path.h"
 #include "contexts/management.h"
@@ -59,6 +60,10 @@ static void finish_last_finalize(struct oriel_finalize_call *c) {
 
 void oriel_finalize(struct oriel_site site) {
     if (oriel_is_forked_child() || oriel_global_exit_skips_call()) return;
+    if (oriel_job.phase == ORIEL_FINALIZED) {
+        oriel_not_portable(site, "OpenSHMEM has already been finalized", "remove the call");
+        return;
+    }
     oriel_require_running(site);
     struct oriel_finalize_call c = {
         {ORIEL_CALL_FINALIZE, .site = site, .perform = perform_finalize}, .last = depth == 1};
@@ -123,6 +128,9 @@ static void start(struct oriel_site site, int thread_level) {
     oriel_job.phase = ORIEL_RUNNING;
     oriel_hooks_start(&call);
     if (oriel_check_is_on()) oriel_timeout_catch_sigterm();
+    if (oriel_job.pe == 0 && oriel_settings_use_open_mpis_heap_size())
+        oriel_not_portable(site, "SHMEM_SYMMETRIC_HEAP_SIZE is Open MPI's name",
+                           "set SHMEM_SYMMETRIC_SIZE");
     oriel_fast_path_update();
 }
 

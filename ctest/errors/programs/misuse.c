@@ -38,6 +38,7 @@ static void bad_pes(shmem_ctx_t lone_ctx) {
     if (is("pe_of_quiet")) shmem_pe_quiet((int[]){0, 7}, 2);
     if (is("root")) shmem_long_broadcast(world, heap, global, 1, 7);
     if (is("active_set")) shmem_barrier(0, 1, 5, psync);
+    if (is("stack_psync")) shmem_barrier(0, 0, shmem_n_pes(), (long[SHMEM_SYNC_SIZE]){0});
     if (is("outside_active_set")) shmem_barrier(0, 0, 1, psync);
 }
 
@@ -62,7 +63,7 @@ static void bad_addresses(void) {
     if (is("negative_count")) shmem_long_put(heap, local, (size_t)-1, 0);
     if (is("wrapping_count")) shmem_long_get(local, heap, SIZE_MAX / sizeof(long) + 2, 0);
     if (is("wrapping_stride")) shmem_long_iput(heap, global, PTRDIFF_MAX / 4 + 1, 1, 2, 0);
-    if (is("negative_stride")) shmem_long_iget(global, last, 1, -1, 2, 0);
+    if (is("negative_stride")) shmem_long_ibget(global, heap + 2, 2, -1, 2, 2, 0);
     if (is("short_stride")) shmem_long_ibput(heap, global, 1, 2, 2, 2, 0);
 }
 
@@ -103,7 +104,6 @@ static void bad_values(void) {
     if (is("inner_free")) shmem_free(heap + 2);
     if (is("inner_realloc")) shmem_realloc(heap + 2, 8);
     if (is("double_free")) shmem_free(heap), shmem_free(heap);
-    if (is("alignment")) shmem_align(24, 8);
     if (is("comparison")) shmem_long_wait_until(global, 99, 0);
     if (is("signal_op")) shmem_putmem_signal(heap, global, 1, &signal_word, 1, 99, 0);
     if (is("negative_nreduce")) shmem_long_sum_to_all(heap, heap, -1, 0, 0, 1, global, psync);

@@ -1,0 +1,78 @@
+"""Makefiles and sources that were written for other OpenSHMEM libraries."""
+
+import re
+import shlex
+from pathlib import Path
+
+import pytest
+
+PROGRAMS = Path(__file__).parent / "programs"
+SMALL_HEAP = {"SHMEM_SYMMETRIC_HEAP_SIZE": "4M"}
+
+
+@pytest.fixture(scope="module")
+def habits(oriel, tmp_path_factory):
+    library = tmp_path_factory.mktemp("habits") / "libsum.so"
+    oriel.execute(
+        oriel.oshcc, "-g", "-shared", "-fPIC", PROGRAMS / "library_psync.c", "-o", library
+    ).ok()
+    return oriel.compile(PROGRAMS / "habits.c", library)
+
+
+@pytest.mark.sanitize
+def test_habits_do_what_other_libraries_do(oriel, habits, path):
+    result = oriel.run(habits, pes=3, path=path, env=SMALL_HEAP).ok()
+    assert "alignment is 24" in result.stderr and "not portable" not in result.stderr
+
+
+@pytest.mark.once
+def test_the_checker_points_out_each_habit_once(oriel, habits):
+    result = oriel.run(habits, options=["--check"], env=SMALL_HEAP).ok()
+    warned = re.findall(r"PE 0: (\w+): warning: not portable: .*\n    at .*\.c:\d+", result.stderr)
+    expected = """shmem_init shmemx_wtime my_pe num_pes shmem_udcflush shmem_set_cache_line_inv
+        shmem_long_iget shmem_long_ibput shmem_long_iput shmem_int_atomic_fetch_and
+        shmem_ctx_longlong_atomic_xor shmem_long_sum_to_all shmem_finalize"""
+    assert sorted(warned) == sorted(expected.split())
+
+
+@pytest.mark.once
+def test_the_standards_heap_size_wins(oriel):
+    env = {"SHMEM_SYMMETRIC_HEAP_SIZE": "much", "SHMEM_SYMMETRIC_SIZE": "4M"}
+    ring = oriel.compile(PROGRAMS / "ring.c")
+    assert oriel.execute(ring, env=env).ok().stdout == "ring of 1\n"
+    refused = oriel.execute(ring, env={**env, "SHMEM_SYMMETRIC_SIZE": None})
+    assert refused.status == 1 and 'SHMEM_SYMMETRIC_HEAP_SIZE is "much"' in refused.stderr
+
+
+@pytest.mark.once
+@pytest.mark.parametrize("flags", [["-lsma", "-lshmem"], ["-static-liboriel"]], ids=" ".join)
+def test_a_c89_program_may_define_the_old_names(oriel, flags):
+    if "-static-liboriel" in flags and not (oriel.build / "lib" / "liboriel.a").exists():
+        pytest.skip("this build has no static library")
+    oriel.execute(oriel.compile(PROGRAMS / "own_names.c", "-std=c89", "-pedantic", *flags)).ok()
+
+
+@pytest.mark.once
+@pytest.mark.parametrize("name", ["oshcxx", "oshCC"])
+def test_cxx_has_its_other_names_and_takes_volatile_words(oriel, tmp_path, name):
+    if name == "oshCC" and (oriel.build / "bin" / "OSHCC").exists():
+        pytest.skip("this file system takes oshCC for oshcc")
+    source, program = PROGRAMS / "volatile_words.cpp", tmp_path / "program"
+    oriel.execute(oriel.build / "bin" / name, "-Wall", "-Werror", source, "-o", program).ok()
+    oriel.run(program).ok()
+
+
+def test_the_showme_queries_are_enough_to_build_with(oriel, tmp_path):
+    def ask(query, lead=""):
+        words = shlex.split(oriel.execute(oriel.oshcc, f"--showme:{query}").ok().stdout)
+        return [lead + word for word in words]
+
+    command = [*ask("command"), *ask("incdirs", "-I"), PROGRAMS / "ring.c", "-o", tmp_path / "ring"]
+    command += [*ask("libdirs", "-L"), *ask("libdirs", "-Wl,-rpath,"), *ask("libs", "-l")]
+    if oriel.sanitize:
+        command.append(f"-fsanitize={oriel.sanitize}")
+    oriel.execute(*command).ok()
+    assert oriel.run(tmp_path / "ring").ok().stdout == "ring of 2\n"
+    assert f"{oriel.version}," in ask("version")
+    unknown = oriel.execute(oriel.oshcc, "--showme:all-flags")
+    assert unknown.status == 2 and "'all-flags'" in unknown.stderr

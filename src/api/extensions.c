@@ -1,0 +1,12 @@
+/* Small routines beyond the standard. */
+#include "api/entry.h"
+#include "base/clock.h"
+#include "check/portability.h"
+
+#include <shmemx.h>
+
+double pshmemx_wtime(void) {
+    oriel_not_portable(ORIEL_SITE, "the routine is an extension", "use clock_gettime");
+    return (double)oriel_now_ns() * 1e-9;
+}
+ORIEL_WEAK_TWIN(shmemx_wtime);
