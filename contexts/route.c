@@ -7,7 +7,11 @@
 #include "mpi-backend/capabilities.h"
 #include "net/operations.h"
 
-enum route { DIRECT, CHANNEL, WINDOW };
+enum route {
+    DIRECT = ORIEL_ROUTE_DIRECT,
+    CHANNEL = ORIEL_ROUTE_CHANNEL,
+    WINDOW = ORIEL_ROUTE_WINDOW
+};
 
 /* Above this size, a transfer or a block of one is worth an MPI call of its own. */
 enum { MAX_CHANNEL_BYTES = 8192 };
@@ -47,6 +51,14 @@ static enum route route_of_atomic(const struct oriel_atomic *a) {
     return (must_not_block && oriel_mpi_capabilities().atomics_block) || task_needs_channel()
                ? CHANNEL
                : WINDOW;
+}
+
+enum oriel_route oriel_route_of(const struct oriel_call *call) {
+    const struct oriel_transfer *t = (const void *)call;
+    if (call->kind == ORIEL_CALL_ATOMIC)
+        return (enum oriel_route)route_of_atomic((const void *)call);
+    if (t->blocks > 0) return (enum oriel_route)route_of_transfer(t);
+    return (enum oriel_route)(t->signal ? route_of_atomic(t->signal) : DIRECT);
 }
 
 static enum oriel_urgency urgency_on(const struct oriel_context *context, bool signal) {

@@ -5,6 +5,9 @@
 
 #include "contexts/context.h"
 
+/* The route that an oriel_transfer's data or an oriel_atomic would take now. */
+enum oriel_route oriel_route_of(const struct oriel_call *call);
+
 /* They perform an oriel_transfer, an oriel_atomic and an oriel_order. */
 void oriel_route_transfer(struct oriel_call *call);
 void oriel_route_atomic(struct oriel_call *call);

@@ -66,6 +66,8 @@ struct oriel_place {
     size_t offset;
 };
 
+enum oriel_route { ORIEL_ROUTE_DIRECT, ORIEL_ROUTE_CHANNEL, ORIEL_ROUTE_WINDOW, ORIEL_ROUTES };
+
 /* One end of a remote access. */
 struct oriel_target {
     struct oriel_context *context;

@@ -37,6 +37,8 @@ void oriel_call_continue(struct oriel_call *call) {
         call->site = oriel_program_site(call->site);
         call->by_handler = oriel_in_poller();
         call->thread = pthread_self();
+        const struct oriel_hook *profiler = hooks[ORIEL_HOOK_PROFILE];
+        if (profiler && profiler->submitted) profiler->submitted(call);
     }
     while (call->next_hook < ORIEL_HOOK_SLOTS) {
         const struct oriel_hook *hook = active_hook(call->next_hook++);

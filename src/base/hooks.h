@@ -51,6 +51,8 @@ struct oriel_hook {
     void (*global_exit)(bool called_here);
     /* The profiler's alone: who called the wrapper that made this thread's call, or NULL. */
     const void *(*take_caller)(void);
+    /* The profiler's alone: sees each call before any hook can move it to another thread. */
+    void (*submitted)(const struct oriel_call *call);
     /* Whether a handler, here or elsewhere, has yet to finish for something that this PE sent. */
     bool (*work_in_flight)(void);
     /* A range leaves its segment: may end the job with a better message than the caller's. */

@@ -131,6 +131,7 @@ is_current(const struct recent_stack *stack) {
 struct unwinding {
     struct recent_stack *stack;
     const void *const *last_frame;
+    size_t depth;
 };
 
 static _Unwind_Reason_Code add_frame(struct _Unwind_Context *context, void *state) {
@@ -143,7 +144,14 @@ static _Unwind_Reason_Code add_frame(struct _Unwind_Context *context, void *stat
         stack->addresses[stack->count++] = address;
     }
     unwinding->last_frame = frame;
-    return stack->count < ORIEL_STACK_DEPTH ? _URC_NO_REASON : _URC_END_OF_STACK;
+    return stack->count < unwinding->depth ? _URC_NO_REASON : _URC_END_OF_STACK;
+}
+
+void oriel_stack_homes(const void *caller, const void *const **homes, size_t count) {
+    struct recent_stack stack = {.addresses = {caller}};
+    _Unwind_Backtrace(add_frame,
+                      &(struct unwinding){&stack, __builtin_frame_address(0), count + 1});
+    for (size_t i = 0; i < count; i++) homes[i] = stack.homes[i + 1];
 }
 
 static void free_recent_stacks(void *stacks) {
@@ -173,6 +181,6 @@ oriel_stack_id oriel_stack_capture(const void *caller) {
 
     if (stack == ways + WAYS) stack = ways + evictions++ % WAYS;
     *stack = (struct recent_stack){.stack_pointer = stack_pointer, .addresses = {caller}};
-    _Unwind_Backtrace(add_frame, &(struct unwinding){stack, stack_pointer});
+    _Unwind_Backtrace(add_frame, &(struct unwinding){stack, stack_pointer, ORIEL_STACK_DEPTH});
     return stack->id = oriel_stack_of(stack->addresses, stack->count ? stack->count : 1);
 }

@@ -17,6 +17,9 @@ void oriel_call_stacks_start(const struct oriel_call *call);
  * thread made the call. A stack that the thread has seen before costs a load for each frame. */
 oriel_stack_id oriel_stack_capture(const void *caller);
 
+/* Where this thread's stack holds the next `count` return addresses after `caller`, or NULL. */
+void oriel_stack_homes(const void *caller, const void *const **homes, size_t count);
+
 /* From return addresses, innermost first. */
 oriel_stack_id oriel_stack_of(const void *const *addresses, size_t count);
 

@@ -101,14 +101,19 @@ static bool is_same_function(const char *a, const char *b) {
     return length == strcspn(b, "(") && !strncmp(a, b, length);
 }
 
-static struct resolved *resolve(struct oriel_code code) {
-    char address[24];
-    snprintf(address, sizeof address, "0x%" PRIxPTR, code.offset - 1); /* inside the call */
+static char *address_of(struct oriel_code code) {
+    return oriel_format("0x%" PRIxPTR, code.offset - 1); /* inside the call */
+}
+
+/* `output` is what addr2line said of this address, or NULL if it has yet to be asked. */
+static struct resolved *resolve(struct oriel_code code, char *output) {
+    char *address = address_of(code);
     bool is_library = oriel_is_library_module(code.module);
-    char *output =
-        is_library
-            ? oriel_format("%s", "")
-            : run_tool((const char *[]){"addr2line", "-Cfi", "-e", code.module, address, NULL});
+    if (!output)
+        output =
+            is_library
+                ? oriel_format("%s", "")
+                : run_tool((const char *[]){"addr2line", "-Cfi", "-e", code.module, address, NULL});
     const char *remedy = is_library  ? ""
                          : output[0] ? " (compile with -g to see the line)"
                                      : " (install addr2line to see the line)";
@@ -136,20 +141,72 @@ static struct resolved *resolve(struct oriel_code code) {
             frame->place =
                 oriel_format("%s+%s%s", oriel_relative_path(code.module), address, remedy);
     }
+    free(address);
     return resolved;
 }
 
 /* No lock, since the handler of a crash comes here too. */
-static const struct resolved *look_up(struct oriel_code code) {
-    enum { BUCKET_BITS = 8 };
-    static struct resolved *_Atomic buckets[1 << BUCKET_BITS];
-    struct resolved *_Atomic *bucket = &buckets[oriel_hash_word(code.offset, BUCKET_BITS)];
-    for (const struct resolved *known = *bucket; known; known = known->next)
-        if (known->code.offset == code.offset && !strcmp(known->code.module, code.module))
-            return known;
-    struct resolved *resolved = resolve(code);
+enum { BUCKET_BITS = 8 };
+static struct resolved *_Atomic buckets[1 << BUCKET_BITS];
+
+static const struct resolved *known_code(struct oriel_code code) {
+    const struct resolved *known = buckets[oriel_hash_word(code.offset, BUCKET_BITS)];
+    while (known &&
+           (known->code.offset != code.offset || strcmp(known->code.module, code.module) != 0))
+        known = known->next;
+    return known;
+}
+
+static const struct resolved *remember(struct resolved *resolved) {
+    struct resolved *_Atomic *bucket =
+        &buckets[oriel_hash_word(resolved->code.offset, BUCKET_BITS)];
     while (!atomic_compare_exchange_weak(bucket, &resolved->next, resolved)) continue;
     return resolved;
+}
+
+static const struct resolved *look_up(struct oriel_code code) {
+    const struct resolved *known = known_code(code);
+    return known ? known : remember(resolve(code, NULL));
+}
+
+/* Takes the unknown addresses that share the first one's module. */
+static void look_up_batch(const struct oriel_code *codes, size_t count) {
+    enum { OPTIONS = 4, MOST = 1024 };
+    const char *arguments[OPTIONS + MOST + 1] = {"addr2line", "-aCfi", "-e", codes->module};
+    const struct oriel_code *batch[MOST];
+    size_t size = 0;
+    for (const struct oriel_code *code = codes; code < codes + count && size < MOST; code++) {
+        if (strcmp(code->module, codes->module) != 0 || known_code(*code)) continue;
+        arguments[OPTIONS + size] = address_of(*code);
+        batch[size++] = code;
+    }
+    /* Each answer starts with a line that repeats the address. */
+    char *output = run_tool(arguments);
+    const char *answer = output;
+    for (size_t i = 0; i < size; i++) {
+        answer += strcspn(answer, "\n");
+        answer += *answer != '\0';
+        const char *next = strstr(answer, "\n0x");
+        int length = (int)(next ? (size_t)(next + 1 - answer) : strlen(answer));
+        if (!known_code(*batch[i]))
+            remember(resolve(*batch[i], oriel_format("%.*s", length, answer)));
+        answer += length;
+        free((char *)arguments[OPTIONS + i]);
+    }
+    free(output);
+}
+
+void oriel_look_up_codes(const struct oriel_code *codes, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        if (codes[i].module[0] && !oriel_is_library_module(codes[i].module) &&
+            !known_code(codes[i]))
+            look_up_batch(codes + i, count - i);
+}
+
+const struct oriel_frame *oriel_code_frames(struct oriel_code code, size_t *count) {
+    const struct resolved *resolved = look_up(code);
+    *count = resolved->count;
+    return resolved->frames;
 }
 
 size_t oriel_stack_frames(oriel_stack_id stack, struct oriel_frame frames[ORIEL_MOST_FRAMES]) {

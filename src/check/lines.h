@@ -32,6 +32,12 @@ char *oriel_line_of_code(struct oriel_code code);
 /* Whether that file is the system's, MPI's or Oriel's. */
 bool oriel_is_library_module(const char *module);
 
+/* What one return address stands for: a frame for each inlined call, innermost first. */
+const struct oriel_frame *oriel_code_frames(struct oriel_code code, size_t *count);
+
+/* Looks many addresses up ahead of their use, with one run of the tool for each module. */
+void oriel_look_up_codes(const struct oriel_code *codes, size_t count);
+
 char *oriel_source_name(const char *symbol);
 
 /* The rest of a path that lies under the working directory, or all of another. */

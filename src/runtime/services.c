@@ -46,6 +46,12 @@ static const struct oriel_services services = {
     .wait_prepare_sleep = oriel_wait_prepare_sleep,
     .hooks_call_concurrently = &oriel_hooks_call_concurrently,
     .command = oriel_platform_command,
+    .route_of = oriel_route_of,
+    .locate = oriel_locate,
+    .stack_homes = oriel_stack_homes,
+    .inspect_code = oriel_inspect_code,
+    .look_up_codes = oriel_look_up_codes,
+    .code_frames = oriel_code_frames,
     .profiling_origin = oriel_profiling_origin,
     .profiling_pass = oriel_profiling_pass,
 };

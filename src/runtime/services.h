@@ -8,6 +8,7 @@
 #include "base/segments.h"
 #include "base/settings.h"
 #include "check/instrumented_module.h"
+#include "check/lines.h"
 
 struct oriel_services {
     const struct oriel_job *job;
@@ -52,6 +53,13 @@ struct oriel_services {
     /* For the profiler. */
     const _Atomic bool *hooks_call_concurrently;
     char **(*command)(void);
+    enum oriel_route (*route_of)(const struct oriel_call *call);
+    bool (*locate)(const void *address, size_t bytes, enum oriel_access access,
+                   struct oriel_place *place);
+    void (*stack_homes)(const void *caller, const void *const **homes, size_t count);
+    struct oriel_code (*inspect_code)(const void *address);
+    void (*look_up_codes)(const struct oriel_code *codes, size_t count);
+    const struct oriel_frame *(*code_frames)(struct oriel_code code, size_t *count);
     uint64_t (*profiling_origin)(const struct oriel_call *call, uint64_t (*clock)(void));
     bool (*profiling_pass)(enum oriel_direction direction, void *data, size_t bytes, int pe,
                            uint64_t deadline_ns);
