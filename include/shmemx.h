@@ -3,6 +3,7 @@
 #define SHMEM_ORIEL_SHMEMX_H
 
 #include "oriel/messages.h"
+#include "oriel/regions.h"
 #include "oriel/tasks.h"
 #include "shmem.h"
 

@@ -32,3 +32,10 @@ def profile_of(oriel, folder, program, *args, status=0, options=(), **launch):
     result = oriel.run(program, *args, options=["--profile", folder, *options], **launch)
     assert result.status == status, str(result)
     return Profile(Path(launch.get("cwd", ""), folder), result.stderr)
+
+
+def line_of(program, remark):
+    """The number of the line that ends with this comment."""
+    lines = enumerate((PROGRAMS / program).read_text().splitlines(), 1)
+    (number,) = (n for n, text in lines if text.endswith((f"// {remark}", f"! {remark}")))
+    return number

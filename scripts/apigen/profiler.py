@@ -28,6 +28,21 @@ KINDS = (
     ("reductions", ".*", "COLLECTIVE"),
 )
 
+# The same for the role, from the kind and the stem. Most routines have none.
+ROLES = (
+    (".*", ".*(alloc|align|split|create|ptr).*", "SET_UP"),
+    ("GET", "g|get(mem)?", "BLOCKING_GET"),
+    ("ORDERING", ".*quiet", "QUIET"),
+    ("BARRIER", ".*(barrier|sync).*", "MEETING"),
+    ("COLLECTIVE", "(?!.*(broadcast|scan)).*", "MEETING"),
+)
+
+
+def role(function: Function, kind: str) -> str:
+    stem = function.family.stem
+    fitting = (r for k, stems, r in ROLES if re.fullmatch(k, kind) and re.fullmatch(stems, stem))
+    return next(fitting, "NONE")
+
 
 def wrapped() -> Iterator[tuple[Function, str]]:
     """Each function that gets a wrapper, with its kind."""
@@ -46,7 +61,11 @@ def byte_count(function: Function) -> str:
 def ending(function: Function, kind: str) -> str:
     if kind in ("PUT", "GET", "ATOMIC"):
         context = "ctx" if function.takes_context else "SHMEM_CTX_DEFAULT"
-        return f"span_end_transfer(&span, {context}, pe, {byte_count(function)});"
+        names = ("source",) if kind == "GET" else ("dest", "target", "source", "sig_addr")
+        remote = next(name for name in names if name in function.arguments)
+        return f"span_end_transfer(&span, {context}, pe, {remote});"
+    if kind == "LOCK":
+        return "span_end_lock(&span, lock);"
     if kind != "COLLECTIVE":
         return "span_end(&span);"
     on_team = "team" in function.arguments
@@ -62,15 +81,17 @@ def wrapper(function: Function, kind: str) -> str:
     end = ending(function, kind)
     if function.returns != "void":
         call, end = f"{function.returns} result = {call}", f"{end} return result;"
-    begin = f"struct span span; span_begin(&span, ROUTINE_{function.name}, CALLER);"
+    moved = byte_count(function) if kind in ("PUT", "GET", "ATOMIC") else "0"
+    begin = f"struct span span; span_begin(&span, ROUTINE_{function.name}, CALLER, {moved});"
     signature = function.signature(f"({function.name})")  # some names are also C11 generics
     return f"\n{signature} {{\n    {begin}\n    {call}\n    {end}\n}}\n"
 
 
 def profiler_files() -> dict[str, str]:
-    rows = [("shmem_finalize", "BARRIER"), *((f.name, kind) for f, kind in wrapped())]
-    names = "".join(f"    ROUTINE_{name},\n" for name, _ in rows)
-    table = "".join(f'    {{"{name}", KIND_{kind}}},\n' for name, kind in rows)
+    rows = [("shmem_finalize", "BARRIER", "NONE")]
+    rows += [(f.name, kind, role(f, kind)) for f, kind in wrapped()]
+    names = "".join(f"    ROUTINE_{name},\n" for name, _, _ in rows)
+    table = "".join(f'    {{"{name}", KIND_{k}, ROLE_{r}}},\n' for name, k, r in rows)
     wrappers = "".join(wrapper(function, kind) for function, kind in wrapped())
     guard = "ORIEL_PROFILE_GENERATED_ROUTINES_H"
     return {

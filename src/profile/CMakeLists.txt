@@ -1,13 +1,14 @@
 # Nobody links the profiler: oshrun, or liboriel itself, preloads it.
 set(ORIEL_STATIC OFF)
 oriel_add_library(oriel_profile
-    calls.c counters.c digest.c events.c gather.c json.c output.c pe_profile.c profile.c report.c run.c
-    session.c summary.c trace.c waiting.c generated/routines.c generated/wrappers.c)
+    advice.c calls.c counters.c digest.c events.c gather.c json.c output.c pe_profile.c profile.c
+    regions.c report.c run.c session.c sites.c source.c summary.c timeline.c trace.c waiting.c
+    generated/routines.c generated/wrappers.c)
 target_include_directories(oriel_profile PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
 
 # Joins the files of report/ into one page, and writes its two halves as arrays for report.c.
 function(oriel_embed_report)
-    set(scripts report/toolkit.js report/model.js report/charts.js report/page.js)
+    set(scripts report/toolkit.js report/model.js report/charts.js report/tables.js report/page.js)
     set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS
         report/page.html report/style.css ${scripts})
     set(SCRIPT "")

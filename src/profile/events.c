@@ -7,6 +7,7 @@
 enum { DEFAULT_PE_EVENTS = 20000, DEFAULT_JOB_EVENTS = 500000 };
 
 static struct event *events;
+atomic_bool events_wanted;
 static uint64_t limit;
 static _Atomic uint64_t claimed;
 
@@ -15,6 +16,7 @@ void events_start(void) {
     uint64_t share = DEFAULT_JOB_EVENTS / (uint64_t)core->job->npes;
     limit = wanted->given ? wanted->value : share < DEFAULT_PE_EVENTS ? share : DEFAULT_PE_EVENTS;
     events = core->allocate(limit, sizeof *events);
+    events_wanted = limit > 0;
     /* Takes the page faults now, and not in the calls that are being timed. */
     for (uint64_t i = 0; i < limit && i < DEFAULT_PE_EVENTS; i++) events[i].peer = NO_PEER;
 }
@@ -28,6 +30,7 @@ struct event *events_claim(void) {
         index = atomic_fetch_add_explicit(&claimed, 1, memory_order_relaxed);
     else
         atomic_store_explicit(&claimed, index + 1, memory_order_relaxed);
+    if (index + 1 >= limit) events_wanted = false;
     return index < limit ? &events[index] : NULL;
 }
 

@@ -4,6 +4,10 @@
 
 #include "profile/pe_profile.h"
 
+#include <stdatomic.h>
+
+extern atomic_bool events_wanted; /* the trace has room */
+
 void events_start(void);
 uint64_t events_limit(void);
 

@@ -20,10 +20,17 @@ static bool pass_token(enum oriel_direction direction, int pe, uint64_t ms) {
     return pass(direction, &token, sizeof token, pe, ms);
 }
 
+static size_t peer_counts(const struct pe_profile_head *head) {
+    return (size_t)head->region_count * (size_t)core->job->npes;
+}
+
 static bool pass_body(enum oriel_direction direction, struct pe_profile *profile, int pe) {
-    size_t peer_bytes = (size_t)core->job->npes * sizeof *profile->peers;
+    size_t peer_bytes = peer_counts(&profile->head) * sizeof *profile->peers;
+    size_t site_bytes = profile->head.sites * sizeof *profile->sites;
     size_t event_bytes = profile->head.events * sizeof *profile->events;
     return pass(direction, profile->peers, peer_bytes, pe, WORK_MS) &&
+           pass(direction, profile->sites, site_bytes, pe, WORK_MS) &&
+           pass(direction, profile->modules, profile->head.module_bytes, pe, WORK_MS) &&
            pass(direction, profile->events, event_bytes, pe, WORK_MS);
 }
 
@@ -38,7 +45,9 @@ static struct pe_profile *receive_profile(int pe, uint64_t ms) {
     struct pe_profile *profile = core->allocate(1, sizeof *profile);
     if (pass_token(ORIEL_PUT, pe, ms) &&
         pass(ORIEL_GET, &profile->head, sizeof profile->head, pe, ms)) {
-        profile->peers = core->allocate((size_t)core->job->npes, sizeof *profile->peers);
+        profile->peers = core->allocate(peer_counts(&profile->head), sizeof *profile->peers);
+        profile->sites = core->allocate(profile->head.sites, sizeof *profile->sites);
+        profile->modules = core->allocate(profile->head.module_bytes, 1);
         profile->events = core->allocate(profile->head.events, sizeof *profile->events);
         if (pass_body(ORIEL_GET, profile, pe)) return profile;
     }

@@ -111,7 +111,7 @@ void output_add(struct run *run, const struct pe_profile *profile) {
         summary_pe(files[SUMMARY].stream, run, profile);
         trace_pe(files[TRACE].stream, run, profile);
     }
-    run_add(run, &profile->head);
+    run_add(run, profile);
 }
 
 /* One write, so that the launcher does not mix other PEs' lines into it. */
@@ -130,7 +130,9 @@ static void print_digest(const struct run *run) {
     free(text);
 }
 
-void output_end(const struct run *run) {
+void output_end(struct run *run) {
+    run_sort_sites(run);
+    advise(run);
     if (!failure) {
         summary_end(files[SUMMARY].stream, run);
         trace_end(files[TRACE].stream, run);

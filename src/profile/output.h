@@ -13,6 +13,6 @@ void output_check(void);
 /* A failure between these is reported by output_end, and does not end the job. */
 void output_begin(struct run *run);
 void output_add(struct run *run, const struct pe_profile *profile);
-void output_end(const struct run *run);
+void output_end(struct run *run);
 
 #endif

@@ -7,6 +7,8 @@
 #include "profile/gather.h"
 #include "profile/output.h"
 #include "profile/profile.h"
+#include "profile/regions.h"
+#include "profile/timeline.h"
 #include "profile/waiting.h"
 
 #include <pthread.h>
@@ -17,15 +19,11 @@ struct instant {
     uint64_t ticks, ns;
 };
 
-static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER; /* guards the next four */
-static bool running, paused;
-static uint64_t recording_since, recorded_ticks;
-
 static char **command;
 static time_t started;
 static struct instant first_instant;
-static uint64_t origin_ticks;
-static atomic_bool init_was_wrapped;
+static uint64_t init_ns, stopped_ticks;
+static _Atomic uint64_t init_began_ns; /* 0 if the call bypassed its wrapper */
 
 /* Reads both clocks, again if the thread was interrupted in between. */
 static struct instant instant_now(void) {
@@ -37,64 +35,58 @@ static struct instant instant_now(void) {
     }
 }
 
-static void set_state(bool *state, bool value) {
-    pthread_mutex_lock(&mutex);
-    uint64_t now = clock_ticks();
-    if (recording) recorded_ticks += ticks_between(recording_since, now);
-    recording_since = now;
-    *state = value;
-    recording = running && !paused;
-    pthread_mutex_unlock(&mutex);
-}
-
-void shmem_pcontrol(int level, ...) { set_state(&paused, level <= 0); }
-
 void shmem_init(void) {
-    init_was_wrapped = true;
+    init_began_ns = clock_ns();
     pshmem_init();
 }
 
 int shmem_init_thread(int requested, int *provided) {
-    init_was_wrapped = true;
+    init_began_ns = clock_ns();
     return pshmem_init_thread(requested, provided);
 }
 
 void start_pes(int npes) {
-    init_was_wrapped = true;
+    init_began_ns = clock_ns();
     pstart_pes(npes);
 }
 
 static void start_first(const struct oriel_call *call) {
     output_locate(core->settings->profile.text);
     if (core->job->pe == 0) output_check();
-    if (core->job->pe == 0 && !init_was_wrapped)
+    if (core->job->pe == 0 && !init_began_ns)
         core->warn(call->site, "this call bypassed the profiler, and so will all that the program "
                                "looks up in liboriel by name (ctypes does) or wraps itself");
     counters_start();
+    spans_start();
     events_start();
     started = time(NULL);
     first_instant = instant_now();
     origin_ticks = core->profiling_origin(call, clock_ticks);
-    waiting_start(origin_ticks);
+    if (init_began_ns) init_ns = clock_ns() - init_began_ns;
 }
 
 static void on_start(const struct oriel_call *call) {
     if (!started && core->settings->profile.given) start_first(call);
-    if (started) set_state(&running, true);
+    if (started) regions_start();
 }
 
 static struct pe_profile *own_profile(void) {
     struct instant now = instant_now();
-    struct time_scale scale = {origin_ticks, (double)(now.ns - first_instant.ns) /
-                                                 (double)(now.ticks - first_instant.ticks)};
+    struct time_scale scale = {origin_ticks, now.ticks,
+                               (double)(now.ns - first_instant.ns) /
+                                   (double)(now.ticks - first_instant.ticks)};
     struct pe_profile *profile = core->allocate(1, sizeof *profile);
     profile->head.pe = core->job->pe;
     profile->head.crowded = core->job->crowded;
     gethostname(profile->head.host, sizeof profile->head.host - 1);
     profile->head.elapsed = scaled(&scale, ticks_between(origin_ticks, now.ticks));
-    profile->head.profiled = scaled(&scale, recorded_ticks);
-    waiting_export(profile, &scale, recording_since);
+    profile->head.first_on_host = core->job->host_members[0];
+    profile->head.init = init_ns;
+    regions_export(profile, &scale);
+    waiting_export(profile, &scale, stopped_ticks);
     counters_export(profile, &scale);
+    for (int region = 0; region < profile->head.region_count; region++)
+        add_split(&profile->head.split, &profile->head.regions[region].split);
     events_export(profile, &scale);
     return profile;
 }
@@ -105,6 +97,7 @@ static struct run *new_run(const char *ended_by) {
     run->started = started;
     run->npes = core->job->npes;
     run->ended_by = ended_by;
+    run->cpu_atomics_possible = !core->job->one_host && core->settings->direct.value != ORIEL_OFF;
     run->event_limit = events_limit();
     return run;
 }
@@ -112,12 +105,12 @@ static struct run *new_run(const char *ended_by) {
 /* Counts go on after another init, and the next stop writes them all again. */
 static void on_stop(const struct oriel_call *call) {
     if (!started) return;
-    set_state(&running, false);
+    stopped_ticks = regions_stop();
     struct pe_profile *profile = own_profile();
     struct run *run = new_run(call->site.routine);
     gather_and_write(run, profile, false);
     pe_profile_free(profile);
-    free(run);
+    run_free(run);
 }
 
 /* A thread that calls shmem_global_exit waits here for one that heard of another PE's call. */
@@ -129,7 +122,7 @@ static void on_global_exit(bool called_here) {
     if (!started) return;
     pthread_mutex_lock(&exit_mutex);
     if (!profile) {
-        set_state(&running, false);
+        stopped_ticks = regions_stop();
         profile = own_profile();
         run = new_run("shmem_global_exit");
         written = gather_and_write(run, profile, true);
@@ -144,7 +137,8 @@ static void on_call(struct oriel_call *call) {
     struct span span;
     bool finalizes =
         call->kind == ORIEL_CALL_FINALIZE && !((struct oriel_finalize_call *)call)->repeated;
-    if (finalizes) span_begin(&span, ROUTINE_shmem_finalize, NULL);
+    if (finalizes && ((struct oriel_finalize_call *)call)->last) regions_finalize();
+    if (finalizes) span_begin(&span, ROUTINE_shmem_finalize, call->site.caller, 0);
     if (atomic_load_explicit(&recording, memory_order_acquire))
         waiting_time_call(call);
     else
@@ -159,6 +153,7 @@ __attribute__((constructor)) static void attach(void) {
         .call = on_call,
         .global_exit = on_global_exit,
         .take_caller = span_take_caller,
+        .submitted = span_note_route,
     };
     core = shmemx_oriel_services(ORIEL_VERSION);
     command = core->command(); /* before the program can change its arguments */

@@ -3,6 +3,8 @@
 #include "profile/calls.h"
 #include "profile/clock.h"
 #include "profile/profile.h"
+#include "profile/regions.h"
+#include "profile/timeline.h"
 
 #include <pthread.h>
 
@@ -10,42 +12,25 @@
 enum { POLL_GAP_TICKS = 600 };
 
 static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
-static struct waiting waiting;
+static uint64_t waited[MAX_REGIONS][WAITING_KINDS];
+static struct timeline timeline;
 static enum kind latest_kind;
-static unsigned waiters, slice_shift;
-static uint64_t origin, waiting_since, counted_until, last_poll_end;
-
-/* The run's length is not known ahead, so slices double in length whenever they run out. */
-static void make_room(uint64_t until) {
-    for (; until >> slice_shift >= TIME_SLICES; slice_shift++)
-        for (int i = 0; i < TIME_SLICES; i++)
-            waiting.slices[i] =
-                i < TIME_SLICES / 2 ? waiting.slices[2 * i] + waiting.slices[2 * i + 1] : 0;
-}
+static unsigned waiters;
+static uint64_t waiting_since, counted_until, last_poll_end;
 
 static void count(enum kind kind, uint64_t begin, uint64_t end) {
     if (begin < counted_until) begin = counted_until;
     if (end <= begin) return;
     counted_until = end;
-    waiting.kinds[kind - FIRST_WAITING_KIND] += end - begin;
-
-    uint64_t from = begin - origin, until = end - origin;
-    make_room(until);
-    while (from < until) {
-        uint64_t slice = from >> slice_shift, slice_end = (slice + 1) << slice_shift;
-        uint64_t to = slice_end < until ? slice_end : until;
-        waiting.slices[slice] += to - from;
-        from = to;
-    }
+    waited[current_region][kind - FIRST_WAITING_KIND] += end - begin;
+    timeline_add(&timeline, begin, end);
 }
-
-void waiting_start(uint64_t origin_ticks) { origin = counted_until = origin_ticks; }
 
 /* Unless a task made the call, its wait is as long as its wrapper's span, so one reading of the
  * clock serves for both. */
 static struct span *same_span(const struct oriel_call *call) {
     struct span *span = span_take_submitted();
-    return !call->task && span && span->counters ? span : NULL;
+    return !call->task && span && span->begin ? span : NULL;
 }
 
 static uint64_t perform(struct oriel_call *call, struct span *span) {
@@ -112,12 +97,12 @@ void waiting_time_call(struct oriel_call *call) {
 }
 
 void waiting_export(struct pe_profile *profile, const struct time_scale *scale, uint64_t end) {
-    struct waiting *to = &profile->head.waiting;
+    struct pe_profile_head *head = &profile->head;
     pthread_mutex_lock(&mutex);
     if (waiters) count(latest_kind, waiting_since, end);
-    make_room(ticks_between(origin, clock_ticks()));
-    to->slice_length = scaled(scale, UINT64_C(1) << slice_shift);
-    for (int i = 0; i < WAITING_KINDS; i++) to->kinds[i] = scaled(scale, waiting.kinds[i]);
-    for (int i = 0; i < TIME_SLICES; i++) to->slices[i] = scaled(scale, waiting.slices[i]);
+    for (int region = 0; region < head->region_count; region++)
+        for (int i = 0; i < WAITING_KINDS; i++)
+            head->regions[region].split.waiting[i] = scaled(scale, waited[region][i]);
+    head->slice_length = timeline_export(timeline, scale, head->waiting);
     pthread_mutex_unlock(&mutex);
 }

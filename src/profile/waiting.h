@@ -6,8 +6,6 @@
 #include "base/call.h"
 #include "profile/pe_profile.h"
 
-void waiting_start(uint64_t origin_ticks);
-
 /* Passes the call on. It comes from the core's hook, not from a wrapper, because a barrier first
  * runs the PE's tasks, which is work. */
 void waiting_time_call(struct oriel_call *call);

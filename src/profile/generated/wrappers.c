@@ -4,10663 +4,10663 @@
 #include "runtime/generated/fortran_support.h"
 
 void *(shmem_ptr)(const void *dest, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ptr, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ptr, CALLER, 0);
     void * result = pshmem_ptr(dest, pe);
     span_end(&span); return result;
 }
 
 void *(shmem_team_ptr)(shmem_team_t team, const void *dest, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_team_ptr, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_team_ptr, CALLER, 0);
     void * result = pshmem_team_ptr(team, dest, pe);
     span_end(&span); return result;
 }
 
 void *(shmem_malloc)(size_t size) {
-    struct span span; span_begin(&span, ROUTINE_shmem_malloc, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_malloc, CALLER, 0);
     void * result = pshmem_malloc(size);
     span_end(&span); return result;
 }
 
 void *(shmalloc)(size_t size) {
-    struct span span; span_begin(&span, ROUTINE_shmalloc, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmalloc, CALLER, 0);
     void * result = pshmalloc(size);
     span_end(&span); return result;
 }
 
 void (shmem_free)(void *ptr) {
-    struct span span; span_begin(&span, ROUTINE_shmem_free, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_free, CALLER, 0);
     pshmem_free(ptr);
     span_end(&span);
 }
 
 void (shfree)(void *ptr) {
-    struct span span; span_begin(&span, ROUTINE_shfree, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shfree, CALLER, 0);
     pshfree(ptr);
     span_end(&span);
 }
 
 void *(shmem_realloc)(void *ptr, size_t size) {
-    struct span span; span_begin(&span, ROUTINE_shmem_realloc, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_realloc, CALLER, 0);
     void * result = pshmem_realloc(ptr, size);
     span_end(&span); return result;
 }
 
 void *(shrealloc)(void *ptr, size_t size) {
-    struct span span; span_begin(&span, ROUTINE_shrealloc, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shrealloc, CALLER, 0);
     void * result = pshrealloc(ptr, size);
     span_end(&span); return result;
 }
 
 void *(shmem_align)(size_t alignment, size_t size) {
-    struct span span; span_begin(&span, ROUTINE_shmem_align, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_align, CALLER, 0);
     void * result = pshmem_align(alignment, size);
     span_end(&span); return result;
 }
 
 void *(shmemalign)(size_t alignment, size_t size) {
-    struct span span; span_begin(&span, ROUTINE_shmemalign, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmemalign, CALLER, 0);
     void * result = pshmemalign(alignment, size);
     span_end(&span); return result;
 }
 
 void *(shmem_calloc)(size_t count, size_t size) {
-    struct span span; span_begin(&span, ROUTINE_shmem_calloc, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_calloc, CALLER, 0);
     void * result = pshmem_calloc(count, size);
     span_end(&span); return result;
 }
 
 void *(shmem_malloc_with_hints)(size_t size, long hints) {
-    struct span span; span_begin(&span, ROUTINE_shmem_malloc_with_hints, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_malloc_with_hints, CALLER, 0);
     void * result = pshmem_malloc_with_hints(size, hints);
     span_end(&span); return result;
 }
 
 int (shmem_team_split_strided)(shmem_team_t parent_team, int start, int stride, int size, const shmem_team_config_t *config, long config_mask, shmem_team_t *new_team) {
-    struct span span; span_begin(&span, ROUTINE_shmem_team_split_strided, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_team_split_strided, CALLER, 0);
     int result = pshmem_team_split_strided(parent_team, start, stride, size, config, config_mask, new_team);
     span_end(&span); return result;
 }
 
 int (shmem_team_split_2d)(shmem_team_t parent_team, int xrange, const shmem_team_config_t *xaxis_config, long xaxis_mask, shmem_team_t *xaxis_team, const shmem_team_config_t *yaxis_config, long yaxis_mask, shmem_team_t *yaxis_team) {
-    struct span span; span_begin(&span, ROUTINE_shmem_team_split_2d, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_team_split_2d, CALLER, 0);
     int result = pshmem_team_split_2d(parent_team, xrange, xaxis_config, xaxis_mask, xaxis_team, yaxis_config, yaxis_mask, yaxis_team);
     span_end(&span); return result;
 }
 
 void (shmem_team_destroy)(shmem_team_t team) {
-    struct span span; span_begin(&span, ROUTINE_shmem_team_destroy, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_team_destroy, CALLER, 0);
     pshmem_team_destroy(team);
     span_end(&span);
 }
 
 int (shmem_ctx_create)(long options, shmem_ctx_t *ctx) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_create, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_create, CALLER, 0);
     int result = pshmem_ctx_create(options, ctx);
     span_end(&span); return result;
 }
 
 int (shmem_team_create_ctx)(shmem_team_t team, long options, shmem_ctx_t *ctx) {
-    struct span span; span_begin(&span, ROUTINE_shmem_team_create_ctx, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_team_create_ctx, CALLER, 0);
     int result = pshmem_team_create_ctx(team, options, ctx);
     span_end(&span); return result;
 }
 
 void (shmem_ctx_destroy)(shmem_ctx_t ctx) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_destroy, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_destroy, CALLER, 0);
     pshmem_ctx_destroy(ctx);
     span_end(&span);
 }
 
 void (shmem_ctx_session_start)(shmem_ctx_t ctx, long options, const shmem_ctx_session_config_t *config, long config_mask) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_session_start, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_session_start, CALLER, 0);
     pshmem_ctx_session_start(ctx, options, config, config_mask);
     span_end(&span);
 }
 
 void (shmem_ctx_session_stop)(shmem_ctx_t ctx) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_session_stop, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_session_stop, CALLER, 0);
     pshmem_ctx_session_stop(ctx);
     span_end(&span);
 }
 
 void (shmem_float_p)(float *dest, float value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_float_p, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_float_p, CALLER, sizeof(float));
     pshmem_float_p(dest, value, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(float));
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_float_p)(shmem_ctx_t ctx, float *dest, float value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_float_p, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_float_p, CALLER, sizeof(float));
     pshmem_ctx_float_p(ctx, dest, value, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(float));
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_double_p)(double *dest, double value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_double_p, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_double_p, CALLER, sizeof(double));
     pshmem_double_p(dest, value, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(double));
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_double_p)(shmem_ctx_t ctx, double *dest, double value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_double_p, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_double_p, CALLER, sizeof(double));
     pshmem_ctx_double_p(ctx, dest, value, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(double));
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_longdouble_p)(long double *dest, long double value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_longdouble_p, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_longdouble_p, CALLER, sizeof(long double));
     pshmem_longdouble_p(dest, value, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(long double));
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_longdouble_p)(shmem_ctx_t ctx, long double *dest, long double value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_longdouble_p, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_longdouble_p, CALLER, sizeof(long double));
     pshmem_ctx_longdouble_p(ctx, dest, value, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(long double));
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_char_p)(char *dest, char value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_char_p, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_char_p, CALLER, sizeof(char));
     pshmem_char_p(dest, value, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(char));
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_char_p)(shmem_ctx_t ctx, char *dest, char value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_char_p, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_char_p, CALLER, sizeof(char));
     pshmem_ctx_char_p(ctx, dest, value, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(char));
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_schar_p)(signed char *dest, signed char value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_schar_p, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_schar_p, CALLER, sizeof(signed char));
     pshmem_schar_p(dest, value, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(signed char));
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_schar_p)(shmem_ctx_t ctx, signed char *dest, signed char value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_schar_p, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_schar_p, CALLER, sizeof(signed char));
     pshmem_ctx_schar_p(ctx, dest, value, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(signed char));
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_short_p)(short *dest, short value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_short_p, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_short_p, CALLER, sizeof(short));
     pshmem_short_p(dest, value, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(short));
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_short_p)(shmem_ctx_t ctx, short *dest, short value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_short_p, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_short_p, CALLER, sizeof(short));
     pshmem_ctx_short_p(ctx, dest, value, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(short));
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_int_p)(int *dest, int value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int_p, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int_p, CALLER, sizeof(int));
     pshmem_int_p(dest, value, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(int));
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_int_p)(shmem_ctx_t ctx, int *dest, int value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int_p, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int_p, CALLER, sizeof(int));
     pshmem_ctx_int_p(ctx, dest, value, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(int));
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_long_p)(long *dest, long value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_long_p, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_long_p, CALLER, sizeof(long));
     pshmem_long_p(dest, value, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(long));
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_long_p)(shmem_ctx_t ctx, long *dest, long value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_long_p, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_long_p, CALLER, sizeof(long));
     pshmem_ctx_long_p(ctx, dest, value, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(long));
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_longlong_p)(long long *dest, long long value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_longlong_p, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_longlong_p, CALLER, sizeof(long long));
     pshmem_longlong_p(dest, value, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(long long));
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_longlong_p)(shmem_ctx_t ctx, long long *dest, long long value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_longlong_p, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_longlong_p, CALLER, sizeof(long long));
     pshmem_ctx_longlong_p(ctx, dest, value, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(long long));
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_uchar_p)(unsigned char *dest, unsigned char value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uchar_p, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uchar_p, CALLER, sizeof(unsigned char));
     pshmem_uchar_p(dest, value, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(unsigned char));
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_uchar_p)(shmem_ctx_t ctx, unsigned char *dest, unsigned char value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uchar_p, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uchar_p, CALLER, sizeof(unsigned char));
     pshmem_ctx_uchar_p(ctx, dest, value, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(unsigned char));
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_ushort_p)(unsigned short *dest, unsigned short value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ushort_p, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ushort_p, CALLER, sizeof(unsigned short));
     pshmem_ushort_p(dest, value, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(unsigned short));
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_ushort_p)(shmem_ctx_t ctx, unsigned short *dest, unsigned short value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ushort_p, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ushort_p, CALLER, sizeof(unsigned short));
     pshmem_ctx_ushort_p(ctx, dest, value, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(unsigned short));
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_uint_p)(unsigned int *dest, unsigned int value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint_p, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint_p, CALLER, sizeof(unsigned int));
     pshmem_uint_p(dest, value, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(unsigned int));
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_uint_p)(shmem_ctx_t ctx, unsigned int *dest, unsigned int value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint_p, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint_p, CALLER, sizeof(unsigned int));
     pshmem_ctx_uint_p(ctx, dest, value, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(unsigned int));
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_ulong_p)(unsigned long *dest, unsigned long value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ulong_p, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ulong_p, CALLER, sizeof(unsigned long));
     pshmem_ulong_p(dest, value, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(unsigned long));
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_ulong_p)(shmem_ctx_t ctx, unsigned long *dest, unsigned long value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ulong_p, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ulong_p, CALLER, sizeof(unsigned long));
     pshmem_ctx_ulong_p(ctx, dest, value, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(unsigned long));
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_ulonglong_p)(unsigned long long *dest, unsigned long long value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ulonglong_p, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ulonglong_p, CALLER, sizeof(unsigned long long));
     pshmem_ulonglong_p(dest, value, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(unsigned long long));
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_ulonglong_p)(shmem_ctx_t ctx, unsigned long long *dest, unsigned long long value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ulonglong_p, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ulonglong_p, CALLER, sizeof(unsigned long long));
     pshmem_ctx_ulonglong_p(ctx, dest, value, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(unsigned long long));
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_int8_p)(int8_t *dest, int8_t value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int8_p, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int8_p, CALLER, sizeof(int8_t));
     pshmem_int8_p(dest, value, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(int8_t));
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_int8_p)(shmem_ctx_t ctx, int8_t *dest, int8_t value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int8_p, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int8_p, CALLER, sizeof(int8_t));
     pshmem_ctx_int8_p(ctx, dest, value, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(int8_t));
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_int16_p)(int16_t *dest, int16_t value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int16_p, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int16_p, CALLER, sizeof(int16_t));
     pshmem_int16_p(dest, value, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(int16_t));
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_int16_p)(shmem_ctx_t ctx, int16_t *dest, int16_t value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int16_p, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int16_p, CALLER, sizeof(int16_t));
     pshmem_ctx_int16_p(ctx, dest, value, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(int16_t));
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_int32_p)(int32_t *dest, int32_t value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int32_p, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int32_p, CALLER, sizeof(int32_t));
     pshmem_int32_p(dest, value, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(int32_t));
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_int32_p)(shmem_ctx_t ctx, int32_t *dest, int32_t value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int32_p, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int32_p, CALLER, sizeof(int32_t));
     pshmem_ctx_int32_p(ctx, dest, value, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(int32_t));
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_int64_p)(int64_t *dest, int64_t value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int64_p, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int64_p, CALLER, sizeof(int64_t));
     pshmem_int64_p(dest, value, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(int64_t));
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_int64_p)(shmem_ctx_t ctx, int64_t *dest, int64_t value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int64_p, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int64_p, CALLER, sizeof(int64_t));
     pshmem_ctx_int64_p(ctx, dest, value, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(int64_t));
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_uint8_p)(uint8_t *dest, uint8_t value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint8_p, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint8_p, CALLER, sizeof(uint8_t));
     pshmem_uint8_p(dest, value, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(uint8_t));
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_uint8_p)(shmem_ctx_t ctx, uint8_t *dest, uint8_t value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint8_p, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint8_p, CALLER, sizeof(uint8_t));
     pshmem_ctx_uint8_p(ctx, dest, value, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(uint8_t));
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_uint16_p)(uint16_t *dest, uint16_t value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint16_p, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint16_p, CALLER, sizeof(uint16_t));
     pshmem_uint16_p(dest, value, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(uint16_t));
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_uint16_p)(shmem_ctx_t ctx, uint16_t *dest, uint16_t value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint16_p, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint16_p, CALLER, sizeof(uint16_t));
     pshmem_ctx_uint16_p(ctx, dest, value, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(uint16_t));
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_uint32_p)(uint32_t *dest, uint32_t value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint32_p, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint32_p, CALLER, sizeof(uint32_t));
     pshmem_uint32_p(dest, value, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(uint32_t));
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_uint32_p)(shmem_ctx_t ctx, uint32_t *dest, uint32_t value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint32_p, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint32_p, CALLER, sizeof(uint32_t));
     pshmem_ctx_uint32_p(ctx, dest, value, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(uint32_t));
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_uint64_p)(uint64_t *dest, uint64_t value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint64_p, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint64_p, CALLER, sizeof(uint64_t));
     pshmem_uint64_p(dest, value, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(uint64_t));
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_uint64_p)(shmem_ctx_t ctx, uint64_t *dest, uint64_t value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint64_p, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint64_p, CALLER, sizeof(uint64_t));
     pshmem_ctx_uint64_p(ctx, dest, value, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(uint64_t));
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_size_p)(size_t *dest, size_t value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_size_p, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_size_p, CALLER, sizeof(size_t));
     pshmem_size_p(dest, value, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(size_t));
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_size_p)(shmem_ctx_t ctx, size_t *dest, size_t value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_size_p, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_size_p, CALLER, sizeof(size_t));
     pshmem_ctx_size_p(ctx, dest, value, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(size_t));
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_ptrdiff_p)(ptrdiff_t *dest, ptrdiff_t value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ptrdiff_p, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ptrdiff_p, CALLER, sizeof(ptrdiff_t));
     pshmem_ptrdiff_p(dest, value, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(ptrdiff_t));
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_ptrdiff_p)(shmem_ctx_t ctx, ptrdiff_t *dest, ptrdiff_t value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ptrdiff_p, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ptrdiff_p, CALLER, sizeof(ptrdiff_t));
     pshmem_ctx_ptrdiff_p(ctx, dest, value, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(ptrdiff_t));
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 float (shmem_float_g)(const float *source, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_float_g, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_float_g, CALLER, sizeof(float));
     float result = pshmem_float_g(source, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(float)); return result;
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, source); return result;
 }
 
 float (shmem_ctx_float_g)(shmem_ctx_t ctx, const float *source, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_float_g, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_float_g, CALLER, sizeof(float));
     float result = pshmem_ctx_float_g(ctx, source, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(float)); return result;
+    span_end_transfer(&span, ctx, pe, source); return result;
 }
 
 double (shmem_double_g)(const double *source, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_double_g, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_double_g, CALLER, sizeof(double));
     double result = pshmem_double_g(source, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(double)); return result;
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, source); return result;
 }
 
 double (shmem_ctx_double_g)(shmem_ctx_t ctx, const double *source, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_double_g, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_double_g, CALLER, sizeof(double));
     double result = pshmem_ctx_double_g(ctx, source, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(double)); return result;
+    span_end_transfer(&span, ctx, pe, source); return result;
 }
 
 long double (shmem_longdouble_g)(const long double *source, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_longdouble_g, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_longdouble_g, CALLER, sizeof(long double));
     long double result = pshmem_longdouble_g(source, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(long double)); return result;
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, source); return result;
 }
 
 long double (shmem_ctx_longdouble_g)(shmem_ctx_t ctx, const long double *source, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_longdouble_g, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_longdouble_g, CALLER, sizeof(long double));
     long double result = pshmem_ctx_longdouble_g(ctx, source, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(long double)); return result;
+    span_end_transfer(&span, ctx, pe, source); return result;
 }
 
 char (shmem_char_g)(const char *source, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_char_g, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_char_g, CALLER, sizeof(char));
     char result = pshmem_char_g(source, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(char)); return result;
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, source); return result;
 }
 
 char (shmem_ctx_char_g)(shmem_ctx_t ctx, const char *source, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_char_g, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_char_g, CALLER, sizeof(char));
     char result = pshmem_ctx_char_g(ctx, source, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(char)); return result;
+    span_end_transfer(&span, ctx, pe, source); return result;
 }
 
 signed char (shmem_schar_g)(const signed char *source, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_schar_g, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_schar_g, CALLER, sizeof(signed char));
     signed char result = pshmem_schar_g(source, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(signed char)); return result;
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, source); return result;
 }
 
 signed char (shmem_ctx_schar_g)(shmem_ctx_t ctx, const signed char *source, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_schar_g, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_schar_g, CALLER, sizeof(signed char));
     signed char result = pshmem_ctx_schar_g(ctx, source, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(signed char)); return result;
+    span_end_transfer(&span, ctx, pe, source); return result;
 }
 
 short (shmem_short_g)(const short *source, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_short_g, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_short_g, CALLER, sizeof(short));
     short result = pshmem_short_g(source, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(short)); return result;
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, source); return result;
 }
 
 short (shmem_ctx_short_g)(shmem_ctx_t ctx, const short *source, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_short_g, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_short_g, CALLER, sizeof(short));
     short result = pshmem_ctx_short_g(ctx, source, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(short)); return result;
+    span_end_transfer(&span, ctx, pe, source); return result;
 }
 
 int (shmem_int_g)(const int *source, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int_g, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int_g, CALLER, sizeof(int));
     int result = pshmem_int_g(source, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(int)); return result;
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, source); return result;
 }
 
 int (shmem_ctx_int_g)(shmem_ctx_t ctx, const int *source, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int_g, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int_g, CALLER, sizeof(int));
     int result = pshmem_ctx_int_g(ctx, source, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(int)); return result;
+    span_end_transfer(&span, ctx, pe, source); return result;
 }
 
 long (shmem_long_g)(const long *source, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_long_g, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_long_g, CALLER, sizeof(long));
     long result = pshmem_long_g(source, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(long)); return result;
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, source); return result;
 }
 
 long (shmem_ctx_long_g)(shmem_ctx_t ctx, const long *source, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_long_g, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_long_g, CALLER, sizeof(long));
     long result = pshmem_ctx_long_g(ctx, source, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(long)); return result;
+    span_end_transfer(&span, ctx, pe, source); return result;
 }
 
 long long (shmem_longlong_g)(const long long *source, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_longlong_g, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_longlong_g, CALLER, sizeof(long long));
     long long result = pshmem_longlong_g(source, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(long long)); return result;
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, source); return result;
 }
 
 long long (shmem_ctx_longlong_g)(shmem_ctx_t ctx, const long long *source, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_longlong_g, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_longlong_g, CALLER, sizeof(long long));
     long long result = pshmem_ctx_longlong_g(ctx, source, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(long long)); return result;
+    span_end_transfer(&span, ctx, pe, source); return result;
 }
 
 unsigned char (shmem_uchar_g)(const unsigned char *source, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uchar_g, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uchar_g, CALLER, sizeof(unsigned char));
     unsigned char result = pshmem_uchar_g(source, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(unsigned char)); return result;
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, source); return result;
 }
 
 unsigned char (shmem_ctx_uchar_g)(shmem_ctx_t ctx, const unsigned char *source, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uchar_g, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uchar_g, CALLER, sizeof(unsigned char));
     unsigned char result = pshmem_ctx_uchar_g(ctx, source, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(unsigned char)); return result;
+    span_end_transfer(&span, ctx, pe, source); return result;
 }
 
 unsigned short (shmem_ushort_g)(const unsigned short *source, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ushort_g, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ushort_g, CALLER, sizeof(unsigned short));
     unsigned short result = pshmem_ushort_g(source, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(unsigned short)); return result;
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, source); return result;
 }
 
 unsigned short (shmem_ctx_ushort_g)(shmem_ctx_t ctx, const unsigned short *source, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ushort_g, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ushort_g, CALLER, sizeof(unsigned short));
     unsigned short result = pshmem_ctx_ushort_g(ctx, source, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(unsigned short)); return result;
+    span_end_transfer(&span, ctx, pe, source); return result;
 }
 
 unsigned int (shmem_uint_g)(const unsigned int *source, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint_g, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint_g, CALLER, sizeof(unsigned int));
     unsigned int result = pshmem_uint_g(source, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(unsigned int)); return result;
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, source); return result;
 }
 
 unsigned int (shmem_ctx_uint_g)(shmem_ctx_t ctx, const unsigned int *source, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint_g, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint_g, CALLER, sizeof(unsigned int));
     unsigned int result = pshmem_ctx_uint_g(ctx, source, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(unsigned int)); return result;
+    span_end_transfer(&span, ctx, pe, source); return result;
 }
 
 unsigned long (shmem_ulong_g)(const unsigned long *source, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ulong_g, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ulong_g, CALLER, sizeof(unsigned long));
     unsigned long result = pshmem_ulong_g(source, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(unsigned long)); return result;
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, source); return result;
 }
 
 unsigned long (shmem_ctx_ulong_g)(shmem_ctx_t ctx, const unsigned long *source, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ulong_g, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ulong_g, CALLER, sizeof(unsigned long));
     unsigned long result = pshmem_ctx_ulong_g(ctx, source, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(unsigned long)); return result;
+    span_end_transfer(&span, ctx, pe, source); return result;
 }
 
 unsigned long long (shmem_ulonglong_g)(const unsigned long long *source, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ulonglong_g, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ulonglong_g, CALLER, sizeof(unsigned long long));
     unsigned long long result = pshmem_ulonglong_g(source, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(unsigned long long)); return result;
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, source); return result;
 }
 
 unsigned long long (shmem_ctx_ulonglong_g)(shmem_ctx_t ctx, const unsigned long long *source, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ulonglong_g, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ulonglong_g, CALLER, sizeof(unsigned long long));
     unsigned long long result = pshmem_ctx_ulonglong_g(ctx, source, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(unsigned long long)); return result;
+    span_end_transfer(&span, ctx, pe, source); return result;
 }
 
 int8_t (shmem_int8_g)(const int8_t *source, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int8_g, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int8_g, CALLER, sizeof(int8_t));
     int8_t result = pshmem_int8_g(source, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(int8_t)); return result;
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, source); return result;
 }
 
 int8_t (shmem_ctx_int8_g)(shmem_ctx_t ctx, const int8_t *source, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int8_g, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int8_g, CALLER, sizeof(int8_t));
     int8_t result = pshmem_ctx_int8_g(ctx, source, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(int8_t)); return result;
+    span_end_transfer(&span, ctx, pe, source); return result;
 }
 
 int16_t (shmem_int16_g)(const int16_t *source, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int16_g, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int16_g, CALLER, sizeof(int16_t));
     int16_t result = pshmem_int16_g(source, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(int16_t)); return result;
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, source); return result;
 }
 
 int16_t (shmem_ctx_int16_g)(shmem_ctx_t ctx, const int16_t *source, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int16_g, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int16_g, CALLER, sizeof(int16_t));
     int16_t result = pshmem_ctx_int16_g(ctx, source, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(int16_t)); return result;
+    span_end_transfer(&span, ctx, pe, source); return result;
 }
 
 int32_t (shmem_int32_g)(const int32_t *source, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int32_g, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int32_g, CALLER, sizeof(int32_t));
     int32_t result = pshmem_int32_g(source, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(int32_t)); return result;
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, source); return result;
 }
 
 int32_t (shmem_ctx_int32_g)(shmem_ctx_t ctx, const int32_t *source, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int32_g, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int32_g, CALLER, sizeof(int32_t));
     int32_t result = pshmem_ctx_int32_g(ctx, source, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(int32_t)); return result;
+    span_end_transfer(&span, ctx, pe, source); return result;
 }
 
 int64_t (shmem_int64_g)(const int64_t *source, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int64_g, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int64_g, CALLER, sizeof(int64_t));
     int64_t result = pshmem_int64_g(source, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(int64_t)); return result;
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, source); return result;
 }
 
 int64_t (shmem_ctx_int64_g)(shmem_ctx_t ctx, const int64_t *source, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int64_g, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int64_g, CALLER, sizeof(int64_t));
     int64_t result = pshmem_ctx_int64_g(ctx, source, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(int64_t)); return result;
+    span_end_transfer(&span, ctx, pe, source); return result;
 }
 
 uint8_t (shmem_uint8_g)(const uint8_t *source, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint8_g, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint8_g, CALLER, sizeof(uint8_t));
     uint8_t result = pshmem_uint8_g(source, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(uint8_t)); return result;
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, source); return result;
 }
 
 uint8_t (shmem_ctx_uint8_g)(shmem_ctx_t ctx, const uint8_t *source, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint8_g, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint8_g, CALLER, sizeof(uint8_t));
     uint8_t result = pshmem_ctx_uint8_g(ctx, source, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(uint8_t)); return result;
+    span_end_transfer(&span, ctx, pe, source); return result;
 }
 
 uint16_t (shmem_uint16_g)(const uint16_t *source, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint16_g, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint16_g, CALLER, sizeof(uint16_t));
     uint16_t result = pshmem_uint16_g(source, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(uint16_t)); return result;
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, source); return result;
 }
 
 uint16_t (shmem_ctx_uint16_g)(shmem_ctx_t ctx, const uint16_t *source, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint16_g, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint16_g, CALLER, sizeof(uint16_t));
     uint16_t result = pshmem_ctx_uint16_g(ctx, source, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(uint16_t)); return result;
+    span_end_transfer(&span, ctx, pe, source); return result;
 }
 
 uint32_t (shmem_uint32_g)(const uint32_t *source, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint32_g, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint32_g, CALLER, sizeof(uint32_t));
     uint32_t result = pshmem_uint32_g(source, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(uint32_t)); return result;
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, source); return result;
 }
 
 uint32_t (shmem_ctx_uint32_g)(shmem_ctx_t ctx, const uint32_t *source, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint32_g, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint32_g, CALLER, sizeof(uint32_t));
     uint32_t result = pshmem_ctx_uint32_g(ctx, source, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(uint32_t)); return result;
+    span_end_transfer(&span, ctx, pe, source); return result;
 }
 
 uint64_t (shmem_uint64_g)(const uint64_t *source, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint64_g, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint64_g, CALLER, sizeof(uint64_t));
     uint64_t result = pshmem_uint64_g(source, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(uint64_t)); return result;
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, source); return result;
 }
 
 uint64_t (shmem_ctx_uint64_g)(shmem_ctx_t ctx, const uint64_t *source, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint64_g, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint64_g, CALLER, sizeof(uint64_t));
     uint64_t result = pshmem_ctx_uint64_g(ctx, source, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(uint64_t)); return result;
+    span_end_transfer(&span, ctx, pe, source); return result;
 }
 
 size_t (shmem_size_g)(const size_t *source, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_size_g, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_size_g, CALLER, sizeof(size_t));
     size_t result = pshmem_size_g(source, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(size_t)); return result;
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, source); return result;
 }
 
 size_t (shmem_ctx_size_g)(shmem_ctx_t ctx, const size_t *source, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_size_g, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_size_g, CALLER, sizeof(size_t));
     size_t result = pshmem_ctx_size_g(ctx, source, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(size_t)); return result;
+    span_end_transfer(&span, ctx, pe, source); return result;
 }
 
 ptrdiff_t (shmem_ptrdiff_g)(const ptrdiff_t *source, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ptrdiff_g, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ptrdiff_g, CALLER, sizeof(ptrdiff_t));
     ptrdiff_t result = pshmem_ptrdiff_g(source, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(ptrdiff_t)); return result;
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, source); return result;
 }
 
 ptrdiff_t (shmem_ctx_ptrdiff_g)(shmem_ctx_t ctx, const ptrdiff_t *source, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ptrdiff_g, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ptrdiff_g, CALLER, sizeof(ptrdiff_t));
     ptrdiff_t result = pshmem_ctx_ptrdiff_g(ctx, source, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(ptrdiff_t)); return result;
+    span_end_transfer(&span, ctx, pe, source); return result;
 }
 
 void (shmem_float_put)(float *dest, const float *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_float_put, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_float_put, CALLER, sizeof(float) * nelems);
     pshmem_float_put(dest, source, nelems, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(float) * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_float_put)(shmem_ctx_t ctx, float *dest, const float *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_float_put, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_float_put, CALLER, sizeof(float) * nelems);
     pshmem_ctx_float_put(ctx, dest, source, nelems, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(float) * nelems);
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_double_put)(double *dest, const double *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_double_put, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_double_put, CALLER, sizeof(double) * nelems);
     pshmem_double_put(dest, source, nelems, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(double) * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_double_put)(shmem_ctx_t ctx, double *dest, const double *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_double_put, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_double_put, CALLER, sizeof(double) * nelems);
     pshmem_ctx_double_put(ctx, dest, source, nelems, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(double) * nelems);
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_longdouble_put)(long double *dest, const long double *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_longdouble_put, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_longdouble_put, CALLER, sizeof(long double) * nelems);
     pshmem_longdouble_put(dest, source, nelems, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(long double) * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_longdouble_put)(shmem_ctx_t ctx, long double *dest, const long double *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_longdouble_put, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_longdouble_put, CALLER, sizeof(long double) * nelems);
     pshmem_ctx_longdouble_put(ctx, dest, source, nelems, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(long double) * nelems);
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_char_put)(char *dest, const char *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_char_put, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_char_put, CALLER, sizeof(char) * nelems);
     pshmem_char_put(dest, source, nelems, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(char) * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_char_put)(shmem_ctx_t ctx, char *dest, const char *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_char_put, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_char_put, CALLER, sizeof(char) * nelems);
     pshmem_ctx_char_put(ctx, dest, source, nelems, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(char) * nelems);
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_schar_put)(signed char *dest, const signed char *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_schar_put, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_schar_put, CALLER, sizeof(signed char) * nelems);
     pshmem_schar_put(dest, source, nelems, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(signed char) * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_schar_put)(shmem_ctx_t ctx, signed char *dest, const signed char *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_schar_put, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_schar_put, CALLER, sizeof(signed char) * nelems);
     pshmem_ctx_schar_put(ctx, dest, source, nelems, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(signed char) * nelems);
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_short_put)(short *dest, const short *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_short_put, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_short_put, CALLER, sizeof(short) * nelems);
     pshmem_short_put(dest, source, nelems, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(short) * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_short_put)(shmem_ctx_t ctx, short *dest, const short *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_short_put, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_short_put, CALLER, sizeof(short) * nelems);
     pshmem_ctx_short_put(ctx, dest, source, nelems, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(short) * nelems);
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_int_put)(int *dest, const int *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int_put, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int_put, CALLER, sizeof(int) * nelems);
     pshmem_int_put(dest, source, nelems, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(int) * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_int_put)(shmem_ctx_t ctx, int *dest, const int *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int_put, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int_put, CALLER, sizeof(int) * nelems);
     pshmem_ctx_int_put(ctx, dest, source, nelems, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(int) * nelems);
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_long_put)(long *dest, const long *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_long_put, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_long_put, CALLER, sizeof(long) * nelems);
     pshmem_long_put(dest, source, nelems, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(long) * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_long_put)(shmem_ctx_t ctx, long *dest, const long *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_long_put, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_long_put, CALLER, sizeof(long) * nelems);
     pshmem_ctx_long_put(ctx, dest, source, nelems, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(long) * nelems);
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_longlong_put)(long long *dest, const long long *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_longlong_put, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_longlong_put, CALLER, sizeof(long long) * nelems);
     pshmem_longlong_put(dest, source, nelems, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(long long) * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_longlong_put)(shmem_ctx_t ctx, long long *dest, const long long *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_longlong_put, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_longlong_put, CALLER, sizeof(long long) * nelems);
     pshmem_ctx_longlong_put(ctx, dest, source, nelems, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(long long) * nelems);
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_uchar_put)(unsigned char *dest, const unsigned char *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uchar_put, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uchar_put, CALLER, sizeof(unsigned char) * nelems);
     pshmem_uchar_put(dest, source, nelems, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(unsigned char) * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_uchar_put)(shmem_ctx_t ctx, unsigned char *dest, const unsigned char *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uchar_put, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uchar_put, CALLER, sizeof(unsigned char) * nelems);
     pshmem_ctx_uchar_put(ctx, dest, source, nelems, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(unsigned char) * nelems);
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_ushort_put)(unsigned short *dest, const unsigned short *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ushort_put, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ushort_put, CALLER, sizeof(unsigned short) * nelems);
     pshmem_ushort_put(dest, source, nelems, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(unsigned short) * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_ushort_put)(shmem_ctx_t ctx, unsigned short *dest, const unsigned short *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ushort_put, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ushort_put, CALLER, sizeof(unsigned short) * nelems);
     pshmem_ctx_ushort_put(ctx, dest, source, nelems, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(unsigned short) * nelems);
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_uint_put)(unsigned int *dest, const unsigned int *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint_put, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint_put, CALLER, sizeof(unsigned int) * nelems);
     pshmem_uint_put(dest, source, nelems, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(unsigned int) * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_uint_put)(shmem_ctx_t ctx, unsigned int *dest, const unsigned int *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint_put, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint_put, CALLER, sizeof(unsigned int) * nelems);
     pshmem_ctx_uint_put(ctx, dest, source, nelems, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(unsigned int) * nelems);
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_ulong_put)(unsigned long *dest, const unsigned long *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ulong_put, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ulong_put, CALLER, sizeof(unsigned long) * nelems);
     pshmem_ulong_put(dest, source, nelems, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(unsigned long) * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_ulong_put)(shmem_ctx_t ctx, unsigned long *dest, const unsigned long *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ulong_put, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ulong_put, CALLER, sizeof(unsigned long) * nelems);
     pshmem_ctx_ulong_put(ctx, dest, source, nelems, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(unsigned long) * nelems);
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_ulonglong_put)(unsigned long long *dest, const unsigned long long *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ulonglong_put, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ulonglong_put, CALLER, sizeof(unsigned long long) * nelems);
     pshmem_ulonglong_put(dest, source, nelems, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(unsigned long long) * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_ulonglong_put)(shmem_ctx_t ctx, unsigned long long *dest, const unsigned long long *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ulonglong_put, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ulonglong_put, CALLER, sizeof(unsigned long long) * nelems);
     pshmem_ctx_ulonglong_put(ctx, dest, source, nelems, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(unsigned long long) * nelems);
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_int8_put)(int8_t *dest, const int8_t *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int8_put, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int8_put, CALLER, sizeof(int8_t) * nelems);
     pshmem_int8_put(dest, source, nelems, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(int8_t) * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_int8_put)(shmem_ctx_t ctx, int8_t *dest, const int8_t *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int8_put, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int8_put, CALLER, sizeof(int8_t) * nelems);
     pshmem_ctx_int8_put(ctx, dest, source, nelems, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(int8_t) * nelems);
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_int16_put)(int16_t *dest, const int16_t *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int16_put, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int16_put, CALLER, sizeof(int16_t) * nelems);
     pshmem_int16_put(dest, source, nelems, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(int16_t) * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_int16_put)(shmem_ctx_t ctx, int16_t *dest, const int16_t *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int16_put, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int16_put, CALLER, sizeof(int16_t) * nelems);
     pshmem_ctx_int16_put(ctx, dest, source, nelems, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(int16_t) * nelems);
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_int32_put)(int32_t *dest, const int32_t *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int32_put, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int32_put, CALLER, sizeof(int32_t) * nelems);
     pshmem_int32_put(dest, source, nelems, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(int32_t) * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_int32_put)(shmem_ctx_t ctx, int32_t *dest, const int32_t *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int32_put, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int32_put, CALLER, sizeof(int32_t) * nelems);
     pshmem_ctx_int32_put(ctx, dest, source, nelems, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(int32_t) * nelems);
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_int64_put)(int64_t *dest, const int64_t *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int64_put, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int64_put, CALLER, sizeof(int64_t) * nelems);
     pshmem_int64_put(dest, source, nelems, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(int64_t) * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_int64_put)(shmem_ctx_t ctx, int64_t *dest, const int64_t *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int64_put, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int64_put, CALLER, sizeof(int64_t) * nelems);
     pshmem_ctx_int64_put(ctx, dest, source, nelems, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(int64_t) * nelems);
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_uint8_put)(uint8_t *dest, const uint8_t *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint8_put, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint8_put, CALLER, sizeof(uint8_t) * nelems);
     pshmem_uint8_put(dest, source, nelems, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(uint8_t) * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_uint8_put)(shmem_ctx_t ctx, uint8_t *dest, const uint8_t *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint8_put, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint8_put, CALLER, sizeof(uint8_t) * nelems);
     pshmem_ctx_uint8_put(ctx, dest, source, nelems, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(uint8_t) * nelems);
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_uint16_put)(uint16_t *dest, const uint16_t *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint16_put, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint16_put, CALLER, sizeof(uint16_t) * nelems);
     pshmem_uint16_put(dest, source, nelems, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(uint16_t) * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_uint16_put)(shmem_ctx_t ctx, uint16_t *dest, const uint16_t *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint16_put, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint16_put, CALLER, sizeof(uint16_t) * nelems);
     pshmem_ctx_uint16_put(ctx, dest, source, nelems, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(uint16_t) * nelems);
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_uint32_put)(uint32_t *dest, const uint32_t *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint32_put, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint32_put, CALLER, sizeof(uint32_t) * nelems);
     pshmem_uint32_put(dest, source, nelems, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(uint32_t) * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_uint32_put)(shmem_ctx_t ctx, uint32_t *dest, const uint32_t *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint32_put, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint32_put, CALLER, sizeof(uint32_t) * nelems);
     pshmem_ctx_uint32_put(ctx, dest, source, nelems, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(uint32_t) * nelems);
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_uint64_put)(uint64_t *dest, const uint64_t *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint64_put, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint64_put, CALLER, sizeof(uint64_t) * nelems);
     pshmem_uint64_put(dest, source, nelems, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(uint64_t) * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_uint64_put)(shmem_ctx_t ctx, uint64_t *dest, const uint64_t *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint64_put, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint64_put, CALLER, sizeof(uint64_t) * nelems);
     pshmem_ctx_uint64_put(ctx, dest, source, nelems, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(uint64_t) * nelems);
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_size_put)(size_t *dest, const size_t *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_size_put, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_size_put, CALLER, sizeof(size_t) * nelems);
     pshmem_size_put(dest, source, nelems, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(size_t) * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_size_put)(shmem_ctx_t ctx, size_t *dest, const size_t *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_size_put, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_size_put, CALLER, sizeof(size_t) * nelems);
     pshmem_ctx_size_put(ctx, dest, source, nelems, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(size_t) * nelems);
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_ptrdiff_put)(ptrdiff_t *dest, const ptrdiff_t *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ptrdiff_put, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ptrdiff_put, CALLER, sizeof(ptrdiff_t) * nelems);
     pshmem_ptrdiff_put(dest, source, nelems, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(ptrdiff_t) * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_ptrdiff_put)(shmem_ctx_t ctx, ptrdiff_t *dest, const ptrdiff_t *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ptrdiff_put, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ptrdiff_put, CALLER, sizeof(ptrdiff_t) * nelems);
     pshmem_ctx_ptrdiff_put(ctx, dest, source, nelems, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(ptrdiff_t) * nelems);
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_put8)(void *dest, const void *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_put8, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_put8, CALLER, 1 * nelems);
     pshmem_put8(dest, source, nelems, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, 1 * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_put8)(shmem_ctx_t ctx, void *dest, const void *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_put8, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_put8, CALLER, 1 * nelems);
     pshmem_ctx_put8(ctx, dest, source, nelems, pe);
-    span_end_transfer(&span, ctx, pe, 1 * nelems);
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_put16)(void *dest, const void *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_put16, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_put16, CALLER, 2 * nelems);
     pshmem_put16(dest, source, nelems, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, 2 * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_put16)(shmem_ctx_t ctx, void *dest, const void *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_put16, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_put16, CALLER, 2 * nelems);
     pshmem_ctx_put16(ctx, dest, source, nelems, pe);
-    span_end_transfer(&span, ctx, pe, 2 * nelems);
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_put32)(void *dest, const void *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_put32, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_put32, CALLER, 4 * nelems);
     pshmem_put32(dest, source, nelems, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, 4 * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_put32)(shmem_ctx_t ctx, void *dest, const void *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_put32, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_put32, CALLER, 4 * nelems);
     pshmem_ctx_put32(ctx, dest, source, nelems, pe);
-    span_end_transfer(&span, ctx, pe, 4 * nelems);
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_put64)(void *dest, const void *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_put64, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_put64, CALLER, 8 * nelems);
     pshmem_put64(dest, source, nelems, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, 8 * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_put64)(shmem_ctx_t ctx, void *dest, const void *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_put64, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_put64, CALLER, 8 * nelems);
     pshmem_ctx_put64(ctx, dest, source, nelems, pe);
-    span_end_transfer(&span, ctx, pe, 8 * nelems);
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_put128)(void *dest, const void *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_put128, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_put128, CALLER, 16 * nelems);
     pshmem_put128(dest, source, nelems, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, 16 * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_put128)(shmem_ctx_t ctx, void *dest, const void *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_put128, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_put128, CALLER, 16 * nelems);
     pshmem_ctx_put128(ctx, dest, source, nelems, pe);
-    span_end_transfer(&span, ctx, pe, 16 * nelems);
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_putmem)(void *dest, const void *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_putmem, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_putmem, CALLER, 1 * nelems);
     pshmem_putmem(dest, source, nelems, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, 1 * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_putmem)(shmem_ctx_t ctx, void *dest, const void *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_putmem, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_putmem, CALLER, 1 * nelems);
     pshmem_ctx_putmem(ctx, dest, source, nelems, pe);
-    span_end_transfer(&span, ctx, pe, 1 * nelems);
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_float_put_nbi)(float *dest, const float *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_float_put_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_float_put_nbi, CALLER, sizeof(float) * nelems);
     pshmem_float_put_nbi(dest, source, nelems, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(float) * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_float_put_nbi)(shmem_ctx_t ctx, float *dest, const float *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_float_put_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_float_put_nbi, CALLER, sizeof(float) * nelems);
     pshmem_ctx_float_put_nbi(ctx, dest, source, nelems, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(float) * nelems);
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_double_put_nbi)(double *dest, const double *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_double_put_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_double_put_nbi, CALLER, sizeof(double) * nelems);
     pshmem_double_put_nbi(dest, source, nelems, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(double) * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_double_put_nbi)(shmem_ctx_t ctx, double *dest, const double *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_double_put_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_double_put_nbi, CALLER, sizeof(double) * nelems);
     pshmem_ctx_double_put_nbi(ctx, dest, source, nelems, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(double) * nelems);
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_longdouble_put_nbi)(long double *dest, const long double *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_longdouble_put_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_longdouble_put_nbi, CALLER, sizeof(long double) * nelems);
     pshmem_longdouble_put_nbi(dest, source, nelems, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(long double) * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_longdouble_put_nbi)(shmem_ctx_t ctx, long double *dest, const long double *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_longdouble_put_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_longdouble_put_nbi, CALLER, sizeof(long double) * nelems);
     pshmem_ctx_longdouble_put_nbi(ctx, dest, source, nelems, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(long double) * nelems);
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_char_put_nbi)(char *dest, const char *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_char_put_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_char_put_nbi, CALLER, sizeof(char) * nelems);
     pshmem_char_put_nbi(dest, source, nelems, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(char) * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_char_put_nbi)(shmem_ctx_t ctx, char *dest, const char *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_char_put_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_char_put_nbi, CALLER, sizeof(char) * nelems);
     pshmem_ctx_char_put_nbi(ctx, dest, source, nelems, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(char) * nelems);
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_schar_put_nbi)(signed char *dest, const signed char *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_schar_put_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_schar_put_nbi, CALLER, sizeof(signed char) * nelems);
     pshmem_schar_put_nbi(dest, source, nelems, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(signed char) * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_schar_put_nbi)(shmem_ctx_t ctx, signed char *dest, const signed char *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_schar_put_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_schar_put_nbi, CALLER, sizeof(signed char) * nelems);
     pshmem_ctx_schar_put_nbi(ctx, dest, source, nelems, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(signed char) * nelems);
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_short_put_nbi)(short *dest, const short *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_short_put_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_short_put_nbi, CALLER, sizeof(short) * nelems);
     pshmem_short_put_nbi(dest, source, nelems, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(short) * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_short_put_nbi)(shmem_ctx_t ctx, short *dest, const short *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_short_put_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_short_put_nbi, CALLER, sizeof(short) * nelems);
     pshmem_ctx_short_put_nbi(ctx, dest, source, nelems, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(short) * nelems);
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_int_put_nbi)(int *dest, const int *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int_put_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int_put_nbi, CALLER, sizeof(int) * nelems);
     pshmem_int_put_nbi(dest, source, nelems, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(int) * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_int_put_nbi)(shmem_ctx_t ctx, int *dest, const int *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int_put_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int_put_nbi, CALLER, sizeof(int) * nelems);
     pshmem_ctx_int_put_nbi(ctx, dest, source, nelems, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(int) * nelems);
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_long_put_nbi)(long *dest, const long *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_long_put_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_long_put_nbi, CALLER, sizeof(long) * nelems);
     pshmem_long_put_nbi(dest, source, nelems, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(long) * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_long_put_nbi)(shmem_ctx_t ctx, long *dest, const long *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_long_put_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_long_put_nbi, CALLER, sizeof(long) * nelems);
     pshmem_ctx_long_put_nbi(ctx, dest, source, nelems, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(long) * nelems);
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_longlong_put_nbi)(long long *dest, const long long *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_longlong_put_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_longlong_put_nbi, CALLER, sizeof(long long) * nelems);
     pshmem_longlong_put_nbi(dest, source, nelems, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(long long) * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_longlong_put_nbi)(shmem_ctx_t ctx, long long *dest, const long long *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_longlong_put_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_longlong_put_nbi, CALLER, sizeof(long long) * nelems);
     pshmem_ctx_longlong_put_nbi(ctx, dest, source, nelems, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(long long) * nelems);
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_uchar_put_nbi)(unsigned char *dest, const unsigned char *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uchar_put_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uchar_put_nbi, CALLER, sizeof(unsigned char) * nelems);
     pshmem_uchar_put_nbi(dest, source, nelems, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(unsigned char) * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_uchar_put_nbi)(shmem_ctx_t ctx, unsigned char *dest, const unsigned char *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uchar_put_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uchar_put_nbi, CALLER, sizeof(unsigned char) * nelems);
     pshmem_ctx_uchar_put_nbi(ctx, dest, source, nelems, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(unsigned char) * nelems);
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_ushort_put_nbi)(unsigned short *dest, const unsigned short *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ushort_put_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ushort_put_nbi, CALLER, sizeof(unsigned short) * nelems);
     pshmem_ushort_put_nbi(dest, source, nelems, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(unsigned short) * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_ushort_put_nbi)(shmem_ctx_t ctx, unsigned short *dest, const unsigned short *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ushort_put_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ushort_put_nbi, CALLER, sizeof(unsigned short) * nelems);
     pshmem_ctx_ushort_put_nbi(ctx, dest, source, nelems, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(unsigned short) * nelems);
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_uint_put_nbi)(unsigned int *dest, const unsigned int *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint_put_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint_put_nbi, CALLER, sizeof(unsigned int) * nelems);
     pshmem_uint_put_nbi(dest, source, nelems, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(unsigned int) * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_uint_put_nbi)(shmem_ctx_t ctx, unsigned int *dest, const unsigned int *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint_put_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint_put_nbi, CALLER, sizeof(unsigned int) * nelems);
     pshmem_ctx_uint_put_nbi(ctx, dest, source, nelems, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(unsigned int) * nelems);
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_ulong_put_nbi)(unsigned long *dest, const unsigned long *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ulong_put_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ulong_put_nbi, CALLER, sizeof(unsigned long) * nelems);
     pshmem_ulong_put_nbi(dest, source, nelems, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(unsigned long) * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_ulong_put_nbi)(shmem_ctx_t ctx, unsigned long *dest, const unsigned long *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ulong_put_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ulong_put_nbi, CALLER, sizeof(unsigned long) * nelems);
     pshmem_ctx_ulong_put_nbi(ctx, dest, source, nelems, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(unsigned long) * nelems);
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_ulonglong_put_nbi)(unsigned long long *dest, const unsigned long long *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ulonglong_put_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ulonglong_put_nbi, CALLER, sizeof(unsigned long long) * nelems);
     pshmem_ulonglong_put_nbi(dest, source, nelems, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(unsigned long long) * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_ulonglong_put_nbi)(shmem_ctx_t ctx, unsigned long long *dest, const unsigned long long *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ulonglong_put_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ulonglong_put_nbi, CALLER, sizeof(unsigned long long) * nelems);
     pshmem_ctx_ulonglong_put_nbi(ctx, dest, source, nelems, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(unsigned long long) * nelems);
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_int8_put_nbi)(int8_t *dest, const int8_t *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int8_put_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int8_put_nbi, CALLER, sizeof(int8_t) * nelems);
     pshmem_int8_put_nbi(dest, source, nelems, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(int8_t) * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_int8_put_nbi)(shmem_ctx_t ctx, int8_t *dest, const int8_t *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int8_put_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int8_put_nbi, CALLER, sizeof(int8_t) * nelems);
     pshmem_ctx_int8_put_nbi(ctx, dest, source, nelems, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(int8_t) * nelems);
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_int16_put_nbi)(int16_t *dest, const int16_t *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int16_put_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int16_put_nbi, CALLER, sizeof(int16_t) * nelems);
     pshmem_int16_put_nbi(dest, source, nelems, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(int16_t) * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_int16_put_nbi)(shmem_ctx_t ctx, int16_t *dest, const int16_t *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int16_put_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int16_put_nbi, CALLER, sizeof(int16_t) * nelems);
     pshmem_ctx_int16_put_nbi(ctx, dest, source, nelems, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(int16_t) * nelems);
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_int32_put_nbi)(int32_t *dest, const int32_t *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int32_put_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int32_put_nbi, CALLER, sizeof(int32_t) * nelems);
     pshmem_int32_put_nbi(dest, source, nelems, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(int32_t) * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_int32_put_nbi)(shmem_ctx_t ctx, int32_t *dest, const int32_t *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int32_put_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int32_put_nbi, CALLER, sizeof(int32_t) * nelems);
     pshmem_ctx_int32_put_nbi(ctx, dest, source, nelems, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(int32_t) * nelems);
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_int64_put_nbi)(int64_t *dest, const int64_t *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int64_put_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int64_put_nbi, CALLER, sizeof(int64_t) * nelems);
     pshmem_int64_put_nbi(dest, source, nelems, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(int64_t) * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_int64_put_nbi)(shmem_ctx_t ctx, int64_t *dest, const int64_t *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int64_put_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int64_put_nbi, CALLER, sizeof(int64_t) * nelems);
     pshmem_ctx_int64_put_nbi(ctx, dest, source, nelems, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(int64_t) * nelems);
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_uint8_put_nbi)(uint8_t *dest, const uint8_t *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint8_put_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint8_put_nbi, CALLER, sizeof(uint8_t) * nelems);
     pshmem_uint8_put_nbi(dest, source, nelems, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(uint8_t) * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_uint8_put_nbi)(shmem_ctx_t ctx, uint8_t *dest, const uint8_t *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint8_put_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint8_put_nbi, CALLER, sizeof(uint8_t) * nelems);
     pshmem_ctx_uint8_put_nbi(ctx, dest, source, nelems, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(uint8_t) * nelems);
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_uint16_put_nbi)(uint16_t *dest, const uint16_t *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint16_put_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint16_put_nbi, CALLER, sizeof(uint16_t) * nelems);
     pshmem_uint16_put_nbi(dest, source, nelems, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(uint16_t) * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_uint16_put_nbi)(shmem_ctx_t ctx, uint16_t *dest, const uint16_t *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint16_put_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint16_put_nbi, CALLER, sizeof(uint16_t) * nelems);
     pshmem_ctx_uint16_put_nbi(ctx, dest, source, nelems, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(uint16_t) * nelems);
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_uint32_put_nbi)(uint32_t *dest, const uint32_t *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint32_put_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint32_put_nbi, CALLER, sizeof(uint32_t) * nelems);
     pshmem_uint32_put_nbi(dest, source, nelems, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(uint32_t) * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_uint32_put_nbi)(shmem_ctx_t ctx, uint32_t *dest, const uint32_t *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint32_put_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint32_put_nbi, CALLER, sizeof(uint32_t) * nelems);
     pshmem_ctx_uint32_put_nbi(ctx, dest, source, nelems, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(uint32_t) * nelems);
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_uint64_put_nbi)(uint64_t *dest, const uint64_t *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint64_put_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint64_put_nbi, CALLER, sizeof(uint64_t) * nelems);
     pshmem_uint64_put_nbi(dest, source, nelems, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(uint64_t) * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_uint64_put_nbi)(shmem_ctx_t ctx, uint64_t *dest, const uint64_t *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint64_put_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint64_put_nbi, CALLER, sizeof(uint64_t) * nelems);
     pshmem_ctx_uint64_put_nbi(ctx, dest, source, nelems, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(uint64_t) * nelems);
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_size_put_nbi)(size_t *dest, const size_t *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_size_put_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_size_put_nbi, CALLER, sizeof(size_t) * nelems);
     pshmem_size_put_nbi(dest, source, nelems, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(size_t) * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_size_put_nbi)(shmem_ctx_t ctx, size_t *dest, const size_t *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_size_put_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_size_put_nbi, CALLER, sizeof(size_t) * nelems);
     pshmem_ctx_size_put_nbi(ctx, dest, source, nelems, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(size_t) * nelems);
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_ptrdiff_put_nbi)(ptrdiff_t *dest, const ptrdiff_t *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ptrdiff_put_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ptrdiff_put_nbi, CALLER, sizeof(ptrdiff_t) * nelems);
     pshmem_ptrdiff_put_nbi(dest, source, nelems, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(ptrdiff_t) * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_ptrdiff_put_nbi)(shmem_ctx_t ctx, ptrdiff_t *dest, const ptrdiff_t *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ptrdiff_put_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ptrdiff_put_nbi, CALLER, sizeof(ptrdiff_t) * nelems);
     pshmem_ctx_ptrdiff_put_nbi(ctx, dest, source, nelems, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(ptrdiff_t) * nelems);
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_put8_nbi)(void *dest, const void *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_put8_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_put8_nbi, CALLER, 1 * nelems);
     pshmem_put8_nbi(dest, source, nelems, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, 1 * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_put8_nbi)(shmem_ctx_t ctx, void *dest, const void *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_put8_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_put8_nbi, CALLER, 1 * nelems);
     pshmem_ctx_put8_nbi(ctx, dest, source, nelems, pe);
-    span_end_transfer(&span, ctx, pe, 1 * nelems);
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_put16_nbi)(void *dest, const void *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_put16_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_put16_nbi, CALLER, 2 * nelems);
     pshmem_put16_nbi(dest, source, nelems, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, 2 * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_put16_nbi)(shmem_ctx_t ctx, void *dest, const void *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_put16_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_put16_nbi, CALLER, 2 * nelems);
     pshmem_ctx_put16_nbi(ctx, dest, source, nelems, pe);
-    span_end_transfer(&span, ctx, pe, 2 * nelems);
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_put32_nbi)(void *dest, const void *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_put32_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_put32_nbi, CALLER, 4 * nelems);
     pshmem_put32_nbi(dest, source, nelems, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, 4 * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_put32_nbi)(shmem_ctx_t ctx, void *dest, const void *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_put32_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_put32_nbi, CALLER, 4 * nelems);
     pshmem_ctx_put32_nbi(ctx, dest, source, nelems, pe);
-    span_end_transfer(&span, ctx, pe, 4 * nelems);
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_put64_nbi)(void *dest, const void *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_put64_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_put64_nbi, CALLER, 8 * nelems);
     pshmem_put64_nbi(dest, source, nelems, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, 8 * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_put64_nbi)(shmem_ctx_t ctx, void *dest, const void *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_put64_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_put64_nbi, CALLER, 8 * nelems);
     pshmem_ctx_put64_nbi(ctx, dest, source, nelems, pe);
-    span_end_transfer(&span, ctx, pe, 8 * nelems);
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_put128_nbi)(void *dest, const void *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_put128_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_put128_nbi, CALLER, 16 * nelems);
     pshmem_put128_nbi(dest, source, nelems, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, 16 * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_put128_nbi)(shmem_ctx_t ctx, void *dest, const void *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_put128_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_put128_nbi, CALLER, 16 * nelems);
     pshmem_ctx_put128_nbi(ctx, dest, source, nelems, pe);
-    span_end_transfer(&span, ctx, pe, 16 * nelems);
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_putmem_nbi)(void *dest, const void *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_putmem_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_putmem_nbi, CALLER, 1 * nelems);
     pshmem_putmem_nbi(dest, source, nelems, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, 1 * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_putmem_nbi)(shmem_ctx_t ctx, void *dest, const void *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_putmem_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_putmem_nbi, CALLER, 1 * nelems);
     pshmem_ctx_putmem_nbi(ctx, dest, source, nelems, pe);
-    span_end_transfer(&span, ctx, pe, 1 * nelems);
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_float_iput)(float *dest, const float *source, ptrdiff_t dst, ptrdiff_t sst, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_float_iput, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_float_iput, CALLER, sizeof(float) * nelems);
     pshmem_float_iput(dest, source, dst, sst, nelems, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(float) * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_float_iput)(shmem_ctx_t ctx, float *dest, const float *source, ptrdiff_t dst, ptrdiff_t sst, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_float_iput, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_float_iput, CALLER, sizeof(float) * nelems);
     pshmem_ctx_float_iput(ctx, dest, source, dst, sst, nelems, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(float) * nelems);
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_double_iput)(double *dest, const double *source, ptrdiff_t dst, ptrdiff_t sst, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_double_iput, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_double_iput, CALLER, sizeof(double) * nelems);
     pshmem_double_iput(dest, source, dst, sst, nelems, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(double) * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_double_iput)(shmem_ctx_t ctx, double *dest, const double *source, ptrdiff_t dst, ptrdiff_t sst, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_double_iput, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_double_iput, CALLER, sizeof(double) * nelems);
     pshmem_ctx_double_iput(ctx, dest, source, dst, sst, nelems, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(double) * nelems);
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_longdouble_iput)(long double *dest, const long double *source, ptrdiff_t dst, ptrdiff_t sst, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_longdouble_iput, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_longdouble_iput, CALLER, sizeof(long double) * nelems);
     pshmem_longdouble_iput(dest, source, dst, sst, nelems, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(long double) * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_longdouble_iput)(shmem_ctx_t ctx, long double *dest, const long double *source, ptrdiff_t dst, ptrdiff_t sst, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_longdouble_iput, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_longdouble_iput, CALLER, sizeof(long double) * nelems);
     pshmem_ctx_longdouble_iput(ctx, dest, source, dst, sst, nelems, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(long double) * nelems);
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_char_iput)(char *dest, const char *source, ptrdiff_t dst, ptrdiff_t sst, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_char_iput, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_char_iput, CALLER, sizeof(char) * nelems);
     pshmem_char_iput(dest, source, dst, sst, nelems, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(char) * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_char_iput)(shmem_ctx_t ctx, char *dest, const char *source, ptrdiff_t dst, ptrdiff_t sst, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_char_iput, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_char_iput, CALLER, sizeof(char) * nelems);
     pshmem_ctx_char_iput(ctx, dest, source, dst, sst, nelems, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(char) * nelems);
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_schar_iput)(signed char *dest, const signed char *source, ptrdiff_t dst, ptrdiff_t sst, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_schar_iput, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_schar_iput, CALLER, sizeof(signed char) * nelems);
     pshmem_schar_iput(dest, source, dst, sst, nelems, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(signed char) * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_schar_iput)(shmem_ctx_t ctx, signed char *dest, const signed char *source, ptrdiff_t dst, ptrdiff_t sst, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_schar_iput, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_schar_iput, CALLER, sizeof(signed char) * nelems);
     pshmem_ctx_schar_iput(ctx, dest, source, dst, sst, nelems, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(signed char) * nelems);
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_short_iput)(short *dest, const short *source, ptrdiff_t dst, ptrdiff_t sst, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_short_iput, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_short_iput, CALLER, sizeof(short) * nelems);
     pshmem_short_iput(dest, source, dst, sst, nelems, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(short) * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_short_iput)(shmem_ctx_t ctx, short *dest, const short *source, ptrdiff_t dst, ptrdiff_t sst, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_short_iput, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_short_iput, CALLER, sizeof(short) * nelems);
     pshmem_ctx_short_iput(ctx, dest, source, dst, sst, nelems, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(short) * nelems);
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_int_iput)(int *dest, const int *source, ptrdiff_t dst, ptrdiff_t sst, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int_iput, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int_iput, CALLER, sizeof(int) * nelems);
     pshmem_int_iput(dest, source, dst, sst, nelems, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(int) * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_int_iput)(shmem_ctx_t ctx, int *dest, const int *source, ptrdiff_t dst, ptrdiff_t sst, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int_iput, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int_iput, CALLER, sizeof(int) * nelems);
     pshmem_ctx_int_iput(ctx, dest, source, dst, sst, nelems, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(int) * nelems);
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_long_iput)(long *dest, const long *source, ptrdiff_t dst, ptrdiff_t sst, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_long_iput, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_long_iput, CALLER, sizeof(long) * nelems);
     pshmem_long_iput(dest, source, dst, sst, nelems, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(long) * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_long_iput)(shmem_ctx_t ctx, long *dest, const long *source, ptrdiff_t dst, ptrdiff_t sst, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_long_iput, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_long_iput, CALLER, sizeof(long) * nelems);
     pshmem_ctx_long_iput(ctx, dest, source, dst, sst, nelems, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(long) * nelems);
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_longlong_iput)(long long *dest, const long long *source, ptrdiff_t dst, ptrdiff_t sst, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_longlong_iput, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_longlong_iput, CALLER, sizeof(long long) * nelems);
     pshmem_longlong_iput(dest, source, dst, sst, nelems, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(long long) * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_longlong_iput)(shmem_ctx_t ctx, long long *dest, const long long *source, ptrdiff_t dst, ptrdiff_t sst, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_longlong_iput, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_longlong_iput, CALLER, sizeof(long long) * nelems);
     pshmem_ctx_longlong_iput(ctx, dest, source, dst, sst, nelems, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(long long) * nelems);
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_uchar_iput)(unsigned char *dest, const unsigned char *source, ptrdiff_t dst, ptrdiff_t sst, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uchar_iput, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uchar_iput, CALLER, sizeof(unsigned char) * nelems);
     pshmem_uchar_iput(dest, source, dst, sst, nelems, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(unsigned char) * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_uchar_iput)(shmem_ctx_t ctx, unsigned char *dest, const unsigned char *source, ptrdiff_t dst, ptrdiff_t sst, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uchar_iput, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uchar_iput, CALLER, sizeof(unsigned char) * nelems);
     pshmem_ctx_uchar_iput(ctx, dest, source, dst, sst, nelems, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(unsigned char) * nelems);
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_ushort_iput)(unsigned short *dest, const unsigned short *source, ptrdiff_t dst, ptrdiff_t sst, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ushort_iput, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ushort_iput, CALLER, sizeof(unsigned short) * nelems);
     pshmem_ushort_iput(dest, source, dst, sst, nelems, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(unsigned short) * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_ushort_iput)(shmem_ctx_t ctx, unsigned short *dest, const unsigned short *source, ptrdiff_t dst, ptrdiff_t sst, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ushort_iput, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ushort_iput, CALLER, sizeof(unsigned short) * nelems);
     pshmem_ctx_ushort_iput(ctx, dest, source, dst, sst, nelems, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(unsigned short) * nelems);
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_uint_iput)(unsigned int *dest, const unsigned int *source, ptrdiff_t dst, ptrdiff_t sst, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint_iput, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint_iput, CALLER, sizeof(unsigned int) * nelems);
     pshmem_uint_iput(dest, source, dst, sst, nelems, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(unsigned int) * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_uint_iput)(shmem_ctx_t ctx, unsigned int *dest, const unsigned int *source, ptrdiff_t dst, ptrdiff_t sst, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint_iput, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint_iput, CALLER, sizeof(unsigned int) * nelems);
     pshmem_ctx_uint_iput(ctx, dest, source, dst, sst, nelems, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(unsigned int) * nelems);
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_ulong_iput)(unsigned long *dest, const unsigned long *source, ptrdiff_t dst, ptrdiff_t sst, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ulong_iput, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ulong_iput, CALLER, sizeof(unsigned long) * nelems);
     pshmem_ulong_iput(dest, source, dst, sst, nelems, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(unsigned long) * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_ulong_iput)(shmem_ctx_t ctx, unsigned long *dest, const unsigned long *source, ptrdiff_t dst, ptrdiff_t sst, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ulong_iput, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ulong_iput, CALLER, sizeof(unsigned long) * nelems);
     pshmem_ctx_ulong_iput(ctx, dest, source, dst, sst, nelems, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(unsigned long) * nelems);
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_ulonglong_iput)(unsigned long long *dest, const unsigned long long *source, ptrdiff_t dst, ptrdiff_t sst, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ulonglong_iput, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ulonglong_iput, CALLER, sizeof(unsigned long long) * nelems);
     pshmem_ulonglong_iput(dest, source, dst, sst, nelems, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(unsigned long long) * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_ulonglong_iput)(shmem_ctx_t ctx, unsigned long long *dest, const unsigned long long *source, ptrdiff_t dst, ptrdiff_t sst, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ulonglong_iput, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ulonglong_iput, CALLER, sizeof(unsigned long long) * nelems);
     pshmem_ctx_ulonglong_iput(ctx, dest, source, dst, sst, nelems, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(unsigned long long) * nelems);
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_int8_iput)(int8_t *dest, const int8_t *source, ptrdiff_t dst, ptrdiff_t sst, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int8_iput, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int8_iput, CALLER, sizeof(int8_t) * nelems);
     pshmem_int8_iput(dest, source, dst, sst, nelems, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(int8_t) * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_int8_iput)(shmem_ctx_t ctx, int8_t *dest, const int8_t *source, ptrdiff_t dst, ptrdiff_t sst, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int8_iput, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int8_iput, CALLER, sizeof(int8_t) * nelems);
     pshmem_ctx_int8_iput(ctx, dest, source, dst, sst, nelems, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(int8_t) * nelems);
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_int16_iput)(int16_t *dest, const int16_t *source, ptrdiff_t dst, ptrdiff_t sst, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int16_iput, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int16_iput, CALLER, sizeof(int16_t) * nelems);
     pshmem_int16_iput(dest, source, dst, sst, nelems, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(int16_t) * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_int16_iput)(shmem_ctx_t ctx, int16_t *dest, const int16_t *source, ptrdiff_t dst, ptrdiff_t sst, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int16_iput, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int16_iput, CALLER, sizeof(int16_t) * nelems);
     pshmem_ctx_int16_iput(ctx, dest, source, dst, sst, nelems, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(int16_t) * nelems);
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_int32_iput)(int32_t *dest, const int32_t *source, ptrdiff_t dst, ptrdiff_t sst, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int32_iput, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int32_iput, CALLER, sizeof(int32_t) * nelems);
     pshmem_int32_iput(dest, source, dst, sst, nelems, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(int32_t) * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_int32_iput)(shmem_ctx_t ctx, int32_t *dest, const int32_t *source, ptrdiff_t dst, ptrdiff_t sst, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int32_iput, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int32_iput, CALLER, sizeof(int32_t) * nelems);
     pshmem_ctx_int32_iput(ctx, dest, source, dst, sst, nelems, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(int32_t) * nelems);
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_int64_iput)(int64_t *dest, const int64_t *source, ptrdiff_t dst, ptrdiff_t sst, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int64_iput, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int64_iput, CALLER, sizeof(int64_t) * nelems);
     pshmem_int64_iput(dest, source, dst, sst, nelems, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(int64_t) * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_int64_iput)(shmem_ctx_t ctx, int64_t *dest, const int64_t *source, ptrdiff_t dst, ptrdiff_t sst, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int64_iput, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int64_iput, CALLER, sizeof(int64_t) * nelems);
     pshmem_ctx_int64_iput(ctx, dest, source, dst, sst, nelems, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(int64_t) * nelems);
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_uint8_iput)(uint8_t *dest, const uint8_t *source, ptrdiff_t dst, ptrdiff_t sst, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint8_iput, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint8_iput, CALLER, sizeof(uint8_t) * nelems);
     pshmem_uint8_iput(dest, source, dst, sst, nelems, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(uint8_t) * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_uint8_iput)(shmem_ctx_t ctx, uint8_t *dest, const uint8_t *source, ptrdiff_t dst, ptrdiff_t sst, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint8_iput, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint8_iput, CALLER, sizeof(uint8_t) * nelems);
     pshmem_ctx_uint8_iput(ctx, dest, source, dst, sst, nelems, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(uint8_t) * nelems);
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_uint16_iput)(uint16_t *dest, const uint16_t *source, ptrdiff_t dst, ptrdiff_t sst, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint16_iput, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint16_iput, CALLER, sizeof(uint16_t) * nelems);
     pshmem_uint16_iput(dest, source, dst, sst, nelems, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(uint16_t) * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_uint16_iput)(shmem_ctx_t ctx, uint16_t *dest, const uint16_t *source, ptrdiff_t dst, ptrdiff_t sst, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint16_iput, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint16_iput, CALLER, sizeof(uint16_t) * nelems);
     pshmem_ctx_uint16_iput(ctx, dest, source, dst, sst, nelems, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(uint16_t) * nelems);
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_uint32_iput)(uint32_t *dest, const uint32_t *source, ptrdiff_t dst, ptrdiff_t sst, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint32_iput, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint32_iput, CALLER, sizeof(uint32_t) * nelems);
     pshmem_uint32_iput(dest, source, dst, sst, nelems, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(uint32_t) * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_uint32_iput)(shmem_ctx_t ctx, uint32_t *dest, const uint32_t *source, ptrdiff_t dst, ptrdiff_t sst, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint32_iput, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint32_iput, CALLER, sizeof(uint32_t) * nelems);
     pshmem_ctx_uint32_iput(ctx, dest, source, dst, sst, nelems, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(uint32_t) * nelems);
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_uint64_iput)(uint64_t *dest, const uint64_t *source, ptrdiff_t dst, ptrdiff_t sst, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint64_iput, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint64_iput, CALLER, sizeof(uint64_t) * nelems);
     pshmem_uint64_iput(dest, source, dst, sst, nelems, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(uint64_t) * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_uint64_iput)(shmem_ctx_t ctx, uint64_t *dest, const uint64_t *source, ptrdiff_t dst, ptrdiff_t sst, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint64_iput, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint64_iput, CALLER, sizeof(uint64_t) * nelems);
     pshmem_ctx_uint64_iput(ctx, dest, source, dst, sst, nelems, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(uint64_t) * nelems);
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_size_iput)(size_t *dest, const size_t *source, ptrdiff_t dst, ptrdiff_t sst, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_size_iput, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_size_iput, CALLER, sizeof(size_t) * nelems);
     pshmem_size_iput(dest, source, dst, sst, nelems, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(size_t) * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_size_iput)(shmem_ctx_t ctx, size_t *dest, const size_t *source, ptrdiff_t dst, ptrdiff_t sst, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_size_iput, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_size_iput, CALLER, sizeof(size_t) * nelems);
     pshmem_ctx_size_iput(ctx, dest, source, dst, sst, nelems, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(size_t) * nelems);
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_ptrdiff_iput)(ptrdiff_t *dest, const ptrdiff_t *source, ptrdiff_t dst, ptrdiff_t sst, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ptrdiff_iput, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ptrdiff_iput, CALLER, sizeof(ptrdiff_t) * nelems);
     pshmem_ptrdiff_iput(dest, source, dst, sst, nelems, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(ptrdiff_t) * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_ptrdiff_iput)(shmem_ctx_t ctx, ptrdiff_t *dest, const ptrdiff_t *source, ptrdiff_t dst, ptrdiff_t sst, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ptrdiff_iput, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ptrdiff_iput, CALLER, sizeof(ptrdiff_t) * nelems);
     pshmem_ctx_ptrdiff_iput(ctx, dest, source, dst, sst, nelems, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(ptrdiff_t) * nelems);
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_iput8)(void *dest, const void *source, ptrdiff_t dst, ptrdiff_t sst, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_iput8, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_iput8, CALLER, 1 * nelems);
     pshmem_iput8(dest, source, dst, sst, nelems, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, 1 * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_iput8)(shmem_ctx_t ctx, void *dest, const void *source, ptrdiff_t dst, ptrdiff_t sst, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_iput8, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_iput8, CALLER, 1 * nelems);
     pshmem_ctx_iput8(ctx, dest, source, dst, sst, nelems, pe);
-    span_end_transfer(&span, ctx, pe, 1 * nelems);
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_iput16)(void *dest, const void *source, ptrdiff_t dst, ptrdiff_t sst, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_iput16, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_iput16, CALLER, 2 * nelems);
     pshmem_iput16(dest, source, dst, sst, nelems, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, 2 * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_iput16)(shmem_ctx_t ctx, void *dest, const void *source, ptrdiff_t dst, ptrdiff_t sst, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_iput16, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_iput16, CALLER, 2 * nelems);
     pshmem_ctx_iput16(ctx, dest, source, dst, sst, nelems, pe);
-    span_end_transfer(&span, ctx, pe, 2 * nelems);
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_iput32)(void *dest, const void *source, ptrdiff_t dst, ptrdiff_t sst, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_iput32, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_iput32, CALLER, 4 * nelems);
     pshmem_iput32(dest, source, dst, sst, nelems, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, 4 * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_iput32)(shmem_ctx_t ctx, void *dest, const void *source, ptrdiff_t dst, ptrdiff_t sst, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_iput32, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_iput32, CALLER, 4 * nelems);
     pshmem_ctx_iput32(ctx, dest, source, dst, sst, nelems, pe);
-    span_end_transfer(&span, ctx, pe, 4 * nelems);
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_iput64)(void *dest, const void *source, ptrdiff_t dst, ptrdiff_t sst, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_iput64, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_iput64, CALLER, 8 * nelems);
     pshmem_iput64(dest, source, dst, sst, nelems, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, 8 * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_iput64)(shmem_ctx_t ctx, void *dest, const void *source, ptrdiff_t dst, ptrdiff_t sst, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_iput64, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_iput64, CALLER, 8 * nelems);
     pshmem_ctx_iput64(ctx, dest, source, dst, sst, nelems, pe);
-    span_end_transfer(&span, ctx, pe, 8 * nelems);
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_iput128)(void *dest, const void *source, ptrdiff_t dst, ptrdiff_t sst, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_iput128, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_iput128, CALLER, 16 * nelems);
     pshmem_iput128(dest, source, dst, sst, nelems, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, 16 * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_iput128)(shmem_ctx_t ctx, void *dest, const void *source, ptrdiff_t dst, ptrdiff_t sst, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_iput128, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_iput128, CALLER, 16 * nelems);
     pshmem_ctx_iput128(ctx, dest, source, dst, sst, nelems, pe);
-    span_end_transfer(&span, ctx, pe, 16 * nelems);
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_float_ibput)(float *dest, const float *source, ptrdiff_t dst, ptrdiff_t sst, size_t bsize, size_t nblocks, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_float_ibput, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_float_ibput, CALLER, sizeof(float) * bsize * nblocks);
     pshmem_float_ibput(dest, source, dst, sst, bsize, nblocks, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(float) * bsize * nblocks);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_float_ibput)(shmem_ctx_t ctx, float *dest, const float *source, ptrdiff_t dst, ptrdiff_t sst, size_t bsize, size_t nblocks, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_float_ibput, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_float_ibput, CALLER, sizeof(float) * bsize * nblocks);
     pshmem_ctx_float_ibput(ctx, dest, source, dst, sst, bsize, nblocks, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(float) * bsize * nblocks);
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_double_ibput)(double *dest, const double *source, ptrdiff_t dst, ptrdiff_t sst, size_t bsize, size_t nblocks, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_double_ibput, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_double_ibput, CALLER, sizeof(double) * bsize * nblocks);
     pshmem_double_ibput(dest, source, dst, sst, bsize, nblocks, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(double) * bsize * nblocks);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_double_ibput)(shmem_ctx_t ctx, double *dest, const double *source, ptrdiff_t dst, ptrdiff_t sst, size_t bsize, size_t nblocks, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_double_ibput, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_double_ibput, CALLER, sizeof(double) * bsize * nblocks);
     pshmem_ctx_double_ibput(ctx, dest, source, dst, sst, bsize, nblocks, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(double) * bsize * nblocks);
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_longdouble_ibput)(long double *dest, const long double *source, ptrdiff_t dst, ptrdiff_t sst, size_t bsize, size_t nblocks, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_longdouble_ibput, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_longdouble_ibput, CALLER, sizeof(long double) * bsize * nblocks);
     pshmem_longdouble_ibput(dest, source, dst, sst, bsize, nblocks, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(long double) * bsize * nblocks);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_longdouble_ibput)(shmem_ctx_t ctx, long double *dest, const long double *source, ptrdiff_t dst, ptrdiff_t sst, size_t bsize, size_t nblocks, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_longdouble_ibput, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_longdouble_ibput, CALLER, sizeof(long double) * bsize * nblocks);
     pshmem_ctx_longdouble_ibput(ctx, dest, source, dst, sst, bsize, nblocks, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(long double) * bsize * nblocks);
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_char_ibput)(char *dest, const char *source, ptrdiff_t dst, ptrdiff_t sst, size_t bsize, size_t nblocks, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_char_ibput, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_char_ibput, CALLER, sizeof(char) * bsize * nblocks);
     pshmem_char_ibput(dest, source, dst, sst, bsize, nblocks, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(char) * bsize * nblocks);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_char_ibput)(shmem_ctx_t ctx, char *dest, const char *source, ptrdiff_t dst, ptrdiff_t sst, size_t bsize, size_t nblocks, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_char_ibput, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_char_ibput, CALLER, sizeof(char) * bsize * nblocks);
     pshmem_ctx_char_ibput(ctx, dest, source, dst, sst, bsize, nblocks, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(char) * bsize * nblocks);
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_schar_ibput)(signed char *dest, const signed char *source, ptrdiff_t dst, ptrdiff_t sst, size_t bsize, size_t nblocks, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_schar_ibput, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_schar_ibput, CALLER, sizeof(signed char) * bsize * nblocks);
     pshmem_schar_ibput(dest, source, dst, sst, bsize, nblocks, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(signed char) * bsize * nblocks);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_schar_ibput)(shmem_ctx_t ctx, signed char *dest, const signed char *source, ptrdiff_t dst, ptrdiff_t sst, size_t bsize, size_t nblocks, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_schar_ibput, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_schar_ibput, CALLER, sizeof(signed char) * bsize * nblocks);
     pshmem_ctx_schar_ibput(ctx, dest, source, dst, sst, bsize, nblocks, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(signed char) * bsize * nblocks);
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_short_ibput)(short *dest, const short *source, ptrdiff_t dst, ptrdiff_t sst, size_t bsize, size_t nblocks, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_short_ibput, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_short_ibput, CALLER, sizeof(short) * bsize * nblocks);
     pshmem_short_ibput(dest, source, dst, sst, bsize, nblocks, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(short) * bsize * nblocks);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_short_ibput)(shmem_ctx_t ctx, short *dest, const short *source, ptrdiff_t dst, ptrdiff_t sst, size_t bsize, size_t nblocks, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_short_ibput, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_short_ibput, CALLER, sizeof(short) * bsize * nblocks);
     pshmem_ctx_short_ibput(ctx, dest, source, dst, sst, bsize, nblocks, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(short) * bsize * nblocks);
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_int_ibput)(int *dest, const int *source, ptrdiff_t dst, ptrdiff_t sst, size_t bsize, size_t nblocks, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int_ibput, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int_ibput, CALLER, sizeof(int) * bsize * nblocks);
     pshmem_int_ibput(dest, source, dst, sst, bsize, nblocks, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(int) * bsize * nblocks);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_int_ibput)(shmem_ctx_t ctx, int *dest, const int *source, ptrdiff_t dst, ptrdiff_t sst, size_t bsize, size_t nblocks, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int_ibput, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int_ibput, CALLER, sizeof(int) * bsize * nblocks);
     pshmem_ctx_int_ibput(ctx, dest, source, dst, sst, bsize, nblocks, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(int) * bsize * nblocks);
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_long_ibput)(long *dest, const long *source, ptrdiff_t dst, ptrdiff_t sst, size_t bsize, size_t nblocks, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_long_ibput, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_long_ibput, CALLER, sizeof(long) * bsize * nblocks);
     pshmem_long_ibput(dest, source, dst, sst, bsize, nblocks, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(long) * bsize * nblocks);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_long_ibput)(shmem_ctx_t ctx, long *dest, const long *source, ptrdiff_t dst, ptrdiff_t sst, size_t bsize, size_t nblocks, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_long_ibput, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_long_ibput, CALLER, sizeof(long) * bsize * nblocks);
     pshmem_ctx_long_ibput(ctx, dest, source, dst, sst, bsize, nblocks, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(long) * bsize * nblocks);
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_longlong_ibput)(long long *dest, const long long *source, ptrdiff_t dst, ptrdiff_t sst, size_t bsize, size_t nblocks, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_longlong_ibput, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_longlong_ibput, CALLER, sizeof(long long) * bsize * nblocks);
     pshmem_longlong_ibput(dest, source, dst, sst, bsize, nblocks, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(long long) * bsize * nblocks);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_longlong_ibput)(shmem_ctx_t ctx, long long *dest, const long long *source, ptrdiff_t dst, ptrdiff_t sst, size_t bsize, size_t nblocks, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_longlong_ibput, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_longlong_ibput, CALLER, sizeof(long long) * bsize * nblocks);
     pshmem_ctx_longlong_ibput(ctx, dest, source, dst, sst, bsize, nblocks, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(long long) * bsize * nblocks);
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_uchar_ibput)(unsigned char *dest, const unsigned char *source, ptrdiff_t dst, ptrdiff_t sst, size_t bsize, size_t nblocks, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uchar_ibput, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uchar_ibput, CALLER, sizeof(unsigned char) * bsize * nblocks);
     pshmem_uchar_ibput(dest, source, dst, sst, bsize, nblocks, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(unsigned char) * bsize * nblocks);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_uchar_ibput)(shmem_ctx_t ctx, unsigned char *dest, const unsigned char *source, ptrdiff_t dst, ptrdiff_t sst, size_t bsize, size_t nblocks, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uchar_ibput, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uchar_ibput, CALLER, sizeof(unsigned char) * bsize * nblocks);
     pshmem_ctx_uchar_ibput(ctx, dest, source, dst, sst, bsize, nblocks, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(unsigned char) * bsize * nblocks);
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_ushort_ibput)(unsigned short *dest, const unsigned short *source, ptrdiff_t dst, ptrdiff_t sst, size_t bsize, size_t nblocks, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ushort_ibput, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ushort_ibput, CALLER, sizeof(unsigned short) * bsize * nblocks);
     pshmem_ushort_ibput(dest, source, dst, sst, bsize, nblocks, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(unsigned short) * bsize * nblocks);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_ushort_ibput)(shmem_ctx_t ctx, unsigned short *dest, const unsigned short *source, ptrdiff_t dst, ptrdiff_t sst, size_t bsize, size_t nblocks, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ushort_ibput, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ushort_ibput, CALLER, sizeof(unsigned short) * bsize * nblocks);
     pshmem_ctx_ushort_ibput(ctx, dest, source, dst, sst, bsize, nblocks, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(unsigned short) * bsize * nblocks);
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_uint_ibput)(unsigned int *dest, const unsigned int *source, ptrdiff_t dst, ptrdiff_t sst, size_t bsize, size_t nblocks, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint_ibput, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint_ibput, CALLER, sizeof(unsigned int) * bsize * nblocks);
     pshmem_uint_ibput(dest, source, dst, sst, bsize, nblocks, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(unsigned int) * bsize * nblocks);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_uint_ibput)(shmem_ctx_t ctx, unsigned int *dest, const unsigned int *source, ptrdiff_t dst, ptrdiff_t sst, size_t bsize, size_t nblocks, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint_ibput, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint_ibput, CALLER, sizeof(unsigned int) * bsize * nblocks);
     pshmem_ctx_uint_ibput(ctx, dest, source, dst, sst, bsize, nblocks, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(unsigned int) * bsize * nblocks);
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_ulong_ibput)(unsigned long *dest, const unsigned long *source, ptrdiff_t dst, ptrdiff_t sst, size_t bsize, size_t nblocks, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ulong_ibput, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ulong_ibput, CALLER, sizeof(unsigned long) * bsize * nblocks);
     pshmem_ulong_ibput(dest, source, dst, sst, bsize, nblocks, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(unsigned long) * bsize * nblocks);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_ulong_ibput)(shmem_ctx_t ctx, unsigned long *dest, const unsigned long *source, ptrdiff_t dst, ptrdiff_t sst, size_t bsize, size_t nblocks, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ulong_ibput, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ulong_ibput, CALLER, sizeof(unsigned long) * bsize * nblocks);
     pshmem_ctx_ulong_ibput(ctx, dest, source, dst, sst, bsize, nblocks, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(unsigned long) * bsize * nblocks);
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_ulonglong_ibput)(unsigned long long *dest, const unsigned long long *source, ptrdiff_t dst, ptrdiff_t sst, size_t bsize, size_t nblocks, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ulonglong_ibput, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ulonglong_ibput, CALLER, sizeof(unsigned long long) * bsize * nblocks);
     pshmem_ulonglong_ibput(dest, source, dst, sst, bsize, nblocks, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(unsigned long long) * bsize * nblocks);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_ulonglong_ibput)(shmem_ctx_t ctx, unsigned long long *dest, const unsigned long long *source, ptrdiff_t dst, ptrdiff_t sst, size_t bsize, size_t nblocks, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ulonglong_ibput, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ulonglong_ibput, CALLER, sizeof(unsigned long long) * bsize * nblocks);
     pshmem_ctx_ulonglong_ibput(ctx, dest, source, dst, sst, bsize, nblocks, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(unsigned long long) * bsize * nblocks);
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_int8_ibput)(int8_t *dest, const int8_t *source, ptrdiff_t dst, ptrdiff_t sst, size_t bsize, size_t nblocks, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int8_ibput, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int8_ibput, CALLER, sizeof(int8_t) * bsize * nblocks);
     pshmem_int8_ibput(dest, source, dst, sst, bsize, nblocks, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(int8_t) * bsize * nblocks);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_int8_ibput)(shmem_ctx_t ctx, int8_t *dest, const int8_t *source, ptrdiff_t dst, ptrdiff_t sst, size_t bsize, size_t nblocks, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int8_ibput, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int8_ibput, CALLER, sizeof(int8_t) * bsize * nblocks);
     pshmem_ctx_int8_ibput(ctx, dest, source, dst, sst, bsize, nblocks, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(int8_t) * bsize * nblocks);
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_int16_ibput)(int16_t *dest, const int16_t *source, ptrdiff_t dst, ptrdiff_t sst, size_t bsize, size_t nblocks, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int16_ibput, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int16_ibput, CALLER, sizeof(int16_t) * bsize * nblocks);
     pshmem_int16_ibput(dest, source, dst, sst, bsize, nblocks, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(int16_t) * bsize * nblocks);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_int16_ibput)(shmem_ctx_t ctx, int16_t *dest, const int16_t *source, ptrdiff_t dst, ptrdiff_t sst, size_t bsize, size_t nblocks, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int16_ibput, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int16_ibput, CALLER, sizeof(int16_t) * bsize * nblocks);
     pshmem_ctx_int16_ibput(ctx, dest, source, dst, sst, bsize, nblocks, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(int16_t) * bsize * nblocks);
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_int32_ibput)(int32_t *dest, const int32_t *source, ptrdiff_t dst, ptrdiff_t sst, size_t bsize, size_t nblocks, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int32_ibput, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int32_ibput, CALLER, sizeof(int32_t) * bsize * nblocks);
     pshmem_int32_ibput(dest, source, dst, sst, bsize, nblocks, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(int32_t) * bsize * nblocks);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_int32_ibput)(shmem_ctx_t ctx, int32_t *dest, const int32_t *source, ptrdiff_t dst, ptrdiff_t sst, size_t bsize, size_t nblocks, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int32_ibput, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int32_ibput, CALLER, sizeof(int32_t) * bsize * nblocks);
     pshmem_ctx_int32_ibput(ctx, dest, source, dst, sst, bsize, nblocks, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(int32_t) * bsize * nblocks);
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_int64_ibput)(int64_t *dest, const int64_t *source, ptrdiff_t dst, ptrdiff_t sst, size_t bsize, size_t nblocks, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int64_ibput, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int64_ibput, CALLER, sizeof(int64_t) * bsize * nblocks);
     pshmem_int64_ibput(dest, source, dst, sst, bsize, nblocks, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(int64_t) * bsize * nblocks);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_int64_ibput)(shmem_ctx_t ctx, int64_t *dest, const int64_t *source, ptrdiff_t dst, ptrdiff_t sst, size_t bsize, size_t nblocks, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int64_ibput, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int64_ibput, CALLER, sizeof(int64_t) * bsize * nblocks);
     pshmem_ctx_int64_ibput(ctx, dest, source, dst, sst, bsize, nblocks, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(int64_t) * bsize * nblocks);
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_uint8_ibput)(uint8_t *dest, const uint8_t *source, ptrdiff_t dst, ptrdiff_t sst, size_t bsize, size_t nblocks, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint8_ibput, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint8_ibput, CALLER, sizeof(uint8_t) * bsize * nblocks);
     pshmem_uint8_ibput(dest, source, dst, sst, bsize, nblocks, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(uint8_t) * bsize * nblocks);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_uint8_ibput)(shmem_ctx_t ctx, uint8_t *dest, const uint8_t *source, ptrdiff_t dst, ptrdiff_t sst, size_t bsize, size_t nblocks, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint8_ibput, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint8_ibput, CALLER, sizeof(uint8_t) * bsize * nblocks);
     pshmem_ctx_uint8_ibput(ctx, dest, source, dst, sst, bsize, nblocks, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(uint8_t) * bsize * nblocks);
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_uint16_ibput)(uint16_t *dest, const uint16_t *source, ptrdiff_t dst, ptrdiff_t sst, size_t bsize, size_t nblocks, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint16_ibput, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint16_ibput, CALLER, sizeof(uint16_t) * bsize * nblocks);
     pshmem_uint16_ibput(dest, source, dst, sst, bsize, nblocks, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(uint16_t) * bsize * nblocks);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_uint16_ibput)(shmem_ctx_t ctx, uint16_t *dest, const uint16_t *source, ptrdiff_t dst, ptrdiff_t sst, size_t bsize, size_t nblocks, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint16_ibput, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint16_ibput, CALLER, sizeof(uint16_t) * bsize * nblocks);
     pshmem_ctx_uint16_ibput(ctx, dest, source, dst, sst, bsize, nblocks, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(uint16_t) * bsize * nblocks);
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_uint32_ibput)(uint32_t *dest, const uint32_t *source, ptrdiff_t dst, ptrdiff_t sst, size_t bsize, size_t nblocks, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint32_ibput, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint32_ibput, CALLER, sizeof(uint32_t) * bsize * nblocks);
     pshmem_uint32_ibput(dest, source, dst, sst, bsize, nblocks, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(uint32_t) * bsize * nblocks);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_uint32_ibput)(shmem_ctx_t ctx, uint32_t *dest, const uint32_t *source, ptrdiff_t dst, ptrdiff_t sst, size_t bsize, size_t nblocks, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint32_ibput, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint32_ibput, CALLER, sizeof(uint32_t) * bsize * nblocks);
     pshmem_ctx_uint32_ibput(ctx, dest, source, dst, sst, bsize, nblocks, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(uint32_t) * bsize * nblocks);
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_uint64_ibput)(uint64_t *dest, const uint64_t *source, ptrdiff_t dst, ptrdiff_t sst, size_t bsize, size_t nblocks, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint64_ibput, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint64_ibput, CALLER, sizeof(uint64_t) * bsize * nblocks);
     pshmem_uint64_ibput(dest, source, dst, sst, bsize, nblocks, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(uint64_t) * bsize * nblocks);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_uint64_ibput)(shmem_ctx_t ctx, uint64_t *dest, const uint64_t *source, ptrdiff_t dst, ptrdiff_t sst, size_t bsize, size_t nblocks, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint64_ibput, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint64_ibput, CALLER, sizeof(uint64_t) * bsize * nblocks);
     pshmem_ctx_uint64_ibput(ctx, dest, source, dst, sst, bsize, nblocks, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(uint64_t) * bsize * nblocks);
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_size_ibput)(size_t *dest, const size_t *source, ptrdiff_t dst, ptrdiff_t sst, size_t bsize, size_t nblocks, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_size_ibput, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_size_ibput, CALLER, sizeof(size_t) * bsize * nblocks);
     pshmem_size_ibput(dest, source, dst, sst, bsize, nblocks, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(size_t) * bsize * nblocks);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_size_ibput)(shmem_ctx_t ctx, size_t *dest, const size_t *source, ptrdiff_t dst, ptrdiff_t sst, size_t bsize, size_t nblocks, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_size_ibput, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_size_ibput, CALLER, sizeof(size_t) * bsize * nblocks);
     pshmem_ctx_size_ibput(ctx, dest, source, dst, sst, bsize, nblocks, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(size_t) * bsize * nblocks);
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_ptrdiff_ibput)(ptrdiff_t *dest, const ptrdiff_t *source, ptrdiff_t dst, ptrdiff_t sst, size_t bsize, size_t nblocks, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ptrdiff_ibput, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ptrdiff_ibput, CALLER, sizeof(ptrdiff_t) * bsize * nblocks);
     pshmem_ptrdiff_ibput(dest, source, dst, sst, bsize, nblocks, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(ptrdiff_t) * bsize * nblocks);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_ptrdiff_ibput)(shmem_ctx_t ctx, ptrdiff_t *dest, const ptrdiff_t *source, ptrdiff_t dst, ptrdiff_t sst, size_t bsize, size_t nblocks, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ptrdiff_ibput, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ptrdiff_ibput, CALLER, sizeof(ptrdiff_t) * bsize * nblocks);
     pshmem_ctx_ptrdiff_ibput(ctx, dest, source, dst, sst, bsize, nblocks, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(ptrdiff_t) * bsize * nblocks);
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_ibput8)(void *dest, const void *source, ptrdiff_t dst, ptrdiff_t sst, size_t bsize, size_t nblocks, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ibput8, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ibput8, CALLER, 1 * bsize * nblocks);
     pshmem_ibput8(dest, source, dst, sst, bsize, nblocks, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, 1 * bsize * nblocks);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_ibput8)(shmem_ctx_t ctx, void *dest, const void *source, ptrdiff_t dst, ptrdiff_t sst, size_t bsize, size_t nblocks, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ibput8, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ibput8, CALLER, 1 * bsize * nblocks);
     pshmem_ctx_ibput8(ctx, dest, source, dst, sst, bsize, nblocks, pe);
-    span_end_transfer(&span, ctx, pe, 1 * bsize * nblocks);
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_ibput16)(void *dest, const void *source, ptrdiff_t dst, ptrdiff_t sst, size_t bsize, size_t nblocks, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ibput16, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ibput16, CALLER, 2 * bsize * nblocks);
     pshmem_ibput16(dest, source, dst, sst, bsize, nblocks, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, 2 * bsize * nblocks);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_ibput16)(shmem_ctx_t ctx, void *dest, const void *source, ptrdiff_t dst, ptrdiff_t sst, size_t bsize, size_t nblocks, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ibput16, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ibput16, CALLER, 2 * bsize * nblocks);
     pshmem_ctx_ibput16(ctx, dest, source, dst, sst, bsize, nblocks, pe);
-    span_end_transfer(&span, ctx, pe, 2 * bsize * nblocks);
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_ibput32)(void *dest, const void *source, ptrdiff_t dst, ptrdiff_t sst, size_t bsize, size_t nblocks, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ibput32, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ibput32, CALLER, 4 * bsize * nblocks);
     pshmem_ibput32(dest, source, dst, sst, bsize, nblocks, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, 4 * bsize * nblocks);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_ibput32)(shmem_ctx_t ctx, void *dest, const void *source, ptrdiff_t dst, ptrdiff_t sst, size_t bsize, size_t nblocks, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ibput32, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ibput32, CALLER, 4 * bsize * nblocks);
     pshmem_ctx_ibput32(ctx, dest, source, dst, sst, bsize, nblocks, pe);
-    span_end_transfer(&span, ctx, pe, 4 * bsize * nblocks);
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_ibput64)(void *dest, const void *source, ptrdiff_t dst, ptrdiff_t sst, size_t bsize, size_t nblocks, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ibput64, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ibput64, CALLER, 8 * bsize * nblocks);
     pshmem_ibput64(dest, source, dst, sst, bsize, nblocks, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, 8 * bsize * nblocks);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_ibput64)(shmem_ctx_t ctx, void *dest, const void *source, ptrdiff_t dst, ptrdiff_t sst, size_t bsize, size_t nblocks, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ibput64, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ibput64, CALLER, 8 * bsize * nblocks);
     pshmem_ctx_ibput64(ctx, dest, source, dst, sst, bsize, nblocks, pe);
-    span_end_transfer(&span, ctx, pe, 8 * bsize * nblocks);
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_ibput128)(void *dest, const void *source, ptrdiff_t dst, ptrdiff_t sst, size_t bsize, size_t nblocks, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ibput128, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ibput128, CALLER, 16 * bsize * nblocks);
     pshmem_ibput128(dest, source, dst, sst, bsize, nblocks, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, 16 * bsize * nblocks);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_ibput128)(shmem_ctx_t ctx, void *dest, const void *source, ptrdiff_t dst, ptrdiff_t sst, size_t bsize, size_t nblocks, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ibput128, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ibput128, CALLER, 16 * bsize * nblocks);
     pshmem_ctx_ibput128(ctx, dest, source, dst, sst, bsize, nblocks, pe);
-    span_end_transfer(&span, ctx, pe, 16 * bsize * nblocks);
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_float_get)(float *dest, const float *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_float_get, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_float_get, CALLER, sizeof(float) * nelems);
     pshmem_float_get(dest, source, nelems, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(float) * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, source);
 }
 
 void (shmem_ctx_float_get)(shmem_ctx_t ctx, float *dest, const float *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_float_get, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_float_get, CALLER, sizeof(float) * nelems);
     pshmem_ctx_float_get(ctx, dest, source, nelems, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(float) * nelems);
+    span_end_transfer(&span, ctx, pe, source);
 }
 
 void (shmem_double_get)(double *dest, const double *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_double_get, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_double_get, CALLER, sizeof(double) * nelems);
     pshmem_double_get(dest, source, nelems, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(double) * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, source);
 }
 
 void (shmem_ctx_double_get)(shmem_ctx_t ctx, double *dest, const double *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_double_get, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_double_get, CALLER, sizeof(double) * nelems);
     pshmem_ctx_double_get(ctx, dest, source, nelems, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(double) * nelems);
+    span_end_transfer(&span, ctx, pe, source);
 }
 
 void (shmem_longdouble_get)(long double *dest, const long double *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_longdouble_get, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_longdouble_get, CALLER, sizeof(long double) * nelems);
     pshmem_longdouble_get(dest, source, nelems, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(long double) * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, source);
 }
 
 void (shmem_ctx_longdouble_get)(shmem_ctx_t ctx, long double *dest, const long double *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_longdouble_get, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_longdouble_get, CALLER, sizeof(long double) * nelems);
     pshmem_ctx_longdouble_get(ctx, dest, source, nelems, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(long double) * nelems);
+    span_end_transfer(&span, ctx, pe, source);
 }
 
 void (shmem_char_get)(char *dest, const char *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_char_get, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_char_get, CALLER, sizeof(char) * nelems);
     pshmem_char_get(dest, source, nelems, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(char) * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, source);
 }
 
 void (shmem_ctx_char_get)(shmem_ctx_t ctx, char *dest, const char *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_char_get, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_char_get, CALLER, sizeof(char) * nelems);
     pshmem_ctx_char_get(ctx, dest, source, nelems, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(char) * nelems);
+    span_end_transfer(&span, ctx, pe, source);
 }
 
 void (shmem_schar_get)(signed char *dest, const signed char *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_schar_get, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_schar_get, CALLER, sizeof(signed char) * nelems);
     pshmem_schar_get(dest, source, nelems, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(signed char) * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, source);
 }
 
 void (shmem_ctx_schar_get)(shmem_ctx_t ctx, signed char *dest, const signed char *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_schar_get, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_schar_get, CALLER, sizeof(signed char) * nelems);
     pshmem_ctx_schar_get(ctx, dest, source, nelems, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(signed char) * nelems);
+    span_end_transfer(&span, ctx, pe, source);
 }
 
 void (shmem_short_get)(short *dest, const short *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_short_get, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_short_get, CALLER, sizeof(short) * nelems);
     pshmem_short_get(dest, source, nelems, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(short) * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, source);
 }
 
 void (shmem_ctx_short_get)(shmem_ctx_t ctx, short *dest, const short *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_short_get, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_short_get, CALLER, sizeof(short) * nelems);
     pshmem_ctx_short_get(ctx, dest, source, nelems, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(short) * nelems);
+    span_end_transfer(&span, ctx, pe, source);
 }
 
 void (shmem_int_get)(int *dest, const int *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int_get, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int_get, CALLER, sizeof(int) * nelems);
     pshmem_int_get(dest, source, nelems, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(int) * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, source);
 }
 
 void (shmem_ctx_int_get)(shmem_ctx_t ctx, int *dest, const int *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int_get, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int_get, CALLER, sizeof(int) * nelems);
     pshmem_ctx_int_get(ctx, dest, source, nelems, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(int) * nelems);
+    span_end_transfer(&span, ctx, pe, source);
 }
 
 void (shmem_long_get)(long *dest, const long *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_long_get, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_long_get, CALLER, sizeof(long) * nelems);
     pshmem_long_get(dest, source, nelems, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(long) * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, source);
 }
 
 void (shmem_ctx_long_get)(shmem_ctx_t ctx, long *dest, const long *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_long_get, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_long_get, CALLER, sizeof(long) * nelems);
     pshmem_ctx_long_get(ctx, dest, source, nelems, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(long) * nelems);
+    span_end_transfer(&span, ctx, pe, source);
 }
 
 void (shmem_longlong_get)(long long *dest, const long long *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_longlong_get, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_longlong_get, CALLER, sizeof(long long) * nelems);
     pshmem_longlong_get(dest, source, nelems, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(long long) * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, source);
 }
 
 void (shmem_ctx_longlong_get)(shmem_ctx_t ctx, long long *dest, const long long *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_longlong_get, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_longlong_get, CALLER, sizeof(long long) * nelems);
     pshmem_ctx_longlong_get(ctx, dest, source, nelems, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(long long) * nelems);
+    span_end_transfer(&span, ctx, pe, source);
 }
 
 void (shmem_uchar_get)(unsigned char *dest, const unsigned char *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uchar_get, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uchar_get, CALLER, sizeof(unsigned char) * nelems);
     pshmem_uchar_get(dest, source, nelems, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(unsigned char) * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, source);
 }
 
 void (shmem_ctx_uchar_get)(shmem_ctx_t ctx, unsigned char *dest, const unsigned char *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uchar_get, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uchar_get, CALLER, sizeof(unsigned char) * nelems);
     pshmem_ctx_uchar_get(ctx, dest, source, nelems, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(unsigned char) * nelems);
+    span_end_transfer(&span, ctx, pe, source);
 }
 
 void (shmem_ushort_get)(unsigned short *dest, const unsigned short *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ushort_get, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ushort_get, CALLER, sizeof(unsigned short) * nelems);
     pshmem_ushort_get(dest, source, nelems, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(unsigned short) * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, source);
 }
 
 void (shmem_ctx_ushort_get)(shmem_ctx_t ctx, unsigned short *dest, const unsigned short *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ushort_get, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ushort_get, CALLER, sizeof(unsigned short) * nelems);
     pshmem_ctx_ushort_get(ctx, dest, source, nelems, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(unsigned short) * nelems);
+    span_end_transfer(&span, ctx, pe, source);
 }
 
 void (shmem_uint_get)(unsigned int *dest, const unsigned int *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint_get, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint_get, CALLER, sizeof(unsigned int) * nelems);
     pshmem_uint_get(dest, source, nelems, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(unsigned int) * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, source);
 }
 
 void (shmem_ctx_uint_get)(shmem_ctx_t ctx, unsigned int *dest, const unsigned int *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint_get, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint_get, CALLER, sizeof(unsigned int) * nelems);
     pshmem_ctx_uint_get(ctx, dest, source, nelems, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(unsigned int) * nelems);
+    span_end_transfer(&span, ctx, pe, source);
 }
 
 void (shmem_ulong_get)(unsigned long *dest, const unsigned long *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ulong_get, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ulong_get, CALLER, sizeof(unsigned long) * nelems);
     pshmem_ulong_get(dest, source, nelems, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(unsigned long) * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, source);
 }
 
 void (shmem_ctx_ulong_get)(shmem_ctx_t ctx, unsigned long *dest, const unsigned long *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ulong_get, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ulong_get, CALLER, sizeof(unsigned long) * nelems);
     pshmem_ctx_ulong_get(ctx, dest, source, nelems, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(unsigned long) * nelems);
+    span_end_transfer(&span, ctx, pe, source);
 }
 
 void (shmem_ulonglong_get)(unsigned long long *dest, const unsigned long long *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ulonglong_get, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ulonglong_get, CALLER, sizeof(unsigned long long) * nelems);
     pshmem_ulonglong_get(dest, source, nelems, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(unsigned long long) * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, source);
 }
 
 void (shmem_ctx_ulonglong_get)(shmem_ctx_t ctx, unsigned long long *dest, const unsigned long long *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ulonglong_get, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ulonglong_get, CALLER, sizeof(unsigned long long) * nelems);
     pshmem_ctx_ulonglong_get(ctx, dest, source, nelems, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(unsigned long long) * nelems);
+    span_end_transfer(&span, ctx, pe, source);
 }
 
 void (shmem_int8_get)(int8_t *dest, const int8_t *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int8_get, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int8_get, CALLER, sizeof(int8_t) * nelems);
     pshmem_int8_get(dest, source, nelems, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(int8_t) * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, source);
 }
 
 void (shmem_ctx_int8_get)(shmem_ctx_t ctx, int8_t *dest, const int8_t *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int8_get, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int8_get, CALLER, sizeof(int8_t) * nelems);
     pshmem_ctx_int8_get(ctx, dest, source, nelems, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(int8_t) * nelems);
+    span_end_transfer(&span, ctx, pe, source);
 }
 
 void (shmem_int16_get)(int16_t *dest, const int16_t *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int16_get, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int16_get, CALLER, sizeof(int16_t) * nelems);
     pshmem_int16_get(dest, source, nelems, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(int16_t) * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, source);
 }
 
 void (shmem_ctx_int16_get)(shmem_ctx_t ctx, int16_t *dest, const int16_t *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int16_get, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int16_get, CALLER, sizeof(int16_t) * nelems);
     pshmem_ctx_int16_get(ctx, dest, source, nelems, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(int16_t) * nelems);
+    span_end_transfer(&span, ctx, pe, source);
 }
 
 void (shmem_int32_get)(int32_t *dest, const int32_t *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int32_get, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int32_get, CALLER, sizeof(int32_t) * nelems);
     pshmem_int32_get(dest, source, nelems, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(int32_t) * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, source);
 }
 
 void (shmem_ctx_int32_get)(shmem_ctx_t ctx, int32_t *dest, const int32_t *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int32_get, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int32_get, CALLER, sizeof(int32_t) * nelems);
     pshmem_ctx_int32_get(ctx, dest, source, nelems, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(int32_t) * nelems);
+    span_end_transfer(&span, ctx, pe, source);
 }
 
 void (shmem_int64_get)(int64_t *dest, const int64_t *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int64_get, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int64_get, CALLER, sizeof(int64_t) * nelems);
     pshmem_int64_get(dest, source, nelems, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(int64_t) * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, source);
 }
 
 void (shmem_ctx_int64_get)(shmem_ctx_t ctx, int64_t *dest, const int64_t *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int64_get, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int64_get, CALLER, sizeof(int64_t) * nelems);
     pshmem_ctx_int64_get(ctx, dest, source, nelems, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(int64_t) * nelems);
+    span_end_transfer(&span, ctx, pe, source);
 }
 
 void (shmem_uint8_get)(uint8_t *dest, const uint8_t *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint8_get, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint8_get, CALLER, sizeof(uint8_t) * nelems);
     pshmem_uint8_get(dest, source, nelems, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(uint8_t) * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, source);
 }
 
 void (shmem_ctx_uint8_get)(shmem_ctx_t ctx, uint8_t *dest, const uint8_t *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint8_get, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint8_get, CALLER, sizeof(uint8_t) * nelems);
     pshmem_ctx_uint8_get(ctx, dest, source, nelems, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(uint8_t) * nelems);
+    span_end_transfer(&span, ctx, pe, source);
 }
 
 void (shmem_uint16_get)(uint16_t *dest, const uint16_t *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint16_get, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint16_get, CALLER, sizeof(uint16_t) * nelems);
     pshmem_uint16_get(dest, source, nelems, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(uint16_t) * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, source);
 }
 
 void (shmem_ctx_uint16_get)(shmem_ctx_t ctx, uint16_t *dest, const uint16_t *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint16_get, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint16_get, CALLER, sizeof(uint16_t) * nelems);
     pshmem_ctx_uint16_get(ctx, dest, source, nelems, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(uint16_t) * nelems);
+    span_end_transfer(&span, ctx, pe, source);
 }
 
 void (shmem_uint32_get)(uint32_t *dest, const uint32_t *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint32_get, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint32_get, CALLER, sizeof(uint32_t) * nelems);
     pshmem_uint32_get(dest, source, nelems, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(uint32_t) * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, source);
 }
 
 void (shmem_ctx_uint32_get)(shmem_ctx_t ctx, uint32_t *dest, const uint32_t *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint32_get, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint32_get, CALLER, sizeof(uint32_t) * nelems);
     pshmem_ctx_uint32_get(ctx, dest, source, nelems, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(uint32_t) * nelems);
+    span_end_transfer(&span, ctx, pe, source);
 }
 
 void (shmem_uint64_get)(uint64_t *dest, const uint64_t *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint64_get, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint64_get, CALLER, sizeof(uint64_t) * nelems);
     pshmem_uint64_get(dest, source, nelems, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(uint64_t) * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, source);
 }
 
 void (shmem_ctx_uint64_get)(shmem_ctx_t ctx, uint64_t *dest, const uint64_t *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint64_get, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint64_get, CALLER, sizeof(uint64_t) * nelems);
     pshmem_ctx_uint64_get(ctx, dest, source, nelems, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(uint64_t) * nelems);
+    span_end_transfer(&span, ctx, pe, source);
 }
 
 void (shmem_size_get)(size_t *dest, const size_t *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_size_get, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_size_get, CALLER, sizeof(size_t) * nelems);
     pshmem_size_get(dest, source, nelems, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(size_t) * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, source);
 }
 
 void (shmem_ctx_size_get)(shmem_ctx_t ctx, size_t *dest, const size_t *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_size_get, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_size_get, CALLER, sizeof(size_t) * nelems);
     pshmem_ctx_size_get(ctx, dest, source, nelems, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(size_t) * nelems);
+    span_end_transfer(&span, ctx, pe, source);
 }
 
 void (shmem_ptrdiff_get)(ptrdiff_t *dest, const ptrdiff_t *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ptrdiff_get, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ptrdiff_get, CALLER, sizeof(ptrdiff_t) * nelems);
     pshmem_ptrdiff_get(dest, source, nelems, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(ptrdiff_t) * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, source);
 }
 
 void (shmem_ctx_ptrdiff_get)(shmem_ctx_t ctx, ptrdiff_t *dest, const ptrdiff_t *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ptrdiff_get, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ptrdiff_get, CALLER, sizeof(ptrdiff_t) * nelems);
     pshmem_ctx_ptrdiff_get(ctx, dest, source, nelems, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(ptrdiff_t) * nelems);
+    span_end_transfer(&span, ctx, pe, source);
 }
 
 void (shmem_get8)(void *dest, const void *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_get8, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_get8, CALLER, 1 * nelems);
     pshmem_get8(dest, source, nelems, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, 1 * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, source);
 }
 
 void (shmem_ctx_get8)(shmem_ctx_t ctx, void *dest, const void *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_get8, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_get8, CALLER, 1 * nelems);
     pshmem_ctx_get8(ctx, dest, source, nelems, pe);
-    span_end_transfer(&span, ctx, pe, 1 * nelems);
+    span_end_transfer(&span, ctx, pe, source);
 }
 
 void (shmem_get16)(void *dest, const void *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_get16, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_get16, CALLER, 2 * nelems);
     pshmem_get16(dest, source, nelems, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, 2 * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, source);
 }
 
 void (shmem_ctx_get16)(shmem_ctx_t ctx, void *dest, const void *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_get16, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_get16, CALLER, 2 * nelems);
     pshmem_ctx_get16(ctx, dest, source, nelems, pe);
-    span_end_transfer(&span, ctx, pe, 2 * nelems);
+    span_end_transfer(&span, ctx, pe, source);
 }
 
 void (shmem_get32)(void *dest, const void *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_get32, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_get32, CALLER, 4 * nelems);
     pshmem_get32(dest, source, nelems, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, 4 * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, source);
 }
 
 void (shmem_ctx_get32)(shmem_ctx_t ctx, void *dest, const void *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_get32, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_get32, CALLER, 4 * nelems);
     pshmem_ctx_get32(ctx, dest, source, nelems, pe);
-    span_end_transfer(&span, ctx, pe, 4 * nelems);
+    span_end_transfer(&span, ctx, pe, source);
 }
 
 void (shmem_get64)(void *dest, const void *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_get64, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_get64, CALLER, 8 * nelems);
     pshmem_get64(dest, source, nelems, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, 8 * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, source);
 }
 
 void (shmem_ctx_get64)(shmem_ctx_t ctx, void *dest, const void *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_get64, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_get64, CALLER, 8 * nelems);
     pshmem_ctx_get64(ctx, dest, source, nelems, pe);
-    span_end_transfer(&span, ctx, pe, 8 * nelems);
+    span_end_transfer(&span, ctx, pe, source);
 }
 
 void (shmem_get128)(void *dest, const void *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_get128, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_get128, CALLER, 16 * nelems);
     pshmem_get128(dest, source, nelems, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, 16 * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, source);
 }
 
 void (shmem_ctx_get128)(shmem_ctx_t ctx, void *dest, const void *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_get128, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_get128, CALLER, 16 * nelems);
     pshmem_ctx_get128(ctx, dest, source, nelems, pe);
-    span_end_transfer(&span, ctx, pe, 16 * nelems);
+    span_end_transfer(&span, ctx, pe, source);
 }
 
 void (shmem_getmem)(void *dest, const void *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_getmem, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_getmem, CALLER, 1 * nelems);
     pshmem_getmem(dest, source, nelems, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, 1 * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, source);
 }
 
 void (shmem_ctx_getmem)(shmem_ctx_t ctx, void *dest, const void *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_getmem, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_getmem, CALLER, 1 * nelems);
     pshmem_ctx_getmem(ctx, dest, source, nelems, pe);
-    span_end_transfer(&span, ctx, pe, 1 * nelems);
+    span_end_transfer(&span, ctx, pe, source);
 }
 
 void (shmem_float_get_nbi)(float *dest, const float *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_float_get_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_float_get_nbi, CALLER, sizeof(float) * nelems);
     pshmem_float_get_nbi(dest, source, nelems, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(float) * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, source);
 }
 
 void (shmem_ctx_float_get_nbi)(shmem_ctx_t ctx, float *dest, const float *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_float_get_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_float_get_nbi, CALLER, sizeof(float) * nelems);
     pshmem_ctx_float_get_nbi(ctx, dest, source, nelems, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(float) * nelems);
+    span_end_transfer(&span, ctx, pe, source);
 }
 
 void (shmem_double_get_nbi)(double *dest, const double *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_double_get_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_double_get_nbi, CALLER, sizeof(double) * nelems);
     pshmem_double_get_nbi(dest, source, nelems, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(double) * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, source);
 }
 
 void (shmem_ctx_double_get_nbi)(shmem_ctx_t ctx, double *dest, const double *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_double_get_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_double_get_nbi, CALLER, sizeof(double) * nelems);
     pshmem_ctx_double_get_nbi(ctx, dest, source, nelems, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(double) * nelems);
+    span_end_transfer(&span, ctx, pe, source);
 }
 
 void (shmem_longdouble_get_nbi)(long double *dest, const long double *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_longdouble_get_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_longdouble_get_nbi, CALLER, sizeof(long double) * nelems);
     pshmem_longdouble_get_nbi(dest, source, nelems, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(long double) * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, source);
 }
 
 void (shmem_ctx_longdouble_get_nbi)(shmem_ctx_t ctx, long double *dest, const long double *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_longdouble_get_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_longdouble_get_nbi, CALLER, sizeof(long double) * nelems);
     pshmem_ctx_longdouble_get_nbi(ctx, dest, source, nelems, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(long double) * nelems);
+    span_end_transfer(&span, ctx, pe, source);
 }
 
 void (shmem_char_get_nbi)(char *dest, const char *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_char_get_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_char_get_nbi, CALLER, sizeof(char) * nelems);
     pshmem_char_get_nbi(dest, source, nelems, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(char) * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, source);
 }
 
 void (shmem_ctx_char_get_nbi)(shmem_ctx_t ctx, char *dest, const char *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_char_get_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_char_get_nbi, CALLER, sizeof(char) * nelems);
     pshmem_ctx_char_get_nbi(ctx, dest, source, nelems, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(char) * nelems);
+    span_end_transfer(&span, ctx, pe, source);
 }
 
 void (shmem_schar_get_nbi)(signed char *dest, const signed char *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_schar_get_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_schar_get_nbi, CALLER, sizeof(signed char) * nelems);
     pshmem_schar_get_nbi(dest, source, nelems, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(signed char) * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, source);
 }
 
 void (shmem_ctx_schar_get_nbi)(shmem_ctx_t ctx, signed char *dest, const signed char *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_schar_get_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_schar_get_nbi, CALLER, sizeof(signed char) * nelems);
     pshmem_ctx_schar_get_nbi(ctx, dest, source, nelems, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(signed char) * nelems);
+    span_end_transfer(&span, ctx, pe, source);
 }
 
 void (shmem_short_get_nbi)(short *dest, const short *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_short_get_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_short_get_nbi, CALLER, sizeof(short) * nelems);
     pshmem_short_get_nbi(dest, source, nelems, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(short) * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, source);
 }
 
 void (shmem_ctx_short_get_nbi)(shmem_ctx_t ctx, short *dest, const short *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_short_get_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_short_get_nbi, CALLER, sizeof(short) * nelems);
     pshmem_ctx_short_get_nbi(ctx, dest, source, nelems, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(short) * nelems);
+    span_end_transfer(&span, ctx, pe, source);
 }
 
 void (shmem_int_get_nbi)(int *dest, const int *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int_get_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int_get_nbi, CALLER, sizeof(int) * nelems);
     pshmem_int_get_nbi(dest, source, nelems, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(int) * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, source);
 }
 
 void (shmem_ctx_int_get_nbi)(shmem_ctx_t ctx, int *dest, const int *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int_get_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int_get_nbi, CALLER, sizeof(int) * nelems);
     pshmem_ctx_int_get_nbi(ctx, dest, source, nelems, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(int) * nelems);
+    span_end_transfer(&span, ctx, pe, source);
 }
 
 void (shmem_long_get_nbi)(long *dest, const long *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_long_get_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_long_get_nbi, CALLER, sizeof(long) * nelems);
     pshmem_long_get_nbi(dest, source, nelems, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(long) * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, source);
 }
 
 void (shmem_ctx_long_get_nbi)(shmem_ctx_t ctx, long *dest, const long *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_long_get_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_long_get_nbi, CALLER, sizeof(long) * nelems);
     pshmem_ctx_long_get_nbi(ctx, dest, source, nelems, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(long) * nelems);
+    span_end_transfer(&span, ctx, pe, source);
 }
 
 void (shmem_longlong_get_nbi)(long long *dest, const long long *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_longlong_get_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_longlong_get_nbi, CALLER, sizeof(long long) * nelems);
     pshmem_longlong_get_nbi(dest, source, nelems, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(long long) * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, source);
 }
 
 void (shmem_ctx_longlong_get_nbi)(shmem_ctx_t ctx, long long *dest, const long long *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_longlong_get_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_longlong_get_nbi, CALLER, sizeof(long long) * nelems);
     pshmem_ctx_longlong_get_nbi(ctx, dest, source, nelems, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(long long) * nelems);
+    span_end_transfer(&span, ctx, pe, source);
 }
 
 void (shmem_uchar_get_nbi)(unsigned char *dest, const unsigned char *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uchar_get_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uchar_get_nbi, CALLER, sizeof(unsigned char) * nelems);
     pshmem_uchar_get_nbi(dest, source, nelems, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(unsigned char) * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, source);
 }
 
 void (shmem_ctx_uchar_get_nbi)(shmem_ctx_t ctx, unsigned char *dest, const unsigned char *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uchar_get_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uchar_get_nbi, CALLER, sizeof(unsigned char) * nelems);
     pshmem_ctx_uchar_get_nbi(ctx, dest, source, nelems, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(unsigned char) * nelems);
+    span_end_transfer(&span, ctx, pe, source);
 }
 
 void (shmem_ushort_get_nbi)(unsigned short *dest, const unsigned short *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ushort_get_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ushort_get_nbi, CALLER, sizeof(unsigned short) * nelems);
     pshmem_ushort_get_nbi(dest, source, nelems, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(unsigned short) * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, source);
 }
 
 void (shmem_ctx_ushort_get_nbi)(shmem_ctx_t ctx, unsigned short *dest, const unsigned short *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ushort_get_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ushort_get_nbi, CALLER, sizeof(unsigned short) * nelems);
     pshmem_ctx_ushort_get_nbi(ctx, dest, source, nelems, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(unsigned short) * nelems);
+    span_end_transfer(&span, ctx, pe, source);
 }
 
 void (shmem_uint_get_nbi)(unsigned int *dest, const unsigned int *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint_get_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint_get_nbi, CALLER, sizeof(unsigned int) * nelems);
     pshmem_uint_get_nbi(dest, source, nelems, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(unsigned int) * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, source);
 }
 
 void (shmem_ctx_uint_get_nbi)(shmem_ctx_t ctx, unsigned int *dest, const unsigned int *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint_get_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint_get_nbi, CALLER, sizeof(unsigned int) * nelems);
     pshmem_ctx_uint_get_nbi(ctx, dest, source, nelems, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(unsigned int) * nelems);
+    span_end_transfer(&span, ctx, pe, source);
 }
 
 void (shmem_ulong_get_nbi)(unsigned long *dest, const unsigned long *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ulong_get_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ulong_get_nbi, CALLER, sizeof(unsigned long) * nelems);
     pshmem_ulong_get_nbi(dest, source, nelems, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(unsigned long) * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, source);
 }
 
 void (shmem_ctx_ulong_get_nbi)(shmem_ctx_t ctx, unsigned long *dest, const unsigned long *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ulong_get_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ulong_get_nbi, CALLER, sizeof(unsigned long) * nelems);
     pshmem_ctx_ulong_get_nbi(ctx, dest, source, nelems, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(unsigned long) * nelems);
+    span_end_transfer(&span, ctx, pe, source);
 }
 
 void (shmem_ulonglong_get_nbi)(unsigned long long *dest, const unsigned long long *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ulonglong_get_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ulonglong_get_nbi, CALLER, sizeof(unsigned long long) * nelems);
     pshmem_ulonglong_get_nbi(dest, source, nelems, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(unsigned long long) * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, source);
 }
 
 void (shmem_ctx_ulonglong_get_nbi)(shmem_ctx_t ctx, unsigned long long *dest, const unsigned long long *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ulonglong_get_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ulonglong_get_nbi, CALLER, sizeof(unsigned long long) * nelems);
     pshmem_ctx_ulonglong_get_nbi(ctx, dest, source, nelems, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(unsigned long long) * nelems);
+    span_end_transfer(&span, ctx, pe, source);
 }
 
 void (shmem_int8_get_nbi)(int8_t *dest, const int8_t *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int8_get_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int8_get_nbi, CALLER, sizeof(int8_t) * nelems);
     pshmem_int8_get_nbi(dest, source, nelems, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(int8_t) * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, source);
 }
 
 void (shmem_ctx_int8_get_nbi)(shmem_ctx_t ctx, int8_t *dest, const int8_t *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int8_get_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int8_get_nbi, CALLER, sizeof(int8_t) * nelems);
     pshmem_ctx_int8_get_nbi(ctx, dest, source, nelems, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(int8_t) * nelems);
+    span_end_transfer(&span, ctx, pe, source);
 }
 
 void (shmem_int16_get_nbi)(int16_t *dest, const int16_t *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int16_get_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int16_get_nbi, CALLER, sizeof(int16_t) * nelems);
     pshmem_int16_get_nbi(dest, source, nelems, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(int16_t) * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, source);
 }
 
 void (shmem_ctx_int16_get_nbi)(shmem_ctx_t ctx, int16_t *dest, const int16_t *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int16_get_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int16_get_nbi, CALLER, sizeof(int16_t) * nelems);
     pshmem_ctx_int16_get_nbi(ctx, dest, source, nelems, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(int16_t) * nelems);
+    span_end_transfer(&span, ctx, pe, source);
 }
 
 void (shmem_int32_get_nbi)(int32_t *dest, const int32_t *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int32_get_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int32_get_nbi, CALLER, sizeof(int32_t) * nelems);
     pshmem_int32_get_nbi(dest, source, nelems, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(int32_t) * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, source);
 }
 
 void (shmem_ctx_int32_get_nbi)(shmem_ctx_t ctx, int32_t *dest, const int32_t *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int32_get_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int32_get_nbi, CALLER, sizeof(int32_t) * nelems);
     pshmem_ctx_int32_get_nbi(ctx, dest, source, nelems, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(int32_t) * nelems);
+    span_end_transfer(&span, ctx, pe, source);
 }
 
 void (shmem_int64_get_nbi)(int64_t *dest, const int64_t *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int64_get_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int64_get_nbi, CALLER, sizeof(int64_t) * nelems);
     pshmem_int64_get_nbi(dest, source, nelems, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(int64_t) * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, source);
 }
 
 void (shmem_ctx_int64_get_nbi)(shmem_ctx_t ctx, int64_t *dest, const int64_t *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int64_get_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int64_get_nbi, CALLER, sizeof(int64_t) * nelems);
     pshmem_ctx_int64_get_nbi(ctx, dest, source, nelems, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(int64_t) * nelems);
+    span_end_transfer(&span, ctx, pe, source);
 }
 
 void (shmem_uint8_get_nbi)(uint8_t *dest, const uint8_t *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint8_get_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint8_get_nbi, CALLER, sizeof(uint8_t) * nelems);
     pshmem_uint8_get_nbi(dest, source, nelems, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(uint8_t) * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, source);
 }
 
 void (shmem_ctx_uint8_get_nbi)(shmem_ctx_t ctx, uint8_t *dest, const uint8_t *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint8_get_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint8_get_nbi, CALLER, sizeof(uint8_t) * nelems);
     pshmem_ctx_uint8_get_nbi(ctx, dest, source, nelems, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(uint8_t) * nelems);
+    span_end_transfer(&span, ctx, pe, source);
 }
 
 void (shmem_uint16_get_nbi)(uint16_t *dest, const uint16_t *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint16_get_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint16_get_nbi, CALLER, sizeof(uint16_t) * nelems);
     pshmem_uint16_get_nbi(dest, source, nelems, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(uint16_t) * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, source);
 }
 
 void (shmem_ctx_uint16_get_nbi)(shmem_ctx_t ctx, uint16_t *dest, const uint16_t *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint16_get_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint16_get_nbi, CALLER, sizeof(uint16_t) * nelems);
     pshmem_ctx_uint16_get_nbi(ctx, dest, source, nelems, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(uint16_t) * nelems);
+    span_end_transfer(&span, ctx, pe, source);
 }
 
 void (shmem_uint32_get_nbi)(uint32_t *dest, const uint32_t *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint32_get_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint32_get_nbi, CALLER, sizeof(uint32_t) * nelems);
     pshmem_uint32_get_nbi(dest, source, nelems, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(uint32_t) * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, source);
 }
 
 void (shmem_ctx_uint32_get_nbi)(shmem_ctx_t ctx, uint32_t *dest, const uint32_t *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint32_get_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint32_get_nbi, CALLER, sizeof(uint32_t) * nelems);
     pshmem_ctx_uint32_get_nbi(ctx, dest, source, nelems, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(uint32_t) * nelems);
+    span_end_transfer(&span, ctx, pe, source);
 }
 
 void (shmem_uint64_get_nbi)(uint64_t *dest, const uint64_t *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint64_get_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint64_get_nbi, CALLER, sizeof(uint64_t) * nelems);
     pshmem_uint64_get_nbi(dest, source, nelems, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(uint64_t) * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, source);
 }
 
 void (shmem_ctx_uint64_get_nbi)(shmem_ctx_t ctx, uint64_t *dest, const uint64_t *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint64_get_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint64_get_nbi, CALLER, sizeof(uint64_t) * nelems);
     pshmem_ctx_uint64_get_nbi(ctx, dest, source, nelems, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(uint64_t) * nelems);
+    span_end_transfer(&span, ctx, pe, source);
 }
 
 void (shmem_size_get_nbi)(size_t *dest, const size_t *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_size_get_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_size_get_nbi, CALLER, sizeof(size_t) * nelems);
     pshmem_size_get_nbi(dest, source, nelems, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(size_t) * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, source);
 }
 
 void (shmem_ctx_size_get_nbi)(shmem_ctx_t ctx, size_t *dest, const size_t *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_size_get_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_size_get_nbi, CALLER, sizeof(size_t) * nelems);
     pshmem_ctx_size_get_nbi(ctx, dest, source, nelems, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(size_t) * nelems);
+    span_end_transfer(&span, ctx, pe, source);
 }
 
 void (shmem_ptrdiff_get_nbi)(ptrdiff_t *dest, const ptrdiff_t *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ptrdiff_get_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ptrdiff_get_nbi, CALLER, sizeof(ptrdiff_t) * nelems);
     pshmem_ptrdiff_get_nbi(dest, source, nelems, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(ptrdiff_t) * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, source);
 }
 
 void (shmem_ctx_ptrdiff_get_nbi)(shmem_ctx_t ctx, ptrdiff_t *dest, const ptrdiff_t *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ptrdiff_get_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ptrdiff_get_nbi, CALLER, sizeof(ptrdiff_t) * nelems);
     pshmem_ctx_ptrdiff_get_nbi(ctx, dest, source, nelems, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(ptrdiff_t) * nelems);
+    span_end_transfer(&span, ctx, pe, source);
 }
 
 void (shmem_get8_nbi)(void *dest, const void *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_get8_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_get8_nbi, CALLER, 1 * nelems);
     pshmem_get8_nbi(dest, source, nelems, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, 1 * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, source);
 }
 
 void (shmem_ctx_get8_nbi)(shmem_ctx_t ctx, void *dest, const void *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_get8_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_get8_nbi, CALLER, 1 * nelems);
     pshmem_ctx_get8_nbi(ctx, dest, source, nelems, pe);
-    span_end_transfer(&span, ctx, pe, 1 * nelems);
+    span_end_transfer(&span, ctx, pe, source);
 }
 
 void (shmem_get16_nbi)(void *dest, const void *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_get16_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_get16_nbi, CALLER, 2 * nelems);
     pshmem_get16_nbi(dest, source, nelems, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, 2 * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, source);
 }
 
 void (shmem_ctx_get16_nbi)(shmem_ctx_t ctx, void *dest, const void *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_get16_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_get16_nbi, CALLER, 2 * nelems);
     pshmem_ctx_get16_nbi(ctx, dest, source, nelems, pe);
-    span_end_transfer(&span, ctx, pe, 2 * nelems);
+    span_end_transfer(&span, ctx, pe, source);
 }
 
 void (shmem_get32_nbi)(void *dest, const void *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_get32_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_get32_nbi, CALLER, 4 * nelems);
     pshmem_get32_nbi(dest, source, nelems, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, 4 * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, source);
 }
 
 void (shmem_ctx_get32_nbi)(shmem_ctx_t ctx, void *dest, const void *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_get32_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_get32_nbi, CALLER, 4 * nelems);
     pshmem_ctx_get32_nbi(ctx, dest, source, nelems, pe);
-    span_end_transfer(&span, ctx, pe, 4 * nelems);
+    span_end_transfer(&span, ctx, pe, source);
 }
 
 void (shmem_get64_nbi)(void *dest, const void *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_get64_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_get64_nbi, CALLER, 8 * nelems);
     pshmem_get64_nbi(dest, source, nelems, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, 8 * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, source);
 }
 
 void (shmem_ctx_get64_nbi)(shmem_ctx_t ctx, void *dest, const void *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_get64_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_get64_nbi, CALLER, 8 * nelems);
     pshmem_ctx_get64_nbi(ctx, dest, source, nelems, pe);
-    span_end_transfer(&span, ctx, pe, 8 * nelems);
+    span_end_transfer(&span, ctx, pe, source);
 }
 
 void (shmem_get128_nbi)(void *dest, const void *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_get128_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_get128_nbi, CALLER, 16 * nelems);
     pshmem_get128_nbi(dest, source, nelems, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, 16 * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, source);
 }
 
 void (shmem_ctx_get128_nbi)(shmem_ctx_t ctx, void *dest, const void *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_get128_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_get128_nbi, CALLER, 16 * nelems);
     pshmem_ctx_get128_nbi(ctx, dest, source, nelems, pe);
-    span_end_transfer(&span, ctx, pe, 16 * nelems);
+    span_end_transfer(&span, ctx, pe, source);
 }
 
 void (shmem_getmem_nbi)(void *dest, const void *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_getmem_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_getmem_nbi, CALLER, 1 * nelems);
     pshmem_getmem_nbi(dest, source, nelems, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, 1 * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, source);
 }
 
 void (shmem_ctx_getmem_nbi)(shmem_ctx_t ctx, void *dest, const void *source, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_getmem_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_getmem_nbi, CALLER, 1 * nelems);
     pshmem_ctx_getmem_nbi(ctx, dest, source, nelems, pe);
-    span_end_transfer(&span, ctx, pe, 1 * nelems);
+    span_end_transfer(&span, ctx, pe, source);
 }
 
 void (shmem_float_iget)(float *dest, const float *source, ptrdiff_t dst, ptrdiff_t sst, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_float_iget, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_float_iget, CALLER, sizeof(float) * nelems);
     pshmem_float_iget(dest, source, dst, sst, nelems, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(float) * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, source);
 }
 
 void (shmem_ctx_float_iget)(shmem_ctx_t ctx, float *dest, const float *source, ptrdiff_t dst, ptrdiff_t sst, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_float_iget, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_float_iget, CALLER, sizeof(float) * nelems);
     pshmem_ctx_float_iget(ctx, dest, source, dst, sst, nelems, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(float) * nelems);
+    span_end_transfer(&span, ctx, pe, source);
 }
 
 void (shmem_double_iget)(double *dest, const double *source, ptrdiff_t dst, ptrdiff_t sst, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_double_iget, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_double_iget, CALLER, sizeof(double) * nelems);
     pshmem_double_iget(dest, source, dst, sst, nelems, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(double) * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, source);
 }
 
 void (shmem_ctx_double_iget)(shmem_ctx_t ctx, double *dest, const double *source, ptrdiff_t dst, ptrdiff_t sst, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_double_iget, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_double_iget, CALLER, sizeof(double) * nelems);
     pshmem_ctx_double_iget(ctx, dest, source, dst, sst, nelems, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(double) * nelems);
+    span_end_transfer(&span, ctx, pe, source);
 }
 
 void (shmem_longdouble_iget)(long double *dest, const long double *source, ptrdiff_t dst, ptrdiff_t sst, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_longdouble_iget, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_longdouble_iget, CALLER, sizeof(long double) * nelems);
     pshmem_longdouble_iget(dest, source, dst, sst, nelems, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(long double) * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, source);
 }
 
 void (shmem_ctx_longdouble_iget)(shmem_ctx_t ctx, long double *dest, const long double *source, ptrdiff_t dst, ptrdiff_t sst, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_longdouble_iget, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_longdouble_iget, CALLER, sizeof(long double) * nelems);
     pshmem_ctx_longdouble_iget(ctx, dest, source, dst, sst, nelems, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(long double) * nelems);
+    span_end_transfer(&span, ctx, pe, source);
 }
 
 void (shmem_char_iget)(char *dest, const char *source, ptrdiff_t dst, ptrdiff_t sst, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_char_iget, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_char_iget, CALLER, sizeof(char) * nelems);
     pshmem_char_iget(dest, source, dst, sst, nelems, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(char) * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, source);
 }
 
 void (shmem_ctx_char_iget)(shmem_ctx_t ctx, char *dest, const char *source, ptrdiff_t dst, ptrdiff_t sst, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_char_iget, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_char_iget, CALLER, sizeof(char) * nelems);
     pshmem_ctx_char_iget(ctx, dest, source, dst, sst, nelems, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(char) * nelems);
+    span_end_transfer(&span, ctx, pe, source);
 }
 
 void (shmem_schar_iget)(signed char *dest, const signed char *source, ptrdiff_t dst, ptrdiff_t sst, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_schar_iget, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_schar_iget, CALLER, sizeof(signed char) * nelems);
     pshmem_schar_iget(dest, source, dst, sst, nelems, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(signed char) * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, source);
 }
 
 void (shmem_ctx_schar_iget)(shmem_ctx_t ctx, signed char *dest, const signed char *source, ptrdiff_t dst, ptrdiff_t sst, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_schar_iget, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_schar_iget, CALLER, sizeof(signed char) * nelems);
     pshmem_ctx_schar_iget(ctx, dest, source, dst, sst, nelems, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(signed char) * nelems);
+    span_end_transfer(&span, ctx, pe, source);
 }
 
 void (shmem_short_iget)(short *dest, const short *source, ptrdiff_t dst, ptrdiff_t sst, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_short_iget, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_short_iget, CALLER, sizeof(short) * nelems);
     pshmem_short_iget(dest, source, dst, sst, nelems, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(short) * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, source);
 }
 
 void (shmem_ctx_short_iget)(shmem_ctx_t ctx, short *dest, const short *source, ptrdiff_t dst, ptrdiff_t sst, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_short_iget, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_short_iget, CALLER, sizeof(short) * nelems);
     pshmem_ctx_short_iget(ctx, dest, source, dst, sst, nelems, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(short) * nelems);
+    span_end_transfer(&span, ctx, pe, source);
 }
 
 void (shmem_int_iget)(int *dest, const int *source, ptrdiff_t dst, ptrdiff_t sst, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int_iget, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int_iget, CALLER, sizeof(int) * nelems);
     pshmem_int_iget(dest, source, dst, sst, nelems, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(int) * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, source);
 }
 
 void (shmem_ctx_int_iget)(shmem_ctx_t ctx, int *dest, const int *source, ptrdiff_t dst, ptrdiff_t sst, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int_iget, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int_iget, CALLER, sizeof(int) * nelems);
     pshmem_ctx_int_iget(ctx, dest, source, dst, sst, nelems, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(int) * nelems);
+    span_end_transfer(&span, ctx, pe, source);
 }
 
 void (shmem_long_iget)(long *dest, const long *source, ptrdiff_t dst, ptrdiff_t sst, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_long_iget, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_long_iget, CALLER, sizeof(long) * nelems);
     pshmem_long_iget(dest, source, dst, sst, nelems, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(long) * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, source);
 }
 
 void (shmem_ctx_long_iget)(shmem_ctx_t ctx, long *dest, const long *source, ptrdiff_t dst, ptrdiff_t sst, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_long_iget, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_long_iget, CALLER, sizeof(long) * nelems);
     pshmem_ctx_long_iget(ctx, dest, source, dst, sst, nelems, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(long) * nelems);
+    span_end_transfer(&span, ctx, pe, source);
 }
 
 void (shmem_longlong_iget)(long long *dest, const long long *source, ptrdiff_t dst, ptrdiff_t sst, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_longlong_iget, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_longlong_iget, CALLER, sizeof(long long) * nelems);
     pshmem_longlong_iget(dest, source, dst, sst, nelems, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(long long) * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, source);
 }
 
 void (shmem_ctx_longlong_iget)(shmem_ctx_t ctx, long long *dest, const long long *source, ptrdiff_t dst, ptrdiff_t sst, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_longlong_iget, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_longlong_iget, CALLER, sizeof(long long) * nelems);
     pshmem_ctx_longlong_iget(ctx, dest, source, dst, sst, nelems, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(long long) * nelems);
+    span_end_transfer(&span, ctx, pe, source);
 }
 
 void (shmem_uchar_iget)(unsigned char *dest, const unsigned char *source, ptrdiff_t dst, ptrdiff_t sst, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uchar_iget, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uchar_iget, CALLER, sizeof(unsigned char) * nelems);
     pshmem_uchar_iget(dest, source, dst, sst, nelems, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(unsigned char) * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, source);
 }
 
 void (shmem_ctx_uchar_iget)(shmem_ctx_t ctx, unsigned char *dest, const unsigned char *source, ptrdiff_t dst, ptrdiff_t sst, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uchar_iget, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uchar_iget, CALLER, sizeof(unsigned char) * nelems);
     pshmem_ctx_uchar_iget(ctx, dest, source, dst, sst, nelems, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(unsigned char) * nelems);
+    span_end_transfer(&span, ctx, pe, source);
 }
 
 void (shmem_ushort_iget)(unsigned short *dest, const unsigned short *source, ptrdiff_t dst, ptrdiff_t sst, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ushort_iget, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ushort_iget, CALLER, sizeof(unsigned short) * nelems);
     pshmem_ushort_iget(dest, source, dst, sst, nelems, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(unsigned short) * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, source);
 }
 
 void (shmem_ctx_ushort_iget)(shmem_ctx_t ctx, unsigned short *dest, const unsigned short *source, ptrdiff_t dst, ptrdiff_t sst, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ushort_iget, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ushort_iget, CALLER, sizeof(unsigned short) * nelems);
     pshmem_ctx_ushort_iget(ctx, dest, source, dst, sst, nelems, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(unsigned short) * nelems);
+    span_end_transfer(&span, ctx, pe, source);
 }
 
 void (shmem_uint_iget)(unsigned int *dest, const unsigned int *source, ptrdiff_t dst, ptrdiff_t sst, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint_iget, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint_iget, CALLER, sizeof(unsigned int) * nelems);
     pshmem_uint_iget(dest, source, dst, sst, nelems, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(unsigned int) * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, source);
 }
 
 void (shmem_ctx_uint_iget)(shmem_ctx_t ctx, unsigned int *dest, const unsigned int *source, ptrdiff_t dst, ptrdiff_t sst, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint_iget, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint_iget, CALLER, sizeof(unsigned int) * nelems);
     pshmem_ctx_uint_iget(ctx, dest, source, dst, sst, nelems, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(unsigned int) * nelems);
+    span_end_transfer(&span, ctx, pe, source);
 }
 
 void (shmem_ulong_iget)(unsigned long *dest, const unsigned long *source, ptrdiff_t dst, ptrdiff_t sst, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ulong_iget, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ulong_iget, CALLER, sizeof(unsigned long) * nelems);
     pshmem_ulong_iget(dest, source, dst, sst, nelems, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(unsigned long) * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, source);
 }
 
 void (shmem_ctx_ulong_iget)(shmem_ctx_t ctx, unsigned long *dest, const unsigned long *source, ptrdiff_t dst, ptrdiff_t sst, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ulong_iget, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ulong_iget, CALLER, sizeof(unsigned long) * nelems);
     pshmem_ctx_ulong_iget(ctx, dest, source, dst, sst, nelems, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(unsigned long) * nelems);
+    span_end_transfer(&span, ctx, pe, source);
 }
 
 void (shmem_ulonglong_iget)(unsigned long long *dest, const unsigned long long *source, ptrdiff_t dst, ptrdiff_t sst, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ulonglong_iget, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ulonglong_iget, CALLER, sizeof(unsigned long long) * nelems);
     pshmem_ulonglong_iget(dest, source, dst, sst, nelems, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(unsigned long long) * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, source);
 }
 
 void (shmem_ctx_ulonglong_iget)(shmem_ctx_t ctx, unsigned long long *dest, const unsigned long long *source, ptrdiff_t dst, ptrdiff_t sst, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ulonglong_iget, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ulonglong_iget, CALLER, sizeof(unsigned long long) * nelems);
     pshmem_ctx_ulonglong_iget(ctx, dest, source, dst, sst, nelems, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(unsigned long long) * nelems);
+    span_end_transfer(&span, ctx, pe, source);
 }
 
 void (shmem_int8_iget)(int8_t *dest, const int8_t *source, ptrdiff_t dst, ptrdiff_t sst, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int8_iget, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int8_iget, CALLER, sizeof(int8_t) * nelems);
     pshmem_int8_iget(dest, source, dst, sst, nelems, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(int8_t) * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, source);
 }
 
 void (shmem_ctx_int8_iget)(shmem_ctx_t ctx, int8_t *dest, const int8_t *source, ptrdiff_t dst, ptrdiff_t sst, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int8_iget, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int8_iget, CALLER, sizeof(int8_t) * nelems);
     pshmem_ctx_int8_iget(ctx, dest, source, dst, sst, nelems, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(int8_t) * nelems);
+    span_end_transfer(&span, ctx, pe, source);
 }
 
 void (shmem_int16_iget)(int16_t *dest, const int16_t *source, ptrdiff_t dst, ptrdiff_t sst, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int16_iget, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int16_iget, CALLER, sizeof(int16_t) * nelems);
     pshmem_int16_iget(dest, source, dst, sst, nelems, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(int16_t) * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, source);
 }
 
 void (shmem_ctx_int16_iget)(shmem_ctx_t ctx, int16_t *dest, const int16_t *source, ptrdiff_t dst, ptrdiff_t sst, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int16_iget, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int16_iget, CALLER, sizeof(int16_t) * nelems);
     pshmem_ctx_int16_iget(ctx, dest, source, dst, sst, nelems, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(int16_t) * nelems);
+    span_end_transfer(&span, ctx, pe, source);
 }
 
 void (shmem_int32_iget)(int32_t *dest, const int32_t *source, ptrdiff_t dst, ptrdiff_t sst, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int32_iget, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int32_iget, CALLER, sizeof(int32_t) * nelems);
     pshmem_int32_iget(dest, source, dst, sst, nelems, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(int32_t) * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, source);
 }
 
 void (shmem_ctx_int32_iget)(shmem_ctx_t ctx, int32_t *dest, const int32_t *source, ptrdiff_t dst, ptrdiff_t sst, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int32_iget, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int32_iget, CALLER, sizeof(int32_t) * nelems);
     pshmem_ctx_int32_iget(ctx, dest, source, dst, sst, nelems, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(int32_t) * nelems);
+    span_end_transfer(&span, ctx, pe, source);
 }
 
 void (shmem_int64_iget)(int64_t *dest, const int64_t *source, ptrdiff_t dst, ptrdiff_t sst, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int64_iget, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int64_iget, CALLER, sizeof(int64_t) * nelems);
     pshmem_int64_iget(dest, source, dst, sst, nelems, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(int64_t) * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, source);
 }
 
 void (shmem_ctx_int64_iget)(shmem_ctx_t ctx, int64_t *dest, const int64_t *source, ptrdiff_t dst, ptrdiff_t sst, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int64_iget, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int64_iget, CALLER, sizeof(int64_t) * nelems);
     pshmem_ctx_int64_iget(ctx, dest, source, dst, sst, nelems, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(int64_t) * nelems);
+    span_end_transfer(&span, ctx, pe, source);
 }
 
 void (shmem_uint8_iget)(uint8_t *dest, const uint8_t *source, ptrdiff_t dst, ptrdiff_t sst, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint8_iget, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint8_iget, CALLER, sizeof(uint8_t) * nelems);
     pshmem_uint8_iget(dest, source, dst, sst, nelems, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(uint8_t) * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, source);
 }
 
 void (shmem_ctx_uint8_iget)(shmem_ctx_t ctx, uint8_t *dest, const uint8_t *source, ptrdiff_t dst, ptrdiff_t sst, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint8_iget, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint8_iget, CALLER, sizeof(uint8_t) * nelems);
     pshmem_ctx_uint8_iget(ctx, dest, source, dst, sst, nelems, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(uint8_t) * nelems);
+    span_end_transfer(&span, ctx, pe, source);
 }
 
 void (shmem_uint16_iget)(uint16_t *dest, const uint16_t *source, ptrdiff_t dst, ptrdiff_t sst, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint16_iget, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint16_iget, CALLER, sizeof(uint16_t) * nelems);
     pshmem_uint16_iget(dest, source, dst, sst, nelems, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(uint16_t) * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, source);
 }
 
 void (shmem_ctx_uint16_iget)(shmem_ctx_t ctx, uint16_t *dest, const uint16_t *source, ptrdiff_t dst, ptrdiff_t sst, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint16_iget, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint16_iget, CALLER, sizeof(uint16_t) * nelems);
     pshmem_ctx_uint16_iget(ctx, dest, source, dst, sst, nelems, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(uint16_t) * nelems);
+    span_end_transfer(&span, ctx, pe, source);
 }
 
 void (shmem_uint32_iget)(uint32_t *dest, const uint32_t *source, ptrdiff_t dst, ptrdiff_t sst, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint32_iget, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint32_iget, CALLER, sizeof(uint32_t) * nelems);
     pshmem_uint32_iget(dest, source, dst, sst, nelems, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(uint32_t) * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, source);
 }
 
 void (shmem_ctx_uint32_iget)(shmem_ctx_t ctx, uint32_t *dest, const uint32_t *source, ptrdiff_t dst, ptrdiff_t sst, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint32_iget, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint32_iget, CALLER, sizeof(uint32_t) * nelems);
     pshmem_ctx_uint32_iget(ctx, dest, source, dst, sst, nelems, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(uint32_t) * nelems);
+    span_end_transfer(&span, ctx, pe, source);
 }
 
 void (shmem_uint64_iget)(uint64_t *dest, const uint64_t *source, ptrdiff_t dst, ptrdiff_t sst, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint64_iget, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint64_iget, CALLER, sizeof(uint64_t) * nelems);
     pshmem_uint64_iget(dest, source, dst, sst, nelems, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(uint64_t) * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, source);
 }
 
 void (shmem_ctx_uint64_iget)(shmem_ctx_t ctx, uint64_t *dest, const uint64_t *source, ptrdiff_t dst, ptrdiff_t sst, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint64_iget, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint64_iget, CALLER, sizeof(uint64_t) * nelems);
     pshmem_ctx_uint64_iget(ctx, dest, source, dst, sst, nelems, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(uint64_t) * nelems);
+    span_end_transfer(&span, ctx, pe, source);
 }
 
 void (shmem_size_iget)(size_t *dest, const size_t *source, ptrdiff_t dst, ptrdiff_t sst, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_size_iget, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_size_iget, CALLER, sizeof(size_t) * nelems);
     pshmem_size_iget(dest, source, dst, sst, nelems, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(size_t) * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, source);
 }
 
 void (shmem_ctx_size_iget)(shmem_ctx_t ctx, size_t *dest, const size_t *source, ptrdiff_t dst, ptrdiff_t sst, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_size_iget, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_size_iget, CALLER, sizeof(size_t) * nelems);
     pshmem_ctx_size_iget(ctx, dest, source, dst, sst, nelems, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(size_t) * nelems);
+    span_end_transfer(&span, ctx, pe, source);
 }
 
 void (shmem_ptrdiff_iget)(ptrdiff_t *dest, const ptrdiff_t *source, ptrdiff_t dst, ptrdiff_t sst, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ptrdiff_iget, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ptrdiff_iget, CALLER, sizeof(ptrdiff_t) * nelems);
     pshmem_ptrdiff_iget(dest, source, dst, sst, nelems, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(ptrdiff_t) * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, source);
 }
 
 void (shmem_ctx_ptrdiff_iget)(shmem_ctx_t ctx, ptrdiff_t *dest, const ptrdiff_t *source, ptrdiff_t dst, ptrdiff_t sst, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ptrdiff_iget, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ptrdiff_iget, CALLER, sizeof(ptrdiff_t) * nelems);
     pshmem_ctx_ptrdiff_iget(ctx, dest, source, dst, sst, nelems, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(ptrdiff_t) * nelems);
+    span_end_transfer(&span, ctx, pe, source);
 }
 
 void (shmem_iget8)(void *dest, const void *source, ptrdiff_t dst, ptrdiff_t sst, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_iget8, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_iget8, CALLER, 1 * nelems);
     pshmem_iget8(dest, source, dst, sst, nelems, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, 1 * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, source);
 }
 
 void (shmem_ctx_iget8)(shmem_ctx_t ctx, void *dest, const void *source, ptrdiff_t dst, ptrdiff_t sst, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_iget8, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_iget8, CALLER, 1 * nelems);
     pshmem_ctx_iget8(ctx, dest, source, dst, sst, nelems, pe);
-    span_end_transfer(&span, ctx, pe, 1 * nelems);
+    span_end_transfer(&span, ctx, pe, source);
 }
 
 void (shmem_iget16)(void *dest, const void *source, ptrdiff_t dst, ptrdiff_t sst, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_iget16, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_iget16, CALLER, 2 * nelems);
     pshmem_iget16(dest, source, dst, sst, nelems, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, 2 * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, source);
 }
 
 void (shmem_ctx_iget16)(shmem_ctx_t ctx, void *dest, const void *source, ptrdiff_t dst, ptrdiff_t sst, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_iget16, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_iget16, CALLER, 2 * nelems);
     pshmem_ctx_iget16(ctx, dest, source, dst, sst, nelems, pe);
-    span_end_transfer(&span, ctx, pe, 2 * nelems);
+    span_end_transfer(&span, ctx, pe, source);
 }
 
 void (shmem_iget32)(void *dest, const void *source, ptrdiff_t dst, ptrdiff_t sst, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_iget32, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_iget32, CALLER, 4 * nelems);
     pshmem_iget32(dest, source, dst, sst, nelems, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, 4 * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, source);
 }
 
 void (shmem_ctx_iget32)(shmem_ctx_t ctx, void *dest, const void *source, ptrdiff_t dst, ptrdiff_t sst, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_iget32, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_iget32, CALLER, 4 * nelems);
     pshmem_ctx_iget32(ctx, dest, source, dst, sst, nelems, pe);
-    span_end_transfer(&span, ctx, pe, 4 * nelems);
+    span_end_transfer(&span, ctx, pe, source);
 }
 
 void (shmem_iget64)(void *dest, const void *source, ptrdiff_t dst, ptrdiff_t sst, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_iget64, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_iget64, CALLER, 8 * nelems);
     pshmem_iget64(dest, source, dst, sst, nelems, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, 8 * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, source);
 }
 
 void (shmem_ctx_iget64)(shmem_ctx_t ctx, void *dest, const void *source, ptrdiff_t dst, ptrdiff_t sst, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_iget64, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_iget64, CALLER, 8 * nelems);
     pshmem_ctx_iget64(ctx, dest, source, dst, sst, nelems, pe);
-    span_end_transfer(&span, ctx, pe, 8 * nelems);
+    span_end_transfer(&span, ctx, pe, source);
 }
 
 void (shmem_iget128)(void *dest, const void *source, ptrdiff_t dst, ptrdiff_t sst, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_iget128, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_iget128, CALLER, 16 * nelems);
     pshmem_iget128(dest, source, dst, sst, nelems, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, 16 * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, source);
 }
 
 void (shmem_ctx_iget128)(shmem_ctx_t ctx, void *dest, const void *source, ptrdiff_t dst, ptrdiff_t sst, size_t nelems, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_iget128, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_iget128, CALLER, 16 * nelems);
     pshmem_ctx_iget128(ctx, dest, source, dst, sst, nelems, pe);
-    span_end_transfer(&span, ctx, pe, 16 * nelems);
+    span_end_transfer(&span, ctx, pe, source);
 }
 
 void (shmem_float_ibget)(float *dest, const float *source, ptrdiff_t dst, ptrdiff_t sst, size_t bsize, size_t nblocks, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_float_ibget, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_float_ibget, CALLER, sizeof(float) * bsize * nblocks);
     pshmem_float_ibget(dest, source, dst, sst, bsize, nblocks, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(float) * bsize * nblocks);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, source);
 }
 
 void (shmem_ctx_float_ibget)(shmem_ctx_t ctx, float *dest, const float *source, ptrdiff_t dst, ptrdiff_t sst, size_t bsize, size_t nblocks, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_float_ibget, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_float_ibget, CALLER, sizeof(float) * bsize * nblocks);
     pshmem_ctx_float_ibget(ctx, dest, source, dst, sst, bsize, nblocks, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(float) * bsize * nblocks);
+    span_end_transfer(&span, ctx, pe, source);
 }
 
 void (shmem_double_ibget)(double *dest, const double *source, ptrdiff_t dst, ptrdiff_t sst, size_t bsize, size_t nblocks, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_double_ibget, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_double_ibget, CALLER, sizeof(double) * bsize * nblocks);
     pshmem_double_ibget(dest, source, dst, sst, bsize, nblocks, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(double) * bsize * nblocks);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, source);
 }
 
 void (shmem_ctx_double_ibget)(shmem_ctx_t ctx, double *dest, const double *source, ptrdiff_t dst, ptrdiff_t sst, size_t bsize, size_t nblocks, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_double_ibget, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_double_ibget, CALLER, sizeof(double) * bsize * nblocks);
     pshmem_ctx_double_ibget(ctx, dest, source, dst, sst, bsize, nblocks, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(double) * bsize * nblocks);
+    span_end_transfer(&span, ctx, pe, source);
 }
 
 void (shmem_longdouble_ibget)(long double *dest, const long double *source, ptrdiff_t dst, ptrdiff_t sst, size_t bsize, size_t nblocks, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_longdouble_ibget, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_longdouble_ibget, CALLER, sizeof(long double) * bsize * nblocks);
     pshmem_longdouble_ibget(dest, source, dst, sst, bsize, nblocks, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(long double) * bsize * nblocks);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, source);
 }
 
 void (shmem_ctx_longdouble_ibget)(shmem_ctx_t ctx, long double *dest, const long double *source, ptrdiff_t dst, ptrdiff_t sst, size_t bsize, size_t nblocks, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_longdouble_ibget, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_longdouble_ibget, CALLER, sizeof(long double) * bsize * nblocks);
     pshmem_ctx_longdouble_ibget(ctx, dest, source, dst, sst, bsize, nblocks, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(long double) * bsize * nblocks);
+    span_end_transfer(&span, ctx, pe, source);
 }
 
 void (shmem_char_ibget)(char *dest, const char *source, ptrdiff_t dst, ptrdiff_t sst, size_t bsize, size_t nblocks, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_char_ibget, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_char_ibget, CALLER, sizeof(char) * bsize * nblocks);
     pshmem_char_ibget(dest, source, dst, sst, bsize, nblocks, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(char) * bsize * nblocks);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, source);
 }
 
 void (shmem_ctx_char_ibget)(shmem_ctx_t ctx, char *dest, const char *source, ptrdiff_t dst, ptrdiff_t sst, size_t bsize, size_t nblocks, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_char_ibget, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_char_ibget, CALLER, sizeof(char) * bsize * nblocks);
     pshmem_ctx_char_ibget(ctx, dest, source, dst, sst, bsize, nblocks, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(char) * bsize * nblocks);
+    span_end_transfer(&span, ctx, pe, source);
 }
 
 void (shmem_schar_ibget)(signed char *dest, const signed char *source, ptrdiff_t dst, ptrdiff_t sst, size_t bsize, size_t nblocks, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_schar_ibget, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_schar_ibget, CALLER, sizeof(signed char) * bsize * nblocks);
     pshmem_schar_ibget(dest, source, dst, sst, bsize, nblocks, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(signed char) * bsize * nblocks);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, source);
 }
 
 void (shmem_ctx_schar_ibget)(shmem_ctx_t ctx, signed char *dest, const signed char *source, ptrdiff_t dst, ptrdiff_t sst, size_t bsize, size_t nblocks, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_schar_ibget, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_schar_ibget, CALLER, sizeof(signed char) * bsize * nblocks);
     pshmem_ctx_schar_ibget(ctx, dest, source, dst, sst, bsize, nblocks, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(signed char) * bsize * nblocks);
+    span_end_transfer(&span, ctx, pe, source);
 }
 
 void (shmem_short_ibget)(short *dest, const short *source, ptrdiff_t dst, ptrdiff_t sst, size_t bsize, size_t nblocks, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_short_ibget, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_short_ibget, CALLER, sizeof(short) * bsize * nblocks);
     pshmem_short_ibget(dest, source, dst, sst, bsize, nblocks, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(short) * bsize * nblocks);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, source);
 }
 
 void (shmem_ctx_short_ibget)(shmem_ctx_t ctx, short *dest, const short *source, ptrdiff_t dst, ptrdiff_t sst, size_t bsize, size_t nblocks, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_short_ibget, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_short_ibget, CALLER, sizeof(short) * bsize * nblocks);
     pshmem_ctx_short_ibget(ctx, dest, source, dst, sst, bsize, nblocks, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(short) * bsize * nblocks);
+    span_end_transfer(&span, ctx, pe, source);
 }
 
 void (shmem_int_ibget)(int *dest, const int *source, ptrdiff_t dst, ptrdiff_t sst, size_t bsize, size_t nblocks, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int_ibget, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int_ibget, CALLER, sizeof(int) * bsize * nblocks);
     pshmem_int_ibget(dest, source, dst, sst, bsize, nblocks, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(int) * bsize * nblocks);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, source);
 }
 
 void (shmem_ctx_int_ibget)(shmem_ctx_t ctx, int *dest, const int *source, ptrdiff_t dst, ptrdiff_t sst, size_t bsize, size_t nblocks, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int_ibget, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int_ibget, CALLER, sizeof(int) * bsize * nblocks);
     pshmem_ctx_int_ibget(ctx, dest, source, dst, sst, bsize, nblocks, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(int) * bsize * nblocks);
+    span_end_transfer(&span, ctx, pe, source);
 }
 
 void (shmem_long_ibget)(long *dest, const long *source, ptrdiff_t dst, ptrdiff_t sst, size_t bsize, size_t nblocks, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_long_ibget, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_long_ibget, CALLER, sizeof(long) * bsize * nblocks);
     pshmem_long_ibget(dest, source, dst, sst, bsize, nblocks, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(long) * bsize * nblocks);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, source);
 }
 
 void (shmem_ctx_long_ibget)(shmem_ctx_t ctx, long *dest, const long *source, ptrdiff_t dst, ptrdiff_t sst, size_t bsize, size_t nblocks, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_long_ibget, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_long_ibget, CALLER, sizeof(long) * bsize * nblocks);
     pshmem_ctx_long_ibget(ctx, dest, source, dst, sst, bsize, nblocks, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(long) * bsize * nblocks);
+    span_end_transfer(&span, ctx, pe, source);
 }
 
 void (shmem_longlong_ibget)(long long *dest, const long long *source, ptrdiff_t dst, ptrdiff_t sst, size_t bsize, size_t nblocks, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_longlong_ibget, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_longlong_ibget, CALLER, sizeof(long long) * bsize * nblocks);
     pshmem_longlong_ibget(dest, source, dst, sst, bsize, nblocks, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(long long) * bsize * nblocks);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, source);
 }
 
 void (shmem_ctx_longlong_ibget)(shmem_ctx_t ctx, long long *dest, const long long *source, ptrdiff_t dst, ptrdiff_t sst, size_t bsize, size_t nblocks, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_longlong_ibget, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_longlong_ibget, CALLER, sizeof(long long) * bsize * nblocks);
     pshmem_ctx_longlong_ibget(ctx, dest, source, dst, sst, bsize, nblocks, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(long long) * bsize * nblocks);
+    span_end_transfer(&span, ctx, pe, source);
 }
 
 void (shmem_uchar_ibget)(unsigned char *dest, const unsigned char *source, ptrdiff_t dst, ptrdiff_t sst, size_t bsize, size_t nblocks, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uchar_ibget, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uchar_ibget, CALLER, sizeof(unsigned char) * bsize * nblocks);
     pshmem_uchar_ibget(dest, source, dst, sst, bsize, nblocks, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(unsigned char) * bsize * nblocks);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, source);
 }
 
 void (shmem_ctx_uchar_ibget)(shmem_ctx_t ctx, unsigned char *dest, const unsigned char *source, ptrdiff_t dst, ptrdiff_t sst, size_t bsize, size_t nblocks, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uchar_ibget, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uchar_ibget, CALLER, sizeof(unsigned char) * bsize * nblocks);
     pshmem_ctx_uchar_ibget(ctx, dest, source, dst, sst, bsize, nblocks, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(unsigned char) * bsize * nblocks);
+    span_end_transfer(&span, ctx, pe, source);
 }
 
 void (shmem_ushort_ibget)(unsigned short *dest, const unsigned short *source, ptrdiff_t dst, ptrdiff_t sst, size_t bsize, size_t nblocks, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ushort_ibget, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ushort_ibget, CALLER, sizeof(unsigned short) * bsize * nblocks);
     pshmem_ushort_ibget(dest, source, dst, sst, bsize, nblocks, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(unsigned short) * bsize * nblocks);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, source);
 }
 
 void (shmem_ctx_ushort_ibget)(shmem_ctx_t ctx, unsigned short *dest, const unsigned short *source, ptrdiff_t dst, ptrdiff_t sst, size_t bsize, size_t nblocks, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ushort_ibget, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ushort_ibget, CALLER, sizeof(unsigned short) * bsize * nblocks);
     pshmem_ctx_ushort_ibget(ctx, dest, source, dst, sst, bsize, nblocks, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(unsigned short) * bsize * nblocks);
+    span_end_transfer(&span, ctx, pe, source);
 }
 
 void (shmem_uint_ibget)(unsigned int *dest, const unsigned int *source, ptrdiff_t dst, ptrdiff_t sst, size_t bsize, size_t nblocks, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint_ibget, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint_ibget, CALLER, sizeof(unsigned int) * bsize * nblocks);
     pshmem_uint_ibget(dest, source, dst, sst, bsize, nblocks, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(unsigned int) * bsize * nblocks);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, source);
 }
 
 void (shmem_ctx_uint_ibget)(shmem_ctx_t ctx, unsigned int *dest, const unsigned int *source, ptrdiff_t dst, ptrdiff_t sst, size_t bsize, size_t nblocks, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint_ibget, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint_ibget, CALLER, sizeof(unsigned int) * bsize * nblocks);
     pshmem_ctx_uint_ibget(ctx, dest, source, dst, sst, bsize, nblocks, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(unsigned int) * bsize * nblocks);
+    span_end_transfer(&span, ctx, pe, source);
 }
 
 void (shmem_ulong_ibget)(unsigned long *dest, const unsigned long *source, ptrdiff_t dst, ptrdiff_t sst, size_t bsize, size_t nblocks, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ulong_ibget, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ulong_ibget, CALLER, sizeof(unsigned long) * bsize * nblocks);
     pshmem_ulong_ibget(dest, source, dst, sst, bsize, nblocks, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(unsigned long) * bsize * nblocks);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, source);
 }
 
 void (shmem_ctx_ulong_ibget)(shmem_ctx_t ctx, unsigned long *dest, const unsigned long *source, ptrdiff_t dst, ptrdiff_t sst, size_t bsize, size_t nblocks, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ulong_ibget, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ulong_ibget, CALLER, sizeof(unsigned long) * bsize * nblocks);
     pshmem_ctx_ulong_ibget(ctx, dest, source, dst, sst, bsize, nblocks, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(unsigned long) * bsize * nblocks);
+    span_end_transfer(&span, ctx, pe, source);
 }
 
 void (shmem_ulonglong_ibget)(unsigned long long *dest, const unsigned long long *source, ptrdiff_t dst, ptrdiff_t sst, size_t bsize, size_t nblocks, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ulonglong_ibget, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ulonglong_ibget, CALLER, sizeof(unsigned long long) * bsize * nblocks);
     pshmem_ulonglong_ibget(dest, source, dst, sst, bsize, nblocks, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(unsigned long long) * bsize * nblocks);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, source);
 }
 
 void (shmem_ctx_ulonglong_ibget)(shmem_ctx_t ctx, unsigned long long *dest, const unsigned long long *source, ptrdiff_t dst, ptrdiff_t sst, size_t bsize, size_t nblocks, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ulonglong_ibget, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ulonglong_ibget, CALLER, sizeof(unsigned long long) * bsize * nblocks);
     pshmem_ctx_ulonglong_ibget(ctx, dest, source, dst, sst, bsize, nblocks, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(unsigned long long) * bsize * nblocks);
+    span_end_transfer(&span, ctx, pe, source);
 }
 
 void (shmem_int8_ibget)(int8_t *dest, const int8_t *source, ptrdiff_t dst, ptrdiff_t sst, size_t bsize, size_t nblocks, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int8_ibget, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int8_ibget, CALLER, sizeof(int8_t) * bsize * nblocks);
     pshmem_int8_ibget(dest, source, dst, sst, bsize, nblocks, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(int8_t) * bsize * nblocks);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, source);
 }
 
 void (shmem_ctx_int8_ibget)(shmem_ctx_t ctx, int8_t *dest, const int8_t *source, ptrdiff_t dst, ptrdiff_t sst, size_t bsize, size_t nblocks, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int8_ibget, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int8_ibget, CALLER, sizeof(int8_t) * bsize * nblocks);
     pshmem_ctx_int8_ibget(ctx, dest, source, dst, sst, bsize, nblocks, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(int8_t) * bsize * nblocks);
+    span_end_transfer(&span, ctx, pe, source);
 }
 
 void (shmem_int16_ibget)(int16_t *dest, const int16_t *source, ptrdiff_t dst, ptrdiff_t sst, size_t bsize, size_t nblocks, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int16_ibget, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int16_ibget, CALLER, sizeof(int16_t) * bsize * nblocks);
     pshmem_int16_ibget(dest, source, dst, sst, bsize, nblocks, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(int16_t) * bsize * nblocks);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, source);
 }
 
 void (shmem_ctx_int16_ibget)(shmem_ctx_t ctx, int16_t *dest, const int16_t *source, ptrdiff_t dst, ptrdiff_t sst, size_t bsize, size_t nblocks, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int16_ibget, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int16_ibget, CALLER, sizeof(int16_t) * bsize * nblocks);
     pshmem_ctx_int16_ibget(ctx, dest, source, dst, sst, bsize, nblocks, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(int16_t) * bsize * nblocks);
+    span_end_transfer(&span, ctx, pe, source);
 }
 
 void (shmem_int32_ibget)(int32_t *dest, const int32_t *source, ptrdiff_t dst, ptrdiff_t sst, size_t bsize, size_t nblocks, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int32_ibget, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int32_ibget, CALLER, sizeof(int32_t) * bsize * nblocks);
     pshmem_int32_ibget(dest, source, dst, sst, bsize, nblocks, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(int32_t) * bsize * nblocks);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, source);
 }
 
 void (shmem_ctx_int32_ibget)(shmem_ctx_t ctx, int32_t *dest, const int32_t *source, ptrdiff_t dst, ptrdiff_t sst, size_t bsize, size_t nblocks, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int32_ibget, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int32_ibget, CALLER, sizeof(int32_t) * bsize * nblocks);
     pshmem_ctx_int32_ibget(ctx, dest, source, dst, sst, bsize, nblocks, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(int32_t) * bsize * nblocks);
+    span_end_transfer(&span, ctx, pe, source);
 }
 
 void (shmem_int64_ibget)(int64_t *dest, const int64_t *source, ptrdiff_t dst, ptrdiff_t sst, size_t bsize, size_t nblocks, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int64_ibget, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int64_ibget, CALLER, sizeof(int64_t) * bsize * nblocks);
     pshmem_int64_ibget(dest, source, dst, sst, bsize, nblocks, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(int64_t) * bsize * nblocks);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, source);
 }
 
 void (shmem_ctx_int64_ibget)(shmem_ctx_t ctx, int64_t *dest, const int64_t *source, ptrdiff_t dst, ptrdiff_t sst, size_t bsize, size_t nblocks, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int64_ibget, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int64_ibget, CALLER, sizeof(int64_t) * bsize * nblocks);
     pshmem_ctx_int64_ibget(ctx, dest, source, dst, sst, bsize, nblocks, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(int64_t) * bsize * nblocks);
+    span_end_transfer(&span, ctx, pe, source);
 }
 
 void (shmem_uint8_ibget)(uint8_t *dest, const uint8_t *source, ptrdiff_t dst, ptrdiff_t sst, size_t bsize, size_t nblocks, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint8_ibget, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint8_ibget, CALLER, sizeof(uint8_t) * bsize * nblocks);
     pshmem_uint8_ibget(dest, source, dst, sst, bsize, nblocks, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(uint8_t) * bsize * nblocks);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, source);
 }
 
 void (shmem_ctx_uint8_ibget)(shmem_ctx_t ctx, uint8_t *dest, const uint8_t *source, ptrdiff_t dst, ptrdiff_t sst, size_t bsize, size_t nblocks, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint8_ibget, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint8_ibget, CALLER, sizeof(uint8_t) * bsize * nblocks);
     pshmem_ctx_uint8_ibget(ctx, dest, source, dst, sst, bsize, nblocks, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(uint8_t) * bsize * nblocks);
+    span_end_transfer(&span, ctx, pe, source);
 }
 
 void (shmem_uint16_ibget)(uint16_t *dest, const uint16_t *source, ptrdiff_t dst, ptrdiff_t sst, size_t bsize, size_t nblocks, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint16_ibget, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint16_ibget, CALLER, sizeof(uint16_t) * bsize * nblocks);
     pshmem_uint16_ibget(dest, source, dst, sst, bsize, nblocks, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(uint16_t) * bsize * nblocks);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, source);
 }
 
 void (shmem_ctx_uint16_ibget)(shmem_ctx_t ctx, uint16_t *dest, const uint16_t *source, ptrdiff_t dst, ptrdiff_t sst, size_t bsize, size_t nblocks, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint16_ibget, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint16_ibget, CALLER, sizeof(uint16_t) * bsize * nblocks);
     pshmem_ctx_uint16_ibget(ctx, dest, source, dst, sst, bsize, nblocks, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(uint16_t) * bsize * nblocks);
+    span_end_transfer(&span, ctx, pe, source);
 }
 
 void (shmem_uint32_ibget)(uint32_t *dest, const uint32_t *source, ptrdiff_t dst, ptrdiff_t sst, size_t bsize, size_t nblocks, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint32_ibget, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint32_ibget, CALLER, sizeof(uint32_t) * bsize * nblocks);
     pshmem_uint32_ibget(dest, source, dst, sst, bsize, nblocks, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(uint32_t) * bsize * nblocks);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, source);
 }
 
 void (shmem_ctx_uint32_ibget)(shmem_ctx_t ctx, uint32_t *dest, const uint32_t *source, ptrdiff_t dst, ptrdiff_t sst, size_t bsize, size_t nblocks, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint32_ibget, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint32_ibget, CALLER, sizeof(uint32_t) * bsize * nblocks);
     pshmem_ctx_uint32_ibget(ctx, dest, source, dst, sst, bsize, nblocks, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(uint32_t) * bsize * nblocks);
+    span_end_transfer(&span, ctx, pe, source);
 }
 
 void (shmem_uint64_ibget)(uint64_t *dest, const uint64_t *source, ptrdiff_t dst, ptrdiff_t sst, size_t bsize, size_t nblocks, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint64_ibget, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint64_ibget, CALLER, sizeof(uint64_t) * bsize * nblocks);
     pshmem_uint64_ibget(dest, source, dst, sst, bsize, nblocks, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(uint64_t) * bsize * nblocks);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, source);
 }
 
 void (shmem_ctx_uint64_ibget)(shmem_ctx_t ctx, uint64_t *dest, const uint64_t *source, ptrdiff_t dst, ptrdiff_t sst, size_t bsize, size_t nblocks, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint64_ibget, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint64_ibget, CALLER, sizeof(uint64_t) * bsize * nblocks);
     pshmem_ctx_uint64_ibget(ctx, dest, source, dst, sst, bsize, nblocks, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(uint64_t) * bsize * nblocks);
+    span_end_transfer(&span, ctx, pe, source);
 }
 
 void (shmem_size_ibget)(size_t *dest, const size_t *source, ptrdiff_t dst, ptrdiff_t sst, size_t bsize, size_t nblocks, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_size_ibget, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_size_ibget, CALLER, sizeof(size_t) * bsize * nblocks);
     pshmem_size_ibget(dest, source, dst, sst, bsize, nblocks, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(size_t) * bsize * nblocks);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, source);
 }
 
 void (shmem_ctx_size_ibget)(shmem_ctx_t ctx, size_t *dest, const size_t *source, ptrdiff_t dst, ptrdiff_t sst, size_t bsize, size_t nblocks, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_size_ibget, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_size_ibget, CALLER, sizeof(size_t) * bsize * nblocks);
     pshmem_ctx_size_ibget(ctx, dest, source, dst, sst, bsize, nblocks, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(size_t) * bsize * nblocks);
+    span_end_transfer(&span, ctx, pe, source);
 }
 
 void (shmem_ptrdiff_ibget)(ptrdiff_t *dest, const ptrdiff_t *source, ptrdiff_t dst, ptrdiff_t sst, size_t bsize, size_t nblocks, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ptrdiff_ibget, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ptrdiff_ibget, CALLER, sizeof(ptrdiff_t) * bsize * nblocks);
     pshmem_ptrdiff_ibget(dest, source, dst, sst, bsize, nblocks, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(ptrdiff_t) * bsize * nblocks);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, source);
 }
 
 void (shmem_ctx_ptrdiff_ibget)(shmem_ctx_t ctx, ptrdiff_t *dest, const ptrdiff_t *source, ptrdiff_t dst, ptrdiff_t sst, size_t bsize, size_t nblocks, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ptrdiff_ibget, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ptrdiff_ibget, CALLER, sizeof(ptrdiff_t) * bsize * nblocks);
     pshmem_ctx_ptrdiff_ibget(ctx, dest, source, dst, sst, bsize, nblocks, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(ptrdiff_t) * bsize * nblocks);
+    span_end_transfer(&span, ctx, pe, source);
 }
 
 void (shmem_ibget8)(void *dest, const void *source, ptrdiff_t dst, ptrdiff_t sst, size_t bsize, size_t nblocks, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ibget8, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ibget8, CALLER, 1 * bsize * nblocks);
     pshmem_ibget8(dest, source, dst, sst, bsize, nblocks, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, 1 * bsize * nblocks);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, source);
 }
 
 void (shmem_ctx_ibget8)(shmem_ctx_t ctx, void *dest, const void *source, ptrdiff_t dst, ptrdiff_t sst, size_t bsize, size_t nblocks, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ibget8, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ibget8, CALLER, 1 * bsize * nblocks);
     pshmem_ctx_ibget8(ctx, dest, source, dst, sst, bsize, nblocks, pe);
-    span_end_transfer(&span, ctx, pe, 1 * bsize * nblocks);
+    span_end_transfer(&span, ctx, pe, source);
 }
 
 void (shmem_ibget16)(void *dest, const void *source, ptrdiff_t dst, ptrdiff_t sst, size_t bsize, size_t nblocks, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ibget16, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ibget16, CALLER, 2 * bsize * nblocks);
     pshmem_ibget16(dest, source, dst, sst, bsize, nblocks, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, 2 * bsize * nblocks);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, source);
 }
 
 void (shmem_ctx_ibget16)(shmem_ctx_t ctx, void *dest, const void *source, ptrdiff_t dst, ptrdiff_t sst, size_t bsize, size_t nblocks, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ibget16, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ibget16, CALLER, 2 * bsize * nblocks);
     pshmem_ctx_ibget16(ctx, dest, source, dst, sst, bsize, nblocks, pe);
-    span_end_transfer(&span, ctx, pe, 2 * bsize * nblocks);
+    span_end_transfer(&span, ctx, pe, source);
 }
 
 void (shmem_ibget32)(void *dest, const void *source, ptrdiff_t dst, ptrdiff_t sst, size_t bsize, size_t nblocks, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ibget32, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ibget32, CALLER, 4 * bsize * nblocks);
     pshmem_ibget32(dest, source, dst, sst, bsize, nblocks, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, 4 * bsize * nblocks);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, source);
 }
 
 void (shmem_ctx_ibget32)(shmem_ctx_t ctx, void *dest, const void *source, ptrdiff_t dst, ptrdiff_t sst, size_t bsize, size_t nblocks, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ibget32, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ibget32, CALLER, 4 * bsize * nblocks);
     pshmem_ctx_ibget32(ctx, dest, source, dst, sst, bsize, nblocks, pe);
-    span_end_transfer(&span, ctx, pe, 4 * bsize * nblocks);
+    span_end_transfer(&span, ctx, pe, source);
 }
 
 void (shmem_ibget64)(void *dest, const void *source, ptrdiff_t dst, ptrdiff_t sst, size_t bsize, size_t nblocks, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ibget64, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ibget64, CALLER, 8 * bsize * nblocks);
     pshmem_ibget64(dest, source, dst, sst, bsize, nblocks, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, 8 * bsize * nblocks);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, source);
 }
 
 void (shmem_ctx_ibget64)(shmem_ctx_t ctx, void *dest, const void *source, ptrdiff_t dst, ptrdiff_t sst, size_t bsize, size_t nblocks, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ibget64, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ibget64, CALLER, 8 * bsize * nblocks);
     pshmem_ctx_ibget64(ctx, dest, source, dst, sst, bsize, nblocks, pe);
-    span_end_transfer(&span, ctx, pe, 8 * bsize * nblocks);
+    span_end_transfer(&span, ctx, pe, source);
 }
 
 void (shmem_ibget128)(void *dest, const void *source, ptrdiff_t dst, ptrdiff_t sst, size_t bsize, size_t nblocks, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ibget128, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ibget128, CALLER, 16 * bsize * nblocks);
     pshmem_ibget128(dest, source, dst, sst, bsize, nblocks, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, 16 * bsize * nblocks);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, source);
 }
 
 void (shmem_ctx_ibget128)(shmem_ctx_t ctx, void *dest, const void *source, ptrdiff_t dst, ptrdiff_t sst, size_t bsize, size_t nblocks, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ibget128, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ibget128, CALLER, 16 * bsize * nblocks);
     pshmem_ctx_ibget128(ctx, dest, source, dst, sst, bsize, nblocks, pe);
-    span_end_transfer(&span, ctx, pe, 16 * bsize * nblocks);
+    span_end_transfer(&span, ctx, pe, source);
 }
 
 float (shmem_float_atomic_fetch)(const float *source, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_float_atomic_fetch, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_float_atomic_fetch, CALLER, sizeof(float));
     float result = pshmem_float_atomic_fetch(source, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(float)); return result;
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, source); return result;
 }
 
 float (shmem_ctx_float_atomic_fetch)(shmem_ctx_t ctx, const float *source, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_float_atomic_fetch, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_float_atomic_fetch, CALLER, sizeof(float));
     float result = pshmem_ctx_float_atomic_fetch(ctx, source, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(float)); return result;
+    span_end_transfer(&span, ctx, pe, source); return result;
 }
 
 double (shmem_double_atomic_fetch)(const double *source, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_double_atomic_fetch, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_double_atomic_fetch, CALLER, sizeof(double));
     double result = pshmem_double_atomic_fetch(source, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(double)); return result;
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, source); return result;
 }
 
 double (shmem_ctx_double_atomic_fetch)(shmem_ctx_t ctx, const double *source, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_double_atomic_fetch, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_double_atomic_fetch, CALLER, sizeof(double));
     double result = pshmem_ctx_double_atomic_fetch(ctx, source, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(double)); return result;
+    span_end_transfer(&span, ctx, pe, source); return result;
 }
 
 int (shmem_int_atomic_fetch)(const int *source, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int_atomic_fetch, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int_atomic_fetch, CALLER, sizeof(int));
     int result = pshmem_int_atomic_fetch(source, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(int)); return result;
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, source); return result;
 }
 
 int (shmem_ctx_int_atomic_fetch)(shmem_ctx_t ctx, const int *source, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int_atomic_fetch, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int_atomic_fetch, CALLER, sizeof(int));
     int result = pshmem_ctx_int_atomic_fetch(ctx, source, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(int)); return result;
+    span_end_transfer(&span, ctx, pe, source); return result;
 }
 
 long (shmem_long_atomic_fetch)(const long *source, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_long_atomic_fetch, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_long_atomic_fetch, CALLER, sizeof(long));
     long result = pshmem_long_atomic_fetch(source, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(long)); return result;
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, source); return result;
 }
 
 long (shmem_ctx_long_atomic_fetch)(shmem_ctx_t ctx, const long *source, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_long_atomic_fetch, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_long_atomic_fetch, CALLER, sizeof(long));
     long result = pshmem_ctx_long_atomic_fetch(ctx, source, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(long)); return result;
+    span_end_transfer(&span, ctx, pe, source); return result;
 }
 
 long long (shmem_longlong_atomic_fetch)(const long long *source, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_longlong_atomic_fetch, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_longlong_atomic_fetch, CALLER, sizeof(long long));
     long long result = pshmem_longlong_atomic_fetch(source, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(long long)); return result;
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, source); return result;
 }
 
 long long (shmem_ctx_longlong_atomic_fetch)(shmem_ctx_t ctx, const long long *source, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_longlong_atomic_fetch, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_longlong_atomic_fetch, CALLER, sizeof(long long));
     long long result = pshmem_ctx_longlong_atomic_fetch(ctx, source, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(long long)); return result;
+    span_end_transfer(&span, ctx, pe, source); return result;
 }
 
 unsigned int (shmem_uint_atomic_fetch)(const unsigned int *source, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint_atomic_fetch, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint_atomic_fetch, CALLER, sizeof(unsigned int));
     unsigned int result = pshmem_uint_atomic_fetch(source, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(unsigned int)); return result;
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, source); return result;
 }
 
 unsigned int (shmem_ctx_uint_atomic_fetch)(shmem_ctx_t ctx, const unsigned int *source, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint_atomic_fetch, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint_atomic_fetch, CALLER, sizeof(unsigned int));
     unsigned int result = pshmem_ctx_uint_atomic_fetch(ctx, source, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(unsigned int)); return result;
+    span_end_transfer(&span, ctx, pe, source); return result;
 }
 
 unsigned long (shmem_ulong_atomic_fetch)(const unsigned long *source, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ulong_atomic_fetch, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ulong_atomic_fetch, CALLER, sizeof(unsigned long));
     unsigned long result = pshmem_ulong_atomic_fetch(source, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(unsigned long)); return result;
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, source); return result;
 }
 
 unsigned long (shmem_ctx_ulong_atomic_fetch)(shmem_ctx_t ctx, const unsigned long *source, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ulong_atomic_fetch, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ulong_atomic_fetch, CALLER, sizeof(unsigned long));
     unsigned long result = pshmem_ctx_ulong_atomic_fetch(ctx, source, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(unsigned long)); return result;
+    span_end_transfer(&span, ctx, pe, source); return result;
 }
 
 unsigned long long (shmem_ulonglong_atomic_fetch)(const unsigned long long *source, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ulonglong_atomic_fetch, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ulonglong_atomic_fetch, CALLER, sizeof(unsigned long long));
     unsigned long long result = pshmem_ulonglong_atomic_fetch(source, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(unsigned long long)); return result;
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, source); return result;
 }
 
 unsigned long long (shmem_ctx_ulonglong_atomic_fetch)(shmem_ctx_t ctx, const unsigned long long *source, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ulonglong_atomic_fetch, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ulonglong_atomic_fetch, CALLER, sizeof(unsigned long long));
     unsigned long long result = pshmem_ctx_ulonglong_atomic_fetch(ctx, source, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(unsigned long long)); return result;
+    span_end_transfer(&span, ctx, pe, source); return result;
 }
 
 int32_t (shmem_int32_atomic_fetch)(const int32_t *source, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int32_atomic_fetch, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int32_atomic_fetch, CALLER, sizeof(int32_t));
     int32_t result = pshmem_int32_atomic_fetch(source, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(int32_t)); return result;
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, source); return result;
 }
 
 int32_t (shmem_ctx_int32_atomic_fetch)(shmem_ctx_t ctx, const int32_t *source, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int32_atomic_fetch, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int32_atomic_fetch, CALLER, sizeof(int32_t));
     int32_t result = pshmem_ctx_int32_atomic_fetch(ctx, source, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(int32_t)); return result;
+    span_end_transfer(&span, ctx, pe, source); return result;
 }
 
 int64_t (shmem_int64_atomic_fetch)(const int64_t *source, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int64_atomic_fetch, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int64_atomic_fetch, CALLER, sizeof(int64_t));
     int64_t result = pshmem_int64_atomic_fetch(source, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(int64_t)); return result;
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, source); return result;
 }
 
 int64_t (shmem_ctx_int64_atomic_fetch)(shmem_ctx_t ctx, const int64_t *source, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int64_atomic_fetch, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int64_atomic_fetch, CALLER, sizeof(int64_t));
     int64_t result = pshmem_ctx_int64_atomic_fetch(ctx, source, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(int64_t)); return result;
+    span_end_transfer(&span, ctx, pe, source); return result;
 }
 
 uint32_t (shmem_uint32_atomic_fetch)(const uint32_t *source, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint32_atomic_fetch, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint32_atomic_fetch, CALLER, sizeof(uint32_t));
     uint32_t result = pshmem_uint32_atomic_fetch(source, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(uint32_t)); return result;
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, source); return result;
 }
 
 uint32_t (shmem_ctx_uint32_atomic_fetch)(shmem_ctx_t ctx, const uint32_t *source, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint32_atomic_fetch, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint32_atomic_fetch, CALLER, sizeof(uint32_t));
     uint32_t result = pshmem_ctx_uint32_atomic_fetch(ctx, source, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(uint32_t)); return result;
+    span_end_transfer(&span, ctx, pe, source); return result;
 }
 
 uint64_t (shmem_uint64_atomic_fetch)(const uint64_t *source, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint64_atomic_fetch, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint64_atomic_fetch, CALLER, sizeof(uint64_t));
     uint64_t result = pshmem_uint64_atomic_fetch(source, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(uint64_t)); return result;
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, source); return result;
 }
 
 uint64_t (shmem_ctx_uint64_atomic_fetch)(shmem_ctx_t ctx, const uint64_t *source, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint64_atomic_fetch, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint64_atomic_fetch, CALLER, sizeof(uint64_t));
     uint64_t result = pshmem_ctx_uint64_atomic_fetch(ctx, source, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(uint64_t)); return result;
+    span_end_transfer(&span, ctx, pe, source); return result;
 }
 
 size_t (shmem_size_atomic_fetch)(const size_t *source, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_size_atomic_fetch, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_size_atomic_fetch, CALLER, sizeof(size_t));
     size_t result = pshmem_size_atomic_fetch(source, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(size_t)); return result;
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, source); return result;
 }
 
 size_t (shmem_ctx_size_atomic_fetch)(shmem_ctx_t ctx, const size_t *source, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_size_atomic_fetch, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_size_atomic_fetch, CALLER, sizeof(size_t));
     size_t result = pshmem_ctx_size_atomic_fetch(ctx, source, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(size_t)); return result;
+    span_end_transfer(&span, ctx, pe, source); return result;
 }
 
 ptrdiff_t (shmem_ptrdiff_atomic_fetch)(const ptrdiff_t *source, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ptrdiff_atomic_fetch, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ptrdiff_atomic_fetch, CALLER, sizeof(ptrdiff_t));
     ptrdiff_t result = pshmem_ptrdiff_atomic_fetch(source, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(ptrdiff_t)); return result;
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, source); return result;
 }
 
 ptrdiff_t (shmem_ctx_ptrdiff_atomic_fetch)(shmem_ctx_t ctx, const ptrdiff_t *source, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ptrdiff_atomic_fetch, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ptrdiff_atomic_fetch, CALLER, sizeof(ptrdiff_t));
     ptrdiff_t result = pshmem_ctx_ptrdiff_atomic_fetch(ctx, source, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(ptrdiff_t)); return result;
+    span_end_transfer(&span, ctx, pe, source); return result;
 }
 
 void (shmem_float_atomic_fetch_nbi)(float *fetch, const float *source, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_float_atomic_fetch_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_float_atomic_fetch_nbi, CALLER, sizeof(float));
     pshmem_float_atomic_fetch_nbi(fetch, source, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(float));
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, source);
 }
 
 void (shmem_ctx_float_atomic_fetch_nbi)(shmem_ctx_t ctx, float *fetch, const float *source, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_float_atomic_fetch_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_float_atomic_fetch_nbi, CALLER, sizeof(float));
     pshmem_ctx_float_atomic_fetch_nbi(ctx, fetch, source, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(float));
+    span_end_transfer(&span, ctx, pe, source);
 }
 
 void (shmem_double_atomic_fetch_nbi)(double *fetch, const double *source, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_double_atomic_fetch_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_double_atomic_fetch_nbi, CALLER, sizeof(double));
     pshmem_double_atomic_fetch_nbi(fetch, source, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(double));
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, source);
 }
 
 void (shmem_ctx_double_atomic_fetch_nbi)(shmem_ctx_t ctx, double *fetch, const double *source, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_double_atomic_fetch_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_double_atomic_fetch_nbi, CALLER, sizeof(double));
     pshmem_ctx_double_atomic_fetch_nbi(ctx, fetch, source, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(double));
+    span_end_transfer(&span, ctx, pe, source);
 }
 
 void (shmem_int_atomic_fetch_nbi)(int *fetch, const int *source, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int_atomic_fetch_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int_atomic_fetch_nbi, CALLER, sizeof(int));
     pshmem_int_atomic_fetch_nbi(fetch, source, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(int));
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, source);
 }
 
 void (shmem_ctx_int_atomic_fetch_nbi)(shmem_ctx_t ctx, int *fetch, const int *source, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int_atomic_fetch_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int_atomic_fetch_nbi, CALLER, sizeof(int));
     pshmem_ctx_int_atomic_fetch_nbi(ctx, fetch, source, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(int));
+    span_end_transfer(&span, ctx, pe, source);
 }
 
 void (shmem_long_atomic_fetch_nbi)(long *fetch, const long *source, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_long_atomic_fetch_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_long_atomic_fetch_nbi, CALLER, sizeof(long));
     pshmem_long_atomic_fetch_nbi(fetch, source, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(long));
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, source);
 }
 
 void (shmem_ctx_long_atomic_fetch_nbi)(shmem_ctx_t ctx, long *fetch, const long *source, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_long_atomic_fetch_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_long_atomic_fetch_nbi, CALLER, sizeof(long));
     pshmem_ctx_long_atomic_fetch_nbi(ctx, fetch, source, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(long));
+    span_end_transfer(&span, ctx, pe, source);
 }
 
 void (shmem_longlong_atomic_fetch_nbi)(long long *fetch, const long long *source, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_longlong_atomic_fetch_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_longlong_atomic_fetch_nbi, CALLER, sizeof(long long));
     pshmem_longlong_atomic_fetch_nbi(fetch, source, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(long long));
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, source);
 }
 
 void (shmem_ctx_longlong_atomic_fetch_nbi)(shmem_ctx_t ctx, long long *fetch, const long long *source, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_longlong_atomic_fetch_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_longlong_atomic_fetch_nbi, CALLER, sizeof(long long));
     pshmem_ctx_longlong_atomic_fetch_nbi(ctx, fetch, source, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(long long));
+    span_end_transfer(&span, ctx, pe, source);
 }
 
 void (shmem_uint_atomic_fetch_nbi)(unsigned int *fetch, const unsigned int *source, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint_atomic_fetch_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint_atomic_fetch_nbi, CALLER, sizeof(unsigned int));
     pshmem_uint_atomic_fetch_nbi(fetch, source, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(unsigned int));
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, source);
 }
 
 void (shmem_ctx_uint_atomic_fetch_nbi)(shmem_ctx_t ctx, unsigned int *fetch, const unsigned int *source, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint_atomic_fetch_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint_atomic_fetch_nbi, CALLER, sizeof(unsigned int));
     pshmem_ctx_uint_atomic_fetch_nbi(ctx, fetch, source, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(unsigned int));
+    span_end_transfer(&span, ctx, pe, source);
 }
 
 void (shmem_ulong_atomic_fetch_nbi)(unsigned long *fetch, const unsigned long *source, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ulong_atomic_fetch_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ulong_atomic_fetch_nbi, CALLER, sizeof(unsigned long));
     pshmem_ulong_atomic_fetch_nbi(fetch, source, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(unsigned long));
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, source);
 }
 
 void (shmem_ctx_ulong_atomic_fetch_nbi)(shmem_ctx_t ctx, unsigned long *fetch, const unsigned long *source, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ulong_atomic_fetch_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ulong_atomic_fetch_nbi, CALLER, sizeof(unsigned long));
     pshmem_ctx_ulong_atomic_fetch_nbi(ctx, fetch, source, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(unsigned long));
+    span_end_transfer(&span, ctx, pe, source);
 }
 
 void (shmem_ulonglong_atomic_fetch_nbi)(unsigned long long *fetch, const unsigned long long *source, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ulonglong_atomic_fetch_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ulonglong_atomic_fetch_nbi, CALLER, sizeof(unsigned long long));
     pshmem_ulonglong_atomic_fetch_nbi(fetch, source, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(unsigned long long));
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, source);
 }
 
 void (shmem_ctx_ulonglong_atomic_fetch_nbi)(shmem_ctx_t ctx, unsigned long long *fetch, const unsigned long long *source, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ulonglong_atomic_fetch_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ulonglong_atomic_fetch_nbi, CALLER, sizeof(unsigned long long));
     pshmem_ctx_ulonglong_atomic_fetch_nbi(ctx, fetch, source, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(unsigned long long));
+    span_end_transfer(&span, ctx, pe, source);
 }
 
 void (shmem_int32_atomic_fetch_nbi)(int32_t *fetch, const int32_t *source, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int32_atomic_fetch_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int32_atomic_fetch_nbi, CALLER, sizeof(int32_t));
     pshmem_int32_atomic_fetch_nbi(fetch, source, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(int32_t));
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, source);
 }
 
 void (shmem_ctx_int32_atomic_fetch_nbi)(shmem_ctx_t ctx, int32_t *fetch, const int32_t *source, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int32_atomic_fetch_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int32_atomic_fetch_nbi, CALLER, sizeof(int32_t));
     pshmem_ctx_int32_atomic_fetch_nbi(ctx, fetch, source, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(int32_t));
+    span_end_transfer(&span, ctx, pe, source);
 }
 
 void (shmem_int64_atomic_fetch_nbi)(int64_t *fetch, const int64_t *source, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int64_atomic_fetch_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int64_atomic_fetch_nbi, CALLER, sizeof(int64_t));
     pshmem_int64_atomic_fetch_nbi(fetch, source, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(int64_t));
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, source);
 }
 
 void (shmem_ctx_int64_atomic_fetch_nbi)(shmem_ctx_t ctx, int64_t *fetch, const int64_t *source, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int64_atomic_fetch_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int64_atomic_fetch_nbi, CALLER, sizeof(int64_t));
     pshmem_ctx_int64_atomic_fetch_nbi(ctx, fetch, source, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(int64_t));
+    span_end_transfer(&span, ctx, pe, source);
 }
 
 void (shmem_uint32_atomic_fetch_nbi)(uint32_t *fetch, const uint32_t *source, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint32_atomic_fetch_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint32_atomic_fetch_nbi, CALLER, sizeof(uint32_t));
     pshmem_uint32_atomic_fetch_nbi(fetch, source, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(uint32_t));
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, source);
 }
 
 void (shmem_ctx_uint32_atomic_fetch_nbi)(shmem_ctx_t ctx, uint32_t *fetch, const uint32_t *source, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint32_atomic_fetch_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint32_atomic_fetch_nbi, CALLER, sizeof(uint32_t));
     pshmem_ctx_uint32_atomic_fetch_nbi(ctx, fetch, source, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(uint32_t));
+    span_end_transfer(&span, ctx, pe, source);
 }
 
 void (shmem_uint64_atomic_fetch_nbi)(uint64_t *fetch, const uint64_t *source, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint64_atomic_fetch_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint64_atomic_fetch_nbi, CALLER, sizeof(uint64_t));
     pshmem_uint64_atomic_fetch_nbi(fetch, source, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(uint64_t));
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, source);
 }
 
 void (shmem_ctx_uint64_atomic_fetch_nbi)(shmem_ctx_t ctx, uint64_t *fetch, const uint64_t *source, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint64_atomic_fetch_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint64_atomic_fetch_nbi, CALLER, sizeof(uint64_t));
     pshmem_ctx_uint64_atomic_fetch_nbi(ctx, fetch, source, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(uint64_t));
+    span_end_transfer(&span, ctx, pe, source);
 }
 
 void (shmem_size_atomic_fetch_nbi)(size_t *fetch, const size_t *source, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_size_atomic_fetch_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_size_atomic_fetch_nbi, CALLER, sizeof(size_t));
     pshmem_size_atomic_fetch_nbi(fetch, source, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(size_t));
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, source);
 }
 
 void (shmem_ctx_size_atomic_fetch_nbi)(shmem_ctx_t ctx, size_t *fetch, const size_t *source, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_size_atomic_fetch_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_size_atomic_fetch_nbi, CALLER, sizeof(size_t));
     pshmem_ctx_size_atomic_fetch_nbi(ctx, fetch, source, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(size_t));
+    span_end_transfer(&span, ctx, pe, source);
 }
 
 void (shmem_ptrdiff_atomic_fetch_nbi)(ptrdiff_t *fetch, const ptrdiff_t *source, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ptrdiff_atomic_fetch_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ptrdiff_atomic_fetch_nbi, CALLER, sizeof(ptrdiff_t));
     pshmem_ptrdiff_atomic_fetch_nbi(fetch, source, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(ptrdiff_t));
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, source);
 }
 
 void (shmem_ctx_ptrdiff_atomic_fetch_nbi)(shmem_ctx_t ctx, ptrdiff_t *fetch, const ptrdiff_t *source, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ptrdiff_atomic_fetch_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ptrdiff_atomic_fetch_nbi, CALLER, sizeof(ptrdiff_t));
     pshmem_ctx_ptrdiff_atomic_fetch_nbi(ctx, fetch, source, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(ptrdiff_t));
+    span_end_transfer(&span, ctx, pe, source);
 }
 
 float (shmem_float_fetch)(const float *source, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_float_fetch, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_float_fetch, CALLER, sizeof(float));
     float result = pshmem_float_fetch(source, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(float)); return result;
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, source); return result;
 }
 
 double (shmem_double_fetch)(const double *source, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_double_fetch, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_double_fetch, CALLER, sizeof(double));
     double result = pshmem_double_fetch(source, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(double)); return result;
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, source); return result;
 }
 
 int (shmem_int_fetch)(const int *source, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int_fetch, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int_fetch, CALLER, sizeof(int));
     int result = pshmem_int_fetch(source, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(int)); return result;
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, source); return result;
 }
 
 long (shmem_long_fetch)(const long *source, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_long_fetch, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_long_fetch, CALLER, sizeof(long));
     long result = pshmem_long_fetch(source, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(long)); return result;
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, source); return result;
 }
 
 long long (shmem_longlong_fetch)(const long long *source, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_longlong_fetch, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_longlong_fetch, CALLER, sizeof(long long));
     long long result = pshmem_longlong_fetch(source, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(long long)); return result;
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, source); return result;
 }
 
 float (shmem_float_atomic_swap)(float *dest, float value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_float_atomic_swap, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_float_atomic_swap, CALLER, sizeof(float));
     float result = pshmem_float_atomic_swap(dest, value, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(float)); return result;
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest); return result;
 }
 
 float (shmem_ctx_float_atomic_swap)(shmem_ctx_t ctx, float *dest, float value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_float_atomic_swap, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_float_atomic_swap, CALLER, sizeof(float));
     float result = pshmem_ctx_float_atomic_swap(ctx, dest, value, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(float)); return result;
+    span_end_transfer(&span, ctx, pe, dest); return result;
 }
 
 double (shmem_double_atomic_swap)(double *dest, double value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_double_atomic_swap, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_double_atomic_swap, CALLER, sizeof(double));
     double result = pshmem_double_atomic_swap(dest, value, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(double)); return result;
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest); return result;
 }
 
 double (shmem_ctx_double_atomic_swap)(shmem_ctx_t ctx, double *dest, double value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_double_atomic_swap, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_double_atomic_swap, CALLER, sizeof(double));
     double result = pshmem_ctx_double_atomic_swap(ctx, dest, value, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(double)); return result;
+    span_end_transfer(&span, ctx, pe, dest); return result;
 }
 
 int (shmem_int_atomic_swap)(int *dest, int value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int_atomic_swap, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int_atomic_swap, CALLER, sizeof(int));
     int result = pshmem_int_atomic_swap(dest, value, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(int)); return result;
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest); return result;
 }
 
 int (shmem_ctx_int_atomic_swap)(shmem_ctx_t ctx, int *dest, int value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int_atomic_swap, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int_atomic_swap, CALLER, sizeof(int));
     int result = pshmem_ctx_int_atomic_swap(ctx, dest, value, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(int)); return result;
+    span_end_transfer(&span, ctx, pe, dest); return result;
 }
 
 long (shmem_long_atomic_swap)(long *dest, long value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_long_atomic_swap, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_long_atomic_swap, CALLER, sizeof(long));
     long result = pshmem_long_atomic_swap(dest, value, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(long)); return result;
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest); return result;
 }
 
 long (shmem_ctx_long_atomic_swap)(shmem_ctx_t ctx, long *dest, long value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_long_atomic_swap, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_long_atomic_swap, CALLER, sizeof(long));
     long result = pshmem_ctx_long_atomic_swap(ctx, dest, value, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(long)); return result;
+    span_end_transfer(&span, ctx, pe, dest); return result;
 }
 
 long long (shmem_longlong_atomic_swap)(long long *dest, long long value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_longlong_atomic_swap, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_longlong_atomic_swap, CALLER, sizeof(long long));
     long long result = pshmem_longlong_atomic_swap(dest, value, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(long long)); return result;
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest); return result;
 }
 
 long long (shmem_ctx_longlong_atomic_swap)(shmem_ctx_t ctx, long long *dest, long long value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_longlong_atomic_swap, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_longlong_atomic_swap, CALLER, sizeof(long long));
     long long result = pshmem_ctx_longlong_atomic_swap(ctx, dest, value, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(long long)); return result;
+    span_end_transfer(&span, ctx, pe, dest); return result;
 }
 
 unsigned int (shmem_uint_atomic_swap)(unsigned int *dest, unsigned int value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint_atomic_swap, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint_atomic_swap, CALLER, sizeof(unsigned int));
     unsigned int result = pshmem_uint_atomic_swap(dest, value, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(unsigned int)); return result;
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest); return result;
 }
 
 unsigned int (shmem_ctx_uint_atomic_swap)(shmem_ctx_t ctx, unsigned int *dest, unsigned int value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint_atomic_swap, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint_atomic_swap, CALLER, sizeof(unsigned int));
     unsigned int result = pshmem_ctx_uint_atomic_swap(ctx, dest, value, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(unsigned int)); return result;
+    span_end_transfer(&span, ctx, pe, dest); return result;
 }
 
 unsigned long (shmem_ulong_atomic_swap)(unsigned long *dest, unsigned long value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ulong_atomic_swap, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ulong_atomic_swap, CALLER, sizeof(unsigned long));
     unsigned long result = pshmem_ulong_atomic_swap(dest, value, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(unsigned long)); return result;
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest); return result;
 }
 
 unsigned long (shmem_ctx_ulong_atomic_swap)(shmem_ctx_t ctx, unsigned long *dest, unsigned long value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ulong_atomic_swap, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ulong_atomic_swap, CALLER, sizeof(unsigned long));
     unsigned long result = pshmem_ctx_ulong_atomic_swap(ctx, dest, value, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(unsigned long)); return result;
+    span_end_transfer(&span, ctx, pe, dest); return result;
 }
 
 unsigned long long (shmem_ulonglong_atomic_swap)(unsigned long long *dest, unsigned long long value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ulonglong_atomic_swap, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ulonglong_atomic_swap, CALLER, sizeof(unsigned long long));
     unsigned long long result = pshmem_ulonglong_atomic_swap(dest, value, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(unsigned long long)); return result;
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest); return result;
 }
 
 unsigned long long (shmem_ctx_ulonglong_atomic_swap)(shmem_ctx_t ctx, unsigned long long *dest, unsigned long long value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ulonglong_atomic_swap, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ulonglong_atomic_swap, CALLER, sizeof(unsigned long long));
     unsigned long long result = pshmem_ctx_ulonglong_atomic_swap(ctx, dest, value, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(unsigned long long)); return result;
+    span_end_transfer(&span, ctx, pe, dest); return result;
 }
 
 int32_t (shmem_int32_atomic_swap)(int32_t *dest, int32_t value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int32_atomic_swap, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int32_atomic_swap, CALLER, sizeof(int32_t));
     int32_t result = pshmem_int32_atomic_swap(dest, value, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(int32_t)); return result;
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest); return result;
 }
 
 int32_t (shmem_ctx_int32_atomic_swap)(shmem_ctx_t ctx, int32_t *dest, int32_t value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int32_atomic_swap, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int32_atomic_swap, CALLER, sizeof(int32_t));
     int32_t result = pshmem_ctx_int32_atomic_swap(ctx, dest, value, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(int32_t)); return result;
+    span_end_transfer(&span, ctx, pe, dest); return result;
 }
 
 int64_t (shmem_int64_atomic_swap)(int64_t *dest, int64_t value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int64_atomic_swap, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int64_atomic_swap, CALLER, sizeof(int64_t));
     int64_t result = pshmem_int64_atomic_swap(dest, value, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(int64_t)); return result;
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest); return result;
 }
 
 int64_t (shmem_ctx_int64_atomic_swap)(shmem_ctx_t ctx, int64_t *dest, int64_t value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int64_atomic_swap, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int64_atomic_swap, CALLER, sizeof(int64_t));
     int64_t result = pshmem_ctx_int64_atomic_swap(ctx, dest, value, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(int64_t)); return result;
+    span_end_transfer(&span, ctx, pe, dest); return result;
 }
 
 uint32_t (shmem_uint32_atomic_swap)(uint32_t *dest, uint32_t value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint32_atomic_swap, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint32_atomic_swap, CALLER, sizeof(uint32_t));
     uint32_t result = pshmem_uint32_atomic_swap(dest, value, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(uint32_t)); return result;
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest); return result;
 }
 
 uint32_t (shmem_ctx_uint32_atomic_swap)(shmem_ctx_t ctx, uint32_t *dest, uint32_t value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint32_atomic_swap, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint32_atomic_swap, CALLER, sizeof(uint32_t));
     uint32_t result = pshmem_ctx_uint32_atomic_swap(ctx, dest, value, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(uint32_t)); return result;
+    span_end_transfer(&span, ctx, pe, dest); return result;
 }
 
 uint64_t (shmem_uint64_atomic_swap)(uint64_t *dest, uint64_t value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint64_atomic_swap, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint64_atomic_swap, CALLER, sizeof(uint64_t));
     uint64_t result = pshmem_uint64_atomic_swap(dest, value, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(uint64_t)); return result;
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest); return result;
 }
 
 uint64_t (shmem_ctx_uint64_atomic_swap)(shmem_ctx_t ctx, uint64_t *dest, uint64_t value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint64_atomic_swap, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint64_atomic_swap, CALLER, sizeof(uint64_t));
     uint64_t result = pshmem_ctx_uint64_atomic_swap(ctx, dest, value, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(uint64_t)); return result;
+    span_end_transfer(&span, ctx, pe, dest); return result;
 }
 
 size_t (shmem_size_atomic_swap)(size_t *dest, size_t value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_size_atomic_swap, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_size_atomic_swap, CALLER, sizeof(size_t));
     size_t result = pshmem_size_atomic_swap(dest, value, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(size_t)); return result;
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest); return result;
 }
 
 size_t (shmem_ctx_size_atomic_swap)(shmem_ctx_t ctx, size_t *dest, size_t value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_size_atomic_swap, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_size_atomic_swap, CALLER, sizeof(size_t));
     size_t result = pshmem_ctx_size_atomic_swap(ctx, dest, value, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(size_t)); return result;
+    span_end_transfer(&span, ctx, pe, dest); return result;
 }
 
 ptrdiff_t (shmem_ptrdiff_atomic_swap)(ptrdiff_t *dest, ptrdiff_t value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ptrdiff_atomic_swap, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ptrdiff_atomic_swap, CALLER, sizeof(ptrdiff_t));
     ptrdiff_t result = pshmem_ptrdiff_atomic_swap(dest, value, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(ptrdiff_t)); return result;
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest); return result;
 }
 
 ptrdiff_t (shmem_ctx_ptrdiff_atomic_swap)(shmem_ctx_t ctx, ptrdiff_t *dest, ptrdiff_t value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ptrdiff_atomic_swap, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ptrdiff_atomic_swap, CALLER, sizeof(ptrdiff_t));
     ptrdiff_t result = pshmem_ctx_ptrdiff_atomic_swap(ctx, dest, value, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(ptrdiff_t)); return result;
+    span_end_transfer(&span, ctx, pe, dest); return result;
 }
 
 void (shmem_float_atomic_swap_nbi)(float *fetch, float *dest, float value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_float_atomic_swap_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_float_atomic_swap_nbi, CALLER, sizeof(float));
     pshmem_float_atomic_swap_nbi(fetch, dest, value, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(float));
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_float_atomic_swap_nbi)(shmem_ctx_t ctx, float *fetch, float *dest, float value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_float_atomic_swap_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_float_atomic_swap_nbi, CALLER, sizeof(float));
     pshmem_ctx_float_atomic_swap_nbi(ctx, fetch, dest, value, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(float));
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_double_atomic_swap_nbi)(double *fetch, double *dest, double value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_double_atomic_swap_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_double_atomic_swap_nbi, CALLER, sizeof(double));
     pshmem_double_atomic_swap_nbi(fetch, dest, value, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(double));
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_double_atomic_swap_nbi)(shmem_ctx_t ctx, double *fetch, double *dest, double value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_double_atomic_swap_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_double_atomic_swap_nbi, CALLER, sizeof(double));
     pshmem_ctx_double_atomic_swap_nbi(ctx, fetch, dest, value, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(double));
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_int_atomic_swap_nbi)(int *fetch, int *dest, int value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int_atomic_swap_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int_atomic_swap_nbi, CALLER, sizeof(int));
     pshmem_int_atomic_swap_nbi(fetch, dest, value, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(int));
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_int_atomic_swap_nbi)(shmem_ctx_t ctx, int *fetch, int *dest, int value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int_atomic_swap_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int_atomic_swap_nbi, CALLER, sizeof(int));
     pshmem_ctx_int_atomic_swap_nbi(ctx, fetch, dest, value, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(int));
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_long_atomic_swap_nbi)(long *fetch, long *dest, long value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_long_atomic_swap_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_long_atomic_swap_nbi, CALLER, sizeof(long));
     pshmem_long_atomic_swap_nbi(fetch, dest, value, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(long));
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_long_atomic_swap_nbi)(shmem_ctx_t ctx, long *fetch, long *dest, long value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_long_atomic_swap_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_long_atomic_swap_nbi, CALLER, sizeof(long));
     pshmem_ctx_long_atomic_swap_nbi(ctx, fetch, dest, value, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(long));
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_longlong_atomic_swap_nbi)(long long *fetch, long long *dest, long long value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_longlong_atomic_swap_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_longlong_atomic_swap_nbi, CALLER, sizeof(long long));
     pshmem_longlong_atomic_swap_nbi(fetch, dest, value, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(long long));
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_longlong_atomic_swap_nbi)(shmem_ctx_t ctx, long long *fetch, long long *dest, long long value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_longlong_atomic_swap_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_longlong_atomic_swap_nbi, CALLER, sizeof(long long));
     pshmem_ctx_longlong_atomic_swap_nbi(ctx, fetch, dest, value, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(long long));
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_uint_atomic_swap_nbi)(unsigned int *fetch, unsigned int *dest, unsigned int value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint_atomic_swap_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint_atomic_swap_nbi, CALLER, sizeof(unsigned int));
     pshmem_uint_atomic_swap_nbi(fetch, dest, value, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(unsigned int));
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_uint_atomic_swap_nbi)(shmem_ctx_t ctx, unsigned int *fetch, unsigned int *dest, unsigned int value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint_atomic_swap_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint_atomic_swap_nbi, CALLER, sizeof(unsigned int));
     pshmem_ctx_uint_atomic_swap_nbi(ctx, fetch, dest, value, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(unsigned int));
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_ulong_atomic_swap_nbi)(unsigned long *fetch, unsigned long *dest, unsigned long value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ulong_atomic_swap_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ulong_atomic_swap_nbi, CALLER, sizeof(unsigned long));
     pshmem_ulong_atomic_swap_nbi(fetch, dest, value, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(unsigned long));
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_ulong_atomic_swap_nbi)(shmem_ctx_t ctx, unsigned long *fetch, unsigned long *dest, unsigned long value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ulong_atomic_swap_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ulong_atomic_swap_nbi, CALLER, sizeof(unsigned long));
     pshmem_ctx_ulong_atomic_swap_nbi(ctx, fetch, dest, value, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(unsigned long));
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_ulonglong_atomic_swap_nbi)(unsigned long long *fetch, unsigned long long *dest, unsigned long long value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ulonglong_atomic_swap_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ulonglong_atomic_swap_nbi, CALLER, sizeof(unsigned long long));
     pshmem_ulonglong_atomic_swap_nbi(fetch, dest, value, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(unsigned long long));
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_ulonglong_atomic_swap_nbi)(shmem_ctx_t ctx, unsigned long long *fetch, unsigned long long *dest, unsigned long long value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ulonglong_atomic_swap_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ulonglong_atomic_swap_nbi, CALLER, sizeof(unsigned long long));
     pshmem_ctx_ulonglong_atomic_swap_nbi(ctx, fetch, dest, value, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(unsigned long long));
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_int32_atomic_swap_nbi)(int32_t *fetch, int32_t *dest, int32_t value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int32_atomic_swap_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int32_atomic_swap_nbi, CALLER, sizeof(int32_t));
     pshmem_int32_atomic_swap_nbi(fetch, dest, value, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(int32_t));
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_int32_atomic_swap_nbi)(shmem_ctx_t ctx, int32_t *fetch, int32_t *dest, int32_t value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int32_atomic_swap_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int32_atomic_swap_nbi, CALLER, sizeof(int32_t));
     pshmem_ctx_int32_atomic_swap_nbi(ctx, fetch, dest, value, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(int32_t));
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_int64_atomic_swap_nbi)(int64_t *fetch, int64_t *dest, int64_t value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int64_atomic_swap_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int64_atomic_swap_nbi, CALLER, sizeof(int64_t));
     pshmem_int64_atomic_swap_nbi(fetch, dest, value, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(int64_t));
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_int64_atomic_swap_nbi)(shmem_ctx_t ctx, int64_t *fetch, int64_t *dest, int64_t value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int64_atomic_swap_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int64_atomic_swap_nbi, CALLER, sizeof(int64_t));
     pshmem_ctx_int64_atomic_swap_nbi(ctx, fetch, dest, value, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(int64_t));
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_uint32_atomic_swap_nbi)(uint32_t *fetch, uint32_t *dest, uint32_t value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint32_atomic_swap_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint32_atomic_swap_nbi, CALLER, sizeof(uint32_t));
     pshmem_uint32_atomic_swap_nbi(fetch, dest, value, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(uint32_t));
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_uint32_atomic_swap_nbi)(shmem_ctx_t ctx, uint32_t *fetch, uint32_t *dest, uint32_t value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint32_atomic_swap_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint32_atomic_swap_nbi, CALLER, sizeof(uint32_t));
     pshmem_ctx_uint32_atomic_swap_nbi(ctx, fetch, dest, value, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(uint32_t));
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_uint64_atomic_swap_nbi)(uint64_t *fetch, uint64_t *dest, uint64_t value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint64_atomic_swap_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint64_atomic_swap_nbi, CALLER, sizeof(uint64_t));
     pshmem_uint64_atomic_swap_nbi(fetch, dest, value, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(uint64_t));
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_uint64_atomic_swap_nbi)(shmem_ctx_t ctx, uint64_t *fetch, uint64_t *dest, uint64_t value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint64_atomic_swap_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint64_atomic_swap_nbi, CALLER, sizeof(uint64_t));
     pshmem_ctx_uint64_atomic_swap_nbi(ctx, fetch, dest, value, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(uint64_t));
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_size_atomic_swap_nbi)(size_t *fetch, size_t *dest, size_t value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_size_atomic_swap_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_size_atomic_swap_nbi, CALLER, sizeof(size_t));
     pshmem_size_atomic_swap_nbi(fetch, dest, value, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(size_t));
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_size_atomic_swap_nbi)(shmem_ctx_t ctx, size_t *fetch, size_t *dest, size_t value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_size_atomic_swap_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_size_atomic_swap_nbi, CALLER, sizeof(size_t));
     pshmem_ctx_size_atomic_swap_nbi(ctx, fetch, dest, value, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(size_t));
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_ptrdiff_atomic_swap_nbi)(ptrdiff_t *fetch, ptrdiff_t *dest, ptrdiff_t value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ptrdiff_atomic_swap_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ptrdiff_atomic_swap_nbi, CALLER, sizeof(ptrdiff_t));
     pshmem_ptrdiff_atomic_swap_nbi(fetch, dest, value, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(ptrdiff_t));
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_ptrdiff_atomic_swap_nbi)(shmem_ctx_t ctx, ptrdiff_t *fetch, ptrdiff_t *dest, ptrdiff_t value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ptrdiff_atomic_swap_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ptrdiff_atomic_swap_nbi, CALLER, sizeof(ptrdiff_t));
     pshmem_ctx_ptrdiff_atomic_swap_nbi(ctx, fetch, dest, value, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(ptrdiff_t));
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_float_atomic_set)(float *dest, float value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_float_atomic_set, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_float_atomic_set, CALLER, sizeof(float));
     pshmem_float_atomic_set(dest, value, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(float));
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_float_atomic_set)(shmem_ctx_t ctx, float *dest, float value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_float_atomic_set, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_float_atomic_set, CALLER, sizeof(float));
     pshmem_ctx_float_atomic_set(ctx, dest, value, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(float));
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_double_atomic_set)(double *dest, double value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_double_atomic_set, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_double_atomic_set, CALLER, sizeof(double));
     pshmem_double_atomic_set(dest, value, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(double));
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_double_atomic_set)(shmem_ctx_t ctx, double *dest, double value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_double_atomic_set, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_double_atomic_set, CALLER, sizeof(double));
     pshmem_ctx_double_atomic_set(ctx, dest, value, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(double));
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_int_atomic_set)(int *dest, int value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int_atomic_set, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int_atomic_set, CALLER, sizeof(int));
     pshmem_int_atomic_set(dest, value, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(int));
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_int_atomic_set)(shmem_ctx_t ctx, int *dest, int value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int_atomic_set, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int_atomic_set, CALLER, sizeof(int));
     pshmem_ctx_int_atomic_set(ctx, dest, value, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(int));
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_long_atomic_set)(long *dest, long value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_long_atomic_set, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_long_atomic_set, CALLER, sizeof(long));
     pshmem_long_atomic_set(dest, value, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(long));
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_long_atomic_set)(shmem_ctx_t ctx, long *dest, long value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_long_atomic_set, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_long_atomic_set, CALLER, sizeof(long));
     pshmem_ctx_long_atomic_set(ctx, dest, value, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(long));
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_longlong_atomic_set)(long long *dest, long long value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_longlong_atomic_set, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_longlong_atomic_set, CALLER, sizeof(long long));
     pshmem_longlong_atomic_set(dest, value, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(long long));
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_longlong_atomic_set)(shmem_ctx_t ctx, long long *dest, long long value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_longlong_atomic_set, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_longlong_atomic_set, CALLER, sizeof(long long));
     pshmem_ctx_longlong_atomic_set(ctx, dest, value, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(long long));
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_uint_atomic_set)(unsigned int *dest, unsigned int value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint_atomic_set, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint_atomic_set, CALLER, sizeof(unsigned int));
     pshmem_uint_atomic_set(dest, value, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(unsigned int));
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_uint_atomic_set)(shmem_ctx_t ctx, unsigned int *dest, unsigned int value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint_atomic_set, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint_atomic_set, CALLER, sizeof(unsigned int));
     pshmem_ctx_uint_atomic_set(ctx, dest, value, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(unsigned int));
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_ulong_atomic_set)(unsigned long *dest, unsigned long value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ulong_atomic_set, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ulong_atomic_set, CALLER, sizeof(unsigned long));
     pshmem_ulong_atomic_set(dest, value, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(unsigned long));
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_ulong_atomic_set)(shmem_ctx_t ctx, unsigned long *dest, unsigned long value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ulong_atomic_set, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ulong_atomic_set, CALLER, sizeof(unsigned long));
     pshmem_ctx_ulong_atomic_set(ctx, dest, value, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(unsigned long));
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_ulonglong_atomic_set)(unsigned long long *dest, unsigned long long value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ulonglong_atomic_set, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ulonglong_atomic_set, CALLER, sizeof(unsigned long long));
     pshmem_ulonglong_atomic_set(dest, value, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(unsigned long long));
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_ulonglong_atomic_set)(shmem_ctx_t ctx, unsigned long long *dest, unsigned long long value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ulonglong_atomic_set, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ulonglong_atomic_set, CALLER, sizeof(unsigned long long));
     pshmem_ctx_ulonglong_atomic_set(ctx, dest, value, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(unsigned long long));
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_int32_atomic_set)(int32_t *dest, int32_t value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int32_atomic_set, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int32_atomic_set, CALLER, sizeof(int32_t));
     pshmem_int32_atomic_set(dest, value, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(int32_t));
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_int32_atomic_set)(shmem_ctx_t ctx, int32_t *dest, int32_t value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int32_atomic_set, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int32_atomic_set, CALLER, sizeof(int32_t));
     pshmem_ctx_int32_atomic_set(ctx, dest, value, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(int32_t));
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_int64_atomic_set)(int64_t *dest, int64_t value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int64_atomic_set, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int64_atomic_set, CALLER, sizeof(int64_t));
     pshmem_int64_atomic_set(dest, value, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(int64_t));
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_int64_atomic_set)(shmem_ctx_t ctx, int64_t *dest, int64_t value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int64_atomic_set, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int64_atomic_set, CALLER, sizeof(int64_t));
     pshmem_ctx_int64_atomic_set(ctx, dest, value, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(int64_t));
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_uint32_atomic_set)(uint32_t *dest, uint32_t value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint32_atomic_set, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint32_atomic_set, CALLER, sizeof(uint32_t));
     pshmem_uint32_atomic_set(dest, value, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(uint32_t));
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_uint32_atomic_set)(shmem_ctx_t ctx, uint32_t *dest, uint32_t value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint32_atomic_set, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint32_atomic_set, CALLER, sizeof(uint32_t));
     pshmem_ctx_uint32_atomic_set(ctx, dest, value, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(uint32_t));
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_uint64_atomic_set)(uint64_t *dest, uint64_t value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint64_atomic_set, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint64_atomic_set, CALLER, sizeof(uint64_t));
     pshmem_uint64_atomic_set(dest, value, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(uint64_t));
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_uint64_atomic_set)(shmem_ctx_t ctx, uint64_t *dest, uint64_t value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint64_atomic_set, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint64_atomic_set, CALLER, sizeof(uint64_t));
     pshmem_ctx_uint64_atomic_set(ctx, dest, value, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(uint64_t));
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_size_atomic_set)(size_t *dest, size_t value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_size_atomic_set, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_size_atomic_set, CALLER, sizeof(size_t));
     pshmem_size_atomic_set(dest, value, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(size_t));
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_size_atomic_set)(shmem_ctx_t ctx, size_t *dest, size_t value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_size_atomic_set, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_size_atomic_set, CALLER, sizeof(size_t));
     pshmem_ctx_size_atomic_set(ctx, dest, value, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(size_t));
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_ptrdiff_atomic_set)(ptrdiff_t *dest, ptrdiff_t value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ptrdiff_atomic_set, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ptrdiff_atomic_set, CALLER, sizeof(ptrdiff_t));
     pshmem_ptrdiff_atomic_set(dest, value, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(ptrdiff_t));
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_ptrdiff_atomic_set)(shmem_ctx_t ctx, ptrdiff_t *dest, ptrdiff_t value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ptrdiff_atomic_set, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ptrdiff_atomic_set, CALLER, sizeof(ptrdiff_t));
     pshmem_ctx_ptrdiff_atomic_set(ctx, dest, value, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(ptrdiff_t));
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 float (shmem_float_swap)(float *dest, float value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_float_swap, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_float_swap, CALLER, sizeof(float));
     float result = pshmem_float_swap(dest, value, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(float)); return result;
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest); return result;
 }
 
 double (shmem_double_swap)(double *dest, double value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_double_swap, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_double_swap, CALLER, sizeof(double));
     double result = pshmem_double_swap(dest, value, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(double)); return result;
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest); return result;
 }
 
 int (shmem_int_swap)(int *dest, int value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int_swap, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int_swap, CALLER, sizeof(int));
     int result = pshmem_int_swap(dest, value, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(int)); return result;
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest); return result;
 }
 
 long (shmem_long_swap)(long *dest, long value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_long_swap, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_long_swap, CALLER, sizeof(long));
     long result = pshmem_long_swap(dest, value, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(long)); return result;
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest); return result;
 }
 
 long long (shmem_longlong_swap)(long long *dest, long long value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_longlong_swap, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_longlong_swap, CALLER, sizeof(long long));
     long long result = pshmem_longlong_swap(dest, value, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(long long)); return result;
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest); return result;
 }
 
 void (shmem_float_set)(float *dest, float value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_float_set, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_float_set, CALLER, sizeof(float));
     pshmem_float_set(dest, value, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(float));
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_double_set)(double *dest, double value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_double_set, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_double_set, CALLER, sizeof(double));
     pshmem_double_set(dest, value, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(double));
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_int_set)(int *dest, int value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int_set, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int_set, CALLER, sizeof(int));
     pshmem_int_set(dest, value, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(int));
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_long_set)(long *dest, long value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_long_set, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_long_set, CALLER, sizeof(long));
     pshmem_long_set(dest, value, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(long));
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_longlong_set)(long long *dest, long long value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_longlong_set, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_longlong_set, CALLER, sizeof(long long));
     pshmem_longlong_set(dest, value, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(long long));
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 int (shmem_int_atomic_compare_swap)(int *dest, int cond, int value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int_atomic_compare_swap, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int_atomic_compare_swap, CALLER, sizeof(int));
     int result = pshmem_int_atomic_compare_swap(dest, cond, value, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(int)); return result;
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest); return result;
 }
 
 int (shmem_ctx_int_atomic_compare_swap)(shmem_ctx_t ctx, int *dest, int cond, int value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int_atomic_compare_swap, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int_atomic_compare_swap, CALLER, sizeof(int));
     int result = pshmem_ctx_int_atomic_compare_swap(ctx, dest, cond, value, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(int)); return result;
+    span_end_transfer(&span, ctx, pe, dest); return result;
 }
 
 long (shmem_long_atomic_compare_swap)(long *dest, long cond, long value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_long_atomic_compare_swap, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_long_atomic_compare_swap, CALLER, sizeof(long));
     long result = pshmem_long_atomic_compare_swap(dest, cond, value, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(long)); return result;
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest); return result;
 }
 
 long (shmem_ctx_long_atomic_compare_swap)(shmem_ctx_t ctx, long *dest, long cond, long value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_long_atomic_compare_swap, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_long_atomic_compare_swap, CALLER, sizeof(long));
     long result = pshmem_ctx_long_atomic_compare_swap(ctx, dest, cond, value, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(long)); return result;
+    span_end_transfer(&span, ctx, pe, dest); return result;
 }
 
 long long (shmem_longlong_atomic_compare_swap)(long long *dest, long long cond, long long value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_longlong_atomic_compare_swap, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_longlong_atomic_compare_swap, CALLER, sizeof(long long));
     long long result = pshmem_longlong_atomic_compare_swap(dest, cond, value, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(long long)); return result;
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest); return result;
 }
 
 long long (shmem_ctx_longlong_atomic_compare_swap)(shmem_ctx_t ctx, long long *dest, long long cond, long long value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_longlong_atomic_compare_swap, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_longlong_atomic_compare_swap, CALLER, sizeof(long long));
     long long result = pshmem_ctx_longlong_atomic_compare_swap(ctx, dest, cond, value, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(long long)); return result;
+    span_end_transfer(&span, ctx, pe, dest); return result;
 }
 
 unsigned int (shmem_uint_atomic_compare_swap)(unsigned int *dest, unsigned int cond, unsigned int value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint_atomic_compare_swap, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint_atomic_compare_swap, CALLER, sizeof(unsigned int));
     unsigned int result = pshmem_uint_atomic_compare_swap(dest, cond, value, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(unsigned int)); return result;
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest); return result;
 }
 
 unsigned int (shmem_ctx_uint_atomic_compare_swap)(shmem_ctx_t ctx, unsigned int *dest, unsigned int cond, unsigned int value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint_atomic_compare_swap, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint_atomic_compare_swap, CALLER, sizeof(unsigned int));
     unsigned int result = pshmem_ctx_uint_atomic_compare_swap(ctx, dest, cond, value, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(unsigned int)); return result;
+    span_end_transfer(&span, ctx, pe, dest); return result;
 }
 
 unsigned long (shmem_ulong_atomic_compare_swap)(unsigned long *dest, unsigned long cond, unsigned long value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ulong_atomic_compare_swap, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ulong_atomic_compare_swap, CALLER, sizeof(unsigned long));
     unsigned long result = pshmem_ulong_atomic_compare_swap(dest, cond, value, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(unsigned long)); return result;
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest); return result;
 }
 
 unsigned long (shmem_ctx_ulong_atomic_compare_swap)(shmem_ctx_t ctx, unsigned long *dest, unsigned long cond, unsigned long value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ulong_atomic_compare_swap, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ulong_atomic_compare_swap, CALLER, sizeof(unsigned long));
     unsigned long result = pshmem_ctx_ulong_atomic_compare_swap(ctx, dest, cond, value, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(unsigned long)); return result;
+    span_end_transfer(&span, ctx, pe, dest); return result;
 }
 
 unsigned long long (shmem_ulonglong_atomic_compare_swap)(unsigned long long *dest, unsigned long long cond, unsigned long long value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ulonglong_atomic_compare_swap, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ulonglong_atomic_compare_swap, CALLER, sizeof(unsigned long long));
     unsigned long long result = pshmem_ulonglong_atomic_compare_swap(dest, cond, value, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(unsigned long long)); return result;
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest); return result;
 }
 
 unsigned long long (shmem_ctx_ulonglong_atomic_compare_swap)(shmem_ctx_t ctx, unsigned long long *dest, unsigned long long cond, unsigned long long value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ulonglong_atomic_compare_swap, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ulonglong_atomic_compare_swap, CALLER, sizeof(unsigned long long));
     unsigned long long result = pshmem_ctx_ulonglong_atomic_compare_swap(ctx, dest, cond, value, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(unsigned long long)); return result;
+    span_end_transfer(&span, ctx, pe, dest); return result;
 }
 
 int32_t (shmem_int32_atomic_compare_swap)(int32_t *dest, int32_t cond, int32_t value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int32_atomic_compare_swap, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int32_atomic_compare_swap, CALLER, sizeof(int32_t));
     int32_t result = pshmem_int32_atomic_compare_swap(dest, cond, value, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(int32_t)); return result;
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest); return result;
 }
 
 int32_t (shmem_ctx_int32_atomic_compare_swap)(shmem_ctx_t ctx, int32_t *dest, int32_t cond, int32_t value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int32_atomic_compare_swap, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int32_atomic_compare_swap, CALLER, sizeof(int32_t));
     int32_t result = pshmem_ctx_int32_atomic_compare_swap(ctx, dest, cond, value, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(int32_t)); return result;
+    span_end_transfer(&span, ctx, pe, dest); return result;
 }
 
 int64_t (shmem_int64_atomic_compare_swap)(int64_t *dest, int64_t cond, int64_t value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int64_atomic_compare_swap, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int64_atomic_compare_swap, CALLER, sizeof(int64_t));
     int64_t result = pshmem_int64_atomic_compare_swap(dest, cond, value, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(int64_t)); return result;
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest); return result;
 }
 
 int64_t (shmem_ctx_int64_atomic_compare_swap)(shmem_ctx_t ctx, int64_t *dest, int64_t cond, int64_t value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int64_atomic_compare_swap, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int64_atomic_compare_swap, CALLER, sizeof(int64_t));
     int64_t result = pshmem_ctx_int64_atomic_compare_swap(ctx, dest, cond, value, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(int64_t)); return result;
+    span_end_transfer(&span, ctx, pe, dest); return result;
 }
 
 uint32_t (shmem_uint32_atomic_compare_swap)(uint32_t *dest, uint32_t cond, uint32_t value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint32_atomic_compare_swap, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint32_atomic_compare_swap, CALLER, sizeof(uint32_t));
     uint32_t result = pshmem_uint32_atomic_compare_swap(dest, cond, value, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(uint32_t)); return result;
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest); return result;
 }
 
 uint32_t (shmem_ctx_uint32_atomic_compare_swap)(shmem_ctx_t ctx, uint32_t *dest, uint32_t cond, uint32_t value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint32_atomic_compare_swap, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint32_atomic_compare_swap, CALLER, sizeof(uint32_t));
     uint32_t result = pshmem_ctx_uint32_atomic_compare_swap(ctx, dest, cond, value, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(uint32_t)); return result;
+    span_end_transfer(&span, ctx, pe, dest); return result;
 }
 
 uint64_t (shmem_uint64_atomic_compare_swap)(uint64_t *dest, uint64_t cond, uint64_t value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint64_atomic_compare_swap, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint64_atomic_compare_swap, CALLER, sizeof(uint64_t));
     uint64_t result = pshmem_uint64_atomic_compare_swap(dest, cond, value, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(uint64_t)); return result;
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest); return result;
 }
 
 uint64_t (shmem_ctx_uint64_atomic_compare_swap)(shmem_ctx_t ctx, uint64_t *dest, uint64_t cond, uint64_t value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint64_atomic_compare_swap, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint64_atomic_compare_swap, CALLER, sizeof(uint64_t));
     uint64_t result = pshmem_ctx_uint64_atomic_compare_swap(ctx, dest, cond, value, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(uint64_t)); return result;
+    span_end_transfer(&span, ctx, pe, dest); return result;
 }
 
 size_t (shmem_size_atomic_compare_swap)(size_t *dest, size_t cond, size_t value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_size_atomic_compare_swap, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_size_atomic_compare_swap, CALLER, sizeof(size_t));
     size_t result = pshmem_size_atomic_compare_swap(dest, cond, value, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(size_t)); return result;
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest); return result;
 }
 
 size_t (shmem_ctx_size_atomic_compare_swap)(shmem_ctx_t ctx, size_t *dest, size_t cond, size_t value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_size_atomic_compare_swap, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_size_atomic_compare_swap, CALLER, sizeof(size_t));
     size_t result = pshmem_ctx_size_atomic_compare_swap(ctx, dest, cond, value, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(size_t)); return result;
+    span_end_transfer(&span, ctx, pe, dest); return result;
 }
 
 ptrdiff_t (shmem_ptrdiff_atomic_compare_swap)(ptrdiff_t *dest, ptrdiff_t cond, ptrdiff_t value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ptrdiff_atomic_compare_swap, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ptrdiff_atomic_compare_swap, CALLER, sizeof(ptrdiff_t));
     ptrdiff_t result = pshmem_ptrdiff_atomic_compare_swap(dest, cond, value, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(ptrdiff_t)); return result;
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest); return result;
 }
 
 ptrdiff_t (shmem_ctx_ptrdiff_atomic_compare_swap)(shmem_ctx_t ctx, ptrdiff_t *dest, ptrdiff_t cond, ptrdiff_t value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ptrdiff_atomic_compare_swap, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ptrdiff_atomic_compare_swap, CALLER, sizeof(ptrdiff_t));
     ptrdiff_t result = pshmem_ctx_ptrdiff_atomic_compare_swap(ctx, dest, cond, value, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(ptrdiff_t)); return result;
+    span_end_transfer(&span, ctx, pe, dest); return result;
 }
 
 void (shmem_int_atomic_compare_swap_nbi)(int *fetch, int *dest, int cond, int value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int_atomic_compare_swap_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int_atomic_compare_swap_nbi, CALLER, sizeof(int));
     pshmem_int_atomic_compare_swap_nbi(fetch, dest, cond, value, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(int));
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_int_atomic_compare_swap_nbi)(shmem_ctx_t ctx, int *fetch, int *dest, int cond, int value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int_atomic_compare_swap_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int_atomic_compare_swap_nbi, CALLER, sizeof(int));
     pshmem_ctx_int_atomic_compare_swap_nbi(ctx, fetch, dest, cond, value, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(int));
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_long_atomic_compare_swap_nbi)(long *fetch, long *dest, long cond, long value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_long_atomic_compare_swap_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_long_atomic_compare_swap_nbi, CALLER, sizeof(long));
     pshmem_long_atomic_compare_swap_nbi(fetch, dest, cond, value, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(long));
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_long_atomic_compare_swap_nbi)(shmem_ctx_t ctx, long *fetch, long *dest, long cond, long value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_long_atomic_compare_swap_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_long_atomic_compare_swap_nbi, CALLER, sizeof(long));
     pshmem_ctx_long_atomic_compare_swap_nbi(ctx, fetch, dest, cond, value, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(long));
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_longlong_atomic_compare_swap_nbi)(long long *fetch, long long *dest, long long cond, long long value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_longlong_atomic_compare_swap_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_longlong_atomic_compare_swap_nbi, CALLER, sizeof(long long));
     pshmem_longlong_atomic_compare_swap_nbi(fetch, dest, cond, value, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(long long));
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_longlong_atomic_compare_swap_nbi)(shmem_ctx_t ctx, long long *fetch, long long *dest, long long cond, long long value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_longlong_atomic_compare_swap_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_longlong_atomic_compare_swap_nbi, CALLER, sizeof(long long));
     pshmem_ctx_longlong_atomic_compare_swap_nbi(ctx, fetch, dest, cond, value, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(long long));
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_uint_atomic_compare_swap_nbi)(unsigned int *fetch, unsigned int *dest, unsigned int cond, unsigned int value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint_atomic_compare_swap_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint_atomic_compare_swap_nbi, CALLER, sizeof(unsigned int));
     pshmem_uint_atomic_compare_swap_nbi(fetch, dest, cond, value, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(unsigned int));
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_uint_atomic_compare_swap_nbi)(shmem_ctx_t ctx, unsigned int *fetch, unsigned int *dest, unsigned int cond, unsigned int value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint_atomic_compare_swap_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint_atomic_compare_swap_nbi, CALLER, sizeof(unsigned int));
     pshmem_ctx_uint_atomic_compare_swap_nbi(ctx, fetch, dest, cond, value, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(unsigned int));
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_ulong_atomic_compare_swap_nbi)(unsigned long *fetch, unsigned long *dest, unsigned long cond, unsigned long value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ulong_atomic_compare_swap_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ulong_atomic_compare_swap_nbi, CALLER, sizeof(unsigned long));
     pshmem_ulong_atomic_compare_swap_nbi(fetch, dest, cond, value, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(unsigned long));
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_ulong_atomic_compare_swap_nbi)(shmem_ctx_t ctx, unsigned long *fetch, unsigned long *dest, unsigned long cond, unsigned long value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ulong_atomic_compare_swap_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ulong_atomic_compare_swap_nbi, CALLER, sizeof(unsigned long));
     pshmem_ctx_ulong_atomic_compare_swap_nbi(ctx, fetch, dest, cond, value, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(unsigned long));
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_ulonglong_atomic_compare_swap_nbi)(unsigned long long *fetch, unsigned long long *dest, unsigned long long cond, unsigned long long value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ulonglong_atomic_compare_swap_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ulonglong_atomic_compare_swap_nbi, CALLER, sizeof(unsigned long long));
     pshmem_ulonglong_atomic_compare_swap_nbi(fetch, dest, cond, value, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(unsigned long long));
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_ulonglong_atomic_compare_swap_nbi)(shmem_ctx_t ctx, unsigned long long *fetch, unsigned long long *dest, unsigned long long cond, unsigned long long value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ulonglong_atomic_compare_swap_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ulonglong_atomic_compare_swap_nbi, CALLER, sizeof(unsigned long long));
     pshmem_ctx_ulonglong_atomic_compare_swap_nbi(ctx, fetch, dest, cond, value, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(unsigned long long));
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_int32_atomic_compare_swap_nbi)(int32_t *fetch, int32_t *dest, int32_t cond, int32_t value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int32_atomic_compare_swap_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int32_atomic_compare_swap_nbi, CALLER, sizeof(int32_t));
     pshmem_int32_atomic_compare_swap_nbi(fetch, dest, cond, value, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(int32_t));
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_int32_atomic_compare_swap_nbi)(shmem_ctx_t ctx, int32_t *fetch, int32_t *dest, int32_t cond, int32_t value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int32_atomic_compare_swap_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int32_atomic_compare_swap_nbi, CALLER, sizeof(int32_t));
     pshmem_ctx_int32_atomic_compare_swap_nbi(ctx, fetch, dest, cond, value, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(int32_t));
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_int64_atomic_compare_swap_nbi)(int64_t *fetch, int64_t *dest, int64_t cond, int64_t value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int64_atomic_compare_swap_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int64_atomic_compare_swap_nbi, CALLER, sizeof(int64_t));
     pshmem_int64_atomic_compare_swap_nbi(fetch, dest, cond, value, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(int64_t));
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_int64_atomic_compare_swap_nbi)(shmem_ctx_t ctx, int64_t *fetch, int64_t *dest, int64_t cond, int64_t value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int64_atomic_compare_swap_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int64_atomic_compare_swap_nbi, CALLER, sizeof(int64_t));
     pshmem_ctx_int64_atomic_compare_swap_nbi(ctx, fetch, dest, cond, value, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(int64_t));
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_uint32_atomic_compare_swap_nbi)(uint32_t *fetch, uint32_t *dest, uint32_t cond, uint32_t value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint32_atomic_compare_swap_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint32_atomic_compare_swap_nbi, CALLER, sizeof(uint32_t));
     pshmem_uint32_atomic_compare_swap_nbi(fetch, dest, cond, value, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(uint32_t));
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_uint32_atomic_compare_swap_nbi)(shmem_ctx_t ctx, uint32_t *fetch, uint32_t *dest, uint32_t cond, uint32_t value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint32_atomic_compare_swap_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint32_atomic_compare_swap_nbi, CALLER, sizeof(uint32_t));
     pshmem_ctx_uint32_atomic_compare_swap_nbi(ctx, fetch, dest, cond, value, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(uint32_t));
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_uint64_atomic_compare_swap_nbi)(uint64_t *fetch, uint64_t *dest, uint64_t cond, uint64_t value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint64_atomic_compare_swap_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint64_atomic_compare_swap_nbi, CALLER, sizeof(uint64_t));
     pshmem_uint64_atomic_compare_swap_nbi(fetch, dest, cond, value, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(uint64_t));
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_uint64_atomic_compare_swap_nbi)(shmem_ctx_t ctx, uint64_t *fetch, uint64_t *dest, uint64_t cond, uint64_t value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint64_atomic_compare_swap_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint64_atomic_compare_swap_nbi, CALLER, sizeof(uint64_t));
     pshmem_ctx_uint64_atomic_compare_swap_nbi(ctx, fetch, dest, cond, value, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(uint64_t));
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_size_atomic_compare_swap_nbi)(size_t *fetch, size_t *dest, size_t cond, size_t value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_size_atomic_compare_swap_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_size_atomic_compare_swap_nbi, CALLER, sizeof(size_t));
     pshmem_size_atomic_compare_swap_nbi(fetch, dest, cond, value, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(size_t));
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_size_atomic_compare_swap_nbi)(shmem_ctx_t ctx, size_t *fetch, size_t *dest, size_t cond, size_t value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_size_atomic_compare_swap_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_size_atomic_compare_swap_nbi, CALLER, sizeof(size_t));
     pshmem_ctx_size_atomic_compare_swap_nbi(ctx, fetch, dest, cond, value, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(size_t));
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_ptrdiff_atomic_compare_swap_nbi)(ptrdiff_t *fetch, ptrdiff_t *dest, ptrdiff_t cond, ptrdiff_t value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ptrdiff_atomic_compare_swap_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ptrdiff_atomic_compare_swap_nbi, CALLER, sizeof(ptrdiff_t));
     pshmem_ptrdiff_atomic_compare_swap_nbi(fetch, dest, cond, value, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(ptrdiff_t));
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_ptrdiff_atomic_compare_swap_nbi)(shmem_ctx_t ctx, ptrdiff_t *fetch, ptrdiff_t *dest, ptrdiff_t cond, ptrdiff_t value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ptrdiff_atomic_compare_swap_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ptrdiff_atomic_compare_swap_nbi, CALLER, sizeof(ptrdiff_t));
     pshmem_ctx_ptrdiff_atomic_compare_swap_nbi(ctx, fetch, dest, cond, value, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(ptrdiff_t));
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 int (shmem_int_cswap)(int *dest, int cond, int value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int_cswap, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int_cswap, CALLER, sizeof(int));
     int result = pshmem_int_cswap(dest, cond, value, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(int)); return result;
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest); return result;
 }
 
 long (shmem_long_cswap)(long *dest, long cond, long value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_long_cswap, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_long_cswap, CALLER, sizeof(long));
     long result = pshmem_long_cswap(dest, cond, value, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(long)); return result;
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest); return result;
 }
 
 long long (shmem_longlong_cswap)(long long *dest, long long cond, long long value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_longlong_cswap, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_longlong_cswap, CALLER, sizeof(long long));
     long long result = pshmem_longlong_cswap(dest, cond, value, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(long long)); return result;
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest); return result;
 }
 
 int (shmem_int_atomic_fetch_inc)(int *dest, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int_atomic_fetch_inc, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int_atomic_fetch_inc, CALLER, sizeof(int));
     int result = pshmem_int_atomic_fetch_inc(dest, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(int)); return result;
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest); return result;
 }
 
 int (shmem_ctx_int_atomic_fetch_inc)(shmem_ctx_t ctx, int *dest, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int_atomic_fetch_inc, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int_atomic_fetch_inc, CALLER, sizeof(int));
     int result = pshmem_ctx_int_atomic_fetch_inc(ctx, dest, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(int)); return result;
+    span_end_transfer(&span, ctx, pe, dest); return result;
 }
 
 long (shmem_long_atomic_fetch_inc)(long *dest, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_long_atomic_fetch_inc, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_long_atomic_fetch_inc, CALLER, sizeof(long));
     long result = pshmem_long_atomic_fetch_inc(dest, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(long)); return result;
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest); return result;
 }
 
 long (shmem_ctx_long_atomic_fetch_inc)(shmem_ctx_t ctx, long *dest, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_long_atomic_fetch_inc, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_long_atomic_fetch_inc, CALLER, sizeof(long));
     long result = pshmem_ctx_long_atomic_fetch_inc(ctx, dest, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(long)); return result;
+    span_end_transfer(&span, ctx, pe, dest); return result;
 }
 
 long long (shmem_longlong_atomic_fetch_inc)(long long *dest, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_longlong_atomic_fetch_inc, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_longlong_atomic_fetch_inc, CALLER, sizeof(long long));
     long long result = pshmem_longlong_atomic_fetch_inc(dest, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(long long)); return result;
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest); return result;
 }
 
 long long (shmem_ctx_longlong_atomic_fetch_inc)(shmem_ctx_t ctx, long long *dest, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_longlong_atomic_fetch_inc, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_longlong_atomic_fetch_inc, CALLER, sizeof(long long));
     long long result = pshmem_ctx_longlong_atomic_fetch_inc(ctx, dest, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(long long)); return result;
+    span_end_transfer(&span, ctx, pe, dest); return result;
 }
 
 unsigned int (shmem_uint_atomic_fetch_inc)(unsigned int *dest, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint_atomic_fetch_inc, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint_atomic_fetch_inc, CALLER, sizeof(unsigned int));
     unsigned int result = pshmem_uint_atomic_fetch_inc(dest, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(unsigned int)); return result;
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest); return result;
 }
 
 unsigned int (shmem_ctx_uint_atomic_fetch_inc)(shmem_ctx_t ctx, unsigned int *dest, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint_atomic_fetch_inc, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint_atomic_fetch_inc, CALLER, sizeof(unsigned int));
     unsigned int result = pshmem_ctx_uint_atomic_fetch_inc(ctx, dest, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(unsigned int)); return result;
+    span_end_transfer(&span, ctx, pe, dest); return result;
 }
 
 unsigned long (shmem_ulong_atomic_fetch_inc)(unsigned long *dest, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ulong_atomic_fetch_inc, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ulong_atomic_fetch_inc, CALLER, sizeof(unsigned long));
     unsigned long result = pshmem_ulong_atomic_fetch_inc(dest, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(unsigned long)); return result;
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest); return result;
 }
 
 unsigned long (shmem_ctx_ulong_atomic_fetch_inc)(shmem_ctx_t ctx, unsigned long *dest, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ulong_atomic_fetch_inc, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ulong_atomic_fetch_inc, CALLER, sizeof(unsigned long));
     unsigned long result = pshmem_ctx_ulong_atomic_fetch_inc(ctx, dest, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(unsigned long)); return result;
+    span_end_transfer(&span, ctx, pe, dest); return result;
 }
 
 unsigned long long (shmem_ulonglong_atomic_fetch_inc)(unsigned long long *dest, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ulonglong_atomic_fetch_inc, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ulonglong_atomic_fetch_inc, CALLER, sizeof(unsigned long long));
     unsigned long long result = pshmem_ulonglong_atomic_fetch_inc(dest, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(unsigned long long)); return result;
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest); return result;
 }
 
 unsigned long long (shmem_ctx_ulonglong_atomic_fetch_inc)(shmem_ctx_t ctx, unsigned long long *dest, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ulonglong_atomic_fetch_inc, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ulonglong_atomic_fetch_inc, CALLER, sizeof(unsigned long long));
     unsigned long long result = pshmem_ctx_ulonglong_atomic_fetch_inc(ctx, dest, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(unsigned long long)); return result;
+    span_end_transfer(&span, ctx, pe, dest); return result;
 }
 
 int32_t (shmem_int32_atomic_fetch_inc)(int32_t *dest, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int32_atomic_fetch_inc, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int32_atomic_fetch_inc, CALLER, sizeof(int32_t));
     int32_t result = pshmem_int32_atomic_fetch_inc(dest, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(int32_t)); return result;
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest); return result;
 }
 
 int32_t (shmem_ctx_int32_atomic_fetch_inc)(shmem_ctx_t ctx, int32_t *dest, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int32_atomic_fetch_inc, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int32_atomic_fetch_inc, CALLER, sizeof(int32_t));
     int32_t result = pshmem_ctx_int32_atomic_fetch_inc(ctx, dest, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(int32_t)); return result;
+    span_end_transfer(&span, ctx, pe, dest); return result;
 }
 
 int64_t (shmem_int64_atomic_fetch_inc)(int64_t *dest, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int64_atomic_fetch_inc, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int64_atomic_fetch_inc, CALLER, sizeof(int64_t));
     int64_t result = pshmem_int64_atomic_fetch_inc(dest, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(int64_t)); return result;
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest); return result;
 }
 
 int64_t (shmem_ctx_int64_atomic_fetch_inc)(shmem_ctx_t ctx, int64_t *dest, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int64_atomic_fetch_inc, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int64_atomic_fetch_inc, CALLER, sizeof(int64_t));
     int64_t result = pshmem_ctx_int64_atomic_fetch_inc(ctx, dest, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(int64_t)); return result;
+    span_end_transfer(&span, ctx, pe, dest); return result;
 }
 
 uint32_t (shmem_uint32_atomic_fetch_inc)(uint32_t *dest, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint32_atomic_fetch_inc, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint32_atomic_fetch_inc, CALLER, sizeof(uint32_t));
     uint32_t result = pshmem_uint32_atomic_fetch_inc(dest, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(uint32_t)); return result;
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest); return result;
 }
 
 uint32_t (shmem_ctx_uint32_atomic_fetch_inc)(shmem_ctx_t ctx, uint32_t *dest, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint32_atomic_fetch_inc, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint32_atomic_fetch_inc, CALLER, sizeof(uint32_t));
     uint32_t result = pshmem_ctx_uint32_atomic_fetch_inc(ctx, dest, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(uint32_t)); return result;
+    span_end_transfer(&span, ctx, pe, dest); return result;
 }
 
 uint64_t (shmem_uint64_atomic_fetch_inc)(uint64_t *dest, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint64_atomic_fetch_inc, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint64_atomic_fetch_inc, CALLER, sizeof(uint64_t));
     uint64_t result = pshmem_uint64_atomic_fetch_inc(dest, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(uint64_t)); return result;
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest); return result;
 }
 
 uint64_t (shmem_ctx_uint64_atomic_fetch_inc)(shmem_ctx_t ctx, uint64_t *dest, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint64_atomic_fetch_inc, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint64_atomic_fetch_inc, CALLER, sizeof(uint64_t));
     uint64_t result = pshmem_ctx_uint64_atomic_fetch_inc(ctx, dest, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(uint64_t)); return result;
+    span_end_transfer(&span, ctx, pe, dest); return result;
 }
 
 size_t (shmem_size_atomic_fetch_inc)(size_t *dest, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_size_atomic_fetch_inc, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_size_atomic_fetch_inc, CALLER, sizeof(size_t));
     size_t result = pshmem_size_atomic_fetch_inc(dest, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(size_t)); return result;
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest); return result;
 }
 
 size_t (shmem_ctx_size_atomic_fetch_inc)(shmem_ctx_t ctx, size_t *dest, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_size_atomic_fetch_inc, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_size_atomic_fetch_inc, CALLER, sizeof(size_t));
     size_t result = pshmem_ctx_size_atomic_fetch_inc(ctx, dest, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(size_t)); return result;
+    span_end_transfer(&span, ctx, pe, dest); return result;
 }
 
 ptrdiff_t (shmem_ptrdiff_atomic_fetch_inc)(ptrdiff_t *dest, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ptrdiff_atomic_fetch_inc, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ptrdiff_atomic_fetch_inc, CALLER, sizeof(ptrdiff_t));
     ptrdiff_t result = pshmem_ptrdiff_atomic_fetch_inc(dest, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(ptrdiff_t)); return result;
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest); return result;
 }
 
 ptrdiff_t (shmem_ctx_ptrdiff_atomic_fetch_inc)(shmem_ctx_t ctx, ptrdiff_t *dest, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ptrdiff_atomic_fetch_inc, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ptrdiff_atomic_fetch_inc, CALLER, sizeof(ptrdiff_t));
     ptrdiff_t result = pshmem_ctx_ptrdiff_atomic_fetch_inc(ctx, dest, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(ptrdiff_t)); return result;
+    span_end_transfer(&span, ctx, pe, dest); return result;
 }
 
 void (shmem_int_atomic_fetch_inc_nbi)(int *fetch, int *dest, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int_atomic_fetch_inc_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int_atomic_fetch_inc_nbi, CALLER, sizeof(int));
     pshmem_int_atomic_fetch_inc_nbi(fetch, dest, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(int));
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_int_atomic_fetch_inc_nbi)(shmem_ctx_t ctx, int *fetch, int *dest, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int_atomic_fetch_inc_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int_atomic_fetch_inc_nbi, CALLER, sizeof(int));
     pshmem_ctx_int_atomic_fetch_inc_nbi(ctx, fetch, dest, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(int));
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_long_atomic_fetch_inc_nbi)(long *fetch, long *dest, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_long_atomic_fetch_inc_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_long_atomic_fetch_inc_nbi, CALLER, sizeof(long));
     pshmem_long_atomic_fetch_inc_nbi(fetch, dest, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(long));
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_long_atomic_fetch_inc_nbi)(shmem_ctx_t ctx, long *fetch, long *dest, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_long_atomic_fetch_inc_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_long_atomic_fetch_inc_nbi, CALLER, sizeof(long));
     pshmem_ctx_long_atomic_fetch_inc_nbi(ctx, fetch, dest, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(long));
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_longlong_atomic_fetch_inc_nbi)(long long *fetch, long long *dest, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_longlong_atomic_fetch_inc_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_longlong_atomic_fetch_inc_nbi, CALLER, sizeof(long long));
     pshmem_longlong_atomic_fetch_inc_nbi(fetch, dest, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(long long));
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_longlong_atomic_fetch_inc_nbi)(shmem_ctx_t ctx, long long *fetch, long long *dest, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_longlong_atomic_fetch_inc_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_longlong_atomic_fetch_inc_nbi, CALLER, sizeof(long long));
     pshmem_ctx_longlong_atomic_fetch_inc_nbi(ctx, fetch, dest, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(long long));
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_uint_atomic_fetch_inc_nbi)(unsigned int *fetch, unsigned int *dest, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint_atomic_fetch_inc_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint_atomic_fetch_inc_nbi, CALLER, sizeof(unsigned int));
     pshmem_uint_atomic_fetch_inc_nbi(fetch, dest, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(unsigned int));
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_uint_atomic_fetch_inc_nbi)(shmem_ctx_t ctx, unsigned int *fetch, unsigned int *dest, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint_atomic_fetch_inc_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint_atomic_fetch_inc_nbi, CALLER, sizeof(unsigned int));
     pshmem_ctx_uint_atomic_fetch_inc_nbi(ctx, fetch, dest, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(unsigned int));
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_ulong_atomic_fetch_inc_nbi)(unsigned long *fetch, unsigned long *dest, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ulong_atomic_fetch_inc_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ulong_atomic_fetch_inc_nbi, CALLER, sizeof(unsigned long));
     pshmem_ulong_atomic_fetch_inc_nbi(fetch, dest, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(unsigned long));
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_ulong_atomic_fetch_inc_nbi)(shmem_ctx_t ctx, unsigned long *fetch, unsigned long *dest, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ulong_atomic_fetch_inc_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ulong_atomic_fetch_inc_nbi, CALLER, sizeof(unsigned long));
     pshmem_ctx_ulong_atomic_fetch_inc_nbi(ctx, fetch, dest, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(unsigned long));
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_ulonglong_atomic_fetch_inc_nbi)(unsigned long long *fetch, unsigned long long *dest, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ulonglong_atomic_fetch_inc_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ulonglong_atomic_fetch_inc_nbi, CALLER, sizeof(unsigned long long));
     pshmem_ulonglong_atomic_fetch_inc_nbi(fetch, dest, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(unsigned long long));
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_ulonglong_atomic_fetch_inc_nbi)(shmem_ctx_t ctx, unsigned long long *fetch, unsigned long long *dest, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ulonglong_atomic_fetch_inc_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ulonglong_atomic_fetch_inc_nbi, CALLER, sizeof(unsigned long long));
     pshmem_ctx_ulonglong_atomic_fetch_inc_nbi(ctx, fetch, dest, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(unsigned long long));
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_int32_atomic_fetch_inc_nbi)(int32_t *fetch, int32_t *dest, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int32_atomic_fetch_inc_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int32_atomic_fetch_inc_nbi, CALLER, sizeof(int32_t));
     pshmem_int32_atomic_fetch_inc_nbi(fetch, dest, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(int32_t));
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_int32_atomic_fetch_inc_nbi)(shmem_ctx_t ctx, int32_t *fetch, int32_t *dest, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int32_atomic_fetch_inc_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int32_atomic_fetch_inc_nbi, CALLER, sizeof(int32_t));
     pshmem_ctx_int32_atomic_fetch_inc_nbi(ctx, fetch, dest, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(int32_t));
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_int64_atomic_fetch_inc_nbi)(int64_t *fetch, int64_t *dest, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int64_atomic_fetch_inc_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int64_atomic_fetch_inc_nbi, CALLER, sizeof(int64_t));
     pshmem_int64_atomic_fetch_inc_nbi(fetch, dest, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(int64_t));
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_int64_atomic_fetch_inc_nbi)(shmem_ctx_t ctx, int64_t *fetch, int64_t *dest, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int64_atomic_fetch_inc_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int64_atomic_fetch_inc_nbi, CALLER, sizeof(int64_t));
     pshmem_ctx_int64_atomic_fetch_inc_nbi(ctx, fetch, dest, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(int64_t));
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_uint32_atomic_fetch_inc_nbi)(uint32_t *fetch, uint32_t *dest, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint32_atomic_fetch_inc_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint32_atomic_fetch_inc_nbi, CALLER, sizeof(uint32_t));
     pshmem_uint32_atomic_fetch_inc_nbi(fetch, dest, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(uint32_t));
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_uint32_atomic_fetch_inc_nbi)(shmem_ctx_t ctx, uint32_t *fetch, uint32_t *dest, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint32_atomic_fetch_inc_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint32_atomic_fetch_inc_nbi, CALLER, sizeof(uint32_t));
     pshmem_ctx_uint32_atomic_fetch_inc_nbi(ctx, fetch, dest, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(uint32_t));
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_uint64_atomic_fetch_inc_nbi)(uint64_t *fetch, uint64_t *dest, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint64_atomic_fetch_inc_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint64_atomic_fetch_inc_nbi, CALLER, sizeof(uint64_t));
     pshmem_uint64_atomic_fetch_inc_nbi(fetch, dest, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(uint64_t));
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_uint64_atomic_fetch_inc_nbi)(shmem_ctx_t ctx, uint64_t *fetch, uint64_t *dest, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint64_atomic_fetch_inc_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint64_atomic_fetch_inc_nbi, CALLER, sizeof(uint64_t));
     pshmem_ctx_uint64_atomic_fetch_inc_nbi(ctx, fetch, dest, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(uint64_t));
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_size_atomic_fetch_inc_nbi)(size_t *fetch, size_t *dest, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_size_atomic_fetch_inc_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_size_atomic_fetch_inc_nbi, CALLER, sizeof(size_t));
     pshmem_size_atomic_fetch_inc_nbi(fetch, dest, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(size_t));
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_size_atomic_fetch_inc_nbi)(shmem_ctx_t ctx, size_t *fetch, size_t *dest, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_size_atomic_fetch_inc_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_size_atomic_fetch_inc_nbi, CALLER, sizeof(size_t));
     pshmem_ctx_size_atomic_fetch_inc_nbi(ctx, fetch, dest, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(size_t));
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_ptrdiff_atomic_fetch_inc_nbi)(ptrdiff_t *fetch, ptrdiff_t *dest, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ptrdiff_atomic_fetch_inc_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ptrdiff_atomic_fetch_inc_nbi, CALLER, sizeof(ptrdiff_t));
     pshmem_ptrdiff_atomic_fetch_inc_nbi(fetch, dest, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(ptrdiff_t));
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_ptrdiff_atomic_fetch_inc_nbi)(shmem_ctx_t ctx, ptrdiff_t *fetch, ptrdiff_t *dest, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ptrdiff_atomic_fetch_inc_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ptrdiff_atomic_fetch_inc_nbi, CALLER, sizeof(ptrdiff_t));
     pshmem_ctx_ptrdiff_atomic_fetch_inc_nbi(ctx, fetch, dest, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(ptrdiff_t));
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_int_atomic_inc)(int *dest, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int_atomic_inc, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int_atomic_inc, CALLER, sizeof(int));
     pshmem_int_atomic_inc(dest, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(int));
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_int_atomic_inc)(shmem_ctx_t ctx, int *dest, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int_atomic_inc, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int_atomic_inc, CALLER, sizeof(int));
     pshmem_ctx_int_atomic_inc(ctx, dest, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(int));
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_long_atomic_inc)(long *dest, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_long_atomic_inc, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_long_atomic_inc, CALLER, sizeof(long));
     pshmem_long_atomic_inc(dest, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(long));
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_long_atomic_inc)(shmem_ctx_t ctx, long *dest, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_long_atomic_inc, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_long_atomic_inc, CALLER, sizeof(long));
     pshmem_ctx_long_atomic_inc(ctx, dest, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(long));
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_longlong_atomic_inc)(long long *dest, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_longlong_atomic_inc, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_longlong_atomic_inc, CALLER, sizeof(long long));
     pshmem_longlong_atomic_inc(dest, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(long long));
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_longlong_atomic_inc)(shmem_ctx_t ctx, long long *dest, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_longlong_atomic_inc, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_longlong_atomic_inc, CALLER, sizeof(long long));
     pshmem_ctx_longlong_atomic_inc(ctx, dest, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(long long));
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_uint_atomic_inc)(unsigned int *dest, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint_atomic_inc, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint_atomic_inc, CALLER, sizeof(unsigned int));
     pshmem_uint_atomic_inc(dest, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(unsigned int));
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_uint_atomic_inc)(shmem_ctx_t ctx, unsigned int *dest, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint_atomic_inc, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint_atomic_inc, CALLER, sizeof(unsigned int));
     pshmem_ctx_uint_atomic_inc(ctx, dest, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(unsigned int));
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_ulong_atomic_inc)(unsigned long *dest, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ulong_atomic_inc, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ulong_atomic_inc, CALLER, sizeof(unsigned long));
     pshmem_ulong_atomic_inc(dest, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(unsigned long));
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_ulong_atomic_inc)(shmem_ctx_t ctx, unsigned long *dest, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ulong_atomic_inc, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ulong_atomic_inc, CALLER, sizeof(unsigned long));
     pshmem_ctx_ulong_atomic_inc(ctx, dest, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(unsigned long));
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_ulonglong_atomic_inc)(unsigned long long *dest, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ulonglong_atomic_inc, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ulonglong_atomic_inc, CALLER, sizeof(unsigned long long));
     pshmem_ulonglong_atomic_inc(dest, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(unsigned long long));
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_ulonglong_atomic_inc)(shmem_ctx_t ctx, unsigned long long *dest, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ulonglong_atomic_inc, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ulonglong_atomic_inc, CALLER, sizeof(unsigned long long));
     pshmem_ctx_ulonglong_atomic_inc(ctx, dest, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(unsigned long long));
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_int32_atomic_inc)(int32_t *dest, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int32_atomic_inc, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int32_atomic_inc, CALLER, sizeof(int32_t));
     pshmem_int32_atomic_inc(dest, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(int32_t));
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_int32_atomic_inc)(shmem_ctx_t ctx, int32_t *dest, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int32_atomic_inc, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int32_atomic_inc, CALLER, sizeof(int32_t));
     pshmem_ctx_int32_atomic_inc(ctx, dest, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(int32_t));
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_int64_atomic_inc)(int64_t *dest, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int64_atomic_inc, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int64_atomic_inc, CALLER, sizeof(int64_t));
     pshmem_int64_atomic_inc(dest, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(int64_t));
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_int64_atomic_inc)(shmem_ctx_t ctx, int64_t *dest, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int64_atomic_inc, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int64_atomic_inc, CALLER, sizeof(int64_t));
     pshmem_ctx_int64_atomic_inc(ctx, dest, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(int64_t));
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_uint32_atomic_inc)(uint32_t *dest, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint32_atomic_inc, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint32_atomic_inc, CALLER, sizeof(uint32_t));
     pshmem_uint32_atomic_inc(dest, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(uint32_t));
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_uint32_atomic_inc)(shmem_ctx_t ctx, uint32_t *dest, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint32_atomic_inc, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint32_atomic_inc, CALLER, sizeof(uint32_t));
     pshmem_ctx_uint32_atomic_inc(ctx, dest, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(uint32_t));
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_uint64_atomic_inc)(uint64_t *dest, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint64_atomic_inc, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint64_atomic_inc, CALLER, sizeof(uint64_t));
     pshmem_uint64_atomic_inc(dest, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(uint64_t));
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_uint64_atomic_inc)(shmem_ctx_t ctx, uint64_t *dest, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint64_atomic_inc, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint64_atomic_inc, CALLER, sizeof(uint64_t));
     pshmem_ctx_uint64_atomic_inc(ctx, dest, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(uint64_t));
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_size_atomic_inc)(size_t *dest, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_size_atomic_inc, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_size_atomic_inc, CALLER, sizeof(size_t));
     pshmem_size_atomic_inc(dest, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(size_t));
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_size_atomic_inc)(shmem_ctx_t ctx, size_t *dest, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_size_atomic_inc, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_size_atomic_inc, CALLER, sizeof(size_t));
     pshmem_ctx_size_atomic_inc(ctx, dest, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(size_t));
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_ptrdiff_atomic_inc)(ptrdiff_t *dest, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ptrdiff_atomic_inc, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ptrdiff_atomic_inc, CALLER, sizeof(ptrdiff_t));
     pshmem_ptrdiff_atomic_inc(dest, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(ptrdiff_t));
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_ptrdiff_atomic_inc)(shmem_ctx_t ctx, ptrdiff_t *dest, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ptrdiff_atomic_inc, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ptrdiff_atomic_inc, CALLER, sizeof(ptrdiff_t));
     pshmem_ctx_ptrdiff_atomic_inc(ctx, dest, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(ptrdiff_t));
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 int (shmem_int_finc)(int *dest, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int_finc, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int_finc, CALLER, sizeof(int));
     int result = pshmem_int_finc(dest, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(int)); return result;
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest); return result;
 }
 
 long (shmem_long_finc)(long *dest, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_long_finc, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_long_finc, CALLER, sizeof(long));
     long result = pshmem_long_finc(dest, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(long)); return result;
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest); return result;
 }
 
 long long (shmem_longlong_finc)(long long *dest, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_longlong_finc, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_longlong_finc, CALLER, sizeof(long long));
     long long result = pshmem_longlong_finc(dest, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(long long)); return result;
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest); return result;
 }
 
 void (shmem_int_inc)(int *dest, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int_inc, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int_inc, CALLER, sizeof(int));
     pshmem_int_inc(dest, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(int));
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_long_inc)(long *dest, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_long_inc, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_long_inc, CALLER, sizeof(long));
     pshmem_long_inc(dest, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(long));
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_longlong_inc)(long long *dest, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_longlong_inc, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_longlong_inc, CALLER, sizeof(long long));
     pshmem_longlong_inc(dest, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(long long));
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 int (shmem_int_atomic_fetch_add)(int *dest, int value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int_atomic_fetch_add, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int_atomic_fetch_add, CALLER, sizeof(int));
     int result = pshmem_int_atomic_fetch_add(dest, value, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(int)); return result;
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest); return result;
 }
 
 int (shmem_ctx_int_atomic_fetch_add)(shmem_ctx_t ctx, int *dest, int value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int_atomic_fetch_add, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int_atomic_fetch_add, CALLER, sizeof(int));
     int result = pshmem_ctx_int_atomic_fetch_add(ctx, dest, value, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(int)); return result;
+    span_end_transfer(&span, ctx, pe, dest); return result;
 }
 
 long (shmem_long_atomic_fetch_add)(long *dest, long value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_long_atomic_fetch_add, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_long_atomic_fetch_add, CALLER, sizeof(long));
     long result = pshmem_long_atomic_fetch_add(dest, value, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(long)); return result;
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest); return result;
 }
 
 long (shmem_ctx_long_atomic_fetch_add)(shmem_ctx_t ctx, long *dest, long value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_long_atomic_fetch_add, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_long_atomic_fetch_add, CALLER, sizeof(long));
     long result = pshmem_ctx_long_atomic_fetch_add(ctx, dest, value, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(long)); return result;
+    span_end_transfer(&span, ctx, pe, dest); return result;
 }
 
 long long (shmem_longlong_atomic_fetch_add)(long long *dest, long long value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_longlong_atomic_fetch_add, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_longlong_atomic_fetch_add, CALLER, sizeof(long long));
     long long result = pshmem_longlong_atomic_fetch_add(dest, value, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(long long)); return result;
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest); return result;
 }
 
 long long (shmem_ctx_longlong_atomic_fetch_add)(shmem_ctx_t ctx, long long *dest, long long value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_longlong_atomic_fetch_add, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_longlong_atomic_fetch_add, CALLER, sizeof(long long));
     long long result = pshmem_ctx_longlong_atomic_fetch_add(ctx, dest, value, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(long long)); return result;
+    span_end_transfer(&span, ctx, pe, dest); return result;
 }
 
 unsigned int (shmem_uint_atomic_fetch_add)(unsigned int *dest, unsigned int value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint_atomic_fetch_add, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint_atomic_fetch_add, CALLER, sizeof(unsigned int));
     unsigned int result = pshmem_uint_atomic_fetch_add(dest, value, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(unsigned int)); return result;
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest); return result;
 }
 
 unsigned int (shmem_ctx_uint_atomic_fetch_add)(shmem_ctx_t ctx, unsigned int *dest, unsigned int value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint_atomic_fetch_add, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint_atomic_fetch_add, CALLER, sizeof(unsigned int));
     unsigned int result = pshmem_ctx_uint_atomic_fetch_add(ctx, dest, value, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(unsigned int)); return result;
+    span_end_transfer(&span, ctx, pe, dest); return result;
 }
 
 unsigned long (shmem_ulong_atomic_fetch_add)(unsigned long *dest, unsigned long value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ulong_atomic_fetch_add, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ulong_atomic_fetch_add, CALLER, sizeof(unsigned long));
     unsigned long result = pshmem_ulong_atomic_fetch_add(dest, value, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(unsigned long)); return result;
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest); return result;
 }
 
 unsigned long (shmem_ctx_ulong_atomic_fetch_add)(shmem_ctx_t ctx, unsigned long *dest, unsigned long value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ulong_atomic_fetch_add, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ulong_atomic_fetch_add, CALLER, sizeof(unsigned long));
     unsigned long result = pshmem_ctx_ulong_atomic_fetch_add(ctx, dest, value, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(unsigned long)); return result;
+    span_end_transfer(&span, ctx, pe, dest); return result;
 }
 
 unsigned long long (shmem_ulonglong_atomic_fetch_add)(unsigned long long *dest, unsigned long long value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ulonglong_atomic_fetch_add, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ulonglong_atomic_fetch_add, CALLER, sizeof(unsigned long long));
     unsigned long long result = pshmem_ulonglong_atomic_fetch_add(dest, value, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(unsigned long long)); return result;
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest); return result;
 }
 
 unsigned long long (shmem_ctx_ulonglong_atomic_fetch_add)(shmem_ctx_t ctx, unsigned long long *dest, unsigned long long value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ulonglong_atomic_fetch_add, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ulonglong_atomic_fetch_add, CALLER, sizeof(unsigned long long));
     unsigned long long result = pshmem_ctx_ulonglong_atomic_fetch_add(ctx, dest, value, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(unsigned long long)); return result;
+    span_end_transfer(&span, ctx, pe, dest); return result;
 }
 
 int32_t (shmem_int32_atomic_fetch_add)(int32_t *dest, int32_t value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int32_atomic_fetch_add, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int32_atomic_fetch_add, CALLER, sizeof(int32_t));
     int32_t result = pshmem_int32_atomic_fetch_add(dest, value, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(int32_t)); return result;
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest); return result;
 }
 
 int32_t (shmem_ctx_int32_atomic_fetch_add)(shmem_ctx_t ctx, int32_t *dest, int32_t value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int32_atomic_fetch_add, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int32_atomic_fetch_add, CALLER, sizeof(int32_t));
     int32_t result = pshmem_ctx_int32_atomic_fetch_add(ctx, dest, value, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(int32_t)); return result;
+    span_end_transfer(&span, ctx, pe, dest); return result;
 }
 
 int64_t (shmem_int64_atomic_fetch_add)(int64_t *dest, int64_t value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int64_atomic_fetch_add, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int64_atomic_fetch_add, CALLER, sizeof(int64_t));
     int64_t result = pshmem_int64_atomic_fetch_add(dest, value, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(int64_t)); return result;
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest); return result;
 }
 
 int64_t (shmem_ctx_int64_atomic_fetch_add)(shmem_ctx_t ctx, int64_t *dest, int64_t value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int64_atomic_fetch_add, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int64_atomic_fetch_add, CALLER, sizeof(int64_t));
     int64_t result = pshmem_ctx_int64_atomic_fetch_add(ctx, dest, value, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(int64_t)); return result;
+    span_end_transfer(&span, ctx, pe, dest); return result;
 }
 
 uint32_t (shmem_uint32_atomic_fetch_add)(uint32_t *dest, uint32_t value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint32_atomic_fetch_add, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint32_atomic_fetch_add, CALLER, sizeof(uint32_t));
     uint32_t result = pshmem_uint32_atomic_fetch_add(dest, value, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(uint32_t)); return result;
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest); return result;
 }
 
 uint32_t (shmem_ctx_uint32_atomic_fetch_add)(shmem_ctx_t ctx, uint32_t *dest, uint32_t value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint32_atomic_fetch_add, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint32_atomic_fetch_add, CALLER, sizeof(uint32_t));
     uint32_t result = pshmem_ctx_uint32_atomic_fetch_add(ctx, dest, value, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(uint32_t)); return result;
+    span_end_transfer(&span, ctx, pe, dest); return result;
 }
 
 uint64_t (shmem_uint64_atomic_fetch_add)(uint64_t *dest, uint64_t value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint64_atomic_fetch_add, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint64_atomic_fetch_add, CALLER, sizeof(uint64_t));
     uint64_t result = pshmem_uint64_atomic_fetch_add(dest, value, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(uint64_t)); return result;
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest); return result;
 }
 
 uint64_t (shmem_ctx_uint64_atomic_fetch_add)(shmem_ctx_t ctx, uint64_t *dest, uint64_t value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint64_atomic_fetch_add, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint64_atomic_fetch_add, CALLER, sizeof(uint64_t));
     uint64_t result = pshmem_ctx_uint64_atomic_fetch_add(ctx, dest, value, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(uint64_t)); return result;
+    span_end_transfer(&span, ctx, pe, dest); return result;
 }
 
 size_t (shmem_size_atomic_fetch_add)(size_t *dest, size_t value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_size_atomic_fetch_add, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_size_atomic_fetch_add, CALLER, sizeof(size_t));
     size_t result = pshmem_size_atomic_fetch_add(dest, value, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(size_t)); return result;
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest); return result;
 }
 
 size_t (shmem_ctx_size_atomic_fetch_add)(shmem_ctx_t ctx, size_t *dest, size_t value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_size_atomic_fetch_add, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_size_atomic_fetch_add, CALLER, sizeof(size_t));
     size_t result = pshmem_ctx_size_atomic_fetch_add(ctx, dest, value, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(size_t)); return result;
+    span_end_transfer(&span, ctx, pe, dest); return result;
 }
 
 ptrdiff_t (shmem_ptrdiff_atomic_fetch_add)(ptrdiff_t *dest, ptrdiff_t value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ptrdiff_atomic_fetch_add, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ptrdiff_atomic_fetch_add, CALLER, sizeof(ptrdiff_t));
     ptrdiff_t result = pshmem_ptrdiff_atomic_fetch_add(dest, value, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(ptrdiff_t)); return result;
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest); return result;
 }
 
 ptrdiff_t (shmem_ctx_ptrdiff_atomic_fetch_add)(shmem_ctx_t ctx, ptrdiff_t *dest, ptrdiff_t value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ptrdiff_atomic_fetch_add, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ptrdiff_atomic_fetch_add, CALLER, sizeof(ptrdiff_t));
     ptrdiff_t result = pshmem_ctx_ptrdiff_atomic_fetch_add(ctx, dest, value, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(ptrdiff_t)); return result;
+    span_end_transfer(&span, ctx, pe, dest); return result;
 }
 
 void (shmem_int_atomic_fetch_add_nbi)(int *fetch, int *dest, int value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int_atomic_fetch_add_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int_atomic_fetch_add_nbi, CALLER, sizeof(int));
     pshmem_int_atomic_fetch_add_nbi(fetch, dest, value, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(int));
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_int_atomic_fetch_add_nbi)(shmem_ctx_t ctx, int *fetch, int *dest, int value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int_atomic_fetch_add_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int_atomic_fetch_add_nbi, CALLER, sizeof(int));
     pshmem_ctx_int_atomic_fetch_add_nbi(ctx, fetch, dest, value, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(int));
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_long_atomic_fetch_add_nbi)(long *fetch, long *dest, long value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_long_atomic_fetch_add_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_long_atomic_fetch_add_nbi, CALLER, sizeof(long));
     pshmem_long_atomic_fetch_add_nbi(fetch, dest, value, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(long));
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_long_atomic_fetch_add_nbi)(shmem_ctx_t ctx, long *fetch, long *dest, long value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_long_atomic_fetch_add_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_long_atomic_fetch_add_nbi, CALLER, sizeof(long));
     pshmem_ctx_long_atomic_fetch_add_nbi(ctx, fetch, dest, value, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(long));
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_longlong_atomic_fetch_add_nbi)(long long *fetch, long long *dest, long long value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_longlong_atomic_fetch_add_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_longlong_atomic_fetch_add_nbi, CALLER, sizeof(long long));
     pshmem_longlong_atomic_fetch_add_nbi(fetch, dest, value, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(long long));
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_longlong_atomic_fetch_add_nbi)(shmem_ctx_t ctx, long long *fetch, long long *dest, long long value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_longlong_atomic_fetch_add_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_longlong_atomic_fetch_add_nbi, CALLER, sizeof(long long));
     pshmem_ctx_longlong_atomic_fetch_add_nbi(ctx, fetch, dest, value, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(long long));
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_uint_atomic_fetch_add_nbi)(unsigned int *fetch, unsigned int *dest, unsigned int value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint_atomic_fetch_add_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint_atomic_fetch_add_nbi, CALLER, sizeof(unsigned int));
     pshmem_uint_atomic_fetch_add_nbi(fetch, dest, value, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(unsigned int));
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_uint_atomic_fetch_add_nbi)(shmem_ctx_t ctx, unsigned int *fetch, unsigned int *dest, unsigned int value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint_atomic_fetch_add_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint_atomic_fetch_add_nbi, CALLER, sizeof(unsigned int));
     pshmem_ctx_uint_atomic_fetch_add_nbi(ctx, fetch, dest, value, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(unsigned int));
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_ulong_atomic_fetch_add_nbi)(unsigned long *fetch, unsigned long *dest, unsigned long value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ulong_atomic_fetch_add_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ulong_atomic_fetch_add_nbi, CALLER, sizeof(unsigned long));
     pshmem_ulong_atomic_fetch_add_nbi(fetch, dest, value, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(unsigned long));
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_ulong_atomic_fetch_add_nbi)(shmem_ctx_t ctx, unsigned long *fetch, unsigned long *dest, unsigned long value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ulong_atomic_fetch_add_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ulong_atomic_fetch_add_nbi, CALLER, sizeof(unsigned long));
     pshmem_ctx_ulong_atomic_fetch_add_nbi(ctx, fetch, dest, value, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(unsigned long));
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_ulonglong_atomic_fetch_add_nbi)(unsigned long long *fetch, unsigned long long *dest, unsigned long long value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ulonglong_atomic_fetch_add_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ulonglong_atomic_fetch_add_nbi, CALLER, sizeof(unsigned long long));
     pshmem_ulonglong_atomic_fetch_add_nbi(fetch, dest, value, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(unsigned long long));
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_ulonglong_atomic_fetch_add_nbi)(shmem_ctx_t ctx, unsigned long long *fetch, unsigned long long *dest, unsigned long long value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ulonglong_atomic_fetch_add_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ulonglong_atomic_fetch_add_nbi, CALLER, sizeof(unsigned long long));
     pshmem_ctx_ulonglong_atomic_fetch_add_nbi(ctx, fetch, dest, value, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(unsigned long long));
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_int32_atomic_fetch_add_nbi)(int32_t *fetch, int32_t *dest, int32_t value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int32_atomic_fetch_add_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int32_atomic_fetch_add_nbi, CALLER, sizeof(int32_t));
     pshmem_int32_atomic_fetch_add_nbi(fetch, dest, value, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(int32_t));
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_int32_atomic_fetch_add_nbi)(shmem_ctx_t ctx, int32_t *fetch, int32_t *dest, int32_t value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int32_atomic_fetch_add_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int32_atomic_fetch_add_nbi, CALLER, sizeof(int32_t));
     pshmem_ctx_int32_atomic_fetch_add_nbi(ctx, fetch, dest, value, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(int32_t));
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_int64_atomic_fetch_add_nbi)(int64_t *fetch, int64_t *dest, int64_t value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int64_atomic_fetch_add_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int64_atomic_fetch_add_nbi, CALLER, sizeof(int64_t));
     pshmem_int64_atomic_fetch_add_nbi(fetch, dest, value, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(int64_t));
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_int64_atomic_fetch_add_nbi)(shmem_ctx_t ctx, int64_t *fetch, int64_t *dest, int64_t value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int64_atomic_fetch_add_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int64_atomic_fetch_add_nbi, CALLER, sizeof(int64_t));
     pshmem_ctx_int64_atomic_fetch_add_nbi(ctx, fetch, dest, value, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(int64_t));
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_uint32_atomic_fetch_add_nbi)(uint32_t *fetch, uint32_t *dest, uint32_t value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint32_atomic_fetch_add_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint32_atomic_fetch_add_nbi, CALLER, sizeof(uint32_t));
     pshmem_uint32_atomic_fetch_add_nbi(fetch, dest, value, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(uint32_t));
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_uint32_atomic_fetch_add_nbi)(shmem_ctx_t ctx, uint32_t *fetch, uint32_t *dest, uint32_t value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint32_atomic_fetch_add_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint32_atomic_fetch_add_nbi, CALLER, sizeof(uint32_t));
     pshmem_ctx_uint32_atomic_fetch_add_nbi(ctx, fetch, dest, value, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(uint32_t));
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_uint64_atomic_fetch_add_nbi)(uint64_t *fetch, uint64_t *dest, uint64_t value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint64_atomic_fetch_add_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint64_atomic_fetch_add_nbi, CALLER, sizeof(uint64_t));
     pshmem_uint64_atomic_fetch_add_nbi(fetch, dest, value, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(uint64_t));
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_uint64_atomic_fetch_add_nbi)(shmem_ctx_t ctx, uint64_t *fetch, uint64_t *dest, uint64_t value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint64_atomic_fetch_add_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint64_atomic_fetch_add_nbi, CALLER, sizeof(uint64_t));
     pshmem_ctx_uint64_atomic_fetch_add_nbi(ctx, fetch, dest, value, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(uint64_t));
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_size_atomic_fetch_add_nbi)(size_t *fetch, size_t *dest, size_t value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_size_atomic_fetch_add_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_size_atomic_fetch_add_nbi, CALLER, sizeof(size_t));
     pshmem_size_atomic_fetch_add_nbi(fetch, dest, value, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(size_t));
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_size_atomic_fetch_add_nbi)(shmem_ctx_t ctx, size_t *fetch, size_t *dest, size_t value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_size_atomic_fetch_add_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_size_atomic_fetch_add_nbi, CALLER, sizeof(size_t));
     pshmem_ctx_size_atomic_fetch_add_nbi(ctx, fetch, dest, value, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(size_t));
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_ptrdiff_atomic_fetch_add_nbi)(ptrdiff_t *fetch, ptrdiff_t *dest, ptrdiff_t value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ptrdiff_atomic_fetch_add_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ptrdiff_atomic_fetch_add_nbi, CALLER, sizeof(ptrdiff_t));
     pshmem_ptrdiff_atomic_fetch_add_nbi(fetch, dest, value, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(ptrdiff_t));
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_ptrdiff_atomic_fetch_add_nbi)(shmem_ctx_t ctx, ptrdiff_t *fetch, ptrdiff_t *dest, ptrdiff_t value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ptrdiff_atomic_fetch_add_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ptrdiff_atomic_fetch_add_nbi, CALLER, sizeof(ptrdiff_t));
     pshmem_ctx_ptrdiff_atomic_fetch_add_nbi(ctx, fetch, dest, value, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(ptrdiff_t));
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_int_atomic_add)(int *dest, int value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int_atomic_add, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int_atomic_add, CALLER, sizeof(int));
     pshmem_int_atomic_add(dest, value, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(int));
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_int_atomic_add)(shmem_ctx_t ctx, int *dest, int value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int_atomic_add, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int_atomic_add, CALLER, sizeof(int));
     pshmem_ctx_int_atomic_add(ctx, dest, value, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(int));
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_long_atomic_add)(long *dest, long value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_long_atomic_add, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_long_atomic_add, CALLER, sizeof(long));
     pshmem_long_atomic_add(dest, value, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(long));
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_long_atomic_add)(shmem_ctx_t ctx, long *dest, long value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_long_atomic_add, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_long_atomic_add, CALLER, sizeof(long));
     pshmem_ctx_long_atomic_add(ctx, dest, value, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(long));
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_longlong_atomic_add)(long long *dest, long long value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_longlong_atomic_add, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_longlong_atomic_add, CALLER, sizeof(long long));
     pshmem_longlong_atomic_add(dest, value, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(long long));
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_longlong_atomic_add)(shmem_ctx_t ctx, long long *dest, long long value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_longlong_atomic_add, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_longlong_atomic_add, CALLER, sizeof(long long));
     pshmem_ctx_longlong_atomic_add(ctx, dest, value, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(long long));
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_uint_atomic_add)(unsigned int *dest, unsigned int value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint_atomic_add, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint_atomic_add, CALLER, sizeof(unsigned int));
     pshmem_uint_atomic_add(dest, value, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(unsigned int));
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_uint_atomic_add)(shmem_ctx_t ctx, unsigned int *dest, unsigned int value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint_atomic_add, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint_atomic_add, CALLER, sizeof(unsigned int));
     pshmem_ctx_uint_atomic_add(ctx, dest, value, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(unsigned int));
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_ulong_atomic_add)(unsigned long *dest, unsigned long value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ulong_atomic_add, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ulong_atomic_add, CALLER, sizeof(unsigned long));
     pshmem_ulong_atomic_add(dest, value, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(unsigned long));
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_ulong_atomic_add)(shmem_ctx_t ctx, unsigned long *dest, unsigned long value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ulong_atomic_add, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ulong_atomic_add, CALLER, sizeof(unsigned long));
     pshmem_ctx_ulong_atomic_add(ctx, dest, value, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(unsigned long));
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_ulonglong_atomic_add)(unsigned long long *dest, unsigned long long value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ulonglong_atomic_add, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ulonglong_atomic_add, CALLER, sizeof(unsigned long long));
     pshmem_ulonglong_atomic_add(dest, value, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(unsigned long long));
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_ulonglong_atomic_add)(shmem_ctx_t ctx, unsigned long long *dest, unsigned long long value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ulonglong_atomic_add, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ulonglong_atomic_add, CALLER, sizeof(unsigned long long));
     pshmem_ctx_ulonglong_atomic_add(ctx, dest, value, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(unsigned long long));
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_int32_atomic_add)(int32_t *dest, int32_t value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int32_atomic_add, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int32_atomic_add, CALLER, sizeof(int32_t));
     pshmem_int32_atomic_add(dest, value, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(int32_t));
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_int32_atomic_add)(shmem_ctx_t ctx, int32_t *dest, int32_t value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int32_atomic_add, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int32_atomic_add, CALLER, sizeof(int32_t));
     pshmem_ctx_int32_atomic_add(ctx, dest, value, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(int32_t));
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_int64_atomic_add)(int64_t *dest, int64_t value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int64_atomic_add, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int64_atomic_add, CALLER, sizeof(int64_t));
     pshmem_int64_atomic_add(dest, value, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(int64_t));
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_int64_atomic_add)(shmem_ctx_t ctx, int64_t *dest, int64_t value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int64_atomic_add, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int64_atomic_add, CALLER, sizeof(int64_t));
     pshmem_ctx_int64_atomic_add(ctx, dest, value, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(int64_t));
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_uint32_atomic_add)(uint32_t *dest, uint32_t value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint32_atomic_add, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint32_atomic_add, CALLER, sizeof(uint32_t));
     pshmem_uint32_atomic_add(dest, value, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(uint32_t));
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_uint32_atomic_add)(shmem_ctx_t ctx, uint32_t *dest, uint32_t value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint32_atomic_add, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint32_atomic_add, CALLER, sizeof(uint32_t));
     pshmem_ctx_uint32_atomic_add(ctx, dest, value, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(uint32_t));
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_uint64_atomic_add)(uint64_t *dest, uint64_t value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint64_atomic_add, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint64_atomic_add, CALLER, sizeof(uint64_t));
     pshmem_uint64_atomic_add(dest, value, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(uint64_t));
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_uint64_atomic_add)(shmem_ctx_t ctx, uint64_t *dest, uint64_t value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint64_atomic_add, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint64_atomic_add, CALLER, sizeof(uint64_t));
     pshmem_ctx_uint64_atomic_add(ctx, dest, value, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(uint64_t));
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_size_atomic_add)(size_t *dest, size_t value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_size_atomic_add, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_size_atomic_add, CALLER, sizeof(size_t));
     pshmem_size_atomic_add(dest, value, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(size_t));
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_size_atomic_add)(shmem_ctx_t ctx, size_t *dest, size_t value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_size_atomic_add, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_size_atomic_add, CALLER, sizeof(size_t));
     pshmem_ctx_size_atomic_add(ctx, dest, value, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(size_t));
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_ptrdiff_atomic_add)(ptrdiff_t *dest, ptrdiff_t value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ptrdiff_atomic_add, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ptrdiff_atomic_add, CALLER, sizeof(ptrdiff_t));
     pshmem_ptrdiff_atomic_add(dest, value, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(ptrdiff_t));
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_ptrdiff_atomic_add)(shmem_ctx_t ctx, ptrdiff_t *dest, ptrdiff_t value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ptrdiff_atomic_add, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ptrdiff_atomic_add, CALLER, sizeof(ptrdiff_t));
     pshmem_ctx_ptrdiff_atomic_add(ctx, dest, value, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(ptrdiff_t));
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 int (shmem_int_fadd)(int *dest, int value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int_fadd, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int_fadd, CALLER, sizeof(int));
     int result = pshmem_int_fadd(dest, value, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(int)); return result;
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest); return result;
 }
 
 long (shmem_long_fadd)(long *dest, long value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_long_fadd, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_long_fadd, CALLER, sizeof(long));
     long result = pshmem_long_fadd(dest, value, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(long)); return result;
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest); return result;
 }
 
 long long (shmem_longlong_fadd)(long long *dest, long long value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_longlong_fadd, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_longlong_fadd, CALLER, sizeof(long long));
     long long result = pshmem_longlong_fadd(dest, value, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(long long)); return result;
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest); return result;
 }
 
 void (shmem_int_add)(int *dest, int value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int_add, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int_add, CALLER, sizeof(int));
     pshmem_int_add(dest, value, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(int));
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_long_add)(long *dest, long value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_long_add, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_long_add, CALLER, sizeof(long));
     pshmem_long_add(dest, value, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(long));
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_longlong_add)(long long *dest, long long value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_longlong_add, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_longlong_add, CALLER, sizeof(long long));
     pshmem_longlong_add(dest, value, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(long long));
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 unsigned int (shmem_uint_atomic_fetch_and)(unsigned int *dest, unsigned int value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint_atomic_fetch_and, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint_atomic_fetch_and, CALLER, sizeof(unsigned int));
     unsigned int result = pshmem_uint_atomic_fetch_and(dest, value, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(unsigned int)); return result;
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest); return result;
 }
 
 unsigned int (shmem_ctx_uint_atomic_fetch_and)(shmem_ctx_t ctx, unsigned int *dest, unsigned int value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint_atomic_fetch_and, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint_atomic_fetch_and, CALLER, sizeof(unsigned int));
     unsigned int result = pshmem_ctx_uint_atomic_fetch_and(ctx, dest, value, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(unsigned int)); return result;
+    span_end_transfer(&span, ctx, pe, dest); return result;
 }
 
 unsigned long (shmem_ulong_atomic_fetch_and)(unsigned long *dest, unsigned long value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ulong_atomic_fetch_and, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ulong_atomic_fetch_and, CALLER, sizeof(unsigned long));
     unsigned long result = pshmem_ulong_atomic_fetch_and(dest, value, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(unsigned long)); return result;
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest); return result;
 }
 
 unsigned long (shmem_ctx_ulong_atomic_fetch_and)(shmem_ctx_t ctx, unsigned long *dest, unsigned long value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ulong_atomic_fetch_and, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ulong_atomic_fetch_and, CALLER, sizeof(unsigned long));
     unsigned long result = pshmem_ctx_ulong_atomic_fetch_and(ctx, dest, value, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(unsigned long)); return result;
+    span_end_transfer(&span, ctx, pe, dest); return result;
 }
 
 unsigned long long (shmem_ulonglong_atomic_fetch_and)(unsigned long long *dest, unsigned long long value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ulonglong_atomic_fetch_and, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ulonglong_atomic_fetch_and, CALLER, sizeof(unsigned long long));
     unsigned long long result = pshmem_ulonglong_atomic_fetch_and(dest, value, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(unsigned long long)); return result;
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest); return result;
 }
 
 unsigned long long (shmem_ctx_ulonglong_atomic_fetch_and)(shmem_ctx_t ctx, unsigned long long *dest, unsigned long long value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ulonglong_atomic_fetch_and, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ulonglong_atomic_fetch_and, CALLER, sizeof(unsigned long long));
     unsigned long long result = pshmem_ctx_ulonglong_atomic_fetch_and(ctx, dest, value, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(unsigned long long)); return result;
+    span_end_transfer(&span, ctx, pe, dest); return result;
 }
 
 int32_t (shmem_int32_atomic_fetch_and)(int32_t *dest, int32_t value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int32_atomic_fetch_and, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int32_atomic_fetch_and, CALLER, sizeof(int32_t));
     int32_t result = pshmem_int32_atomic_fetch_and(dest, value, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(int32_t)); return result;
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest); return result;
 }
 
 int32_t (shmem_ctx_int32_atomic_fetch_and)(shmem_ctx_t ctx, int32_t *dest, int32_t value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int32_atomic_fetch_and, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int32_atomic_fetch_and, CALLER, sizeof(int32_t));
     int32_t result = pshmem_ctx_int32_atomic_fetch_and(ctx, dest, value, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(int32_t)); return result;
+    span_end_transfer(&span, ctx, pe, dest); return result;
 }
 
 int64_t (shmem_int64_atomic_fetch_and)(int64_t *dest, int64_t value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int64_atomic_fetch_and, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int64_atomic_fetch_and, CALLER, sizeof(int64_t));
     int64_t result = pshmem_int64_atomic_fetch_and(dest, value, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(int64_t)); return result;
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest); return result;
 }
 
 int64_t (shmem_ctx_int64_atomic_fetch_and)(shmem_ctx_t ctx, int64_t *dest, int64_t value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int64_atomic_fetch_and, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int64_atomic_fetch_and, CALLER, sizeof(int64_t));
     int64_t result = pshmem_ctx_int64_atomic_fetch_and(ctx, dest, value, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(int64_t)); return result;
+    span_end_transfer(&span, ctx, pe, dest); return result;
 }
 
 uint32_t (shmem_uint32_atomic_fetch_and)(uint32_t *dest, uint32_t value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint32_atomic_fetch_and, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint32_atomic_fetch_and, CALLER, sizeof(uint32_t));
     uint32_t result = pshmem_uint32_atomic_fetch_and(dest, value, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(uint32_t)); return result;
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest); return result;
 }
 
 uint32_t (shmem_ctx_uint32_atomic_fetch_and)(shmem_ctx_t ctx, uint32_t *dest, uint32_t value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint32_atomic_fetch_and, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint32_atomic_fetch_and, CALLER, sizeof(uint32_t));
     uint32_t result = pshmem_ctx_uint32_atomic_fetch_and(ctx, dest, value, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(uint32_t)); return result;
+    span_end_transfer(&span, ctx, pe, dest); return result;
 }
 
 uint64_t (shmem_uint64_atomic_fetch_and)(uint64_t *dest, uint64_t value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint64_atomic_fetch_and, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint64_atomic_fetch_and, CALLER, sizeof(uint64_t));
     uint64_t result = pshmem_uint64_atomic_fetch_and(dest, value, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(uint64_t)); return result;
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest); return result;
 }
 
 uint64_t (shmem_ctx_uint64_atomic_fetch_and)(shmem_ctx_t ctx, uint64_t *dest, uint64_t value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint64_atomic_fetch_and, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint64_atomic_fetch_and, CALLER, sizeof(uint64_t));
     uint64_t result = pshmem_ctx_uint64_atomic_fetch_and(ctx, dest, value, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(uint64_t)); return result;
+    span_end_transfer(&span, ctx, pe, dest); return result;
 }
 
 void (shmem_uint_atomic_fetch_and_nbi)(unsigned int *fetch, unsigned int *dest, unsigned int value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint_atomic_fetch_and_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint_atomic_fetch_and_nbi, CALLER, sizeof(unsigned int));
     pshmem_uint_atomic_fetch_and_nbi(fetch, dest, value, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(unsigned int));
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_uint_atomic_fetch_and_nbi)(shmem_ctx_t ctx, unsigned int *fetch, unsigned int *dest, unsigned int value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint_atomic_fetch_and_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint_atomic_fetch_and_nbi, CALLER, sizeof(unsigned int));
     pshmem_ctx_uint_atomic_fetch_and_nbi(ctx, fetch, dest, value, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(unsigned int));
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_ulong_atomic_fetch_and_nbi)(unsigned long *fetch, unsigned long *dest, unsigned long value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ulong_atomic_fetch_and_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ulong_atomic_fetch_and_nbi, CALLER, sizeof(unsigned long));
     pshmem_ulong_atomic_fetch_and_nbi(fetch, dest, value, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(unsigned long));
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_ulong_atomic_fetch_and_nbi)(shmem_ctx_t ctx, unsigned long *fetch, unsigned long *dest, unsigned long value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ulong_atomic_fetch_and_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ulong_atomic_fetch_and_nbi, CALLER, sizeof(unsigned long));
     pshmem_ctx_ulong_atomic_fetch_and_nbi(ctx, fetch, dest, value, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(unsigned long));
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_ulonglong_atomic_fetch_and_nbi)(unsigned long long *fetch, unsigned long long *dest, unsigned long long value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ulonglong_atomic_fetch_and_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ulonglong_atomic_fetch_and_nbi, CALLER, sizeof(unsigned long long));
     pshmem_ulonglong_atomic_fetch_and_nbi(fetch, dest, value, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(unsigned long long));
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_ulonglong_atomic_fetch_and_nbi)(shmem_ctx_t ctx, unsigned long long *fetch, unsigned long long *dest, unsigned long long value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ulonglong_atomic_fetch_and_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ulonglong_atomic_fetch_and_nbi, CALLER, sizeof(unsigned long long));
     pshmem_ctx_ulonglong_atomic_fetch_and_nbi(ctx, fetch, dest, value, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(unsigned long long));
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_int32_atomic_fetch_and_nbi)(int32_t *fetch, int32_t *dest, int32_t value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int32_atomic_fetch_and_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int32_atomic_fetch_and_nbi, CALLER, sizeof(int32_t));
     pshmem_int32_atomic_fetch_and_nbi(fetch, dest, value, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(int32_t));
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_int32_atomic_fetch_and_nbi)(shmem_ctx_t ctx, int32_t *fetch, int32_t *dest, int32_t value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int32_atomic_fetch_and_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int32_atomic_fetch_and_nbi, CALLER, sizeof(int32_t));
     pshmem_ctx_int32_atomic_fetch_and_nbi(ctx, fetch, dest, value, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(int32_t));
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_int64_atomic_fetch_and_nbi)(int64_t *fetch, int64_t *dest, int64_t value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int64_atomic_fetch_and_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int64_atomic_fetch_and_nbi, CALLER, sizeof(int64_t));
     pshmem_int64_atomic_fetch_and_nbi(fetch, dest, value, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(int64_t));
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_int64_atomic_fetch_and_nbi)(shmem_ctx_t ctx, int64_t *fetch, int64_t *dest, int64_t value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int64_atomic_fetch_and_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int64_atomic_fetch_and_nbi, CALLER, sizeof(int64_t));
     pshmem_ctx_int64_atomic_fetch_and_nbi(ctx, fetch, dest, value, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(int64_t));
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_uint32_atomic_fetch_and_nbi)(uint32_t *fetch, uint32_t *dest, uint32_t value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint32_atomic_fetch_and_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint32_atomic_fetch_and_nbi, CALLER, sizeof(uint32_t));
     pshmem_uint32_atomic_fetch_and_nbi(fetch, dest, value, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(uint32_t));
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_uint32_atomic_fetch_and_nbi)(shmem_ctx_t ctx, uint32_t *fetch, uint32_t *dest, uint32_t value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint32_atomic_fetch_and_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint32_atomic_fetch_and_nbi, CALLER, sizeof(uint32_t));
     pshmem_ctx_uint32_atomic_fetch_and_nbi(ctx, fetch, dest, value, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(uint32_t));
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_uint64_atomic_fetch_and_nbi)(uint64_t *fetch, uint64_t *dest, uint64_t value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint64_atomic_fetch_and_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint64_atomic_fetch_and_nbi, CALLER, sizeof(uint64_t));
     pshmem_uint64_atomic_fetch_and_nbi(fetch, dest, value, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(uint64_t));
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_uint64_atomic_fetch_and_nbi)(shmem_ctx_t ctx, uint64_t *fetch, uint64_t *dest, uint64_t value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint64_atomic_fetch_and_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint64_atomic_fetch_and_nbi, CALLER, sizeof(uint64_t));
     pshmem_ctx_uint64_atomic_fetch_and_nbi(ctx, fetch, dest, value, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(uint64_t));
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_uint_atomic_and)(unsigned int *dest, unsigned int value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint_atomic_and, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint_atomic_and, CALLER, sizeof(unsigned int));
     pshmem_uint_atomic_and(dest, value, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(unsigned int));
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_uint_atomic_and)(shmem_ctx_t ctx, unsigned int *dest, unsigned int value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint_atomic_and, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint_atomic_and, CALLER, sizeof(unsigned int));
     pshmem_ctx_uint_atomic_and(ctx, dest, value, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(unsigned int));
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_ulong_atomic_and)(unsigned long *dest, unsigned long value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ulong_atomic_and, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ulong_atomic_and, CALLER, sizeof(unsigned long));
     pshmem_ulong_atomic_and(dest, value, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(unsigned long));
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_ulong_atomic_and)(shmem_ctx_t ctx, unsigned long *dest, unsigned long value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ulong_atomic_and, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ulong_atomic_and, CALLER, sizeof(unsigned long));
     pshmem_ctx_ulong_atomic_and(ctx, dest, value, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(unsigned long));
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_ulonglong_atomic_and)(unsigned long long *dest, unsigned long long value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ulonglong_atomic_and, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ulonglong_atomic_and, CALLER, sizeof(unsigned long long));
     pshmem_ulonglong_atomic_and(dest, value, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(unsigned long long));
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_ulonglong_atomic_and)(shmem_ctx_t ctx, unsigned long long *dest, unsigned long long value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ulonglong_atomic_and, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ulonglong_atomic_and, CALLER, sizeof(unsigned long long));
     pshmem_ctx_ulonglong_atomic_and(ctx, dest, value, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(unsigned long long));
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_int32_atomic_and)(int32_t *dest, int32_t value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int32_atomic_and, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int32_atomic_and, CALLER, sizeof(int32_t));
     pshmem_int32_atomic_and(dest, value, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(int32_t));
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_int32_atomic_and)(shmem_ctx_t ctx, int32_t *dest, int32_t value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int32_atomic_and, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int32_atomic_and, CALLER, sizeof(int32_t));
     pshmem_ctx_int32_atomic_and(ctx, dest, value, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(int32_t));
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_int64_atomic_and)(int64_t *dest, int64_t value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int64_atomic_and, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int64_atomic_and, CALLER, sizeof(int64_t));
     pshmem_int64_atomic_and(dest, value, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(int64_t));
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_int64_atomic_and)(shmem_ctx_t ctx, int64_t *dest, int64_t value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int64_atomic_and, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int64_atomic_and, CALLER, sizeof(int64_t));
     pshmem_ctx_int64_atomic_and(ctx, dest, value, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(int64_t));
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_uint32_atomic_and)(uint32_t *dest, uint32_t value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint32_atomic_and, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint32_atomic_and, CALLER, sizeof(uint32_t));
     pshmem_uint32_atomic_and(dest, value, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(uint32_t));
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_uint32_atomic_and)(shmem_ctx_t ctx, uint32_t *dest, uint32_t value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint32_atomic_and, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint32_atomic_and, CALLER, sizeof(uint32_t));
     pshmem_ctx_uint32_atomic_and(ctx, dest, value, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(uint32_t));
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_uint64_atomic_and)(uint64_t *dest, uint64_t value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint64_atomic_and, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint64_atomic_and, CALLER, sizeof(uint64_t));
     pshmem_uint64_atomic_and(dest, value, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(uint64_t));
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_uint64_atomic_and)(shmem_ctx_t ctx, uint64_t *dest, uint64_t value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint64_atomic_and, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint64_atomic_and, CALLER, sizeof(uint64_t));
     pshmem_ctx_uint64_atomic_and(ctx, dest, value, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(uint64_t));
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 unsigned int (shmem_uint_atomic_fetch_or)(unsigned int *dest, unsigned int value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint_atomic_fetch_or, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint_atomic_fetch_or, CALLER, sizeof(unsigned int));
     unsigned int result = pshmem_uint_atomic_fetch_or(dest, value, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(unsigned int)); return result;
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest); return result;
 }
 
 unsigned int (shmem_ctx_uint_atomic_fetch_or)(shmem_ctx_t ctx, unsigned int *dest, unsigned int value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint_atomic_fetch_or, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint_atomic_fetch_or, CALLER, sizeof(unsigned int));
     unsigned int result = pshmem_ctx_uint_atomic_fetch_or(ctx, dest, value, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(unsigned int)); return result;
+    span_end_transfer(&span, ctx, pe, dest); return result;
 }
 
 unsigned long (shmem_ulong_atomic_fetch_or)(unsigned long *dest, unsigned long value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ulong_atomic_fetch_or, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ulong_atomic_fetch_or, CALLER, sizeof(unsigned long));
     unsigned long result = pshmem_ulong_atomic_fetch_or(dest, value, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(unsigned long)); return result;
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest); return result;
 }
 
 unsigned long (shmem_ctx_ulong_atomic_fetch_or)(shmem_ctx_t ctx, unsigned long *dest, unsigned long value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ulong_atomic_fetch_or, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ulong_atomic_fetch_or, CALLER, sizeof(unsigned long));
     unsigned long result = pshmem_ctx_ulong_atomic_fetch_or(ctx, dest, value, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(unsigned long)); return result;
+    span_end_transfer(&span, ctx, pe, dest); return result;
 }
 
 unsigned long long (shmem_ulonglong_atomic_fetch_or)(unsigned long long *dest, unsigned long long value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ulonglong_atomic_fetch_or, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ulonglong_atomic_fetch_or, CALLER, sizeof(unsigned long long));
     unsigned long long result = pshmem_ulonglong_atomic_fetch_or(dest, value, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(unsigned long long)); return result;
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest); return result;
 }
 
 unsigned long long (shmem_ctx_ulonglong_atomic_fetch_or)(shmem_ctx_t ctx, unsigned long long *dest, unsigned long long value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ulonglong_atomic_fetch_or, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ulonglong_atomic_fetch_or, CALLER, sizeof(unsigned long long));
     unsigned long long result = pshmem_ctx_ulonglong_atomic_fetch_or(ctx, dest, value, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(unsigned long long)); return result;
+    span_end_transfer(&span, ctx, pe, dest); return result;
 }
 
 int32_t (shmem_int32_atomic_fetch_or)(int32_t *dest, int32_t value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int32_atomic_fetch_or, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int32_atomic_fetch_or, CALLER, sizeof(int32_t));
     int32_t result = pshmem_int32_atomic_fetch_or(dest, value, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(int32_t)); return result;
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest); return result;
 }
 
 int32_t (shmem_ctx_int32_atomic_fetch_or)(shmem_ctx_t ctx, int32_t *dest, int32_t value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int32_atomic_fetch_or, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int32_atomic_fetch_or, CALLER, sizeof(int32_t));
     int32_t result = pshmem_ctx_int32_atomic_fetch_or(ctx, dest, value, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(int32_t)); return result;
+    span_end_transfer(&span, ctx, pe, dest); return result;
 }
 
 int64_t (shmem_int64_atomic_fetch_or)(int64_t *dest, int64_t value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int64_atomic_fetch_or, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int64_atomic_fetch_or, CALLER, sizeof(int64_t));
     int64_t result = pshmem_int64_atomic_fetch_or(dest, value, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(int64_t)); return result;
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest); return result;
 }
 
 int64_t (shmem_ctx_int64_atomic_fetch_or)(shmem_ctx_t ctx, int64_t *dest, int64_t value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int64_atomic_fetch_or, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int64_atomic_fetch_or, CALLER, sizeof(int64_t));
     int64_t result = pshmem_ctx_int64_atomic_fetch_or(ctx, dest, value, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(int64_t)); return result;
+    span_end_transfer(&span, ctx, pe, dest); return result;
 }
 
 uint32_t (shmem_uint32_atomic_fetch_or)(uint32_t *dest, uint32_t value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint32_atomic_fetch_or, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint32_atomic_fetch_or, CALLER, sizeof(uint32_t));
     uint32_t result = pshmem_uint32_atomic_fetch_or(dest, value, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(uint32_t)); return result;
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest); return result;
 }
 
 uint32_t (shmem_ctx_uint32_atomic_fetch_or)(shmem_ctx_t ctx, uint32_t *dest, uint32_t value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint32_atomic_fetch_or, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint32_atomic_fetch_or, CALLER, sizeof(uint32_t));
     uint32_t result = pshmem_ctx_uint32_atomic_fetch_or(ctx, dest, value, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(uint32_t)); return result;
+    span_end_transfer(&span, ctx, pe, dest); return result;
 }
 
 uint64_t (shmem_uint64_atomic_fetch_or)(uint64_t *dest, uint64_t value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint64_atomic_fetch_or, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint64_atomic_fetch_or, CALLER, sizeof(uint64_t));
     uint64_t result = pshmem_uint64_atomic_fetch_or(dest, value, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(uint64_t)); return result;
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest); return result;
 }
 
 uint64_t (shmem_ctx_uint64_atomic_fetch_or)(shmem_ctx_t ctx, uint64_t *dest, uint64_t value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint64_atomic_fetch_or, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint64_atomic_fetch_or, CALLER, sizeof(uint64_t));
     uint64_t result = pshmem_ctx_uint64_atomic_fetch_or(ctx, dest, value, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(uint64_t)); return result;
+    span_end_transfer(&span, ctx, pe, dest); return result;
 }
 
 void (shmem_uint_atomic_fetch_or_nbi)(unsigned int *fetch, unsigned int *dest, unsigned int value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint_atomic_fetch_or_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint_atomic_fetch_or_nbi, CALLER, sizeof(unsigned int));
     pshmem_uint_atomic_fetch_or_nbi(fetch, dest, value, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(unsigned int));
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_uint_atomic_fetch_or_nbi)(shmem_ctx_t ctx, unsigned int *fetch, unsigned int *dest, unsigned int value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint_atomic_fetch_or_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint_atomic_fetch_or_nbi, CALLER, sizeof(unsigned int));
     pshmem_ctx_uint_atomic_fetch_or_nbi(ctx, fetch, dest, value, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(unsigned int));
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_ulong_atomic_fetch_or_nbi)(unsigned long *fetch, unsigned long *dest, unsigned long value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ulong_atomic_fetch_or_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ulong_atomic_fetch_or_nbi, CALLER, sizeof(unsigned long));
     pshmem_ulong_atomic_fetch_or_nbi(fetch, dest, value, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(unsigned long));
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_ulong_atomic_fetch_or_nbi)(shmem_ctx_t ctx, unsigned long *fetch, unsigned long *dest, unsigned long value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ulong_atomic_fetch_or_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ulong_atomic_fetch_or_nbi, CALLER, sizeof(unsigned long));
     pshmem_ctx_ulong_atomic_fetch_or_nbi(ctx, fetch, dest, value, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(unsigned long));
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_ulonglong_atomic_fetch_or_nbi)(unsigned long long *fetch, unsigned long long *dest, unsigned long long value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ulonglong_atomic_fetch_or_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ulonglong_atomic_fetch_or_nbi, CALLER, sizeof(unsigned long long));
     pshmem_ulonglong_atomic_fetch_or_nbi(fetch, dest, value, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(unsigned long long));
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_ulonglong_atomic_fetch_or_nbi)(shmem_ctx_t ctx, unsigned long long *fetch, unsigned long long *dest, unsigned long long value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ulonglong_atomic_fetch_or_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ulonglong_atomic_fetch_or_nbi, CALLER, sizeof(unsigned long long));
     pshmem_ctx_ulonglong_atomic_fetch_or_nbi(ctx, fetch, dest, value, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(unsigned long long));
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_int32_atomic_fetch_or_nbi)(int32_t *fetch, int32_t *dest, int32_t value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int32_atomic_fetch_or_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int32_atomic_fetch_or_nbi, CALLER, sizeof(int32_t));
     pshmem_int32_atomic_fetch_or_nbi(fetch, dest, value, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(int32_t));
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_int32_atomic_fetch_or_nbi)(shmem_ctx_t ctx, int32_t *fetch, int32_t *dest, int32_t value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int32_atomic_fetch_or_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int32_atomic_fetch_or_nbi, CALLER, sizeof(int32_t));
     pshmem_ctx_int32_atomic_fetch_or_nbi(ctx, fetch, dest, value, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(int32_t));
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_int64_atomic_fetch_or_nbi)(int64_t *fetch, int64_t *dest, int64_t value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int64_atomic_fetch_or_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int64_atomic_fetch_or_nbi, CALLER, sizeof(int64_t));
     pshmem_int64_atomic_fetch_or_nbi(fetch, dest, value, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(int64_t));
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_int64_atomic_fetch_or_nbi)(shmem_ctx_t ctx, int64_t *fetch, int64_t *dest, int64_t value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int64_atomic_fetch_or_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int64_atomic_fetch_or_nbi, CALLER, sizeof(int64_t));
     pshmem_ctx_int64_atomic_fetch_or_nbi(ctx, fetch, dest, value, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(int64_t));
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_uint32_atomic_fetch_or_nbi)(uint32_t *fetch, uint32_t *dest, uint32_t value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint32_atomic_fetch_or_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint32_atomic_fetch_or_nbi, CALLER, sizeof(uint32_t));
     pshmem_uint32_atomic_fetch_or_nbi(fetch, dest, value, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(uint32_t));
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_uint32_atomic_fetch_or_nbi)(shmem_ctx_t ctx, uint32_t *fetch, uint32_t *dest, uint32_t value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint32_atomic_fetch_or_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint32_atomic_fetch_or_nbi, CALLER, sizeof(uint32_t));
     pshmem_ctx_uint32_atomic_fetch_or_nbi(ctx, fetch, dest, value, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(uint32_t));
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_uint64_atomic_fetch_or_nbi)(uint64_t *fetch, uint64_t *dest, uint64_t value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint64_atomic_fetch_or_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint64_atomic_fetch_or_nbi, CALLER, sizeof(uint64_t));
     pshmem_uint64_atomic_fetch_or_nbi(fetch, dest, value, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(uint64_t));
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_uint64_atomic_fetch_or_nbi)(shmem_ctx_t ctx, uint64_t *fetch, uint64_t *dest, uint64_t value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint64_atomic_fetch_or_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint64_atomic_fetch_or_nbi, CALLER, sizeof(uint64_t));
     pshmem_ctx_uint64_atomic_fetch_or_nbi(ctx, fetch, dest, value, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(uint64_t));
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_uint_atomic_or)(unsigned int *dest, unsigned int value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint_atomic_or, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint_atomic_or, CALLER, sizeof(unsigned int));
     pshmem_uint_atomic_or(dest, value, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(unsigned int));
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_uint_atomic_or)(shmem_ctx_t ctx, unsigned int *dest, unsigned int value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint_atomic_or, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint_atomic_or, CALLER, sizeof(unsigned int));
     pshmem_ctx_uint_atomic_or(ctx, dest, value, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(unsigned int));
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_ulong_atomic_or)(unsigned long *dest, unsigned long value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ulong_atomic_or, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ulong_atomic_or, CALLER, sizeof(unsigned long));
     pshmem_ulong_atomic_or(dest, value, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(unsigned long));
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_ulong_atomic_or)(shmem_ctx_t ctx, unsigned long *dest, unsigned long value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ulong_atomic_or, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ulong_atomic_or, CALLER, sizeof(unsigned long));
     pshmem_ctx_ulong_atomic_or(ctx, dest, value, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(unsigned long));
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_ulonglong_atomic_or)(unsigned long long *dest, unsigned long long value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ulonglong_atomic_or, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ulonglong_atomic_or, CALLER, sizeof(unsigned long long));
     pshmem_ulonglong_atomic_or(dest, value, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(unsigned long long));
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_ulonglong_atomic_or)(shmem_ctx_t ctx, unsigned long long *dest, unsigned long long value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ulonglong_atomic_or, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ulonglong_atomic_or, CALLER, sizeof(unsigned long long));
     pshmem_ctx_ulonglong_atomic_or(ctx, dest, value, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(unsigned long long));
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_int32_atomic_or)(int32_t *dest, int32_t value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int32_atomic_or, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int32_atomic_or, CALLER, sizeof(int32_t));
     pshmem_int32_atomic_or(dest, value, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(int32_t));
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_int32_atomic_or)(shmem_ctx_t ctx, int32_t *dest, int32_t value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int32_atomic_or, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int32_atomic_or, CALLER, sizeof(int32_t));
     pshmem_ctx_int32_atomic_or(ctx, dest, value, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(int32_t));
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_int64_atomic_or)(int64_t *dest, int64_t value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int64_atomic_or, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int64_atomic_or, CALLER, sizeof(int64_t));
     pshmem_int64_atomic_or(dest, value, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(int64_t));
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_int64_atomic_or)(shmem_ctx_t ctx, int64_t *dest, int64_t value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int64_atomic_or, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int64_atomic_or, CALLER, sizeof(int64_t));
     pshmem_ctx_int64_atomic_or(ctx, dest, value, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(int64_t));
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_uint32_atomic_or)(uint32_t *dest, uint32_t value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint32_atomic_or, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint32_atomic_or, CALLER, sizeof(uint32_t));
     pshmem_uint32_atomic_or(dest, value, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(uint32_t));
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_uint32_atomic_or)(shmem_ctx_t ctx, uint32_t *dest, uint32_t value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint32_atomic_or, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint32_atomic_or, CALLER, sizeof(uint32_t));
     pshmem_ctx_uint32_atomic_or(ctx, dest, value, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(uint32_t));
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_uint64_atomic_or)(uint64_t *dest, uint64_t value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint64_atomic_or, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint64_atomic_or, CALLER, sizeof(uint64_t));
     pshmem_uint64_atomic_or(dest, value, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(uint64_t));
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_uint64_atomic_or)(shmem_ctx_t ctx, uint64_t *dest, uint64_t value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint64_atomic_or, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint64_atomic_or, CALLER, sizeof(uint64_t));
     pshmem_ctx_uint64_atomic_or(ctx, dest, value, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(uint64_t));
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 unsigned int (shmem_uint_atomic_fetch_xor)(unsigned int *dest, unsigned int value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint_atomic_fetch_xor, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint_atomic_fetch_xor, CALLER, sizeof(unsigned int));
     unsigned int result = pshmem_uint_atomic_fetch_xor(dest, value, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(unsigned int)); return result;
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest); return result;
 }
 
 unsigned int (shmem_ctx_uint_atomic_fetch_xor)(shmem_ctx_t ctx, unsigned int *dest, unsigned int value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint_atomic_fetch_xor, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint_atomic_fetch_xor, CALLER, sizeof(unsigned int));
     unsigned int result = pshmem_ctx_uint_atomic_fetch_xor(ctx, dest, value, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(unsigned int)); return result;
+    span_end_transfer(&span, ctx, pe, dest); return result;
 }
 
 unsigned long (shmem_ulong_atomic_fetch_xor)(unsigned long *dest, unsigned long value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ulong_atomic_fetch_xor, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ulong_atomic_fetch_xor, CALLER, sizeof(unsigned long));
     unsigned long result = pshmem_ulong_atomic_fetch_xor(dest, value, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(unsigned long)); return result;
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest); return result;
 }
 
 unsigned long (shmem_ctx_ulong_atomic_fetch_xor)(shmem_ctx_t ctx, unsigned long *dest, unsigned long value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ulong_atomic_fetch_xor, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ulong_atomic_fetch_xor, CALLER, sizeof(unsigned long));
     unsigned long result = pshmem_ctx_ulong_atomic_fetch_xor(ctx, dest, value, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(unsigned long)); return result;
+    span_end_transfer(&span, ctx, pe, dest); return result;
 }
 
 unsigned long long (shmem_ulonglong_atomic_fetch_xor)(unsigned long long *dest, unsigned long long value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ulonglong_atomic_fetch_xor, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ulonglong_atomic_fetch_xor, CALLER, sizeof(unsigned long long));
     unsigned long long result = pshmem_ulonglong_atomic_fetch_xor(dest, value, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(unsigned long long)); return result;
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest); return result;
 }
 
 unsigned long long (shmem_ctx_ulonglong_atomic_fetch_xor)(shmem_ctx_t ctx, unsigned long long *dest, unsigned long long value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ulonglong_atomic_fetch_xor, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ulonglong_atomic_fetch_xor, CALLER, sizeof(unsigned long long));
     unsigned long long result = pshmem_ctx_ulonglong_atomic_fetch_xor(ctx, dest, value, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(unsigned long long)); return result;
+    span_end_transfer(&span, ctx, pe, dest); return result;
 }
 
 int32_t (shmem_int32_atomic_fetch_xor)(int32_t *dest, int32_t value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int32_atomic_fetch_xor, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int32_atomic_fetch_xor, CALLER, sizeof(int32_t));
     int32_t result = pshmem_int32_atomic_fetch_xor(dest, value, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(int32_t)); return result;
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest); return result;
 }
 
 int32_t (shmem_ctx_int32_atomic_fetch_xor)(shmem_ctx_t ctx, int32_t *dest, int32_t value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int32_atomic_fetch_xor, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int32_atomic_fetch_xor, CALLER, sizeof(int32_t));
     int32_t result = pshmem_ctx_int32_atomic_fetch_xor(ctx, dest, value, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(int32_t)); return result;
+    span_end_transfer(&span, ctx, pe, dest); return result;
 }
 
 int64_t (shmem_int64_atomic_fetch_xor)(int64_t *dest, int64_t value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int64_atomic_fetch_xor, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int64_atomic_fetch_xor, CALLER, sizeof(int64_t));
     int64_t result = pshmem_int64_atomic_fetch_xor(dest, value, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(int64_t)); return result;
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest); return result;
 }
 
 int64_t (shmem_ctx_int64_atomic_fetch_xor)(shmem_ctx_t ctx, int64_t *dest, int64_t value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int64_atomic_fetch_xor, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int64_atomic_fetch_xor, CALLER, sizeof(int64_t));
     int64_t result = pshmem_ctx_int64_atomic_fetch_xor(ctx, dest, value, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(int64_t)); return result;
+    span_end_transfer(&span, ctx, pe, dest); return result;
 }
 
 uint32_t (shmem_uint32_atomic_fetch_xor)(uint32_t *dest, uint32_t value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint32_atomic_fetch_xor, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint32_atomic_fetch_xor, CALLER, sizeof(uint32_t));
     uint32_t result = pshmem_uint32_atomic_fetch_xor(dest, value, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(uint32_t)); return result;
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest); return result;
 }
 
 uint32_t (shmem_ctx_uint32_atomic_fetch_xor)(shmem_ctx_t ctx, uint32_t *dest, uint32_t value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint32_atomic_fetch_xor, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint32_atomic_fetch_xor, CALLER, sizeof(uint32_t));
     uint32_t result = pshmem_ctx_uint32_atomic_fetch_xor(ctx, dest, value, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(uint32_t)); return result;
+    span_end_transfer(&span, ctx, pe, dest); return result;
 }
 
 uint64_t (shmem_uint64_atomic_fetch_xor)(uint64_t *dest, uint64_t value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint64_atomic_fetch_xor, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint64_atomic_fetch_xor, CALLER, sizeof(uint64_t));
     uint64_t result = pshmem_uint64_atomic_fetch_xor(dest, value, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(uint64_t)); return result;
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest); return result;
 }
 
 uint64_t (shmem_ctx_uint64_atomic_fetch_xor)(shmem_ctx_t ctx, uint64_t *dest, uint64_t value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint64_atomic_fetch_xor, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint64_atomic_fetch_xor, CALLER, sizeof(uint64_t));
     uint64_t result = pshmem_ctx_uint64_atomic_fetch_xor(ctx, dest, value, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(uint64_t)); return result;
+    span_end_transfer(&span, ctx, pe, dest); return result;
 }
 
 void (shmem_uint_atomic_fetch_xor_nbi)(unsigned int *fetch, unsigned int *dest, unsigned int value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint_atomic_fetch_xor_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint_atomic_fetch_xor_nbi, CALLER, sizeof(unsigned int));
     pshmem_uint_atomic_fetch_xor_nbi(fetch, dest, value, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(unsigned int));
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_uint_atomic_fetch_xor_nbi)(shmem_ctx_t ctx, unsigned int *fetch, unsigned int *dest, unsigned int value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint_atomic_fetch_xor_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint_atomic_fetch_xor_nbi, CALLER, sizeof(unsigned int));
     pshmem_ctx_uint_atomic_fetch_xor_nbi(ctx, fetch, dest, value, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(unsigned int));
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_ulong_atomic_fetch_xor_nbi)(unsigned long *fetch, unsigned long *dest, unsigned long value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ulong_atomic_fetch_xor_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ulong_atomic_fetch_xor_nbi, CALLER, sizeof(unsigned long));
     pshmem_ulong_atomic_fetch_xor_nbi(fetch, dest, value, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(unsigned long));
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_ulong_atomic_fetch_xor_nbi)(shmem_ctx_t ctx, unsigned long *fetch, unsigned long *dest, unsigned long value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ulong_atomic_fetch_xor_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ulong_atomic_fetch_xor_nbi, CALLER, sizeof(unsigned long));
     pshmem_ctx_ulong_atomic_fetch_xor_nbi(ctx, fetch, dest, value, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(unsigned long));
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_ulonglong_atomic_fetch_xor_nbi)(unsigned long long *fetch, unsigned long long *dest, unsigned long long value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ulonglong_atomic_fetch_xor_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ulonglong_atomic_fetch_xor_nbi, CALLER, sizeof(unsigned long long));
     pshmem_ulonglong_atomic_fetch_xor_nbi(fetch, dest, value, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(unsigned long long));
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_ulonglong_atomic_fetch_xor_nbi)(shmem_ctx_t ctx, unsigned long long *fetch, unsigned long long *dest, unsigned long long value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ulonglong_atomic_fetch_xor_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ulonglong_atomic_fetch_xor_nbi, CALLER, sizeof(unsigned long long));
     pshmem_ctx_ulonglong_atomic_fetch_xor_nbi(ctx, fetch, dest, value, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(unsigned long long));
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_int32_atomic_fetch_xor_nbi)(int32_t *fetch, int32_t *dest, int32_t value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int32_atomic_fetch_xor_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int32_atomic_fetch_xor_nbi, CALLER, sizeof(int32_t));
     pshmem_int32_atomic_fetch_xor_nbi(fetch, dest, value, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(int32_t));
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_int32_atomic_fetch_xor_nbi)(shmem_ctx_t ctx, int32_t *fetch, int32_t *dest, int32_t value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int32_atomic_fetch_xor_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int32_atomic_fetch_xor_nbi, CALLER, sizeof(int32_t));
     pshmem_ctx_int32_atomic_fetch_xor_nbi(ctx, fetch, dest, value, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(int32_t));
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_int64_atomic_fetch_xor_nbi)(int64_t *fetch, int64_t *dest, int64_t value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int64_atomic_fetch_xor_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int64_atomic_fetch_xor_nbi, CALLER, sizeof(int64_t));
     pshmem_int64_atomic_fetch_xor_nbi(fetch, dest, value, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(int64_t));
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_int64_atomic_fetch_xor_nbi)(shmem_ctx_t ctx, int64_t *fetch, int64_t *dest, int64_t value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int64_atomic_fetch_xor_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int64_atomic_fetch_xor_nbi, CALLER, sizeof(int64_t));
     pshmem_ctx_int64_atomic_fetch_xor_nbi(ctx, fetch, dest, value, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(int64_t));
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_uint32_atomic_fetch_xor_nbi)(uint32_t *fetch, uint32_t *dest, uint32_t value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint32_atomic_fetch_xor_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint32_atomic_fetch_xor_nbi, CALLER, sizeof(uint32_t));
     pshmem_uint32_atomic_fetch_xor_nbi(fetch, dest, value, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(uint32_t));
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_uint32_atomic_fetch_xor_nbi)(shmem_ctx_t ctx, uint32_t *fetch, uint32_t *dest, uint32_t value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint32_atomic_fetch_xor_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint32_atomic_fetch_xor_nbi, CALLER, sizeof(uint32_t));
     pshmem_ctx_uint32_atomic_fetch_xor_nbi(ctx, fetch, dest, value, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(uint32_t));
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_uint64_atomic_fetch_xor_nbi)(uint64_t *fetch, uint64_t *dest, uint64_t value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint64_atomic_fetch_xor_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint64_atomic_fetch_xor_nbi, CALLER, sizeof(uint64_t));
     pshmem_uint64_atomic_fetch_xor_nbi(fetch, dest, value, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(uint64_t));
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_uint64_atomic_fetch_xor_nbi)(shmem_ctx_t ctx, uint64_t *fetch, uint64_t *dest, uint64_t value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint64_atomic_fetch_xor_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint64_atomic_fetch_xor_nbi, CALLER, sizeof(uint64_t));
     pshmem_ctx_uint64_atomic_fetch_xor_nbi(ctx, fetch, dest, value, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(uint64_t));
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_uint_atomic_xor)(unsigned int *dest, unsigned int value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint_atomic_xor, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint_atomic_xor, CALLER, sizeof(unsigned int));
     pshmem_uint_atomic_xor(dest, value, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(unsigned int));
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_uint_atomic_xor)(shmem_ctx_t ctx, unsigned int *dest, unsigned int value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint_atomic_xor, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint_atomic_xor, CALLER, sizeof(unsigned int));
     pshmem_ctx_uint_atomic_xor(ctx, dest, value, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(unsigned int));
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_ulong_atomic_xor)(unsigned long *dest, unsigned long value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ulong_atomic_xor, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ulong_atomic_xor, CALLER, sizeof(unsigned long));
     pshmem_ulong_atomic_xor(dest, value, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(unsigned long));
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_ulong_atomic_xor)(shmem_ctx_t ctx, unsigned long *dest, unsigned long value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ulong_atomic_xor, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ulong_atomic_xor, CALLER, sizeof(unsigned long));
     pshmem_ctx_ulong_atomic_xor(ctx, dest, value, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(unsigned long));
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_ulonglong_atomic_xor)(unsigned long long *dest, unsigned long long value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ulonglong_atomic_xor, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ulonglong_atomic_xor, CALLER, sizeof(unsigned long long));
     pshmem_ulonglong_atomic_xor(dest, value, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(unsigned long long));
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_ulonglong_atomic_xor)(shmem_ctx_t ctx, unsigned long long *dest, unsigned long long value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ulonglong_atomic_xor, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ulonglong_atomic_xor, CALLER, sizeof(unsigned long long));
     pshmem_ctx_ulonglong_atomic_xor(ctx, dest, value, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(unsigned long long));
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_int32_atomic_xor)(int32_t *dest, int32_t value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int32_atomic_xor, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int32_atomic_xor, CALLER, sizeof(int32_t));
     pshmem_int32_atomic_xor(dest, value, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(int32_t));
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_int32_atomic_xor)(shmem_ctx_t ctx, int32_t *dest, int32_t value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int32_atomic_xor, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int32_atomic_xor, CALLER, sizeof(int32_t));
     pshmem_ctx_int32_atomic_xor(ctx, dest, value, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(int32_t));
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_int64_atomic_xor)(int64_t *dest, int64_t value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int64_atomic_xor, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int64_atomic_xor, CALLER, sizeof(int64_t));
     pshmem_int64_atomic_xor(dest, value, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(int64_t));
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_int64_atomic_xor)(shmem_ctx_t ctx, int64_t *dest, int64_t value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int64_atomic_xor, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int64_atomic_xor, CALLER, sizeof(int64_t));
     pshmem_ctx_int64_atomic_xor(ctx, dest, value, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(int64_t));
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_uint32_atomic_xor)(uint32_t *dest, uint32_t value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint32_atomic_xor, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint32_atomic_xor, CALLER, sizeof(uint32_t));
     pshmem_uint32_atomic_xor(dest, value, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(uint32_t));
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_uint32_atomic_xor)(shmem_ctx_t ctx, uint32_t *dest, uint32_t value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint32_atomic_xor, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint32_atomic_xor, CALLER, sizeof(uint32_t));
     pshmem_ctx_uint32_atomic_xor(ctx, dest, value, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(uint32_t));
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_uint64_atomic_xor)(uint64_t *dest, uint64_t value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint64_atomic_xor, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint64_atomic_xor, CALLER, sizeof(uint64_t));
     pshmem_uint64_atomic_xor(dest, value, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(uint64_t));
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_uint64_atomic_xor)(shmem_ctx_t ctx, uint64_t *dest, uint64_t value, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint64_atomic_xor, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint64_atomic_xor, CALLER, sizeof(uint64_t));
     pshmem_ctx_uint64_atomic_xor(ctx, dest, value, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(uint64_t));
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_float_put_signal)(float *dest, const float *source, size_t nelems, uint64_t *sig_addr, uint64_t signal, int sig_op, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_float_put_signal, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_float_put_signal, CALLER, sizeof(float) * nelems);
     pshmem_float_put_signal(dest, source, nelems, sig_addr, signal, sig_op, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(float) * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_float_put_signal)(shmem_ctx_t ctx, float *dest, const float *source, size_t nelems, uint64_t *sig_addr, uint64_t signal, int sig_op, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_float_put_signal, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_float_put_signal, CALLER, sizeof(float) * nelems);
     pshmem_ctx_float_put_signal(ctx, dest, source, nelems, sig_addr, signal, sig_op, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(float) * nelems);
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_double_put_signal)(double *dest, const double *source, size_t nelems, uint64_t *sig_addr, uint64_t signal, int sig_op, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_double_put_signal, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_double_put_signal, CALLER, sizeof(double) * nelems);
     pshmem_double_put_signal(dest, source, nelems, sig_addr, signal, sig_op, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(double) * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_double_put_signal)(shmem_ctx_t ctx, double *dest, const double *source, size_t nelems, uint64_t *sig_addr, uint64_t signal, int sig_op, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_double_put_signal, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_double_put_signal, CALLER, sizeof(double) * nelems);
     pshmem_ctx_double_put_signal(ctx, dest, source, nelems, sig_addr, signal, sig_op, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(double) * nelems);
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_longdouble_put_signal)(long double *dest, const long double *source, size_t nelems, uint64_t *sig_addr, uint64_t signal, int sig_op, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_longdouble_put_signal, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_longdouble_put_signal, CALLER, sizeof(long double) * nelems);
     pshmem_longdouble_put_signal(dest, source, nelems, sig_addr, signal, sig_op, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(long double) * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_longdouble_put_signal)(shmem_ctx_t ctx, long double *dest, const long double *source, size_t nelems, uint64_t *sig_addr, uint64_t signal, int sig_op, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_longdouble_put_signal, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_longdouble_put_signal, CALLER, sizeof(long double) * nelems);
     pshmem_ctx_longdouble_put_signal(ctx, dest, source, nelems, sig_addr, signal, sig_op, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(long double) * nelems);
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_char_put_signal)(char *dest, const char *source, size_t nelems, uint64_t *sig_addr, uint64_t signal, int sig_op, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_char_put_signal, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_char_put_signal, CALLER, sizeof(char) * nelems);
     pshmem_char_put_signal(dest, source, nelems, sig_addr, signal, sig_op, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(char) * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_char_put_signal)(shmem_ctx_t ctx, char *dest, const char *source, size_t nelems, uint64_t *sig_addr, uint64_t signal, int sig_op, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_char_put_signal, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_char_put_signal, CALLER, sizeof(char) * nelems);
     pshmem_ctx_char_put_signal(ctx, dest, source, nelems, sig_addr, signal, sig_op, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(char) * nelems);
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_schar_put_signal)(signed char *dest, const signed char *source, size_t nelems, uint64_t *sig_addr, uint64_t signal, int sig_op, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_schar_put_signal, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_schar_put_signal, CALLER, sizeof(signed char) * nelems);
     pshmem_schar_put_signal(dest, source, nelems, sig_addr, signal, sig_op, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(signed char) * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_schar_put_signal)(shmem_ctx_t ctx, signed char *dest, const signed char *source, size_t nelems, uint64_t *sig_addr, uint64_t signal, int sig_op, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_schar_put_signal, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_schar_put_signal, CALLER, sizeof(signed char) * nelems);
     pshmem_ctx_schar_put_signal(ctx, dest, source, nelems, sig_addr, signal, sig_op, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(signed char) * nelems);
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_short_put_signal)(short *dest, const short *source, size_t nelems, uint64_t *sig_addr, uint64_t signal, int sig_op, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_short_put_signal, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_short_put_signal, CALLER, sizeof(short) * nelems);
     pshmem_short_put_signal(dest, source, nelems, sig_addr, signal, sig_op, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(short) * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_short_put_signal)(shmem_ctx_t ctx, short *dest, const short *source, size_t nelems, uint64_t *sig_addr, uint64_t signal, int sig_op, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_short_put_signal, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_short_put_signal, CALLER, sizeof(short) * nelems);
     pshmem_ctx_short_put_signal(ctx, dest, source, nelems, sig_addr, signal, sig_op, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(short) * nelems);
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_int_put_signal)(int *dest, const int *source, size_t nelems, uint64_t *sig_addr, uint64_t signal, int sig_op, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int_put_signal, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int_put_signal, CALLER, sizeof(int) * nelems);
     pshmem_int_put_signal(dest, source, nelems, sig_addr, signal, sig_op, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(int) * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_int_put_signal)(shmem_ctx_t ctx, int *dest, const int *source, size_t nelems, uint64_t *sig_addr, uint64_t signal, int sig_op, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int_put_signal, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int_put_signal, CALLER, sizeof(int) * nelems);
     pshmem_ctx_int_put_signal(ctx, dest, source, nelems, sig_addr, signal, sig_op, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(int) * nelems);
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_long_put_signal)(long *dest, const long *source, size_t nelems, uint64_t *sig_addr, uint64_t signal, int sig_op, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_long_put_signal, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_long_put_signal, CALLER, sizeof(long) * nelems);
     pshmem_long_put_signal(dest, source, nelems, sig_addr, signal, sig_op, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(long) * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_long_put_signal)(shmem_ctx_t ctx, long *dest, const long *source, size_t nelems, uint64_t *sig_addr, uint64_t signal, int sig_op, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_long_put_signal, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_long_put_signal, CALLER, sizeof(long) * nelems);
     pshmem_ctx_long_put_signal(ctx, dest, source, nelems, sig_addr, signal, sig_op, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(long) * nelems);
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_longlong_put_signal)(long long *dest, const long long *source, size_t nelems, uint64_t *sig_addr, uint64_t signal, int sig_op, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_longlong_put_signal, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_longlong_put_signal, CALLER, sizeof(long long) * nelems);
     pshmem_longlong_put_signal(dest, source, nelems, sig_addr, signal, sig_op, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(long long) * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_longlong_put_signal)(shmem_ctx_t ctx, long long *dest, const long long *source, size_t nelems, uint64_t *sig_addr, uint64_t signal, int sig_op, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_longlong_put_signal, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_longlong_put_signal, CALLER, sizeof(long long) * nelems);
     pshmem_ctx_longlong_put_signal(ctx, dest, source, nelems, sig_addr, signal, sig_op, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(long long) * nelems);
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_uchar_put_signal)(unsigned char *dest, const unsigned char *source, size_t nelems, uint64_t *sig_addr, uint64_t signal, int sig_op, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uchar_put_signal, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uchar_put_signal, CALLER, sizeof(unsigned char) * nelems);
     pshmem_uchar_put_signal(dest, source, nelems, sig_addr, signal, sig_op, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(unsigned char) * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_uchar_put_signal)(shmem_ctx_t ctx, unsigned char *dest, const unsigned char *source, size_t nelems, uint64_t *sig_addr, uint64_t signal, int sig_op, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uchar_put_signal, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uchar_put_signal, CALLER, sizeof(unsigned char) * nelems);
     pshmem_ctx_uchar_put_signal(ctx, dest, source, nelems, sig_addr, signal, sig_op, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(unsigned char) * nelems);
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_ushort_put_signal)(unsigned short *dest, const unsigned short *source, size_t nelems, uint64_t *sig_addr, uint64_t signal, int sig_op, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ushort_put_signal, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ushort_put_signal, CALLER, sizeof(unsigned short) * nelems);
     pshmem_ushort_put_signal(dest, source, nelems, sig_addr, signal, sig_op, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(unsigned short) * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_ushort_put_signal)(shmem_ctx_t ctx, unsigned short *dest, const unsigned short *source, size_t nelems, uint64_t *sig_addr, uint64_t signal, int sig_op, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ushort_put_signal, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ushort_put_signal, CALLER, sizeof(unsigned short) * nelems);
     pshmem_ctx_ushort_put_signal(ctx, dest, source, nelems, sig_addr, signal, sig_op, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(unsigned short) * nelems);
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_uint_put_signal)(unsigned int *dest, const unsigned int *source, size_t nelems, uint64_t *sig_addr, uint64_t signal, int sig_op, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint_put_signal, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint_put_signal, CALLER, sizeof(unsigned int) * nelems);
     pshmem_uint_put_signal(dest, source, nelems, sig_addr, signal, sig_op, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(unsigned int) * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_uint_put_signal)(shmem_ctx_t ctx, unsigned int *dest, const unsigned int *source, size_t nelems, uint64_t *sig_addr, uint64_t signal, int sig_op, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint_put_signal, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint_put_signal, CALLER, sizeof(unsigned int) * nelems);
     pshmem_ctx_uint_put_signal(ctx, dest, source, nelems, sig_addr, signal, sig_op, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(unsigned int) * nelems);
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_ulong_put_signal)(unsigned long *dest, const unsigned long *source, size_t nelems, uint64_t *sig_addr, uint64_t signal, int sig_op, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ulong_put_signal, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ulong_put_signal, CALLER, sizeof(unsigned long) * nelems);
     pshmem_ulong_put_signal(dest, source, nelems, sig_addr, signal, sig_op, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(unsigned long) * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_ulong_put_signal)(shmem_ctx_t ctx, unsigned long *dest, const unsigned long *source, size_t nelems, uint64_t *sig_addr, uint64_t signal, int sig_op, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ulong_put_signal, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ulong_put_signal, CALLER, sizeof(unsigned long) * nelems);
     pshmem_ctx_ulong_put_signal(ctx, dest, source, nelems, sig_addr, signal, sig_op, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(unsigned long) * nelems);
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_ulonglong_put_signal)(unsigned long long *dest, const unsigned long long *source, size_t nelems, uint64_t *sig_addr, uint64_t signal, int sig_op, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ulonglong_put_signal, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ulonglong_put_signal, CALLER, sizeof(unsigned long long) * nelems);
     pshmem_ulonglong_put_signal(dest, source, nelems, sig_addr, signal, sig_op, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(unsigned long long) * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_ulonglong_put_signal)(shmem_ctx_t ctx, unsigned long long *dest, const unsigned long long *source, size_t nelems, uint64_t *sig_addr, uint64_t signal, int sig_op, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ulonglong_put_signal, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ulonglong_put_signal, CALLER, sizeof(unsigned long long) * nelems);
     pshmem_ctx_ulonglong_put_signal(ctx, dest, source, nelems, sig_addr, signal, sig_op, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(unsigned long long) * nelems);
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_int8_put_signal)(int8_t *dest, const int8_t *source, size_t nelems, uint64_t *sig_addr, uint64_t signal, int sig_op, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int8_put_signal, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int8_put_signal, CALLER, sizeof(int8_t) * nelems);
     pshmem_int8_put_signal(dest, source, nelems, sig_addr, signal, sig_op, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(int8_t) * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_int8_put_signal)(shmem_ctx_t ctx, int8_t *dest, const int8_t *source, size_t nelems, uint64_t *sig_addr, uint64_t signal, int sig_op, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int8_put_signal, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int8_put_signal, CALLER, sizeof(int8_t) * nelems);
     pshmem_ctx_int8_put_signal(ctx, dest, source, nelems, sig_addr, signal, sig_op, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(int8_t) * nelems);
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_int16_put_signal)(int16_t *dest, const int16_t *source, size_t nelems, uint64_t *sig_addr, uint64_t signal, int sig_op, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int16_put_signal, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int16_put_signal, CALLER, sizeof(int16_t) * nelems);
     pshmem_int16_put_signal(dest, source, nelems, sig_addr, signal, sig_op, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(int16_t) * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_int16_put_signal)(shmem_ctx_t ctx, int16_t *dest, const int16_t *source, size_t nelems, uint64_t *sig_addr, uint64_t signal, int sig_op, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int16_put_signal, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int16_put_signal, CALLER, sizeof(int16_t) * nelems);
     pshmem_ctx_int16_put_signal(ctx, dest, source, nelems, sig_addr, signal, sig_op, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(int16_t) * nelems);
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_int32_put_signal)(int32_t *dest, const int32_t *source, size_t nelems, uint64_t *sig_addr, uint64_t signal, int sig_op, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int32_put_signal, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int32_put_signal, CALLER, sizeof(int32_t) * nelems);
     pshmem_int32_put_signal(dest, source, nelems, sig_addr, signal, sig_op, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(int32_t) * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_int32_put_signal)(shmem_ctx_t ctx, int32_t *dest, const int32_t *source, size_t nelems, uint64_t *sig_addr, uint64_t signal, int sig_op, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int32_put_signal, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int32_put_signal, CALLER, sizeof(int32_t) * nelems);
     pshmem_ctx_int32_put_signal(ctx, dest, source, nelems, sig_addr, signal, sig_op, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(int32_t) * nelems);
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_int64_put_signal)(int64_t *dest, const int64_t *source, size_t nelems, uint64_t *sig_addr, uint64_t signal, int sig_op, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int64_put_signal, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int64_put_signal, CALLER, sizeof(int64_t) * nelems);
     pshmem_int64_put_signal(dest, source, nelems, sig_addr, signal, sig_op, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(int64_t) * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_int64_put_signal)(shmem_ctx_t ctx, int64_t *dest, const int64_t *source, size_t nelems, uint64_t *sig_addr, uint64_t signal, int sig_op, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int64_put_signal, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int64_put_signal, CALLER, sizeof(int64_t) * nelems);
     pshmem_ctx_int64_put_signal(ctx, dest, source, nelems, sig_addr, signal, sig_op, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(int64_t) * nelems);
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_uint8_put_signal)(uint8_t *dest, const uint8_t *source, size_t nelems, uint64_t *sig_addr, uint64_t signal, int sig_op, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint8_put_signal, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint8_put_signal, CALLER, sizeof(uint8_t) * nelems);
     pshmem_uint8_put_signal(dest, source, nelems, sig_addr, signal, sig_op, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(uint8_t) * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_uint8_put_signal)(shmem_ctx_t ctx, uint8_t *dest, const uint8_t *source, size_t nelems, uint64_t *sig_addr, uint64_t signal, int sig_op, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint8_put_signal, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint8_put_signal, CALLER, sizeof(uint8_t) * nelems);
     pshmem_ctx_uint8_put_signal(ctx, dest, source, nelems, sig_addr, signal, sig_op, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(uint8_t) * nelems);
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_uint16_put_signal)(uint16_t *dest, const uint16_t *source, size_t nelems, uint64_t *sig_addr, uint64_t signal, int sig_op, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint16_put_signal, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint16_put_signal, CALLER, sizeof(uint16_t) * nelems);
     pshmem_uint16_put_signal(dest, source, nelems, sig_addr, signal, sig_op, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(uint16_t) * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_uint16_put_signal)(shmem_ctx_t ctx, uint16_t *dest, const uint16_t *source, size_t nelems, uint64_t *sig_addr, uint64_t signal, int sig_op, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint16_put_signal, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint16_put_signal, CALLER, sizeof(uint16_t) * nelems);
     pshmem_ctx_uint16_put_signal(ctx, dest, source, nelems, sig_addr, signal, sig_op, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(uint16_t) * nelems);
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_uint32_put_signal)(uint32_t *dest, const uint32_t *source, size_t nelems, uint64_t *sig_addr, uint64_t signal, int sig_op, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint32_put_signal, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint32_put_signal, CALLER, sizeof(uint32_t) * nelems);
     pshmem_uint32_put_signal(dest, source, nelems, sig_addr, signal, sig_op, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(uint32_t) * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_uint32_put_signal)(shmem_ctx_t ctx, uint32_t *dest, const uint32_t *source, size_t nelems, uint64_t *sig_addr, uint64_t signal, int sig_op, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint32_put_signal, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint32_put_signal, CALLER, sizeof(uint32_t) * nelems);
     pshmem_ctx_uint32_put_signal(ctx, dest, source, nelems, sig_addr, signal, sig_op, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(uint32_t) * nelems);
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_uint64_put_signal)(uint64_t *dest, const uint64_t *source, size_t nelems, uint64_t *sig_addr, uint64_t signal, int sig_op, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint64_put_signal, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint64_put_signal, CALLER, sizeof(uint64_t) * nelems);
     pshmem_uint64_put_signal(dest, source, nelems, sig_addr, signal, sig_op, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(uint64_t) * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_uint64_put_signal)(shmem_ctx_t ctx, uint64_t *dest, const uint64_t *source, size_t nelems, uint64_t *sig_addr, uint64_t signal, int sig_op, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint64_put_signal, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint64_put_signal, CALLER, sizeof(uint64_t) * nelems);
     pshmem_ctx_uint64_put_signal(ctx, dest, source, nelems, sig_addr, signal, sig_op, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(uint64_t) * nelems);
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_size_put_signal)(size_t *dest, const size_t *source, size_t nelems, uint64_t *sig_addr, uint64_t signal, int sig_op, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_size_put_signal, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_size_put_signal, CALLER, sizeof(size_t) * nelems);
     pshmem_size_put_signal(dest, source, nelems, sig_addr, signal, sig_op, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(size_t) * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_size_put_signal)(shmem_ctx_t ctx, size_t *dest, const size_t *source, size_t nelems, uint64_t *sig_addr, uint64_t signal, int sig_op, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_size_put_signal, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_size_put_signal, CALLER, sizeof(size_t) * nelems);
     pshmem_ctx_size_put_signal(ctx, dest, source, nelems, sig_addr, signal, sig_op, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(size_t) * nelems);
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_ptrdiff_put_signal)(ptrdiff_t *dest, const ptrdiff_t *source, size_t nelems, uint64_t *sig_addr, uint64_t signal, int sig_op, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ptrdiff_put_signal, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ptrdiff_put_signal, CALLER, sizeof(ptrdiff_t) * nelems);
     pshmem_ptrdiff_put_signal(dest, source, nelems, sig_addr, signal, sig_op, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(ptrdiff_t) * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_ptrdiff_put_signal)(shmem_ctx_t ctx, ptrdiff_t *dest, const ptrdiff_t *source, size_t nelems, uint64_t *sig_addr, uint64_t signal, int sig_op, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ptrdiff_put_signal, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ptrdiff_put_signal, CALLER, sizeof(ptrdiff_t) * nelems);
     pshmem_ctx_ptrdiff_put_signal(ctx, dest, source, nelems, sig_addr, signal, sig_op, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(ptrdiff_t) * nelems);
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_put8_signal)(void *dest, const void *source, size_t nelems, uint64_t *sig_addr, uint64_t signal, int sig_op, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_put8_signal, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_put8_signal, CALLER, 1 * nelems);
     pshmem_put8_signal(dest, source, nelems, sig_addr, signal, sig_op, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, 1 * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_put8_signal)(shmem_ctx_t ctx, void *dest, const void *source, size_t nelems, uint64_t *sig_addr, uint64_t signal, int sig_op, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_put8_signal, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_put8_signal, CALLER, 1 * nelems);
     pshmem_ctx_put8_signal(ctx, dest, source, nelems, sig_addr, signal, sig_op, pe);
-    span_end_transfer(&span, ctx, pe, 1 * nelems);
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_put16_signal)(void *dest, const void *source, size_t nelems, uint64_t *sig_addr, uint64_t signal, int sig_op, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_put16_signal, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_put16_signal, CALLER, 2 * nelems);
     pshmem_put16_signal(dest, source, nelems, sig_addr, signal, sig_op, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, 2 * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_put16_signal)(shmem_ctx_t ctx, void *dest, const void *source, size_t nelems, uint64_t *sig_addr, uint64_t signal, int sig_op, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_put16_signal, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_put16_signal, CALLER, 2 * nelems);
     pshmem_ctx_put16_signal(ctx, dest, source, nelems, sig_addr, signal, sig_op, pe);
-    span_end_transfer(&span, ctx, pe, 2 * nelems);
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_put32_signal)(void *dest, const void *source, size_t nelems, uint64_t *sig_addr, uint64_t signal, int sig_op, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_put32_signal, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_put32_signal, CALLER, 4 * nelems);
     pshmem_put32_signal(dest, source, nelems, sig_addr, signal, sig_op, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, 4 * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_put32_signal)(shmem_ctx_t ctx, void *dest, const void *source, size_t nelems, uint64_t *sig_addr, uint64_t signal, int sig_op, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_put32_signal, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_put32_signal, CALLER, 4 * nelems);
     pshmem_ctx_put32_signal(ctx, dest, source, nelems, sig_addr, signal, sig_op, pe);
-    span_end_transfer(&span, ctx, pe, 4 * nelems);
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_put64_signal)(void *dest, const void *source, size_t nelems, uint64_t *sig_addr, uint64_t signal, int sig_op, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_put64_signal, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_put64_signal, CALLER, 8 * nelems);
     pshmem_put64_signal(dest, source, nelems, sig_addr, signal, sig_op, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, 8 * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_put64_signal)(shmem_ctx_t ctx, void *dest, const void *source, size_t nelems, uint64_t *sig_addr, uint64_t signal, int sig_op, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_put64_signal, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_put64_signal, CALLER, 8 * nelems);
     pshmem_ctx_put64_signal(ctx, dest, source, nelems, sig_addr, signal, sig_op, pe);
-    span_end_transfer(&span, ctx, pe, 8 * nelems);
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_put128_signal)(void *dest, const void *source, size_t nelems, uint64_t *sig_addr, uint64_t signal, int sig_op, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_put128_signal, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_put128_signal, CALLER, 16 * nelems);
     pshmem_put128_signal(dest, source, nelems, sig_addr, signal, sig_op, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, 16 * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_put128_signal)(shmem_ctx_t ctx, void *dest, const void *source, size_t nelems, uint64_t *sig_addr, uint64_t signal, int sig_op, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_put128_signal, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_put128_signal, CALLER, 16 * nelems);
     pshmem_ctx_put128_signal(ctx, dest, source, nelems, sig_addr, signal, sig_op, pe);
-    span_end_transfer(&span, ctx, pe, 16 * nelems);
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_putmem_signal)(void *dest, const void *source, size_t nelems, uint64_t *sig_addr, uint64_t signal, int sig_op, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_putmem_signal, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_putmem_signal, CALLER, 1 * nelems);
     pshmem_putmem_signal(dest, source, nelems, sig_addr, signal, sig_op, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, 1 * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_putmem_signal)(shmem_ctx_t ctx, void *dest, const void *source, size_t nelems, uint64_t *sig_addr, uint64_t signal, int sig_op, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_putmem_signal, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_putmem_signal, CALLER, 1 * nelems);
     pshmem_ctx_putmem_signal(ctx, dest, source, nelems, sig_addr, signal, sig_op, pe);
-    span_end_transfer(&span, ctx, pe, 1 * nelems);
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_float_put_signal_nbi)(float *dest, const float *source, size_t nelems, uint64_t *sig_addr, uint64_t signal, int sig_op, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_float_put_signal_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_float_put_signal_nbi, CALLER, sizeof(float) * nelems);
     pshmem_float_put_signal_nbi(dest, source, nelems, sig_addr, signal, sig_op, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(float) * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_float_put_signal_nbi)(shmem_ctx_t ctx, float *dest, const float *source, size_t nelems, uint64_t *sig_addr, uint64_t signal, int sig_op, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_float_put_signal_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_float_put_signal_nbi, CALLER, sizeof(float) * nelems);
     pshmem_ctx_float_put_signal_nbi(ctx, dest, source, nelems, sig_addr, signal, sig_op, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(float) * nelems);
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_double_put_signal_nbi)(double *dest, const double *source, size_t nelems, uint64_t *sig_addr, uint64_t signal, int sig_op, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_double_put_signal_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_double_put_signal_nbi, CALLER, sizeof(double) * nelems);
     pshmem_double_put_signal_nbi(dest, source, nelems, sig_addr, signal, sig_op, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(double) * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_double_put_signal_nbi)(shmem_ctx_t ctx, double *dest, const double *source, size_t nelems, uint64_t *sig_addr, uint64_t signal, int sig_op, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_double_put_signal_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_double_put_signal_nbi, CALLER, sizeof(double) * nelems);
     pshmem_ctx_double_put_signal_nbi(ctx, dest, source, nelems, sig_addr, signal, sig_op, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(double) * nelems);
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_longdouble_put_signal_nbi)(long double *dest, const long double *source, size_t nelems, uint64_t *sig_addr, uint64_t signal, int sig_op, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_longdouble_put_signal_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_longdouble_put_signal_nbi, CALLER, sizeof(long double) * nelems);
     pshmem_longdouble_put_signal_nbi(dest, source, nelems, sig_addr, signal, sig_op, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(long double) * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_longdouble_put_signal_nbi)(shmem_ctx_t ctx, long double *dest, const long double *source, size_t nelems, uint64_t *sig_addr, uint64_t signal, int sig_op, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_longdouble_put_signal_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_longdouble_put_signal_nbi, CALLER, sizeof(long double) * nelems);
     pshmem_ctx_longdouble_put_signal_nbi(ctx, dest, source, nelems, sig_addr, signal, sig_op, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(long double) * nelems);
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_char_put_signal_nbi)(char *dest, const char *source, size_t nelems, uint64_t *sig_addr, uint64_t signal, int sig_op, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_char_put_signal_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_char_put_signal_nbi, CALLER, sizeof(char) * nelems);
     pshmem_char_put_signal_nbi(dest, source, nelems, sig_addr, signal, sig_op, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(char) * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_char_put_signal_nbi)(shmem_ctx_t ctx, char *dest, const char *source, size_t nelems, uint64_t *sig_addr, uint64_t signal, int sig_op, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_char_put_signal_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_char_put_signal_nbi, CALLER, sizeof(char) * nelems);
     pshmem_ctx_char_put_signal_nbi(ctx, dest, source, nelems, sig_addr, signal, sig_op, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(char) * nelems);
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_schar_put_signal_nbi)(signed char *dest, const signed char *source, size_t nelems, uint64_t *sig_addr, uint64_t signal, int sig_op, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_schar_put_signal_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_schar_put_signal_nbi, CALLER, sizeof(signed char) * nelems);
     pshmem_schar_put_signal_nbi(dest, source, nelems, sig_addr, signal, sig_op, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(signed char) * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_schar_put_signal_nbi)(shmem_ctx_t ctx, signed char *dest, const signed char *source, size_t nelems, uint64_t *sig_addr, uint64_t signal, int sig_op, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_schar_put_signal_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_schar_put_signal_nbi, CALLER, sizeof(signed char) * nelems);
     pshmem_ctx_schar_put_signal_nbi(ctx, dest, source, nelems, sig_addr, signal, sig_op, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(signed char) * nelems);
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_short_put_signal_nbi)(short *dest, const short *source, size_t nelems, uint64_t *sig_addr, uint64_t signal, int sig_op, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_short_put_signal_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_short_put_signal_nbi, CALLER, sizeof(short) * nelems);
     pshmem_short_put_signal_nbi(dest, source, nelems, sig_addr, signal, sig_op, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(short) * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_short_put_signal_nbi)(shmem_ctx_t ctx, short *dest, const short *source, size_t nelems, uint64_t *sig_addr, uint64_t signal, int sig_op, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_short_put_signal_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_short_put_signal_nbi, CALLER, sizeof(short) * nelems);
     pshmem_ctx_short_put_signal_nbi(ctx, dest, source, nelems, sig_addr, signal, sig_op, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(short) * nelems);
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_int_put_signal_nbi)(int *dest, const int *source, size_t nelems, uint64_t *sig_addr, uint64_t signal, int sig_op, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int_put_signal_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int_put_signal_nbi, CALLER, sizeof(int) * nelems);
     pshmem_int_put_signal_nbi(dest, source, nelems, sig_addr, signal, sig_op, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(int) * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_int_put_signal_nbi)(shmem_ctx_t ctx, int *dest, const int *source, size_t nelems, uint64_t *sig_addr, uint64_t signal, int sig_op, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int_put_signal_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int_put_signal_nbi, CALLER, sizeof(int) * nelems);
     pshmem_ctx_int_put_signal_nbi(ctx, dest, source, nelems, sig_addr, signal, sig_op, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(int) * nelems);
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_long_put_signal_nbi)(long *dest, const long *source, size_t nelems, uint64_t *sig_addr, uint64_t signal, int sig_op, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_long_put_signal_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_long_put_signal_nbi, CALLER, sizeof(long) * nelems);
     pshmem_long_put_signal_nbi(dest, source, nelems, sig_addr, signal, sig_op, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(long) * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_long_put_signal_nbi)(shmem_ctx_t ctx, long *dest, const long *source, size_t nelems, uint64_t *sig_addr, uint64_t signal, int sig_op, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_long_put_signal_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_long_put_signal_nbi, CALLER, sizeof(long) * nelems);
     pshmem_ctx_long_put_signal_nbi(ctx, dest, source, nelems, sig_addr, signal, sig_op, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(long) * nelems);
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_longlong_put_signal_nbi)(long long *dest, const long long *source, size_t nelems, uint64_t *sig_addr, uint64_t signal, int sig_op, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_longlong_put_signal_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_longlong_put_signal_nbi, CALLER, sizeof(long long) * nelems);
     pshmem_longlong_put_signal_nbi(dest, source, nelems, sig_addr, signal, sig_op, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(long long) * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_longlong_put_signal_nbi)(shmem_ctx_t ctx, long long *dest, const long long *source, size_t nelems, uint64_t *sig_addr, uint64_t signal, int sig_op, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_longlong_put_signal_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_longlong_put_signal_nbi, CALLER, sizeof(long long) * nelems);
     pshmem_ctx_longlong_put_signal_nbi(ctx, dest, source, nelems, sig_addr, signal, sig_op, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(long long) * nelems);
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_uchar_put_signal_nbi)(unsigned char *dest, const unsigned char *source, size_t nelems, uint64_t *sig_addr, uint64_t signal, int sig_op, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uchar_put_signal_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uchar_put_signal_nbi, CALLER, sizeof(unsigned char) * nelems);
     pshmem_uchar_put_signal_nbi(dest, source, nelems, sig_addr, signal, sig_op, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(unsigned char) * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_uchar_put_signal_nbi)(shmem_ctx_t ctx, unsigned char *dest, const unsigned char *source, size_t nelems, uint64_t *sig_addr, uint64_t signal, int sig_op, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uchar_put_signal_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uchar_put_signal_nbi, CALLER, sizeof(unsigned char) * nelems);
     pshmem_ctx_uchar_put_signal_nbi(ctx, dest, source, nelems, sig_addr, signal, sig_op, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(unsigned char) * nelems);
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_ushort_put_signal_nbi)(unsigned short *dest, const unsigned short *source, size_t nelems, uint64_t *sig_addr, uint64_t signal, int sig_op, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ushort_put_signal_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ushort_put_signal_nbi, CALLER, sizeof(unsigned short) * nelems);
     pshmem_ushort_put_signal_nbi(dest, source, nelems, sig_addr, signal, sig_op, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(unsigned short) * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_ushort_put_signal_nbi)(shmem_ctx_t ctx, unsigned short *dest, const unsigned short *source, size_t nelems, uint64_t *sig_addr, uint64_t signal, int sig_op, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ushort_put_signal_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ushort_put_signal_nbi, CALLER, sizeof(unsigned short) * nelems);
     pshmem_ctx_ushort_put_signal_nbi(ctx, dest, source, nelems, sig_addr, signal, sig_op, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(unsigned short) * nelems);
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_uint_put_signal_nbi)(unsigned int *dest, const unsigned int *source, size_t nelems, uint64_t *sig_addr, uint64_t signal, int sig_op, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint_put_signal_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint_put_signal_nbi, CALLER, sizeof(unsigned int) * nelems);
     pshmem_uint_put_signal_nbi(dest, source, nelems, sig_addr, signal, sig_op, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(unsigned int) * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_uint_put_signal_nbi)(shmem_ctx_t ctx, unsigned int *dest, const unsigned int *source, size_t nelems, uint64_t *sig_addr, uint64_t signal, int sig_op, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint_put_signal_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint_put_signal_nbi, CALLER, sizeof(unsigned int) * nelems);
     pshmem_ctx_uint_put_signal_nbi(ctx, dest, source, nelems, sig_addr, signal, sig_op, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(unsigned int) * nelems);
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_ulong_put_signal_nbi)(unsigned long *dest, const unsigned long *source, size_t nelems, uint64_t *sig_addr, uint64_t signal, int sig_op, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ulong_put_signal_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ulong_put_signal_nbi, CALLER, sizeof(unsigned long) * nelems);
     pshmem_ulong_put_signal_nbi(dest, source, nelems, sig_addr, signal, sig_op, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(unsigned long) * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_ulong_put_signal_nbi)(shmem_ctx_t ctx, unsigned long *dest, const unsigned long *source, size_t nelems, uint64_t *sig_addr, uint64_t signal, int sig_op, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ulong_put_signal_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ulong_put_signal_nbi, CALLER, sizeof(unsigned long) * nelems);
     pshmem_ctx_ulong_put_signal_nbi(ctx, dest, source, nelems, sig_addr, signal, sig_op, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(unsigned long) * nelems);
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_ulonglong_put_signal_nbi)(unsigned long long *dest, const unsigned long long *source, size_t nelems, uint64_t *sig_addr, uint64_t signal, int sig_op, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ulonglong_put_signal_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ulonglong_put_signal_nbi, CALLER, sizeof(unsigned long long) * nelems);
     pshmem_ulonglong_put_signal_nbi(dest, source, nelems, sig_addr, signal, sig_op, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(unsigned long long) * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_ulonglong_put_signal_nbi)(shmem_ctx_t ctx, unsigned long long *dest, const unsigned long long *source, size_t nelems, uint64_t *sig_addr, uint64_t signal, int sig_op, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ulonglong_put_signal_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ulonglong_put_signal_nbi, CALLER, sizeof(unsigned long long) * nelems);
     pshmem_ctx_ulonglong_put_signal_nbi(ctx, dest, source, nelems, sig_addr, signal, sig_op, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(unsigned long long) * nelems);
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_int8_put_signal_nbi)(int8_t *dest, const int8_t *source, size_t nelems, uint64_t *sig_addr, uint64_t signal, int sig_op, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int8_put_signal_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int8_put_signal_nbi, CALLER, sizeof(int8_t) * nelems);
     pshmem_int8_put_signal_nbi(dest, source, nelems, sig_addr, signal, sig_op, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(int8_t) * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_int8_put_signal_nbi)(shmem_ctx_t ctx, int8_t *dest, const int8_t *source, size_t nelems, uint64_t *sig_addr, uint64_t signal, int sig_op, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int8_put_signal_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int8_put_signal_nbi, CALLER, sizeof(int8_t) * nelems);
     pshmem_ctx_int8_put_signal_nbi(ctx, dest, source, nelems, sig_addr, signal, sig_op, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(int8_t) * nelems);
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_int16_put_signal_nbi)(int16_t *dest, const int16_t *source, size_t nelems, uint64_t *sig_addr, uint64_t signal, int sig_op, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int16_put_signal_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int16_put_signal_nbi, CALLER, sizeof(int16_t) * nelems);
     pshmem_int16_put_signal_nbi(dest, source, nelems, sig_addr, signal, sig_op, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(int16_t) * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_int16_put_signal_nbi)(shmem_ctx_t ctx, int16_t *dest, const int16_t *source, size_t nelems, uint64_t *sig_addr, uint64_t signal, int sig_op, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int16_put_signal_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int16_put_signal_nbi, CALLER, sizeof(int16_t) * nelems);
     pshmem_ctx_int16_put_signal_nbi(ctx, dest, source, nelems, sig_addr, signal, sig_op, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(int16_t) * nelems);
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_int32_put_signal_nbi)(int32_t *dest, const int32_t *source, size_t nelems, uint64_t *sig_addr, uint64_t signal, int sig_op, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int32_put_signal_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int32_put_signal_nbi, CALLER, sizeof(int32_t) * nelems);
     pshmem_int32_put_signal_nbi(dest, source, nelems, sig_addr, signal, sig_op, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(int32_t) * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_int32_put_signal_nbi)(shmem_ctx_t ctx, int32_t *dest, const int32_t *source, size_t nelems, uint64_t *sig_addr, uint64_t signal, int sig_op, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int32_put_signal_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int32_put_signal_nbi, CALLER, sizeof(int32_t) * nelems);
     pshmem_ctx_int32_put_signal_nbi(ctx, dest, source, nelems, sig_addr, signal, sig_op, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(int32_t) * nelems);
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_int64_put_signal_nbi)(int64_t *dest, const int64_t *source, size_t nelems, uint64_t *sig_addr, uint64_t signal, int sig_op, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int64_put_signal_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int64_put_signal_nbi, CALLER, sizeof(int64_t) * nelems);
     pshmem_int64_put_signal_nbi(dest, source, nelems, sig_addr, signal, sig_op, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(int64_t) * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_int64_put_signal_nbi)(shmem_ctx_t ctx, int64_t *dest, const int64_t *source, size_t nelems, uint64_t *sig_addr, uint64_t signal, int sig_op, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int64_put_signal_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_int64_put_signal_nbi, CALLER, sizeof(int64_t) * nelems);
     pshmem_ctx_int64_put_signal_nbi(ctx, dest, source, nelems, sig_addr, signal, sig_op, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(int64_t) * nelems);
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_uint8_put_signal_nbi)(uint8_t *dest, const uint8_t *source, size_t nelems, uint64_t *sig_addr, uint64_t signal, int sig_op, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint8_put_signal_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint8_put_signal_nbi, CALLER, sizeof(uint8_t) * nelems);
     pshmem_uint8_put_signal_nbi(dest, source, nelems, sig_addr, signal, sig_op, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(uint8_t) * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_uint8_put_signal_nbi)(shmem_ctx_t ctx, uint8_t *dest, const uint8_t *source, size_t nelems, uint64_t *sig_addr, uint64_t signal, int sig_op, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint8_put_signal_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint8_put_signal_nbi, CALLER, sizeof(uint8_t) * nelems);
     pshmem_ctx_uint8_put_signal_nbi(ctx, dest, source, nelems, sig_addr, signal, sig_op, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(uint8_t) * nelems);
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_uint16_put_signal_nbi)(uint16_t *dest, const uint16_t *source, size_t nelems, uint64_t *sig_addr, uint64_t signal, int sig_op, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint16_put_signal_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint16_put_signal_nbi, CALLER, sizeof(uint16_t) * nelems);
     pshmem_uint16_put_signal_nbi(dest, source, nelems, sig_addr, signal, sig_op, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(uint16_t) * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_uint16_put_signal_nbi)(shmem_ctx_t ctx, uint16_t *dest, const uint16_t *source, size_t nelems, uint64_t *sig_addr, uint64_t signal, int sig_op, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint16_put_signal_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint16_put_signal_nbi, CALLER, sizeof(uint16_t) * nelems);
     pshmem_ctx_uint16_put_signal_nbi(ctx, dest, source, nelems, sig_addr, signal, sig_op, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(uint16_t) * nelems);
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_uint32_put_signal_nbi)(uint32_t *dest, const uint32_t *source, size_t nelems, uint64_t *sig_addr, uint64_t signal, int sig_op, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint32_put_signal_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint32_put_signal_nbi, CALLER, sizeof(uint32_t) * nelems);
     pshmem_uint32_put_signal_nbi(dest, source, nelems, sig_addr, signal, sig_op, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(uint32_t) * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_uint32_put_signal_nbi)(shmem_ctx_t ctx, uint32_t *dest, const uint32_t *source, size_t nelems, uint64_t *sig_addr, uint64_t signal, int sig_op, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint32_put_signal_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint32_put_signal_nbi, CALLER, sizeof(uint32_t) * nelems);
     pshmem_ctx_uint32_put_signal_nbi(ctx, dest, source, nelems, sig_addr, signal, sig_op, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(uint32_t) * nelems);
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_uint64_put_signal_nbi)(uint64_t *dest, const uint64_t *source, size_t nelems, uint64_t *sig_addr, uint64_t signal, int sig_op, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint64_put_signal_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint64_put_signal_nbi, CALLER, sizeof(uint64_t) * nelems);
     pshmem_uint64_put_signal_nbi(dest, source, nelems, sig_addr, signal, sig_op, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(uint64_t) * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_uint64_put_signal_nbi)(shmem_ctx_t ctx, uint64_t *dest, const uint64_t *source, size_t nelems, uint64_t *sig_addr, uint64_t signal, int sig_op, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint64_put_signal_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_uint64_put_signal_nbi, CALLER, sizeof(uint64_t) * nelems);
     pshmem_ctx_uint64_put_signal_nbi(ctx, dest, source, nelems, sig_addr, signal, sig_op, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(uint64_t) * nelems);
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_size_put_signal_nbi)(size_t *dest, const size_t *source, size_t nelems, uint64_t *sig_addr, uint64_t signal, int sig_op, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_size_put_signal_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_size_put_signal_nbi, CALLER, sizeof(size_t) * nelems);
     pshmem_size_put_signal_nbi(dest, source, nelems, sig_addr, signal, sig_op, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(size_t) * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_size_put_signal_nbi)(shmem_ctx_t ctx, size_t *dest, const size_t *source, size_t nelems, uint64_t *sig_addr, uint64_t signal, int sig_op, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_size_put_signal_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_size_put_signal_nbi, CALLER, sizeof(size_t) * nelems);
     pshmem_ctx_size_put_signal_nbi(ctx, dest, source, nelems, sig_addr, signal, sig_op, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(size_t) * nelems);
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_ptrdiff_put_signal_nbi)(ptrdiff_t *dest, const ptrdiff_t *source, size_t nelems, uint64_t *sig_addr, uint64_t signal, int sig_op, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ptrdiff_put_signal_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ptrdiff_put_signal_nbi, CALLER, sizeof(ptrdiff_t) * nelems);
     pshmem_ptrdiff_put_signal_nbi(dest, source, nelems, sig_addr, signal, sig_op, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(ptrdiff_t) * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_ptrdiff_put_signal_nbi)(shmem_ctx_t ctx, ptrdiff_t *dest, const ptrdiff_t *source, size_t nelems, uint64_t *sig_addr, uint64_t signal, int sig_op, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ptrdiff_put_signal_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_ptrdiff_put_signal_nbi, CALLER, sizeof(ptrdiff_t) * nelems);
     pshmem_ctx_ptrdiff_put_signal_nbi(ctx, dest, source, nelems, sig_addr, signal, sig_op, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(ptrdiff_t) * nelems);
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_put8_signal_nbi)(void *dest, const void *source, size_t nelems, uint64_t *sig_addr, uint64_t signal, int sig_op, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_put8_signal_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_put8_signal_nbi, CALLER, 1 * nelems);
     pshmem_put8_signal_nbi(dest, source, nelems, sig_addr, signal, sig_op, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, 1 * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_put8_signal_nbi)(shmem_ctx_t ctx, void *dest, const void *source, size_t nelems, uint64_t *sig_addr, uint64_t signal, int sig_op, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_put8_signal_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_put8_signal_nbi, CALLER, 1 * nelems);
     pshmem_ctx_put8_signal_nbi(ctx, dest, source, nelems, sig_addr, signal, sig_op, pe);
-    span_end_transfer(&span, ctx, pe, 1 * nelems);
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_put16_signal_nbi)(void *dest, const void *source, size_t nelems, uint64_t *sig_addr, uint64_t signal, int sig_op, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_put16_signal_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_put16_signal_nbi, CALLER, 2 * nelems);
     pshmem_put16_signal_nbi(dest, source, nelems, sig_addr, signal, sig_op, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, 2 * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_put16_signal_nbi)(shmem_ctx_t ctx, void *dest, const void *source, size_t nelems, uint64_t *sig_addr, uint64_t signal, int sig_op, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_put16_signal_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_put16_signal_nbi, CALLER, 2 * nelems);
     pshmem_ctx_put16_signal_nbi(ctx, dest, source, nelems, sig_addr, signal, sig_op, pe);
-    span_end_transfer(&span, ctx, pe, 2 * nelems);
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_put32_signal_nbi)(void *dest, const void *source, size_t nelems, uint64_t *sig_addr, uint64_t signal, int sig_op, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_put32_signal_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_put32_signal_nbi, CALLER, 4 * nelems);
     pshmem_put32_signal_nbi(dest, source, nelems, sig_addr, signal, sig_op, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, 4 * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_put32_signal_nbi)(shmem_ctx_t ctx, void *dest, const void *source, size_t nelems, uint64_t *sig_addr, uint64_t signal, int sig_op, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_put32_signal_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_put32_signal_nbi, CALLER, 4 * nelems);
     pshmem_ctx_put32_signal_nbi(ctx, dest, source, nelems, sig_addr, signal, sig_op, pe);
-    span_end_transfer(&span, ctx, pe, 4 * nelems);
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_put64_signal_nbi)(void *dest, const void *source, size_t nelems, uint64_t *sig_addr, uint64_t signal, int sig_op, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_put64_signal_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_put64_signal_nbi, CALLER, 8 * nelems);
     pshmem_put64_signal_nbi(dest, source, nelems, sig_addr, signal, sig_op, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, 8 * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_put64_signal_nbi)(shmem_ctx_t ctx, void *dest, const void *source, size_t nelems, uint64_t *sig_addr, uint64_t signal, int sig_op, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_put64_signal_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_put64_signal_nbi, CALLER, 8 * nelems);
     pshmem_ctx_put64_signal_nbi(ctx, dest, source, nelems, sig_addr, signal, sig_op, pe);
-    span_end_transfer(&span, ctx, pe, 8 * nelems);
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_put128_signal_nbi)(void *dest, const void *source, size_t nelems, uint64_t *sig_addr, uint64_t signal, int sig_op, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_put128_signal_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_put128_signal_nbi, CALLER, 16 * nelems);
     pshmem_put128_signal_nbi(dest, source, nelems, sig_addr, signal, sig_op, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, 16 * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_put128_signal_nbi)(shmem_ctx_t ctx, void *dest, const void *source, size_t nelems, uint64_t *sig_addr, uint64_t signal, int sig_op, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_put128_signal_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_put128_signal_nbi, CALLER, 16 * nelems);
     pshmem_ctx_put128_signal_nbi(ctx, dest, source, nelems, sig_addr, signal, sig_op, pe);
-    span_end_transfer(&span, ctx, pe, 16 * nelems);
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_putmem_signal_nbi)(void *dest, const void *source, size_t nelems, uint64_t *sig_addr, uint64_t signal, int sig_op, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_putmem_signal_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_putmem_signal_nbi, CALLER, 1 * nelems);
     pshmem_putmem_signal_nbi(dest, source, nelems, sig_addr, signal, sig_op, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, 1 * nelems);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
 }
 
 void (shmem_ctx_putmem_signal_nbi)(shmem_ctx_t ctx, void *dest, const void *source, size_t nelems, uint64_t *sig_addr, uint64_t signal, int sig_op, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_putmem_signal_nbi, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_putmem_signal_nbi, CALLER, 1 * nelems);
     pshmem_ctx_putmem_signal_nbi(ctx, dest, source, nelems, sig_addr, signal, sig_op, pe);
-    span_end_transfer(&span, ctx, pe, 1 * nelems);
+    span_end_transfer(&span, ctx, pe, dest);
 }
 
 void (shmem_signal_add)(uint64_t *sig_addr, uint64_t signal, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_signal_add, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_signal_add, CALLER, sizeof(uint64_t));
     pshmem_signal_add(sig_addr, signal, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(uint64_t));
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sig_addr);
 }
 
 void (shmem_ctx_signal_add)(shmem_ctx_t ctx, uint64_t *sig_addr, uint64_t signal, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_signal_add, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_signal_add, CALLER, sizeof(uint64_t));
     pshmem_ctx_signal_add(ctx, sig_addr, signal, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(uint64_t));
+    span_end_transfer(&span, ctx, pe, sig_addr);
 }
 
 void (shmem_signal_set)(uint64_t *sig_addr, uint64_t signal, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_signal_set, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_signal_set, CALLER, sizeof(uint64_t));
     pshmem_signal_set(sig_addr, signal, pe);
-    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sizeof(uint64_t));
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, sig_addr);
 }
 
 void (shmem_ctx_signal_set)(shmem_ctx_t ctx, uint64_t *sig_addr, uint64_t signal, int pe) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_signal_set, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_signal_set, CALLER, sizeof(uint64_t));
     pshmem_ctx_signal_set(ctx, sig_addr, signal, pe);
-    span_end_transfer(&span, ctx, pe, sizeof(uint64_t));
+    span_end_transfer(&span, ctx, pe, sig_addr);
 }
 
 uint64_t (shmem_signal_fetch)(const uint64_t *sig_addr) {
-    struct span span; span_begin(&span, ROUTINE_shmem_signal_fetch, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_signal_fetch, CALLER, 0);
     uint64_t result = pshmem_signal_fetch(sig_addr);
     span_end(&span); return result;
 }
 
 uint64_t (shmem_signal_wait_until)(uint64_t *sig_addr, int cmp, uint64_t cmp_value) {
-    struct span span; span_begin(&span, ROUTINE_shmem_signal_wait_until, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_signal_wait_until, CALLER, 0);
     uint64_t result = pshmem_signal_wait_until(sig_addr, cmp, cmp_value);
     span_end(&span); return result;
 }
 
 void (shmem_short_wait_until)(short *ivar, int cmp, short cmp_value) {
-    struct span span; span_begin(&span, ROUTINE_shmem_short_wait_until, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_short_wait_until, CALLER, 0);
     pshmem_short_wait_until(ivar, cmp, cmp_value);
     span_end(&span);
 }
 
 void (shmem_ushort_wait_until)(unsigned short *ivar, int cmp, unsigned short cmp_value) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ushort_wait_until, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ushort_wait_until, CALLER, 0);
     pshmem_ushort_wait_until(ivar, cmp, cmp_value);
     span_end(&span);
 }
 
 void (shmem_int_wait_until)(int *ivar, int cmp, int cmp_value) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int_wait_until, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int_wait_until, CALLER, 0);
     pshmem_int_wait_until(ivar, cmp, cmp_value);
     span_end(&span);
 }
 
 void (shmem_long_wait_until)(long *ivar, int cmp, long cmp_value) {
-    struct span span; span_begin(&span, ROUTINE_shmem_long_wait_until, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_long_wait_until, CALLER, 0);
     pshmem_long_wait_until(ivar, cmp, cmp_value);
     span_end(&span);
 }
 
 void (shmem_longlong_wait_until)(long long *ivar, int cmp, long long cmp_value) {
-    struct span span; span_begin(&span, ROUTINE_shmem_longlong_wait_until, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_longlong_wait_until, CALLER, 0);
     pshmem_longlong_wait_until(ivar, cmp, cmp_value);
     span_end(&span);
 }
 
 void (shmem_uint_wait_until)(unsigned int *ivar, int cmp, unsigned int cmp_value) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint_wait_until, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint_wait_until, CALLER, 0);
     pshmem_uint_wait_until(ivar, cmp, cmp_value);
     span_end(&span);
 }
 
 void (shmem_ulong_wait_until)(unsigned long *ivar, int cmp, unsigned long cmp_value) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ulong_wait_until, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ulong_wait_until, CALLER, 0);
     pshmem_ulong_wait_until(ivar, cmp, cmp_value);
     span_end(&span);
 }
 
 void (shmem_ulonglong_wait_until)(unsigned long long *ivar, int cmp, unsigned long long cmp_value) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ulonglong_wait_until, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ulonglong_wait_until, CALLER, 0);
     pshmem_ulonglong_wait_until(ivar, cmp, cmp_value);
     span_end(&span);
 }
 
 void (shmem_int32_wait_until)(int32_t *ivar, int cmp, int32_t cmp_value) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int32_wait_until, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int32_wait_until, CALLER, 0);
     pshmem_int32_wait_until(ivar, cmp, cmp_value);
     span_end(&span);
 }
 
 void (shmem_int64_wait_until)(int64_t *ivar, int cmp, int64_t cmp_value) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int64_wait_until, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int64_wait_until, CALLER, 0);
     pshmem_int64_wait_until(ivar, cmp, cmp_value);
     span_end(&span);
 }
 
 void (shmem_uint32_wait_until)(uint32_t *ivar, int cmp, uint32_t cmp_value) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint32_wait_until, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint32_wait_until, CALLER, 0);
     pshmem_uint32_wait_until(ivar, cmp, cmp_value);
     span_end(&span);
 }
 
 void (shmem_uint64_wait_until)(uint64_t *ivar, int cmp, uint64_t cmp_value) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint64_wait_until, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint64_wait_until, CALLER, 0);
     pshmem_uint64_wait_until(ivar, cmp, cmp_value);
     span_end(&span);
 }
 
 void (shmem_size_wait_until)(size_t *ivar, int cmp, size_t cmp_value) {
-    struct span span; span_begin(&span, ROUTINE_shmem_size_wait_until, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_size_wait_until, CALLER, 0);
     pshmem_size_wait_until(ivar, cmp, cmp_value);
     span_end(&span);
 }
 
 void (shmem_ptrdiff_wait_until)(ptrdiff_t *ivar, int cmp, ptrdiff_t cmp_value) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ptrdiff_wait_until, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ptrdiff_wait_until, CALLER, 0);
     pshmem_ptrdiff_wait_until(ivar, cmp, cmp_value);
     span_end(&span);
 }
 
 int (shmem_short_test)(short *ivar, int cmp, short cmp_value) {
-    struct span span; span_begin(&span, ROUTINE_shmem_short_test, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_short_test, CALLER, 0);
     int result = pshmem_short_test(ivar, cmp, cmp_value);
     span_end(&span); return result;
 }
 
 int (shmem_ushort_test)(unsigned short *ivar, int cmp, unsigned short cmp_value) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ushort_test, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ushort_test, CALLER, 0);
     int result = pshmem_ushort_test(ivar, cmp, cmp_value);
     span_end(&span); return result;
 }
 
 int (shmem_int_test)(int *ivar, int cmp, int cmp_value) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int_test, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int_test, CALLER, 0);
     int result = pshmem_int_test(ivar, cmp, cmp_value);
     span_end(&span); return result;
 }
 
 int (shmem_long_test)(long *ivar, int cmp, long cmp_value) {
-    struct span span; span_begin(&span, ROUTINE_shmem_long_test, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_long_test, CALLER, 0);
     int result = pshmem_long_test(ivar, cmp, cmp_value);
     span_end(&span); return result;
 }
 
 int (shmem_longlong_test)(long long *ivar, int cmp, long long cmp_value) {
-    struct span span; span_begin(&span, ROUTINE_shmem_longlong_test, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_longlong_test, CALLER, 0);
     int result = pshmem_longlong_test(ivar, cmp, cmp_value);
     span_end(&span); return result;
 }
 
 int (shmem_uint_test)(unsigned int *ivar, int cmp, unsigned int cmp_value) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint_test, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint_test, CALLER, 0);
     int result = pshmem_uint_test(ivar, cmp, cmp_value);
     span_end(&span); return result;
 }
 
 int (shmem_ulong_test)(unsigned long *ivar, int cmp, unsigned long cmp_value) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ulong_test, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ulong_test, CALLER, 0);
     int result = pshmem_ulong_test(ivar, cmp, cmp_value);
     span_end(&span); return result;
 }
 
 int (shmem_ulonglong_test)(unsigned long long *ivar, int cmp, unsigned long long cmp_value) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ulonglong_test, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ulonglong_test, CALLER, 0);
     int result = pshmem_ulonglong_test(ivar, cmp, cmp_value);
     span_end(&span); return result;
 }
 
 int (shmem_int32_test)(int32_t *ivar, int cmp, int32_t cmp_value) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int32_test, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int32_test, CALLER, 0);
     int result = pshmem_int32_test(ivar, cmp, cmp_value);
     span_end(&span); return result;
 }
 
 int (shmem_int64_test)(int64_t *ivar, int cmp, int64_t cmp_value) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int64_test, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int64_test, CALLER, 0);
     int result = pshmem_int64_test(ivar, cmp, cmp_value);
     span_end(&span); return result;
 }
 
 int (shmem_uint32_test)(uint32_t *ivar, int cmp, uint32_t cmp_value) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint32_test, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint32_test, CALLER, 0);
     int result = pshmem_uint32_test(ivar, cmp, cmp_value);
     span_end(&span); return result;
 }
 
 int (shmem_uint64_test)(uint64_t *ivar, int cmp, uint64_t cmp_value) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint64_test, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint64_test, CALLER, 0);
     int result = pshmem_uint64_test(ivar, cmp, cmp_value);
     span_end(&span); return result;
 }
 
 int (shmem_size_test)(size_t *ivar, int cmp, size_t cmp_value) {
-    struct span span; span_begin(&span, ROUTINE_shmem_size_test, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_size_test, CALLER, 0);
     int result = pshmem_size_test(ivar, cmp, cmp_value);
     span_end(&span); return result;
 }
 
 int (shmem_ptrdiff_test)(ptrdiff_t *ivar, int cmp, ptrdiff_t cmp_value) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ptrdiff_test, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ptrdiff_test, CALLER, 0);
     int result = pshmem_ptrdiff_test(ivar, cmp, cmp_value);
     span_end(&span); return result;
 }
 
 void (shmem_int_wait_until_all)(int *ivars, size_t nelems, const int *status, int cmp, int cmp_value) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int_wait_until_all, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int_wait_until_all, CALLER, 0);
     pshmem_int_wait_until_all(ivars, nelems, status, cmp, cmp_value);
     span_end(&span);
 }
 
 void (shmem_long_wait_until_all)(long *ivars, size_t nelems, const int *status, int cmp, long cmp_value) {
-    struct span span; span_begin(&span, ROUTINE_shmem_long_wait_until_all, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_long_wait_until_all, CALLER, 0);
     pshmem_long_wait_until_all(ivars, nelems, status, cmp, cmp_value);
     span_end(&span);
 }
 
 void (shmem_longlong_wait_until_all)(long long *ivars, size_t nelems, const int *status, int cmp, long long cmp_value) {
-    struct span span; span_begin(&span, ROUTINE_shmem_longlong_wait_until_all, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_longlong_wait_until_all, CALLER, 0);
     pshmem_longlong_wait_until_all(ivars, nelems, status, cmp, cmp_value);
     span_end(&span);
 }
 
 void (shmem_uint_wait_until_all)(unsigned int *ivars, size_t nelems, const int *status, int cmp, unsigned int cmp_value) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint_wait_until_all, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint_wait_until_all, CALLER, 0);
     pshmem_uint_wait_until_all(ivars, nelems, status, cmp, cmp_value);
     span_end(&span);
 }
 
 void (shmem_ulong_wait_until_all)(unsigned long *ivars, size_t nelems, const int *status, int cmp, unsigned long cmp_value) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ulong_wait_until_all, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ulong_wait_until_all, CALLER, 0);
     pshmem_ulong_wait_until_all(ivars, nelems, status, cmp, cmp_value);
     span_end(&span);
 }
 
 void (shmem_ulonglong_wait_until_all)(unsigned long long *ivars, size_t nelems, const int *status, int cmp, unsigned long long cmp_value) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ulonglong_wait_until_all, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ulonglong_wait_until_all, CALLER, 0);
     pshmem_ulonglong_wait_until_all(ivars, nelems, status, cmp, cmp_value);
     span_end(&span);
 }
 
 void (shmem_int32_wait_until_all)(int32_t *ivars, size_t nelems, const int *status, int cmp, int32_t cmp_value) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int32_wait_until_all, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int32_wait_until_all, CALLER, 0);
     pshmem_int32_wait_until_all(ivars, nelems, status, cmp, cmp_value);
     span_end(&span);
 }
 
 void (shmem_int64_wait_until_all)(int64_t *ivars, size_t nelems, const int *status, int cmp, int64_t cmp_value) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int64_wait_until_all, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int64_wait_until_all, CALLER, 0);
     pshmem_int64_wait_until_all(ivars, nelems, status, cmp, cmp_value);
     span_end(&span);
 }
 
 void (shmem_uint32_wait_until_all)(uint32_t *ivars, size_t nelems, const int *status, int cmp, uint32_t cmp_value) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint32_wait_until_all, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint32_wait_until_all, CALLER, 0);
     pshmem_uint32_wait_until_all(ivars, nelems, status, cmp, cmp_value);
     span_end(&span);
 }
 
 void (shmem_uint64_wait_until_all)(uint64_t *ivars, size_t nelems, const int *status, int cmp, uint64_t cmp_value) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint64_wait_until_all, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint64_wait_until_all, CALLER, 0);
     pshmem_uint64_wait_until_all(ivars, nelems, status, cmp, cmp_value);
     span_end(&span);
 }
 
 void (shmem_size_wait_until_all)(size_t *ivars, size_t nelems, const int *status, int cmp, size_t cmp_value) {
-    struct span span; span_begin(&span, ROUTINE_shmem_size_wait_until_all, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_size_wait_until_all, CALLER, 0);
     pshmem_size_wait_until_all(ivars, nelems, status, cmp, cmp_value);
     span_end(&span);
 }
 
 void (shmem_ptrdiff_wait_until_all)(ptrdiff_t *ivars, size_t nelems, const int *status, int cmp, ptrdiff_t cmp_value) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ptrdiff_wait_until_all, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ptrdiff_wait_until_all, CALLER, 0);
     pshmem_ptrdiff_wait_until_all(ivars, nelems, status, cmp, cmp_value);
     span_end(&span);
 }
 
 void (shmem_int_wait_until_all_vector)(int *ivars, size_t nelems, const int *status, int cmp, const int *cmp_values) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int_wait_until_all_vector, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int_wait_until_all_vector, CALLER, 0);
     pshmem_int_wait_until_all_vector(ivars, nelems, status, cmp, cmp_values);
     span_end(&span);
 }
 
 void (shmem_long_wait_until_all_vector)(long *ivars, size_t nelems, const int *status, int cmp, const long *cmp_values) {
-    struct span span; span_begin(&span, ROUTINE_shmem_long_wait_until_all_vector, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_long_wait_until_all_vector, CALLER, 0);
     pshmem_long_wait_until_all_vector(ivars, nelems, status, cmp, cmp_values);
     span_end(&span);
 }
 
 void (shmem_longlong_wait_until_all_vector)(long long *ivars, size_t nelems, const int *status, int cmp, const long long *cmp_values) {
-    struct span span; span_begin(&span, ROUTINE_shmem_longlong_wait_until_all_vector, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_longlong_wait_until_all_vector, CALLER, 0);
     pshmem_longlong_wait_until_all_vector(ivars, nelems, status, cmp, cmp_values);
     span_end(&span);
 }
 
 void (shmem_uint_wait_until_all_vector)(unsigned int *ivars, size_t nelems, const int *status, int cmp, const unsigned int *cmp_values) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint_wait_until_all_vector, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint_wait_until_all_vector, CALLER, 0);
     pshmem_uint_wait_until_all_vector(ivars, nelems, status, cmp, cmp_values);
     span_end(&span);
 }
 
 void (shmem_ulong_wait_until_all_vector)(unsigned long *ivars, size_t nelems, const int *status, int cmp, const unsigned long *cmp_values) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ulong_wait_until_all_vector, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ulong_wait_until_all_vector, CALLER, 0);
     pshmem_ulong_wait_until_all_vector(ivars, nelems, status, cmp, cmp_values);
     span_end(&span);
 }
 
 void (shmem_ulonglong_wait_until_all_vector)(unsigned long long *ivars, size_t nelems, const int *status, int cmp, const unsigned long long *cmp_values) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ulonglong_wait_until_all_vector, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ulonglong_wait_until_all_vector, CALLER, 0);
     pshmem_ulonglong_wait_until_all_vector(ivars, nelems, status, cmp, cmp_values);
     span_end(&span);
 }
 
 void (shmem_int32_wait_until_all_vector)(int32_t *ivars, size_t nelems, const int *status, int cmp, const int32_t *cmp_values) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int32_wait_until_all_vector, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int32_wait_until_all_vector, CALLER, 0);
     pshmem_int32_wait_until_all_vector(ivars, nelems, status, cmp, cmp_values);
     span_end(&span);
 }
 
 void (shmem_int64_wait_until_all_vector)(int64_t *ivars, size_t nelems, const int *status, int cmp, const int64_t *cmp_values) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int64_wait_until_all_vector, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int64_wait_until_all_vector, CALLER, 0);
     pshmem_int64_wait_until_all_vector(ivars, nelems, status, cmp, cmp_values);
     span_end(&span);
 }
 
 void (shmem_uint32_wait_until_all_vector)(uint32_t *ivars, size_t nelems, const int *status, int cmp, const uint32_t *cmp_values) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint32_wait_until_all_vector, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint32_wait_until_all_vector, CALLER, 0);
     pshmem_uint32_wait_until_all_vector(ivars, nelems, status, cmp, cmp_values);
     span_end(&span);
 }
 
 void (shmem_uint64_wait_until_all_vector)(uint64_t *ivars, size_t nelems, const int *status, int cmp, const uint64_t *cmp_values) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint64_wait_until_all_vector, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint64_wait_until_all_vector, CALLER, 0);
     pshmem_uint64_wait_until_all_vector(ivars, nelems, status, cmp, cmp_values);
     span_end(&span);
 }
 
 void (shmem_size_wait_until_all_vector)(size_t *ivars, size_t nelems, const int *status, int cmp, const size_t *cmp_values) {
-    struct span span; span_begin(&span, ROUTINE_shmem_size_wait_until_all_vector, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_size_wait_until_all_vector, CALLER, 0);
     pshmem_size_wait_until_all_vector(ivars, nelems, status, cmp, cmp_values);
     span_end(&span);
 }
 
 void (shmem_ptrdiff_wait_until_all_vector)(ptrdiff_t *ivars, size_t nelems, const int *status, int cmp, const ptrdiff_t *cmp_values) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ptrdiff_wait_until_all_vector, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ptrdiff_wait_until_all_vector, CALLER, 0);
     pshmem_ptrdiff_wait_until_all_vector(ivars, nelems, status, cmp, cmp_values);
     span_end(&span);
 }
 
 size_t (shmem_int_wait_until_any)(int *ivars, size_t nelems, const int *status, int cmp, int cmp_value) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int_wait_until_any, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int_wait_until_any, CALLER, 0);
     size_t result = pshmem_int_wait_until_any(ivars, nelems, status, cmp, cmp_value);
     span_end(&span); return result;
 }
 
 size_t (shmem_long_wait_until_any)(long *ivars, size_t nelems, const int *status, int cmp, long cmp_value) {
-    struct span span; span_begin(&span, ROUTINE_shmem_long_wait_until_any, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_long_wait_until_any, CALLER, 0);
     size_t result = pshmem_long_wait_until_any(ivars, nelems, status, cmp, cmp_value);
     span_end(&span); return result;
 }
 
 size_t (shmem_longlong_wait_until_any)(long long *ivars, size_t nelems, const int *status, int cmp, long long cmp_value) {
-    struct span span; span_begin(&span, ROUTINE_shmem_longlong_wait_until_any, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_longlong_wait_until_any, CALLER, 0);
     size_t result = pshmem_longlong_wait_until_any(ivars, nelems, status, cmp, cmp_value);
     span_end(&span); return result;
 }
 
 size_t (shmem_uint_wait_until_any)(unsigned int *ivars, size_t nelems, const int *status, int cmp, unsigned int cmp_value) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint_wait_until_any, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint_wait_until_any, CALLER, 0);
     size_t result = pshmem_uint_wait_until_any(ivars, nelems, status, cmp, cmp_value);
     span_end(&span); return result;
 }
 
 size_t (shmem_ulong_wait_until_any)(unsigned long *ivars, size_t nelems, const int *status, int cmp, unsigned long cmp_value) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ulong_wait_until_any, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ulong_wait_until_any, CALLER, 0);
     size_t result = pshmem_ulong_wait_until_any(ivars, nelems, status, cmp, cmp_value);
     span_end(&span); return result;
 }
 
 size_t (shmem_ulonglong_wait_until_any)(unsigned long long *ivars, size_t nelems, const int *status, int cmp, unsigned long long cmp_value) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ulonglong_wait_until_any, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ulonglong_wait_until_any, CALLER, 0);
     size_t result = pshmem_ulonglong_wait_until_any(ivars, nelems, status, cmp, cmp_value);
     span_end(&span); return result;
 }
 
 size_t (shmem_int32_wait_until_any)(int32_t *ivars, size_t nelems, const int *status, int cmp, int32_t cmp_value) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int32_wait_until_any, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int32_wait_until_any, CALLER, 0);
     size_t result = pshmem_int32_wait_until_any(ivars, nelems, status, cmp, cmp_value);
     span_end(&span); return result;
 }
 
 size_t (shmem_int64_wait_until_any)(int64_t *ivars, size_t nelems, const int *status, int cmp, int64_t cmp_value) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int64_wait_until_any, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int64_wait_until_any, CALLER, 0);
     size_t result = pshmem_int64_wait_until_any(ivars, nelems, status, cmp, cmp_value);
     span_end(&span); return result;
 }
 
 size_t (shmem_uint32_wait_until_any)(uint32_t *ivars, size_t nelems, const int *status, int cmp, uint32_t cmp_value) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint32_wait_until_any, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint32_wait_until_any, CALLER, 0);
     size_t result = pshmem_uint32_wait_until_any(ivars, nelems, status, cmp, cmp_value);
     span_end(&span); return result;
 }
 
 size_t (shmem_uint64_wait_until_any)(uint64_t *ivars, size_t nelems, const int *status, int cmp, uint64_t cmp_value) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint64_wait_until_any, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint64_wait_until_any, CALLER, 0);
     size_t result = pshmem_uint64_wait_until_any(ivars, nelems, status, cmp, cmp_value);
     span_end(&span); return result;
 }
 
 size_t (shmem_size_wait_until_any)(size_t *ivars, size_t nelems, const int *status, int cmp, size_t cmp_value) {
-    struct span span; span_begin(&span, ROUTINE_shmem_size_wait_until_any, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_size_wait_until_any, CALLER, 0);
     size_t result = pshmem_size_wait_until_any(ivars, nelems, status, cmp, cmp_value);
     span_end(&span); return result;
 }
 
 size_t (shmem_ptrdiff_wait_until_any)(ptrdiff_t *ivars, size_t nelems, const int *status, int cmp, ptrdiff_t cmp_value) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ptrdiff_wait_until_any, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ptrdiff_wait_until_any, CALLER, 0);
     size_t result = pshmem_ptrdiff_wait_until_any(ivars, nelems, status, cmp, cmp_value);
     span_end(&span); return result;
 }
 
 size_t (shmem_int_wait_until_any_vector)(int *ivars, size_t nelems, const int *status, int cmp, const int *cmp_values) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int_wait_until_any_vector, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int_wait_until_any_vector, CALLER, 0);
     size_t result = pshmem_int_wait_until_any_vector(ivars, nelems, status, cmp, cmp_values);
     span_end(&span); return result;
 }
 
 size_t (shmem_long_wait_until_any_vector)(long *ivars, size_t nelems, const int *status, int cmp, const long *cmp_values) {
-    struct span span; span_begin(&span, ROUTINE_shmem_long_wait_until_any_vector, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_long_wait_until_any_vector, CALLER, 0);
     size_t result = pshmem_long_wait_until_any_vector(ivars, nelems, status, cmp, cmp_values);
     span_end(&span); return result;
 }
 
 size_t (shmem_longlong_wait_until_any_vector)(long long *ivars, size_t nelems, const int *status, int cmp, const long long *cmp_values) {
-    struct span span; span_begin(&span, ROUTINE_shmem_longlong_wait_until_any_vector, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_longlong_wait_until_any_vector, CALLER, 0);
     size_t result = pshmem_longlong_wait_until_any_vector(ivars, nelems, status, cmp, cmp_values);
     span_end(&span); return result;
 }
 
 size_t (shmem_uint_wait_until_any_vector)(unsigned int *ivars, size_t nelems, const int *status, int cmp, const unsigned int *cmp_values) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint_wait_until_any_vector, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint_wait_until_any_vector, CALLER, 0);
     size_t result = pshmem_uint_wait_until_any_vector(ivars, nelems, status, cmp, cmp_values);
     span_end(&span); return result;
 }
 
 size_t (shmem_ulong_wait_until_any_vector)(unsigned long *ivars, size_t nelems, const int *status, int cmp, const unsigned long *cmp_values) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ulong_wait_until_any_vector, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ulong_wait_until_any_vector, CALLER, 0);
     size_t result = pshmem_ulong_wait_until_any_vector(ivars, nelems, status, cmp, cmp_values);
     span_end(&span); return result;
 }
 
 size_t (shmem_ulonglong_wait_until_any_vector)(unsigned long long *ivars, size_t nelems, const int *status, int cmp, const unsigned long long *cmp_values) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ulonglong_wait_until_any_vector, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ulonglong_wait_until_any_vector, CALLER, 0);
     size_t result = pshmem_ulonglong_wait_until_any_vector(ivars, nelems, status, cmp, cmp_values);
     span_end(&span); return result;
 }
 
 size_t (shmem_int32_wait_until_any_vector)(int32_t *ivars, size_t nelems, const int *status, int cmp, const int32_t *cmp_values) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int32_wait_until_any_vector, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int32_wait_until_any_vector, CALLER, 0);
     size_t result = pshmem_int32_wait_until_any_vector(ivars, nelems, status, cmp, cmp_values);
     span_end(&span); return result;
 }
 
 size_t (shmem_int64_wait_until_any_vector)(int64_t *ivars, size_t nelems, const int *status, int cmp, const int64_t *cmp_values) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int64_wait_until_any_vector, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int64_wait_until_any_vector, CALLER, 0);
     size_t result = pshmem_int64_wait_until_any_vector(ivars, nelems, status, cmp, cmp_values);
     span_end(&span); return result;
 }
 
 size_t (shmem_uint32_wait_until_any_vector)(uint32_t *ivars, size_t nelems, const int *status, int cmp, const uint32_t *cmp_values) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint32_wait_until_any_vector, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint32_wait_until_any_vector, CALLER, 0);
     size_t result = pshmem_uint32_wait_until_any_vector(ivars, nelems, status, cmp, cmp_values);
     span_end(&span); return result;
 }
 
 size_t (shmem_uint64_wait_until_any_vector)(uint64_t *ivars, size_t nelems, const int *status, int cmp, const uint64_t *cmp_values) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint64_wait_until_any_vector, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint64_wait_until_any_vector, CALLER, 0);
     size_t result = pshmem_uint64_wait_until_any_vector(ivars, nelems, status, cmp, cmp_values);
     span_end(&span); return result;
 }
 
 size_t (shmem_size_wait_until_any_vector)(size_t *ivars, size_t nelems, const int *status, int cmp, const size_t *cmp_values) {
-    struct span span; span_begin(&span, ROUTINE_shmem_size_wait_until_any_vector, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_size_wait_until_any_vector, CALLER, 0);
     size_t result = pshmem_size_wait_until_any_vector(ivars, nelems, status, cmp, cmp_values);
     span_end(&span); return result;
 }
 
 size_t (shmem_ptrdiff_wait_until_any_vector)(ptrdiff_t *ivars, size_t nelems, const int *status, int cmp, const ptrdiff_t *cmp_values) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ptrdiff_wait_until_any_vector, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ptrdiff_wait_until_any_vector, CALLER, 0);
     size_t result = pshmem_ptrdiff_wait_until_any_vector(ivars, nelems, status, cmp, cmp_values);
     span_end(&span); return result;
 }
 
 size_t (shmem_int_wait_until_some)(int *ivars, size_t nelems, size_t *indices, const int *status, int cmp, int cmp_value) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int_wait_until_some, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int_wait_until_some, CALLER, 0);
     size_t result = pshmem_int_wait_until_some(ivars, nelems, indices, status, cmp, cmp_value);
     span_end(&span); return result;
 }
 
 size_t (shmem_long_wait_until_some)(long *ivars, size_t nelems, size_t *indices, const int *status, int cmp, long cmp_value) {
-    struct span span; span_begin(&span, ROUTINE_shmem_long_wait_until_some, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_long_wait_until_some, CALLER, 0);
     size_t result = pshmem_long_wait_until_some(ivars, nelems, indices, status, cmp, cmp_value);
     span_end(&span); return result;
 }
 
 size_t (shmem_longlong_wait_until_some)(long long *ivars, size_t nelems, size_t *indices, const int *status, int cmp, long long cmp_value) {
-    struct span span; span_begin(&span, ROUTINE_shmem_longlong_wait_until_some, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_longlong_wait_until_some, CALLER, 0);
     size_t result = pshmem_longlong_wait_until_some(ivars, nelems, indices, status, cmp, cmp_value);
     span_end(&span); return result;
 }
 
 size_t (shmem_uint_wait_until_some)(unsigned int *ivars, size_t nelems, size_t *indices, const int *status, int cmp, unsigned int cmp_value) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint_wait_until_some, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint_wait_until_some, CALLER, 0);
     size_t result = pshmem_uint_wait_until_some(ivars, nelems, indices, status, cmp, cmp_value);
     span_end(&span); return result;
 }
 
 size_t (shmem_ulong_wait_until_some)(unsigned long *ivars, size_t nelems, size_t *indices, const int *status, int cmp, unsigned long cmp_value) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ulong_wait_until_some, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ulong_wait_until_some, CALLER, 0);
     size_t result = pshmem_ulong_wait_until_some(ivars, nelems, indices, status, cmp, cmp_value);
     span_end(&span); return result;
 }
 
 size_t (shmem_ulonglong_wait_until_some)(unsigned long long *ivars, size_t nelems, size_t *indices, const int *status, int cmp, unsigned long long cmp_value) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ulonglong_wait_until_some, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ulonglong_wait_until_some, CALLER, 0);
     size_t result = pshmem_ulonglong_wait_until_some(ivars, nelems, indices, status, cmp, cmp_value);
     span_end(&span); return result;
 }
 
 size_t (shmem_int32_wait_until_some)(int32_t *ivars, size_t nelems, size_t *indices, const int *status, int cmp, int32_t cmp_value) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int32_wait_until_some, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int32_wait_until_some, CALLER, 0);
     size_t result = pshmem_int32_wait_until_some(ivars, nelems, indices, status, cmp, cmp_value);
     span_end(&span); return result;
 }
 
 size_t (shmem_int64_wait_until_some)(int64_t *ivars, size_t nelems, size_t *indices, const int *status, int cmp, int64_t cmp_value) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int64_wait_until_some, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int64_wait_until_some, CALLER, 0);
     size_t result = pshmem_int64_wait_until_some(ivars, nelems, indices, status, cmp, cmp_value);
     span_end(&span); return result;
 }
 
 size_t (shmem_uint32_wait_until_some)(uint32_t *ivars, size_t nelems, size_t *indices, const int *status, int cmp, uint32_t cmp_value) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint32_wait_until_some, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint32_wait_until_some, CALLER, 0);
     size_t result = pshmem_uint32_wait_until_some(ivars, nelems, indices, status, cmp, cmp_value);
     span_end(&span); return result;
 }
 
 size_t (shmem_uint64_wait_until_some)(uint64_t *ivars, size_t nelems, size_t *indices, const int *status, int cmp, uint64_t cmp_value) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint64_wait_until_some, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint64_wait_until_some, CALLER, 0);
     size_t result = pshmem_uint64_wait_until_some(ivars, nelems, indices, status, cmp, cmp_value);
     span_end(&span); return result;
 }
 
 size_t (shmem_size_wait_until_some)(size_t *ivars, size_t nelems, size_t *indices, const int *status, int cmp, size_t cmp_value) {
-    struct span span; span_begin(&span, ROUTINE_shmem_size_wait_until_some, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_size_wait_until_some, CALLER, 0);
     size_t result = pshmem_size_wait_until_some(ivars, nelems, indices, status, cmp, cmp_value);
     span_end(&span); return result;
 }
 
 size_t (shmem_ptrdiff_wait_until_some)(ptrdiff_t *ivars, size_t nelems, size_t *indices, const int *status, int cmp, ptrdiff_t cmp_value) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ptrdiff_wait_until_some, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ptrdiff_wait_until_some, CALLER, 0);
     size_t result = pshmem_ptrdiff_wait_until_some(ivars, nelems, indices, status, cmp, cmp_value);
     span_end(&span); return result;
 }
 
 size_t (shmem_int_wait_until_some_vector)(int *ivars, size_t nelems, size_t *indices, const int *status, int cmp, const int *cmp_values) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int_wait_until_some_vector, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int_wait_until_some_vector, CALLER, 0);
     size_t result = pshmem_int_wait_until_some_vector(ivars, nelems, indices, status, cmp, cmp_values);
     span_end(&span); return result;
 }
 
 size_t (shmem_long_wait_until_some_vector)(long *ivars, size_t nelems, size_t *indices, const int *status, int cmp, const long *cmp_values) {
-    struct span span; span_begin(&span, ROUTINE_shmem_long_wait_until_some_vector, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_long_wait_until_some_vector, CALLER, 0);
     size_t result = pshmem_long_wait_until_some_vector(ivars, nelems, indices, status, cmp, cmp_values);
     span_end(&span); return result;
 }
 
 size_t (shmem_longlong_wait_until_some_vector)(long long *ivars, size_t nelems, size_t *indices, const int *status, int cmp, const long long *cmp_values) {
-    struct span span; span_begin(&span, ROUTINE_shmem_longlong_wait_until_some_vector, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_longlong_wait_until_some_vector, CALLER, 0);
     size_t result = pshmem_longlong_wait_until_some_vector(ivars, nelems, indices, status, cmp, cmp_values);
     span_end(&span); return result;
 }
 
 size_t (shmem_uint_wait_until_some_vector)(unsigned int *ivars, size_t nelems, size_t *indices, const int *status, int cmp, const unsigned int *cmp_values) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint_wait_until_some_vector, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint_wait_until_some_vector, CALLER, 0);
     size_t result = pshmem_uint_wait_until_some_vector(ivars, nelems, indices, status, cmp, cmp_values);
     span_end(&span); return result;
 }
 
 size_t (shmem_ulong_wait_until_some_vector)(unsigned long *ivars, size_t nelems, size_t *indices, const int *status, int cmp, const unsigned long *cmp_values) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ulong_wait_until_some_vector, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ulong_wait_until_some_vector, CALLER, 0);
     size_t result = pshmem_ulong_wait_until_some_vector(ivars, nelems, indices, status, cmp, cmp_values);
     span_end(&span); return result;
 }
 
 size_t (shmem_ulonglong_wait_until_some_vector)(unsigned long long *ivars, size_t nelems, size_t *indices, const int *status, int cmp, const unsigned long long *cmp_values) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ulonglong_wait_until_some_vector, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ulonglong_wait_until_some_vector, CALLER, 0);
     size_t result = pshmem_ulonglong_wait_until_some_vector(ivars, nelems, indices, status, cmp, cmp_values);
     span_end(&span); return result;
 }
 
 size_t (shmem_int32_wait_until_some_vector)(int32_t *ivars, size_t nelems, size_t *indices, const int *status, int cmp, const int32_t *cmp_values) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int32_wait_until_some_vector, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int32_wait_until_some_vector, CALLER, 0);
     size_t result = pshmem_int32_wait_until_some_vector(ivars, nelems, indices, status, cmp, cmp_values);
     span_end(&span); return result;
 }
 
 size_t (shmem_int64_wait_until_some_vector)(int64_t *ivars, size_t nelems, size_t *indices, const int *status, int cmp, const int64_t *cmp_values) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int64_wait_until_some_vector, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int64_wait_until_some_vector, CALLER, 0);
     size_t result = pshmem_int64_wait_until_some_vector(ivars, nelems, indices, status, cmp, cmp_values);
     span_end(&span); return result;
 }
 
 size_t (shmem_uint32_wait_until_some_vector)(uint32_t *ivars, size_t nelems, size_t *indices, const int *status, int cmp, const uint32_t *cmp_values) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint32_wait_until_some_vector, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint32_wait_until_some_vector, CALLER, 0);
     size_t result = pshmem_uint32_wait_until_some_vector(ivars, nelems, indices, status, cmp, cmp_values);
     span_end(&span); return result;
 }
 
 size_t (shmem_uint64_wait_until_some_vector)(uint64_t *ivars, size_t nelems, size_t *indices, const int *status, int cmp, const uint64_t *cmp_values) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint64_wait_until_some_vector, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint64_wait_until_some_vector, CALLER, 0);
     size_t result = pshmem_uint64_wait_until_some_vector(ivars, nelems, indices, status, cmp, cmp_values);
     span_end(&span); return result;
 }
 
 size_t (shmem_size_wait_until_some_vector)(size_t *ivars, size_t nelems, size_t *indices, const int *status, int cmp, const size_t *cmp_values) {
-    struct span span; span_begin(&span, ROUTINE_shmem_size_wait_until_some_vector, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_size_wait_until_some_vector, CALLER, 0);
     size_t result = pshmem_size_wait_until_some_vector(ivars, nelems, indices, status, cmp, cmp_values);
     span_end(&span); return result;
 }
 
 size_t (shmem_ptrdiff_wait_until_some_vector)(ptrdiff_t *ivars, size_t nelems, size_t *indices, const int *status, int cmp, const ptrdiff_t *cmp_values) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ptrdiff_wait_until_some_vector, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ptrdiff_wait_until_some_vector, CALLER, 0);
     size_t result = pshmem_ptrdiff_wait_until_some_vector(ivars, nelems, indices, status, cmp, cmp_values);
     span_end(&span); return result;
 }
 
 int (shmem_int_test_all)(int *ivars, size_t nelems, const int *status, int cmp, int cmp_value) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int_test_all, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int_test_all, CALLER, 0);
     int result = pshmem_int_test_all(ivars, nelems, status, cmp, cmp_value);
     span_end(&span); return result;
 }
 
 int (shmem_long_test_all)(long *ivars, size_t nelems, const int *status, int cmp, long cmp_value) {
-    struct span span; span_begin(&span, ROUTINE_shmem_long_test_all, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_long_test_all, CALLER, 0);
     int result = pshmem_long_test_all(ivars, nelems, status, cmp, cmp_value);
     span_end(&span); return result;
 }
 
 int (shmem_longlong_test_all)(long long *ivars, size_t nelems, const int *status, int cmp, long long cmp_value) {
-    struct span span; span_begin(&span, ROUTINE_shmem_longlong_test_all, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_longlong_test_all, CALLER, 0);
     int result = pshmem_longlong_test_all(ivars, nelems, status, cmp, cmp_value);
     span_end(&span); return result;
 }
 
 int (shmem_uint_test_all)(unsigned int *ivars, size_t nelems, const int *status, int cmp, unsigned int cmp_value) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint_test_all, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint_test_all, CALLER, 0);
     int result = pshmem_uint_test_all(ivars, nelems, status, cmp, cmp_value);
     span_end(&span); return result;
 }
 
 int (shmem_ulong_test_all)(unsigned long *ivars, size_t nelems, const int *status, int cmp, unsigned long cmp_value) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ulong_test_all, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ulong_test_all, CALLER, 0);
     int result = pshmem_ulong_test_all(ivars, nelems, status, cmp, cmp_value);
     span_end(&span); return result;
 }
 
 int (shmem_ulonglong_test_all)(unsigned long long *ivars, size_t nelems, const int *status, int cmp, unsigned long long cmp_value) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ulonglong_test_all, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ulonglong_test_all, CALLER, 0);
     int result = pshmem_ulonglong_test_all(ivars, nelems, status, cmp, cmp_value);
     span_end(&span); return result;
 }
 
 int (shmem_int32_test_all)(int32_t *ivars, size_t nelems, const int *status, int cmp, int32_t cmp_value) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int32_test_all, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int32_test_all, CALLER, 0);
     int result = pshmem_int32_test_all(ivars, nelems, status, cmp, cmp_value);
     span_end(&span); return result;
 }
 
 int (shmem_int64_test_all)(int64_t *ivars, size_t nelems, const int *status, int cmp, int64_t cmp_value) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int64_test_all, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int64_test_all, CALLER, 0);
     int result = pshmem_int64_test_all(ivars, nelems, status, cmp, cmp_value);
     span_end(&span); return result;
 }
 
 int (shmem_uint32_test_all)(uint32_t *ivars, size_t nelems, const int *status, int cmp, uint32_t cmp_value) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint32_test_all, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint32_test_all, CALLER, 0);
     int result = pshmem_uint32_test_all(ivars, nelems, status, cmp, cmp_value);
     span_end(&span); return result;
 }
 
 int (shmem_uint64_test_all)(uint64_t *ivars, size_t nelems, const int *status, int cmp, uint64_t cmp_value) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint64_test_all, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint64_test_all, CALLER, 0);
     int result = pshmem_uint64_test_all(ivars, nelems, status, cmp, cmp_value);
     span_end(&span); return result;
 }
 
 int (shmem_size_test_all)(size_t *ivars, size_t nelems, const int *status, int cmp, size_t cmp_value) {
-    struct span span; span_begin(&span, ROUTINE_shmem_size_test_all, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_size_test_all, CALLER, 0);
     int result = pshmem_size_test_all(ivars, nelems, status, cmp, cmp_value);
     span_end(&span); return result;
 }
 
 int (shmem_ptrdiff_test_all)(ptrdiff_t *ivars, size_t nelems, const int *status, int cmp, ptrdiff_t cmp_value) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ptrdiff_test_all, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ptrdiff_test_all, CALLER, 0);
     int result = pshmem_ptrdiff_test_all(ivars, nelems, status, cmp, cmp_value);
     span_end(&span); return result;
 }
 
 int (shmem_int_test_all_vector)(int *ivars, size_t nelems, const int *status, int cmp, const int *cmp_values) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int_test_all_vector, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int_test_all_vector, CALLER, 0);
     int result = pshmem_int_test_all_vector(ivars, nelems, status, cmp, cmp_values);
     span_end(&span); return result;
 }
 
 int (shmem_long_test_all_vector)(long *ivars, size_t nelems, const int *status, int cmp, const long *cmp_values) {
-    struct span span; span_begin(&span, ROUTINE_shmem_long_test_all_vector, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_long_test_all_vector, CALLER, 0);
     int result = pshmem_long_test_all_vector(ivars, nelems, status, cmp, cmp_values);
     span_end(&span); return result;
 }
 
 int (shmem_longlong_test_all_vector)(long long *ivars, size_t nelems, const int *status, int cmp, const long long *cmp_values) {
-    struct span span; span_begin(&span, ROUTINE_shmem_longlong_test_all_vector, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_longlong_test_all_vector, CALLER, 0);
     int result = pshmem_longlong_test_all_vector(ivars, nelems, status, cmp, cmp_values);
     span_end(&span); return result;
 }
 
 int (shmem_uint_test_all_vector)(unsigned int *ivars, size_t nelems, const int *status, int cmp, const unsigned int *cmp_values) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint_test_all_vector, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint_test_all_vector, CALLER, 0);
     int result = pshmem_uint_test_all_vector(ivars, nelems, status, cmp, cmp_values);
     span_end(&span); return result;
 }
 
 int (shmem_ulong_test_all_vector)(unsigned long *ivars, size_t nelems, const int *status, int cmp, const unsigned long *cmp_values) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ulong_test_all_vector, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ulong_test_all_vector, CALLER, 0);
     int result = pshmem_ulong_test_all_vector(ivars, nelems, status, cmp, cmp_values);
     span_end(&span); return result;
 }
 
 int (shmem_ulonglong_test_all_vector)(unsigned long long *ivars, size_t nelems, const int *status, int cmp, const unsigned long long *cmp_values) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ulonglong_test_all_vector, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ulonglong_test_all_vector, CALLER, 0);
     int result = pshmem_ulonglong_test_all_vector(ivars, nelems, status, cmp, cmp_values);
     span_end(&span); return result;
 }
 
 int (shmem_int32_test_all_vector)(int32_t *ivars, size_t nelems, const int *status, int cmp, const int32_t *cmp_values) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int32_test_all_vector, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int32_test_all_vector, CALLER, 0);
     int result = pshmem_int32_test_all_vector(ivars, nelems, status, cmp, cmp_values);
     span_end(&span); return result;
 }
 
 int (shmem_int64_test_all_vector)(int64_t *ivars, size_t nelems, const int *status, int cmp, const int64_t *cmp_values) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int64_test_all_vector, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int64_test_all_vector, CALLER, 0);
     int result = pshmem_int64_test_all_vector(ivars, nelems, status, cmp, cmp_values);
     span_end(&span); return result;
 }
 
 int (shmem_uint32_test_all_vector)(uint32_t *ivars, size_t nelems, const int *status, int cmp, const uint32_t *cmp_values) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint32_test_all_vector, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint32_test_all_vector, CALLER, 0);
     int result = pshmem_uint32_test_all_vector(ivars, nelems, status, cmp, cmp_values);
     span_end(&span); return result;
 }
 
 int (shmem_uint64_test_all_vector)(uint64_t *ivars, size_t nelems, const int *status, int cmp, const uint64_t *cmp_values) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint64_test_all_vector, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint64_test_all_vector, CALLER, 0);
     int result = pshmem_uint64_test_all_vector(ivars, nelems, status, cmp, cmp_values);
     span_end(&span); return result;
 }
 
 int (shmem_size_test_all_vector)(size_t *ivars, size_t nelems, const int *status, int cmp, const size_t *cmp_values) {
-    struct span span; span_begin(&span, ROUTINE_shmem_size_test_all_vector, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_size_test_all_vector, CALLER, 0);
     int result = pshmem_size_test_all_vector(ivars, nelems, status, cmp, cmp_values);
     span_end(&span); return result;
 }
 
 int (shmem_ptrdiff_test_all_vector)(ptrdiff_t *ivars, size_t nelems, const int *status, int cmp, const ptrdiff_t *cmp_values) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ptrdiff_test_all_vector, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ptrdiff_test_all_vector, CALLER, 0);
     int result = pshmem_ptrdiff_test_all_vector(ivars, nelems, status, cmp, cmp_values);
     span_end(&span); return result;
 }
 
 size_t (shmem_int_test_any)(int *ivars, size_t nelems, const int *status, int cmp, int cmp_value) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int_test_any, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int_test_any, CALLER, 0);
     size_t result = pshmem_int_test_any(ivars, nelems, status, cmp, cmp_value);
     span_end(&span); return result;
 }
 
 size_t (shmem_long_test_any)(long *ivars, size_t nelems, const int *status, int cmp, long cmp_value) {
-    struct span span; span_begin(&span, ROUTINE_shmem_long_test_any, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_long_test_any, CALLER, 0);
     size_t result = pshmem_long_test_any(ivars, nelems, status, cmp, cmp_value);
     span_end(&span); return result;
 }
 
 size_t (shmem_longlong_test_any)(long long *ivars, size_t nelems, const int *status, int cmp, long long cmp_value) {
-    struct span span; span_begin(&span, ROUTINE_shmem_longlong_test_any, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_longlong_test_any, CALLER, 0);
     size_t result = pshmem_longlong_test_any(ivars, nelems, status, cmp, cmp_value);
     span_end(&span); return result;
 }
 
 size_t (shmem_uint_test_any)(unsigned int *ivars, size_t nelems, const int *status, int cmp, unsigned int cmp_value) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint_test_any, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint_test_any, CALLER, 0);
     size_t result = pshmem_uint_test_any(ivars, nelems, status, cmp, cmp_value);
     span_end(&span); return result;
 }
 
 size_t (shmem_ulong_test_any)(unsigned long *ivars, size_t nelems, const int *status, int cmp, unsigned long cmp_value) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ulong_test_any, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ulong_test_any, CALLER, 0);
     size_t result = pshmem_ulong_test_any(ivars, nelems, status, cmp, cmp_value);
     span_end(&span); return result;
 }
 
 size_t (shmem_ulonglong_test_any)(unsigned long long *ivars, size_t nelems, const int *status, int cmp, unsigned long long cmp_value) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ulonglong_test_any, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ulonglong_test_any, CALLER, 0);
     size_t result = pshmem_ulonglong_test_any(ivars, nelems, status, cmp, cmp_value);
     span_end(&span); return result;
 }
 
 size_t (shmem_int32_test_any)(int32_t *ivars, size_t nelems, const int *status, int cmp, int32_t cmp_value) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int32_test_any, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int32_test_any, CALLER, 0);
     size_t result = pshmem_int32_test_any(ivars, nelems, status, cmp, cmp_value);
     span_end(&span); return result;
 }
 
 size_t (shmem_int64_test_any)(int64_t *ivars, size_t nelems, const int *status, int cmp, int64_t cmp_value) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int64_test_any, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int64_test_any, CALLER, 0);
     size_t result = pshmem_int64_test_any(ivars, nelems, status, cmp, cmp_value);
     span_end(&span); return result;
 }
 
 size_t (shmem_uint32_test_any)(uint32_t *ivars, size_t nelems, const int *status, int cmp, uint32_t cmp_value) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint32_test_any, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint32_test_any, CALLER, 0);
     size_t result = pshmem_uint32_test_any(ivars, nelems, status, cmp, cmp_value);
     span_end(&span); return result;
 }
 
 size_t (shmem_uint64_test_any)(uint64_t *ivars, size_t nelems, const int *status, int cmp, uint64_t cmp_value) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint64_test_any, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint64_test_any, CALLER, 0);
     size_t result = pshmem_uint64_test_any(ivars, nelems, status, cmp, cmp_value);
     span_end(&span); return result;
 }
 
 size_t (shmem_size_test_any)(size_t *ivars, size_t nelems, const int *status, int cmp, size_t cmp_value) {
-    struct span span; span_begin(&span, ROUTINE_shmem_size_test_any, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_size_test_any, CALLER, 0);
     size_t result = pshmem_size_test_any(ivars, nelems, status, cmp, cmp_value);
     span_end(&span); return result;
 }
 
 size_t (shmem_ptrdiff_test_any)(ptrdiff_t *ivars, size_t nelems, const int *status, int cmp, ptrdiff_t cmp_value) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ptrdiff_test_any, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ptrdiff_test_any, CALLER, 0);
     size_t result = pshmem_ptrdiff_test_any(ivars, nelems, status, cmp, cmp_value);
     span_end(&span); return result;
 }
 
 size_t (shmem_int_test_any_vector)(int *ivars, size_t nelems, const int *status, int cmp, const int *cmp_values) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int_test_any_vector, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int_test_any_vector, CALLER, 0);
     size_t result = pshmem_int_test_any_vector(ivars, nelems, status, cmp, cmp_values);
     span_end(&span); return result;
 }
 
 size_t (shmem_long_test_any_vector)(long *ivars, size_t nelems, const int *status, int cmp, const long *cmp_values) {
-    struct span span; span_begin(&span, ROUTINE_shmem_long_test_any_vector, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_long_test_any_vector, CALLER, 0);
     size_t result = pshmem_long_test_any_vector(ivars, nelems, status, cmp, cmp_values);
     span_end(&span); return result;
 }
 
 size_t (shmem_longlong_test_any_vector)(long long *ivars, size_t nelems, const int *status, int cmp, const long long *cmp_values) {
-    struct span span; span_begin(&span, ROUTINE_shmem_longlong_test_any_vector, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_longlong_test_any_vector, CALLER, 0);
     size_t result = pshmem_longlong_test_any_vector(ivars, nelems, status, cmp, cmp_values);
     span_end(&span); return result;
 }
 
 size_t (shmem_uint_test_any_vector)(unsigned int *ivars, size_t nelems, const int *status, int cmp, const unsigned int *cmp_values) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint_test_any_vector, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint_test_any_vector, CALLER, 0);
     size_t result = pshmem_uint_test_any_vector(ivars, nelems, status, cmp, cmp_values);
     span_end(&span); return result;
 }
 
 size_t (shmem_ulong_test_any_vector)(unsigned long *ivars, size_t nelems, const int *status, int cmp, const unsigned long *cmp_values) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ulong_test_any_vector, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ulong_test_any_vector, CALLER, 0);
     size_t result = pshmem_ulong_test_any_vector(ivars, nelems, status, cmp, cmp_values);
     span_end(&span); return result;
 }
 
 size_t (shmem_ulonglong_test_any_vector)(unsigned long long *ivars, size_t nelems, const int *status, int cmp, const unsigned long long *cmp_values) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ulonglong_test_any_vector, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ulonglong_test_any_vector, CALLER, 0);
     size_t result = pshmem_ulonglong_test_any_vector(ivars, nelems, status, cmp, cmp_values);
     span_end(&span); return result;
 }
 
 size_t (shmem_int32_test_any_vector)(int32_t *ivars, size_t nelems, const int *status, int cmp, const int32_t *cmp_values) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int32_test_any_vector, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int32_test_any_vector, CALLER, 0);
     size_t result = pshmem_int32_test_any_vector(ivars, nelems, status, cmp, cmp_values);
     span_end(&span); return result;
 }
 
 size_t (shmem_int64_test_any_vector)(int64_t *ivars, size_t nelems, const int *status, int cmp, const int64_t *cmp_values) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int64_test_any_vector, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int64_test_any_vector, CALLER, 0);
     size_t result = pshmem_int64_test_any_vector(ivars, nelems, status, cmp, cmp_values);
     span_end(&span); return result;
 }
 
 size_t (shmem_uint32_test_any_vector)(uint32_t *ivars, size_t nelems, const int *status, int cmp, const uint32_t *cmp_values) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint32_test_any_vector, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint32_test_any_vector, CALLER, 0);
     size_t result = pshmem_uint32_test_any_vector(ivars, nelems, status, cmp, cmp_values);
     span_end(&span); return result;
 }
 
 size_t (shmem_uint64_test_any_vector)(uint64_t *ivars, size_t nelems, const int *status, int cmp, const uint64_t *cmp_values) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint64_test_any_vector, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint64_test_any_vector, CALLER, 0);
     size_t result = pshmem_uint64_test_any_vector(ivars, nelems, status, cmp, cmp_values);
     span_end(&span); return result;
 }
 
 size_t (shmem_size_test_any_vector)(size_t *ivars, size_t nelems, const int *status, int cmp, const size_t *cmp_values) {
-    struct span span; span_begin(&span, ROUTINE_shmem_size_test_any_vector, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_size_test_any_vector, CALLER, 0);
     size_t result = pshmem_size_test_any_vector(ivars, nelems, status, cmp, cmp_values);
     span_end(&span); return result;
 }
 
 size_t (shmem_ptrdiff_test_any_vector)(ptrdiff_t *ivars, size_t nelems, const int *status, int cmp, const ptrdiff_t *cmp_values) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ptrdiff_test_any_vector, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ptrdiff_test_any_vector, CALLER, 0);
     size_t result = pshmem_ptrdiff_test_any_vector(ivars, nelems, status, cmp, cmp_values);
     span_end(&span); return result;
 }
 
 size_t (shmem_int_test_some)(int *ivars, size_t nelems, size_t *indices, const int *status, int cmp, int cmp_value) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int_test_some, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int_test_some, CALLER, 0);
     size_t result = pshmem_int_test_some(ivars, nelems, indices, status, cmp, cmp_value);
     span_end(&span); return result;
 }
 
 size_t (shmem_long_test_some)(long *ivars, size_t nelems, size_t *indices, const int *status, int cmp, long cmp_value) {
-    struct span span; span_begin(&span, ROUTINE_shmem_long_test_some, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_long_test_some, CALLER, 0);
     size_t result = pshmem_long_test_some(ivars, nelems, indices, status, cmp, cmp_value);
     span_end(&span); return result;
 }
 
 size_t (shmem_longlong_test_some)(long long *ivars, size_t nelems, size_t *indices, const int *status, int cmp, long long cmp_value) {
-    struct span span; span_begin(&span, ROUTINE_shmem_longlong_test_some, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_longlong_test_some, CALLER, 0);
     size_t result = pshmem_longlong_test_some(ivars, nelems, indices, status, cmp, cmp_value);
     span_end(&span); return result;
 }
 
 size_t (shmem_uint_test_some)(unsigned int *ivars, size_t nelems, size_t *indices, const int *status, int cmp, unsigned int cmp_value) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint_test_some, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint_test_some, CALLER, 0);
     size_t result = pshmem_uint_test_some(ivars, nelems, indices, status, cmp, cmp_value);
     span_end(&span); return result;
 }
 
 size_t (shmem_ulong_test_some)(unsigned long *ivars, size_t nelems, size_t *indices, const int *status, int cmp, unsigned long cmp_value) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ulong_test_some, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ulong_test_some, CALLER, 0);
     size_t result = pshmem_ulong_test_some(ivars, nelems, indices, status, cmp, cmp_value);
     span_end(&span); return result;
 }
 
 size_t (shmem_ulonglong_test_some)(unsigned long long *ivars, size_t nelems, size_t *indices, const int *status, int cmp, unsigned long long cmp_value) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ulonglong_test_some, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ulonglong_test_some, CALLER, 0);
     size_t result = pshmem_ulonglong_test_some(ivars, nelems, indices, status, cmp, cmp_value);
     span_end(&span); return result;
 }
 
 size_t (shmem_int32_test_some)(int32_t *ivars, size_t nelems, size_t *indices, const int *status, int cmp, int32_t cmp_value) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int32_test_some, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int32_test_some, CALLER, 0);
     size_t result = pshmem_int32_test_some(ivars, nelems, indices, status, cmp, cmp_value);
     span_end(&span); return result;
 }
 
 size_t (shmem_int64_test_some)(int64_t *ivars, size_t nelems, size_t *indices, const int *status, int cmp, int64_t cmp_value) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int64_test_some, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int64_test_some, CALLER, 0);
     size_t result = pshmem_int64_test_some(ivars, nelems, indices, status, cmp, cmp_value);
     span_end(&span); return result;
 }
 
 size_t (shmem_uint32_test_some)(uint32_t *ivars, size_t nelems, size_t *indices, const int *status, int cmp, uint32_t cmp_value) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint32_test_some, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint32_test_some, CALLER, 0);
     size_t result = pshmem_uint32_test_some(ivars, nelems, indices, status, cmp, cmp_value);
     span_end(&span); return result;
 }
 
 size_t (shmem_uint64_test_some)(uint64_t *ivars, size_t nelems, size_t *indices, const int *status, int cmp, uint64_t cmp_value) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint64_test_some, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint64_test_some, CALLER, 0);
     size_t result = pshmem_uint64_test_some(ivars, nelems, indices, status, cmp, cmp_value);
     span_end(&span); return result;
 }
 
 size_t (shmem_size_test_some)(size_t *ivars, size_t nelems, size_t *indices, const int *status, int cmp, size_t cmp_value) {
-    struct span span; span_begin(&span, ROUTINE_shmem_size_test_some, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_size_test_some, CALLER, 0);
     size_t result = pshmem_size_test_some(ivars, nelems, indices, status, cmp, cmp_value);
     span_end(&span); return result;
 }
 
 size_t (shmem_ptrdiff_test_some)(ptrdiff_t *ivars, size_t nelems, size_t *indices, const int *status, int cmp, ptrdiff_t cmp_value) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ptrdiff_test_some, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ptrdiff_test_some, CALLER, 0);
     size_t result = pshmem_ptrdiff_test_some(ivars, nelems, indices, status, cmp, cmp_value);
     span_end(&span); return result;
 }
 
 size_t (shmem_int_test_some_vector)(int *ivars, size_t nelems, size_t *indices, const int *status, int cmp, const int *cmp_values) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int_test_some_vector, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int_test_some_vector, CALLER, 0);
     size_t result = pshmem_int_test_some_vector(ivars, nelems, indices, status, cmp, cmp_values);
     span_end(&span); return result;
 }
 
 size_t (shmem_long_test_some_vector)(long *ivars, size_t nelems, size_t *indices, const int *status, int cmp, const long *cmp_values) {
-    struct span span; span_begin(&span, ROUTINE_shmem_long_test_some_vector, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_long_test_some_vector, CALLER, 0);
     size_t result = pshmem_long_test_some_vector(ivars, nelems, indices, status, cmp, cmp_values);
     span_end(&span); return result;
 }
 
 size_t (shmem_longlong_test_some_vector)(long long *ivars, size_t nelems, size_t *indices, const int *status, int cmp, const long long *cmp_values) {
-    struct span span; span_begin(&span, ROUTINE_shmem_longlong_test_some_vector, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_longlong_test_some_vector, CALLER, 0);
     size_t result = pshmem_longlong_test_some_vector(ivars, nelems, indices, status, cmp, cmp_values);
     span_end(&span); return result;
 }
 
 size_t (shmem_uint_test_some_vector)(unsigned int *ivars, size_t nelems, size_t *indices, const int *status, int cmp, const unsigned int *cmp_values) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint_test_some_vector, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint_test_some_vector, CALLER, 0);
     size_t result = pshmem_uint_test_some_vector(ivars, nelems, indices, status, cmp, cmp_values);
     span_end(&span); return result;
 }
 
 size_t (shmem_ulong_test_some_vector)(unsigned long *ivars, size_t nelems, size_t *indices, const int *status, int cmp, const unsigned long *cmp_values) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ulong_test_some_vector, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ulong_test_some_vector, CALLER, 0);
     size_t result = pshmem_ulong_test_some_vector(ivars, nelems, indices, status, cmp, cmp_values);
     span_end(&span); return result;
 }
 
 size_t (shmem_ulonglong_test_some_vector)(unsigned long long *ivars, size_t nelems, size_t *indices, const int *status, int cmp, const unsigned long long *cmp_values) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ulonglong_test_some_vector, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ulonglong_test_some_vector, CALLER, 0);
     size_t result = pshmem_ulonglong_test_some_vector(ivars, nelems, indices, status, cmp, cmp_values);
     span_end(&span); return result;
 }
 
 size_t (shmem_int32_test_some_vector)(int32_t *ivars, size_t nelems, size_t *indices, const int *status, int cmp, const int32_t *cmp_values) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int32_test_some_vector, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int32_test_some_vector, CALLER, 0);
     size_t result = pshmem_int32_test_some_vector(ivars, nelems, indices, status, cmp, cmp_values);
     span_end(&span); return result;
 }
 
 size_t (shmem_int64_test_some_vector)(int64_t *ivars, size_t nelems, size_t *indices, const int *status, int cmp, const int64_t *cmp_values) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int64_test_some_vector, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int64_test_some_vector, CALLER, 0);
     size_t result = pshmem_int64_test_some_vector(ivars, nelems, indices, status, cmp, cmp_values);
     span_end(&span); return result;
 }
 
 size_t (shmem_uint32_test_some_vector)(uint32_t *ivars, size_t nelems, size_t *indices, const int *status, int cmp, const uint32_t *cmp_values) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint32_test_some_vector, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint32_test_some_vector, CALLER, 0);
     size_t result = pshmem_uint32_test_some_vector(ivars, nelems, indices, status, cmp, cmp_values);
     span_end(&span); return result;
 }
 
 size_t (shmem_uint64_test_some_vector)(uint64_t *ivars, size_t nelems, size_t *indices, const int *status, int cmp, const uint64_t *cmp_values) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint64_test_some_vector, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint64_test_some_vector, CALLER, 0);
     size_t result = pshmem_uint64_test_some_vector(ivars, nelems, indices, status, cmp, cmp_values);
     span_end(&span); return result;
 }
 
 size_t (shmem_size_test_some_vector)(size_t *ivars, size_t nelems, size_t *indices, const int *status, int cmp, const size_t *cmp_values) {
-    struct span span; span_begin(&span, ROUTINE_shmem_size_test_some_vector, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_size_test_some_vector, CALLER, 0);
     size_t result = pshmem_size_test_some_vector(ivars, nelems, indices, status, cmp, cmp_values);
     span_end(&span); return result;
 }
 
 size_t (shmem_ptrdiff_test_some_vector)(ptrdiff_t *ivars, size_t nelems, size_t *indices, const int *status, int cmp, const ptrdiff_t *cmp_values) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ptrdiff_test_some_vector, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ptrdiff_test_some_vector, CALLER, 0);
     size_t result = pshmem_ptrdiff_test_some_vector(ivars, nelems, indices, status, cmp, cmp_values);
     span_end(&span); return result;
 }
 
 void (shmem_short_wait)(short *ivar, short cmp_value) {
-    struct span span; span_begin(&span, ROUTINE_shmem_short_wait, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_short_wait, CALLER, 0);
     pshmem_short_wait(ivar, cmp_value);
     span_end(&span);
 }
 
 void (shmem_int_wait)(int *ivar, int cmp_value) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int_wait, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int_wait, CALLER, 0);
     pshmem_int_wait(ivar, cmp_value);
     span_end(&span);
 }
 
 void (shmem_long_wait)(long *ivar, long cmp_value) {
-    struct span span; span_begin(&span, ROUTINE_shmem_long_wait, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_long_wait, CALLER, 0);
     pshmem_long_wait(ivar, cmp_value);
     span_end(&span);
 }
 
 void (shmem_longlong_wait)(long long *ivar, long long cmp_value) {
-    struct span span; span_begin(&span, ROUTINE_shmem_longlong_wait, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_longlong_wait, CALLER, 0);
     pshmem_longlong_wait(ivar, cmp_value);
     span_end(&span);
 }
 
 void (shmem_wait)(long *ivar, long cmp_value) {
-    struct span span; span_begin(&span, ROUTINE_shmem_wait, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_wait, CALLER, 0);
     pshmem_wait(ivar, cmp_value);
     span_end(&span);
 }
 
 void (shmem_wait_until)(long *ivar, int cmp, long cmp_value) {
-    struct span span; span_begin(&span, ROUTINE_shmem_wait_until, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_wait_until, CALLER, 0);
     pshmem_wait_until(ivar, cmp, cmp_value);
     span_end(&span);
 }
 
 void (shmem_fence)(void) {
-    struct span span; span_begin(&span, ROUTINE_shmem_fence, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_fence, CALLER, 0);
     pshmem_fence();
     span_end(&span);
 }
 
 void (shmem_ctx_fence)(shmem_ctx_t ctx) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_fence, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_fence, CALLER, 0);
     pshmem_ctx_fence(ctx);
     span_end(&span);
 }
 
 void (shmem_quiet)(void) {
-    struct span span; span_begin(&span, ROUTINE_shmem_quiet, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_quiet, CALLER, 0);
     pshmem_quiet();
     span_end(&span);
 }
 
 void (shmem_ctx_quiet)(shmem_ctx_t ctx) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_quiet, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_quiet, CALLER, 0);
     pshmem_ctx_quiet(ctx);
     span_end(&span);
 }
 
 void (shmem_pe_quiet)(const int *target_pes, size_t npes) {
-    struct span span; span_begin(&span, ROUTINE_shmem_pe_quiet, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_pe_quiet, CALLER, 0);
     pshmem_pe_quiet(target_pes, npes);
     span_end(&span);
 }
 
 void (shmem_ctx_pe_quiet)(shmem_ctx_t ctx, const int *target_pes, size_t npes) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ctx_pe_quiet, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ctx_pe_quiet, CALLER, 0);
     pshmem_ctx_pe_quiet(ctx, target_pes, npes);
     span_end(&span);
 }
 
 void (shmem_set_lock)(long *lock) {
-    struct span span; span_begin(&span, ROUTINE_shmem_set_lock, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_set_lock, CALLER, 0);
     pshmem_set_lock(lock);
-    span_end(&span);
+    span_end_lock(&span, lock);
 }
 
 int (shmem_test_lock)(long *lock) {
-    struct span span; span_begin(&span, ROUTINE_shmem_test_lock, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_test_lock, CALLER, 0);
     int result = pshmem_test_lock(lock);
-    span_end(&span); return result;
+    span_end_lock(&span, lock); return result;
 }
 
 void (shmem_clear_lock)(long *lock) {
-    struct span span; span_begin(&span, ROUTINE_shmem_clear_lock, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_clear_lock, CALLER, 0);
     pshmem_clear_lock(lock);
     span_end(&span);
 }
 
 void (shmem_barrier_all)(void) {
-    struct span span; span_begin(&span, ROUTINE_shmem_barrier_all, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_barrier_all, CALLER, 0);
     pshmem_barrier_all();
     span_end(&span);
 }
 
 void (shmem_sync_all)(void) {
-    struct span span; span_begin(&span, ROUTINE_shmem_sync_all, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_sync_all, CALLER, 0);
     pshmem_sync_all();
     span_end(&span);
 }
 
 int (shmem_team_sync)(shmem_team_t team) {
-    struct span span; span_begin(&span, ROUTINE_shmem_team_sync, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_team_sync, CALLER, 0);
     int result = pshmem_team_sync(team);
     span_end(&span); return result;
 }
 
 void (shmem_barrier)(int PE_start, int logPE_stride, int PE_size, long *pSync) {
-    struct span span; span_begin(&span, ROUTINE_shmem_barrier, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_barrier, CALLER, 0);
     pshmem_barrier(PE_start, logPE_stride, PE_size, pSync);
     span_end(&span);
 }
 
 void (shmem_sync)(int PE_start, int logPE_stride, int PE_size, long *pSync) {
-    struct span span; span_begin(&span, ROUTINE_shmem_sync, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_sync, CALLER, 0);
     pshmem_sync(PE_start, logPE_stride, PE_size, pSync);
     span_end(&span);
 }
 
 int (shmem_float_broadcast)(shmem_team_t team, float *dest, const float *source, size_t nelems, int PE_root) {
-    struct span span; span_begin(&span, ROUTINE_shmem_float_broadcast, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_float_broadcast, CALLER, 0);
     int result = pshmem_float_broadcast(team, dest, source, nelems, PE_root);
     span_end_collective(&span, (struct members){.team = team}, PE_root, sizeof(float) * nelems); return result;
 }
 
 int (shmem_double_broadcast)(shmem_team_t team, double *dest, const double *source, size_t nelems, int PE_root) {
-    struct span span; span_begin(&span, ROUTINE_shmem_double_broadcast, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_double_broadcast, CALLER, 0);
     int result = pshmem_double_broadcast(team, dest, source, nelems, PE_root);
     span_end_collective(&span, (struct members){.team = team}, PE_root, sizeof(double) * nelems); return result;
 }
 
 int (shmem_longdouble_broadcast)(shmem_team_t team, long double *dest, const long double *source, size_t nelems, int PE_root) {
-    struct span span; span_begin(&span, ROUTINE_shmem_longdouble_broadcast, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_longdouble_broadcast, CALLER, 0);
     int result = pshmem_longdouble_broadcast(team, dest, source, nelems, PE_root);
     span_end_collective(&span, (struct members){.team = team}, PE_root, sizeof(long double) * nelems); return result;
 }
 
 int (shmem_char_broadcast)(shmem_team_t team, char *dest, const char *source, size_t nelems, int PE_root) {
-    struct span span; span_begin(&span, ROUTINE_shmem_char_broadcast, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_char_broadcast, CALLER, 0);
     int result = pshmem_char_broadcast(team, dest, source, nelems, PE_root);
     span_end_collective(&span, (struct members){.team = team}, PE_root, sizeof(char) * nelems); return result;
 }
 
 int (shmem_schar_broadcast)(shmem_team_t team, signed char *dest, const signed char *source, size_t nelems, int PE_root) {
-    struct span span; span_begin(&span, ROUTINE_shmem_schar_broadcast, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_schar_broadcast, CALLER, 0);
     int result = pshmem_schar_broadcast(team, dest, source, nelems, PE_root);
     span_end_collective(&span, (struct members){.team = team}, PE_root, sizeof(signed char) * nelems); return result;
 }
 
 int (shmem_short_broadcast)(shmem_team_t team, short *dest, const short *source, size_t nelems, int PE_root) {
-    struct span span; span_begin(&span, ROUTINE_shmem_short_broadcast, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_short_broadcast, CALLER, 0);
     int result = pshmem_short_broadcast(team, dest, source, nelems, PE_root);
     span_end_collective(&span, (struct members){.team = team}, PE_root, sizeof(short) * nelems); return result;
 }
 
 int (shmem_int_broadcast)(shmem_team_t team, int *dest, const int *source, size_t nelems, int PE_root) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int_broadcast, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int_broadcast, CALLER, 0);
     int result = pshmem_int_broadcast(team, dest, source, nelems, PE_root);
     span_end_collective(&span, (struct members){.team = team}, PE_root, sizeof(int) * nelems); return result;
 }
 
 int (shmem_long_broadcast)(shmem_team_t team, long *dest, const long *source, size_t nelems, int PE_root) {
-    struct span span; span_begin(&span, ROUTINE_shmem_long_broadcast, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_long_broadcast, CALLER, 0);
     int result = pshmem_long_broadcast(team, dest, source, nelems, PE_root);
     span_end_collective(&span, (struct members){.team = team}, PE_root, sizeof(long) * nelems); return result;
 }
 
 int (shmem_longlong_broadcast)(shmem_team_t team, long long *dest, const long long *source, size_t nelems, int PE_root) {
-    struct span span; span_begin(&span, ROUTINE_shmem_longlong_broadcast, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_longlong_broadcast, CALLER, 0);
     int result = pshmem_longlong_broadcast(team, dest, source, nelems, PE_root);
     span_end_collective(&span, (struct members){.team = team}, PE_root, sizeof(long long) * nelems); return result;
 }
 
 int (shmem_uchar_broadcast)(shmem_team_t team, unsigned char *dest, const unsigned char *source, size_t nelems, int PE_root) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uchar_broadcast, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uchar_broadcast, CALLER, 0);
     int result = pshmem_uchar_broadcast(team, dest, source, nelems, PE_root);
     span_end_collective(&span, (struct members){.team = team}, PE_root, sizeof(unsigned char) * nelems); return result;
 }
 
 int (shmem_ushort_broadcast)(shmem_team_t team, unsigned short *dest, const unsigned short *source, size_t nelems, int PE_root) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ushort_broadcast, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ushort_broadcast, CALLER, 0);
     int result = pshmem_ushort_broadcast(team, dest, source, nelems, PE_root);
     span_end_collective(&span, (struct members){.team = team}, PE_root, sizeof(unsigned short) * nelems); return result;
 }
 
 int (shmem_uint_broadcast)(shmem_team_t team, unsigned int *dest, const unsigned int *source, size_t nelems, int PE_root) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint_broadcast, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint_broadcast, CALLER, 0);
     int result = pshmem_uint_broadcast(team, dest, source, nelems, PE_root);
     span_end_collective(&span, (struct members){.team = team}, PE_root, sizeof(unsigned int) * nelems); return result;
 }
 
 int (shmem_ulong_broadcast)(shmem_team_t team, unsigned long *dest, const unsigned long *source, size_t nelems, int PE_root) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ulong_broadcast, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ulong_broadcast, CALLER, 0);
     int result = pshmem_ulong_broadcast(team, dest, source, nelems, PE_root);
     span_end_collective(&span, (struct members){.team = team}, PE_root, sizeof(unsigned long) * nelems); return result;
 }
 
 int (shmem_ulonglong_broadcast)(shmem_team_t team, unsigned long long *dest, const unsigned long long *source, size_t nelems, int PE_root) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ulonglong_broadcast, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ulonglong_broadcast, CALLER, 0);
     int result = pshmem_ulonglong_broadcast(team, dest, source, nelems, PE_root);
     span_end_collective(&span, (struct members){.team = team}, PE_root, sizeof(unsigned long long) * nelems); return result;
 }
 
 int (shmem_int8_broadcast)(shmem_team_t team, int8_t *dest, const int8_t *source, size_t nelems, int PE_root) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int8_broadcast, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int8_broadcast, CALLER, 0);
     int result = pshmem_int8_broadcast(team, dest, source, nelems, PE_root);
     span_end_collective(&span, (struct members){.team = team}, PE_root, sizeof(int8_t) * nelems); return result;
 }
 
 int (shmem_int16_broadcast)(shmem_team_t team, int16_t *dest, const int16_t *source, size_t nelems, int PE_root) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int16_broadcast, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int16_broadcast, CALLER, 0);
     int result = pshmem_int16_broadcast(team, dest, source, nelems, PE_root);
     span_end_collective(&span, (struct members){.team = team}, PE_root, sizeof(int16_t) * nelems); return result;
 }
 
 int (shmem_int32_broadcast)(shmem_team_t team, int32_t *dest, const int32_t *source, size_t nelems, int PE_root) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int32_broadcast, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int32_broadcast, CALLER, 0);
     int result = pshmem_int32_broadcast(team, dest, source, nelems, PE_root);
     span_end_collective(&span, (struct members){.team = team}, PE_root, sizeof(int32_t) * nelems); return result;
 }
 
 int (shmem_int64_broadcast)(shmem_team_t team, int64_t *dest, const int64_t *source, size_t nelems, int PE_root) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int64_broadcast, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int64_broadcast, CALLER, 0);
     int result = pshmem_int64_broadcast(team, dest, source, nelems, PE_root);
     span_end_collective(&span, (struct members){.team = team}, PE_root, sizeof(int64_t) * nelems); return result;
 }
 
 int (shmem_uint8_broadcast)(shmem_team_t team, uint8_t *dest, const uint8_t *source, size_t nelems, int PE_root) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint8_broadcast, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint8_broadcast, CALLER, 0);
     int result = pshmem_uint8_broadcast(team, dest, source, nelems, PE_root);
     span_end_collective(&span, (struct members){.team = team}, PE_root, sizeof(uint8_t) * nelems); return result;
 }
 
 int (shmem_uint16_broadcast)(shmem_team_t team, uint16_t *dest, const uint16_t *source, size_t nelems, int PE_root) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint16_broadcast, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint16_broadcast, CALLER, 0);
     int result = pshmem_uint16_broadcast(team, dest, source, nelems, PE_root);
     span_end_collective(&span, (struct members){.team = team}, PE_root, sizeof(uint16_t) * nelems); return result;
 }
 
 int (shmem_uint32_broadcast)(shmem_team_t team, uint32_t *dest, const uint32_t *source, size_t nelems, int PE_root) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint32_broadcast, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint32_broadcast, CALLER, 0);
     int result = pshmem_uint32_broadcast(team, dest, source, nelems, PE_root);
     span_end_collective(&span, (struct members){.team = team}, PE_root, sizeof(uint32_t) * nelems); return result;
 }
 
 int (shmem_uint64_broadcast)(shmem_team_t team, uint64_t *dest, const uint64_t *source, size_t nelems, int PE_root) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint64_broadcast, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint64_broadcast, CALLER, 0);
     int result = pshmem_uint64_broadcast(team, dest, source, nelems, PE_root);
     span_end_collective(&span, (struct members){.team = team}, PE_root, sizeof(uint64_t) * nelems); return result;
 }
 
 int (shmem_size_broadcast)(shmem_team_t team, size_t *dest, const size_t *source, size_t nelems, int PE_root) {
-    struct span span; span_begin(&span, ROUTINE_shmem_size_broadcast, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_size_broadcast, CALLER, 0);
     int result = pshmem_size_broadcast(team, dest, source, nelems, PE_root);
     span_end_collective(&span, (struct members){.team = team}, PE_root, sizeof(size_t) * nelems); return result;
 }
 
 int (shmem_ptrdiff_broadcast)(shmem_team_t team, ptrdiff_t *dest, const ptrdiff_t *source, size_t nelems, int PE_root) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ptrdiff_broadcast, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ptrdiff_broadcast, CALLER, 0);
     int result = pshmem_ptrdiff_broadcast(team, dest, source, nelems, PE_root);
     span_end_collective(&span, (struct members){.team = team}, PE_root, sizeof(ptrdiff_t) * nelems); return result;
 }
 
 int (shmem_broadcastmem)(shmem_team_t team, void *dest, const void *source, size_t nelems, int PE_root) {
-    struct span span; span_begin(&span, ROUTINE_shmem_broadcastmem, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_broadcastmem, CALLER, 0);
     int result = pshmem_broadcastmem(team, dest, source, nelems, PE_root);
     span_end_collective(&span, (struct members){.team = team}, PE_root, 1 * nelems); return result;
 }
 
 void (shmem_broadcast32)(void *dest, const void *source, size_t nelems, int PE_root, int PE_start, int logPE_stride, int PE_size, long *pSync) {
-    struct span span; span_begin(&span, ROUTINE_shmem_broadcast32, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_broadcast32, CALLER, 0);
     pshmem_broadcast32(dest, source, nelems, PE_root, PE_start, logPE_stride, PE_size, pSync);
     span_end_collective(&span, (struct members){SHMEM_TEAM_INVALID, PE_start, logPE_stride, PE_size}, PE_root, 4 * nelems);
 }
 
 void (shmem_broadcast64)(void *dest, const void *source, size_t nelems, int PE_root, int PE_start, int logPE_stride, int PE_size, long *pSync) {
-    struct span span; span_begin(&span, ROUTINE_shmem_broadcast64, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_broadcast64, CALLER, 0);
     pshmem_broadcast64(dest, source, nelems, PE_root, PE_start, logPE_stride, PE_size, pSync);
     span_end_collective(&span, (struct members){SHMEM_TEAM_INVALID, PE_start, logPE_stride, PE_size}, PE_root, 8 * nelems);
 }
 
 int (shmem_float_collect)(shmem_team_t team, float *dest, const float *source, size_t nelems) {
-    struct span span; span_begin(&span, ROUTINE_shmem_float_collect, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_float_collect, CALLER, 0);
     int result = pshmem_float_collect(team, dest, source, nelems);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(float) * nelems); return result;
 }
 
 int (shmem_double_collect)(shmem_team_t team, double *dest, const double *source, size_t nelems) {
-    struct span span; span_begin(&span, ROUTINE_shmem_double_collect, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_double_collect, CALLER, 0);
     int result = pshmem_double_collect(team, dest, source, nelems);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(double) * nelems); return result;
 }
 
 int (shmem_longdouble_collect)(shmem_team_t team, long double *dest, const long double *source, size_t nelems) {
-    struct span span; span_begin(&span, ROUTINE_shmem_longdouble_collect, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_longdouble_collect, CALLER, 0);
     int result = pshmem_longdouble_collect(team, dest, source, nelems);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(long double) * nelems); return result;
 }
 
 int (shmem_char_collect)(shmem_team_t team, char *dest, const char *source, size_t nelems) {
-    struct span span; span_begin(&span, ROUTINE_shmem_char_collect, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_char_collect, CALLER, 0);
     int result = pshmem_char_collect(team, dest, source, nelems);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(char) * nelems); return result;
 }
 
 int (shmem_schar_collect)(shmem_team_t team, signed char *dest, const signed char *source, size_t nelems) {
-    struct span span; span_begin(&span, ROUTINE_shmem_schar_collect, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_schar_collect, CALLER, 0);
     int result = pshmem_schar_collect(team, dest, source, nelems);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(signed char) * nelems); return result;
 }
 
 int (shmem_short_collect)(shmem_team_t team, short *dest, const short *source, size_t nelems) {
-    struct span span; span_begin(&span, ROUTINE_shmem_short_collect, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_short_collect, CALLER, 0);
     int result = pshmem_short_collect(team, dest, source, nelems);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(short) * nelems); return result;
 }
 
 int (shmem_int_collect)(shmem_team_t team, int *dest, const int *source, size_t nelems) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int_collect, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int_collect, CALLER, 0);
     int result = pshmem_int_collect(team, dest, source, nelems);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(int) * nelems); return result;
 }
 
 int (shmem_long_collect)(shmem_team_t team, long *dest, const long *source, size_t nelems) {
-    struct span span; span_begin(&span, ROUTINE_shmem_long_collect, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_long_collect, CALLER, 0);
     int result = pshmem_long_collect(team, dest, source, nelems);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(long) * nelems); return result;
 }
 
 int (shmem_longlong_collect)(shmem_team_t team, long long *dest, const long long *source, size_t nelems) {
-    struct span span; span_begin(&span, ROUTINE_shmem_longlong_collect, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_longlong_collect, CALLER, 0);
     int result = pshmem_longlong_collect(team, dest, source, nelems);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(long long) * nelems); return result;
 }
 
 int (shmem_uchar_collect)(shmem_team_t team, unsigned char *dest, const unsigned char *source, size_t nelems) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uchar_collect, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uchar_collect, CALLER, 0);
     int result = pshmem_uchar_collect(team, dest, source, nelems);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(unsigned char) * nelems); return result;
 }
 
 int (shmem_ushort_collect)(shmem_team_t team, unsigned short *dest, const unsigned short *source, size_t nelems) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ushort_collect, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ushort_collect, CALLER, 0);
     int result = pshmem_ushort_collect(team, dest, source, nelems);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(unsigned short) * nelems); return result;
 }
 
 int (shmem_uint_collect)(shmem_team_t team, unsigned int *dest, const unsigned int *source, size_t nelems) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint_collect, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint_collect, CALLER, 0);
     int result = pshmem_uint_collect(team, dest, source, nelems);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(unsigned int) * nelems); return result;
 }
 
 int (shmem_ulong_collect)(shmem_team_t team, unsigned long *dest, const unsigned long *source, size_t nelems) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ulong_collect, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ulong_collect, CALLER, 0);
     int result = pshmem_ulong_collect(team, dest, source, nelems);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(unsigned long) * nelems); return result;
 }
 
 int (shmem_ulonglong_collect)(shmem_team_t team, unsigned long long *dest, const unsigned long long *source, size_t nelems) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ulonglong_collect, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ulonglong_collect, CALLER, 0);
     int result = pshmem_ulonglong_collect(team, dest, source, nelems);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(unsigned long long) * nelems); return result;
 }
 
 int (shmem_int8_collect)(shmem_team_t team, int8_t *dest, const int8_t *source, size_t nelems) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int8_collect, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int8_collect, CALLER, 0);
     int result = pshmem_int8_collect(team, dest, source, nelems);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(int8_t) * nelems); return result;
 }
 
 int (shmem_int16_collect)(shmem_team_t team, int16_t *dest, const int16_t *source, size_t nelems) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int16_collect, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int16_collect, CALLER, 0);
     int result = pshmem_int16_collect(team, dest, source, nelems);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(int16_t) * nelems); return result;
 }
 
 int (shmem_int32_collect)(shmem_team_t team, int32_t *dest, const int32_t *source, size_t nelems) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int32_collect, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int32_collect, CALLER, 0);
     int result = pshmem_int32_collect(team, dest, source, nelems);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(int32_t) * nelems); return result;
 }
 
 int (shmem_int64_collect)(shmem_team_t team, int64_t *dest, const int64_t *source, size_t nelems) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int64_collect, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int64_collect, CALLER, 0);
     int result = pshmem_int64_collect(team, dest, source, nelems);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(int64_t) * nelems); return result;
 }
 
 int (shmem_uint8_collect)(shmem_team_t team, uint8_t *dest, const uint8_t *source, size_t nelems) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint8_collect, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint8_collect, CALLER, 0);
     int result = pshmem_uint8_collect(team, dest, source, nelems);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(uint8_t) * nelems); return result;
 }
 
 int (shmem_uint16_collect)(shmem_team_t team, uint16_t *dest, const uint16_t *source, size_t nelems) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint16_collect, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint16_collect, CALLER, 0);
     int result = pshmem_uint16_collect(team, dest, source, nelems);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(uint16_t) * nelems); return result;
 }
 
 int (shmem_uint32_collect)(shmem_team_t team, uint32_t *dest, const uint32_t *source, size_t nelems) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint32_collect, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint32_collect, CALLER, 0);
     int result = pshmem_uint32_collect(team, dest, source, nelems);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(uint32_t) * nelems); return result;
 }
 
 int (shmem_uint64_collect)(shmem_team_t team, uint64_t *dest, const uint64_t *source, size_t nelems) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint64_collect, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint64_collect, CALLER, 0);
     int result = pshmem_uint64_collect(team, dest, source, nelems);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(uint64_t) * nelems); return result;
 }
 
 int (shmem_size_collect)(shmem_team_t team, size_t *dest, const size_t *source, size_t nelems) {
-    struct span span; span_begin(&span, ROUTINE_shmem_size_collect, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_size_collect, CALLER, 0);
     int result = pshmem_size_collect(team, dest, source, nelems);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(size_t) * nelems); return result;
 }
 
 int (shmem_ptrdiff_collect)(shmem_team_t team, ptrdiff_t *dest, const ptrdiff_t *source, size_t nelems) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ptrdiff_collect, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ptrdiff_collect, CALLER, 0);
     int result = pshmem_ptrdiff_collect(team, dest, source, nelems);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(ptrdiff_t) * nelems); return result;
 }
 
 int (shmem_collectmem)(shmem_team_t team, void *dest, const void *source, size_t nelems) {
-    struct span span; span_begin(&span, ROUTINE_shmem_collectmem, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_collectmem, CALLER, 0);
     int result = pshmem_collectmem(team, dest, source, nelems);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, 1 * nelems); return result;
 }
 
 void (shmem_collect32)(void *dest, const void *source, size_t nelems, int PE_start, int logPE_stride, int PE_size, long *pSync) {
-    struct span span; span_begin(&span, ROUTINE_shmem_collect32, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_collect32, CALLER, 0);
     pshmem_collect32(dest, source, nelems, PE_start, logPE_stride, PE_size, pSync);
     span_end_collective(&span, (struct members){SHMEM_TEAM_INVALID, PE_start, logPE_stride, PE_size}, TO_ALL, 4 * nelems);
 }
 
 void (shmem_collect64)(void *dest, const void *source, size_t nelems, int PE_start, int logPE_stride, int PE_size, long *pSync) {
-    struct span span; span_begin(&span, ROUTINE_shmem_collect64, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_collect64, CALLER, 0);
     pshmem_collect64(dest, source, nelems, PE_start, logPE_stride, PE_size, pSync);
     span_end_collective(&span, (struct members){SHMEM_TEAM_INVALID, PE_start, logPE_stride, PE_size}, TO_ALL, 8 * nelems);
 }
 
 int (shmem_float_fcollect)(shmem_team_t team, float *dest, const float *source, size_t nelems) {
-    struct span span; span_begin(&span, ROUTINE_shmem_float_fcollect, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_float_fcollect, CALLER, 0);
     int result = pshmem_float_fcollect(team, dest, source, nelems);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(float) * nelems); return result;
 }
 
 int (shmem_double_fcollect)(shmem_team_t team, double *dest, const double *source, size_t nelems) {
-    struct span span; span_begin(&span, ROUTINE_shmem_double_fcollect, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_double_fcollect, CALLER, 0);
     int result = pshmem_double_fcollect(team, dest, source, nelems);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(double) * nelems); return result;
 }
 
 int (shmem_longdouble_fcollect)(shmem_team_t team, long double *dest, const long double *source, size_t nelems) {
-    struct span span; span_begin(&span, ROUTINE_shmem_longdouble_fcollect, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_longdouble_fcollect, CALLER, 0);
     int result = pshmem_longdouble_fcollect(team, dest, source, nelems);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(long double) * nelems); return result;
 }
 
 int (shmem_char_fcollect)(shmem_team_t team, char *dest, const char *source, size_t nelems) {
-    struct span span; span_begin(&span, ROUTINE_shmem_char_fcollect, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_char_fcollect, CALLER, 0);
     int result = pshmem_char_fcollect(team, dest, source, nelems);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(char) * nelems); return result;
 }
 
 int (shmem_schar_fcollect)(shmem_team_t team, signed char *dest, const signed char *source, size_t nelems) {
-    struct span span; span_begin(&span, ROUTINE_shmem_schar_fcollect, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_schar_fcollect, CALLER, 0);
     int result = pshmem_schar_fcollect(team, dest, source, nelems);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(signed char) * nelems); return result;
 }
 
 int (shmem_short_fcollect)(shmem_team_t team, short *dest, const short *source, size_t nelems) {
-    struct span span; span_begin(&span, ROUTINE_shmem_short_fcollect, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_short_fcollect, CALLER, 0);
     int result = pshmem_short_fcollect(team, dest, source, nelems);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(short) * nelems); return result;
 }
 
 int (shmem_int_fcollect)(shmem_team_t team, int *dest, const int *source, size_t nelems) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int_fcollect, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int_fcollect, CALLER, 0);
     int result = pshmem_int_fcollect(team, dest, source, nelems);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(int) * nelems); return result;
 }
 
 int (shmem_long_fcollect)(shmem_team_t team, long *dest, const long *source, size_t nelems) {
-    struct span span; span_begin(&span, ROUTINE_shmem_long_fcollect, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_long_fcollect, CALLER, 0);
     int result = pshmem_long_fcollect(team, dest, source, nelems);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(long) * nelems); return result;
 }
 
 int (shmem_longlong_fcollect)(shmem_team_t team, long long *dest, const long long *source, size_t nelems) {
-    struct span span; span_begin(&span, ROUTINE_shmem_longlong_fcollect, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_longlong_fcollect, CALLER, 0);
     int result = pshmem_longlong_fcollect(team, dest, source, nelems);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(long long) * nelems); return result;
 }
 
 int (shmem_uchar_fcollect)(shmem_team_t team, unsigned char *dest, const unsigned char *source, size_t nelems) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uchar_fcollect, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uchar_fcollect, CALLER, 0);
     int result = pshmem_uchar_fcollect(team, dest, source, nelems);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(unsigned char) * nelems); return result;
 }
 
 int (shmem_ushort_fcollect)(shmem_team_t team, unsigned short *dest, const unsigned short *source, size_t nelems) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ushort_fcollect, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ushort_fcollect, CALLER, 0);
     int result = pshmem_ushort_fcollect(team, dest, source, nelems);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(unsigned short) * nelems); return result;
 }
 
 int (shmem_uint_fcollect)(shmem_team_t team, unsigned int *dest, const unsigned int *source, size_t nelems) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint_fcollect, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint_fcollect, CALLER, 0);
     int result = pshmem_uint_fcollect(team, dest, source, nelems);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(unsigned int) * nelems); return result;
 }
 
 int (shmem_ulong_fcollect)(shmem_team_t team, unsigned long *dest, const unsigned long *source, size_t nelems) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ulong_fcollect, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ulong_fcollect, CALLER, 0);
     int result = pshmem_ulong_fcollect(team, dest, source, nelems);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(unsigned long) * nelems); return result;
 }
 
 int (shmem_ulonglong_fcollect)(shmem_team_t team, unsigned long long *dest, const unsigned long long *source, size_t nelems) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ulonglong_fcollect, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ulonglong_fcollect, CALLER, 0);
     int result = pshmem_ulonglong_fcollect(team, dest, source, nelems);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(unsigned long long) * nelems); return result;
 }
 
 int (shmem_int8_fcollect)(shmem_team_t team, int8_t *dest, const int8_t *source, size_t nelems) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int8_fcollect, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int8_fcollect, CALLER, 0);
     int result = pshmem_int8_fcollect(team, dest, source, nelems);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(int8_t) * nelems); return result;
 }
 
 int (shmem_int16_fcollect)(shmem_team_t team, int16_t *dest, const int16_t *source, size_t nelems) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int16_fcollect, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int16_fcollect, CALLER, 0);
     int result = pshmem_int16_fcollect(team, dest, source, nelems);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(int16_t) * nelems); return result;
 }
 
 int (shmem_int32_fcollect)(shmem_team_t team, int32_t *dest, const int32_t *source, size_t nelems) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int32_fcollect, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int32_fcollect, CALLER, 0);
     int result = pshmem_int32_fcollect(team, dest, source, nelems);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(int32_t) * nelems); return result;
 }
 
 int (shmem_int64_fcollect)(shmem_team_t team, int64_t *dest, const int64_t *source, size_t nelems) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int64_fcollect, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int64_fcollect, CALLER, 0);
     int result = pshmem_int64_fcollect(team, dest, source, nelems);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(int64_t) * nelems); return result;
 }
 
 int (shmem_uint8_fcollect)(shmem_team_t team, uint8_t *dest, const uint8_t *source, size_t nelems) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint8_fcollect, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint8_fcollect, CALLER, 0);
     int result = pshmem_uint8_fcollect(team, dest, source, nelems);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(uint8_t) * nelems); return result;
 }
 
 int (shmem_uint16_fcollect)(shmem_team_t team, uint16_t *dest, const uint16_t *source, size_t nelems) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint16_fcollect, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint16_fcollect, CALLER, 0);
     int result = pshmem_uint16_fcollect(team, dest, source, nelems);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(uint16_t) * nelems); return result;
 }
 
 int (shmem_uint32_fcollect)(shmem_team_t team, uint32_t *dest, const uint32_t *source, size_t nelems) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint32_fcollect, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint32_fcollect, CALLER, 0);
     int result = pshmem_uint32_fcollect(team, dest, source, nelems);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(uint32_t) * nelems); return result;
 }
 
 int (shmem_uint64_fcollect)(shmem_team_t team, uint64_t *dest, const uint64_t *source, size_t nelems) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint64_fcollect, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint64_fcollect, CALLER, 0);
     int result = pshmem_uint64_fcollect(team, dest, source, nelems);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(uint64_t) * nelems); return result;
 }
 
 int (shmem_size_fcollect)(shmem_team_t team, size_t *dest, const size_t *source, size_t nelems) {
-    struct span span; span_begin(&span, ROUTINE_shmem_size_fcollect, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_size_fcollect, CALLER, 0);
     int result = pshmem_size_fcollect(team, dest, source, nelems);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(size_t) * nelems); return result;
 }
 
 int (shmem_ptrdiff_fcollect)(shmem_team_t team, ptrdiff_t *dest, const ptrdiff_t *source, size_t nelems) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ptrdiff_fcollect, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ptrdiff_fcollect, CALLER, 0);
     int result = pshmem_ptrdiff_fcollect(team, dest, source, nelems);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(ptrdiff_t) * nelems); return result;
 }
 
 int (shmem_fcollectmem)(shmem_team_t team, void *dest, const void *source, size_t nelems) {
-    struct span span; span_begin(&span, ROUTINE_shmem_fcollectmem, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_fcollectmem, CALLER, 0);
     int result = pshmem_fcollectmem(team, dest, source, nelems);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, 1 * nelems); return result;
 }
 
 void (shmem_fcollect32)(void *dest, const void *source, size_t nelems, int PE_start, int logPE_stride, int PE_size, long *pSync) {
-    struct span span; span_begin(&span, ROUTINE_shmem_fcollect32, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_fcollect32, CALLER, 0);
     pshmem_fcollect32(dest, source, nelems, PE_start, logPE_stride, PE_size, pSync);
     span_end_collective(&span, (struct members){SHMEM_TEAM_INVALID, PE_start, logPE_stride, PE_size}, TO_ALL, 4 * nelems);
 }
 
 void (shmem_fcollect64)(void *dest, const void *source, size_t nelems, int PE_start, int logPE_stride, int PE_size, long *pSync) {
-    struct span span; span_begin(&span, ROUTINE_shmem_fcollect64, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_fcollect64, CALLER, 0);
     pshmem_fcollect64(dest, source, nelems, PE_start, logPE_stride, PE_size, pSync);
     span_end_collective(&span, (struct members){SHMEM_TEAM_INVALID, PE_start, logPE_stride, PE_size}, TO_ALL, 8 * nelems);
 }
 
 int (shmem_float_alltoall)(shmem_team_t team, float *dest, const float *source, size_t nelems) {
-    struct span span; span_begin(&span, ROUTINE_shmem_float_alltoall, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_float_alltoall, CALLER, 0);
     int result = pshmem_float_alltoall(team, dest, source, nelems);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(float) * nelems); return result;
 }
 
 int (shmem_double_alltoall)(shmem_team_t team, double *dest, const double *source, size_t nelems) {
-    struct span span; span_begin(&span, ROUTINE_shmem_double_alltoall, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_double_alltoall, CALLER, 0);
     int result = pshmem_double_alltoall(team, dest, source, nelems);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(double) * nelems); return result;
 }
 
 int (shmem_longdouble_alltoall)(shmem_team_t team, long double *dest, const long double *source, size_t nelems) {
-    struct span span; span_begin(&span, ROUTINE_shmem_longdouble_alltoall, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_longdouble_alltoall, CALLER, 0);
     int result = pshmem_longdouble_alltoall(team, dest, source, nelems);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(long double) * nelems); return result;
 }
 
 int (shmem_char_alltoall)(shmem_team_t team, char *dest, const char *source, size_t nelems) {
-    struct span span; span_begin(&span, ROUTINE_shmem_char_alltoall, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_char_alltoall, CALLER, 0);
     int result = pshmem_char_alltoall(team, dest, source, nelems);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(char) * nelems); return result;
 }
 
 int (shmem_schar_alltoall)(shmem_team_t team, signed char *dest, const signed char *source, size_t nelems) {
-    struct span span; span_begin(&span, ROUTINE_shmem_schar_alltoall, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_schar_alltoall, CALLER, 0);
     int result = pshmem_schar_alltoall(team, dest, source, nelems);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(signed char) * nelems); return result;
 }
 
 int (shmem_short_alltoall)(shmem_team_t team, short *dest, const short *source, size_t nelems) {
-    struct span span; span_begin(&span, ROUTINE_shmem_short_alltoall, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_short_alltoall, CALLER, 0);
     int result = pshmem_short_alltoall(team, dest, source, nelems);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(short) * nelems); return result;
 }
 
 int (shmem_int_alltoall)(shmem_team_t team, int *dest, const int *source, size_t nelems) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int_alltoall, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int_alltoall, CALLER, 0);
     int result = pshmem_int_alltoall(team, dest, source, nelems);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(int) * nelems); return result;
 }
 
 int (shmem_long_alltoall)(shmem_team_t team, long *dest, const long *source, size_t nelems) {
-    struct span span; span_begin(&span, ROUTINE_shmem_long_alltoall, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_long_alltoall, CALLER, 0);
     int result = pshmem_long_alltoall(team, dest, source, nelems);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(long) * nelems); return result;
 }
 
 int (shmem_longlong_alltoall)(shmem_team_t team, long long *dest, const long long *source, size_t nelems) {
-    struct span span; span_begin(&span, ROUTINE_shmem_longlong_alltoall, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_longlong_alltoall, CALLER, 0);
     int result = pshmem_longlong_alltoall(team, dest, source, nelems);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(long long) * nelems); return result;
 }
 
 int (shmem_uchar_alltoall)(shmem_team_t team, unsigned char *dest, const unsigned char *source, size_t nelems) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uchar_alltoall, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uchar_alltoall, CALLER, 0);
     int result = pshmem_uchar_alltoall(team, dest, source, nelems);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(unsigned char) * nelems); return result;
 }
 
 int (shmem_ushort_alltoall)(shmem_team_t team, unsigned short *dest, const unsigned short *source, size_t nelems) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ushort_alltoall, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ushort_alltoall, CALLER, 0);
     int result = pshmem_ushort_alltoall(team, dest, source, nelems);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(unsigned short) * nelems); return result;
 }
 
 int (shmem_uint_alltoall)(shmem_team_t team, unsigned int *dest, const unsigned int *source, size_t nelems) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint_alltoall, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint_alltoall, CALLER, 0);
     int result = pshmem_uint_alltoall(team, dest, source, nelems);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(unsigned int) * nelems); return result;
 }
 
 int (shmem_ulong_alltoall)(shmem_team_t team, unsigned long *dest, const unsigned long *source, size_t nelems) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ulong_alltoall, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ulong_alltoall, CALLER, 0);
     int result = pshmem_ulong_alltoall(team, dest, source, nelems);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(unsigned long) * nelems); return result;
 }
 
 int (shmem_ulonglong_alltoall)(shmem_team_t team, unsigned long long *dest, const unsigned long long *source, size_t nelems) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ulonglong_alltoall, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ulonglong_alltoall, CALLER, 0);
     int result = pshmem_ulonglong_alltoall(team, dest, source, nelems);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(unsigned long long) * nelems); return result;
 }
 
 int (shmem_int8_alltoall)(shmem_team_t team, int8_t *dest, const int8_t *source, size_t nelems) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int8_alltoall, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int8_alltoall, CALLER, 0);
     int result = pshmem_int8_alltoall(team, dest, source, nelems);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(int8_t) * nelems); return result;
 }
 
 int (shmem_int16_alltoall)(shmem_team_t team, int16_t *dest, const int16_t *source, size_t nelems) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int16_alltoall, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int16_alltoall, CALLER, 0);
     int result = pshmem_int16_alltoall(team, dest, source, nelems);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(int16_t) * nelems); return result;
 }
 
 int (shmem_int32_alltoall)(shmem_team_t team, int32_t *dest, const int32_t *source, size_t nelems) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int32_alltoall, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int32_alltoall, CALLER, 0);
     int result = pshmem_int32_alltoall(team, dest, source, nelems);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(int32_t) * nelems); return result;
 }
 
 int (shmem_int64_alltoall)(shmem_team_t team, int64_t *dest, const int64_t *source, size_t nelems) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int64_alltoall, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int64_alltoall, CALLER, 0);
     int result = pshmem_int64_alltoall(team, dest, source, nelems);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(int64_t) * nelems); return result;
 }
 
 int (shmem_uint8_alltoall)(shmem_team_t team, uint8_t *dest, const uint8_t *source, size_t nelems) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint8_alltoall, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint8_alltoall, CALLER, 0);
     int result = pshmem_uint8_alltoall(team, dest, source, nelems);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(uint8_t) * nelems); return result;
 }
 
 int (shmem_uint16_alltoall)(shmem_team_t team, uint16_t *dest, const uint16_t *source, size_t nelems) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint16_alltoall, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint16_alltoall, CALLER, 0);
     int result = pshmem_uint16_alltoall(team, dest, source, nelems);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(uint16_t) * nelems); return result;
 }
 
 int (shmem_uint32_alltoall)(shmem_team_t team, uint32_t *dest, const uint32_t *source, size_t nelems) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint32_alltoall, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint32_alltoall, CALLER, 0);
     int result = pshmem_uint32_alltoall(team, dest, source, nelems);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(uint32_t) * nelems); return result;
 }
 
 int (shmem_uint64_alltoall)(shmem_team_t team, uint64_t *dest, const uint64_t *source, size_t nelems) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint64_alltoall, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint64_alltoall, CALLER, 0);
     int result = pshmem_uint64_alltoall(team, dest, source, nelems);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(uint64_t) * nelems); return result;
 }
 
 int (shmem_size_alltoall)(shmem_team_t team, size_t *dest, const size_t *source, size_t nelems) {
-    struct span span; span_begin(&span, ROUTINE_shmem_size_alltoall, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_size_alltoall, CALLER, 0);
     int result = pshmem_size_alltoall(team, dest, source, nelems);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(size_t) * nelems); return result;
 }
 
 int (shmem_ptrdiff_alltoall)(shmem_team_t team, ptrdiff_t *dest, const ptrdiff_t *source, size_t nelems) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ptrdiff_alltoall, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ptrdiff_alltoall, CALLER, 0);
     int result = pshmem_ptrdiff_alltoall(team, dest, source, nelems);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(ptrdiff_t) * nelems); return result;
 }
 
 int (shmem_alltoallmem)(shmem_team_t team, void *dest, const void *source, size_t nelems) {
-    struct span span; span_begin(&span, ROUTINE_shmem_alltoallmem, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_alltoallmem, CALLER, 0);
     int result = pshmem_alltoallmem(team, dest, source, nelems);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, 1 * nelems); return result;
 }
 
 void (shmem_alltoall32)(void *dest, const void *source, size_t nelems, int PE_start, int logPE_stride, int PE_size, long *pSync) {
-    struct span span; span_begin(&span, ROUTINE_shmem_alltoall32, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_alltoall32, CALLER, 0);
     pshmem_alltoall32(dest, source, nelems, PE_start, logPE_stride, PE_size, pSync);
     span_end_collective(&span, (struct members){SHMEM_TEAM_INVALID, PE_start, logPE_stride, PE_size}, TO_ALL, 4 * nelems);
 }
 
 void (shmem_alltoall64)(void *dest, const void *source, size_t nelems, int PE_start, int logPE_stride, int PE_size, long *pSync) {
-    struct span span; span_begin(&span, ROUTINE_shmem_alltoall64, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_alltoall64, CALLER, 0);
     pshmem_alltoall64(dest, source, nelems, PE_start, logPE_stride, PE_size, pSync);
     span_end_collective(&span, (struct members){SHMEM_TEAM_INVALID, PE_start, logPE_stride, PE_size}, TO_ALL, 8 * nelems);
 }
 
 int (shmem_float_alltoalls)(shmem_team_t team, float *dest, const float *source, ptrdiff_t dst, ptrdiff_t sst, size_t nelems) {
-    struct span span; span_begin(&span, ROUTINE_shmem_float_alltoalls, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_float_alltoalls, CALLER, 0);
     int result = pshmem_float_alltoalls(team, dest, source, dst, sst, nelems);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(float) * nelems); return result;
 }
 
 int (shmem_double_alltoalls)(shmem_team_t team, double *dest, const double *source, ptrdiff_t dst, ptrdiff_t sst, size_t nelems) {
-    struct span span; span_begin(&span, ROUTINE_shmem_double_alltoalls, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_double_alltoalls, CALLER, 0);
     int result = pshmem_double_alltoalls(team, dest, source, dst, sst, nelems);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(double) * nelems); return result;
 }
 
 int (shmem_longdouble_alltoalls)(shmem_team_t team, long double *dest, const long double *source, ptrdiff_t dst, ptrdiff_t sst, size_t nelems) {
-    struct span span; span_begin(&span, ROUTINE_shmem_longdouble_alltoalls, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_longdouble_alltoalls, CALLER, 0);
     int result = pshmem_longdouble_alltoalls(team, dest, source, dst, sst, nelems);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(long double) * nelems); return result;
 }
 
 int (shmem_char_alltoalls)(shmem_team_t team, char *dest, const char *source, ptrdiff_t dst, ptrdiff_t sst, size_t nelems) {
-    struct span span; span_begin(&span, ROUTINE_shmem_char_alltoalls, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_char_alltoalls, CALLER, 0);
     int result = pshmem_char_alltoalls(team, dest, source, dst, sst, nelems);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(char) * nelems); return result;
 }
 
 int (shmem_schar_alltoalls)(shmem_team_t team, signed char *dest, const signed char *source, ptrdiff_t dst, ptrdiff_t sst, size_t nelems) {
-    struct span span; span_begin(&span, ROUTINE_shmem_schar_alltoalls, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_schar_alltoalls, CALLER, 0);
     int result = pshmem_schar_alltoalls(team, dest, source, dst, sst, nelems);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(signed char) * nelems); return result;
 }
 
 int (shmem_short_alltoalls)(shmem_team_t team, short *dest, const short *source, ptrdiff_t dst, ptrdiff_t sst, size_t nelems) {
-    struct span span; span_begin(&span, ROUTINE_shmem_short_alltoalls, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_short_alltoalls, CALLER, 0);
     int result = pshmem_short_alltoalls(team, dest, source, dst, sst, nelems);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(short) * nelems); return result;
 }
 
 int (shmem_int_alltoalls)(shmem_team_t team, int *dest, const int *source, ptrdiff_t dst, ptrdiff_t sst, size_t nelems) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int_alltoalls, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int_alltoalls, CALLER, 0);
     int result = pshmem_int_alltoalls(team, dest, source, dst, sst, nelems);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(int) * nelems); return result;
 }
 
 int (shmem_long_alltoalls)(shmem_team_t team, long *dest, const long *source, ptrdiff_t dst, ptrdiff_t sst, size_t nelems) {
-    struct span span; span_begin(&span, ROUTINE_shmem_long_alltoalls, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_long_alltoalls, CALLER, 0);
     int result = pshmem_long_alltoalls(team, dest, source, dst, sst, nelems);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(long) * nelems); return result;
 }
 
 int (shmem_longlong_alltoalls)(shmem_team_t team, long long *dest, const long long *source, ptrdiff_t dst, ptrdiff_t sst, size_t nelems) {
-    struct span span; span_begin(&span, ROUTINE_shmem_longlong_alltoalls, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_longlong_alltoalls, CALLER, 0);
     int result = pshmem_longlong_alltoalls(team, dest, source, dst, sst, nelems);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(long long) * nelems); return result;
 }
 
 int (shmem_uchar_alltoalls)(shmem_team_t team, unsigned char *dest, const unsigned char *source, ptrdiff_t dst, ptrdiff_t sst, size_t nelems) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uchar_alltoalls, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uchar_alltoalls, CALLER, 0);
     int result = pshmem_uchar_alltoalls(team, dest, source, dst, sst, nelems);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(unsigned char) * nelems); return result;
 }
 
 int (shmem_ushort_alltoalls)(shmem_team_t team, unsigned short *dest, const unsigned short *source, ptrdiff_t dst, ptrdiff_t sst, size_t nelems) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ushort_alltoalls, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ushort_alltoalls, CALLER, 0);
     int result = pshmem_ushort_alltoalls(team, dest, source, dst, sst, nelems);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(unsigned short) * nelems); return result;
 }
 
 int (shmem_uint_alltoalls)(shmem_team_t team, unsigned int *dest, const unsigned int *source, ptrdiff_t dst, ptrdiff_t sst, size_t nelems) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint_alltoalls, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint_alltoalls, CALLER, 0);
     int result = pshmem_uint_alltoalls(team, dest, source, dst, sst, nelems);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(unsigned int) * nelems); return result;
 }
 
 int (shmem_ulong_alltoalls)(shmem_team_t team, unsigned long *dest, const unsigned long *source, ptrdiff_t dst, ptrdiff_t sst, size_t nelems) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ulong_alltoalls, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ulong_alltoalls, CALLER, 0);
     int result = pshmem_ulong_alltoalls(team, dest, source, dst, sst, nelems);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(unsigned long) * nelems); return result;
 }
 
 int (shmem_ulonglong_alltoalls)(shmem_team_t team, unsigned long long *dest, const unsigned long long *source, ptrdiff_t dst, ptrdiff_t sst, size_t nelems) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ulonglong_alltoalls, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ulonglong_alltoalls, CALLER, 0);
     int result = pshmem_ulonglong_alltoalls(team, dest, source, dst, sst, nelems);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(unsigned long long) * nelems); return result;
 }
 
 int (shmem_int8_alltoalls)(shmem_team_t team, int8_t *dest, const int8_t *source, ptrdiff_t dst, ptrdiff_t sst, size_t nelems) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int8_alltoalls, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int8_alltoalls, CALLER, 0);
     int result = pshmem_int8_alltoalls(team, dest, source, dst, sst, nelems);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(int8_t) * nelems); return result;
 }
 
 int (shmem_int16_alltoalls)(shmem_team_t team, int16_t *dest, const int16_t *source, ptrdiff_t dst, ptrdiff_t sst, size_t nelems) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int16_alltoalls, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int16_alltoalls, CALLER, 0);
     int result = pshmem_int16_alltoalls(team, dest, source, dst, sst, nelems);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(int16_t) * nelems); return result;
 }
 
 int (shmem_int32_alltoalls)(shmem_team_t team, int32_t *dest, const int32_t *source, ptrdiff_t dst, ptrdiff_t sst, size_t nelems) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int32_alltoalls, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int32_alltoalls, CALLER, 0);
     int result = pshmem_int32_alltoalls(team, dest, source, dst, sst, nelems);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(int32_t) * nelems); return result;
 }
 
 int (shmem_int64_alltoalls)(shmem_team_t team, int64_t *dest, const int64_t *source, ptrdiff_t dst, ptrdiff_t sst, size_t nelems) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int64_alltoalls, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int64_alltoalls, CALLER, 0);
     int result = pshmem_int64_alltoalls(team, dest, source, dst, sst, nelems);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(int64_t) * nelems); return result;
 }
 
 int (shmem_uint8_alltoalls)(shmem_team_t team, uint8_t *dest, const uint8_t *source, ptrdiff_t dst, ptrdiff_t sst, size_t nelems) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint8_alltoalls, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint8_alltoalls, CALLER, 0);
     int result = pshmem_uint8_alltoalls(team, dest, source, dst, sst, nelems);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(uint8_t) * nelems); return result;
 }
 
 int (shmem_uint16_alltoalls)(shmem_team_t team, uint16_t *dest, const uint16_t *source, ptrdiff_t dst, ptrdiff_t sst, size_t nelems) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint16_alltoalls, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint16_alltoalls, CALLER, 0);
     int result = pshmem_uint16_alltoalls(team, dest, source, dst, sst, nelems);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(uint16_t) * nelems); return result;
 }
 
 int (shmem_uint32_alltoalls)(shmem_team_t team, uint32_t *dest, const uint32_t *source, ptrdiff_t dst, ptrdiff_t sst, size_t nelems) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint32_alltoalls, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint32_alltoalls, CALLER, 0);
     int result = pshmem_uint32_alltoalls(team, dest, source, dst, sst, nelems);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(uint32_t) * nelems); return result;
 }
 
 int (shmem_uint64_alltoalls)(shmem_team_t team, uint64_t *dest, const uint64_t *source, ptrdiff_t dst, ptrdiff_t sst, size_t nelems) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint64_alltoalls, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint64_alltoalls, CALLER, 0);
     int result = pshmem_uint64_alltoalls(team, dest, source, dst, sst, nelems);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(uint64_t) * nelems); return result;
 }
 
 int (shmem_size_alltoalls)(shmem_team_t team, size_t *dest, const size_t *source, ptrdiff_t dst, ptrdiff_t sst, size_t nelems) {
-    struct span span; span_begin(&span, ROUTINE_shmem_size_alltoalls, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_size_alltoalls, CALLER, 0);
     int result = pshmem_size_alltoalls(team, dest, source, dst, sst, nelems);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(size_t) * nelems); return result;
 }
 
 int (shmem_ptrdiff_alltoalls)(shmem_team_t team, ptrdiff_t *dest, const ptrdiff_t *source, ptrdiff_t dst, ptrdiff_t sst, size_t nelems) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ptrdiff_alltoalls, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ptrdiff_alltoalls, CALLER, 0);
     int result = pshmem_ptrdiff_alltoalls(team, dest, source, dst, sst, nelems);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(ptrdiff_t) * nelems); return result;
 }
 
 int (shmem_alltoallsmem)(shmem_team_t team, void *dest, const void *source, ptrdiff_t dst, ptrdiff_t sst, size_t nelems) {
-    struct span span; span_begin(&span, ROUTINE_shmem_alltoallsmem, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_alltoallsmem, CALLER, 0);
     int result = pshmem_alltoallsmem(team, dest, source, dst, sst, nelems);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, 1 * nelems); return result;
 }
 
 void (shmem_alltoalls32)(void *dest, const void *source, ptrdiff_t dst, ptrdiff_t sst, size_t nelems, int PE_start, int logPE_stride, int PE_size, long *pSync) {
-    struct span span; span_begin(&span, ROUTINE_shmem_alltoalls32, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_alltoalls32, CALLER, 0);
     pshmem_alltoalls32(dest, source, dst, sst, nelems, PE_start, logPE_stride, PE_size, pSync);
     span_end_collective(&span, (struct members){SHMEM_TEAM_INVALID, PE_start, logPE_stride, PE_size}, TO_ALL, 4 * nelems);
 }
 
 void (shmem_alltoalls64)(void *dest, const void *source, ptrdiff_t dst, ptrdiff_t sst, size_t nelems, int PE_start, int logPE_stride, int PE_size, long *pSync) {
-    struct span span; span_begin(&span, ROUTINE_shmem_alltoalls64, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_alltoalls64, CALLER, 0);
     pshmem_alltoalls64(dest, source, dst, sst, nelems, PE_start, logPE_stride, PE_size, pSync);
     span_end_collective(&span, (struct members){SHMEM_TEAM_INVALID, PE_start, logPE_stride, PE_size}, TO_ALL, 8 * nelems);
 }
 
 int (shmem_uchar_and_reduce)(shmem_team_t team, unsigned char *dest, const unsigned char *source, size_t nreduce) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uchar_and_reduce, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uchar_and_reduce, CALLER, 0);
     int result = pshmem_uchar_and_reduce(team, dest, source, nreduce);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(unsigned char) * nreduce); return result;
 }
 
 int (shmem_ushort_and_reduce)(shmem_team_t team, unsigned short *dest, const unsigned short *source, size_t nreduce) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ushort_and_reduce, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ushort_and_reduce, CALLER, 0);
     int result = pshmem_ushort_and_reduce(team, dest, source, nreduce);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(unsigned short) * nreduce); return result;
 }
 
 int (shmem_uint_and_reduce)(shmem_team_t team, unsigned int *dest, const unsigned int *source, size_t nreduce) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint_and_reduce, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint_and_reduce, CALLER, 0);
     int result = pshmem_uint_and_reduce(team, dest, source, nreduce);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(unsigned int) * nreduce); return result;
 }
 
 int (shmem_ulong_and_reduce)(shmem_team_t team, unsigned long *dest, const unsigned long *source, size_t nreduce) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ulong_and_reduce, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ulong_and_reduce, CALLER, 0);
     int result = pshmem_ulong_and_reduce(team, dest, source, nreduce);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(unsigned long) * nreduce); return result;
 }
 
 int (shmem_ulonglong_and_reduce)(shmem_team_t team, unsigned long long *dest, const unsigned long long *source, size_t nreduce) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ulonglong_and_reduce, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ulonglong_and_reduce, CALLER, 0);
     int result = pshmem_ulonglong_and_reduce(team, dest, source, nreduce);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(unsigned long long) * nreduce); return result;
 }
 
 int (shmem_int8_and_reduce)(shmem_team_t team, int8_t *dest, const int8_t *source, size_t nreduce) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int8_and_reduce, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int8_and_reduce, CALLER, 0);
     int result = pshmem_int8_and_reduce(team, dest, source, nreduce);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(int8_t) * nreduce); return result;
 }
 
 int (shmem_int16_and_reduce)(shmem_team_t team, int16_t *dest, const int16_t *source, size_t nreduce) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int16_and_reduce, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int16_and_reduce, CALLER, 0);
     int result = pshmem_int16_and_reduce(team, dest, source, nreduce);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(int16_t) * nreduce); return result;
 }
 
 int (shmem_int32_and_reduce)(shmem_team_t team, int32_t *dest, const int32_t *source, size_t nreduce) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int32_and_reduce, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int32_and_reduce, CALLER, 0);
     int result = pshmem_int32_and_reduce(team, dest, source, nreduce);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(int32_t) * nreduce); return result;
 }
 
 int (shmem_int64_and_reduce)(shmem_team_t team, int64_t *dest, const int64_t *source, size_t nreduce) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int64_and_reduce, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int64_and_reduce, CALLER, 0);
     int result = pshmem_int64_and_reduce(team, dest, source, nreduce);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(int64_t) * nreduce); return result;
 }
 
 int (shmem_uint8_and_reduce)(shmem_team_t team, uint8_t *dest, const uint8_t *source, size_t nreduce) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint8_and_reduce, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint8_and_reduce, CALLER, 0);
     int result = pshmem_uint8_and_reduce(team, dest, source, nreduce);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(uint8_t) * nreduce); return result;
 }
 
 int (shmem_uint16_and_reduce)(shmem_team_t team, uint16_t *dest, const uint16_t *source, size_t nreduce) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint16_and_reduce, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint16_and_reduce, CALLER, 0);
     int result = pshmem_uint16_and_reduce(team, dest, source, nreduce);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(uint16_t) * nreduce); return result;
 }
 
 int (shmem_uint32_and_reduce)(shmem_team_t team, uint32_t *dest, const uint32_t *source, size_t nreduce) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint32_and_reduce, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint32_and_reduce, CALLER, 0);
     int result = pshmem_uint32_and_reduce(team, dest, source, nreduce);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(uint32_t) * nreduce); return result;
 }
 
 int (shmem_uint64_and_reduce)(shmem_team_t team, uint64_t *dest, const uint64_t *source, size_t nreduce) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint64_and_reduce, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint64_and_reduce, CALLER, 0);
     int result = pshmem_uint64_and_reduce(team, dest, source, nreduce);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(uint64_t) * nreduce); return result;
 }
 
 int (shmem_size_and_reduce)(shmem_team_t team, size_t *dest, const size_t *source, size_t nreduce) {
-    struct span span; span_begin(&span, ROUTINE_shmem_size_and_reduce, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_size_and_reduce, CALLER, 0);
     int result = pshmem_size_and_reduce(team, dest, source, nreduce);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(size_t) * nreduce); return result;
 }
 
 void (shmem_short_and_to_all)(short *dest, const short *source, int nreduce, int PE_start, int logPE_stride, int PE_size, short *pWrk, long *pSync) {
-    struct span span; span_begin(&span, ROUTINE_shmem_short_and_to_all, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_short_and_to_all, CALLER, 0);
     pshmem_short_and_to_all(dest, source, nreduce, PE_start, logPE_stride, PE_size, pWrk, pSync);
     span_end_collective(&span, (struct members){SHMEM_TEAM_INVALID, PE_start, logPE_stride, PE_size}, TO_ALL, sizeof(short) * nreduce);
 }
 
 void (shmem_int_and_to_all)(int *dest, const int *source, int nreduce, int PE_start, int logPE_stride, int PE_size, int *pWrk, long *pSync) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int_and_to_all, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int_and_to_all, CALLER, 0);
     pshmem_int_and_to_all(dest, source, nreduce, PE_start, logPE_stride, PE_size, pWrk, pSync);
     span_end_collective(&span, (struct members){SHMEM_TEAM_INVALID, PE_start, logPE_stride, PE_size}, TO_ALL, sizeof(int) * nreduce);
 }
 
 void (shmem_long_and_to_all)(long *dest, const long *source, int nreduce, int PE_start, int logPE_stride, int PE_size, long *pWrk, long *pSync) {
-    struct span span; span_begin(&span, ROUTINE_shmem_long_and_to_all, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_long_and_to_all, CALLER, 0);
     pshmem_long_and_to_all(dest, source, nreduce, PE_start, logPE_stride, PE_size, pWrk, pSync);
     span_end_collective(&span, (struct members){SHMEM_TEAM_INVALID, PE_start, logPE_stride, PE_size}, TO_ALL, sizeof(long) * nreduce);
 }
 
 void (shmem_longlong_and_to_all)(long long *dest, const long long *source, int nreduce, int PE_start, int logPE_stride, int PE_size, long long *pWrk, long *pSync) {
-    struct span span; span_begin(&span, ROUTINE_shmem_longlong_and_to_all, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_longlong_and_to_all, CALLER, 0);
     pshmem_longlong_and_to_all(dest, source, nreduce, PE_start, logPE_stride, PE_size, pWrk, pSync);
     span_end_collective(&span, (struct members){SHMEM_TEAM_INVALID, PE_start, logPE_stride, PE_size}, TO_ALL, sizeof(long long) * nreduce);
 }
 
 int (shmem_uchar_or_reduce)(shmem_team_t team, unsigned char *dest, const unsigned char *source, size_t nreduce) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uchar_or_reduce, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uchar_or_reduce, CALLER, 0);
     int result = pshmem_uchar_or_reduce(team, dest, source, nreduce);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(unsigned char) * nreduce); return result;
 }
 
 int (shmem_ushort_or_reduce)(shmem_team_t team, unsigned short *dest, const unsigned short *source, size_t nreduce) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ushort_or_reduce, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ushort_or_reduce, CALLER, 0);
     int result = pshmem_ushort_or_reduce(team, dest, source, nreduce);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(unsigned short) * nreduce); return result;
 }
 
 int (shmem_uint_or_reduce)(shmem_team_t team, unsigned int *dest, const unsigned int *source, size_t nreduce) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint_or_reduce, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint_or_reduce, CALLER, 0);
     int result = pshmem_uint_or_reduce(team, dest, source, nreduce);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(unsigned int) * nreduce); return result;
 }
 
 int (shmem_ulong_or_reduce)(shmem_team_t team, unsigned long *dest, const unsigned long *source, size_t nreduce) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ulong_or_reduce, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ulong_or_reduce, CALLER, 0);
     int result = pshmem_ulong_or_reduce(team, dest, source, nreduce);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(unsigned long) * nreduce); return result;
 }
 
 int (shmem_ulonglong_or_reduce)(shmem_team_t team, unsigned long long *dest, const unsigned long long *source, size_t nreduce) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ulonglong_or_reduce, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ulonglong_or_reduce, CALLER, 0);
     int result = pshmem_ulonglong_or_reduce(team, dest, source, nreduce);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(unsigned long long) * nreduce); return result;
 }
 
 int (shmem_int8_or_reduce)(shmem_team_t team, int8_t *dest, const int8_t *source, size_t nreduce) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int8_or_reduce, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int8_or_reduce, CALLER, 0);
     int result = pshmem_int8_or_reduce(team, dest, source, nreduce);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(int8_t) * nreduce); return result;
 }
 
 int (shmem_int16_or_reduce)(shmem_team_t team, int16_t *dest, const int16_t *source, size_t nreduce) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int16_or_reduce, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int16_or_reduce, CALLER, 0);
     int result = pshmem_int16_or_reduce(team, dest, source, nreduce);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(int16_t) * nreduce); return result;
 }
 
 int (shmem_int32_or_reduce)(shmem_team_t team, int32_t *dest, const int32_t *source, size_t nreduce) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int32_or_reduce, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int32_or_reduce, CALLER, 0);
     int result = pshmem_int32_or_reduce(team, dest, source, nreduce);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(int32_t) * nreduce); return result;
 }
 
 int (shmem_int64_or_reduce)(shmem_team_t team, int64_t *dest, const int64_t *source, size_t nreduce) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int64_or_reduce, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int64_or_reduce, CALLER, 0);
     int result = pshmem_int64_or_reduce(team, dest, source, nreduce);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(int64_t) * nreduce); return result;
 }
 
 int (shmem_uint8_or_reduce)(shmem_team_t team, uint8_t *dest, const uint8_t *source, size_t nreduce) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint8_or_reduce, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint8_or_reduce, CALLER, 0);
     int result = pshmem_uint8_or_reduce(team, dest, source, nreduce);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(uint8_t) * nreduce); return result;
 }
 
 int (shmem_uint16_or_reduce)(shmem_team_t team, uint16_t *dest, const uint16_t *source, size_t nreduce) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint16_or_reduce, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint16_or_reduce, CALLER, 0);
     int result = pshmem_uint16_or_reduce(team, dest, source, nreduce);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(uint16_t) * nreduce); return result;
 }
 
 int (shmem_uint32_or_reduce)(shmem_team_t team, uint32_t *dest, const uint32_t *source, size_t nreduce) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint32_or_reduce, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint32_or_reduce, CALLER, 0);
     int result = pshmem_uint32_or_reduce(team, dest, source, nreduce);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(uint32_t) * nreduce); return result;
 }
 
 int (shmem_uint64_or_reduce)(shmem_team_t team, uint64_t *dest, const uint64_t *source, size_t nreduce) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint64_or_reduce, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint64_or_reduce, CALLER, 0);
     int result = pshmem_uint64_or_reduce(team, dest, source, nreduce);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(uint64_t) * nreduce); return result;
 }
 
 int (shmem_size_or_reduce)(shmem_team_t team, size_t *dest, const size_t *source, size_t nreduce) {
-    struct span span; span_begin(&span, ROUTINE_shmem_size_or_reduce, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_size_or_reduce, CALLER, 0);
     int result = pshmem_size_or_reduce(team, dest, source, nreduce);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(size_t) * nreduce); return result;
 }
 
 void (shmem_short_or_to_all)(short *dest, const short *source, int nreduce, int PE_start, int logPE_stride, int PE_size, short *pWrk, long *pSync) {
-    struct span span; span_begin(&span, ROUTINE_shmem_short_or_to_all, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_short_or_to_all, CALLER, 0);
     pshmem_short_or_to_all(dest, source, nreduce, PE_start, logPE_stride, PE_size, pWrk, pSync);
     span_end_collective(&span, (struct members){SHMEM_TEAM_INVALID, PE_start, logPE_stride, PE_size}, TO_ALL, sizeof(short) * nreduce);
 }
 
 void (shmem_int_or_to_all)(int *dest, const int *source, int nreduce, int PE_start, int logPE_stride, int PE_size, int *pWrk, long *pSync) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int_or_to_all, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int_or_to_all, CALLER, 0);
     pshmem_int_or_to_all(dest, source, nreduce, PE_start, logPE_stride, PE_size, pWrk, pSync);
     span_end_collective(&span, (struct members){SHMEM_TEAM_INVALID, PE_start, logPE_stride, PE_size}, TO_ALL, sizeof(int) * nreduce);
 }
 
 void (shmem_long_or_to_all)(long *dest, const long *source, int nreduce, int PE_start, int logPE_stride, int PE_size, long *pWrk, long *pSync) {
-    struct span span; span_begin(&span, ROUTINE_shmem_long_or_to_all, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_long_or_to_all, CALLER, 0);
     pshmem_long_or_to_all(dest, source, nreduce, PE_start, logPE_stride, PE_size, pWrk, pSync);
     span_end_collective(&span, (struct members){SHMEM_TEAM_INVALID, PE_start, logPE_stride, PE_size}, TO_ALL, sizeof(long) * nreduce);
 }
 
 void (shmem_longlong_or_to_all)(long long *dest, const long long *source, int nreduce, int PE_start, int logPE_stride, int PE_size, long long *pWrk, long *pSync) {
-    struct span span; span_begin(&span, ROUTINE_shmem_longlong_or_to_all, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_longlong_or_to_all, CALLER, 0);
     pshmem_longlong_or_to_all(dest, source, nreduce, PE_start, logPE_stride, PE_size, pWrk, pSync);
     span_end_collective(&span, (struct members){SHMEM_TEAM_INVALID, PE_start, logPE_stride, PE_size}, TO_ALL, sizeof(long long) * nreduce);
 }
 
 int (shmem_uchar_xor_reduce)(shmem_team_t team, unsigned char *dest, const unsigned char *source, size_t nreduce) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uchar_xor_reduce, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uchar_xor_reduce, CALLER, 0);
     int result = pshmem_uchar_xor_reduce(team, dest, source, nreduce);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(unsigned char) * nreduce); return result;
 }
 
 int (shmem_ushort_xor_reduce)(shmem_team_t team, unsigned short *dest, const unsigned short *source, size_t nreduce) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ushort_xor_reduce, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ushort_xor_reduce, CALLER, 0);
     int result = pshmem_ushort_xor_reduce(team, dest, source, nreduce);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(unsigned short) * nreduce); return result;
 }
 
 int (shmem_uint_xor_reduce)(shmem_team_t team, unsigned int *dest, const unsigned int *source, size_t nreduce) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint_xor_reduce, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint_xor_reduce, CALLER, 0);
     int result = pshmem_uint_xor_reduce(team, dest, source, nreduce);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(unsigned int) * nreduce); return result;
 }
 
 int (shmem_ulong_xor_reduce)(shmem_team_t team, unsigned long *dest, const unsigned long *source, size_t nreduce) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ulong_xor_reduce, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ulong_xor_reduce, CALLER, 0);
     int result = pshmem_ulong_xor_reduce(team, dest, source, nreduce);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(unsigned long) * nreduce); return result;
 }
 
 int (shmem_ulonglong_xor_reduce)(shmem_team_t team, unsigned long long *dest, const unsigned long long *source, size_t nreduce) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ulonglong_xor_reduce, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ulonglong_xor_reduce, CALLER, 0);
     int result = pshmem_ulonglong_xor_reduce(team, dest, source, nreduce);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(unsigned long long) * nreduce); return result;
 }
 
 int (shmem_int8_xor_reduce)(shmem_team_t team, int8_t *dest, const int8_t *source, size_t nreduce) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int8_xor_reduce, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int8_xor_reduce, CALLER, 0);
     int result = pshmem_int8_xor_reduce(team, dest, source, nreduce);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(int8_t) * nreduce); return result;
 }
 
 int (shmem_int16_xor_reduce)(shmem_team_t team, int16_t *dest, const int16_t *source, size_t nreduce) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int16_xor_reduce, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int16_xor_reduce, CALLER, 0);
     int result = pshmem_int16_xor_reduce(team, dest, source, nreduce);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(int16_t) * nreduce); return result;
 }
 
 int (shmem_int32_xor_reduce)(shmem_team_t team, int32_t *dest, const int32_t *source, size_t nreduce) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int32_xor_reduce, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int32_xor_reduce, CALLER, 0);
     int result = pshmem_int32_xor_reduce(team, dest, source, nreduce);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(int32_t) * nreduce); return result;
 }
 
 int (shmem_int64_xor_reduce)(shmem_team_t team, int64_t *dest, const int64_t *source, size_t nreduce) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int64_xor_reduce, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int64_xor_reduce, CALLER, 0);
     int result = pshmem_int64_xor_reduce(team, dest, source, nreduce);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(int64_t) * nreduce); return result;
 }
 
 int (shmem_uint8_xor_reduce)(shmem_team_t team, uint8_t *dest, const uint8_t *source, size_t nreduce) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint8_xor_reduce, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint8_xor_reduce, CALLER, 0);
     int result = pshmem_uint8_xor_reduce(team, dest, source, nreduce);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(uint8_t) * nreduce); return result;
 }
 
 int (shmem_uint16_xor_reduce)(shmem_team_t team, uint16_t *dest, const uint16_t *source, size_t nreduce) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint16_xor_reduce, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint16_xor_reduce, CALLER, 0);
     int result = pshmem_uint16_xor_reduce(team, dest, source, nreduce);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(uint16_t) * nreduce); return result;
 }
 
 int (shmem_uint32_xor_reduce)(shmem_team_t team, uint32_t *dest, const uint32_t *source, size_t nreduce) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint32_xor_reduce, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint32_xor_reduce, CALLER, 0);
     int result = pshmem_uint32_xor_reduce(team, dest, source, nreduce);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(uint32_t) * nreduce); return result;
 }
 
 int (shmem_uint64_xor_reduce)(shmem_team_t team, uint64_t *dest, const uint64_t *source, size_t nreduce) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint64_xor_reduce, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint64_xor_reduce, CALLER, 0);
     int result = pshmem_uint64_xor_reduce(team, dest, source, nreduce);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(uint64_t) * nreduce); return result;
 }
 
 int (shmem_size_xor_reduce)(shmem_team_t team, size_t *dest, const size_t *source, size_t nreduce) {
-    struct span span; span_begin(&span, ROUTINE_shmem_size_xor_reduce, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_size_xor_reduce, CALLER, 0);
     int result = pshmem_size_xor_reduce(team, dest, source, nreduce);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(size_t) * nreduce); return result;
 }
 
 void (shmem_short_xor_to_all)(short *dest, const short *source, int nreduce, int PE_start, int logPE_stride, int PE_size, short *pWrk, long *pSync) {
-    struct span span; span_begin(&span, ROUTINE_shmem_short_xor_to_all, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_short_xor_to_all, CALLER, 0);
     pshmem_short_xor_to_all(dest, source, nreduce, PE_start, logPE_stride, PE_size, pWrk, pSync);
     span_end_collective(&span, (struct members){SHMEM_TEAM_INVALID, PE_start, logPE_stride, PE_size}, TO_ALL, sizeof(short) * nreduce);
 }
 
 void (shmem_int_xor_to_all)(int *dest, const int *source, int nreduce, int PE_start, int logPE_stride, int PE_size, int *pWrk, long *pSync) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int_xor_to_all, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int_xor_to_all, CALLER, 0);
     pshmem_int_xor_to_all(dest, source, nreduce, PE_start, logPE_stride, PE_size, pWrk, pSync);
     span_end_collective(&span, (struct members){SHMEM_TEAM_INVALID, PE_start, logPE_stride, PE_size}, TO_ALL, sizeof(int) * nreduce);
 }
 
 void (shmem_long_xor_to_all)(long *dest, const long *source, int nreduce, int PE_start, int logPE_stride, int PE_size, long *pWrk, long *pSync) {
-    struct span span; span_begin(&span, ROUTINE_shmem_long_xor_to_all, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_long_xor_to_all, CALLER, 0);
     pshmem_long_xor_to_all(dest, source, nreduce, PE_start, logPE_stride, PE_size, pWrk, pSync);
     span_end_collective(&span, (struct members){SHMEM_TEAM_INVALID, PE_start, logPE_stride, PE_size}, TO_ALL, sizeof(long) * nreduce);
 }
 
 void (shmem_longlong_xor_to_all)(long long *dest, const long long *source, int nreduce, int PE_start, int logPE_stride, int PE_size, long long *pWrk, long *pSync) {
-    struct span span; span_begin(&span, ROUTINE_shmem_longlong_xor_to_all, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_longlong_xor_to_all, CALLER, 0);
     pshmem_longlong_xor_to_all(dest, source, nreduce, PE_start, logPE_stride, PE_size, pWrk, pSync);
     span_end_collective(&span, (struct members){SHMEM_TEAM_INVALID, PE_start, logPE_stride, PE_size}, TO_ALL, sizeof(long long) * nreduce);
 }
 
 int (shmem_float_max_reduce)(shmem_team_t team, float *dest, const float *source, size_t nreduce) {
-    struct span span; span_begin(&span, ROUTINE_shmem_float_max_reduce, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_float_max_reduce, CALLER, 0);
     int result = pshmem_float_max_reduce(team, dest, source, nreduce);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(float) * nreduce); return result;
 }
 
 int (shmem_double_max_reduce)(shmem_team_t team, double *dest, const double *source, size_t nreduce) {
-    struct span span; span_begin(&span, ROUTINE_shmem_double_max_reduce, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_double_max_reduce, CALLER, 0);
     int result = pshmem_double_max_reduce(team, dest, source, nreduce);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(double) * nreduce); return result;
 }
 
 int (shmem_longdouble_max_reduce)(shmem_team_t team, long double *dest, const long double *source, size_t nreduce) {
-    struct span span; span_begin(&span, ROUTINE_shmem_longdouble_max_reduce, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_longdouble_max_reduce, CALLER, 0);
     int result = pshmem_longdouble_max_reduce(team, dest, source, nreduce);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(long double) * nreduce); return result;
 }
 
 int (shmem_char_max_reduce)(shmem_team_t team, char *dest, const char *source, size_t nreduce) {
-    struct span span; span_begin(&span, ROUTINE_shmem_char_max_reduce, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_char_max_reduce, CALLER, 0);
     int result = pshmem_char_max_reduce(team, dest, source, nreduce);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(char) * nreduce); return result;
 }
 
 int (shmem_schar_max_reduce)(shmem_team_t team, signed char *dest, const signed char *source, size_t nreduce) {
-    struct span span; span_begin(&span, ROUTINE_shmem_schar_max_reduce, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_schar_max_reduce, CALLER, 0);
     int result = pshmem_schar_max_reduce(team, dest, source, nreduce);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(signed char) * nreduce); return result;
 }
 
 int (shmem_short_max_reduce)(shmem_team_t team, short *dest, const short *source, size_t nreduce) {
-    struct span span; span_begin(&span, ROUTINE_shmem_short_max_reduce, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_short_max_reduce, CALLER, 0);
     int result = pshmem_short_max_reduce(team, dest, source, nreduce);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(short) * nreduce); return result;
 }
 
 int (shmem_int_max_reduce)(shmem_team_t team, int *dest, const int *source, size_t nreduce) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int_max_reduce, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int_max_reduce, CALLER, 0);
     int result = pshmem_int_max_reduce(team, dest, source, nreduce);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(int) * nreduce); return result;
 }
 
 int (shmem_long_max_reduce)(shmem_team_t team, long *dest, const long *source, size_t nreduce) {
-    struct span span; span_begin(&span, ROUTINE_shmem_long_max_reduce, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_long_max_reduce, CALLER, 0);
     int result = pshmem_long_max_reduce(team, dest, source, nreduce);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(long) * nreduce); return result;
 }
 
 int (shmem_longlong_max_reduce)(shmem_team_t team, long long *dest, const long long *source, size_t nreduce) {
-    struct span span; span_begin(&span, ROUTINE_shmem_longlong_max_reduce, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_longlong_max_reduce, CALLER, 0);
     int result = pshmem_longlong_max_reduce(team, dest, source, nreduce);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(long long) * nreduce); return result;
 }
 
 int (shmem_uchar_max_reduce)(shmem_team_t team, unsigned char *dest, const unsigned char *source, size_t nreduce) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uchar_max_reduce, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uchar_max_reduce, CALLER, 0);
     int result = pshmem_uchar_max_reduce(team, dest, source, nreduce);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(unsigned char) * nreduce); return result;
 }
 
 int (shmem_ushort_max_reduce)(shmem_team_t team, unsigned short *dest, const unsigned short *source, size_t nreduce) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ushort_max_reduce, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ushort_max_reduce, CALLER, 0);
     int result = pshmem_ushort_max_reduce(team, dest, source, nreduce);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(unsigned short) * nreduce); return result;
 }
 
 int (shmem_uint_max_reduce)(shmem_team_t team, unsigned int *dest, const unsigned int *source, size_t nreduce) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint_max_reduce, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint_max_reduce, CALLER, 0);
     int result = pshmem_uint_max_reduce(team, dest, source, nreduce);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(unsigned int) * nreduce); return result;
 }
 
 int (shmem_ulong_max_reduce)(shmem_team_t team, unsigned long *dest, const unsigned long *source, size_t nreduce) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ulong_max_reduce, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ulong_max_reduce, CALLER, 0);
     int result = pshmem_ulong_max_reduce(team, dest, source, nreduce);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(unsigned long) * nreduce); return result;
 }
 
 int (shmem_ulonglong_max_reduce)(shmem_team_t team, unsigned long long *dest, const unsigned long long *source, size_t nreduce) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ulonglong_max_reduce, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ulonglong_max_reduce, CALLER, 0);
     int result = pshmem_ulonglong_max_reduce(team, dest, source, nreduce);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(unsigned long long) * nreduce); return result;
 }
 
 int (shmem_int8_max_reduce)(shmem_team_t team, int8_t *dest, const int8_t *source, size_t nreduce) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int8_max_reduce, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int8_max_reduce, CALLER, 0);
     int result = pshmem_int8_max_reduce(team, dest, source, nreduce);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(int8_t) * nreduce); return result;
 }
 
 int (shmem_int16_max_reduce)(shmem_team_t team, int16_t *dest, const int16_t *source, size_t nreduce) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int16_max_reduce, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int16_max_reduce, CALLER, 0);
     int result = pshmem_int16_max_reduce(team, dest, source, nreduce);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(int16_t) * nreduce); return result;
 }
 
 int (shmem_int32_max_reduce)(shmem_team_t team, int32_t *dest, const int32_t *source, size_t nreduce) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int32_max_reduce, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int32_max_reduce, CALLER, 0);
     int result = pshmem_int32_max_reduce(team, dest, source, nreduce);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(int32_t) * nreduce); return result;
 }
 
 int (shmem_int64_max_reduce)(shmem_team_t team, int64_t *dest, const int64_t *source, size_t nreduce) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int64_max_reduce, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int64_max_reduce, CALLER, 0);
     int result = pshmem_int64_max_reduce(team, dest, source, nreduce);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(int64_t) * nreduce); return result;
 }
 
 int (shmem_uint8_max_reduce)(shmem_team_t team, uint8_t *dest, const uint8_t *source, size_t nreduce) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint8_max_reduce, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint8_max_reduce, CALLER, 0);
     int result = pshmem_uint8_max_reduce(team, dest, source, nreduce);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(uint8_t) * nreduce); return result;
 }
 
 int (shmem_uint16_max_reduce)(shmem_team_t team, uint16_t *dest, const uint16_t *source, size_t nreduce) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint16_max_reduce, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint16_max_reduce, CALLER, 0);
     int result = pshmem_uint16_max_reduce(team, dest, source, nreduce);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(uint16_t) * nreduce); return result;
 }
 
 int (shmem_uint32_max_reduce)(shmem_team_t team, uint32_t *dest, const uint32_t *source, size_t nreduce) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint32_max_reduce, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint32_max_reduce, CALLER, 0);
     int result = pshmem_uint32_max_reduce(team, dest, source, nreduce);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(uint32_t) * nreduce); return result;
 }
 
 int (shmem_uint64_max_reduce)(shmem_team_t team, uint64_t *dest, const uint64_t *source, size_t nreduce) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint64_max_reduce, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint64_max_reduce, CALLER, 0);
     int result = pshmem_uint64_max_reduce(team, dest, source, nreduce);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(uint64_t) * nreduce); return result;
 }
 
 int (shmem_size_max_reduce)(shmem_team_t team, size_t *dest, const size_t *source, size_t nreduce) {
-    struct span span; span_begin(&span, ROUTINE_shmem_size_max_reduce, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_size_max_reduce, CALLER, 0);
     int result = pshmem_size_max_reduce(team, dest, source, nreduce);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(size_t) * nreduce); return result;
 }
 
 int (shmem_ptrdiff_max_reduce)(shmem_team_t team, ptrdiff_t *dest, const ptrdiff_t *source, size_t nreduce) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ptrdiff_max_reduce, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ptrdiff_max_reduce, CALLER, 0);
     int result = pshmem_ptrdiff_max_reduce(team, dest, source, nreduce);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(ptrdiff_t) * nreduce); return result;
 }
 
 void (shmem_short_max_to_all)(short *dest, const short *source, int nreduce, int PE_start, int logPE_stride, int PE_size, short *pWrk, long *pSync) {
-    struct span span; span_begin(&span, ROUTINE_shmem_short_max_to_all, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_short_max_to_all, CALLER, 0);
     pshmem_short_max_to_all(dest, source, nreduce, PE_start, logPE_stride, PE_size, pWrk, pSync);
     span_end_collective(&span, (struct members){SHMEM_TEAM_INVALID, PE_start, logPE_stride, PE_size}, TO_ALL, sizeof(short) * nreduce);
 }
 
 void (shmem_int_max_to_all)(int *dest, const int *source, int nreduce, int PE_start, int logPE_stride, int PE_size, int *pWrk, long *pSync) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int_max_to_all, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int_max_to_all, CALLER, 0);
     pshmem_int_max_to_all(dest, source, nreduce, PE_start, logPE_stride, PE_size, pWrk, pSync);
     span_end_collective(&span, (struct members){SHMEM_TEAM_INVALID, PE_start, logPE_stride, PE_size}, TO_ALL, sizeof(int) * nreduce);
 }
 
 void (shmem_long_max_to_all)(long *dest, const long *source, int nreduce, int PE_start, int logPE_stride, int PE_size, long *pWrk, long *pSync) {
-    struct span span; span_begin(&span, ROUTINE_shmem_long_max_to_all, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_long_max_to_all, CALLER, 0);
     pshmem_long_max_to_all(dest, source, nreduce, PE_start, logPE_stride, PE_size, pWrk, pSync);
     span_end_collective(&span, (struct members){SHMEM_TEAM_INVALID, PE_start, logPE_stride, PE_size}, TO_ALL, sizeof(long) * nreduce);
 }
 
 void (shmem_longlong_max_to_all)(long long *dest, const long long *source, int nreduce, int PE_start, int logPE_stride, int PE_size, long long *pWrk, long *pSync) {
-    struct span span; span_begin(&span, ROUTINE_shmem_longlong_max_to_all, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_longlong_max_to_all, CALLER, 0);
     pshmem_longlong_max_to_all(dest, source, nreduce, PE_start, logPE_stride, PE_size, pWrk, pSync);
     span_end_collective(&span, (struct members){SHMEM_TEAM_INVALID, PE_start, logPE_stride, PE_size}, TO_ALL, sizeof(long long) * nreduce);
 }
 
 void (shmem_float_max_to_all)(float *dest, const float *source, int nreduce, int PE_start, int logPE_stride, int PE_size, float *pWrk, long *pSync) {
-    struct span span; span_begin(&span, ROUTINE_shmem_float_max_to_all, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_float_max_to_all, CALLER, 0);
     pshmem_float_max_to_all(dest, source, nreduce, PE_start, logPE_stride, PE_size, pWrk, pSync);
     span_end_collective(&span, (struct members){SHMEM_TEAM_INVALID, PE_start, logPE_stride, PE_size}, TO_ALL, sizeof(float) * nreduce);
 }
 
 void (shmem_double_max_to_all)(double *dest, const double *source, int nreduce, int PE_start, int logPE_stride, int PE_size, double *pWrk, long *pSync) {
-    struct span span; span_begin(&span, ROUTINE_shmem_double_max_to_all, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_double_max_to_all, CALLER, 0);
     pshmem_double_max_to_all(dest, source, nreduce, PE_start, logPE_stride, PE_size, pWrk, pSync);
     span_end_collective(&span, (struct members){SHMEM_TEAM_INVALID, PE_start, logPE_stride, PE_size}, TO_ALL, sizeof(double) * nreduce);
 }
 
 void (shmem_longdouble_max_to_all)(long double *dest, const long double *source, int nreduce, int PE_start, int logPE_stride, int PE_size, long double *pWrk, long *pSync) {
-    struct span span; span_begin(&span, ROUTINE_shmem_longdouble_max_to_all, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_longdouble_max_to_all, CALLER, 0);
     pshmem_longdouble_max_to_all(dest, source, nreduce, PE_start, logPE_stride, PE_size, pWrk, pSync);
     span_end_collective(&span, (struct members){SHMEM_TEAM_INVALID, PE_start, logPE_stride, PE_size}, TO_ALL, sizeof(long double) * nreduce);
 }
 
 int (shmem_float_min_reduce)(shmem_team_t team, float *dest, const float *source, size_t nreduce) {
-    struct span span; span_begin(&span, ROUTINE_shmem_float_min_reduce, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_float_min_reduce, CALLER, 0);
     int result = pshmem_float_min_reduce(team, dest, source, nreduce);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(float) * nreduce); return result;
 }
 
 int (shmem_double_min_reduce)(shmem_team_t team, double *dest, const double *source, size_t nreduce) {
-    struct span span; span_begin(&span, ROUTINE_shmem_double_min_reduce, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_double_min_reduce, CALLER, 0);
     int result = pshmem_double_min_reduce(team, dest, source, nreduce);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(double) * nreduce); return result;
 }
 
 int (shmem_longdouble_min_reduce)(shmem_team_t team, long double *dest, const long double *source, size_t nreduce) {
-    struct span span; span_begin(&span, ROUTINE_shmem_longdouble_min_reduce, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_longdouble_min_reduce, CALLER, 0);
     int result = pshmem_longdouble_min_reduce(team, dest, source, nreduce);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(long double) * nreduce); return result;
 }
 
 int (shmem_char_min_reduce)(shmem_team_t team, char *dest, const char *source, size_t nreduce) {
-    struct span span; span_begin(&span, ROUTINE_shmem_char_min_reduce, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_char_min_reduce, CALLER, 0);
     int result = pshmem_char_min_reduce(team, dest, source, nreduce);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(char) * nreduce); return result;
 }
 
 int (shmem_schar_min_reduce)(shmem_team_t team, signed char *dest, const signed char *source, size_t nreduce) {
-    struct span span; span_begin(&span, ROUTINE_shmem_schar_min_reduce, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_schar_min_reduce, CALLER, 0);
     int result = pshmem_schar_min_reduce(team, dest, source, nreduce);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(signed char) * nreduce); return result;
 }
 
 int (shmem_short_min_reduce)(shmem_team_t team, short *dest, const short *source, size_t nreduce) {
-    struct span span; span_begin(&span, ROUTINE_shmem_short_min_reduce, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_short_min_reduce, CALLER, 0);
     int result = pshmem_short_min_reduce(team, dest, source, nreduce);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(short) * nreduce); return result;
 }
 
 int (shmem_int_min_reduce)(shmem_team_t team, int *dest, const int *source, size_t nreduce) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int_min_reduce, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int_min_reduce, CALLER, 0);
     int result = pshmem_int_min_reduce(team, dest, source, nreduce);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(int) * nreduce); return result;
 }
 
 int (shmem_long_min_reduce)(shmem_team_t team, long *dest, const long *source, size_t nreduce) {
-    struct span span; span_begin(&span, ROUTINE_shmem_long_min_reduce, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_long_min_reduce, CALLER, 0);
     int result = pshmem_long_min_reduce(team, dest, source, nreduce);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(long) * nreduce); return result;
 }
 
 int (shmem_longlong_min_reduce)(shmem_team_t team, long long *dest, const long long *source, size_t nreduce) {
-    struct span span; span_begin(&span, ROUTINE_shmem_longlong_min_reduce, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_longlong_min_reduce, CALLER, 0);
     int result = pshmem_longlong_min_reduce(team, dest, source, nreduce);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(long long) * nreduce); return result;
 }
 
 int (shmem_uchar_min_reduce)(shmem_team_t team, unsigned char *dest, const unsigned char *source, size_t nreduce) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uchar_min_reduce, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uchar_min_reduce, CALLER, 0);
     int result = pshmem_uchar_min_reduce(team, dest, source, nreduce);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(unsigned char) * nreduce); return result;
 }
 
 int (shmem_ushort_min_reduce)(shmem_team_t team, unsigned short *dest, const unsigned short *source, size_t nreduce) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ushort_min_reduce, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ushort_min_reduce, CALLER, 0);
     int result = pshmem_ushort_min_reduce(team, dest, source, nreduce);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(unsigned short) * nreduce); return result;
 }
 
 int (shmem_uint_min_reduce)(shmem_team_t team, unsigned int *dest, const unsigned int *source, size_t nreduce) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint_min_reduce, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint_min_reduce, CALLER, 0);
     int result = pshmem_uint_min_reduce(team, dest, source, nreduce);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(unsigned int) * nreduce); return result;
 }
 
 int (shmem_ulong_min_reduce)(shmem_team_t team, unsigned long *dest, const unsigned long *source, size_t nreduce) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ulong_min_reduce, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ulong_min_reduce, CALLER, 0);
     int result = pshmem_ulong_min_reduce(team, dest, source, nreduce);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(unsigned long) * nreduce); return result;
 }
 
 int (shmem_ulonglong_min_reduce)(shmem_team_t team, unsigned long long *dest, const unsigned long long *source, size_t nreduce) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ulonglong_min_reduce, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ulonglong_min_reduce, CALLER, 0);
     int result = pshmem_ulonglong_min_reduce(team, dest, source, nreduce);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(unsigned long long) * nreduce); return result;
 }
 
 int (shmem_int8_min_reduce)(shmem_team_t team, int8_t *dest, const int8_t *source, size_t nreduce) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int8_min_reduce, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int8_min_reduce, CALLER, 0);
     int result = pshmem_int8_min_reduce(team, dest, source, nreduce);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(int8_t) * nreduce); return result;
 }
 
 int (shmem_int16_min_reduce)(shmem_team_t team, int16_t *dest, const int16_t *source, size_t nreduce) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int16_min_reduce, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int16_min_reduce, CALLER, 0);
     int result = pshmem_int16_min_reduce(team, dest, source, nreduce);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(int16_t) * nreduce); return result;
 }
 
 int (shmem_int32_min_reduce)(shmem_team_t team, int32_t *dest, const int32_t *source, size_t nreduce) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int32_min_reduce, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int32_min_reduce, CALLER, 0);
     int result = pshmem_int32_min_reduce(team, dest, source, nreduce);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(int32_t) * nreduce); return result;
 }
 
 int (shmem_int64_min_reduce)(shmem_team_t team, int64_t *dest, const int64_t *source, size_t nreduce) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int64_min_reduce, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int64_min_reduce, CALLER, 0);
     int result = pshmem_int64_min_reduce(team, dest, source, nreduce);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(int64_t) * nreduce); return result;
 }
 
 int (shmem_uint8_min_reduce)(shmem_team_t team, uint8_t *dest, const uint8_t *source, size_t nreduce) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint8_min_reduce, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint8_min_reduce, CALLER, 0);
     int result = pshmem_uint8_min_reduce(team, dest, source, nreduce);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(uint8_t) * nreduce); return result;
 }
 
 int (shmem_uint16_min_reduce)(shmem_team_t team, uint16_t *dest, const uint16_t *source, size_t nreduce) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint16_min_reduce, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint16_min_reduce, CALLER, 0);
     int result = pshmem_uint16_min_reduce(team, dest, source, nreduce);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(uint16_t) * nreduce); return result;
 }
 
 int (shmem_uint32_min_reduce)(shmem_team_t team, uint32_t *dest, const uint32_t *source, size_t nreduce) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint32_min_reduce, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint32_min_reduce, CALLER, 0);
     int result = pshmem_uint32_min_reduce(team, dest, source, nreduce);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(uint32_t) * nreduce); return result;
 }
 
 int (shmem_uint64_min_reduce)(shmem_team_t team, uint64_t *dest, const uint64_t *source, size_t nreduce) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint64_min_reduce, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint64_min_reduce, CALLER, 0);
     int result = pshmem_uint64_min_reduce(team, dest, source, nreduce);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(uint64_t) * nreduce); return result;
 }
 
 int (shmem_size_min_reduce)(shmem_team_t team, size_t *dest, const size_t *source, size_t nreduce) {
-    struct span span; span_begin(&span, ROUTINE_shmem_size_min_reduce, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_size_min_reduce, CALLER, 0);
     int result = pshmem_size_min_reduce(team, dest, source, nreduce);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(size_t) * nreduce); return result;
 }
 
 int (shmem_ptrdiff_min_reduce)(shmem_team_t team, ptrdiff_t *dest, const ptrdiff_t *source, size_t nreduce) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ptrdiff_min_reduce, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ptrdiff_min_reduce, CALLER, 0);
     int result = pshmem_ptrdiff_min_reduce(team, dest, source, nreduce);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(ptrdiff_t) * nreduce); return result;
 }
 
 void (shmem_short_min_to_all)(short *dest, const short *source, int nreduce, int PE_start, int logPE_stride, int PE_size, short *pWrk, long *pSync) {
-    struct span span; span_begin(&span, ROUTINE_shmem_short_min_to_all, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_short_min_to_all, CALLER, 0);
     pshmem_short_min_to_all(dest, source, nreduce, PE_start, logPE_stride, PE_size, pWrk, pSync);
     span_end_collective(&span, (struct members){SHMEM_TEAM_INVALID, PE_start, logPE_stride, PE_size}, TO_ALL, sizeof(short) * nreduce);
 }
 
 void (shmem_int_min_to_all)(int *dest, const int *source, int nreduce, int PE_start, int logPE_stride, int PE_size, int *pWrk, long *pSync) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int_min_to_all, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int_min_to_all, CALLER, 0);
     pshmem_int_min_to_all(dest, source, nreduce, PE_start, logPE_stride, PE_size, pWrk, pSync);
     span_end_collective(&span, (struct members){SHMEM_TEAM_INVALID, PE_start, logPE_stride, PE_size}, TO_ALL, sizeof(int) * nreduce);
 }
 
 void (shmem_long_min_to_all)(long *dest, const long *source, int nreduce, int PE_start, int logPE_stride, int PE_size, long *pWrk, long *pSync) {
-    struct span span; span_begin(&span, ROUTINE_shmem_long_min_to_all, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_long_min_to_all, CALLER, 0);
     pshmem_long_min_to_all(dest, source, nreduce, PE_start, logPE_stride, PE_size, pWrk, pSync);
     span_end_collective(&span, (struct members){SHMEM_TEAM_INVALID, PE_start, logPE_stride, PE_size}, TO_ALL, sizeof(long) * nreduce);
 }
 
 void (shmem_longlong_min_to_all)(long long *dest, const long long *source, int nreduce, int PE_start, int logPE_stride, int PE_size, long long *pWrk, long *pSync) {
-    struct span span; span_begin(&span, ROUTINE_shmem_longlong_min_to_all, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_longlong_min_to_all, CALLER, 0);
     pshmem_longlong_min_to_all(dest, source, nreduce, PE_start, logPE_stride, PE_size, pWrk, pSync);
     span_end_collective(&span, (struct members){SHMEM_TEAM_INVALID, PE_start, logPE_stride, PE_size}, TO_ALL, sizeof(long long) * nreduce);
 }
 
 void (shmem_float_min_to_all)(float *dest, const float *source, int nreduce, int PE_start, int logPE_stride, int PE_size, float *pWrk, long *pSync) {
-    struct span span; span_begin(&span, ROUTINE_shmem_float_min_to_all, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_float_min_to_all, CALLER, 0);
     pshmem_float_min_to_all(dest, source, nreduce, PE_start, logPE_stride, PE_size, pWrk, pSync);
     span_end_collective(&span, (struct members){SHMEM_TEAM_INVALID, PE_start, logPE_stride, PE_size}, TO_ALL, sizeof(float) * nreduce);
 }
 
 void (shmem_double_min_to_all)(double *dest, const double *source, int nreduce, int PE_start, int logPE_stride, int PE_size, double *pWrk, long *pSync) {
-    struct span span; span_begin(&span, ROUTINE_shmem_double_min_to_all, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_double_min_to_all, CALLER, 0);
     pshmem_double_min_to_all(dest, source, nreduce, PE_start, logPE_stride, PE_size, pWrk, pSync);
     span_end_collective(&span, (struct members){SHMEM_TEAM_INVALID, PE_start, logPE_stride, PE_size}, TO_ALL, sizeof(double) * nreduce);
 }
 
 void (shmem_longdouble_min_to_all)(long double *dest, const long double *source, int nreduce, int PE_start, int logPE_stride, int PE_size, long double *pWrk, long *pSync) {
-    struct span span; span_begin(&span, ROUTINE_shmem_longdouble_min_to_all, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_longdouble_min_to_all, CALLER, 0);
     pshmem_longdouble_min_to_all(dest, source, nreduce, PE_start, logPE_stride, PE_size, pWrk, pSync);
     span_end_collective(&span, (struct members){SHMEM_TEAM_INVALID, PE_start, logPE_stride, PE_size}, TO_ALL, sizeof(long double) * nreduce);
 }
 
 int (shmem_float_sum_reduce)(shmem_team_t team, float *dest, const float *source, size_t nreduce) {
-    struct span span; span_begin(&span, ROUTINE_shmem_float_sum_reduce, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_float_sum_reduce, CALLER, 0);
     int result = pshmem_float_sum_reduce(team, dest, source, nreduce);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(float) * nreduce); return result;
 }
 
 int (shmem_double_sum_reduce)(shmem_team_t team, double *dest, const double *source, size_t nreduce) {
-    struct span span; span_begin(&span, ROUTINE_shmem_double_sum_reduce, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_double_sum_reduce, CALLER, 0);
     int result = pshmem_double_sum_reduce(team, dest, source, nreduce);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(double) * nreduce); return result;
 }
 
 int (shmem_longdouble_sum_reduce)(shmem_team_t team, long double *dest, const long double *source, size_t nreduce) {
-    struct span span; span_begin(&span, ROUTINE_shmem_longdouble_sum_reduce, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_longdouble_sum_reduce, CALLER, 0);
     int result = pshmem_longdouble_sum_reduce(team, dest, source, nreduce);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(long double) * nreduce); return result;
 }
 
 int (shmem_char_sum_reduce)(shmem_team_t team, char *dest, const char *source, size_t nreduce) {
-    struct span span; span_begin(&span, ROUTINE_shmem_char_sum_reduce, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_char_sum_reduce, CALLER, 0);
     int result = pshmem_char_sum_reduce(team, dest, source, nreduce);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(char) * nreduce); return result;
 }
 
 int (shmem_schar_sum_reduce)(shmem_team_t team, signed char *dest, const signed char *source, size_t nreduce) {
-    struct span span; span_begin(&span, ROUTINE_shmem_schar_sum_reduce, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_schar_sum_reduce, CALLER, 0);
     int result = pshmem_schar_sum_reduce(team, dest, source, nreduce);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(signed char) * nreduce); return result;
 }
 
 int (shmem_short_sum_reduce)(shmem_team_t team, short *dest, const short *source, size_t nreduce) {
-    struct span span; span_begin(&span, ROUTINE_shmem_short_sum_reduce, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_short_sum_reduce, CALLER, 0);
     int result = pshmem_short_sum_reduce(team, dest, source, nreduce);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(short) * nreduce); return result;
 }
 
 int (shmem_int_sum_reduce)(shmem_team_t team, int *dest, const int *source, size_t nreduce) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int_sum_reduce, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int_sum_reduce, CALLER, 0);
     int result = pshmem_int_sum_reduce(team, dest, source, nreduce);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(int) * nreduce); return result;
 }
 
 int (shmem_long_sum_reduce)(shmem_team_t team, long *dest, const long *source, size_t nreduce) {
-    struct span span; span_begin(&span, ROUTINE_shmem_long_sum_reduce, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_long_sum_reduce, CALLER, 0);
     int result = pshmem_long_sum_reduce(team, dest, source, nreduce);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(long) * nreduce); return result;
 }
 
 int (shmem_longlong_sum_reduce)(shmem_team_t team, long long *dest, const long long *source, size_t nreduce) {
-    struct span span; span_begin(&span, ROUTINE_shmem_longlong_sum_reduce, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_longlong_sum_reduce, CALLER, 0);
     int result = pshmem_longlong_sum_reduce(team, dest, source, nreduce);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(long long) * nreduce); return result;
 }
 
 int (shmem_uchar_sum_reduce)(shmem_team_t team, unsigned char *dest, const unsigned char *source, size_t nreduce) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uchar_sum_reduce, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uchar_sum_reduce, CALLER, 0);
     int result = pshmem_uchar_sum_reduce(team, dest, source, nreduce);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(unsigned char) * nreduce); return result;
 }
 
 int (shmem_ushort_sum_reduce)(shmem_team_t team, unsigned short *dest, const unsigned short *source, size_t nreduce) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ushort_sum_reduce, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ushort_sum_reduce, CALLER, 0);
     int result = pshmem_ushort_sum_reduce(team, dest, source, nreduce);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(unsigned short) * nreduce); return result;
 }
 
 int (shmem_uint_sum_reduce)(shmem_team_t team, unsigned int *dest, const unsigned int *source, size_t nreduce) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint_sum_reduce, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint_sum_reduce, CALLER, 0);
     int result = pshmem_uint_sum_reduce(team, dest, source, nreduce);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(unsigned int) * nreduce); return result;
 }
 
 int (shmem_ulong_sum_reduce)(shmem_team_t team, unsigned long *dest, const unsigned long *source, size_t nreduce) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ulong_sum_reduce, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ulong_sum_reduce, CALLER, 0);
     int result = pshmem_ulong_sum_reduce(team, dest, source, nreduce);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(unsigned long) * nreduce); return result;
 }
 
 int (shmem_ulonglong_sum_reduce)(shmem_team_t team, unsigned long long *dest, const unsigned long long *source, size_t nreduce) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ulonglong_sum_reduce, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ulonglong_sum_reduce, CALLER, 0);
     int result = pshmem_ulonglong_sum_reduce(team, dest, source, nreduce);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(unsigned long long) * nreduce); return result;
 }
 
 int (shmem_int8_sum_reduce)(shmem_team_t team, int8_t *dest, const int8_t *source, size_t nreduce) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int8_sum_reduce, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int8_sum_reduce, CALLER, 0);
     int result = pshmem_int8_sum_reduce(team, dest, source, nreduce);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(int8_t) * nreduce); return result;
 }
 
 int (shmem_int16_sum_reduce)(shmem_team_t team, int16_t *dest, const int16_t *source, size_t nreduce) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int16_sum_reduce, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int16_sum_reduce, CALLER, 0);
     int result = pshmem_int16_sum_reduce(team, dest, source, nreduce);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(int16_t) * nreduce); return result;
 }
 
 int (shmem_int32_sum_reduce)(shmem_team_t team, int32_t *dest, const int32_t *source, size_t nreduce) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int32_sum_reduce, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int32_sum_reduce, CALLER, 0);
     int result = pshmem_int32_sum_reduce(team, dest, source, nreduce);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(int32_t) * nreduce); return result;
 }
 
 int (shmem_int64_sum_reduce)(shmem_team_t team, int64_t *dest, const int64_t *source, size_t nreduce) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int64_sum_reduce, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int64_sum_reduce, CALLER, 0);
     int result = pshmem_int64_sum_reduce(team, dest, source, nreduce);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(int64_t) * nreduce); return result;
 }
 
 int (shmem_uint8_sum_reduce)(shmem_team_t team, uint8_t *dest, const uint8_t *source, size_t nreduce) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint8_sum_reduce, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint8_sum_reduce, CALLER, 0);
     int result = pshmem_uint8_sum_reduce(team, dest, source, nreduce);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(uint8_t) * nreduce); return result;
 }
 
 int (shmem_uint16_sum_reduce)(shmem_team_t team, uint16_t *dest, const uint16_t *source, size_t nreduce) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint16_sum_reduce, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint16_sum_reduce, CALLER, 0);
     int result = pshmem_uint16_sum_reduce(team, dest, source, nreduce);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(uint16_t) * nreduce); return result;
 }
 
 int (shmem_uint32_sum_reduce)(shmem_team_t team, uint32_t *dest, const uint32_t *source, size_t nreduce) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint32_sum_reduce, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint32_sum_reduce, CALLER, 0);
     int result = pshmem_uint32_sum_reduce(team, dest, source, nreduce);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(uint32_t) * nreduce); return result;
 }
 
 int (shmem_uint64_sum_reduce)(shmem_team_t team, uint64_t *dest, const uint64_t *source, size_t nreduce) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint64_sum_reduce, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint64_sum_reduce, CALLER, 0);
     int result = pshmem_uint64_sum_reduce(team, dest, source, nreduce);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(uint64_t) * nreduce); return result;
 }
 
 int (shmem_size_sum_reduce)(shmem_team_t team, size_t *dest, const size_t *source, size_t nreduce) {
-    struct span span; span_begin(&span, ROUTINE_shmem_size_sum_reduce, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_size_sum_reduce, CALLER, 0);
     int result = pshmem_size_sum_reduce(team, dest, source, nreduce);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(size_t) * nreduce); return result;
 }
 
 int (shmem_ptrdiff_sum_reduce)(shmem_team_t team, ptrdiff_t *dest, const ptrdiff_t *source, size_t nreduce) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ptrdiff_sum_reduce, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ptrdiff_sum_reduce, CALLER, 0);
     int result = pshmem_ptrdiff_sum_reduce(team, dest, source, nreduce);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(ptrdiff_t) * nreduce); return result;
 }
 
 int (shmem_complexf_sum_reduce)(shmem_team_t team, float _Complex *dest, const float _Complex *source, size_t nreduce) {
-    struct span span; span_begin(&span, ROUTINE_shmem_complexf_sum_reduce, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_complexf_sum_reduce, CALLER, 0);
     int result = pshmem_complexf_sum_reduce(team, dest, source, nreduce);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(float _Complex) * nreduce); return result;
 }
 
 int (shmem_complexd_sum_reduce)(shmem_team_t team, double _Complex *dest, const double _Complex *source, size_t nreduce) {
-    struct span span; span_begin(&span, ROUTINE_shmem_complexd_sum_reduce, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_complexd_sum_reduce, CALLER, 0);
     int result = pshmem_complexd_sum_reduce(team, dest, source, nreduce);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(double _Complex) * nreduce); return result;
 }
 
 void (shmem_short_sum_to_all)(short *dest, const short *source, int nreduce, int PE_start, int logPE_stride, int PE_size, short *pWrk, long *pSync) {
-    struct span span; span_begin(&span, ROUTINE_shmem_short_sum_to_all, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_short_sum_to_all, CALLER, 0);
     pshmem_short_sum_to_all(dest, source, nreduce, PE_start, logPE_stride, PE_size, pWrk, pSync);
     span_end_collective(&span, (struct members){SHMEM_TEAM_INVALID, PE_start, logPE_stride, PE_size}, TO_ALL, sizeof(short) * nreduce);
 }
 
 void (shmem_int_sum_to_all)(int *dest, const int *source, int nreduce, int PE_start, int logPE_stride, int PE_size, int *pWrk, long *pSync) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int_sum_to_all, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int_sum_to_all, CALLER, 0);
     pshmem_int_sum_to_all(dest, source, nreduce, PE_start, logPE_stride, PE_size, pWrk, pSync);
     span_end_collective(&span, (struct members){SHMEM_TEAM_INVALID, PE_start, logPE_stride, PE_size}, TO_ALL, sizeof(int) * nreduce);
 }
 
 void (shmem_long_sum_to_all)(long *dest, const long *source, int nreduce, int PE_start, int logPE_stride, int PE_size, long *pWrk, long *pSync) {
-    struct span span; span_begin(&span, ROUTINE_shmem_long_sum_to_all, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_long_sum_to_all, CALLER, 0);
     pshmem_long_sum_to_all(dest, source, nreduce, PE_start, logPE_stride, PE_size, pWrk, pSync);
     span_end_collective(&span, (struct members){SHMEM_TEAM_INVALID, PE_start, logPE_stride, PE_size}, TO_ALL, sizeof(long) * nreduce);
 }
 
 void (shmem_longlong_sum_to_all)(long long *dest, const long long *source, int nreduce, int PE_start, int logPE_stride, int PE_size, long long *pWrk, long *pSync) {
-    struct span span; span_begin(&span, ROUTINE_shmem_longlong_sum_to_all, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_longlong_sum_to_all, CALLER, 0);
     pshmem_longlong_sum_to_all(dest, source, nreduce, PE_start, logPE_stride, PE_size, pWrk, pSync);
     span_end_collective(&span, (struct members){SHMEM_TEAM_INVALID, PE_start, logPE_stride, PE_size}, TO_ALL, sizeof(long long) * nreduce);
 }
 
 void (shmem_float_sum_to_all)(float *dest, const float *source, int nreduce, int PE_start, int logPE_stride, int PE_size, float *pWrk, long *pSync) {
-    struct span span; span_begin(&span, ROUTINE_shmem_float_sum_to_all, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_float_sum_to_all, CALLER, 0);
     pshmem_float_sum_to_all(dest, source, nreduce, PE_start, logPE_stride, PE_size, pWrk, pSync);
     span_end_collective(&span, (struct members){SHMEM_TEAM_INVALID, PE_start, logPE_stride, PE_size}, TO_ALL, sizeof(float) * nreduce);
 }
 
 void (shmem_double_sum_to_all)(double *dest, const double *source, int nreduce, int PE_start, int logPE_stride, int PE_size, double *pWrk, long *pSync) {
-    struct span span; span_begin(&span, ROUTINE_shmem_double_sum_to_all, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_double_sum_to_all, CALLER, 0);
     pshmem_double_sum_to_all(dest, source, nreduce, PE_start, logPE_stride, PE_size, pWrk, pSync);
     span_end_collective(&span, (struct members){SHMEM_TEAM_INVALID, PE_start, logPE_stride, PE_size}, TO_ALL, sizeof(double) * nreduce);
 }
 
 void (shmem_longdouble_sum_to_all)(long double *dest, const long double *source, int nreduce, int PE_start, int logPE_stride, int PE_size, long double *pWrk, long *pSync) {
-    struct span span; span_begin(&span, ROUTINE_shmem_longdouble_sum_to_all, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_longdouble_sum_to_all, CALLER, 0);
     pshmem_longdouble_sum_to_all(dest, source, nreduce, PE_start, logPE_stride, PE_size, pWrk, pSync);
     span_end_collective(&span, (struct members){SHMEM_TEAM_INVALID, PE_start, logPE_stride, PE_size}, TO_ALL, sizeof(long double) * nreduce);
 }
 
 void (shmem_complexf_sum_to_all)(float _Complex *dest, const float _Complex *source, int nreduce, int PE_start, int logPE_stride, int PE_size, float _Complex *pWrk, long *pSync) {
-    struct span span; span_begin(&span, ROUTINE_shmem_complexf_sum_to_all, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_complexf_sum_to_all, CALLER, 0);
     pshmem_complexf_sum_to_all(dest, source, nreduce, PE_start, logPE_stride, PE_size, pWrk, pSync);
     span_end_collective(&span, (struct members){SHMEM_TEAM_INVALID, PE_start, logPE_stride, PE_size}, TO_ALL, sizeof(float _Complex) * nreduce);
 }
 
 void (shmem_complexd_sum_to_all)(double _Complex *dest, const double _Complex *source, int nreduce, int PE_start, int logPE_stride, int PE_size, double _Complex *pWrk, long *pSync) {
-    struct span span; span_begin(&span, ROUTINE_shmem_complexd_sum_to_all, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_complexd_sum_to_all, CALLER, 0);
     pshmem_complexd_sum_to_all(dest, source, nreduce, PE_start, logPE_stride, PE_size, pWrk, pSync);
     span_end_collective(&span, (struct members){SHMEM_TEAM_INVALID, PE_start, logPE_stride, PE_size}, TO_ALL, sizeof(double _Complex) * nreduce);
 }
 
 int (shmem_float_prod_reduce)(shmem_team_t team, float *dest, const float *source, size_t nreduce) {
-    struct span span; span_begin(&span, ROUTINE_shmem_float_prod_reduce, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_float_prod_reduce, CALLER, 0);
     int result = pshmem_float_prod_reduce(team, dest, source, nreduce);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(float) * nreduce); return result;
 }
 
 int (shmem_double_prod_reduce)(shmem_team_t team, double *dest, const double *source, size_t nreduce) {
-    struct span span; span_begin(&span, ROUTINE_shmem_double_prod_reduce, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_double_prod_reduce, CALLER, 0);
     int result = pshmem_double_prod_reduce(team, dest, source, nreduce);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(double) * nreduce); return result;
 }
 
 int (shmem_longdouble_prod_reduce)(shmem_team_t team, long double *dest, const long double *source, size_t nreduce) {
-    struct span span; span_begin(&span, ROUTINE_shmem_longdouble_prod_reduce, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_longdouble_prod_reduce, CALLER, 0);
     int result = pshmem_longdouble_prod_reduce(team, dest, source, nreduce);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(long double) * nreduce); return result;
 }
 
 int (shmem_char_prod_reduce)(shmem_team_t team, char *dest, const char *source, size_t nreduce) {
-    struct span span; span_begin(&span, ROUTINE_shmem_char_prod_reduce, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_char_prod_reduce, CALLER, 0);
     int result = pshmem_char_prod_reduce(team, dest, source, nreduce);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(char) * nreduce); return result;
 }
 
 int (shmem_schar_prod_reduce)(shmem_team_t team, signed char *dest, const signed char *source, size_t nreduce) {
-    struct span span; span_begin(&span, ROUTINE_shmem_schar_prod_reduce, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_schar_prod_reduce, CALLER, 0);
     int result = pshmem_schar_prod_reduce(team, dest, source, nreduce);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(signed char) * nreduce); return result;
 }
 
 int (shmem_short_prod_reduce)(shmem_team_t team, short *dest, const short *source, size_t nreduce) {
-    struct span span; span_begin(&span, ROUTINE_shmem_short_prod_reduce, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_short_prod_reduce, CALLER, 0);
     int result = pshmem_short_prod_reduce(team, dest, source, nreduce);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(short) * nreduce); return result;
 }
 
 int (shmem_int_prod_reduce)(shmem_team_t team, int *dest, const int *source, size_t nreduce) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int_prod_reduce, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int_prod_reduce, CALLER, 0);
     int result = pshmem_int_prod_reduce(team, dest, source, nreduce);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(int) * nreduce); return result;
 }
 
 int (shmem_long_prod_reduce)(shmem_team_t team, long *dest, const long *source, size_t nreduce) {
-    struct span span; span_begin(&span, ROUTINE_shmem_long_prod_reduce, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_long_prod_reduce, CALLER, 0);
     int result = pshmem_long_prod_reduce(team, dest, source, nreduce);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(long) * nreduce); return result;
 }
 
 int (shmem_longlong_prod_reduce)(shmem_team_t team, long long *dest, const long long *source, size_t nreduce) {
-    struct span span; span_begin(&span, ROUTINE_shmem_longlong_prod_reduce, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_longlong_prod_reduce, CALLER, 0);
     int result = pshmem_longlong_prod_reduce(team, dest, source, nreduce);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(long long) * nreduce); return result;
 }
 
 int (shmem_uchar_prod_reduce)(shmem_team_t team, unsigned char *dest, const unsigned char *source, size_t nreduce) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uchar_prod_reduce, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uchar_prod_reduce, CALLER, 0);
     int result = pshmem_uchar_prod_reduce(team, dest, source, nreduce);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(unsigned char) * nreduce); return result;
 }
 
 int (shmem_ushort_prod_reduce)(shmem_team_t team, unsigned short *dest, const unsigned short *source, size_t nreduce) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ushort_prod_reduce, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ushort_prod_reduce, CALLER, 0);
     int result = pshmem_ushort_prod_reduce(team, dest, source, nreduce);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(unsigned short) * nreduce); return result;
 }
 
 int (shmem_uint_prod_reduce)(shmem_team_t team, unsigned int *dest, const unsigned int *source, size_t nreduce) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint_prod_reduce, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint_prod_reduce, CALLER, 0);
     int result = pshmem_uint_prod_reduce(team, dest, source, nreduce);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(unsigned int) * nreduce); return result;
 }
 
 int (shmem_ulong_prod_reduce)(shmem_team_t team, unsigned long *dest, const unsigned long *source, size_t nreduce) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ulong_prod_reduce, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ulong_prod_reduce, CALLER, 0);
     int result = pshmem_ulong_prod_reduce(team, dest, source, nreduce);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(unsigned long) * nreduce); return result;
 }
 
 int (shmem_ulonglong_prod_reduce)(shmem_team_t team, unsigned long long *dest, const unsigned long long *source, size_t nreduce) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ulonglong_prod_reduce, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ulonglong_prod_reduce, CALLER, 0);
     int result = pshmem_ulonglong_prod_reduce(team, dest, source, nreduce);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(unsigned long long) * nreduce); return result;
 }
 
 int (shmem_int8_prod_reduce)(shmem_team_t team, int8_t *dest, const int8_t *source, size_t nreduce) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int8_prod_reduce, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int8_prod_reduce, CALLER, 0);
     int result = pshmem_int8_prod_reduce(team, dest, source, nreduce);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(int8_t) * nreduce); return result;
 }
 
 int (shmem_int16_prod_reduce)(shmem_team_t team, int16_t *dest, const int16_t *source, size_t nreduce) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int16_prod_reduce, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int16_prod_reduce, CALLER, 0);
     int result = pshmem_int16_prod_reduce(team, dest, source, nreduce);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(int16_t) * nreduce); return result;
 }
 
 int (shmem_int32_prod_reduce)(shmem_team_t team, int32_t *dest, const int32_t *source, size_t nreduce) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int32_prod_reduce, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int32_prod_reduce, CALLER, 0);
     int result = pshmem_int32_prod_reduce(team, dest, source, nreduce);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(int32_t) * nreduce); return result;
 }
 
 int (shmem_int64_prod_reduce)(shmem_team_t team, int64_t *dest, const int64_t *source, size_t nreduce) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int64_prod_reduce, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int64_prod_reduce, CALLER, 0);
     int result = pshmem_int64_prod_reduce(team, dest, source, nreduce);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(int64_t) * nreduce); return result;
 }
 
 int (shmem_uint8_prod_reduce)(shmem_team_t team, uint8_t *dest, const uint8_t *source, size_t nreduce) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint8_prod_reduce, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint8_prod_reduce, CALLER, 0);
     int result = pshmem_uint8_prod_reduce(team, dest, source, nreduce);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(uint8_t) * nreduce); return result;
 }
 
 int (shmem_uint16_prod_reduce)(shmem_team_t team, uint16_t *dest, const uint16_t *source, size_t nreduce) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint16_prod_reduce, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint16_prod_reduce, CALLER, 0);
     int result = pshmem_uint16_prod_reduce(team, dest, source, nreduce);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(uint16_t) * nreduce); return result;
 }
 
 int (shmem_uint32_prod_reduce)(shmem_team_t team, uint32_t *dest, const uint32_t *source, size_t nreduce) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint32_prod_reduce, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint32_prod_reduce, CALLER, 0);
     int result = pshmem_uint32_prod_reduce(team, dest, source, nreduce);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(uint32_t) * nreduce); return result;
 }
 
 int (shmem_uint64_prod_reduce)(shmem_team_t team, uint64_t *dest, const uint64_t *source, size_t nreduce) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint64_prod_reduce, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint64_prod_reduce, CALLER, 0);
     int result = pshmem_uint64_prod_reduce(team, dest, source, nreduce);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(uint64_t) * nreduce); return result;
 }
 
 int (shmem_size_prod_reduce)(shmem_team_t team, size_t *dest, const size_t *source, size_t nreduce) {
-    struct span span; span_begin(&span, ROUTINE_shmem_size_prod_reduce, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_size_prod_reduce, CALLER, 0);
     int result = pshmem_size_prod_reduce(team, dest, source, nreduce);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(size_t) * nreduce); return result;
 }
 
 int (shmem_ptrdiff_prod_reduce)(shmem_team_t team, ptrdiff_t *dest, const ptrdiff_t *source, size_t nreduce) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ptrdiff_prod_reduce, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ptrdiff_prod_reduce, CALLER, 0);
     int result = pshmem_ptrdiff_prod_reduce(team, dest, source, nreduce);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(ptrdiff_t) * nreduce); return result;
 }
 
 int (shmem_complexf_prod_reduce)(shmem_team_t team, float _Complex *dest, const float _Complex *source, size_t nreduce) {
-    struct span span; span_begin(&span, ROUTINE_shmem_complexf_prod_reduce, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_complexf_prod_reduce, CALLER, 0);
     int result = pshmem_complexf_prod_reduce(team, dest, source, nreduce);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(float _Complex) * nreduce); return result;
 }
 
 int (shmem_complexd_prod_reduce)(shmem_team_t team, double _Complex *dest, const double _Complex *source, size_t nreduce) {
-    struct span span; span_begin(&span, ROUTINE_shmem_complexd_prod_reduce, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_complexd_prod_reduce, CALLER, 0);
     int result = pshmem_complexd_prod_reduce(team, dest, source, nreduce);
     span_end_collective(&span, (struct members){.team = team}, TO_ALL, sizeof(double _Complex) * nreduce); return result;
 }
 
 void (shmem_short_prod_to_all)(short *dest, const short *source, int nreduce, int PE_start, int logPE_stride, int PE_size, short *pWrk, long *pSync) {
-    struct span span; span_begin(&span, ROUTINE_shmem_short_prod_to_all, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_short_prod_to_all, CALLER, 0);
     pshmem_short_prod_to_all(dest, source, nreduce, PE_start, logPE_stride, PE_size, pWrk, pSync);
     span_end_collective(&span, (struct members){SHMEM_TEAM_INVALID, PE_start, logPE_stride, PE_size}, TO_ALL, sizeof(short) * nreduce);
 }
 
 void (shmem_int_prod_to_all)(int *dest, const int *source, int nreduce, int PE_start, int logPE_stride, int PE_size, int *pWrk, long *pSync) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int_prod_to_all, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int_prod_to_all, CALLER, 0);
     pshmem_int_prod_to_all(dest, source, nreduce, PE_start, logPE_stride, PE_size, pWrk, pSync);
     span_end_collective(&span, (struct members){SHMEM_TEAM_INVALID, PE_start, logPE_stride, PE_size}, TO_ALL, sizeof(int) * nreduce);
 }
 
 void (shmem_long_prod_to_all)(long *dest, const long *source, int nreduce, int PE_start, int logPE_stride, int PE_size, long *pWrk, long *pSync) {
-    struct span span; span_begin(&span, ROUTINE_shmem_long_prod_to_all, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_long_prod_to_all, CALLER, 0);
     pshmem_long_prod_to_all(dest, source, nreduce, PE_start, logPE_stride, PE_size, pWrk, pSync);
     span_end_collective(&span, (struct members){SHMEM_TEAM_INVALID, PE_start, logPE_stride, PE_size}, TO_ALL, sizeof(long) * nreduce);
 }
 
 void (shmem_longlong_prod_to_all)(long long *dest, const long long *source, int nreduce, int PE_start, int logPE_stride, int PE_size, long long *pWrk, long *pSync) {
-    struct span span; span_begin(&span, ROUTINE_shmem_longlong_prod_to_all, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_longlong_prod_to_all, CALLER, 0);
     pshmem_longlong_prod_to_all(dest, source, nreduce, PE_start, logPE_stride, PE_size, pWrk, pSync);
     span_end_collective(&span, (struct members){SHMEM_TEAM_INVALID, PE_start, logPE_stride, PE_size}, TO_ALL, sizeof(long long) * nreduce);
 }
 
 void (shmem_float_prod_to_all)(float *dest, const float *source, int nreduce, int PE_start, int logPE_stride, int PE_size, float *pWrk, long *pSync) {
-    struct span span; span_begin(&span, ROUTINE_shmem_float_prod_to_all, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_float_prod_to_all, CALLER, 0);
     pshmem_float_prod_to_all(dest, source, nreduce, PE_start, logPE_stride, PE_size, pWrk, pSync);
     span_end_collective(&span, (struct members){SHMEM_TEAM_INVALID, PE_start, logPE_stride, PE_size}, TO_ALL, sizeof(float) * nreduce);
 }
 
 void (shmem_double_prod_to_all)(double *dest, const double *source, int nreduce, int PE_start, int logPE_stride, int PE_size, double *pWrk, long *pSync) {
-    struct span span; span_begin(&span, ROUTINE_shmem_double_prod_to_all, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_double_prod_to_all, CALLER, 0);
     pshmem_double_prod_to_all(dest, source, nreduce, PE_start, logPE_stride, PE_size, pWrk, pSync);
     span_end_collective(&span, (struct members){SHMEM_TEAM_INVALID, PE_start, logPE_stride, PE_size}, TO_ALL, sizeof(double) * nreduce);
 }
 
 void (shmem_longdouble_prod_to_all)(long double *dest, const long double *source, int nreduce, int PE_start, int logPE_stride, int PE_size, long double *pWrk, long *pSync) {
-    struct span span; span_begin(&span, ROUTINE_shmem_longdouble_prod_to_all, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_longdouble_prod_to_all, CALLER, 0);
     pshmem_longdouble_prod_to_all(dest, source, nreduce, PE_start, logPE_stride, PE_size, pWrk, pSync);
     span_end_collective(&span, (struct members){SHMEM_TEAM_INVALID, PE_start, logPE_stride, PE_size}, TO_ALL, sizeof(long double) * nreduce);
 }
 
 void (shmem_complexf_prod_to_all)(float _Complex *dest, const float _Complex *source, int nreduce, int PE_start, int logPE_stride, int PE_size, float _Complex *pWrk, long *pSync) {
-    struct span span; span_begin(&span, ROUTINE_shmem_complexf_prod_to_all, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_complexf_prod_to_all, CALLER, 0);
     pshmem_complexf_prod_to_all(dest, source, nreduce, PE_start, logPE_stride, PE_size, pWrk, pSync);
     span_end_collective(&span, (struct members){SHMEM_TEAM_INVALID, PE_start, logPE_stride, PE_size}, TO_ALL, sizeof(float _Complex) * nreduce);
 }
 
 void (shmem_complexd_prod_to_all)(double _Complex *dest, const double _Complex *source, int nreduce, int PE_start, int logPE_stride, int PE_size, double _Complex *pWrk, long *pSync) {
-    struct span span; span_begin(&span, ROUTINE_shmem_complexd_prod_to_all, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_complexd_prod_to_all, CALLER, 0);
     pshmem_complexd_prod_to_all(dest, source, nreduce, PE_start, logPE_stride, PE_size, pWrk, pSync);
     span_end_collective(&span, (struct members){SHMEM_TEAM_INVALID, PE_start, logPE_stride, PE_size}, TO_ALL, sizeof(double _Complex) * nreduce);
 }
 
 int (shmem_float_sum_inscan)(shmem_team_t team, float *dest, const float *source, size_t nelems) {
-    struct span span; span_begin(&span, ROUTINE_shmem_float_sum_inscan, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_float_sum_inscan, CALLER, 0);
     int result = pshmem_float_sum_inscan(team, dest, source, nelems);
     span_end_collective(&span, (struct members){.team = team}, TO_LATER, sizeof(float) * nelems); return result;
 }
 
 int (shmem_double_sum_inscan)(shmem_team_t team, double *dest, const double *source, size_t nelems) {
-    struct span span; span_begin(&span, ROUTINE_shmem_double_sum_inscan, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_double_sum_inscan, CALLER, 0);
     int result = pshmem_double_sum_inscan(team, dest, source, nelems);
     span_end_collective(&span, (struct members){.team = team}, TO_LATER, sizeof(double) * nelems); return result;
 }
 
 int (shmem_longdouble_sum_inscan)(shmem_team_t team, long double *dest, const long double *source, size_t nelems) {
-    struct span span; span_begin(&span, ROUTINE_shmem_longdouble_sum_inscan, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_longdouble_sum_inscan, CALLER, 0);
     int result = pshmem_longdouble_sum_inscan(team, dest, source, nelems);
     span_end_collective(&span, (struct members){.team = team}, TO_LATER, sizeof(long double) * nelems); return result;
 }
 
 int (shmem_char_sum_inscan)(shmem_team_t team, char *dest, const char *source, size_t nelems) {
-    struct span span; span_begin(&span, ROUTINE_shmem_char_sum_inscan, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_char_sum_inscan, CALLER, 0);
     int result = pshmem_char_sum_inscan(team, dest, source, nelems);
     span_end_collective(&span, (struct members){.team = team}, TO_LATER, sizeof(char) * nelems); return result;
 }
 
 int (shmem_schar_sum_inscan)(shmem_team_t team, signed char *dest, const signed char *source, size_t nelems) {
-    struct span span; span_begin(&span, ROUTINE_shmem_schar_sum_inscan, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_schar_sum_inscan, CALLER, 0);
     int result = pshmem_schar_sum_inscan(team, dest, source, nelems);
     span_end_collective(&span, (struct members){.team = team}, TO_LATER, sizeof(signed char) * nelems); return result;
 }
 
 int (shmem_short_sum_inscan)(shmem_team_t team, short *dest, const short *source, size_t nelems) {
-    struct span span; span_begin(&span, ROUTINE_shmem_short_sum_inscan, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_short_sum_inscan, CALLER, 0);
     int result = pshmem_short_sum_inscan(team, dest, source, nelems);
     span_end_collective(&span, (struct members){.team = team}, TO_LATER, sizeof(short) * nelems); return result;
 }
 
 int (shmem_int_sum_inscan)(shmem_team_t team, int *dest, const int *source, size_t nelems) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int_sum_inscan, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int_sum_inscan, CALLER, 0);
     int result = pshmem_int_sum_inscan(team, dest, source, nelems);
     span_end_collective(&span, (struct members){.team = team}, TO_LATER, sizeof(int) * nelems); return result;
 }
 
 int (shmem_long_sum_inscan)(shmem_team_t team, long *dest, const long *source, size_t nelems) {
-    struct span span; span_begin(&span, ROUTINE_shmem_long_sum_inscan, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_long_sum_inscan, CALLER, 0);
     int result = pshmem_long_sum_inscan(team, dest, source, nelems);
     span_end_collective(&span, (struct members){.team = team}, TO_LATER, sizeof(long) * nelems); return result;
 }
 
 int (shmem_longlong_sum_inscan)(shmem_team_t team, long long *dest, const long long *source, size_t nelems) {
-    struct span span; span_begin(&span, ROUTINE_shmem_longlong_sum_inscan, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_longlong_sum_inscan, CALLER, 0);
     int result = pshmem_longlong_sum_inscan(team, dest, source, nelems);
     span_end_collective(&span, (struct members){.team = team}, TO_LATER, sizeof(long long) * nelems); return result;
 }
 
 int (shmem_uchar_sum_inscan)(shmem_team_t team, unsigned char *dest, const unsigned char *source, size_t nelems) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uchar_sum_inscan, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uchar_sum_inscan, CALLER, 0);
     int result = pshmem_uchar_sum_inscan(team, dest, source, nelems);
     span_end_collective(&span, (struct members){.team = team}, TO_LATER, sizeof(unsigned char) * nelems); return result;
 }
 
 int (shmem_ushort_sum_inscan)(shmem_team_t team, unsigned short *dest, const unsigned short *source, size_t nelems) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ushort_sum_inscan, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ushort_sum_inscan, CALLER, 0);
     int result = pshmem_ushort_sum_inscan(team, dest, source, nelems);
     span_end_collective(&span, (struct members){.team = team}, TO_LATER, sizeof(unsigned short) * nelems); return result;
 }
 
 int (shmem_uint_sum_inscan)(shmem_team_t team, unsigned int *dest, const unsigned int *source, size_t nelems) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint_sum_inscan, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint_sum_inscan, CALLER, 0);
     int result = pshmem_uint_sum_inscan(team, dest, source, nelems);
     span_end_collective(&span, (struct members){.team = team}, TO_LATER, sizeof(unsigned int) * nelems); return result;
 }
 
 int (shmem_ulong_sum_inscan)(shmem_team_t team, unsigned long *dest, const unsigned long *source, size_t nelems) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ulong_sum_inscan, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ulong_sum_inscan, CALLER, 0);
     int result = pshmem_ulong_sum_inscan(team, dest, source, nelems);
     span_end_collective(&span, (struct members){.team = team}, TO_LATER, sizeof(unsigned long) * nelems); return result;
 }
 
 int (shmem_ulonglong_sum_inscan)(shmem_team_t team, unsigned long long *dest, const unsigned long long *source, size_t nelems) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ulonglong_sum_inscan, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ulonglong_sum_inscan, CALLER, 0);
     int result = pshmem_ulonglong_sum_inscan(team, dest, source, nelems);
     span_end_collective(&span, (struct members){.team = team}, TO_LATER, sizeof(unsigned long long) * nelems); return result;
 }
 
 int (shmem_int8_sum_inscan)(shmem_team_t team, int8_t *dest, const int8_t *source, size_t nelems) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int8_sum_inscan, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int8_sum_inscan, CALLER, 0);
     int result = pshmem_int8_sum_inscan(team, dest, source, nelems);
     span_end_collective(&span, (struct members){.team = team}, TO_LATER, sizeof(int8_t) * nelems); return result;
 }
 
 int (shmem_int16_sum_inscan)(shmem_team_t team, int16_t *dest, const int16_t *source, size_t nelems) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int16_sum_inscan, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int16_sum_inscan, CALLER, 0);
     int result = pshmem_int16_sum_inscan(team, dest, source, nelems);
     span_end_collective(&span, (struct members){.team = team}, TO_LATER, sizeof(int16_t) * nelems); return result;
 }
 
 int (shmem_int32_sum_inscan)(shmem_team_t team, int32_t *dest, const int32_t *source, size_t nelems) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int32_sum_inscan, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int32_sum_inscan, CALLER, 0);
     int result = pshmem_int32_sum_inscan(team, dest, source, nelems);
     span_end_collective(&span, (struct members){.team = team}, TO_LATER, sizeof(int32_t) * nelems); return result;
 }
 
 int (shmem_int64_sum_inscan)(shmem_team_t team, int64_t *dest, const int64_t *source, size_t nelems) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int64_sum_inscan, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int64_sum_inscan, CALLER, 0);
     int result = pshmem_int64_sum_inscan(team, dest, source, nelems);
     span_end_collective(&span, (struct members){.team = team}, TO_LATER, sizeof(int64_t) * nelems); return result;
 }
 
 int (shmem_uint8_sum_inscan)(shmem_team_t team, uint8_t *dest, const uint8_t *source, size_t nelems) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint8_sum_inscan, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint8_sum_inscan, CALLER, 0);
     int result = pshmem_uint8_sum_inscan(team, dest, source, nelems);
     span_end_collective(&span, (struct members){.team = team}, TO_LATER, sizeof(uint8_t) * nelems); return result;
 }
 
 int (shmem_uint16_sum_inscan)(shmem_team_t team, uint16_t *dest, const uint16_t *source, size_t nelems) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint16_sum_inscan, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint16_sum_inscan, CALLER, 0);
     int result = pshmem_uint16_sum_inscan(team, dest, source, nelems);
     span_end_collective(&span, (struct members){.team = team}, TO_LATER, sizeof(uint16_t) * nelems); return result;
 }
 
 int (shmem_uint32_sum_inscan)(shmem_team_t team, uint32_t *dest, const uint32_t *source, size_t nelems) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint32_sum_inscan, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint32_sum_inscan, CALLER, 0);
     int result = pshmem_uint32_sum_inscan(team, dest, source, nelems);
     span_end_collective(&span, (struct members){.team = team}, TO_LATER, sizeof(uint32_t) * nelems); return result;
 }
 
 int (shmem_uint64_sum_inscan)(shmem_team_t team, uint64_t *dest, const uint64_t *source, size_t nelems) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint64_sum_inscan, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint64_sum_inscan, CALLER, 0);
     int result = pshmem_uint64_sum_inscan(team, dest, source, nelems);
     span_end_collective(&span, (struct members){.team = team}, TO_LATER, sizeof(uint64_t) * nelems); return result;
 }
 
 int (shmem_size_sum_inscan)(shmem_team_t team, size_t *dest, const size_t *source, size_t nelems) {
-    struct span span; span_begin(&span, ROUTINE_shmem_size_sum_inscan, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_size_sum_inscan, CALLER, 0);
     int result = pshmem_size_sum_inscan(team, dest, source, nelems);
     span_end_collective(&span, (struct members){.team = team}, TO_LATER, sizeof(size_t) * nelems); return result;
 }
 
 int (shmem_ptrdiff_sum_inscan)(shmem_team_t team, ptrdiff_t *dest, const ptrdiff_t *source, size_t nelems) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ptrdiff_sum_inscan, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ptrdiff_sum_inscan, CALLER, 0);
     int result = pshmem_ptrdiff_sum_inscan(team, dest, source, nelems);
     span_end_collective(&span, (struct members){.team = team}, TO_LATER, sizeof(ptrdiff_t) * nelems); return result;
 }
 
 int (shmem_complexf_sum_inscan)(shmem_team_t team, float _Complex *dest, const float _Complex *source, size_t nelems) {
-    struct span span; span_begin(&span, ROUTINE_shmem_complexf_sum_inscan, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_complexf_sum_inscan, CALLER, 0);
     int result = pshmem_complexf_sum_inscan(team, dest, source, nelems);
     span_end_collective(&span, (struct members){.team = team}, TO_LATER, sizeof(float _Complex) * nelems); return result;
 }
 
 int (shmem_complexd_sum_inscan)(shmem_team_t team, double _Complex *dest, const double _Complex *source, size_t nelems) {
-    struct span span; span_begin(&span, ROUTINE_shmem_complexd_sum_inscan, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_complexd_sum_inscan, CALLER, 0);
     int result = pshmem_complexd_sum_inscan(team, dest, source, nelems);
     span_end_collective(&span, (struct members){.team = team}, TO_LATER, sizeof(double _Complex) * nelems); return result;
 }
 
 int (shmem_float_sum_exscan)(shmem_team_t team, float *dest, const float *source, size_t nelems) {
-    struct span span; span_begin(&span, ROUTINE_shmem_float_sum_exscan, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_float_sum_exscan, CALLER, 0);
     int result = pshmem_float_sum_exscan(team, dest, source, nelems);
     span_end_collective(&span, (struct members){.team = team}, TO_LATER, sizeof(float) * nelems); return result;
 }
 
 int (shmem_double_sum_exscan)(shmem_team_t team, double *dest, const double *source, size_t nelems) {
-    struct span span; span_begin(&span, ROUTINE_shmem_double_sum_exscan, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_double_sum_exscan, CALLER, 0);
     int result = pshmem_double_sum_exscan(team, dest, source, nelems);
     span_end_collective(&span, (struct members){.team = team}, TO_LATER, sizeof(double) * nelems); return result;
 }
 
 int (shmem_longdouble_sum_exscan)(shmem_team_t team, long double *dest, const long double *source, size_t nelems) {
-    struct span span; span_begin(&span, ROUTINE_shmem_longdouble_sum_exscan, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_longdouble_sum_exscan, CALLER, 0);
     int result = pshmem_longdouble_sum_exscan(team, dest, source, nelems);
     span_end_collective(&span, (struct members){.team = team}, TO_LATER, sizeof(long double) * nelems); return result;
 }
 
 int (shmem_char_sum_exscan)(shmem_team_t team, char *dest, const char *source, size_t nelems) {
-    struct span span; span_begin(&span, ROUTINE_shmem_char_sum_exscan, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_char_sum_exscan, CALLER, 0);
     int result = pshmem_char_sum_exscan(team, dest, source, nelems);
     span_end_collective(&span, (struct members){.team = team}, TO_LATER, sizeof(char) * nelems); return result;
 }
 
 int (shmem_schar_sum_exscan)(shmem_team_t team, signed char *dest, const signed char *source, size_t nelems) {
-    struct span span; span_begin(&span, ROUTINE_shmem_schar_sum_exscan, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_schar_sum_exscan, CALLER, 0);
     int result = pshmem_schar_sum_exscan(team, dest, source, nelems);
     span_end_collective(&span, (struct members){.team = team}, TO_LATER, sizeof(signed char) * nelems); return result;
 }
 
 int (shmem_short_sum_exscan)(shmem_team_t team, short *dest, const short *source, size_t nelems) {
-    struct span span; span_begin(&span, ROUTINE_shmem_short_sum_exscan, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_short_sum_exscan, CALLER, 0);
     int result = pshmem_short_sum_exscan(team, dest, source, nelems);
     span_end_collective(&span, (struct members){.team = team}, TO_LATER, sizeof(short) * nelems); return result;
 }
 
 int (shmem_int_sum_exscan)(shmem_team_t team, int *dest, const int *source, size_t nelems) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int_sum_exscan, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int_sum_exscan, CALLER, 0);
     int result = pshmem_int_sum_exscan(team, dest, source, nelems);
     span_end_collective(&span, (struct members){.team = team}, TO_LATER, sizeof(int) * nelems); return result;
 }
 
 int (shmem_long_sum_exscan)(shmem_team_t team, long *dest, const long *source, size_t nelems) {
-    struct span span; span_begin(&span, ROUTINE_shmem_long_sum_exscan, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_long_sum_exscan, CALLER, 0);
     int result = pshmem_long_sum_exscan(team, dest, source, nelems);
     span_end_collective(&span, (struct members){.team = team}, TO_LATER, sizeof(long) * nelems); return result;
 }
 
 int (shmem_longlong_sum_exscan)(shmem_team_t team, long long *dest, const long long *source, size_t nelems) {
-    struct span span; span_begin(&span, ROUTINE_shmem_longlong_sum_exscan, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_longlong_sum_exscan, CALLER, 0);
     int result = pshmem_longlong_sum_exscan(team, dest, source, nelems);
     span_end_collective(&span, (struct members){.team = team}, TO_LATER, sizeof(long long) * nelems); return result;
 }
 
 int (shmem_uchar_sum_exscan)(shmem_team_t team, unsigned char *dest, const unsigned char *source, size_t nelems) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uchar_sum_exscan, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uchar_sum_exscan, CALLER, 0);
     int result = pshmem_uchar_sum_exscan(team, dest, source, nelems);
     span_end_collective(&span, (struct members){.team = team}, TO_LATER, sizeof(unsigned char) * nelems); return result;
 }
 
 int (shmem_ushort_sum_exscan)(shmem_team_t team, unsigned short *dest, const unsigned short *source, size_t nelems) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ushort_sum_exscan, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ushort_sum_exscan, CALLER, 0);
     int result = pshmem_ushort_sum_exscan(team, dest, source, nelems);
     span_end_collective(&span, (struct members){.team = team}, TO_LATER, sizeof(unsigned short) * nelems); return result;
 }
 
 int (shmem_uint_sum_exscan)(shmem_team_t team, unsigned int *dest, const unsigned int *source, size_t nelems) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint_sum_exscan, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint_sum_exscan, CALLER, 0);
     int result = pshmem_uint_sum_exscan(team, dest, source, nelems);
     span_end_collective(&span, (struct members){.team = team}, TO_LATER, sizeof(unsigned int) * nelems); return result;
 }
 
 int (shmem_ulong_sum_exscan)(shmem_team_t team, unsigned long *dest, const unsigned long *source, size_t nelems) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ulong_sum_exscan, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ulong_sum_exscan, CALLER, 0);
     int result = pshmem_ulong_sum_exscan(team, dest, source, nelems);
     span_end_collective(&span, (struct members){.team = team}, TO_LATER, sizeof(unsigned long) * nelems); return result;
 }
 
 int (shmem_ulonglong_sum_exscan)(shmem_team_t team, unsigned long long *dest, const unsigned long long *source, size_t nelems) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ulonglong_sum_exscan, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ulonglong_sum_exscan, CALLER, 0);
     int result = pshmem_ulonglong_sum_exscan(team, dest, source, nelems);
     span_end_collective(&span, (struct members){.team = team}, TO_LATER, sizeof(unsigned long long) * nelems); return result;
 }
 
 int (shmem_int8_sum_exscan)(shmem_team_t team, int8_t *dest, const int8_t *source, size_t nelems) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int8_sum_exscan, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int8_sum_exscan, CALLER, 0);
     int result = pshmem_int8_sum_exscan(team, dest, source, nelems);
     span_end_collective(&span, (struct members){.team = team}, TO_LATER, sizeof(int8_t) * nelems); return result;
 }
 
 int (shmem_int16_sum_exscan)(shmem_team_t team, int16_t *dest, const int16_t *source, size_t nelems) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int16_sum_exscan, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int16_sum_exscan, CALLER, 0);
     int result = pshmem_int16_sum_exscan(team, dest, source, nelems);
     span_end_collective(&span, (struct members){.team = team}, TO_LATER, sizeof(int16_t) * nelems); return result;
 }
 
 int (shmem_int32_sum_exscan)(shmem_team_t team, int32_t *dest, const int32_t *source, size_t nelems) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int32_sum_exscan, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int32_sum_exscan, CALLER, 0);
     int result = pshmem_int32_sum_exscan(team, dest, source, nelems);
     span_end_collective(&span, (struct members){.team = team}, TO_LATER, sizeof(int32_t) * nelems); return result;
 }
 
 int (shmem_int64_sum_exscan)(shmem_team_t team, int64_t *dest, const int64_t *source, size_t nelems) {
-    struct span span; span_begin(&span, ROUTINE_shmem_int64_sum_exscan, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_int64_sum_exscan, CALLER, 0);
     int result = pshmem_int64_sum_exscan(team, dest, source, nelems);
     span_end_collective(&span, (struct members){.team = team}, TO_LATER, sizeof(int64_t) * nelems); return result;
 }
 
 int (shmem_uint8_sum_exscan)(shmem_team_t team, uint8_t *dest, const uint8_t *source, size_t nelems) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint8_sum_exscan, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint8_sum_exscan, CALLER, 0);
     int result = pshmem_uint8_sum_exscan(team, dest, source, nelems);
     span_end_collective(&span, (struct members){.team = team}, TO_LATER, sizeof(uint8_t) * nelems); return result;
 }
 
 int (shmem_uint16_sum_exscan)(shmem_team_t team, uint16_t *dest, const uint16_t *source, size_t nelems) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint16_sum_exscan, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint16_sum_exscan, CALLER, 0);
     int result = pshmem_uint16_sum_exscan(team, dest, source, nelems);
     span_end_collective(&span, (struct members){.team = team}, TO_LATER, sizeof(uint16_t) * nelems); return result;
 }
 
 int (shmem_uint32_sum_exscan)(shmem_team_t team, uint32_t *dest, const uint32_t *source, size_t nelems) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint32_sum_exscan, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint32_sum_exscan, CALLER, 0);
     int result = pshmem_uint32_sum_exscan(team, dest, source, nelems);
     span_end_collective(&span, (struct members){.team = team}, TO_LATER, sizeof(uint32_t) * nelems); return result;
 }
 
 int (shmem_uint64_sum_exscan)(shmem_team_t team, uint64_t *dest, const uint64_t *source, size_t nelems) {
-    struct span span; span_begin(&span, ROUTINE_shmem_uint64_sum_exscan, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_uint64_sum_exscan, CALLER, 0);
     int result = pshmem_uint64_sum_exscan(team, dest, source, nelems);
     span_end_collective(&span, (struct members){.team = team}, TO_LATER, sizeof(uint64_t) * nelems); return result;
 }
 
 int (shmem_size_sum_exscan)(shmem_team_t team, size_t *dest, const size_t *source, size_t nelems) {
-    struct span span; span_begin(&span, ROUTINE_shmem_size_sum_exscan, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_size_sum_exscan, CALLER, 0);
     int result = pshmem_size_sum_exscan(team, dest, source, nelems);
     span_end_collective(&span, (struct members){.team = team}, TO_LATER, sizeof(size_t) * nelems); return result;
 }
 
 int (shmem_ptrdiff_sum_exscan)(shmem_team_t team, ptrdiff_t *dest, const ptrdiff_t *source, size_t nelems) {
-    struct span span; span_begin(&span, ROUTINE_shmem_ptrdiff_sum_exscan, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_ptrdiff_sum_exscan, CALLER, 0);
     int result = pshmem_ptrdiff_sum_exscan(team, dest, source, nelems);
     span_end_collective(&span, (struct members){.team = team}, TO_LATER, sizeof(ptrdiff_t) * nelems); return result;
 }
 
 int (shmem_complexf_sum_exscan)(shmem_team_t team, float _Complex *dest, const float _Complex *source, size_t nelems) {
-    struct span span; span_begin(&span, ROUTINE_shmem_complexf_sum_exscan, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_complexf_sum_exscan, CALLER, 0);
     int result = pshmem_complexf_sum_exscan(team, dest, source, nelems);
     span_end_collective(&span, (struct members){.team = team}, TO_LATER, sizeof(float _Complex) * nelems); return result;
 }
 
 int (shmem_complexd_sum_exscan)(shmem_team_t team, double _Complex *dest, const double _Complex *source, size_t nelems) {
-    struct span span; span_begin(&span, ROUTINE_shmem_complexd_sum_exscan, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmem_complexd_sum_exscan, CALLER, 0);
     int result = pshmem_complexd_sum_exscan(team, dest, source, nelems);
     span_end_collective(&span, (struct members){.team = team}, TO_LATER, sizeof(double _Complex) * nelems); return result;
 }
 
 void (shmemx_shpalloc)(void **addr, int length, int *status, int aborts) {
-    struct span span; span_begin(&span, ROUTINE_shmemx_shpalloc, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmemx_shpalloc, CALLER, 0);
     pshmemx_shpalloc(addr, length, status, aborts);
     span_end(&span);
 }
 
 void (shmemx_shpclmove)(void **addr, int length, int *status, int aborts) {
-    struct span span; span_begin(&span, ROUTINE_shmemx_shpclmove, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmemx_shpclmove, CALLER, 0);
     pshmemx_shpclmove(addr, length, status, aborts);
     span_end(&span);
 }
 
 void (shmemx_shpdeallc)(void **addr, int *status, int aborts) {
-    struct span span; span_begin(&span, ROUTINE_shmemx_shpdeallc, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmemx_shpdeallc, CALLER, 0);
     pshmemx_shpdeallc(addr, status, aborts);
     span_end(&span);
 }
 
 void (shmemx_int4_set_lock)(int *lock) {
-    struct span span; span_begin(&span, ROUTINE_shmemx_int4_set_lock, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmemx_int4_set_lock, CALLER, 0);
     pshmemx_int4_set_lock(lock);
-    span_end(&span);
+    span_end_lock(&span, lock);
 }
 
 int (shmemx_int4_test_lock)(int *lock) {
-    struct span span; span_begin(&span, ROUTINE_shmemx_int4_test_lock, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmemx_int4_test_lock, CALLER, 0);
     int result = pshmemx_int4_test_lock(lock);
-    span_end(&span); return result;
+    span_end_lock(&span, lock); return result;
 }
 
 void (shmemx_int4_clear_lock)(int *lock) {
-    struct span span; span_begin(&span, ROUTINE_shmemx_int4_clear_lock, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmemx_int4_clear_lock, CALLER, 0);
     pshmemx_int4_clear_lock(lock);
     span_end(&span);
 }
 
 void (shmemx_real16_max_to_all)(void *dest, const void *source, int nreduce, int PE_start, int logPE_stride, int PE_size, void *pWrk, long *pSync) {
-    struct span span; span_begin(&span, ROUTINE_shmemx_real16_max_to_all, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmemx_real16_max_to_all, CALLER, 0);
     pshmemx_real16_max_to_all(dest, source, nreduce, PE_start, logPE_stride, PE_size, pWrk, pSync);
     span_end_collective(&span, (struct members){SHMEM_TEAM_INVALID, PE_start, logPE_stride, PE_size}, TO_ALL, 16 * nreduce);
 }
 
 void (shmemx_real16_min_to_all)(void *dest, const void *source, int nreduce, int PE_start, int logPE_stride, int PE_size, void *pWrk, long *pSync) {
-    struct span span; span_begin(&span, ROUTINE_shmemx_real16_min_to_all, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmemx_real16_min_to_all, CALLER, 0);
     pshmemx_real16_min_to_all(dest, source, nreduce, PE_start, logPE_stride, PE_size, pWrk, pSync);
     span_end_collective(&span, (struct members){SHMEM_TEAM_INVALID, PE_start, logPE_stride, PE_size}, TO_ALL, 16 * nreduce);
 }
 
 void (shmemx_real16_sum_to_all)(void *dest, const void *source, int nreduce, int PE_start, int logPE_stride, int PE_size, void *pWrk, long *pSync) {
-    struct span span; span_begin(&span, ROUTINE_shmemx_real16_sum_to_all, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmemx_real16_sum_to_all, CALLER, 0);
     pshmemx_real16_sum_to_all(dest, source, nreduce, PE_start, logPE_stride, PE_size, pWrk, pSync);
     span_end_collective(&span, (struct members){SHMEM_TEAM_INVALID, PE_start, logPE_stride, PE_size}, TO_ALL, 16 * nreduce);
 }
 
 void (shmemx_real16_prod_to_all)(void *dest, const void *source, int nreduce, int PE_start, int logPE_stride, int PE_size, void *pWrk, long *pSync) {
-    struct span span; span_begin(&span, ROUTINE_shmemx_real16_prod_to_all, CALLER);
+    struct span span; span_begin(&span, ROUTINE_shmemx_real16_prod_to_all, CALLER, 0);
     pshmemx_real16_prod_to_all(dest, source, nreduce, PE_start, logPE_stride, PE_size, pWrk, pSync);
     span_end_collective(&span, (struct members){SHMEM_TEAM_INVALID, PE_start, logPE_stride, PE_size}, TO_ALL, 16 * nreduce);
 }

@@ -9,19 +9,52 @@ const WAITING_KINDS = {
   lock: "locks",
 };
 
-const routines = Object.entries(summary.routines).map(([name, counts]) => ({ name, ...counts }));
-const profiledNs = sum(summary.pes, (pe) => pe.profiled_ns);
-const waitingShare = (pes) =>
-  Math.min(1, ratio(sum(pes, (pe) => pe.waiting_ns), sum(pes, (pe) => pe.profiled_ns)));
-// Transfers are timed by call, so a PE's time in them is the mean over its threads.
-const TRANSFER_KINDS = ["put", "get", "atomic", "ordering"];
-const transferNs = (pe) =>
-  sum(Object.values(pe.routines), (r) => (TRANSFER_KINDS.includes(r.kind) ? r.time_ns : 0)) / pe.threads;
-const transferShare = (pes) =>
-  Math.min(1 - waitingShare(pes), ratio(sum(pes, transferNs), sum(pes, (pe) => pe.profiled_ns)));
-const meanWaiting = waitingShare(summary.pes);
-const leastWaiting = smallest(summary.pes, (pe) => waitingShare([pe]));
-const mostWaiting = largest(summary.pes, (pe) => waitingShare([pe]));
+const TARGETS = { self: "Oneself", "host-mate": "Host-mate", "other host": "Other host" };
+const WAYS = { direct: "loads and stores", channel: "aggregated", window: "window" };
+const PARTS = ["computing", "communicating", "waiting"];
+
+// Profiles from Oriel 0.1.0 have no sites or regions, and time communication only by routine.
+summary.sites ??= [];
+summary.advice ??= [];
+for (const pe of summary.pes) {
+  const transfers = Object.values(pe.routines).filter((r) => ["put", "get", "atomic", "ordering"].includes(r.kind));
+  pe.communicating_ns ??= Math.min(sum(transfers, (r) => r.time_ns) / pe.threads, pe.profiled_ns - pe.waiting_ns);
+  pe.computing_ns ??= pe.profiled_ns - pe.waiting_ns - pe.communicating_ns;
+  pe.timeline.communicating_ns ??= [];
+  pe.regions ??= [];
+}
+
+// What the reader has chosen. `region` is a name, or null for the whole run.
+const view = { region: null, measure: "bytes", kind: "all", scale: "linear", sizes: "messages", order: "Time" };
+
+const regionNames = [...new Set(summary.pes.flatMap((pe) => pe.regions)
+  .sort((a, b) => a.begin_ns - b.begin_ns).map((region) => region.name))];
+
+// The PEs' times in a region, for those that entered it.
+const timesIn = (pes, region = view.region) =>
+  region === null ? pes : pes.flatMap((pe) => pe.regions.filter(({ name }) => name === region));
+const spent = (pes, part, region) => sum(timesIn(pes, region), (times) => times[`${part}_ns`]);
+const shareOf = (pes, part, region) => Math.min(1, ratio(spent(pes, part, region), spent(pes, "profiled", region)));
+const waitingShare = (pes) => shareOf(pes, "waiting");
+const pesInView = () => summary.pes.filter((pe) => timesIn([pe]).length);
+const leastWaiting = () => smallest(pesInView(), (pe) => waitingShare([pe]));
+const mostWaiting = () => largest(pesInView(), (pe) => waitingShare([pe]));
+const shareOfView = (ns) => ratio(ns, spent(summary.pes, "profiled"));
+
+const inView = (site) => view.region === null || site.region === view.region;
+const sitesInView = () => summary.sites.filter(inView);
+const totalOf = (items) =>
+  Object.fromEntries(["calls", "bytes", "time_ns"].map((key) => [key, sum(items, (item) => item[key])]));
+
+function routinesInView() {
+  return Object.entries(summary.routines).flatMap(([name, counts]) => {
+    const sites = sitesInView().filter((site) => site.routine === name);
+    const routes = sites.flatMap((site) => site.routes);
+    if (view.region === null) return [{ name, ...counts, routes }];
+    if (!sites.length) return [];
+    return [{ name, ...counts, ...totalOf(sites), longest_ns: largest(sites.map((site) => site.longest_ns)), routes }];
+  });
+}
 
 // A row of a chart is one PE, or neighbouring PEs when there are too many to draw.
 const MAX_ROWS = 128;
@@ -34,24 +67,38 @@ const rows = Array.from({ length: rowOf(summary.n_pes - 1) + 1 }, (_, index) => 
 });
 for (const pe of summary.pes) rows[rowOf(pe.pe)].pes.push(pe);
 
-const hosts = [...new Set(summary.pes.map((pe) => pe.host))];
-const hostOf = (row) => row.pes[0]?.host;
+// Simulated hosts share a name, and differ in their first PE.
+const hostKey = (pe) => pe.first_pe_on_host ?? pe.host;
+const hosts = [...new Set(summary.pes.map(hostKey))];
+const hostsHaveNames = new Set(summary.pes.map((pe) => pe.host)).size === hosts.length;
+const hostName = (pe) => (hostsHaveNames ? pe.host : `host ${hosts.indexOf(hostKey(pe))}`);
+const hostOf = (row) => row.pes[0] && hostName(row.pes[0]);
 const rowTitle = (row) => (hosts.length > 1 && hostOf(row) ? `${row.name} on ${hostOf(row)}` : row.name);
 
 // The rows at which another host begins, unless hosts alternate so fast that lines would be noise.
 const hostChanges = [...rows.keys()].filter((i) => i && hostOf(rows[i]) !== hostOf(rows[i - 1]));
-const hostBorders = summary.complete && hostChanges.length <= 16 ? hostChanges : [];
+const hostBorders = summary.complete && hostChanges.length <= 32 ? hostChanges : [];
 
-// traffic[from][to][kind] is { messages, bytes }, by row.
-const traffic = rows.map((row) => {
+// [from][to][kind] is { messages, bytes }, by row.
+const trafficByRegion = new Map();
+function trafficInView() {
+  if (!trafficByRegion.has(view.region)) trafficByRegion.set(view.region, rows.map(trafficFrom));
+  return trafficByRegion.get(view.region);
+}
+
+function trafficFrom(row) {
   const cells = rows.map(() =>
     Object.fromEntries(MOVING_KINDS.map((kind) => [kind, { messages: 0, bytes: 0 }])));
-  for (const pe of row.pes)
-    for (const kind of MOVING_KINDS)
-      for (const measure of ["messages", "bytes"])
-        pe.traffic[kind][measure].forEach((value, to) => (cells[rowOf(to)][kind][measure] += value));
+  for (const { targets, traffic } of timesIn(row.pes))
+    for (const kind of MOVING_KINDS) {
+      const sent = targets?.[kind] ?? traffic[kind].messages.map((count, to) => [to, count, traffic[kind].bytes[to]]);
+      for (const [to, messages, bytes] of sent) {
+        cells[rowOf(to)][kind].messages += messages;
+        cells[rowOf(to)][kind].bytes += bytes;
+      }
+    }
   return cells;
-});
+}
 
 const moved = (kind, measure) => sum(summary.sizes[kind], (size) => size[measure]);
 const usedKinds = MOVING_KINDS.filter((kind) => moved(kind, "messages"));

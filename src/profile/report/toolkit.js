@@ -42,7 +42,7 @@ class Chart {
   }
 
   static widthOf(id) {
-    return Math.max(300, byId(id).clientWidth);
+    return Math.max(280, byId(id).clientWidth);
   }
 
   add(...description) {
@@ -61,6 +61,25 @@ class Chart {
     return this.add("text", { x, y, "text-anchor": anchor, class: style }, text);
   }
 
+  // A grid of cells as one picture, since a shape for each is too slow for hundreds of PEs.
+  // `mix(row, column)` gives each colour's share of a cell.
+  grid(x, y, width, height, columns, rowCount, colours, mix) {
+    const canvas = html("canvas", { width: columns, height: rowCount });
+    const pen = canvas.getContext("2d");
+    const channels = colours.map((name) => {
+      pen.fillStyle = getComputedStyle(document.body).getPropertyValue(`--${name}`);
+      return pen.fillStyle.match(/\w\w/g).map((digits) => parseInt(digits, 16));
+    });
+    const image = pen.createImageData(columns, rowCount);
+    for (let cell = 0; cell < columns * rowCount; cell++) {
+      const shares = mix(Math.floor(cell / columns), cell % columns);
+      const blend = (channel) => shares.reduce((total, share, i) => total + share * channels[i][channel], 0);
+      image.data.set([blend(0), blend(1), blend(2), shares.length ? 255 : 0], 4 * cell);
+    }
+    pen.putImageData(image, 0, 0);
+    this.add("foreignObject", { x, y, width, height }, canvas);
+  }
+
   // `describe` gives the lines of the tip, from how far across the area the pointer is (0 to 1).
   probe(x, y, width, height, describe) {
     this.add("rect", { x, y, width, height, class: "probe" }).describe = describe;
@@ -77,6 +96,16 @@ function showTip(event) {
   tip.style.left = Math.max(0, Math.min(event.clientX + 14, innerWidth - tip.offsetWidth - 20)) + "px";
   tip.style.top = Math.min(event.clientY + 14, innerHeight - tip.offsetHeight - 4) + "px";
 }
+
+const table = (headings, lines) =>
+  html("table", {},
+       html("thead", {}, html("tr", {}, ...headings.map((heading) => (heading.tagName ? heading : html("th", {}, heading))))),
+       html("tbody", {}, ...lines.map((cells) => html("tr", {}, ...cells.map((cell) => html("td", {}, ...[cell].flat()))))));
+
+// A bar of [share, colour] parts.
+const meter = (parts) =>
+  html("span", { class: "meter" },
+       ...parts.map(([share, name]) => html("span", { style: `width: ${100 * share}%; background: ${colour(name)}` })));
 
 function showNothing(id, text) {
   byId(id).replaceChildren(html("p", { class: "nothing" }, text));

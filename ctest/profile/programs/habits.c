@@ -1,0 +1,93 @@
+// A slow habit for each rule of advice. A second argument asks for its mended twin.
+#include "expect.h"
+
+#include <shmem.h>
+#include <string.h>
+#include <unistd.h>
+
+enum { COUNT = 4000 };
+
+static long words[COUNT], got[COUNT], locks[8];
+static int me, next, mended;
+
+static void blocking_gets(void) {
+    for (int i = 0; i < COUNT; i++)
+        if (mended)
+            shmem_long_get_nbi(&got[i], &words[i], 1, next);
+        else
+            got[i] = shmem_long_g(&words[i], next); // blocking-gets
+    shmem_quiet();
+}
+
+static void quiet_per_put(void) {
+    for (int i = 0; i < COUNT; i++) {
+        shmem_long_p(&words[i], i, next);
+        if (!mended) shmem_quiet(); // quiet-per-put
+    }
+    shmem_quiet();
+}
+
+// The twin's PEs wait just as long in all, but take turns at being late.
+static void late_pe(void) {
+    for (int round = 0; round < 9; round++) {
+        if (me == (mended ? round % shmem_n_pes() : 1)) usleep(40000);
+        shmem_barrier_all(); // late-pe
+    }
+}
+
+static void hot_lock(void) {
+    long *lock = &locks[mended ? me : 0];
+    for (int i = 0; i < 200; i++) {
+        shmem_set_lock(lock); // hot-lock
+        usleep(300);
+        shmem_clear_lock(lock);
+    }
+}
+
+static void hot_word(void) {
+    for (int i = 0; i < COUNT; i++)
+        shmem_long_atomic_fetch_inc(words, mended ? next : 0); // hot-word
+}
+
+// For three PEs, of which two share a host. A setting mends it.
+static void cpu_atomics(void) {
+    for (int i = 0; me < 2 && i < COUNT; i++)
+        shmem_long_atomic_fetch_inc(&words[i], 1 - me); // cpu-atomics
+}
+
+// These gets cannot overlap.
+static void polling(void) {
+    for (int i = 0; i < COUNT; i++) EXPECT_EQ(shmem_long_g(words, next), 0);
+}
+
+static void one_delay(void) {
+    for (int round = 0; round < 6; round++) {
+        if (me == 1 && round == 3) usleep(500000);
+        shmem_barrier_all();
+    }
+}
+
+int main(int argc, char **argv) {
+    static const struct {
+        const char *name;
+        void (*run)(void);
+    } habits[] = {
+        {"blocking-gets", blocking_gets},
+        {"quiet-per-put", quiet_per_put},
+        {"late-pe", late_pe},
+        {"hot-lock", hot_lock},
+        {"hot-word", hot_word},
+        {"cpu-atomics", cpu_atomics},
+        {"polling", polling},
+        {"one-delay", one_delay},
+    };
+    shmem_init();
+    me = shmem_my_pe();
+    next = (me + 1) % shmem_n_pes();
+    mended = argc > 2;
+    size_t i = 0;
+    while (strcmp(argv[1], habits[i].name) != 0) EXPECT(++i < sizeof habits / sizeof *habits);
+    habits[i].run();
+    shmem_finalize();
+    return 0;
+}
