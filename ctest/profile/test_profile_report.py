@@ -79,7 +79,9 @@ def test_the_page_narrows_to_a_region_and_keeps_names_and_lines_as_text(oriel, t
     assert not any("img" in tags for tags in page.tags.values())
     assert name in page.texts["regions"]
     assert f"shmem_p(words, 1L, pe); // {name}" in page.texts["sites"]
-    assert f"{source.name}:{line_of('sites.c', 'in store')} in store" in "".join(page.texts["sites"])
+    assert f"{source.name}:{line_of('sites.c', 'in store')} in store" in "".join(
+        page.texts["sites"]
+    )
     routines = [text for text in page.texts["routines"] if text.startswith("shmem_")]
     assert sorted(routines) == ["shmem_long_g", "shmem_long_p"]
     assert page.texts["traffic"][:5] == ["16 B", "24 B", "48 B", "host 0", "host 1"]
@@ -92,7 +94,9 @@ def test_a_summary_from_the_first_release_keeps_its_fields_and_its_page(oriel, t
     expect_same_fields(json.loads(text), profile.summary)
 
     report = tmp_path / "stored.html"
-    page, summary = ((profile.folder / name).read_text() for name in ("report.html", "summary.json"))
+    page, summary = (
+        (profile.folder / name).read_text() for name in ("report.html", "summary.json")
+    )
     assert summary in page
     report.write_text(page.replace(summary, text))
     page = Page(oriel, report, tmp_path / "browser")

@@ -42,7 +42,7 @@ def test_a_long_run_is_sampled_with_exact_counts_and_no_larger_a_report(oriel, t
     assert (short.calls("shmem_putmem"), long.calls("shmem_putmem")) == (1000, 2_000_000)
     assert short.summary["untimed_calls"] == 0
     assert long.summary["untimed_calls"] > 1_900_000
-    assert ("sampled" in short.printed, "sampled" in long.printed) == (False, True)
+    assert ("are sampled" in short.printed, "are sampled" in long.printed) == (False, True)
     # No processor copies 4 KiB in 5 ns, so this fails if the samples are not scaled up.
     assert long.summary["pes"][0]["communicating_ns"] > 5 * 2_000_000
     sizes = [(profile.folder / "report.html").stat().st_size for profile in (short, long)]

@@ -190,7 +190,7 @@ __attribute__((noinline)) void span_end(const struct span *span) {
     end_run(counters, site);
 }
 
-__attribute__((noinline)) void span_end_lock(const struct span *span, const long *lock) {
+__attribute__((noinline)) void span_end_lock(const struct span *span, const void *lock) {
     span_end(span);
     if (span->counters)
         add_vote(&site_at_end(my_counters(), span)->counts.hottest,

@@ -34,7 +34,7 @@ void spans_start(void);
 void span_begin(struct span *span, enum routine routine, const void *caller, size_t bytes);
 void span_end(const struct span *span);
 void span_end_transfer(const struct span *span, shmem_ctx_t ctx, int pe, const void *remote);
-void span_end_lock(const struct span *span, const long *lock);
+void span_end_lock(const struct span *span, const void *lock);
 void span_end_collective(const struct span *span, struct members members, int flow, size_t bytes);
 
 /* The return address of the wrapper that this thread has just entered. Only the first call for a
