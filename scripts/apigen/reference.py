@@ -3,7 +3,6 @@ whose names match, and each family must have exactly one row."""
 
 import re
 from collections import Counter
-from itertools import groupby
 from pathlib import Path
 
 from . import types
@@ -24,6 +23,7 @@ TYPE_SETS = {
     "old ordered": types.OLD_ORDERED,
     "old arithmetic": types.OLD_ARITHMETIC,
 }
+ACTIVE_SET = "int PE_start, int logPE_stride, int PE_size"
 HEADING = "| Routine | Forms | Effect |\n|---|---|---|\n"
 
 
@@ -42,11 +42,14 @@ def forms(family: Family) -> str:
 
 
 def synopses(members: list[Family]) -> str:
-    """Neighbours with the same parameters show them once."""
+    """Routines with the same parameters show them once."""
     lines = []
-    for (returns, parameters), group in groupby(members, lambda f: (f.returns, f.parameters)):
+    alike: dict[tuple[str, str], list[str]] = {}
+    for family in members:
+        signature = (family.returns, family.parameters.replace(ACTIVE_SET, "SET"))
+        alike.setdefault(signature, []).append(name_of(family))
+    for (returns, parameters), (first, *others) in alike.items():
         element = "T" if members[0].types else "void"
-        first, *others = map(name_of, group)
         lead = returns if returns.endswith("*") else f"{returns} "
         synopsis = f"`{lead}{first}({parameters or 'void'})`".format(T=element)
         lines.append(", ".join([synopsis, *(f"`{name}`" for name in others)]))
