@@ -106,6 +106,27 @@ def test_fatal_finding_has_the_chosen_status(oriel, ending, options, status, say
     assert "is done" not in result.stdout
 
 
+@pytest.mark.once
+@pytest.mark.parametrize(
+    ("name", "rule"),
+    [("misuse_heap_overrun", "overrun"), ("misuse_use_after_free", "use-after-free")],
+)
+def test_bad_access_can_be_suppressed_by_its_type(oriel, tmp_path, name, rule):
+    (tmp_path / "rules").write_text(f"{rule}:{name}.c")
+    result = oriel.run(case(name).compile(oriel), options=["--suppress", tmp_path / "rules"])
+    assert "0 findings, and 1 suppressed" in result.stderr, str(result)
+
+
+@pytest.mark.parametrize("ending", ["returns", "last_only"])
+def test_strict_fails_a_run_that_left_something_unchecked(oriel, tmp_path, ending):
+    (tmp_path / "rules").write_text("misuse:main")
+    options = ["--suppress", tmp_path / "rules", *STATUS]
+    oriel.run(oriel.compile(SEVERAL), ending, options=options).ok()
+    result = oriel.run(oriel.compile(SEVERAL), ending, options=[*options, "--strict"])
+    assert result.status == 42, str(result)
+    assert result.stderr.count("unchecked:\n    loads and stores: ") == 1, str(result)
+
+
 def suppressing(oriel, tmp_path, content, *args, **options):
     (tmp_path / "my rules").write_bytes(content)
     words = ["--suppress", "my rules", *KEEP_GOING]

@@ -79,6 +79,9 @@ static void start_reports(const struct oriel_call *call) {
     oriel_sarif_start(call->site.routine, oriel_job.host_rank == 0);
     oriel_suppressions_load(call);
     oriel_verdict_start(call);
+    /* Without --strict this is a mode that the user has chosen, and no news. */
+    if (oriel_settings.strict.value && !oriel_modules_exist())
+        oriel_unchecked("loads and stores: the program was not built with oshcc --check", NULL);
     oriel_crashes_catch();
 }
 

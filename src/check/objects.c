@@ -116,10 +116,23 @@ char *oriel_object_name(struct oriel_place place) {
     return with_position(variable_name(variable), address - variable->start, variable->bytes);
 }
 
-static _Noreturn void fail_overrun(struct oriel_site site, const char *argument, const char *object,
-                                   size_t size, size_t start, size_t bytes) {
-    oriel_fail(site, "%s overruns %s: it reaches bytes %zu to %zu, but there are only %zu",
-               argument, object, start, start + bytes - 1, size);
+/* Frees `object`. */
+static void report_overrun(struct oriel_site site, const char *argument, char *object, size_t size,
+                           size_t start, size_t bytes) {
+    oriel_report_at(ORIEL_FINDING_OVERRUN, site,
+                    "%s overruns %s: it reaches bytes %zu to %zu, but there are only %zu", argument,
+                    object, start, start + bytes - 1, size);
+    free(object);
+}
+
+static void report_use_after_free(struct oriel_site site, const char *argument,
+                                  const struct oriel_block *block) {
+    char *name = block_name(block), *line = oriel_line_of(block->freed.caller);
+    oriel_report_at(ORIEL_FINDING_USE_AFTER_FREE, site,
+                    "use after free: %s lies in %s, which was freed by %s at %s", argument, name,
+                    block->freed.routine, line);
+    free(name);
+    free(line);
 }
 
 static void check_heap(struct oriel_site site, const char *argument, size_t offset, size_t bytes) {
@@ -131,19 +144,22 @@ static void check_heap(struct oriel_site site, const char *argument, size_t offs
     if (last.version == version && offset >= last.start && offset + bytes <= last.end) return;
 
     struct oriel_block block;
-    if (!block_around(offset, &block))
-        oriel_fail(site,
-                   "%s lies in the symmetric heap, but outside every block: check its index, and "
-                   "that its block is not freed",
-                   argument);
-    if (block.freed.routine)
-        oriel_fail(site, "use after free: %s lies in %s, which was freed by %s at %s", argument,
-                   block_name(&block), block.freed.routine, oriel_line_of(block.freed.caller));
-    if (offset + bytes > block.offset + block.bytes)
-        fail_overrun(site, argument, block_name(&block), block.bytes, offset - block.offset, bytes);
-    last.version = version;
-    last.start = block.offset;
-    last.end = block.offset + block.bytes;
+    if (!block_around(offset, &block)) {
+        oriel_report_at(
+            ORIEL_FINDING_OVERRUN, site,
+            "%s lies in the symmetric heap, but outside every block: check its index, and "
+            "that its block is not freed",
+            argument);
+    } else if (block.freed.routine) {
+        report_use_after_free(site, argument, &block);
+    } else if (offset + bytes > block.offset + block.bytes) {
+        report_overrun(site, argument, block_name(&block), block.bytes, offset - block.offset,
+                       bytes);
+    } else {
+        last.version = version;
+        last.start = block.offset;
+        last.end = block.offset + block.bytes;
+    }
 }
 
 void oriel_objects_check(struct oriel_site site, const char *argument, struct oriel_place place,
@@ -158,6 +174,6 @@ void oriel_objects_check(struct oriel_site site, const char *argument, struct or
                               : oriel_local_address(place);
     const struct oriel_variable *variable = variable_around(address);
     if (variable && address + bytes > variable->start + variable->bytes)
-        fail_overrun(site, argument, variable_name(variable), variable->bytes,
-                     address - variable->start, bytes);
+        report_overrun(site, argument, variable_name(variable), variable->bytes,
+                       address - variable->start, bytes);
 }
