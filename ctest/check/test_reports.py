@@ -42,6 +42,7 @@ def test_crash_names_the_pe_the_signal_and_the_line(oriel, how, says):
     assert result.status not in (0, 42), str(result)
     found = re.search(rf"oriel: {says}(?s:.*?)crashes\.c:(\d+)", result.stderr)
     assert found and int(found[1]) in marked_lines(CRASHES, how), str(result)
+    assert "SIGTERM: the job" not in result.stderr, str(result)
     assert how == "early" or "said before" in result.stdout, str(result)
 
 

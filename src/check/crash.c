@@ -4,6 +4,7 @@
 #include "base/errors.h"
 #include "check/lines.h"
 #include "check/report.h"
+#include "check/verdict.h"
 #include "platform/process_exit.h"
 
 #include <inttypes.h>
@@ -142,6 +143,7 @@ static void on_fatal_signal(int number, siginfo_t *cause, void *context) {
         while (atomic_flag_test_and_set(&taken)) pause();
         reporter = pthread_self();
         reporting = true;
+        oriel_verdict_crash();
         crash.signal = &fatal_signals[index];
         crash.cause = cause;
         signal(SIGALRM, on_alarm);

@@ -91,12 +91,16 @@ static const struct oriel_variable *variable_around(const char *address) {
 }
 
 static char *block_name(const struct oriel_block *block) {
-    return oriel_format("the block from %s at %s", block->allocated.routine,
-                        oriel_line_of(block->allocated.caller));
+    char *line = oriel_line_of(block->allocated.caller);
+    char *name = oriel_format("the block from %s at %s", block->allocated.routine, line);
+    free(line);
+    return name;
 }
 
 static char *variable_name(const struct oriel_variable *variable) {
-    return oriel_format("`%s`", oriel_source_name(variable->name));
+    char *name = oriel_source_name(variable->name), *quoted = oriel_format("`%s`", name);
+    free(name);
+    return quoted;
 }
 
 static char *with_position(char *name, size_t byte, size_t bytes) {

@@ -16,7 +16,7 @@ struct finding_list {
 };
 
 static struct verdict {
-    atomic_bool failed;
+    atomic_bool failed, crashed;
     struct finding_list reported, suppressed;
 } private_verdict, *_Atomic verdict = &private_verdict;
 
@@ -30,6 +30,10 @@ void oriel_verdict_start(const struct oriel_call *call) {
 void oriel_verdict_fail(void) { verdict->failed = true; }
 
 bool oriel_verdict_failed(void) { return verdict->failed; }
+
+void oriel_verdict_crash(void) { verdict->crashed = true; }
+
+bool oriel_verdict_crashed(void) { return verdict->crashed; }
 
 static bool add_to(struct finding_list *list, uint64_t fingerprint) {
     for (size_t i = 0; i < MOST_FINDINGS; i++) {

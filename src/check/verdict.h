@@ -14,6 +14,10 @@ bool oriel_verdict_add(uint64_t fingerprint, bool suppressed);
 void oriel_verdict_fail(void);
 bool oriel_verdict_failed(void);
 
+/* A PE of this host has crashed, so the launcher is about to end the others. */
+void oriel_verdict_crash(void);
+bool oriel_verdict_crashed(void);
+
 /* Collective: gives all PEs the verdict, and PE 0 prints the number of findings. */
 void oriel_verdict_summarize(const struct oriel_call *call);
 

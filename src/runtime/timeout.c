@@ -5,6 +5,7 @@
 #include "base/helper_thread.h"
 #include "base/settings.h"
 #include "check/text.h"
+#include "check/verdict.h"
 #include "check/whereabouts.h"
 #include "mpi-backend/ending.h"
 #include "platform/inspect.h"
@@ -85,7 +86,8 @@ void oriel_timeout_start(void) {
 
 static void on_sigterm(int number) {
     /* Launchers also send it to the PEs of a job that has already been ended. */
-    if (process != getpid() || oriel_being_ended || oriel_own_status->flushed) {
+    if (process != getpid() || oriel_being_ended || oriel_own_status->flushed ||
+        oriel_verdict_crashed()) {
         signal(number, SIG_DFL);
         raise(number);
         return;
