@@ -100,7 +100,7 @@ MISTAKES = {
     "freed_twice": "already free",
     "not_held": "does not hold the lock",
     "overrun": "shpalloc",
-    "race": "race",
+    "race": "`flags`",
     "deadlock": "deadlock",
 }
 
@@ -164,9 +164,9 @@ def test_a_static_link(oriel, build):
 
 
 @pytest.mark.once
-def test_wide_default_integers_are_refused(oriel, oshfort):
+def test_wide_default_integers_are_refused(oriel, oshfort, tmp_path):
     result = oriel.execute(oshfort, "-fsyntax-only", "-fdefault-integer-8", SCENARIOS)
     assert result.status != 0 and "INTEGERs of 4 bytes" in result.stderr
     unwrapped = shlex.split(oriel.execute(oshfort, "-show", "-fsyntax-only", SCENARIOS).ok().stdout)
-    result = oriel.execute(*unwrapped, "-fdefault-integer-8")
+    result = oriel.execute(*unwrapped, "-fdefault-integer-8", cwd=tmp_path)
     assert result.status != 0 and re.search(r"shmem\.fh:\d+", result.stderr)

@@ -45,7 +45,8 @@ def support() -> Iterator[tuple[str, Function, str]]:
         name: str, stem: str, returns: str, parameters: str, call: str, kind: str
     ) -> tuple[str, Function, str]:
         body = ("" if returns == "void" else "return ") + call.replace("SITE", site(name)) + ";"
-        sizes = ((stem, 16),) if kind == "COLLECTIVE" else ()
+        size = {"COLLECTIVE": 16, "PUT": 8, "GET": 8}.get(kind)
+        sizes = ((stem, size),) if size else ()
         family = Family(stem, returns, parameters, body, sizes=sizes, prefix="shmemx_")
         return name, next(family.functions()), kind
 
@@ -63,6 +64,14 @@ def support() -> Iterator[tuple[str, Function, str]]:
     ):
         call = f"oriel_lock_of_size(SITE, ORIEL_LOCK_{verb.upper()}, lock, sizeof *lock)"
         yield row(f"shmem_{verb}_lock", f"int4_{verb}_lock", returns, "int *lock", call, kind)
+    for verb in ("put", "get"):
+        stem = f"complex_i{verb}"
+        parameters = "void *dest, const void *source, int dst, int sst, size_t nelems, int pe"
+        call = (
+            f"oriel_transfer_strided(SITE, ORIEL_{verb.upper()}, SHMEM_CTX_DEFAULT, dest, source, "
+            "2 * (ptrdiff_t)dst, 2 * (ptrdiff_t)sst, 2, nelems, sizeof(float), pe)"
+        )
+        yield row(f"shmem_{stem}", stem, "void", parameters, call, verb.upper())
     for op in ("max", "min", "sum", "prod"):
         stem = f"real16_{op}_to_all"
         parameters = f"void *dest, const void *source, int nreduce, {ACTIVE_SET}, "
@@ -82,7 +91,8 @@ def twins() -> Iterator[tuple[str, str]]:
     for pattern in ("put{}", "get{}", "put{}_nbi", "get{}_nbi", "iput{}", "iget{}"):
         stem, strided = pattern.format(""), pattern.startswith("i")
         yield from ((pattern.format(size), pattern.format(bits)) for size, bits in BITS.items())
-        yield f"complex_{stem}", pattern.format(64 if strided else 32)
+        if not strided:
+            yield f"complex_{stem}", pattern.format(32)
         for kind, element in DEFAULT_KINDS.items():
             if not (strided and kind == "character"):
                 yield f"{kind}_{stem}", f"{element.name}_{stem}"

@@ -252,6 +252,8 @@ char *oriel_source_name(const char *symbol) {
         if (name[0]) return name;
         free(name);
     }
+    const char *in_module = starts_with(symbol, "__") ? strstr(symbol, "_MOD_") : NULL;
+    if (in_module) return oriel_format("%s", in_module + strlen("_MOD_")); /* gfortran's */
     /* A function's static is "count.0" to GCC, and "main.count" to Clang. */
     char *name = oriel_format("%s", symbol), *dot;
     while ((dot = strrchr(name, '.')) && dot[1 + strspn(dot + 1, "0123456789")] == '\0')

@@ -1,6 +1,7 @@
 target_sources(oriel_objects PRIVATE fortran_units.c memory_limits.c process_exit.c unchecked_copy.c)
 if(APPLE)
     target_sources(oriel_objects PRIVATE image_macho.c)
+    target_link_options(oriel PRIVATE LINKER:-U,__gfortran_flush_i4)
 else()
     target_sources(oriel_objects PRIVATE image_elf.c)
 endif()

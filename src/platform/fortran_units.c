@@ -5,8 +5,8 @@
 #include <time.h>
 
 /* gfortran's FLUSH, which for NULL flushes every unit. */
-extern void flush_unit(const int *unit) __asm__("_gfortran_flush_i4")
-    __attribute__((weak, visibility("default")));
+// NOLINTNEXTLINE(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
+extern void _gfortran_flush_i4(const int *unit) __attribute__((weak, visibility("default")));
 
 static atomic_int next_unit, flushes_done;
 
@@ -14,8 +14,8 @@ static atomic_int next_unit, flushes_done;
  * one by one. */
 static void *flush_units(void *unused) {
     enum { USUAL_UNITS = 10000 };
-    for (int unit; (unit = next_unit++) < USUAL_UNITS;) flush_unit(&unit);
-    flush_unit(NULL);
+    for (int unit; (unit = next_unit++) < USUAL_UNITS;) _gfortran_flush_i4(&unit);
+    _gfortran_flush_i4(NULL);
     flushes_done++;
     return unused;
 }
@@ -23,7 +23,7 @@ static void *flush_units(void *unused) {
 /* On other threads, since this one may hold a unit's lock. When one is stuck, the next goes on. */
 void oriel_platform_flush_fortran_units(void) {
     enum { THREADS = 4, LOOKS = 500, LOOK_NS = 500000 };
-    if (!flush_unit) return;
+    if (!_gfortran_flush_i4) return;
     int before = flushes_done;
     next_unit = 0;
     for (int started = 0; started < THREADS && flushes_done == before; started++) {

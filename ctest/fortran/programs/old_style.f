@@ -11,11 +11,13 @@ c     type, on a common block, a saved variable and a module's.
       integer my_pe, num_pes, shmem_n_pes
       logical shmem_pe_accessible, shmem_addr_accessible
       integer(8) shmem_ptr
-      integer me, right, left, major, minor, own, remote, mapped
+      integer me, right, left, major, minor, own, remote, mapped, pad
       pointer (address, remote)
       integer before, psync(SHMEM_BARRIER_SYNC_SIZE), named, blank, kept
       common /block/ before, psync, named
       common blank
+      complex pairs(3)
+      common /odd/ pad, pairs
       save kept
       character(len=SHMEM_MAX_NAME_LEN) name
       character(len=8) short
@@ -35,6 +37,12 @@ c     type, on a common block, a saved variable and a module's.
       if (any([named, blank, kept, in_module] .ne.
      &        [10, 20, 30, 40] + left)) error stop 2
       if (me .ne. 1) call shmem_barrier(0, 1, 2, psync)
+
+c     These are aligned to 4 bytes, as a COMPLEX may be, but not to 8.
+      call shmem_complex_put(pairs(2), (1., 2.), 1, right)
+      call shmem_complex_iput(pairs, [(3, 4), (5, 6)], 2, 1, 2, right)
+      call shmem_barrier_all
+      if (any(abs(pairs - [(3, 4), (1, 2), (5, 6)]) .gt. 0)) error stop
 
       if (.not. shmem_pe_accessible(2)) error stop 3
       if (shmem_pe_accessible(3)) error stop 4

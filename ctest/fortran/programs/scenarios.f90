@@ -1,5 +1,10 @@
 ! Runs the scenario that its argument names. Tests find the lines that reports name by their tags.
+module shared
+  integer :: flags(2)
+end module
+
 program scenarios
+  use shared
   implicit none
   include 'shmem.fh'
   integer, external :: shmem_my_pe, shmem_n_pes, shmem_test_lock, shmem_int4_fetch
@@ -50,8 +55,8 @@ program scenarios
     call shpalloc(a_address, 3, status, 1) ! overrun
     if (me == 0) call shmem_integer_put(a, words, 4, 1) ! overrun
   case ('race')
-    if (me == 0) call shmem_integer_put(words, totals, 1, 1) ! race
-    if (me == 1) words(1) = 5 ! race
+    if (me == 0) call shmem_integer_put(flags, totals, 1, 1) ! race
+    if (me == 1) flags(1) = 5 ! race
     call shmem_barrier_all()
   case ('deadlock')
     if (me == 0) call shmem_int4_wait(words(1), 0) ! deadlock

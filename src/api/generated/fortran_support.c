@@ -34,6 +34,16 @@ void pshmemx_int4_clear_lock(int *lock) {
 }
 ORIEL_WEAK_TWIN(shmemx_int4_clear_lock);
 
+void pshmemx_complex_iput(void *dest, const void *source, int dst, int sst, size_t nelems, int pe) {
+    oriel_transfer_strided(oriel_site_of("shmem_complex_iput"), ORIEL_PUT, SHMEM_CTX_DEFAULT, dest, source, 2 * (ptrdiff_t)dst, 2 * (ptrdiff_t)sst, 2, nelems, sizeof(float), pe);
+}
+ORIEL_WEAK_TWIN(shmemx_complex_iput);
+
+void pshmemx_complex_iget(void *dest, const void *source, int dst, int sst, size_t nelems, int pe) {
+    oriel_transfer_strided(oriel_site_of("shmem_complex_iget"), ORIEL_GET, SHMEM_CTX_DEFAULT, dest, source, 2 * (ptrdiff_t)dst, 2 * (ptrdiff_t)sst, 2, nelems, sizeof(float), pe);
+}
+ORIEL_WEAK_TWIN(shmemx_complex_iget);
+
 void pshmemx_real16_max_to_all(void *dest, const void *source, int nreduce, int PE_start, int logPE_stride, int PE_size, void *pWrk, long *pSync) {
     oriel_reduce_to_all(oriel_site_of("shmem_real16_max_to_all"), oriel_active_set(oriel_site_of("shmem_real16_max_to_all"), PE_start, logPE_stride, PE_size, pSync), ORIEL_OP_MAX, oriel_real16(oriel_site_of("shmem_real16_max_to_all")), dest, source, nreduce, pWrk);
 }

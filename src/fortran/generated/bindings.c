@@ -299,10 +299,6 @@ ORIEL_FORTRAN void shmem_iput128_(void *dest, const void *source, const int *dst
     shmem_iput128(dest, source, (ptrdiff_t)*dst, (ptrdiff_t)*sst, (size_t)*nelems, *pe);
 }
 
-ORIEL_FORTRAN void shmem_complex_iput_(void *dest, const void *source, const int *dst, const int *sst, const int *nelems, const int *pe) {
-    shmem_iput64(dest, source, (ptrdiff_t)*dst, (ptrdiff_t)*sst, (size_t)*nelems, *pe);
-}
-
 ORIEL_FORTRAN void shmem_integer_iput_(int *dest, const int *source, const int *dst, const int *sst, const int *nelems, const int *pe) {
     shmem_int_iput(dest, source, (ptrdiff_t)*dst, (ptrdiff_t)*sst, (size_t)*nelems, *pe);
 }
@@ -337,10 +333,6 @@ ORIEL_FORTRAN void shmem_iget64_(void *dest, const void *source, const int *dst,
 
 ORIEL_FORTRAN void shmem_iget128_(void *dest, const void *source, const int *dst, const int *sst, const int *nelems, const int *pe) {
     shmem_iget128(dest, source, (ptrdiff_t)*dst, (ptrdiff_t)*sst, (size_t)*nelems, *pe);
-}
-
-ORIEL_FORTRAN void shmem_complex_iget_(void *dest, const void *source, const int *dst, const int *sst, const int *nelems, const int *pe) {
-    shmem_iget64(dest, source, (ptrdiff_t)*dst, (ptrdiff_t)*sst, (size_t)*nelems, *pe);
 }
 
 ORIEL_FORTRAN void shmem_integer_iget_(int *dest, const int *source, const int *dst, const int *sst, const int *nelems, const int *pe) {
@@ -649,6 +641,14 @@ ORIEL_FORTRAN int shmem_test_lock_(int *lock) {
 
 ORIEL_FORTRAN void shmem_clear_lock_(int *lock) {
     shmemx_int4_clear_lock(lock);
+}
+
+ORIEL_FORTRAN void shmem_complex_iput_(void *dest, const void *source, const int *dst, const int *sst, const int *nelems, const int *pe) {
+    shmemx_complex_iput(dest, source, *dst, *sst, (size_t)*nelems, *pe);
+}
+
+ORIEL_FORTRAN void shmem_complex_iget_(void *dest, const void *source, const int *dst, const int *sst, const int *nelems, const int *pe) {
+    shmemx_complex_iget(dest, source, *dst, *sst, (size_t)*nelems, *pe);
 }
 
 ORIEL_FORTRAN void shmem_real16_max_to_all_(void *dest, const void *source, const int *nreduce, const int *PE_start, const int *logPE_stride, const int *PE_size, void *pWrk, long *pSync) {

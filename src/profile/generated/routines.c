@@ -1777,6 +1777,8 @@ const struct routine_info routines[ROUTINES] = {
     {"shmemx_int4_set_lock", KIND_LOCK, ROLE_NONE},
     {"shmemx_int4_test_lock", KIND_LOCK, ROLE_NONE},
     {"shmemx_int4_clear_lock", KIND_ORDERING, ROLE_NONE},
+    {"shmemx_complex_iput", KIND_PUT, ROLE_NONE},
+    {"shmemx_complex_iget", KIND_GET, ROLE_NONE},
     {"shmemx_real16_max_to_all", KIND_COLLECTIVE, ROLE_MEETING},
     {"shmemx_real16_min_to_all", KIND_COLLECTIVE, ROLE_MEETING},
     {"shmemx_real16_sum_to_all", KIND_COLLECTIVE, ROLE_MEETING},

@@ -1778,6 +1778,8 @@ enum routine {
     ROUTINE_shmemx_int4_set_lock,
     ROUTINE_shmemx_int4_test_lock,
     ROUTINE_shmemx_int4_clear_lock,
+    ROUTINE_shmemx_complex_iput,
+    ROUTINE_shmemx_complex_iget,
     ROUTINE_shmemx_real16_max_to_all,
     ROUTINE_shmemx_real16_min_to_all,
     ROUTINE_shmemx_real16_sum_to_all,

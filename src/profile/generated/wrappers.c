@@ -10641,6 +10641,18 @@ void (shmemx_int4_clear_lock)(int *lock) {
     span_end(&span);
 }
 
+void (shmemx_complex_iput)(void *dest, const void *source, int dst, int sst, size_t nelems, int pe) {
+    struct span span; span_begin(&span, ROUTINE_shmemx_complex_iput, CALLER, 8 * nelems);
+    pshmemx_complex_iput(dest, source, dst, sst, nelems, pe);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
+}
+
+void (shmemx_complex_iget)(void *dest, const void *source, int dst, int sst, size_t nelems, int pe) {
+    struct span span; span_begin(&span, ROUTINE_shmemx_complex_iget, CALLER, 8 * nelems);
+    pshmemx_complex_iget(dest, source, dst, sst, nelems, pe);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, source);
+}
+
 void (shmemx_real16_max_to_all)(void *dest, const void *source, int nreduce, int PE_start, int logPE_stride, int PE_size, void *pWrk, long *pSync) {
     struct span span; span_begin(&span, ROUTINE_shmemx_real16_max_to_all, CALLER, 0);
     pshmemx_real16_max_to_all(dest, source, nreduce, PE_start, logPE_stride, PE_size, pWrk, pSync);
