@@ -49,7 +49,7 @@ enum oriel_job_trait {
     ORIEL_WHEN_DEFAULT_OSC = 1 << 6, /* Open MPI's one-sided component is Oriel's to choose */
     ORIEL_WHEN_OSC_PT2PT = 1 << 7,
     ORIEL_WHEN_DEFAULT_UCX_LOG = 1 << 8, /* the user has not set UCX_LOG_LEVEL */
-    ORIEL_WHEN_UCX_UNUSABLE = 1 << 15,   /* osc/ucx would find no device that it accepts */
+    ORIEL_WHEN_UCX_UNUSABLE = 1 << 9,    /* osc/ucx would find no device that it accepts */
 };
 
 struct oriel_workaround_entry {
