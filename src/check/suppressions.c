@@ -91,7 +91,8 @@ static bool add_of_type(const char *type, const char *pattern) {
     bool top_only = !strcasecmp(type, "race_top");
     for (int kind = 0; kind < ORIEL_FINDING_KINDS; kind++) {
         const struct oriel_finding_rule *rule = &oriel_finding_rules[kind];
-        if (!rule->can_be_suppressed || strcasecmp(top_only ? "race" : type, rule->name)) continue;
+        if (!rule->can_be_suppressed || strcasecmp(top_only ? "race" : type, rule->name) != 0)
+            continue;
         add(kind, top_only, pattern);
         return true;
     }
