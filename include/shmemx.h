@@ -3,7 +3,6 @@
 #define SHMEM_ORIEL_SHMEMX_H
 
 #include "oriel/messages.h"
-#include "oriel/regions.h"
 #include "oriel/tasks.h"
 #include "shmem.h"
 
@@ -15,6 +14,13 @@ extern "C" {
 /* Seconds on this host's monotonic clock. It may be called at any time. */
 double shmemx_wtime(void);
 double pshmemx_wtime(void);
+
+/* Name a phase of the program for the profiler, and do nothing without it. They apply to all
+ * threads of the calling PE, and are not collective. Regions nest. */
+void shmemx_region_begin(const char *name);
+void shmemx_region_end(void);
+void pshmemx_region_begin(const char *name);
+void pshmemx_region_end(void);
 
 #pragma GCC visibility pop
 #ifdef __cplusplus

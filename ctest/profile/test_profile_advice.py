@@ -3,10 +3,11 @@
 import pytest
 from profiles import PROGRAMS, line_of, profile_of
 
-pytestmark = pytest.mark.once
+pytestmark = [pytest.mark.once, pytest.mark.usefixtures("with_lines")]
 
 CPU = {"ORIEL_ATOMICS": "cpu"}
-TWO_HOSTS = {"simulate_hosts": 2}
+# Some MPIs make a window between simulated hosts as quick as a load.
+TWO_HOSTS = {"simulate_hosts": 2, "env": {"ORIEL_AGGREGATE": "on"}}
 LAUNCHES = {
     "blocking-gets": TWO_HOSTS,
     "quiet-per-put": TWO_HOSTS,

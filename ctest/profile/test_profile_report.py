@@ -62,6 +62,7 @@ def test_the_page_shows_the_counts_and_keeps_arguments_as_text(oriel, tmp_path):
     assert "canvas" in page.tags["timeline"]
 
 
+@pytest.mark.usefixtures("with_lines")
 def test_the_page_narrows_to_a_region_and_keeps_names_and_lines_as_text(oriel, tmp_path):
     name = AWKWARD[0]
     source = tmp_path / "<img src=x>.c"

@@ -7,7 +7,7 @@ from profiles import PROGRAMS, line_of, profile_of
 
 from harness import needs
 
-pytestmark = pytest.mark.once
+pytestmark = [pytest.mark.once, pytest.mark.usefixtures("with_lines")]
 
 LAUNCH = {"pes": 3, "simulate_hosts": 2, "env": {"ORIEL_AGGREGATE": "on"}}
 

@@ -14,7 +14,8 @@ PARTS = {
 
 def test_each_phase_goes_to_its_part_in_the_summary_and_on_the_timeline(oriel, tmp_path):
     program = oriel.compile(PROGRAMS / "phases.c")
-    result = oriel.run(program, simulate_hosts=2, options=["--profile", tmp_path]).ok()
+    env = {"ORIEL_AGGREGATE": "on"}  # so that each get is a round trip, on any MPI
+    result = oriel.run(program, simulate_hosts=2, env=env, options=["--profile", tmp_path]).ok()
     measured = {name: int(ns) for name, ns in map(str.split, result.stdout.splitlines())}
     pe = Profile(tmp_path).summary["pes"][0]
     regions = {region["name"]: region for region in pe["regions"]}

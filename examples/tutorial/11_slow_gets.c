@@ -3,7 +3,7 @@
 #include <shmemx.h>
 #include <stdio.h>
 
-enum { ENTRIES = 1000, LOOKUPS = 50000 };
+enum { ENTRIES = 1000, LOOKUPS = 20000 };
 
 static long table[ENTRIES], found[LOOKUPS], sum, total;
 

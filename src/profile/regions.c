@@ -3,8 +3,8 @@
 #include "profile/clock.h"
 #include "profile/profile.h"
 
-#include <oriel/regions.h>
 #include <pthread.h>
+#include <shmemx.h>
 #include <string.h>
 
 enum { MAX_DEPTH = 64 };

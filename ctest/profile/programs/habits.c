@@ -1,11 +1,11 @@
 // A slow habit for each rule of advice. A second argument asks for its mended twin.
 #include "expect.h"
 
-#include <shmem.h>
+#include <shmemx.h>
 #include <string.h>
 #include <unistd.h>
 
-enum { COUNT = 4000 };
+enum { COUNT = 400 };
 
 static long words[COUNT], got[COUNT], locks[8];
 static int me, next, mended;
@@ -87,7 +87,10 @@ int main(int argc, char **argv) {
     mended = argc > 2;
     size_t i = 0;
     while (strcmp(argv[1], habits[i].name) != 0) EXPECT(++i < sizeof habits / sizeof *habits);
-    habits[i].run();
+    // Long enough for advice on any machine. The collective habits take longer than this at once.
+    double end = shmemx_wtime() + 0.05;
+    do habits[i].run();
+    while (shmemx_wtime() < end);
     shmem_finalize();
     return 0;
 }

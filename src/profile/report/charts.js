@@ -71,7 +71,7 @@ function drawTraffic() {
   });
   if (hostBorders.length) labelHosts(chart, LEFT + side + 10, pitch);
   drawRowAxis(chart, TOP, pitch, side, "calling PE");
-  labelRows(pitch, 26, (x, pe) => chart.text(LEFT + x, TOP - 10, pe));
+  labelRows(pitch, 32, (x, pe) => chart.text(LEFT + x, TOP - 10, pe));
   chart.text(LEFT + side / 2, 8, "target PE");
   for (const i of hostBorders) chart.line(LEFT + i * pitch, TOP, LEFT + i * pitch, TOP + side, "marker");
   drawRamp(chart, LEFT + 16, TOP + side + 18, Math.min(160, side), heat, "0", format[view.measure](most));

@@ -76,7 +76,7 @@ function drawRegions() {
     format.time(spent(summary.pes, "profiled", name) / timesIn(summary.pes, name).length),
     ...PARTS.map((part) => format.percent(shareOf(summary.pes, part, name))),
   ]);
-  byId("regions").replaceChildren(table(["Region", "A PE", "Computing", "Communicating", "Waiting"], lines));
+  byId("regions").replaceChildren(table(["Region", "Time", "Computing", "Communicating", "Waiting"], lines));
 }
 
 function drawRoutines() {
