@@ -1,6 +1,7 @@
 """The Fortran interface, oshfort, and what the tools say of Fortran programs."""
 
 import functools
+import json
 import re
 import shlex
 from pathlib import Path
@@ -134,10 +135,18 @@ def test_every_binding_leaves_its_callers_return_address(oriel, oshfort):
 
 
 @pytest.mark.once
-def test_the_profiler_counts_fortran_calls(oriel, build, tmp_path):
-    oriel.run(build(SCENARIOS), "locks", options=["--profile", tmp_path]).ok()
-    summary = (tmp_path / "summary.json").read_text()
-    assert '"shmem_int_put"' in summary and '"shmemx_int4_clear_lock"' in summary
+@pytest.mark.parametrize(
+    ("scenario", "routine"), [("locks", "shmemx_int4_clear_lock"), ("heap", "shmemx_shpalloc")]
+)
+def test_the_profiler_names_the_fortran_lines(oriel, build, tmp_path, scenario, routine):
+    oriel.run(build(SCENARIOS), scenario, options=["--profile", tmp_path]).ok()
+    sites = json.loads((tmp_path / "summary.json").read_text())["sites"]
+    source = SCENARIOS.read_text().splitlines()
+    for name, call in ("shmem_int_put", "integer_put"), (routine, routine.rpartition("_")[2]):
+        lines = [site["line"] for site in sites if site["routine"] == name]
+        assert lines, name
+        for line in lines:
+            assert "scenarios.f90" in line["place"] and call in source[line["number"] - 1], line
 
 
 @pytest.mark.parametrize(("ending", "status"), [("global_exit", 7), ("error_in_print", 1)])
