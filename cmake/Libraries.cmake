@@ -74,7 +74,9 @@ function(oriel_add_user_target name)
     target_include_directories(oriel_${name} INTERFACE
         "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>"
         "$<INSTALL_INTERFACE:${ORIEL_INSTALL_INCLUDEDIR}>")
-    target_include_directories(oriel_${name} SYSTEM INTERFACE ${ORIEL_MPI_INCLUDE_DIRS})
+    # As plain paths, CMake would refuse to install those of an MPI inside the source folder.
+    list(TRANSFORM ORIEL_MPI_INCLUDE_DIRS REPLACE ".+" "$<1:\\0>" OUTPUT_VARIABLE mpi_include_dirs)
+    target_include_directories(oriel_${name} SYSTEM INTERFACE ${mpi_include_dirs})
     target_compile_definitions(oriel_${name} INTERFACE ${ORIEL_MPI_DEFINITIONS})
     target_compile_options(oriel_${name} INTERFACE
         "$<$<COMPILE_LANGUAGE:C,CXX>:${ORIEL_PROGRAM_COMPILE_FLAGS}>")

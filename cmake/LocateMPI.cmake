@@ -27,6 +27,13 @@ foreach(variable MPICH_CC OMPI_CC)
     endif()
 endforeach()
 
+# The wrappers of Intel MPI from PyPI do not know where they are.
+if(resolved_mpicc AND NOT DEFINED ENV{I_MPI_ROOT})
+    file(REAL_PATH "${resolved_mpicc}" wrapper)
+    cmake_path(SET mpi_prefix NORMALIZE "${wrapper}/../..")
+    set(ENV{I_MPI_ROOT} "${mpi_prefix}")
+endif()
+
 find_package(MPI 3.0 COMPONENTS C)
 if(NOT MPI_C_FOUND)
     message(FATAL_ERROR "Oriel needs an MPI-3 library. Install one (Debian and Ubuntu: "
