@@ -7,6 +7,7 @@ mpi_version = @ORIEL_MPI_VERSION@
 mpicc = @MPI_C_COMPILER@
 mpiexec = @ORIEL_MPI_LAUNCHER@
 cc = @CMAKE_C_COMPILER@
+emulator = @CMAKE_CROSSCOMPILING_EMULATOR@
 platform = @ORIEL_PLATFORM@
 sanitize = @ORIEL_SANITIZE@
 ]])

@@ -44,6 +44,7 @@ class Oriel:
         self.mpicc = facts["build"]["mpicc"]
         self.mpiexec = facts["build"]["mpiexec"]
         self.cc = facts["build"]["cc"]
+        self.emulator = [word for word in facts["build"].get("emulator", "").split(";") if word]
         self.platform = facts["build"]["platform"]  # "linux" or "posix"
         self.sanitize = facts["build"]["sanitize"]  # "", "address,undefined" or "thread"
         self.host_shape = host_shape  # from --hosts
@@ -99,6 +100,7 @@ class Oriel:
             else:
                 command += test_hosts.launcher_options(hosts)
             command += self._forward(settings)
+        command += self.emulator
         return execute([*command, program, *args], env=settings, cwd=cwd, timeout=timeout)
 
     def execute(
