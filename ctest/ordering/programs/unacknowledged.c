@@ -18,7 +18,7 @@ static double stall_began;
 
 int MPI_Irecv(void *data, int count, MPI_Datatype type, int pe, int tag, MPI_Comm comm,
               MPI_Request *request) {
-    if (withholding) receives++;
+    if (withholding && pe != MPI_ANY_SOURCE) receives++;
     return PMPI_Irecv(data, count, type, pe, tag, comm, request);
 }
 

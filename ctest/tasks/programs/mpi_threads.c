@@ -57,8 +57,8 @@ static long *words;
 
 static void communicate(void *unused) {
     (void)unused;
-    long *word = &words[shmemx_my_worker()];
-    shmem_p(word, 1, next_pe);
+    long *word = &words[2L * shmemx_my_worker()];
+    shmem_putmem(word, (long[]){1, 1}, 2 * sizeof *word, next_pe); /* one word may be atomic */
     shmem_quiet();
     EXPECT_EQ(shmem_atomic_fetch(word, next_pe), 1);
     shmem_wait_until(word, SHMEM_CMP_EQ, 1);
@@ -68,7 +68,7 @@ int main(int argc, char **argv) {
     (void)argv;
     start();
     if (argc > 1 && me == 0) shmemx_task_nbi_at(end_the_job, NULL, 1);
-    words = shmem_calloc(WORKERS, sizeof *words);
+    words = shmem_calloc(WORKERS, 2 * sizeof *words);
     for (int worker = 0; worker < WORKERS; worker++) {
         shmemx_task_nbi_at(communicate, NULL, worker);
         shmem_barrier_all();
