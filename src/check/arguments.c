@@ -6,6 +6,8 @@
 #include "check/report.h"
 #include "core/team.h"
 
+#include <stdlib.h>
+
 /* Blocks at a fixed distance. */
 struct region {
     const char *start;
@@ -38,8 +40,10 @@ static void check_apart(struct oriel_site site, const char *names, struct region
     if (!overlap(a, b) || oriel_already_reported_at(ORIEL_FINDING_MISUSE, site)) return;
     struct oriel_place place;
     oriel_locate(a.start < b.start ? b.start : a.start, 1, ORIEL_READ, &place);
+    char *name = oriel_object_name(place);
     oriel_report_at(ORIEL_FINDING_MISUSE, site, "%s overlap in %s: use separate buffers", names,
-                    oriel_object_name(place));
+                    name);
+    free(name);
 }
 
 /* A local buffer need not be symmetric, but if it is, its bounds are known. */
@@ -56,10 +60,13 @@ static void check_aligned(struct oriel_site site, const char *argument, const vo
     size_t alignment = element_bytes < sizeof(uint64_t) ? element_bytes : sizeof(uint64_t);
     struct oriel_place place;
     if ((uintptr_t)address & (alignment - 1) && oriel_locate(address, 1, ORIEL_READ, &place) &&
-        !oriel_already_reported_at(ORIEL_FINDING_MISUSE, site))
+        !oriel_already_reported_at(ORIEL_FINDING_MISUSE, site)) {
+        char *name = oriel_object_name(place);
         oriel_report_at(ORIEL_FINDING_MISUSE, site,
                         "%s is %s, which is not aligned to %zu bytes: use the \"mem\" routines",
-                        argument, oriel_object_name(place), alignment);
+                        argument, name, alignment);
+        free(name);
+    }
 }
 
 static void check_transfer(const struct oriel_transfer *transfer) {

@@ -104,7 +104,10 @@ static char *variable_name(const struct oriel_variable *variable) {
 }
 
 static char *with_position(char *name, size_t byte, size_t bytes) {
-    return byte ? oriel_format("%s (byte %zu of %zu)", name, byte, bytes) : name;
+    if (!byte) return name;
+    char *text = oriel_format("%s (byte %zu of %zu)", name, byte, bytes);
+    free(name);
+    return text;
 }
 
 char *oriel_object_name(struct oriel_place place) {
