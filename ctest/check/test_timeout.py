@@ -25,6 +25,7 @@ def test_sigterm_names_every_thread(oriel):
     expect_whereabouts(oriel.run(ENDLESS.compile(oriel), "term", options=["--check"]))
 
 
+@pytest.mark.once
 def test_time_limit_holds_before_init(oriel):
     result = oriel.run(ENDLESS.compile(oriel), "early", options=["--timeout=1"])
     assert result.status == 124 and "is in sleep at " in result.stderr, str(result)

@@ -21,7 +21,7 @@
 #define SECOND_NS UINT64_C(1000000000)
 
 /* The PEs' timers do not start together, and each needs time to begin its report. */
-enum { TIMED_OUT = 124, GRACE_NS = 500000000, HOLD_SECONDS = 3 };
+enum { TIMED_OUT = 124, GRACE_NS = 500000000, HOLD_SECONDS = 6 };
 
 enum { SLEEP, TERMINATED, STOP };
 static _Atomic uint32_t order;
@@ -29,13 +29,14 @@ static _Atomic uint32_t order;
 static pthread_t thread;
 static pid_t process; /* that has the thread, or 0 */
 static uint64_t limit_seconds, deadline_ns;
+static atomic_bool reported;
 
 /* A signal cuts a sleep short, and the program must not go on as if it had ended. But the thread
- * may hold a lock that the report needs. */
+ * may hold a lock that the report needs, so it is let go if that takes long. */
 static void hold_thread(void) {
     if (oriel_mpi_interrupted()) return;
     uint64_t until = oriel_now_ns() + HOLD_SECONDS * SECOND_NS;
-    while (oriel_now_ns() < until) oriel_sleep_ns(SECOND_NS / 10);
+    while (reported || oriel_now_ns() < until) oriel_sleep_ns(SECOND_NS / 10);
 }
 
 static void hold_exit(void) {
@@ -47,6 +48,7 @@ static _Noreturn void end_job(const char *routine, const char *cause) {
     atexit(hold_exit);
     oriel_report_whereabouts(routine, cause, hold_thread);
     oriel_platform_flush_streams();
+    reported = true;
     oriel_sleep_ns(GRACE_NS);
     /* Another thread may be in the middle of starting MPI. */
     if (oriel_job.phase == ORIEL_UNSTARTED) oriel_exit_now(TIMED_OUT);
