@@ -71,7 +71,7 @@ static bool may_look(const struct oriel_call *call, const struct word *word) {
     if (size < sizeof(uint32_t) || word->target.place.offset % size) return false;
     if (mapped(word) && size == sizeof(uint64_t)) return true;
     atomic_uint *line = &spent[oriel_hash_word((uintptr_t)call->site.caller, LINE_BITS)];
-    return *line < BUDGET && (*line += mapped(word) ? 1 : REMOTE_COST);
+    return *line < BUDGET && atomic_fetch_add(line, mapped(word) ? 1 : REMOTE_COST) < BUDGET;
 }
 
 /* Returns whether it has reported. */
