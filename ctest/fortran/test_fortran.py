@@ -173,6 +173,12 @@ def test_a_static_link(oriel, build):
 
 
 @pytest.mark.once
+def test_wide_default_reals_are_refused(oriel, oshfort):
+    result = oriel.execute(oshfort, "-fsyntax-only", "-fdefault-real-8", SCENARIOS)
+    assert result.status != 0 and "REALs of 4 bytes" in result.stderr
+
+
+@pytest.mark.once
 def test_wide_default_integers_are_refused(oriel, oshfort, tmp_path):
     result = oriel.execute(oshfort, "-fsyntax-only", "-fdefault-integer-8", SCENARIOS)
     assert result.status != 0 and "INTEGERs of 4 bytes" in result.stderr

@@ -32,6 +32,7 @@ def test_every_pair_keeps_its_order_between_hosts(oriel, program, hosts, lazy):
     oriel.run(litmus, *RULES, hosts=hosts, env={"LAZY": lazy}, timeout=180).ok()
 
 
+@pytest.mark.alone
 def test_no_read_passes_a_write(oriel, program, path):
     if "inconclusive" in oriel.run(program("store_buffering"), path=path).ok().stdout:
         needs.unavailable("two PEs seldom run at the same moment here")
