@@ -27,6 +27,8 @@ PLACEMENTS = [
     ("-np 5 -hosts node1:2,node2:1", "11211"),
     ("-np 3 --host=node1,node2", "112"),
     ("-np 2 -host node2", "22"),
+    ("-np 2 -H localhost", "11"),
+    ("-np 3 -H node2:1,10.77.0.1:2", "211"),
     ("-H node1:1 -H node2:2", "122"),
     ("-np 3 -f colons", "122"),
     ("-np 3 --hostfile slots", "122"),
