@@ -34,6 +34,7 @@ static void read_text(FILE *file, const char *text) {
     if (runs("fwrite")) EXPECT_EQ(fwrite(text, 2, 4, file), 4);
     if (runs("write")) EXPECT_EQ(write(fileno(file), text, 8), 8);
     if (runs("sscanf")) EXPECT_EQ(sscanf(text, "%*d %d", &number) + number, 46);
+    // NOLINTNEXTLINE(clang-analyzer-security.insecureAPI.strcpy): it is under test
     if (runs("strcat")) EXPECT_EQ(strcat(copy, text) == copy, 1);
     if (runs("strncmp")) EXPECT_EQ(strncmp(text, "12 45", 100), 0);
     if (runs("strcasecmp")) EXPECT_EQ(strcasecmp(text, "12 45"), 0);
