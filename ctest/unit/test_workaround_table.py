@@ -64,12 +64,13 @@ def test_a_known_series_gets_its_own(run, version, name, has, lacks):
 def test_other_libraries_get_the_cautious_ones(oriel, run, version):
     name, *workarounds = run(version).ok().stdout.splitlines()
     assert name == OTHERS[version]
-    assert workarounds == [name for name, marked in documented(oriel).items() if marked]
+    its_own = ["no-ofi-rma"] if "Intel" in name else []
+    assert workarounds == [name for name, marked in documented(oriel).items() if marked] + its_own
     assert "full-flush" in workarounds and "finalize-barrier" not in workarounds
 
 
 def test_each_entry_is_documented_and_has_an_effect(oriel, chosen):
-    names = set().union(*map(chosen, [MPICH_4, MPICH_5, OPEN_MPI_4, OPEN_MPI_5]))
+    names = set().union(*map(chosen, [MPICH_4, MPICH_5, OPEN_MPI_4, OPEN_MPI_5, *OTHERS]))
     assert names == set(documented(oriel))
     code = "".join(path.read_text() for path in (oriel.root / "mpi-backend").rglob("*.c"))
     tested = re.findall(r"oriel_workaround_on\(\s*ORIEL_WORKAROUND_(\w+)", code)

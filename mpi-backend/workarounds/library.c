@@ -18,6 +18,7 @@ static const struct {
 
 static enum oriel_mpi_series series_of(const char *name, int major, int minor) {
     if (strcmp(name, "Open MPI") == 0) return major < 5 ? ORIEL_OPEN_MPI_4 : ORIEL_OPEN_MPI_5;
+    if (strcmp(name, "Intel MPI") == 0) return ORIEL_INTEL_MPI | ORIEL_OTHER_MPI;
     if (strcmp(name, "MPICH") != 0) return ORIEL_OTHER_MPI;
     if (major >= 5) return ORIEL_MPICH_5;
     return major == 4 && minor > 0 ? ORIEL_MPICH_4_X : ORIEL_MPICH_4_0;

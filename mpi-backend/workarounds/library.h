@@ -11,6 +11,7 @@ enum oriel_mpi_series {
     ORIEL_OPEN_MPI_4 = 1 << 3, /* and earlier */
     ORIEL_OPEN_MPI_5 = 1 << 4, /* and later */
     ORIEL_OTHER_MPI = 1 << 5,
+    ORIEL_INTEL_MPI = 1 << 6, /* comes with ORIEL_OTHER_MPI */
 };
 
 struct oriel_mpi_library {

@@ -52,16 +52,20 @@ bool oriel_osc_is_default(bool one_host) {
 
 void oriel_osc_choose(void) { setenv("OMPI_MCA_osc", ORIEL_OMPI_OSC_DEFAULT, 0); }
 
+bool oriel_osc_lacks_rdma(void) {
+    glob_t devices;
+    bool none = glob("/sys/class/infiniband/*", 0, NULL, &devices) == GLOB_NOMATCH;
+    globfree(&devices);
+    return none;
+}
+
 bool oriel_osc_ucx_is_unusable(void) {
     struct osc_choice site = sites_osc();
     if (user_has_chosen() || users_osc().tunes_ucx || site.text[0] || site.tunes_ucx) return false;
     if (getenv("OMPI_MCA_pml") || getenv("OMPI_MCA_opal_common_ucx_tls") ||
         getenv("OMPI_MCA_pml_ucx_tls") || getenv("OMPI_MCA_osc_ucx_tls"))
         return false;
-    glob_t devices;
-    bool none = glob("/sys/class/infiniband/*", 0, NULL, &devices) == GLOB_NOMATCH;
-    globfree(&devices);
-    return none;
+    return oriel_osc_lacks_rdma();
 }
 
 void oriel_osc_leave_out_ucx(void) { setenv("OMPI_MCA_osc", "^ucx", 0); }

@@ -10,6 +10,9 @@ bool oriel_osc_is_default(bool one_host);
 /* Sets OMPI_MCA_osc, unless it is set. */
 void oriel_osc_choose(void);
 
+/* Whether this host has no RDMA device. */
+bool oriel_osc_lacks_rdma(void);
+
 /* Whether osc/ucx would decline for want of a device, and no setting of anyone's concerns it. */
 bool oriel_osc_ucx_is_unusable(void);
 

@@ -203,6 +203,13 @@ const struct oriel_workaround_entry oriel_workaround_table[ORIEL_WORKAROUNDS] = 
          .when = ORIEL_WHEN_SEVERAL_HOSTS,
          .fault = "a PE that sees a socket close can replace MPI_Abort's status with its own",
          .remedy = "the caller waits for the launcher to end it"},
+    [ORIEL_WORKAROUND_NO_OFI_RMA] =
+        {.name = "no-ofi-rma",
+         .seen_in = "Intel MPI 2021.18",
+         .series = ORIEL_INTEL_MPI,
+         .when = ORIEL_WHEN_NO_RDMA,
+         .fault = "over TCP, messages go missing after a put to another host",
+         .remedy = "Oriel sets MPIR_CVAR_CH4_OFI_ENABLE_RMA=0"},
     [ORIEL_WORKAROUND_EARLY_UNLINK] =
         {.name = "early-unlink",
          .seen_in = "MPICH 5.0",

@@ -33,6 +33,7 @@ enum oriel_workaround {
     ORIEL_WORKAROUND_PMI_FINALIZE,
     ORIEL_WORKAROUND_PMI_ABORT,
     ORIEL_WORKAROUND_LINGERING_ABORT,
+    ORIEL_WORKAROUND_NO_OFI_RMA,
     ORIEL_WORKAROUND_EARLY_UNLINK,
     ORIEL_WORKAROUND_ABORT_UNLINK,
     ORIEL_WORKAROUNDS,
@@ -50,6 +51,7 @@ enum oriel_job_trait {
     ORIEL_WHEN_OSC_PT2PT = 1 << 7,
     ORIEL_WHEN_DEFAULT_UCX_LOG = 1 << 8, /* the user has not set UCX_LOG_LEVEL */
     ORIEL_WHEN_UCX_UNUSABLE = 1 << 9,    /* osc/ucx would find no device that it accepts */
+    ORIEL_WHEN_NO_RDMA = 1 << 14,        /* this host has no such device */
 };
 
 struct oriel_workaround_entry {

@@ -54,7 +54,10 @@ int oriel_workarounds_before_init(int thread_level, bool needs_rma) {
     bool uses_osc = needs_rma && !launch.alone;
     if (uses_osc && oriel_osc_is_default(launch.one_host)) osc_traits |= ORIEL_WHEN_DEFAULT_OSC;
     if (!launch.alone && oriel_osc_ucx_is_unusable()) osc_traits |= ORIEL_WHEN_UCX_UNUSABLE;
+    if (!launch.alone && oriel_osc_lacks_rdma()) osc_traits |= ORIEL_WHEN_NO_RDMA;
     select_workarounds();
+    if (oriel_workaround_on(ORIEL_WORKAROUND_NO_OFI_RMA))
+        setenv("MPIR_CVAR_CH4_OFI_ENABLE_RMA", "0", 0);
     if (oriel_workaround_on(ORIEL_WORKAROUND_OSC_COMPONENT)) oriel_osc_choose();
     if (oriel_workaround_on(ORIEL_WORKAROUND_UNUSABLE_UCX)) oriel_osc_leave_out_ucx();
     if (uses_osc && oriel_osc_is_pt2pt()) osc_traits |= ORIEL_WHEN_OSC_PT2PT;
@@ -124,7 +127,7 @@ void oriel_mpi_print_workarounds(FILE *to) {
         fprintf(to, "workarounds: for %s %d.%d", library.name, library.major, library.minor);
     else
         fputs("workarounds: for an unknown MPI", to);
-    fputs(library.series == ORIEL_OTHER_MPI ? ", which gets the cautious ones\n" : "\n", to);
+    fputs(library.series & ORIEL_OTHER_MPI ? ", which gets the cautious ones\n" : "\n", to);
     for (enum oriel_workaround i = 0; i < ORIEL_WORKAROUNDS; i++) {
         const struct oriel_workaround_entry *entry = &oriel_workaround_table[i];
         if (forced.off >> i & 1) fprintf(to, "forced off: %s\n", entry->name);
