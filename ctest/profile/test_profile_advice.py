@@ -1,5 +1,7 @@
 """Each rule names the line of its slow habit, and says nothing about the mended twin."""
 
+import re
+
 import pytest
 from profiles import PROGRAMS, line_of, profile_of
 
@@ -34,7 +36,7 @@ def test_a_slow_habit_gets_its_advice(oriel, habits, tmp_path, rule):
 
     lines = profile.printed.splitlines()
     assert len(lines) <= 11
-    assert lines[2].startswith(f"  Advice: {site['line']['place']}")
+    assert re.match(rf"  Advice: (\S+/)?habits.c:{site['line']['number']} from ", lines[2])
     assert lines[3].strip() == advice["cure"]
     assert lines[-1] == f"  Open {tmp_path}/report.html"
 

@@ -3,6 +3,7 @@
 
 #include <ctype.h>
 #include <inttypes.h>
+#include <string.h>
 
 /* Ten lines: the two of the head, the table's heading, and these for sites, advice and notes. */
 enum { FREE_LINES = 7, FEWEST_SITES = 2 };
@@ -37,9 +38,12 @@ static void write_plain(FILE *to, const char *text) {
     for (; *text; text++) fputc(iscntrl((unsigned char)*text) ? '?' : *text, to);
 }
 
+/* The folders of a file outside the working directory are left to the page. */
 static void write_line(FILE *to, const struct source_line *line) {
+    struct short_text place = source_place(line);
+    const char *shown = place.text[0] == '/' ? strrchr(place.text, '/') + 1 : place.text;
     bool named = line->frame && !line->frame->line && line->frame->function[0];
-    write_plain(to, named ? line->frame->function : source_place(line).text);
+    write_plain(to, named ? line->frame->function : shown);
 }
 
 static void write_place(FILE *to, const struct job_site *site) {
