@@ -38,6 +38,12 @@ def case(name):
     return Case(CORPUS / f"{name}.c")
 
 
+def without_pointer_gap(text):
+    """Drops a summary that names only shmem_ptr, which a program without instrumentation gets."""
+    gaps = r"(    accesses through shmem_ptr.*\n|    accesses that race unless.*\n)+(?!    )"
+    return re.sub(rf"^oriel: .* went unchecked:\n{gaps}", "", text, flags=re.M)
+
+
 def expect_silence(result):
     assert "oriel:" not in result.ok().stderr, str(result)
 

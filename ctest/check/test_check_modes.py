@@ -3,7 +3,7 @@
 import shutil
 
 import pytest
-from corpus_cases import CORPUS, Case, case, expect_silence
+from corpus_cases import CORPUS, Case, case, expect_silence, without_pointer_gap
 
 from harness import needs
 
@@ -36,7 +36,8 @@ def test_correct_patterns_raise_no_report(oriel, path):
 @pytest.mark.once
 def test_correct_patterns_raise_no_report_without_instrumentation(oriel):
     program = oriel.compile(PROGRAMS / "correct_patterns.c", "-fopenmp")
-    expect_silence(oriel.run(program, 50, pes=4, options=CHECK))
+    result = oriel.run(program, 50, pes=4, options=CHECK).ok()
+    assert "oriel:" not in without_pointer_gap(result.stderr), str(result)
 
 
 @pytest.mark.once
@@ -83,7 +84,6 @@ def test_misuse_and_collectives_are_checked_across_hosts(oriel, name):
     wrong = case(name)
     result = oriel.run(wrong.compile(oriel), hosts=(1, wrong.pes - 1), options=CHECK, timeout=30)
     wrong.expect_report(result)
-    assert result.stderr.count("race detection is off") == 1, str(result)
 
 
 @pytest.mark.once
@@ -98,7 +98,9 @@ def test_clang_instruments_too(oriel, name, tmp_path):
 def test_clang_and_its_openmp_raise_no_report(oriel, tmp_path):
     source = PROGRAMS / "correct_patterns.c"
     program = compile_with_clang(oriel, source, tmp_path / "patterns", "-fopenmp")
-    expect_silence(oriel.run(program, 50, options=CHECK, env={"KMP_BLOCKTIME": 0}))
+    result = oriel.run(program, 50, options=CHECK, env={"KMP_BLOCKTIME": 0}).ok()
+    assert result.stderr.count("oriel:") == 1, str(result)
+    assert "threading constructs that the checker does not follow" in result.stderr, str(result)
 
 
 @pytest.mark.once

@@ -3,6 +3,7 @@
 import re
 
 import pytest
+from corpus_cases import without_pointer_gap
 
 pytestmark = pytest.mark.once
 
@@ -23,7 +24,7 @@ BOTH = ["--check", "--chaos=1"]
 
 def expect_no_report(result):
     """A warning counts too: it may say that a part of the checker is off."""
-    said = re.findall(r"^oriel: .*", result.ok().stderr, re.M)
+    said = re.findall(r"^oriel: .*", without_pointer_gap(result.ok().stderr), re.M)
     assert len(said) == 1 and "chaos seed" in said[0], str(result)
 
 

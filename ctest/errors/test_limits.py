@@ -145,7 +145,7 @@ def test_ulimit_f_leaves_the_checker_its_memory(oriel, with_ulimit):
     racy = oriel.compile("ctest/check/corpus/race_two_writers.c")
     result = with_ulimit("-f 100000", oriel.oshrun, "-np", 3, "--check", racy)
     assert result.status == 1 and "race" in result.stderr, result
-    assert "detection is off" not in result.stderr or oriel.platform != "linux", result
+    assert "went unchecked" not in result.stderr or oriel.platform != "linux", result
 
 
 @pytest.mark.parametrize(("namespaces", "mapped"), [("-Ur", 2), ("-Urn", 0)])

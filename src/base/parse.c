@@ -78,3 +78,9 @@ size_t oriel_edit_distance(const char *a, const char *b) {
     }
     return row[width];
 }
+
+bool oriel_has_any_prefix(const char *name, const char *const *prefixes) {
+    for (; *prefixes; prefixes++)
+        if (!strncmp(name, *prefixes, strlen(*prefixes))) return true;
+    return false;
+}

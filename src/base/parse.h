@@ -17,4 +17,7 @@ bool oriel_parse_word(const char *text, const char *words, uint64_t *index);
 /* Ignores letter case, and all past 63 characters of `b`. */
 size_t oriel_edit_distance(const char *a, const char *b);
 
+/* The list ends with NULL. */
+bool oriel_has_any_prefix(const char *name, const char *const *prefixes);
+
 #endif

@@ -2,8 +2,9 @@ target_sources(oriel_objects PRIVATE
     arguments.c chaos.c check.c collectives.c guarded_heap.c lines.c locks.c objects.c
     private_contexts.c report.c signature.c threads.c
     deadlock/deadlock.c deadlock/describe.c deadlock/wait_graph.c
-    races/buffers.c races/calls.c races/collectives.c races/explain.c races/history.c races/local.c
-    races/modules.c races/order.c races/shadow.c)
+    races/actors.c races/buffers.c races/calls.c races/collectives.c races/pending.c
+    races/explain.c races/garbage.c races/history.c races/judge.c races/local.c races/modules.c
+    races/mpi_sync.c races/order.c races/queries.c races/races.c races/shadow.c)
 
 target_sources(oriel_objects PRIVATE
     deadlock/polling.c deadlock/remote_graph.c deadlock/shared_graph.c
@@ -21,6 +22,7 @@ target_sources(oriel_objects PRIVATE portability.c)
 add_library(oriel_check STATIC instrument/accesses.c instrument/atomics.c instrument/libc.c)
 oriel_compile_as_library(oriel_check)
 target_sources(oriel_check PRIVATE instrument/formats.c instrument/stdio.c instrument/strings.c)
+target_sources(oriel_check PRIVATE instrument/cxx_threads.c instrument/openmp.c instrument/pthreads.c)
 target_compile_options(oriel_check PRIVATE -O2 -falign-functions=64)
 if(ORIEL_SANITIZE)
     target_compile_options(oriel_check PRIVATE -fno-sanitize=all)

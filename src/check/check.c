@@ -4,6 +4,7 @@
 #include "base/errors.h"
 #include "base/hooks.h"
 #include "base/job.h"
+#include "base/parse.h"
 #include "base/settings.h"
 #include "check/arguments.h"
 #include "check/chaos.h"
@@ -101,32 +102,8 @@ void oriel_check_pointer_taken(void) {
     oriel_chaos_pointer_taken();
 }
 
-static bool has_prefix(const char *name, const char *const *prefixes) {
-    for (; *prefixes; prefixes++)
-        if (!strncmp(name, *prefixes, strlen(*prefixes))) return true;
-    return false;
-}
-
 static bool is_mpi_routine(const char *name) {
-    return has_prefix(name, (const char *[]){"MPI_", "PMPI_", NULL});
-}
-
-static bool is_mpi_communication(const char *name) {
-    static const char *const harmless[] = {
-        "MPI_Init",  "MPI_Finalize",  "MPI_Comm_rank",    "MPI_Comm_size", "MPI_Get_proc",
-        "MPI_Wtime", "MPI_Get_versi", "MPI_Query_thread", "MPI_Abort",     NULL};
-    return is_mpi_routine(name) && !has_prefix(name, harmless);
-}
-
-static void start_on_one_host(const struct oriel_call *call) {
-    struct oriel_site site = {call->site.routine, NULL};
-    bool uses_mpi = oriel_inspect_imports(is_mpi_routine);
-    bool finds_races = oriel_races_start(call);
-    if (uses_mpi && oriel_inspect_imports(is_mpi_communication)) oriel_races_unseen_sync();
-    oriel_group_sync(call, oriel_world_group());
-    if (oriel_job.pe == 0 && !finds_races)
-        oriel_warn(site, "race detection is off: the host cannot map a shadow of the symmetric "
-                         "memory; lower SHMEM_SYMMETRIC_SIZE");
+    return oriel_has_any_prefix(name, (const char *[]){"MPI_", "PMPI_", NULL});
 }
 
 static void start(const struct oriel_call *call) {
@@ -138,12 +115,7 @@ static void start(const struct oriel_call *call) {
     oriel_private_buffers_start();
     if (!oriel_deadlock_start(call, oriel_inspect_imports(is_mpi_routine)))
         oriel_unchecked("deadlocks: this system does not show the state of threads", NULL);
-    if (oriel_job.one_host)
-        start_on_one_host(call);
-    else if (oriel_job.pe == 0)
-        oriel_warn((struct oriel_site){call->site.routine, NULL},
-                   "race detection is off, since it needs all PEs on one host; "
-                   "misuse, collectives and deadlocks are still checked");
+    oriel_races_start(call);
 }
 
 static void stop(const struct oriel_call *call) {
@@ -151,7 +123,7 @@ static void stop(const struct oriel_call *call) {
     if (!checking) return;
     oriel_private_buffers_stop();
     oriel_deadlock_stop(call);
-    oriel_races_stop();
+    oriel_races_stop(call);
     oriel_objects_stop();
     oriel_locks_stop();
     oriel_unchecked_summarize(call);
@@ -161,7 +133,7 @@ static void stop(const struct oriel_call *call) {
 static void check_collective(struct oriel_call *call, struct oriel_group *group) {
     struct oriel_open_collective collective = {.call = call, .group = group};
     if (call->kind == ORIEL_CALL_HEAP) oriel_guarded_heap_check((const void *)call);
-    if (call->kind == ORIEL_CALL_MESSAGE) oriel_races_unseen_sync();
+    if (call->kind == ORIEL_CALL_MESSAGE) oriel_races_handler_registered(call->site);
     if (call->kind == ORIEL_CALL_TEAM) oriel_arguments_check_split((const void *)call);
     oriel_private_contexts_check(call);
     oriel_chaos_delay(call);

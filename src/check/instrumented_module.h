@@ -10,8 +10,15 @@
 /* The state of four bytes of symmetric memory: see check/races/history.h. */
 typedef uint32_t oriel_cell;
 
-/* Set in a cell whose last change was a load or a store by its owner. */
-#define ORIEL_BY_OWNER (UINT32_C(1) << 31)
+/* A cell is a state's number. If its last change was a load or a store by its own PE, the slot of
+ * that thread or task is added, times this. */
+#define ORIEL_STATES (UINT32_C(1) << 26)
+
+/* What lets a thread or a task skip checks. They change whenever it synchronizes. */
+struct oriel_cache_keys {
+    _Alignas(64) uint64_t salt; /* of cached transitions */
+    oriel_cell mask, fresh;     /* if cell ^ mask >= fresh, it has accessed the cell since then */
+};
 
 struct oriel_span {
     uintptr_t start;
@@ -23,23 +30,51 @@ struct oriel_memory_access {
     const char *routine; /* NULL for a plain load or store */
     size_t bytes;
     bool writes, atomic;
-    /* The checker fills in the rest. While the module has this salt, the same instruction may
+    /* The checker fills in the rest. While the thread has this salt, the same instruction may
      * change the same cells from `before` to `after` unchecked. An access of eight bytes has two
      * cells. */
     uint64_t salt;
     oriel_cell before[2], after[2];
 };
 
+struct oriel_actor;
+struct oriel_fork;
+
+/* How threads and tasks start, end and synchronize. They may be called while the checker is off. */
+struct oriel_thread_hooks {
+    /* What the caller has done so far, for any number of actors to begin from. */
+    struct oriel_fork *(*fork)(void);
+    void (*drop_fork)(struct oriel_fork *fork);
+    /* This thread runs a new actor. Returns the one that it ran before, for `end`. */
+    struct oriel_actor *(*begin)(const struct oriel_fork *fork);
+    void (*end)(struct oriel_actor *resumed);
+    struct oriel_actor *(*switch_to)(struct oriel_actor *resumed);
+    /* What came before a release of the object is before what follows an acquire. */
+    void (*release)(const volatile void *object);
+    void (*acquire)(const volatile void *object);
+    /* Other threads may use the caller's stack above `frame`; none for NULL. Returns the last. */
+    const void *(*share_stack)(const void *frame);
+    void (*before_atomic)(const void *caller, const volatile void *address, size_t bytes,
+                          bool writes);
+    void (*after_atomic)(const volatile void *address, size_t bytes);
+    /* The cells of any address that has some, or NULL, ready for a transition with that salt. */
+    oriel_cell *(*prepare_cells)(const void *address, uint64_t *salt);
+    struct oriel_span shared_stack;
+};
+
 struct oriel_module {
     _Alignas(64) struct oriel_span segments[2]; /* empty while the checker is off */
     oriel_cell *cells[2];
-    uint64_t salt; /* changes whenever the PE synchronizes, which invalidates cached transitions */
-    oriel_cell fresh; /* a cell this high has been accessed since the PE last synchronized */
-    bool elsewhere;   /* either of the next two is in use */
+    /* From the thread pointer to a pointer to the running actor's keys. */
+    ptrdiff_t keys_offset;
+    oriel_cell never_fresh;    /* UINT32_MAX */
+    bool elsewhere;            /* either of the next two, or a shared stack, is in use */
+    bool only_linked;          /* none of its code was compiled with --check */
     struct oriel_span buffers; /* holds all private buffers of incomplete calls */
     struct oriel_span mates;   /* holds all that shmem_ptr can return */
     void (*check)(struct oriel_memory_access *access);
     oriel_cell *(*cells_of)(const void *address);
+    const struct oriel_thread_hooks *hooks;
 };
 
 #endif

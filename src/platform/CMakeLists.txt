@@ -24,7 +24,7 @@ if(ORIEL_PLATFORM STREQUAL "linux" AND ORIEL_HAVE_GLIBC)
         linux/allocator_watch.c linux/thread_stacks.c)
 else()
     target_sources(oriel_objects PRIVATE posix/futex.c posix/process_exit.c
-        posix/allocator_watch.c posix/thread_stacks.c)
+        posix/allocator_watch.c posix/redirect.c posix/thread_stacks.c)
 endif()
 
 if(ORIEL_PLATFORM STREQUAL "linux" AND ORIEL_HAVE_GLIBC AND CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")

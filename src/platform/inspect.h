@@ -44,7 +44,7 @@ struct oriel_thread *oriel_inspect_threads(size_t *count);
 /* Leaves the calling thread, which only watches the others, out of that list. Up to four can be. */
 void oriel_inspect_hide_thread(bool hidden);
 
-/* Zeroes shared memory for all who map it, without touching it where possible. */
-void oriel_zero_shared_pages(void *start, size_t bytes);
+/* The end of the calling thread's stack, or NULL. */
+const char *oriel_inspect_stack_top(void);
 
 #endif

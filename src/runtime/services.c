@@ -44,6 +44,7 @@ static const struct oriel_services services = {
     .now_ns = oriel_now_ns,
     .sleep_ns = oriel_sleep_ns,
     .wait_prepare_sleep = oriel_wait_prepare_sleep,
+    .modules_thread_hooks = oriel_modules_thread_hooks,
     .hooks_call_concurrently = &oriel_hooks_call_concurrently,
     .command = oriel_platform_command,
     .route_of = oriel_route_of,

@@ -49,6 +49,7 @@ struct oriel_services {
     uint64_t (*now_ns)(void);
     void (*sleep_ns)(uint64_t duration);
     uint64_t (*wait_prepare_sleep)(uint64_t idle_ns);
+    const struct oriel_thread_hooks *(*modules_thread_hooks)(void);
 
     /* For the profiler. */
     const _Atomic bool *hooks_call_concurrently;

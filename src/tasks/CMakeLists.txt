@@ -19,7 +19,7 @@ set_source_files_properties(boost_context.cpp PROPERTIES
     COMPILE_OPTIONS "-fno-exceptions;-fno-sanitize=all;-fvisibility=hidden")
 
 oriel_add_library(oriel_tasks
-    boost_context.cpp deque.c fiber.c hook.c idle.c lifecycle.c locks.c loops.c polling.c promises.c
+    boost_context.cpp actors.c deque.c fiber.c hook.c idle.c lifecycle.c locks.c loops.c polling.c promises.c
     scheduler.c scopes.c spawn.c stacks.c tasks.c when.c worker_contexts.c workers.c
     ../platform/${ORIEL_PLATFORM}/stack_guard.c)
 target_include_directories(oriel_tasks SYSTEM PRIVATE "${ORIEL_BOOST_INCLUDE_DIR}")

@@ -1,6 +1,7 @@
 #include "tasks/hook.h"
 
 #include "core/team.h"
+#include "tasks/actors.h"
 #include "tasks/lifecycle.h"
 #include "tasks/locks.h"
 #include "tasks/scheduler.h"
@@ -89,8 +90,10 @@ static bool joins_tasks(const struct oriel_call *call) {
 /* The main program's scopes include the top-level one, and a task's only those that it began. */
 static void join_open_scopes(struct oriel_fiber *fiber) {
     const struct oriel_scope_ref *inherited = fiber->native ? NULL : fiber->task_scope;
-    for (struct oriel_scope_ref *ref = fiber->innermost; ref != inherited; ref = ref->outer)
+    for (struct oriel_scope_ref *ref = fiber->innermost; ref != inherited; ref = ref->outer) {
         while (!oriel_scope_is_done(ref)) oriel_suspend_in_join(fiber, ref);
+        oriel_happens_after(ref->scope);
+    }
 }
 
 static void on_call(struct oriel_call *call) {

@@ -1,5 +1,7 @@
 #include "tasks/lifecycle.h"
 
+#include "tasks/actors.h"
+
 #include "tasks/scheduler.h"
 #include "tasks/worker_contexts.h"
 
@@ -38,6 +40,7 @@ static void destroy_worker(struct oriel_worker *worker) {
 }
 
 void oriel_workers_prepare(struct oriel_site site) {
+    oriel_race_hooks = oriel_core->modules_thread_hooks();
     uint64_t wanted = oriel_core->settings->workers.value;
     int count = wanted ? (int)wanted : oriel_core->job->cores;
     may_add_second = !wanted && count == 1;

@@ -1,5 +1,6 @@
 #include "tasks/loops.h"
 
+#include "tasks/actors.h"
 #include "tasks/workers.h"
 
 #include <stdlib.h>
@@ -23,7 +24,8 @@ static void split(struct oriel_worker *worker, struct oriel_loop_range *range, i
     *rest = *range;
     rest->next = range->end = first;
     range->scope->weight++;
-    oriel_push_task(worker, (struct oriel_task){oriel_loop_run, rest, range->scope});
+    oriel_push_task(worker,
+                    oriel_task_as_actor((struct oriel_task){oriel_loop_run, rest, range->scope}));
 }
 
 void oriel_loop_run(void *argument) {

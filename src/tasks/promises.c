@@ -1,4 +1,5 @@
 /* Promises, and the tasks that wait for them. A future is its promise under another type. */
+#include "tasks/actors.h"
 #include "tasks/lifecycle.h"
 #include "tasks/scheduler.h"
 #include "tasks/spawn.h"
@@ -11,6 +12,7 @@ struct waiter {
     struct oriel_runnable *runnable;
     atomic_size_t *missing; /* how many promises the task still lacks */
     void *value;            /* a copy, since the promise may be destroyed before the task runs */
+    const void *promise;    /* for the race detector */
 };
 
 struct shmemx_promise {
@@ -22,6 +24,7 @@ struct shmemx_promise {
 struct awaiting_task {
     struct oriel_deferred_task deferred;
     atomic_size_t missing;
+    size_t count;
     struct waiter waiters[];
 };
 
@@ -77,6 +80,7 @@ void shmemx_promise_satisfy(shmemx_promise_t promise, void *value) {
                          "this promise is already satisfied, and it takes only one "
                          "value: create another for the next");
     promise->value = value;
+    oriel_happens_before(promise);
     struct waiter *waiter = atomic_exchange(&promise->waiters, &satisfied);
     for (struct waiter *next; waiter; waiter = next) {
         next = waiter->next;
@@ -119,24 +123,36 @@ static void *wait_in_thread(struct oriel_site site, shmemx_promise_t promise) {
     return promise->value;
 }
 
-void *shmemx_future_wait(shmemx_future_t future) {
-    shmemx_promise_t promise = require(ORIEL_TASK_SITE, "future", future);
+static void *wait_for(struct oriel_site site, shmemx_promise_t promise) {
     if (is_satisfied(promise)) return promise->value;
-    struct oriel_fiber *fiber = oriel_tasks_enter(ORIEL_TASK_SITE);
+    struct oriel_fiber *fiber = oriel_tasks_enter(site);
     if (oriel_core->in_poller())
-        oriel_core->fail(ORIEL_TASK_SITE,
-                         "a message's handler may not wait: make a task that does");
-    if (!fiber) return wait_in_thread(ORIEL_TASK_SITE, promise);
-    oriel_set_blocking_site(fiber, ORIEL_TASK_SITE);
+        oriel_core->fail(site, "a message's handler may not wait: make a task that does");
+    if (!fiber) return wait_in_thread(site, promise);
+    oriel_set_blocking_site(fiber, site);
     struct subscription subscription = {.promise = promise};
     oriel_suspend(fiber, subscribe_fiber, &subscription);
     return subscription.waiter.value;
 }
 
+void *shmemx_future_wait(shmemx_future_t future) {
+    void *value = wait_for(ORIEL_TASK_SITE, require(ORIEL_TASK_SITE, "future", future));
+    oriel_happens_after(future);
+    return value;
+}
+
 int shmemx_future_test(shmemx_future_t future) {
-    if (is_satisfied(require(ORIEL_TASK_SITE, "future", future))) return 1;
+    if (is_satisfied(require(ORIEL_TASK_SITE, "future", future))) {
+        oriel_happens_after(future);
+        return 1;
+    }
     shmemx_task_yield();
     return 0;
+}
+
+static void follow_promises(void *argument) {
+    const struct awaiting_task *task = argument;
+    for (size_t i = 0; i < task->count; i++) oriel_happens_after(task->waiters[i].promise);
 }
 
 void shmemx_task_nbi_await(shmemx_task_fn *body, void *user_data, const shmemx_future_t *futures,
@@ -153,9 +169,12 @@ void shmemx_task_nbi_await(shmemx_task_fn *body, void *user_data, const shmemx_f
         oriel_defer_task(site, body, user_data, sizeof *task + nfutures * sizeof task->waiters[0]);
     struct oriel_runnable *runnable = &task->deferred.runnable;
     atomic_init(&task->missing, nfutures);
+    task->count = nfutures;
+    if (oriel_tasks_are_checked()) task->deferred.prepare = follow_promises;
     if (!nfutures) release(runnable);
     for (size_t i = 0; i < nfutures; i++) {
-        task->waiters[i] = (struct waiter){.runnable = runnable, .missing = &task->missing};
+        task->waiters[i] =
+            (struct waiter){.runnable = runnable, .missing = &task->missing, .promise = futures[i]};
         subscribe((shmemx_promise_t)futures[i], &task->waiters[i]);
     }
 }

@@ -1,5 +1,6 @@
 #include "tasks/scheduler.h"
 
+#include "tasks/actors.h"
 #include "tasks/idle.h"
 #include "tasks/loops.h"
 
@@ -61,7 +62,11 @@ static _Noreturn void schedule(struct oriel_fiber *fiber) {
 
 void oriel_suspend(struct oriel_fiber *fiber, oriel_after_switch_fn *then, void *argument) {
     if (fiber->ranges) oriel_loops_give_up(fiber);
+    if (oriel_tasks_are_checked() && fiber->innermost) oriel_happens_before(fiber->worker);
+    struct oriel_actor *actor =
+        oriel_tasks_are_checked() ? oriel_race_hooks->switch_to(NULL) : NULL;
     oriel_fiber_switch(fiber, oriel_fiber_take(&fiber->worker->pool, schedule), then, argument);
+    if (actor) oriel_race_hooks->switch_to(actor);
 }
 
 static void requeue(struct oriel_fiber *left, void *worker) {

@@ -1,4 +1,5 @@
 /* Beginning and ending scopes. */
+#include "tasks/actors.h"
 #include "tasks/hook.h"
 #include "tasks/scheduler.h"
 
@@ -69,7 +70,9 @@ void shmemx_task_scope_end(void) {
             fiber->native ? "the main program" : "this task");
     oriel_set_blocking_site(fiber, ORIEL_TASK_SITE);
     __attribute__((cleanup(refuse_exception), unused)) bool joining = true;
+    oriel_happens_before(fiber->worker);
     join(fiber, ref);
+    oriel_happens_after(ref->scope);
     joining = false;
     fiber->innermost = ref->outer;
 }

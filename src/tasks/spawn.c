@@ -1,5 +1,6 @@
 #include "tasks/spawn.h"
 
+#include "tasks/actors.h"
 #include "tasks/lifecycle.h"
 #include "tasks/loops.h"
 #include "tasks/scheduler.h"
@@ -21,19 +22,24 @@ static struct oriel_scope *count_task(struct oriel_fiber *fiber) {
     return top_level;
 }
 
-void oriel_start_deferred_task(void *argument) {
+static void start_deferred_task(void *argument) {
     const struct oriel_deferred_task *task = argument;
     shmemx_task_fn *body = task->body;
     void *data = task->data;
+    bool checked = oriel_tasks_are_checked();
+    struct oriel_actor *resumed = checked ? oriel_task_actor_begin(task->fork) : NULL;
+    if (task->prepare) task->prepare(argument);
     free(argument);
     body(data);
+    if (checked) oriel_task_actor_end(resumed);
 }
 
 void *oriel_defer_task(struct oriel_site site, shmemx_task_fn *body, void *data, size_t bytes) {
     struct oriel_scope *scope = count_task(enter_with_body(site, body));
     struct oriel_deferred_task *task = oriel_core->allocate(1, bytes);
     *task = (struct oriel_deferred_task){
-        .runnable.task = {oriel_start_deferred_task, task, scope}, .body = body, .data = data};
+        .runnable.task = {start_deferred_task, task, scope}, .body = body, .data = data};
+    if (oriel_tasks_are_checked()) task->fork = oriel_race_hooks->fork();
     return task;
 }
 
@@ -41,7 +47,8 @@ static __attribute__((noinline)) void spawn_slowly(shmemx_task_fn *body, void *d
                                                    struct oriel_site site) {
     struct oriel_fiber *fiber = enter_with_body(site, body);
     if (fiber) {
-        oriel_push_task(fiber->worker, (struct oriel_task){body, data, count_task(fiber)});
+        oriel_push_task(fiber->worker,
+                        oriel_task_as_actor((struct oriel_task){body, data, count_task(fiber)}));
         return;
     }
     struct oriel_deferred_task *task = oriel_defer_task(site, body, data, sizeof *task);
@@ -50,7 +57,7 @@ static __attribute__((noinline)) void spawn_slowly(shmemx_task_fn *body, void *d
 
 void shmemx_task_nbi(shmemx_task_fn *body, void *user_data) {
     struct oriel_fiber *fiber = oriel_task_fiber();
-    if (fiber && body && oriel_tasks.launched)
+    if (fiber && body && oriel_tasks.launched && !oriel_tasks_are_checked())
         oriel_push_task(fiber->worker, (struct oriel_task){body, user_data,
                                                            oriel_scope_add_task(fiber->innermost)});
     else
@@ -91,5 +98,8 @@ int shmemx_n_workers(void) {
 
 int shmemx_my_worker(void) {
     if (!oriel_running_fiber) oriel_tasks_enter_slowly(ORIEL_TASK_SITE);
-    return oriel_running_fiber ? oriel_running_fiber->worker->id : -1;
+    if (!oriel_running_fiber) return -1;
+    /* The task may go on to use the worker's own data, as earlier ones did. */
+    oriel_happens_after(oriel_running_fiber->worker);
+    return oriel_running_fiber->worker->id;
 }

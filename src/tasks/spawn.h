@@ -8,6 +8,8 @@ struct oriel_deferred_task {
     struct oriel_runnable runnable;
     shmemx_task_fn *body;
     void *data;
+    void (*prepare)(void *task); /* runs just before the body; may be NULL */
+    struct oriel_fork *fork;     /* for the race detector */
 };
 
 /* Checks the call, and counts a task in the caller's innermost scope. Callers with no fiber get the
@@ -15,8 +17,5 @@ struct oriel_deferred_task {
  * queue. They are freed when the task starts. */
 void *oriel_defer_task(struct oriel_site site, shmemx_task_fn *body, void *data, size_t bytes)
     __attribute__((returns_nonnull));
-
-/* The runnable's body, unless the caller puts its own in front. */
-shmemx_task_fn oriel_start_deferred_task;
 
 #endif

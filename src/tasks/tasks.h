@@ -12,7 +12,8 @@
  * on that fiber, and one that takes a worker on that worker, unless it says otherwise.
  *
  * Each file calls only those after it: promises, when, scopes; spawn; hook; lifecycle, locks,
- * worker_contexts; scheduler; idle, loops; polling; workers; fiber, deque; stacks; tasks. */
+ * worker_contexts; scheduler; idle, loops; polling; actors, workers; fiber, deque; stacks; tasks.
+ */
 #ifndef ORIEL_TASKS_TASKS_H
 #define ORIEL_TASKS_TASKS_H
 

@@ -11,7 +11,7 @@ struct when {
 
 /* A test that succeeds waits until MPI has finished writing the word, and has the checker order the
  * task after the store. The word may have changed again by now, so this test always holds. */
-static void start(void *argument) {
+static void observe_word(void *argument) {
     const struct when *when = argument;
     struct oriel_condition test = {
         .call = {.kind = ORIEL_CALL_CONDITION,
@@ -30,7 +30,6 @@ static void start(void *argument) {
         oriel_core->submit_to_checker(&test.call);
     else
         oriel_core->call_continue(&test.call); /* it may call MPI, so it may need offloading */
-    oriel_start_deferred_task(argument);
 }
 
 static void spawn_when(struct oriel_site site, shmemx_task_fn *body, void *data, oriel_type type,
@@ -45,7 +44,7 @@ static void spawn_when(struct oriel_site site, shmemx_task_fn *body, void *data,
         oriel_core->fail(site, "ivar is %p, which is not aligned to its %zu bytes", word, size);
 
     struct oriel_runnable *runnable = &when->deferred.runnable;
-    runnable->task.body = start;
+    when->deferred.prepare = observe_word;
     when->site = site;
     when->wait = (struct oriel_polled_wait){.test = {word, value, type, cmp}, .runnable = runnable};
     if (oriel_word_test_holds(&when->wait.test))

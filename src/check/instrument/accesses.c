@@ -17,7 +17,8 @@ struct transition {
 
 typedef uint64_t cell_pair __attribute__((may_alias, aligned(CELL)));
 
-static struct oriel_module module;
+static struct oriel_module module = {.only_linked = true};
+const struct oriel_thread_hooks *oriel_thread_hooks;
 
 /* The first is indexed by the key's low bits, which is quick. The second hashes the key, and so
  * keeps transitions that collide in the first. */
@@ -25,6 +26,7 @@ static struct transition first_cache[CACHED], second_cache[CACHED];
 
 __attribute__((constructor(101))) static void register_module(void) {
     shmemx_oriel_services(ORIEL_VERSION)->register_module(&module, true);
+    oriel_thread_hooks = module.hooks;
 }
 
 __attribute__((destructor(101))) static void unregister_module(void) {
@@ -39,9 +41,19 @@ INLINE bool holds(const struct oriel_span *span, const void *address) {
     return (uintptr_t)address - span->start < span->bytes;
 }
 
+INLINE const struct oriel_cache_keys *running_keys(void) {
+    return *(const struct oriel_cache_keys **)((char *)__builtin_thread_pointer() +
+                                               module.keys_offset);
+}
+
+static bool has_cells_elsewhere(const void *address) {
+    return module.elsewhere &&
+           (holds(&module.mates, address) || holds(&module.hooks->shared_stack, address));
+}
+
 static bool is_covered(const void *address, size_t bytes) {
     return holds(&module.segments[0], address) || holds(&module.segments[1], address) ||
-           overlaps(&module.buffers, address, bytes) || holds(&module.mates, address);
+           overlaps(&module.buffers, address, bytes) || has_cells_elsewhere(address);
 }
 
 INLINE uint64_t load_cells(const oriel_cell *cells, size_t bytes) {
@@ -74,13 +86,17 @@ INLINE bool apply_cached(const struct transition *transition, uint64_t key, orie
     return true;
 }
 
+/* Garbage collection must hear of a cell's first use, so the quick path never finds that cached. */
 static __attribute__((noinline)) void check_slowly(const void *address, const void *caller,
                                                    size_t bytes, bool writes, oriel_cell *cells) {
     bool regular = (uintptr_t)address % (bytes < CELL ? bytes : CELL) == 0;
+    uint64_t salt = running_keys()->salt;
+    if (regular && (!cells || !cells[0] || !cells[bytes > CELL]))
+        cells = module.hooks->prepare_cells(address, &salt);
     if (cells && regular) {
         uint64_t before = load_cells(cells, bytes);
-        uint64_t key = key_of(caller, module.salt, address, bytes, before);
-        first_cache[key % CACHED] = *in_second_cache(key);
+        uint64_t key = key_of(caller, salt, address, bytes, before);
+        if (cells[0] && cells[bytes > CELL]) first_cache[key % CACHED] = *in_second_cache(key);
         if (apply_cached(in_second_cache(key), key, cells, bytes, before)) return;
     }
     struct oriel_memory_access access = {
@@ -89,14 +105,13 @@ static __attribute__((noinline)) void check_slowly(const void *address, const vo
     if (!access.salt || !regular) return;
     uint64_t key = key_of(caller, access.salt, address, bytes, load_cells(access.before, bytes));
     uint64_t after = load_cells(access.after, bytes);
-    first_cache[key % CACHED] = *in_second_cache(key) = (struct transition){key ^ after, after};
+    *in_second_cache(key) = (struct transition){key ^ after, after};
 }
 
 static __attribute__((noinline)) void check_elsewhere(const void *address, const void *caller,
                                                       size_t bytes, bool writes) {
-    oriel_cell *cells = holds(&module.mates, address) ? module.cells_of(address) : NULL;
-    if (cells || holds(&module.buffers, address))
-        check_slowly(address, caller, bytes, writes, cells);
+    if (holds(&module.buffers, address) || has_cells_elsewhere(address))
+        check_slowly(address, caller, bytes, writes, NULL);
 }
 
 INLINE void check_symmetric(int segment, size_t offset, const void *address, const void *caller,
@@ -107,11 +122,13 @@ INLINE void check_symmetric(int segment, size_t offset, const void *address, con
         return;
     }
     oriel_cell *cells = (void *)(first + (bytes < CELL ? offset / CELL * CELL : offset));
-    if (!writes &&
-        __builtin_expect(cells[0] >= module.fresh && cells[bytes > CELL] >= module.fresh, true))
+    const struct oriel_cache_keys *keys = running_keys();
+    if (!writes && __builtin_expect((cells[0] ^ keys->mask) >= keys->fresh &&
+                                        (bytes <= CELL || cells[1] == cells[0]),
+                                    true))
         return;
     uint64_t before = load_cells(cells, bytes);
-    uint64_t key = key_of(caller, module.salt, address, bytes, before);
+    uint64_t key = key_of(caller, keys->salt, address, bytes, before);
     if (!apply_cached(&first_cache[key % CACHED], key, cells, bytes, before))
         check_slowly(address, caller, bytes, writes, cells);
 }
@@ -149,16 +166,6 @@ void oriel_check_range(const void *caller, const char *routine, const void *addr
                                                .writes = writes});
 }
 
-void oriel_check_atomic(const void *caller, const volatile void *address, size_t bytes,
-                        bool writes) {
-    if (!is_covered((const void *)address, bytes)) return;
-    module.check(&(struct oriel_memory_access){.address = (const void *)address,
-                                               .caller = caller,
-                                               .bytes = bytes,
-                                               .writes = writes,
-                                               .atomic = true});
-}
-
 #define HOOKS(prefix)                                                                              \
     void prefix##read2(void *at) { check(at, ORIEL_CALLER, 2, false); }                            \
     void prefix##read4(void *at) { check(at, ORIEL_CALLER, 4, false); }                            \
@@ -188,7 +195,9 @@ void __tsan_write_range(void *at, size_t bytes) {
     oriel_check_range(ORIEL_CALLER, NULL, at, bytes, true);
 }
 
-void __tsan_init(void) {}
+/* Each file that was compiled with --check calls it, before this file's constructor. */
+void __tsan_init(void) { module.only_linked = false; }
+
 void __tsan_func_entry(void *caller) { (void)caller; }
 void __tsan_func_exit(void) {}
 void __tsan_ignore_thread_begin(void) {}

@@ -10,7 +10,8 @@
 /* For an access of any length. */
 void oriel_check_range(const void *caller, const char *routine, const void *address, size_t bytes,
                        bool writes);
-void oriel_check_atomic(const void *caller, const volatile void *address, size_t bytes,
-                        bool writes);
+
+/* Set before the program's own constructors run. */
+extern const struct oriel_thread_hooks *oriel_thread_hooks;
 
 #endif

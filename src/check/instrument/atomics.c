@@ -4,36 +4,40 @@
 
 #define ORDER __attribute__((unused)) int
 
+/* Brackets the operation, so that whoever sees its value also sees its clock. */
+#define ATOMIC(type, writes, operation)                                                            \
+    oriel_thread_hooks->before_atomic(ORIEL_CALLER, at, sizeof *at, writes);                       \
+    type result = operation;                                                                       \
+    oriel_thread_hooks->after_atomic(at, sizeof *at);                                              \
+    return result
+
 #define UPDATE(bits, name, builtin)                                                                \
     uint##bits##_t __tsan_atomic##bits##_##name(volatile uint##bits##_t *at, uint##bits##_t value, \
                                                 ORDER order) {                                     \
-        oriel_check_atomic(ORIEL_CALLER, at, sizeof *at, true);                                    \
-        return builtin(at, value, __ATOMIC_SEQ_CST);                                               \
+        ATOMIC(uint##bits##_t, true, builtin(at, value, __ATOMIC_SEQ_CST));                        \
     }
 
 #define COMPARE(bits, name)                                                                        \
     int __tsan_atomic##bits##_##name(volatile uint##bits##_t *at, uint##bits##_t *expected,        \
                                      uint##bits##_t value, ORDER order, ORDER failure_order) {     \
-        oriel_check_atomic(ORIEL_CALLER, at, sizeof *at, true);                                    \
-        return __atomic_compare_exchange_n(at, expected, value, false, __ATOMIC_SEQ_CST,           \
-                                           __ATOMIC_SEQ_CST);                                      \
+        ATOMIC(int, true,                                                                          \
+               __atomic_compare_exchange_n(at, expected, value, false, __ATOMIC_SEQ_CST,           \
+                                           __ATOMIC_SEQ_CST));                                     \
     }
 
 #define ATOMICS(bits)                                                                              \
     uint##bits##_t __tsan_atomic##bits##_load(const volatile uint##bits##_t *at, ORDER order) {    \
-        oriel_check_atomic(ORIEL_CALLER, at, sizeof *at, false);                                   \
-        return __atomic_load_n(at, __ATOMIC_SEQ_CST);                                              \
+        ATOMIC(uint##bits##_t, false, __atomic_load_n(at, __ATOMIC_SEQ_CST));                      \
     }                                                                                              \
     void __tsan_atomic##bits##_store(volatile uint##bits##_t *at, uint##bits##_t value,            \
                                      ORDER order) {                                                \
-        oriel_check_atomic(ORIEL_CALLER, at, sizeof *at, true);                                    \
+        oriel_thread_hooks->before_atomic(ORIEL_CALLER, at, sizeof *at, true);                     \
         __atomic_store_n(at, value, __ATOMIC_SEQ_CST);                                             \
     }                                                                                              \
     uint##bits##_t __tsan_atomic##bits##_compare_exchange_val(                                     \
         volatile uint##bits##_t *at, uint##bits##_t expected, uint##bits##_t value, ORDER order,   \
         ORDER failure_order) {                                                                     \
-        oriel_check_atomic(ORIEL_CALLER, at, sizeof *at, true);                                    \
-        return __sync_val_compare_and_swap(at, expected, value);                                   \
+        ATOMIC(uint##bits##_t, true, __sync_val_compare_and_swap(at, expected, value));            \
     }                                                                                              \
     COMPARE(bits, compare_exchange_strong)                                                         \
     COMPARE(bits, compare_exchange_weak)                                                           \

@@ -2,93 +2,134 @@
 
 #include "base/errors.h"
 #include "base/list.h"
+#include "check/races/actors.h"
 #include "check/races/explain.h"
+#include "check/races/judge.h"
 #include "check/races/modules.h"
-#include "check/races/order.h"
 
 #include <search.h>
 #include <stdlib.h>
 
-enum { BUFFERS_PER_PRUNE = 64 };
-
 struct buffer {
     struct oriel_link link;
     const char *start, *end;
-    struct oriel_shadow_entry entry;
+    struct oriel_operation operation;
 };
+
+static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
+static _Thread_local bool locked_here; /* a signal's handler must not wait for its own thread */
 
 /* Indexed by ORIEL_ACCESS_READ and ORIEL_ACCESS_WRITE. The ranges in one tree never overlap. */
 static void *trees[2];
-static struct oriel_list buffers;
-static size_t count, skipped_prunes;
-static const char *lowest, *highest;
+static struct oriel_list by_context[ORIEL_CHAINS];
+static atomic_size_t count;
+static const char *_Atomic lowest, *_Atomic highest;
+
+static void lock(void) {
+    locked_here = true;
+    pthread_mutex_lock(&mutex);
+}
+
+static void unlock(void) {
+    pthread_mutex_unlock(&mutex);
+    locked_here = false;
+}
 
 static int compare(const void *left, const void *right) {
     const struct buffer *a = left, *b = right;
     return a->end <= b->start ? -1 : a->start >= b->end;
 }
 
+static struct buffer *find(enum oriel_access_kind tree, const char *start, size_t bytes) {
+    struct buffer range = {.start = start, .end = start + bytes};
+    struct buffer **found = tfind(&range, &trees[tree], compare);
+    return found ? *found : NULL;
+}
+
 static void drop(struct buffer *buffer) {
-    tdelete(buffer, &trees[buffer->entry.kind], compare);
-    free(oriel_list_remove(&buffers, buffer));
+    tdelete(buffer, &trees[buffer->operation.kind], compare);
+    free(oriel_list_remove(&by_context[buffer->operation.context % ORIEL_CHAINS], buffer));
     if (--count) return;
     lowest = highest = NULL;
     oriel_modules_cover_buffers(NULL, 0);
 }
 
-static struct buffer *find_in_use(enum oriel_access_kind tree, const char *start, size_t bytes) {
-    struct buffer range = {.start = start, .end = start + bytes}, **found;
-    while ((found = tfind(&range, &trees[tree], compare))) {
-        if (!oriel_order_before(&(*found)->entry, NULL)) return *found;
-        drop(*found);
+/* Copies out a buffer in the range that is still in use, and drops those that are not. */
+static bool find_in_use(enum oriel_access_kind tree, const char *start, size_t bytes,
+                        struct buffer *copy) {
+    for (oriel_record_id arrived = 0;; arrived = copy->operation.arrival) {
+        lock();
+        struct buffer *found;
+        while ((found = find(tree, start, bytes)) && arrived && found->operation.arrival == arrived)
+            drop(found);
+        if (found) *copy = *found;
+        unlock();
+        if (!found || !oriel_source_is_free(&copy->operation)) return found;
     }
-    return NULL;
 }
 
-static struct buffer *find_conflict(const char *start, size_t bytes, enum oriel_access_kind kind) {
-    if (start >= highest || start + bytes <= lowest) return NULL;
-    struct buffer *found = find_in_use(ORIEL_ACCESS_WRITE, start, bytes);
-    return found || kind == ORIEL_ACCESS_READ ? found
-                                              : find_in_use(ORIEL_ACCESS_READ, start, bytes);
+static bool find_conflict(const char *start, size_t bytes, enum oriel_access_kind kind,
+                          struct buffer *copy) {
+    if (start >= highest || start + bytes <= lowest || locked_here) return false;
+    return find_in_use(ORIEL_ACCESS_WRITE, start, bytes, copy) ||
+           (kind != ORIEL_ACCESS_READ && find_in_use(ORIEL_ACCESS_READ, start, bytes, copy));
 }
 
 bool oriel_buffers_in_use(const void *address, size_t bytes, enum oriel_access_kind kind) {
-    return find_conflict(address, bytes, kind);
+    struct buffer copy;
+    return find_conflict(address, bytes, kind, &copy);
 }
 
-static void keep(const struct oriel_shadow_entry *entry, const char *start, size_t bytes) {
-    if (find_in_use(entry->kind, start, bytes)) return;
-    struct buffer *buffer = oriel_allocate(1, sizeof *buffer);
-    *buffer = (struct buffer){.start = start, .end = start + bytes, .entry = *entry};
-    oriel_list_append(&buffers, &buffer->link);
-    tsearch(buffer, &trees[entry->kind], compare);
-    if (!count++ || start < lowest) lowest = start;
-    if (buffer->end > highest) highest = buffer->end;
-    oriel_modules_cover_buffers(lowest, highest - lowest);
-}
-
-void oriel_buffers_check(const struct oriel_shadow_access *access, const void *address,
-                         size_t bytes) {
-    const struct oriel_access_record *record = oriel_history_find(access->record);
-    if (!record) return;
-    struct oriel_shadow_entry entry = {.record = access->record, .kind = access->kind};
-    const struct buffer *other = find_conflict(address, bytes, access->kind);
-    if (other &&
-        (access->repeats != ORIEL_REPEATS_HARMLESS || other->entry.kind != ORIEL_ACCESS_WRITE))
-        oriel_explain_buffer_race(other->start, &other->entry, &entry);
-    if (!record->completed) keep(&entry, address, bytes);
-}
-
-/* A long list is searched seldom, so that the cost for each quiet stays constant. */
-void oriel_buffers_prune(void) {
-    if (count > BUFFERS_PER_PRUNE * ++skipped_prunes) return;
-    skipped_prunes = 0;
-    for (struct buffer *buffer = buffers.first, *next; buffer; buffer = next) {
-        next = buffer->link.next;
-        if (oriel_order_before(&buffer->entry, NULL)) drop(buffer);
+static void keep(const struct oriel_operation *operation, const char *start, size_t bytes) {
+    lock();
+    if (!find(operation->kind, start, bytes)) {
+        struct buffer *buffer = oriel_allocate(1, sizeof *buffer);
+        *buffer = (struct buffer){.start = start, .end = start + bytes, .operation = *operation};
+        oriel_list_append(&by_context[operation->context % ORIEL_CHAINS], &buffer->link);
+        tsearch(buffer, &trees[operation->kind], compare);
+        if (!count++ || start < lowest) lowest = start;
+        if (buffer->end > highest) highest = buffer->end;
+        oriel_modules_cover_buffers(lowest, highest - lowest);
     }
+    unlock();
+}
+
+bool oriel_buffers_check(const struct oriel_shadow_access *access, const void *address,
+                         size_t bytes) {
+    struct oriel_operation operation = access->operation;
+    struct buffer other;
+    bool races =
+        find_conflict(address, bytes, operation.kind, &other) &&
+        !(access->passes & ORIEL_PASS_OWN_WRITES && other.operation.kind == ORIEL_ACCESS_WRITE);
+    if (races)
+        oriel_explain_buffer_race(
+            other.start,
+            &(struct oriel_suspect){.operation = other.operation,
+                                    .known = oriel_actor_knows(other.operation.issued)},
+            &operation);
+    if (operation.complete) return !races;
+    oriel_actor_issue(&operation);
+    keep(&operation, address, bytes);
+    return !races;
+}
+
+void oriel_buffers_quiet(uint32_t context, int target) {
+    if (!count) return;
+    lock();
+    for (struct buffer *buffer = by_context[context % ORIEL_CHAINS].first, *next; buffer;
+         buffer = next) {
+        next = buffer->link.next;
+        const struct oriel_operation *operation = &buffer->operation;
+        if (operation->context == context && (target < 0 || operation->target == target) &&
+            oriel_actor_knows(operation->issued))
+            drop(buffer);
+    }
+    unlock();
 }
 
 void oriel_buffers_stop(void) {
-    while (buffers.first) drop(buffers.first);
+    lock();
+    for (size_t i = 0; i < ORIEL_CHAINS; i++)
+        while (by_context[i].first) drop(by_context[i].first);
+    unlock();
 }

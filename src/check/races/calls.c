@@ -6,9 +6,10 @@
 #include "check/locks.h"
 #include "check/races/buffers.h"
 #include "check/races/calls.h"
+#include "check/races/judge.h"
 #include "check/races/local.h"
-#include "check/races/modules.h"
-#include "check/races/order.h"
+#include "check/races/pending.h"
+#include "check/unchecked.h"
 #include "contexts/route.h"
 #include "core/conditions.h"
 
@@ -16,104 +17,85 @@
 
 /* A non-blocking fetch observes its word only when it completes. */
 struct fetch {
+    struct oriel_link link;
     struct oriel_target target;
     size_t bytes;
 };
 
-enum { MOST_FETCHES = 4096 };
+enum { MOST_FETCHES = 1 << 20 };
 
-static struct fetch *fetches;
-static size_t fetch_count;
-static struct oriel_transfer last_get;
+static pthread_mutex_t fetches_mutex = PTHREAD_MUTEX_INITIALIZER;
+static struct oriel_list fetches;
+static atomic_int fetch_count, held_locks;
 
-bool oriel_races_start(const struct oriel_call *call) {
-    if (!oriel_history_start(call)) return false;
-    fetches = oriel_allocate(MOST_FETCHES, sizeof *fetches);
-    fetch_count = 0;
-    oriel_order_start();
-    oriel_shadow_start();
-    oriel_modules_start(oriel_local_check_instrumented, oriel_local_cells);
-    return true;
+void oriel_calls_stop(void) {
+    while (fetches.first) free(oriel_list_remove(&fetches, fetches.first));
+    fetch_count = held_locks = 0;
 }
 
-void oriel_races_stop(void) {
-    if (!oriel_history) return;
-    oriel_history_lock();
-    oriel_modules_stop();
-    oriel_buffers_stop();
-    oriel_history_unlock();
-    oriel_order_stop();
-    oriel_history_stop(oriel_modules_exist());
-    free(fetches);
-}
-
-void oriel_races_unseen_sync(void) {
-    if (oriel_history && !(oriel_history->unseen & ORIEL_UNSEEN_SYNC))
-        oriel_history->unseen |= ORIEL_UNSEEN_SYNC;
-}
-
-void oriel_races_pointer_taken(void) {
-    if (!oriel_history) return;
-    oriel_history->pointers_taken = true;
-    if (!oriel_modules_exist()) oriel_history->unseen |= ORIEL_UNSEEN_FLAGS;
-    oriel_modules_cover_mates();
-}
-
-static void observe_fetch(const struct fetch *fetch) {
-    oriel_shadow_observe(fetch->target.pe, fetch->target.place, fetch->bytes, NULL);
-}
+bool oriel_calls_pending(void) { return held_locks || oriel_pending_exists(); }
 
 static void quiet(const struct oriel_context *context, int pe) {
-    oriel_order_quiet(context, pe);
-    oriel_buffers_prune();
+    oriel_buffers_quiet(oriel_pending_quiet(context, pe), pe);
+}
+
+static void expect_fetch(const struct oriel_atomic *atomic) {
+    if (fetch_count >= MOST_FETCHES) {
+        oriel_unchecked(
+            "races with complete operations: a PE had over a million unfinished fetches",
+            atomic->call.site.caller);
+        oriel_host_flags->unseen |= ORIEL_UNSEEN_SYNC;
+        return;
+    }
+    struct fetch *fetch = oriel_allocate(1, sizeof *fetch);
+    *fetch = (struct fetch){.target = atomic->target, .bytes = oriel_type_size(atomic->type)};
+    pthread_mutex_lock(&fetches_mutex);
+    oriel_list_append(&fetches, &fetch->link);
+    fetch_count++;
+    pthread_mutex_unlock(&fetches_mutex);
 }
 
 /* This follows the real quiet, when the fetches have surely been made. */
 static void observe_fetches(const struct oriel_context *context, int pe) {
-    size_t kept = 0;
-    for (size_t i = 0; i < fetch_count; i++) {
-        const struct oriel_target *target = &fetches[i].target;
-        if (target->context == context && (pe < 0 || target->pe == pe))
-            observe_fetch(&fetches[i]);
-        else
-            fetches[kept++] = fetches[i];
+    if (!fetch_count) return;
+    struct oriel_list done = {0};
+    pthread_mutex_lock(&fetches_mutex);
+    for (struct fetch *fetch = fetches.first, *next; fetch; fetch = next) {
+        next = fetch->link.next;
+        if (fetch->target.context != context || (pe >= 0 && fetch->target.pe != pe)) continue;
+        oriel_list_append(&done, oriel_list_remove(&fetches, fetch));
+        fetch_count--;
     }
-    fetch_count = kept;
+    pthread_mutex_unlock(&fetches_mutex);
+    for (struct fetch *fetch; (fetch = oriel_list_remove(&done, done.first)); free(fetch))
+        oriel_judge_observe(fetch->target.pe, fetch->target.place, fetch->bytes, NULL);
 }
 
 static void record_atomic(const struct oriel_atomic *atomic, struct oriel_site site,
-                          oriel_access_id payload) {
+                          oriel_record_id payload) {
     const struct oriel_target *target = &atomic->target;
     bool blocking = atomic->fetch && atomic->mode == ORIEL_BLOCKING;
-    struct oriel_operation operation = {site, target->context, target->pe, atomic->type, blocking,
-                                        true, payload != 0};
-    struct oriel_shadow_access access = {.record = oriel_order_issue(&operation),
-                                         .kind = atomic->op == ORIEL_AMO_FETCH
-                                                     ? ORIEL_ACCESS_ATOMIC_READ
-                                                     : ORIEL_ACCESS_ATOMIC_WRITE,
-                                         .at_target = true,
-                                         .pe = target->pe,
-                                         .place = target->place,
-                                         .block_bytes = oriel_type_size(atomic->type),
-                                         .blocks = 1};
-    struct oriel_access_record *record = oriel_history_find(access.record);
-    if (payload) record->payload = payload;
-    oriel_shadow_check(&access);
-    if (blocking) oriel_order_arrived(record);
+    struct oriel_shadow_access remote = {
+        .operation = oriel_operation_at(site, target->context, target->pe,
+                                        atomic->op == ORIEL_AMO_FETCH ? ORIEL_ACCESS_ATOMIC_READ
+                                                                      : ORIEL_ACCESS_ATOMIC_WRITE),
+        .place = target->place,
+        .block_bytes = oriel_type_size(atomic->type),
+        .blocks = 1};
+    struct oriel_shadow_access result = remote;
+    remote.operation.type = atomic->type;
+    remote.operation.payload = payload;
+    remote.operation.complete = blocking;
+    remote.operation.at_target = remote.operation.obeys_fence = true;
+    if (!oriel_is_constant(target->place)) oriel_judge_access(target->pe, &remote);
     if (blocking || !atomic->fetch) return;
 
-    if (fetch_count < MOST_FETCHES)
-        fetches[fetch_count++] = (struct fetch){*target, access.block_bytes};
-    else
-        oriel_races_unseen_sync();
-    operation.obeys_fence = false;
-    access.record = oriel_order_issue(&operation);
-    access.kind = ORIEL_ACCESS_WRITE;
-    access.at_target = false;
-    oriel_local_check(access, atomic->fetch);
+    expect_fetch(atomic);
+    result.operation.kind = ORIEL_ACCESS_WRITE;
+    oriel_local_check(result, atomic->fetch);
 }
 
-/* Whether a put would leave the target as this PE's earlier puts will. Unlocks for a while. */
+/* Whether a put would leave the target as this PE's earlier puts will. */
 static bool changes_nothing(const struct oriel_transfer *put, size_t from_byte) {
     struct oriel_transfer get = *put;
     char *there = oriel_allocate(put->blocks, put->block_bytes);
@@ -122,7 +104,6 @@ static bool changes_nothing(const struct oriel_transfer *put, size_t from_byte) 
     get.local = there;
     get.local_stride = put->block_bytes;
     get.signal = NULL;
-    oriel_history_unlock();
     oriel_chaos_complete(&put->call, put->target.context);
     oriel_route_quiet(&put->call, put->target.context);
     oriel_route_transfer(&get.call);
@@ -133,69 +114,57 @@ static bool changes_nothing(const struct oriel_transfer *put, size_t from_byte) 
                        (char *)put->local + i * put->local_stride + skipped,
                        put->block_bytes - skipped);
     free(there);
-    oriel_history_lock();
     return same;
 }
 
 /* A loop that sends the same bytes again, as benchmarks do, has one outcome in any order. */
-static void check_put_target(const struct oriel_transfer *put, struct oriel_shadow_access access) {
-    access.repeats = ORIEL_REPEATS_STOP;
-    size_t done = oriel_shadow_check(&access);
-    if (done == put->blocks * put->block_bytes) return;
-    access.repeats = changes_nothing(put, done) ? ORIEL_REPEATS_HARMLESS : ORIEL_REPEATS_RACE;
-    size_t block = done / put->block_bytes, skipped = done % put->block_bytes;
-    struct oriel_shadow_access rest_of_block = access;
-    rest_of_block.place.offset += block * access.stride + skipped;
-    rest_of_block.block_bytes -= skipped;
-    rest_of_block.blocks = 1;
-    oriel_shadow_check(&rest_of_block);
-    access.place.offset += (block + 1) * access.stride;
-    access.blocks -= block + 1;
-    oriel_shadow_check(&access);
+static void check_put_target(const struct oriel_transfer *put, struct oriel_shadow_access *access) {
+    if (oriel_judge_until_repeat(put->target.pe, access)) return;
+    if (changes_nothing(put, access->done)) access->passes |= ORIEL_PASS_OWN_WRITES;
+    oriel_judge_access(put->target.pe, access);
 }
 
-static bool repeats_last_get(const struct oriel_transfer *get) {
-    bool same = get->local == last_get.local && get->target.address == last_get.target.address &&
-                get->target.pe == last_get.target.pe && get->block_bytes == last_get.block_bytes;
-    last_get = *get;
+static bool repeats_last_get(const struct oriel_transfer *get, oriel_stack_id stack) {
+    static _Thread_local struct oriel_transfer last;
+    static _Thread_local oriel_stack_id last_stack;
+    bool same = get->local == last.local && get->target.address == last.target.address &&
+                get->target.pe == last.target.pe && get->block_bytes == last.block_bytes &&
+                oriel_same_line(stack, last_stack);
+    last = *get;
+    last_stack = stack;
     return same;
 }
 
-static oriel_access_id record_data(const struct oriel_transfer *transfer) {
+static oriel_record_id record_data(const struct oriel_transfer *transfer) {
     const struct oriel_target *target = &transfer->target;
     bool put = transfer->direction == ORIEL_PUT, blocking = transfer->mode == ORIEL_BLOCKING;
-    struct oriel_operation operation = {.site = transfer->call.site,
-                                        .context = target->context,
-                                        .target = target->pe,
-                                        .complete = blocking && !put,
-                                        .obeys_fence = put,
-                                        .alone = transfer->signal != NULL};
-    struct oriel_shadow_access remote = {.record = oriel_order_issue(&operation),
-                                         .kind = put ? ORIEL_ACCESS_WRITE : ORIEL_ACCESS_READ,
-                                         .at_target = true,
-                                         .pe = target->pe,
-                                         .place = target->place,
-                                         .block_bytes = transfer->block_bytes,
-                                         .blocks = transfer->blocks,
-                                         .stride = transfer->remote_stride};
+    struct oriel_shadow_access remote = {
+        .operation = oriel_operation_at(transfer->call.site, target->context, target->pe,
+                                        put ? ORIEL_ACCESS_WRITE : ORIEL_ACCESS_READ),
+        .place = target->place,
+        .block_bytes = transfer->block_bytes,
+        .blocks = transfer->blocks,
+        .stride = transfer->remote_stride};
     struct oriel_shadow_access local = remote;
-    local.kind = put ? ORIEL_ACCESS_READ : ORIEL_ACCESS_WRITE;
-    local.at_target = false;
+    local.operation.kind = put ? ORIEL_ACCESS_READ : ORIEL_ACCESS_WRITE;
+    local.operation.complete = blocking;
+    /* A blocking put has read its source before another PE can see it arrive. */
+    local.operation.obeys_fence = put && blocking;
     local.stride = transfer->local_stride;
-    if (!put && !blocking && repeats_last_get(transfer)) local.repeats = ORIEL_REPEATS_HARMLESS;
+    if (!put && !blocking && repeats_last_get(transfer, local.operation.stack))
+        local.passes = ORIEL_PASS_OWN_WRITES;
+    remote.operation.at_target = true;
+    remote.operation.complete = blocking && !put;
+    remote.operation.obeys_fence = put;
+    remote.operation.alone = transfer->signal;
 
-    size_t extent = (local.blocks - 1) * local.stride + local.block_bytes;
-    if (!blocking || oriel_local_matters(transfer->local, extent, local.kind)) {
-        /* A blocking put has read its source before another PE can see it arrive. */
-        struct oriel_operation reading = {
-            .site = operation.site, .target = oriel_job.pe, .complete = true, .obeys_fence = true};
-        if (put && blocking) local.record = oriel_order_issue(&reading);
-        oriel_local_check(local, transfer->local);
-    }
+    if (blocking) oriel_local_check(local, transfer->local);
     if (put)
-        check_put_target(transfer, remote);
-    else
-        oriel_shadow_check(&remote);
+        check_put_target(transfer, &remote);
+    else if (!oriel_is_constant(target->place))
+        oriel_judge_access(target->pe, &remote);
+    if (put) local.operation.arrival = remote.record;
+    if (!blocking) oriel_local_check(local, transfer->local);
     return remote.record;
 }
 
@@ -205,21 +174,21 @@ static void record_transfer(const struct oriel_transfer *transfer) {
                        transfer->target.address == transfer->local &&
                        (transfer->blocks == 1 || transfer->local_stride == transfer->remote_stride);
     bool moves_data = transfer->blocks && transfer->block_bytes && !onto_itself;
-    oriel_access_id payload = moves_data ? record_data(transfer) : 0;
+    oriel_record_id payload = moves_data ? record_data(transfer) : 0;
     if (transfer->signal) record_atomic(transfer->signal, transfer->call.site, payload);
 }
 
 /* An implementation may keep a lock's state in any PE's copy, so all of them are in use. */
 static void record_lock(const struct oriel_lock_call *lock, enum oriel_access_kind kind) {
-    struct oriel_operation operation = {
-        .site = lock->call.site, .complete = true, .obeys_fence = true};
-    struct oriel_shadow_access access = {.record = oriel_order_issue(&operation),
-                                         .kind = kind,
-                                         .place = lock->place,
-                                         .block_bytes = lock->bytes,
-                                         .blocks = 1};
-    for (access.pe = 0; access.pe < oriel_job.npes; access.pe++) oriel_shadow_check(&access);
-    oriel_order_count_pending(kind == ORIEL_ACCESS_LOCK_HOLD ? 1 : -1);
+    struct oriel_operation operation = oriel_operation_at(lock->call.site, NULL, 0, kind);
+    operation.obeys_fence = true;
+    for (; operation.target < oriel_job.npes; operation.target++)
+        oriel_judge_access(operation.target,
+                           &(struct oriel_shadow_access){.operation = operation,
+                                                         .place = lock->place,
+                                                         .block_bytes = lock->bytes,
+                                                         .blocks = 1});
+    held_locks += kind == ORIEL_ACCESS_LOCK_HOLD ? 1 : -1;
 }
 
 /* Calls `act` with each context and PE, or -1 for all PEs, that the call completes. */
@@ -240,22 +209,21 @@ static void complete(const struct oriel_context *context, int pe) {
 void oriel_calls_complete(const struct oriel_call *call) {
     for_each_quieted(call, complete);
     const struct oriel_team *team = oriel_call_quiets(call, NULL).team;
-    for (const struct oriel_context *busy; team && (busy = oriel_order_busy_context(team));)
-        complete(busy, -1);
+    if (team) oriel_pending_each_context(team, complete);
 }
 
+/* A flag that the checker does not see may follow, so the operations count as over. */
 static void record_fence(const struct oriel_context *context) {
-    if (oriel_history->unseen & ORIEL_UNSEEN_FLAGS)
+    if (oriel_host_flags->unseen & ORIEL_UNSEEN_FLAGS)
         quiet(context, -1);
     else
-        oriel_order_fence(context);
+        oriel_pending_fence(context);
 }
 
 void oriel_races_before(const struct oriel_call *call) {
-    if (!oriel_history || call->kind == ORIEL_CALL_CONDITION) return;
+    if (!oriel_host_flags) return;
     const struct oriel_lock_call *lock = (const void *)call;
     const struct oriel_order *order = (const void *)call;
-    oriel_history_lock();
     if (call->kind == ORIEL_CALL_TRANSFER) {
         record_transfer((const void *)call);
     } else if (call->kind == ORIEL_CALL_ATOMIC) {
@@ -268,7 +236,6 @@ void oriel_races_before(const struct oriel_call *call) {
     } else {
         for_each_quieted(call, quiet);
     }
-    oriel_history_unlock();
 }
 
 static bool holds(const struct oriel_condition *condition, size_t index) {
@@ -283,7 +250,7 @@ static bool holds(const struct oriel_condition *condition, size_t index) {
 static void observe_word(const struct oriel_condition *condition, size_t index) {
     size_t size = oriel_type_size(condition->type);
     struct oriel_place place = {condition->place.segment, condition->place.offset + index * size};
-    oriel_shadow_observe(oriel_job.pe, place, size, &condition->call.site);
+    oriel_judge_observe(oriel_job.pe, place, size, &condition->call.site);
 }
 
 /* A wait for any or some observes only the words that it names. A test that fails observes its
@@ -304,21 +271,18 @@ static void observe_condition(const struct oriel_condition *condition) {
 }
 
 void oriel_races_after(const struct oriel_call *call) {
-    if (!oriel_history || call->kind == ORIEL_CALL_TRANSFER) return;
+    if (!oriel_host_flags) return;
     const struct oriel_atomic *atomic = (const void *)call;
     const struct oriel_lock_call *lock = (const void *)call;
-    if (call->kind == ORIEL_CALL_ATOMIC && (!atomic->fetch || atomic->mode != ORIEL_BLOCKING))
-        return;
-    oriel_history_lock();
-    if (call->kind == ORIEL_CALL_ATOMIC) {
-        observe_fetch(&(struct fetch){atomic->target, oriel_type_size(atomic->type)});
+    if (call->kind == ORIEL_CALL_ATOMIC && atomic->fetch && atomic->mode == ORIEL_BLOCKING) {
+        oriel_judge_observe(atomic->target.pe, atomic->target.place, oriel_type_size(atomic->type),
+                            NULL);
     } else if (call->kind == ORIEL_CALL_CONDITION) {
         observe_condition((const void *)call);
     } else if (call->kind == ORIEL_CALL_ORDER || call->kind == ORIEL_CALL_CONTEXT) {
         for_each_quieted(call, observe_fetches);
     } else if (call->kind == ORIEL_CALL_LOCK && oriel_lock_was_taken(lock)) {
-        oriel_shadow_observe(0, lock->place, lock->bytes, NULL);
+        oriel_judge_observe(0, lock->place, lock->bytes, NULL);
         record_lock(lock, ORIEL_ACCESS_LOCK_HOLD);
     }
-    oriel_history_unlock();
 }

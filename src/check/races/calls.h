@@ -4,7 +4,12 @@
 
 #include "base/call.h"
 
-/* Records the quiet that a synchronizing call implies. Needs the history's lock. */
+/* Records the quiet that a synchronizing call implies. */
 void oriel_calls_complete(const struct oriel_call *call);
+
+/* Whether this PE holds a lock, or has incomplete operations. */
+bool oriel_calls_pending(void);
+
+void oriel_calls_stop(void);
 
 #endif

@@ -2,17 +2,33 @@
 #include "check/races/races.h"
 #include "core/team.h"
 
+#include "base/errors.h"
 #include "check/arguments.h"
+#include "check/races/actors.h"
 #include "check/races/calls.h"
+#include "check/races/judge.h"
 #include "check/races/local.h"
 #include "check/races/modules.h"
-#include "check/races/order.h"
+#include "check/races/pending.h"
+#include "collectives/select.h"
+
+#include <stdlib.h>
 
 /* Checking a freed block makes its cells resident, so only its start is checked. */
 enum { MOST_BYTES_TO_SEARCH = 64 << 20 };
 
+/* What a member sends. Its clock follows, if that is no longer than one without threads. */
+struct arrival {
+    _Alignas(struct oriel_clock) uint32_t clock_length;
+    bool settled; /* all that its PE has done is before the collective */
+};
+
+static atomic_bool cleared; /* by the last call that synchronized the world */
+
+static size_t short_clock(void) { return (ORIEL_MAIN_SLOT + 1) * (size_t)oriel_job.npes; }
+
 size_t oriel_races_clock_bytes(void) {
-    return oriel_history ? oriel_job.npes * sizeof(oriel_time) : 0;
+    return oriel_host_flags ? sizeof(struct arrival) + oriel_clock_bytes(short_clock()) : 0;
 }
 
 static const struct oriel_collective *as_collective(const struct oriel_call *call) {
@@ -27,15 +43,11 @@ static bool is_world_sync(const struct oriel_call *call) {
 }
 
 void oriel_races_release(const struct oriel_call *call, void *clock) {
-    if (!oriel_history) return;
-    oriel_history_lock();
+    if (!oriel_host_flags) return;
+    struct arrival *arrival = clock;
     oriel_calls_complete(call);
-    oriel_order_publish(clock);
-    if (is_world_sync(call) && ++oriel_history->arrivals == oriel_job.npes) {
-        oriel_history->arrivals = 0;
-        if (!oriel_history->pes_with_pending) oriel_history_reset();
-    }
-    oriel_history_unlock();
+    arrival->settled = !oriel_calls_pending() && oriel_actor_is_alone();
+    arrival->clock_length = oriel_actor_publish((void *)(arrival + 1), short_clock());
 }
 
 static void check_buffer(struct oriel_shadow_access access, const void *address, size_t elements,
@@ -49,13 +61,12 @@ static void check_buffer(struct oriel_shadow_access access, const void *address,
 /* The buffers are in use from this PE's arrival until it leaves, whatever the others do. */
 static void check_buffers(const struct oriel_collective *collective, size_t collected) {
     struct oriel_buffer_shapes shapes = oriel_buffer_shapes(collective, collected);
-    struct oriel_operation operation = {
-        .site = collective->call.site, .target = oriel_job.pe, .complete = true};
-    struct oriel_shadow_access access = {.record = oriel_order_issue(&operation),
-                                         .kind = ORIEL_ACCESS_READ};
+    struct oriel_shadow_access access = {
+        .operation =
+            oriel_operation_at(collective->call.site, NULL, oriel_job.pe, ORIEL_ACCESS_READ)};
     size_t size = oriel_type_size(collective->type);
     check_buffer(access, collective->source, shapes.source_elements, size, shapes.source_stride);
-    access.kind = ORIEL_ACCESS_WRITE;
+    access.operation.kind = ORIEL_ACCESS_WRITE;
     check_buffer(access, collective->dest, shapes.dest_elements, size, shapes.dest_stride);
 }
 
@@ -68,38 +79,65 @@ static bool waits_for(const struct oriel_collective *collective, int member) {
     return true;
 }
 
-void oriel_races_acquire(const struct oriel_call *call, const struct oriel_group *group,
+static void join_members(const struct oriel_call *call, const struct oriel_group *group,
+                         const char *clocks, size_t stride) {
+    for (int member = 0; member < group->members.size; member++)
+        if (waits_for(as_collective(call), member))
+            oriel_actor_join((const void *)(clocks + member * stride));
+}
+
+/* Another thread may have made this PE's clock longer meanwhile, with times that came too late. */
+static char *gather_long_clocks(const struct oriel_call *call, struct oriel_group *group,
+                                size_t length) {
+    size_t bytes = oriel_clock_bytes(length);
+    char *clocks = oriel_allocate(group->members.size + 1, bytes);
+    struct oriel_clock *own = (void *)(clocks + group->members.size * bytes);
+    oriel_actor_publish(own, length);
+    oriel_group_gather(call, group, clocks, own, bytes);
+    return clocks;
+}
+
+void oriel_races_acquire(const struct oriel_call *call, struct oriel_group *group,
                          const void *clocks, size_t stride, size_t collected) {
-    if (!oriel_history) return;
+    if (!oriel_host_flags) return;
+    size_t length = 0;
+    bool settled = true;
+    for (int member = 0; member < group->members.size; member++) {
+        const struct arrival *arrival = (const void *)((const char *)clocks + member * stride);
+        if (length < arrival->clock_length) length = arrival->clock_length;
+        settled &= arrival->settled;
+    }
+    char *long_clocks = length > short_clock() ? gather_long_clocks(call, group, length) : NULL;
     const struct oriel_collective *collective = as_collective(call);
-    oriel_history_lock();
     if (collective && collective->op != ORIEL_SYNC && collective->op != ORIEL_BARRIER)
         check_buffers(collective, collected);
-    for (int member = 0; member < group->members.size; member++)
-        if (waits_for(collective, member))
-            oriel_order_join((const void *)((const char *)clocks + member * stride));
-    oriel_history_unlock();
+    if (long_clocks)
+        join_members(call, group, long_clocks, oriel_clock_bytes(length));
+    else
+        join_members(call, group, (const char *)clocks + sizeof(struct arrival), stride);
+    free(long_clocks);
+
+    /* The call's own barrier is yet to come, so no PE can have made a new access. */
+    if (!is_world_sync(call) || !(cleared = settled)) return;
+    const struct oriel_history *history = oriel_own_history();
+    oriel_spin_lock(&history->header->lock);
+    oriel_history_clear(history);
+    oriel_spin_unlock(&history->header->lock);
 }
 
 void oriel_races_free(struct oriel_site site, struct oriel_place place, size_t bytes) {
-    if (!oriel_history) return;
-    oriel_history_lock();
-    if (oriel_history->pes_with_pending) {
-        struct oriel_operation operation = {.site = site, .target = oriel_job.pe, .complete = true};
-        oriel_shadow_check(&(struct oriel_shadow_access){
-            .record = oriel_order_issue(&operation),
-            .kind = ORIEL_ACCESS_WRITE,
-            .pe = oriel_job.pe,
-            .place = place,
-            .block_bytes = bytes < MOST_BYTES_TO_SEARCH ? bytes : MOST_BYTES_TO_SEARCH,
-            .blocks = 1});
-    }
-    oriel_history_unlock();
+    if (!oriel_host_flags || cleared || !bytes) return;
+    struct oriel_shadow_access access = {
+        .operation = oriel_operation_at(site, NULL, oriel_job.pe, ORIEL_ACCESS_WRITE),
+        .place = place,
+        .block_bytes = bytes < MOST_BYTES_TO_SEARCH ? bytes : MOST_BYTES_TO_SEARCH,
+        .blocks = 1};
+    oriel_judge_access(oriel_job.pe, &access);
 }
 
 void oriel_races_poison(size_t offset, size_t bytes, bool poisoned) {
-    if (!oriel_history || !oriel_modules_exist()) return;
-    oriel_cell *cells = oriel_cells(oriel_job.pe, (struct oriel_place){ORIEL_HEAP, 0});
+    if (!oriel_host_flags || !oriel_modules_exist()) return;
+    oriel_cell *cells = oriel_own_history()->cells[ORIEL_HEAP];
     size_t size = sizeof *cells;
     for (size_t i = (offset + size - 1) / size; i < (offset + bytes) / size; i++)
         cells[i] = poisoned ? ORIEL_POISON : 0;

@@ -1,22 +1,19 @@
-/* Reports of races. They end the job with the history's lock held, so a job prints only one. */
+/* Reports of races. They may ask another host for a call stack, so callers must hold no lock. */
 #ifndef ORIEL_CHECK_RACES_EXPLAIN_H
 #define ORIEL_CHECK_RACES_EXPLAIN_H
 
-#include "check/races/history.h"
+#include "check/races/shadow.h"
 
 /* The "routines" of the program's own accesses. */
 extern const char oriel_load_name[], oriel_store_name[];
 
-_Noreturn void oriel_explain_race(int pe, struct oriel_place place,
-                                  const struct oriel_shadow_entry *earlier,
-                                  const struct oriel_shadow_entry *later);
+/* Of an access to that PE's memory, with its suspect. */
+void oriel_explain_race(int pe, const struct oriel_shadow_access *access);
 
-_Noreturn void oriel_explain_buffer_race(const void *address,
-                                         const struct oriel_shadow_entry *earlier,
-                                         const struct oriel_shadow_entry *later);
+void oriel_explain_buffer_race(const void *address, const struct oriel_suspect *earlier,
+                               const struct oriel_operation *later);
 
-_Noreturn void oriel_explain_wait_type(int pe, struct oriel_place place,
-                                       const struct oriel_shadow_entry *atomic,
-                                       struct oriel_site waiter, size_t bytes);
+/* Of a wait or a test on this PE's memory, with its suspect. */
+void oriel_explain_wait_type(const struct oriel_shadow_access *wait);
 
 #endif

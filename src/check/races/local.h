@@ -4,14 +4,10 @@
 
 #include "check/races/shadow.h"
 
-/* Finds the PE and place of the address, and checks the access there. Needs the history's lock. */
+/* On the thread whose stack may get cells. */
+void oriel_local_start(void);
+
+/* Finds the PE and place of the address, and checks the access there. */
 void oriel_local_check(struct oriel_shadow_access access, const void *address);
-
-/* Whether a blocking access to the range has anything to record or to report. */
-bool oriel_local_matters(const void *address, size_t bytes, enum oriel_access_kind kind);
-
-/* The two functions of an oriel_module. They need no lock. */
-void oriel_local_check_instrumented(struct oriel_memory_access *access);
-oriel_cell *oriel_local_cells(const void *address);
 
 #endif

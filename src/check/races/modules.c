@@ -1,17 +1,14 @@
 #include "check/races/modules.h"
 
-#include "base/hash.h"
-#include "check/races/history.h"
+#include "check/races/actors.h"
 
 enum { MOST_MODULES = 256 };
 
-struct oriel_modules oriel_modules = {.salt = 1};
+struct oriel_modules oriel_modules;
 
 static struct oriel_module *modules[MOST_MODULES];
 static size_t count;
 static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
-static void (*check_access)(struct oriel_memory_access *access);
-static oriel_cell *(*find_cells)(const void *address);
 
 static void set_span(struct oriel_span *span, const void *start, size_t bytes) {
     __atomic_store_n(&span->start, (uintptr_t)start, __ATOMIC_RELAXED);
@@ -30,20 +27,23 @@ static void cover_mates(struct oriel_module *module) {
         }
     }
     set_span(&module->mates, lowest, highest - lowest);
-    module->elsewhere = true;
+}
+
+static void set_elsewhere(struct oriel_module *module) {
+    module->elsewhere =
+        module->buffers.bytes || module->mates.bytes || oriel_modules.hooks.shared_stack.bytes;
 }
 
 static void configure(struct oriel_module *module) {
     bool enabled = oriel_modules.enabled;
-    module->check = check_access;
-    module->cells_of = find_cells;
     for (int id = ORIEL_HEAP; id <= ORIEL_GLOBALS; id++) {
         const struct oriel_segment *segment = &oriel_segments[id];
-        if (enabled) module->cells[id] = oriel_cells(oriel_job.pe, (struct oriel_place){id, 0});
+        if (enabled) module->cells[id] = oriel_own_history()->cells[id];
         set_span(&module->segments[id], segment->base, enabled ? segment->size : 0);
     }
     if (enabled && oriel_modules.cover_mates) cover_mates(module);
     if (!enabled) module->mates.bytes = module->buffers.bytes = 0;
+    set_elsewhere(module);
 }
 
 static void configure_all(void) {
@@ -56,55 +56,71 @@ void oriel_module_register(struct oriel_module *module, bool present) {
     pthread_mutex_lock(&mutex);
     for (size_t i = 0; i < count; i++)
         if (modules[i] == module) modules[i] = modules[--count];
-    if (present && count < MOST_MODULES) {
-        module->salt = oriel_modules.salt;
-        module->fresh = UINT32_MAX;
-        configure(modules[count++] = module);
-    }
+    module->keys_offset = (char *)&oriel_running_keys - (char *)__builtin_thread_pointer();
+    module->never_fresh = UINT32_MAX;
+    module->check = oriel_modules.check;
+    module->cells_of = oriel_modules.cells_of;
+    module->hooks = &oriel_modules.hooks;
+    if (present && count < MOST_MODULES) configure(modules[count++] = module);
     pthread_mutex_unlock(&mutex);
 }
 
 bool oriel_modules_exist(void) { return count; }
 
-void oriel_modules_invalidate(void) {
-    static uint64_t random_state;
-    if (!count) return;
-    oriel_modules.salt = oriel_random(&random_state) | 1;
-    for (size_t i = 0; i < count; i++) {
-        modules[i]->salt = oriel_modules.salt;
-        modules[i]->fresh = oriel_history->next_state | ORIEL_BY_OWNER;
-    }
+static size_t count_only_linked(void) {
+    size_t only_linked = 0;
+    pthread_mutex_lock(&mutex);
+    for (size_t i = 0; i < count; i++) only_linked += modules[i]->only_linked;
+    pthread_mutex_unlock(&mutex);
+    return only_linked;
+}
+
+bool oriel_modules_are_instrumented(void) { return count_only_linked() < count; }
+
+bool oriel_some_module_is_only_linked(void) { return count_only_linked(); }
+
+const struct oriel_thread_hooks *oriel_modules_thread_hooks(void) {
+    return oriel_modules.enabled && oriel_modules_are_instrumented() ? &oriel_modules.hooks : NULL;
 }
 
 void oriel_modules_cover_buffers(const void *start, size_t bytes) {
+    if (!count) return;
+    pthread_mutex_lock(&mutex);
     for (size_t i = 0; i < count; i++) {
         set_span(&modules[i]->buffers, start, bytes);
-        modules[i]->elsewhere = bytes || oriel_modules.cover_mates;
+        set_elsewhere(modules[i]);
     }
+    pthread_mutex_unlock(&mutex);
+}
+
+void oriel_modules_cover_stack(const void *start, size_t bytes) {
+    pthread_mutex_lock(&mutex);
+    set_span(&oriel_modules.hooks.shared_stack, start, bytes);
+    for (size_t i = 0; i < count; i++) set_elsewhere(modules[i]);
+    pthread_mutex_unlock(&mutex);
 }
 
 /* A forked child is no PE. It leaves the modules alone, which lie in globals that it may share. */
-static void stop_in_child(void) { oriel_modules.enabled = false; }
+static void stop_in_child(void) {
+    oriel_modules.enabled = false;
+    oriel_actors_abandon();
+}
 
 static void handle_forks(void) { pthread_atfork(NULL, NULL, stop_in_child); }
 
-void oriel_modules_start(void (*check)(struct oriel_memory_access *access),
-                         oriel_cell *(*cells_of)(const void *address)) {
+void oriel_modules_start(void) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, handle_forks);
-    check_access = check;
-    find_cells = cells_of;
     oriel_modules.enabled = true;
     configure_all();
 }
 
 void oriel_modules_stop(void) {
     oriel_modules.enabled = oriel_modules.cover_mates = false;
+    oriel_modules.hooks.shared_stack.bytes = 0;
     configure_all();
 }
 
 void oriel_modules_cover_mates(void) {
-    if (oriel_modules.cover_mates) return;
-    oriel_modules.cover_mates = true;
-    configure_all();
+    if (!atomic_exchange(&oriel_modules.cover_mates, true)) configure_all();
 }

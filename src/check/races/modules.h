@@ -4,24 +4,34 @@
 
 #include "check/instrumented_module.h"
 
+#include <stdatomic.h>
+
 extern struct oriel_modules {
-    bool enabled, cover_mates;
-    uint64_t salt;
+    atomic_bool enabled, cover_mates;
+    struct oriel_thread_hooks hooks;
+    void (*check)(struct oriel_memory_access *access);
+    oriel_cell *(*cells_of)(const void *address);
 } oriel_modules;
 
 /* From a module's constructor and destructor. */
 void oriel_module_register(struct oriel_module *module, bool present);
-bool oriel_modules_exist(void);
 
-void oriel_modules_start(void (*check)(struct oriel_memory_access *access),
-                         oriel_cell *(*cells_of)(const void *address));
+/* Whether any was linked with --check, and whether any was compiled with it too. */
+bool oriel_modules_exist(void);
+bool oriel_modules_are_instrumented(void);
+
+/* Whether one was linked with --check, but has no code that was compiled with it. */
+bool oriel_some_module_is_only_linked(void);
+
+/* NULL unless instrumented code is being checked. */
+const struct oriel_thread_hooks *oriel_modules_thread_hooks(void);
+
+void oriel_modules_start(void);
 void oriel_modules_stop(void);
 
-/* Has them check their accesses to other PEs' memory too. */
+/* Has them check their accesses to other PEs' memory too, and to those two ranges. */
 void oriel_modules_cover_mates(void);
-
-/* These two need the history's lock. The first drops the transitions that modules have cached. */
-void oriel_modules_invalidate(void);
 void oriel_modules_cover_buffers(const void *start, size_t bytes);
+void oriel_modules_cover_stack(const void *start, size_t bytes);
 
 #endif

@@ -1,57 +1,45 @@
-/* Happens-before: this PE's vector clock, and the operations that it has yet to complete.
+/* Happens-before, within one history.
  *
- * A PE is one actor, whatever its threads do. That only adds order, so it invents no race. An
- * operation is before an access if the accessing PE's clock has reached a moment at which some PE
- * knew the operation to be complete: its issuer by a quiet, or another by seeing a later flag.
+ * An operation is before an access if the accessor's clock has reached both its issue and a moment
+ * at which someone knew it to be complete: its PE by a quiet, or another by seeing a later flag.
  * All of these functions need the history's lock. */
 #ifndef ORIEL_CHECK_RACES_ORDER_H
 #define ORIEL_CHECK_RACES_ORDER_H
 
 #include "check/races/history.h"
-#include "contexts/context.h"
 
-struct oriel_operation {
-    struct oriel_site site;
-    const struct oriel_context *context; /* NULL for a load, a store or a local buffer */
-    int target;
-    oriel_type type;
-    bool complete;    /* by the time its routine returns */
-    bool obeys_fence; /* so whoever sees it arrive is ordered after all that came before */
-    bool alone;       /* needs a record of its own */
+/* A history, as one thread or task sees it. */
+struct oriel_view {
+    const struct oriel_history *history;
+    struct oriel_clock *clock;
 };
 
-void oriel_order_start(void);
-void oriel_order_stop(void);
+oriel_record_index oriel_order_issue(struct oriel_view view,
+                                     const struct oriel_operation *operation);
 
-oriel_access_id oriel_order_issue(const struct oriel_operation *operation);
+/* Whether all of the operation is before what the viewer does next. */
+bool oriel_order_record_before(struct oriel_view view, const struct oriel_access_record *record);
 
-/* Whether the entry's operation is before one that this PE issues now. `later` is the new one's
- * record if the place is at its target, and otherwise NULL. */
-bool oriel_order_before(const struct oriel_shadow_entry *entry,
-                        const struct oriel_access_record *later);
+/* The same at one cell. `later` is the viewer's next operation, or NULL. */
+bool oriel_order_before(struct oriel_view view, const struct oriel_shadow_entry *entry,
+                        const struct oriel_operation *later);
 
-/* Whether this PE's clock has reached the moment at which the operation was issued. */
-bool oriel_order_knows_of(const struct oriel_access_record *record);
+/* Whether anyone knows it to be complete, which unseen synchronization could pass on. */
+bool oriel_order_is_over(const struct oriel_history *history,
+                         const struct oriel_shadow_entry *entry);
 
-/* This PE has seen the entry's write. Returns whether that changed the entry. */
-bool oriel_order_observe(struct oriel_shadow_entry *entry);
+/* The viewer has seen the entry's write. Returns whether that changed the entry. */
+bool oriel_order_observe(struct oriel_view view, struct oriel_shadow_entry *entry);
 
-/* This PE has seen the operation arrive, and so has what was fenced before it. */
-void oriel_order_arrived(const struct oriel_access_record *record);
+/* The viewer has seen the operation arrive, and so has what was fenced before it. */
+void oriel_order_arrived(struct oriel_view view, const struct oriel_access_record *record);
 
-void oriel_order_fence(const struct oriel_context *context);
+/* The viewer has learned elsewhere that the operation is complete. */
+void oriel_order_mark_complete(struct oriel_view view, struct oriel_access_record *record);
 
-/* Completes the context's operations on one PE, or with -1 on all. */
-void oriel_order_quiet(const struct oriel_context *context, int pe);
-
-/* A context of the team that has incomplete operations, or NULL. */
-const struct oriel_context *oriel_order_busy_context(const struct oriel_team *team);
-
-/* Counts a held lock, or with -1 its release. The history is not reset while any is held. */
-void oriel_order_count_pending(int change);
-
-/* Copies this PE's clock for others to join, and moves it on. */
-void oriel_order_publish(oriel_time *copy);
-void oriel_order_join(const oriel_time *other);
+/* Completes the operations that have the PE, context and target (or any, for -1) of `quiet`, and
+ * that the viewer knows of. Returns false if others remain. */
+bool oriel_order_quiet(struct oriel_view view, const struct oriel_operation *quiet,
+                       oriel_time count);
 
 #endif

@@ -1,32 +1,40 @@
-/* Checks accesses to symmetric memory against its cells, and records them there. All of these
- * functions need the history's lock, and end the job if they find a race. */
+/* Checks accesses against the cells of a history, and records them there. Both functions need its
+ * lock. They stop at what looks like a race, which the accessor then judges. */
 #ifndef ORIEL_CHECK_RACES_SHADOW_H
 #define ORIEL_CHECK_RACES_SHADOW_H
 
-#include "check/races/history.h"
+#include "check/races/order.h"
 
-/* What to do about an incomplete write from the same line of the same PE: report it, stop so that
- * the caller can compare the bytes, or let it pass. */
-enum oriel_repeats { ORIEL_REPEATS_RACE, ORIEL_REPEATS_STOP, ORIEL_REPEATS_HARMLESS };
-
-struct oriel_shadow_access {
-    oriel_access_id record;
-    enum oriel_access_kind kind;
-    bool at_target, by_owner;
-    enum oriel_repeats repeats;
-    int pe;
-    struct oriel_place place;
-    size_t block_bytes, blocks, stride;
+/* Conflicts to pass over. */
+enum {
+    ORIEL_PASS_OWN_WRITES = 1, /* between two writes by one PE */
+    ORIEL_PASS_UNSEEN = 2,     /* that unseen synchronization may explain */
+    ORIEL_PASS_ALL = 4,
 };
 
-void oriel_shadow_start(void);
+struct oriel_suspect {
+    struct oriel_operation operation;
+    oriel_record_id record; /* 0 if there is no suspect */
+    size_t offset;          /* of a byte that both touch */
+    bool completed;
+    bool known;  /* the accessor's clock has reached its issue */
+    bool unseen; /* synchronization that the checker does not follow may order the two */
+};
 
-/* Returns the number of bytes recorded: all, unless it stopped at a repeat. */
-size_t oriel_shadow_check(const struct oriel_shadow_access *access);
+struct oriel_shadow_access {
+    struct oriel_operation operation;
+    struct oriel_place place;
+    size_t block_bytes, blocks, stride;
+    unsigned passes;
+    size_t done; /* the bytes that have been recorded; a second check goes on from there */
+    oriel_record_id record;
+    struct oriel_suspect suspect;
+};
 
-/* This PE has read the word with a wait, a test, a lock or a fetching atomic. `waiter` is given
- * for a wait or a test, whose type must match that of atomics under way. */
-void oriel_shadow_observe(int pe, struct oriel_place place, size_t bytes,
-                          const struct oriel_site *waiter);
+void oriel_shadow_check(struct oriel_view view, struct oriel_shadow_access *access);
+
+/* The viewer has read one block with a wait, a test, a lock or a fetching atomic. For a wait or a
+ * test, whose type must match that of atomics under way, the operation has a type. */
+void oriel_shadow_observe(struct oriel_view view, struct oriel_shadow_access *access);
 
 #endif

@@ -1,6 +1,6 @@
 #include "platform/allocator_watch.h"
 
-#include "platform/linux/redirect.h"
+#include "platform/redirect.h"
 
 #include <dlfcn.h>
 

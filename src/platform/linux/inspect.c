@@ -1,9 +1,12 @@
 /* Looks at the loaded modules and their ELF symbol tables. */
 #include "platform/inspect.h"
 
+#include "platform/linux/modules.h"
+
 #include <fcntl.h>
 #include <limits.h>
 #include <link.h>
+#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -108,14 +111,16 @@ struct oriel_variable *oriel_inspect_variables(size_t *count) {
     return variables;
 }
 
-/* Oriel and MPI are not the user. */
+bool oriel_is_programs_module(const char *path) {
+    return !has_prefix(path, "liboriel") && !has_prefix(path, "libmpi") &&
+           !has_prefix(path, "mca_") && !has_prefix(path, "libmca_");
+}
+
 static int find_import(struct dl_phdr_info *module, size_t size, void *state) {
     (void)size;
     bool (*matches)(const char *) = *(bool (**)(const char *))state;
     const char *path = module->dlpi_name[0] ? module->dlpi_name : own_executable;
-    if (has_prefix(path, "liboriel") || has_prefix(path, "libmpi") || has_prefix(path, "mca_") ||
-        has_prefix(path, "libmca_"))
-        return 0;
+    if (!oriel_is_programs_module(path)) return 0;
     struct symbols symbols = map_symbols(path, SHT_DYNSYM);
     bool found = false;
     for (size_t i = 0; i < symbols.count && !found; i++)
@@ -129,6 +134,12 @@ bool oriel_inspect_imports(bool (*matches)(const char *name)) {
     return dl_iterate_phdr(find_import, &matches);
 }
 
-void oriel_zero_shared_pages(void *start, size_t bytes) {
-    if (madvise(start, bytes, MADV_REMOVE)) memset(start, 0, bytes);
+const char *oriel_inspect_stack_top(void) {
+    pthread_attr_t attributes;
+    void *lowest = NULL;
+    size_t bytes = 0;
+    if (pthread_getattr_np(pthread_self(), &attributes)) return NULL;
+    pthread_attr_getstack(&attributes, &lowest, &bytes);
+    pthread_attr_destroy(&attributes);
+    return (const char *)lowest + bytes;
 }

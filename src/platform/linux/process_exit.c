@@ -1,7 +1,7 @@
 /* What the GNU C library lets one see of the end of a process. */
 #include "platform/process_exit.h"
 
-#include "platform/linux/redirect.h"
+#include "platform/redirect.h"
 
 #include <dlfcn.h>
 #include <gnu/lib-names.h>

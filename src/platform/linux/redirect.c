@@ -1,5 +1,7 @@
 /* Rewrites entries in the global offset table of each loaded ELF object. */
-#include "platform/linux/redirect.h"
+#include "platform/redirect.h"
+
+#include "platform/linux/modules.h"
 
 #include <link.h>
 #include <stdbool.h>
@@ -97,4 +99,20 @@ void oriel_redirect_calls(const struct oriel_redirection *list) {
 
 bool oriel_redirect_all_calls(const struct oriel_redirection *list, unsigned long long *loads) {
     return redirect(list, true, loads);
+}
+
+bool oriel_can_redirect(void) { return JUMP_SLOT >= 0; }
+
+static int redirect_programs_object(struct dl_phdr_info *info, size_t size, void *list) {
+    (void)size;
+    if (!oriel_is_programs_module(info->dlpi_name)) return 0;
+    struct object object = describe(info);
+    struct request request = {.list = list};
+    redirect_table(&object, DT_JMPREL, DT_PLTRELSZ, &request);
+    redirect_table(&object, DT_RELA, DT_RELASZ, &request);
+    return 0;
+}
+
+void oriel_redirect_programs_calls(const struct oriel_redirection *list) {
+    dl_iterate_phdr(redirect_programs_object, (void *)list);
 }

@@ -1,7 +1,6 @@
 #include "platform/inspect.h"
 
 #include <pthread.h>
-#include <string.h>
 
 struct oriel_code oriel_inspect_code(const void *address) {
     return (struct oriel_code){"", (uintptr_t)address};
@@ -26,4 +25,4 @@ struct oriel_thread *oriel_inspect_threads(size_t *count) {
 
 void oriel_inspect_hide_thread(bool hidden) { (void)hidden; }
 
-void oriel_zero_shared_pages(void *start, size_t bytes) { memset(start, 0, bytes); }
+const char *oriel_inspect_stack_top(void) { return NULL; }
