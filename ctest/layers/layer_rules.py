@@ -50,7 +50,7 @@ COMMENT_OR_STRING = re.compile(
 INCLUDE = re.compile(r'^\s*#\s*include\s*["<]([^">]+)[">]', re.M)
 TAG_DEFINITION = re.compile(r"\b(?:struct|union|enum)\s+(\w+)\s*\{")
 FUNCTION_DEFINITION = re.compile(
-    r"^(?=\w)[^;{}=#]*?\b(\w+)\((?:[^;{}()]|\([^;{}]*?\))*\)\s*\{", re.M
+    r"^(?=\w)[^;{}=#]*?\b(\w+)\((?:[^;{}()]|\((?:[^;{}()]|\([^;{}()]*\))*\))*\)\s*\{", re.M
 )
 
 
