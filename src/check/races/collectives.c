@@ -118,7 +118,9 @@ void oriel_races_acquire(const struct oriel_call *call, struct oriel_group *grou
     free(long_clocks);
 
     /* The call's own barrier is yet to come, so no PE can have made a new access. */
-    if (!is_world_sync(call) || !(cleared = settled)) return;
+    if (!is_world_sync(call)) return;
+    cleared = settled;
+    if (!settled) return;
     const struct oriel_history *history = oriel_own_history();
     oriel_spin_lock(&history->header->lock);
     oriel_history_clear(history);

@@ -26,7 +26,8 @@ static atomic_int odd_marks;
 
 void oriel_pending_start(void) {
     states = oriel_allocate(DEFAULT_CONTEXT + 1 + ORIEL_MAX_HANDLES, sizeof *states);
-    quiets = odd_marks = 0;
+    quiets = 0;
+    odd_marks = 0;
 }
 
 void oriel_pending_stop(void) {

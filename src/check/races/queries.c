@@ -125,7 +125,7 @@ void oriel_queries_stop(const struct oriel_call *call) {
 static void round_trip(struct oriel_outgoing outgoing) {
     static const struct oriel_order waiter = {
         .call = {ORIEL_CALL_ORDER, .site = {.routine = "oshrun --check"}}, .op = ORIEL_QUIET};
-    struct oriel_stream stream = {0};
+    struct oriel_stream stream = {.fences = 0};
     outgoing.urgency = ORIEL_SEND_NOW;
     oriel_channel_append(&waiter.call, &channel, &stream, &outgoing);
     oriel_channel_quiet(&waiter.call, &channel, &stream, outgoing.pe);
