@@ -47,7 +47,7 @@ def test_tasks_have_their_own_clocks(oriel, workers):
 
 @pytest.mark.parametrize("options", [[], APART], ids=["one_host", "apart"])
 def test_mpi_orders_what_it_connects(oriel, options):
-    expect_verdicts(oriel, "mpi_races.c", oriel.compile(PROGRAMS / "mpi_races.c"), options)
+    expect_verdicts(oriel, "mpi_races.c", instrument(oriel, "mpi_races.c"), options)
 
 
 @pytest.mark.once
