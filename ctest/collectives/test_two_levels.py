@@ -9,17 +9,23 @@ def program(oriel):
     return oriel.compile("ctest/collectives/programs/two_levels.c", *flags)
 
 
+@pytest.fixture
+def senders(oriel):
+    """A leader reads its host-mates' globals, which only the Linux platform shares."""
+    return "leaders" if oriel.platform == "linux" else "all"
+
+
 @pytest.mark.sanitize
 @pytest.mark.parametrize(("pes", "hosts"), [(3, 2), (7, 3)])
-def test_only_leaders_send_on_simulated_hosts(oriel, program, pes, hosts):
-    result = oriel.run(program, "leaders", pes=pes, simulate_hosts=hosts)
+def test_only_leaders_send_on_simulated_hosts(oriel, program, senders, pes, hosts):
+    result = oriel.run(program, senders, pes=pes, simulate_hosts=hosts)
     assert f"leaders: {hosts}\n" in result.ok().stdout
 
 
 @pytest.mark.hosts
 @pytest.mark.parametrize(("hosts", "round_robin"), [((3, 1), False), ((3, 2), True)])
-def test_only_leaders_send_between_hosts(oriel, program, hosts, round_robin):
-    result = oriel.run(program, "leaders", hosts=hosts, round_robin=round_robin)
+def test_only_leaders_send_between_hosts(oriel, program, senders, hosts, round_robin):
+    result = oriel.run(program, senders, hosts=hosts, round_robin=round_robin)
     assert "leaders: 2\n" in result.ok().stdout
 
 

@@ -154,11 +154,6 @@ void oriel_report_finish(struct oriel_report *report, const struct oriel_finding
     free(report->bytes);
 }
 
-void oriel_report_end(struct oriel_report *report, const char *routine) {
-    fclose(report->text);
-    oriel_fail((struct oriel_site){routine, NULL}, "%s", report->bytes);
-}
-
 void oriel_wait_for_report(void) {
     fflush(NULL);
     for (int i = 0; i < PATIENCE_MS; i++) {

@@ -43,9 +43,6 @@ FILE *oriel_report_begin(struct oriel_report *report);
 /* Passes it to oriel_report, and frees it. */
 void oriel_report_finish(struct oriel_report *report, const struct oriel_finding *finding);
 
-/* Prints it and ends the job. */
-_Noreturn void oriel_report_end(struct oriel_report *report, const char *routine);
-
 /* For the PEs that leave a fatal report to another. */
 _Noreturn void oriel_wait_for_report(void);
 

@@ -40,7 +40,8 @@ static void check_next_pe_lives(void) {
     int next = (oriel_job.host_rank + 1) % oriel_job.host_pes;
     bool died = host->pes[next].present && oriel_platform_has_ended(host->pes[next].process) &&
                 host->pes[next].present;
-    if (!died || atomic_load(&host->request).kind == ORIEL_REQUEST_EXIT) return;
+    struct oriel_status_request request = host->request;
+    if (!died || request.kind == ORIEL_REQUEST_EXIT) return;
     host->pes[next].status.in_exit_handlers = false;
     host->pes[next].status.flushed = true;
     oriel_fail((struct oriel_site){.routine = "srun"}, "PE %d has died, so the job ends",
@@ -107,5 +108,7 @@ void oriel_host_status_send(struct oriel_status_request request) {
 
 bool oriel_host_status_global_exit(void) {
     struct host_status *shared = host;
-    return shared && atomic_load(&shared->request).kind == ORIEL_REQUEST_GLOBAL_EXIT;
+    if (!shared) return false;
+    struct oriel_status_request request = shared->request;
+    return request.kind == ORIEL_REQUEST_GLOBAL_EXIT;
 }
