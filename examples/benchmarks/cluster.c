@@ -152,6 +152,21 @@ static const bench_row rows[] = {
     {"sum_8", prepare, run_sum, check_results, .fixed_size = 8},
 };
 
+// Runs the rows on PEs 0 and 1 alone. The others sleep, and leave the cores to those two.
+static int run_on_pair(void) {
+    long *done = symmetric((1 + SHMEM_BARRIER_SYNC_SIZE) * sizeof(long));
+    bench.pair_sync = done + 1;
+    *done = 0;
+    for (int i = 0; i < SHMEM_BARRIER_SYNC_SIZE; i++) bench.pair_sync[i] = SHMEM_SYNC_VALUE;
+    shmem_barrier_all();
+    pes = 2;
+    if (me < 2) run_rows();
+    for (int pe = 2; me == 0 && pe < shmem_n_pes(); pe++) shmem_long_atomic_set(done, 1, pe);
+    while (me >= 2 && !shmem_long_test(done, SHMEM_CMP_EQ, 1)) usleep(20000);
+    shmem_finalize();
+    return 0;
+}
+
 int main(int argc, char **argv) {
     for (int i = 0; i < SHMEM_BARRIER_SYNC_SIZE; i++) barrier_sync[i] = SHMEM_SYNC_VALUE;
     for (int i = 0; i < SHMEM_REDUCE_SYNC_SIZE; i++)
@@ -159,5 +174,5 @@ int main(int argc, char **argv) {
     bench_start(argc, argv, rows, COUNT_OF(rows), "8");
     require_two_pes();
     heap = symmetric(sizeof *heap);
-    return bench_run_pair();
+    return run_on_pair();
 }

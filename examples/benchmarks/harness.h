@@ -252,19 +252,4 @@ static inline int bench_run(void) {
     return 0;
 }
 
-// The same on PEs 0 and 1 alone. The others sleep, and leave the cores to those two.
-static inline int bench_run_pair(void) {
-    long *done = symmetric((1 + SHMEM_BARRIER_SYNC_SIZE) * sizeof(long));
-    bench.pair_sync = done + 1;
-    *done = 0;
-    for (int i = 0; i < SHMEM_BARRIER_SYNC_SIZE; i++) bench.pair_sync[i] = SHMEM_SYNC_VALUE;
-    shmem_barrier_all();
-    pes = 2;
-    if (me < 2) run_rows();
-    for (int pe = 2; me == 0 && pe < shmem_n_pes(); pe++) shmem_long_atomic_set(done, 1, pe);
-    while (me >= 2 && !shmem_long_test(done, SHMEM_CMP_EQ, 1)) usleep(20000);
-    shmem_finalize();
-    return 0;
-}
-
 #endif
