@@ -130,6 +130,10 @@ void oriel_mpi_atomic(int window, int pe, size_t offset, enum oriel_amo op, size
     if (op == ORIEL_AMO_COMPARE_SWAP)
         oriel_mpi_check(MPI_Compare_and_swap(operand, compare, old, type, pe, at, handle),
                         "MPI_Compare_and_swap");
+    else if (size == sizeof(uint16_t)) /* Open MPI 4 hands MPI_Fetch_and_op to UCX, which refuses */
+        oriel_mpi_check(
+            MPI_Get_accumulate(operand, 1, type, old, 1, type, pe, at, 1, type, mpi_op(op), handle),
+            "MPI_Get_accumulate");
     else
         oriel_mpi_check(MPI_Fetch_and_op(operand, old, type, pe, at, mpi_op(op), handle),
                         "MPI_Fetch_and_op");
