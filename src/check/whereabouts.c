@@ -3,7 +3,6 @@
 #include "base/job.h"
 #include "check/lines.h"
 #include "check/report.h"
-#include "platform/thread_stacks.h"
 
 #include <stdlib.h>
 
@@ -28,16 +27,18 @@ static void print_routine(FILE *text, const void *return_address) {
     free(readable);
 }
 
-void oriel_report_whereabouts(const char *routine, const char *cause, void (*afterwards)(void)) {
+void oriel_report_whereabouts(const char *routine, const char *cause,
+                              oriel_after_stack *afterwards) {
     size_t count, shown = 0;
-    const struct oriel_thread_stack *stacks = oriel_thread_stacks(afterwards, &count);
+    struct oriel_thread_stack *stacks = oriel_thread_stacks(afterwards, &count);
     struct oriel_finding finding = {.kind = ORIEL_FINDING_TIMEOUT, .routine = routine};
     struct oriel_report report;
     FILE *text = oriel_report_begin(&report);
     fputs(cause, text);
-    for (const struct oriel_thread_stack *stack = stacks; count--; stack++) {
+    for (struct oriel_thread_stack *stack = stacks; count--; stack++) {
         size_t own = first_own_frame(stack);
-        if (own == stack->depth && !stack->is_main) continue;
+        stack->is_helper = own == stack->depth && !stack->is_main;
+        if (stack->is_helper) continue;
         char *name =
             stack->is_main ? oriel_format("the main thread") : oriel_format("thread %zu", shown);
         oriel_stack_id id = oriel_stack_of(stack->return_addresses + own, stack->depth - own);

@@ -2,7 +2,10 @@
 #ifndef ORIEL_CHECK_WHEREABOUTS_H
 #define ORIEL_CHECK_WHEREABOUTS_H
 
+#include "platform/thread_stacks.h"
+
 /* Once, for a job that is about to end. Each thread runs `afterwards` in a signal handler. */
-void oriel_report_whereabouts(const char *routine, const char *cause, void (*afterwards)(void));
+void oriel_report_whereabouts(const char *routine, const char *cause,
+                              oriel_after_stack *afterwards);
 
 #endif

@@ -2,6 +2,7 @@
 #ifndef ORIEL_PLATFORM_THREAD_STACKS_H
 #define ORIEL_PLATFORM_THREAD_STACKS_H
 
+#include <stdatomic.h>
 #include <stdbool.h>
 #include <stddef.h>
 
@@ -9,13 +10,16 @@ enum { ORIEL_THREAD_STACK_DEPTH = 96 };
 
 struct oriel_thread_stack {
     bool is_main;
-    size_t depth;                                           /* 0 if the thread has not answered */
+    atomic_bool is_helper; /* the caller's to set: the thread runs none of the program's code */
+    size_t depth;          /* 0 if the thread has not answered */
     const void *return_addresses[ORIEL_THREAD_STACK_DEPTH]; /* innermost first */
 };
 
-/* Call it once. Each thread runs `afterwards` in its signal handler. Returns NULL if the system
- * does not tell; the array is never freed. */
-const struct oriel_thread_stack *oriel_thread_stacks(void (*afterwards)(void), size_t *count);
+/* Runs in each thread's signal handler, with that thread's element of the array. */
+typedef void oriel_after_stack(const struct oriel_thread_stack *own);
+
+/* Call it once. Returns NULL if the system does not tell; the array is never freed. */
+struct oriel_thread_stack *oriel_thread_stacks(oriel_after_stack *afterwards, size_t *count);
 
 /* The exported function that holds a return address, or NULL. */
 const char *oriel_exported_function_at(const void *return_address);

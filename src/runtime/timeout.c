@@ -21,7 +21,7 @@
 #define SECOND_NS UINT64_C(1000000000)
 
 /* The PEs' timers do not start together, and each needs time to begin its report. */
-enum { TIMED_OUT = 124, GRACE_NS = 500000000, HOLD_SECONDS = 6 };
+enum { TIMED_OUT = 124, GRACE_NS = 500000000, REPORT_SECONDS = 6, ABORT_SECONDS = 20 };
 
 enum { SLEEP, TERMINATED, STOP };
 static _Atomic uint32_t order;
@@ -30,13 +30,25 @@ static pthread_t thread;
 static pid_t process; /* that has the thread, or 0 */
 static uint64_t limit_seconds, deadline_ns;
 static atomic_bool reported;
+static _Thread_local const struct oriel_thread_stack *_Atomic own_stack
+    __attribute__((tls_model("initial-exec")));
 
 /* A signal cuts a sleep short, and the program must not go on as if it had ended. But the thread
- * may hold a lock that the report needs, so it is let go if that takes long. */
+ * may hold a lock that the report or MPI's abort needs, so it is let go if either takes long. The
+ * libraries' own threads go on at once: Open MPI aborts through them. */
 static void hold_thread(void) {
     if (oriel_mpi_interrupted()) return;
-    uint64_t until = oriel_now_ns() + HOLD_SECONDS * SECOND_NS;
-    while (reported || oriel_now_ns() < until) oriel_sleep_ns(SECOND_NS / 10);
+    uint64_t start = oriel_now_ns();
+    while (oriel_now_ns() - start < (reported ? ABORT_SECONDS : REPORT_SECONDS) * SECOND_NS) {
+        const struct oriel_thread_stack *stack = own_stack;
+        if (stack && stack->is_helper) return;
+        oriel_sleep_ns(SECOND_NS / 10);
+    }
+}
+
+static void hold_after_stack(const struct oriel_thread_stack *own) {
+    own_stack = own;
+    hold_thread();
 }
 
 static void hold_exit(void) {
@@ -46,7 +58,7 @@ static void hold_exit(void) {
 static _Noreturn void end_job(const char *routine, const char *cause) {
     oriel_own_status->in_exit_handlers = true; /* so that no other PE cuts the report short */
     atexit(hold_exit);
-    oriel_report_whereabouts(routine, cause, hold_thread);
+    oriel_report_whereabouts(routine, cause, hold_after_stack);
     oriel_platform_flush_streams();
     reported = true;
     oriel_sleep_ns(GRACE_NS);

@@ -20,7 +20,8 @@ static struct answer {
     struct oriel_thread_stack stack;
 } * answers;
 static size_t thread_count;
-static void (*run_afterwards)(void);
+static struct oriel_thread_stack *stacks;
+static oriel_after_stack *run_afterwards;
 
 /* A signal handler's frames are dropped. */
 static _Unwind_Reason_Code add_frame(struct _Unwind_Context *context, void *state) {
@@ -40,14 +41,14 @@ static void on_signal(int signal) {
             continue;
         _Unwind_Backtrace(add_frame, &answer->stack);
         answer->complete = true;
-        run_afterwards();
+        run_afterwards(&stacks[answer - answers]);
     }
     errno = error;
 }
 
-const struct oriel_thread_stack *oriel_thread_stacks(void (*afterwards)(void), size_t *count) {
+struct oriel_thread_stack *oriel_thread_stacks(oriel_after_stack *afterwards, size_t *count) {
     struct oriel_thread *threads = oriel_inspect_threads(&thread_count);
-    struct oriel_thread_stack *stacks = calloc(thread_count + 1, sizeof *stacks);
+    stacks = calloc(thread_count + 1, sizeof *stacks);
     answers = calloc(thread_count + 1, sizeof *answers);
     if (!stacks || !answers) thread_count = 0;
     for (size_t i = 0; i < thread_count; i++) answers[i].thread = threads[i].id;

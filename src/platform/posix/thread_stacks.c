@@ -1,6 +1,6 @@
 #include "platform/thread_stacks.h"
 
-const struct oriel_thread_stack *oriel_thread_stacks(void (*afterwards)(void), size_t *count) {
+struct oriel_thread_stack *oriel_thread_stacks(oriel_after_stack *afterwards, size_t *count) {
     (void)afterwards;
     *count = 0;
     return NULL;
