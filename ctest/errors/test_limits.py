@@ -78,8 +78,8 @@ def test_allocation_fails_cleanly_until_the_room_is_back(oriel, with_shm, job):
 
 def test_one_full_host_gives_null_on_all(oriel, path):
     test_hosts.require()
-    if (oriel.mpi, path) == ("openmpi", "mpi") and oriel.mpi_version >= (5,):
-        pytest.skip("its MPI_Win_allocate takes all the pages at start-up")
+    if (oriel.mpi, path) == ("openmpi", "mpi"):
+        pytest.skip("its MPI_Win_allocate takes System V memory, or all its pages at start-up")
     program = oriel.compile(f"{PROGRAMS}/shrinking_room.c")
     env = {"SHMEM_SYMMETRIC_SIZE": "32M"}
     result = oriel.run(program, "reused", resize_shm("24m"), hosts=(2, 1), path=path, env=env)

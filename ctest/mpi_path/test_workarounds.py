@@ -26,7 +26,8 @@ def test_the_version_string_decides_and_not_the_header(oriel, program):
     env = {"SHMEM_INFO": "1", "ORIEL_WORKAROUNDS": "pmi-finalize, odd-last-size, Full-Flush=off"}
     result = oriel.run(program, intel, env=env)
     expected = {"pmi-finalize", "odd-last-size", "flush-each", "early-flush", "host-mate-store"}
-    assert in_force(result) - {"forced-yield"} == expected
+    by_machine = {"forced-yield", "no-ofi-rma"}  # few cores, no RDMA device
+    assert in_force(result) - by_machine == expected
     assert "for Intel MPI 2021.16" in result.stdout and "forced off: full-flush" in result.stdout
 
 
