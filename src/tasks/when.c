@@ -26,10 +26,11 @@ static void observe_word(void *argument) {
         .count = 1,
         .cmp = SHMEM_CMP_GE,
     };
-    if (!oriel_core->job->polls_mpi)
+    /* It may call MPI. Offloaded, it would wait for as long as the main program computes. */
+    if (!oriel_core->job->polls_mpi || oriel_core->job->mpi_thread_level == SHMEM_THREAD_MULTIPLE)
         oriel_core->submit_to_checker(&test.call);
     else
-        oriel_core->call_continue(&test.call); /* it may call MPI, so it may need offloading */
+        oriel_core->call_continue(&test.call);
 }
 
 static void spawn_when(struct oriel_site site, shmemx_task_fn *body, void *data, oriel_type type,

@@ -127,9 +127,11 @@ static void starts_while_the_main_program_computes(void) {
     nap_ms(80); /* the other workers go to sleep for good */
     shmem_task_nbi_when(increment, &started, &flag, SHMEM_CMP_EQ, 1);
     shmem_sync_all();
-    shmem_atomic_set(&flag, 1, next_pe);
-    shmem_quiet();
-    shmem_sync_all();
+    if (shmem_my_pe() == 0) {
+        nap_ms(20); /* the other PEs have made their last call */
+        for (int pe = 0; pe < shmem_n_pes(); pe++) shmem_atomic_set(&flag, 1, pe);
+        shmem_quiet();
+    }
     while (!started) nap_ms(1);
 }
 
