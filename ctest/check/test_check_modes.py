@@ -30,7 +30,9 @@ def compile_with_clang(oriel, source, program, *flags):
 def test_correct_patterns_raise_no_report(oriel, path):
     program = oriel.compile(PROGRAMS / "correct_patterns.c", "-fopenmp", *instrumented(oriel))
     rounds, pes = (30000, 3) if path == "direct" else (50, 2)
-    expect_silence(oriel.run(program, rounds, pes=pes, path=path, options=CHECK))
+    result = oriel.run(program, rounds, pes=pes, path=path, options=CHECK).ok()
+    said = result.stderr if instrumented(oriel) else without_pointer_gap(result.stderr)
+    assert "oriel:" not in said, str(result)
 
 
 @pytest.mark.once

@@ -11,7 +11,7 @@ enum { ORIEL_MAX_BUFFER = (128 << 10) + 256 };
 void *oriel_buffer_take(size_t bytes) __attribute__((returns_nonnull));
 
 /* Takes NULL too. */
-void oriel_buffer_give(void *buffer);
+void oriel_buffer_give(void *bytes);
 
 /* Frees those that were kept. */
 void oriel_buffers_release(void);

@@ -6,6 +6,10 @@
 #include <stdint.h>
 #include <string.h>
 
+#ifndef KIND
+#define KIND 0
+#endif
+
 #ifdef BALLAST
 char ballast[BALLAST] = {1};
 #endif

@@ -97,7 +97,7 @@ static void ordered_and_critical(void) {
 #pragma omp critical
     {
         if (!arrived) await(&second);
-        arrived = true;
+        arrived = true; // NOLINT(clang-analyzer-deadcode.DeadStores): the next thread reads it
         use(second.data);
     }
 }

@@ -5,6 +5,10 @@
 #include <shmem.h>
 #include <sys/resource.h>
 
+#ifndef MAPS_GLOBALS
+#define MAPS_GLOBALS 1
+#endif
+
 enum { MOST_PES = 16 };
 
 struct words {

@@ -9,8 +9,9 @@ int MPI_Win_allocate_shared(MPI_Aint size, int unit, MPI_Info info, MPI_Comm com
                             MPI_Win *window) {
     int pe;
     MPI_Comm_rank(MPI_COMM_WORLD, &pe);
-    if (pe == 0 && getenv("BEFORE_WINDOW")) EXPECT_EQ(system(getenv("BEFORE_WINDOW")), 0);
-    if (pe < strtol(getenv("REFUSED_PES"), NULL, 10)) return MPI_ERR_WIN;
+    const char *command = getenv("BEFORE_WINDOW"), *refused = getenv("REFUSED_PES");
+    if (pe == 0 && command) EXPECT_EQ(system(command), 0);
+    if (refused && pe < strtol(refused, NULL, 10)) return MPI_ERR_WIN;
     return PMPI_Win_allocate_shared(size, unit, info, comm, base, window);
 }
 

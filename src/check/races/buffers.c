@@ -130,6 +130,9 @@ void oriel_buffers_quiet(uint32_t context, int target) {
 void oriel_buffers_stop(void) {
     lock();
     for (size_t i = 0; i < ORIEL_CHAINS; i++)
-        while (by_context[i].first) drop(by_context[i].first);
+        for (struct buffer *buffer = by_context[i].first, *next; buffer; buffer = next) {
+            next = buffer->link.next;
+            drop(buffer);
+        }
     unlock();
 }
