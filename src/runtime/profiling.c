@@ -64,7 +64,9 @@ static void keep_piece(const struct oriel_record *record, struct oriel_reply *re
 }
 
 static struct oriel_channel channel = {
-    .inbox = {.tag = ORIEL_TAG_PROFILE, .kinds = {{keep_piece}}}, .credits = 8, .budget = SIZE_MAX};
+    .inbox = {.tag = ORIEL_TAG_PROFILE, .kinds = {{.apply = keep_piece}}},
+    .credits = 8,
+    .budget = SIZE_MAX};
 static struct oriel_stream stream;
 static bool channel_runs;
 

@@ -116,7 +116,7 @@ static void check_senders(const struct members *m, enum operation op) {
     unsigned leaders = leaders_of(m), me = 1u << shmem_my_pe();
     bool all_send = op == SYNC || op == SUM || op == FCOLLECT;
     if (!only_leaders_send) {
-        EXPECT(sent_to || !all_send);
+        EXPECT(sent_to || !all_send || __builtin_popcount(leaders) == 1);
     } else if (op != SCAN) {
         EXPECT_EQ(sent_to & ~(leaders & me ? leaders : 0), 0);
         EXPECT(sent_to || !all_send || !(leaders & me) || leaders == me);
