@@ -162,7 +162,10 @@ static int run_on_pair(void) {
     pes = 2;
     if (me < 2) run_rows();
     for (int pe = 2; me == 0 && pe < shmem_n_pes(); pe++) shmem_long_atomic_set(done, 1, pe);
-    while (me >= 2 && !shmem_long_test(done, SHMEM_CMP_EQ, 1)) usleep(20000);
+    // Open MPI's shmem_test makes no progress, so its sleepers leave when the rows must be over.
+    long until = now_ns() + 1000000000L + 20 * bench.sample_ns * (long)COUNT_OF(rows);
+    while (me >= 2 && !shmem_long_test(done, SHMEM_CMP_EQ, 1) && now_ns() < until) usleep(20000);
+    shmem_barrier_all();
     shmem_finalize();
     return 0;
 }
