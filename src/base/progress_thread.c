@@ -25,6 +25,7 @@ static atomic_bool thread_runs;
 
 struct poll {
     enum oriel_work work;
+    bool guessed; /* from the time alone */
     uint64_t took_ns, end_ns;
 };
 
@@ -35,22 +36,28 @@ static struct poll timed_poll(uint64_t idle_ns) {
     /* A probe may take a message in from the network, and only the next one report it. */
     if (work == ORIEL_IDLE) work = oriel_progress_poll(false);
     uint64_t end = oriel_now_ns();
-    if (work == ORIEL_IDLE && oriel_job.polls_mpi && end - start > 3 * idle_ns + 6000)
-        work = ORIEL_ANSWERED;
-    return (struct poll){work, end - start, end};
+    bool guessed = work == ORIEL_IDLE && oriel_job.polls_mpi && end - start > 3 * idle_ns + 6000;
+    return (struct poll){guessed ? ORIEL_ANSWERED : work, guessed, end - start, end};
 }
 
 /* Requests come in runs: an atomic can take several round trips, and a large put many polls. Data
- * that needs no answer is another matter: the program may want this core to look at it. */
-static void serve_run(struct poll poll) {
+ * that needs no answer is another matter: the program may want this core to look at it.
+ * Returns whether there was traffic, which one or two slow polls do not show: caches go cold in a
+ * sleep, and interrupts come. */
+static bool serve_run(struct poll poll) {
     uint64_t quickest_ns = UINT32_MAX, until = 0;
-    while (thread_runs && !oriel_progress_attended(false)) {
-        if (poll.work != ORIEL_IDLE)
-            until = poll.work == ORIEL_ANSWERED ? poll.end_ns + LINGER_NS : 0;
-        if (poll.work == ORIEL_IDLE && poll.end_ns > until) return;
+    bool traffic = false;
+    for (unsigned busy_polls = 0; thread_runs && !oriel_progress_attended(false);) {
+        if (poll.work != ORIEL_IDLE) {
+            traffic |= !poll.guessed || ++busy_polls > 2;
+            uint64_t linger_ns = traffic ? LINGER_NS : LINGER_NS / 3;
+            until = poll.work == ORIEL_ANSWERED ? poll.end_ns + linger_ns : 0;
+        }
+        if (poll.work == ORIEL_IDLE && poll.end_ns > until) break;
         poll = timed_poll(quickest_ns);
         if (poll.took_ns < quickest_ns) quickest_ns = poll.took_ns;
     }
+    return traffic;
 }
 
 /* The longer the silence, the longer the sleep: a request waits a share of the time since the last,
@@ -73,10 +80,7 @@ static void *serve(void *unused) {
         /* The thread would only fight such callers for MPI's locks, and for the core. */
         if (oriel_progress_attended(true)) continue;
         struct poll poll = timed_poll(idle_ns);
-        if (poll.work != ORIEL_IDLE) {
-            serve_run(poll);
-            worked_ns = oriel_now_ns();
-        }
+        if (poll.work != ORIEL_IDLE && serve_run(poll)) worked_ns = oriel_now_ns();
         idle_ns = poll.took_ns > idle_ns ? idle_ns + idle_ns / 64 + 1 : idle_ns - idle_ns / 16;
     }
     return NULL;
