@@ -52,6 +52,16 @@ add_host() {
     echo "$address $host" >>/run/hosts
 }
 
+# The kernel may take a second to report a carrier, and UCX ignores a link that has none yet.
+await_link() {
+    for _ in {1..500}; do
+        [[ $(ip -n "node$1" link show eth0)$(ip link show "port$1") == *'state UP'*'state UP'* ]] &&
+            return
+        sleep 0.01
+    done
+    fail "the link of node$1 did not come up"
+}
+
 # Like ssh, this hands the remote command almost none of the caller's environment.
 write_remote_shell() {
     cat >"$HOSTS_RSH" <<'END'
@@ -89,6 +99,7 @@ mount -t tmpfs tmpfs /run
 ip link add switch up type bridge
 echo "127.0.0.1 localhost" >/run/hosts
 for ((number = 1; number <= $1; number++)); do add_host "$number"; done
+for ((number = 1; number <= $1; number++)); do await_link "$number"; done
 shift
 mount --bind /run/hosts /etc/hosts
 write_remote_shell
