@@ -25,10 +25,7 @@ static void put_and_quiet(void) {
     shmem_quiet();
 }
 
-static void wait_for_sleeper(void) {
-    shmem_long_atomic_set(&flag, 1, 1);
-    shmem_barrier_all();
-}
+static void wait_for_sleeper(void) { shmem_barrier_all(); }
 
 static void phase(const char *name, void (*step)(void), long at_least) {
     shmemx_region_begin(name);
@@ -53,6 +50,7 @@ int main(int argc, char **argv) {
         phase("get", get, PHASE_NS);
         phase("atomic", atomic, PHASE_NS);
         phase("quiet", put_and_quiet, PHASE_NS);
+        shmem_long_atomic_set(&flag, 1, 1);
         phase("wait", wait_for_sleeper, 0);
     } else {
         shmem_long_wait_until(&flag, SHMEM_CMP_EQ, 1);
