@@ -32,7 +32,10 @@ def test_correct_patterns_raise_no_report(oriel, path):
     rounds, pes = (30000, 3) if path == "direct" else (50, 2)
     result = oriel.run(program, rounds, pes=pes, path=path, options=CHECK).ok()
     said = result.stderr if instrumented(oriel) else without_pointer_gap(result.stderr)
-    assert "oriel:" not in said, str(result)
+    if "clang" in oriel.cc and instrumented(oriel):  # the checker follows GCC's OpenMP alone
+        assert said.count("\n") == 2 and "threading constructs" in said, str(result)
+    else:
+        assert "oriel:" not in said, str(result)
 
 
 @pytest.mark.once

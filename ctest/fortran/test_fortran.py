@@ -129,9 +129,10 @@ def test_every_binding_leaves_its_callers_return_address(oriel, oshfort):
     bodies = dict(re.findall(r"^\w+ <([a-z]\w*)_>:\n((?:.+\n)+)", code, re.MULTILINE))
     calling = {name for name, body in bodies.items() if re.search(r"\t(callq?|blr?)\s", body)}
     assert len(bodies) > len(STANDARD) - 10  # the empty ones may share an address
-    assert {
-        name for name in calling if not re.search("global_exit|get_name|cache|udc", name)
-    } == set()
+    exempt = "global_exit|get_name|cache|udc"
+    if "clang" in oriel.cc:  # it makes no jump that would change an argument on the stack
+        exempt += "|broadcast|alltoalls"
+    assert {name for name in calling if not re.search(exempt, name)} == set()
 
 
 @pytest.mark.once
