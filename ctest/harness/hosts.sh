@@ -21,6 +21,15 @@ fail() {
     exit 2
 }
 
+# Runs `ip` with these arguments until it shows a link that is up, for 5 seconds at most.
+await_carrier() {
+    for _ in {1..500}; do
+        [[ $(ip "$@") == *'state UP'* ]] && return
+        sleep 0.01
+    done
+    return 1
+}
+
 # Puts a filter between the link $1 and the bridge. Not every kernel has netem, so it is vde's.
 attach_with_delay() {
     local port=$1 tap
@@ -33,12 +42,8 @@ attach_with_delay() {
     # wirefilter ends when its standard input does.
     (sleep infinity | wirefilter -v "/run/$port:tap://out-$port" -d "$delay" &) \
         </dev/null >"/run/$port.log" 2>&1
-    for _ in {1..500}; do
-        [[ $(ip link show "in-$port")$(ip link show "out-$port") == *'state UP'*'state UP'* ]] &&
-            return
-        sleep 0.01
-    done
-    fail "the delay filter did not start: $(<"/run/$port.log")"
+    { await_carrier link show "in-$port" && await_carrier link show "out-$port"; } ||
+        fail "the delay filter did not start: $(<"/run/$port.log")"
 }
 
 add_host() {
@@ -54,12 +59,8 @@ add_host() {
 
 # The kernel may take a second to report a carrier, and UCX ignores a link that has none yet.
 await_link() {
-    for _ in {1..500}; do
-        [[ $(ip -n "node$1" link show eth0)$(ip link show "port$1") == *'state UP'*'state UP'* ]] &&
-            return
-        sleep 0.01
-    done
-    fail "the link of node$1 did not come up"
+    { await_carrier -n "node$1" link show eth0 && await_carrier link show "port$1"; } ||
+        fail "the link of node$1 did not come up"
 }
 
 # Like ssh, this hands the remote command almost none of the caller's environment.
