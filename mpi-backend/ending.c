@@ -72,7 +72,6 @@ static bool others_end_too(const char *routine, int status) {
 }
 
 static int finalize(void) {
-    oriel_workarounds_before_finalize();
     finalizing = true;
     oriel_mpi_enter_blocking();
     int code = MPI_Finalize(); /* not PMPI: a tool in the program must see it */

@@ -80,6 +80,7 @@ int oriel_mpi_user_init(int *argc, char ***argv, int required, int *provided, in
         int wanted = mpi_levels[oriel_workarounds_before_init(oriel_level, needs_rma)];
         int code = PMPI_Init_thread(argc, argv, required > wanted ? required : wanted, provided);
         owned = code == MPI_SUCCESS;
+        if (owned) oriel_workarounds_after_init();
         return code;
     }
     *provided = level_in_force();

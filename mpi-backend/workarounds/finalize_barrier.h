@@ -3,7 +3,7 @@
 #ifndef ORIEL_MPI_BACKEND_WORKAROUNDS_FINALIZE_BARRIER_H
 #define ORIEL_MPI_BACKEND_WORKAROUNDS_FINALIZE_BARRIER_H
 
-/* Collective, and the last thing before MPI_Finalize. */
+/* Collective, and the last use of MPI before its connections close. */
 void oriel_mpi_finalize_barrier(void);
 
 #endif

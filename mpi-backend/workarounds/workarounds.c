@@ -67,9 +67,6 @@ int oriel_workarounds_before_init(int thread_level, bool needs_rma) {
     return too_high ? SHMEM_THREAD_SERIALIZED : thread_level;
 }
 
-/* The program may have started MPI by a way that Oriel does not see. */
-void oriel_workarounds_before_connect(void) { select_workarounds(); }
-
 void oriel_workarounds_after_connect(void) {
     if (oriel_workaround_on(ORIEL_WORKAROUND_EARLY_UNLINK))
         oriel_platform_unlink_mapped("/dev/shm/mpich_shm_");
@@ -96,9 +93,26 @@ static void silence_ucx(void) {
     dlclose(ucx);
 }
 
-void oriel_workarounds_before_finalize(void) {
+static int in_finalize(MPI_Comm comm, int key, void *value, void *state) {
+    (void)comm, (void)key, (void)value, (void)state;
     if (oriel_workaround_on(ORIEL_WORKAROUND_FINALIZE_BARRIER)) oriel_mpi_finalize_barrier();
     if (oriel_workaround_on(ORIEL_WORKAROUND_SILENCE_UCX)) silence_ucx();
+    return MPI_SUCCESS;
+}
+
+/* MPI_Finalize deletes MPI_COMM_SELF's oldest attribute last. So this one's callback comes after
+ * whatever the program's callbacks, or a tool's MPI_Finalize, communicate. */
+void oriel_workarounds_after_init(void) {
+    static int key = MPI_KEYVAL_INVALID;
+    if (key != MPI_KEYVAL_INVALID) return;
+    PMPI_Comm_create_keyval(MPI_COMM_NULL_COPY_FN, in_finalize, &key, NULL);
+    PMPI_Comm_set_attr(MPI_COMM_SELF, key, NULL);
+}
+
+/* The program may have started MPI by a way that Oriel does not see. */
+void oriel_workarounds_before_connect(void) {
+    select_workarounds();
+    oriel_workarounds_after_init();
 }
 
 void oriel_workarounds_before_leaving(void) {

@@ -8,11 +8,12 @@
 /* Supplies the defaults that this MPI needs, and returns the thread level that it can bear. */
 int oriel_workarounds_before_init(int thread_level, bool needs_rma);
 
+/* Arranges for those that act inside MPI_Finalize. */
+void oriel_workarounds_after_init(void);
+
 /* Around Oriel's first collectives, after which every PE has started MPI. */
 void oriel_workarounds_before_connect(void);
 void oriel_workarounds_after_connect(void);
-
-void oriel_workarounds_before_finalize(void);
 
 /* After MPI_Finalize, in a process that will run no more exit handlers. */
 void oriel_workarounds_before_leaving(void);

@@ -21,7 +21,12 @@ static int callback(MPI_Comm comm, int key, void *turn, void *state) {
     (void)comm, (void)key, (void)state;
     EXPECT(!finalized());
     EXPECT_EQ(callbacks++, *(int *)turn);
-    return MPI_Barrier(MPI_COMM_WORLD);
+    int code = MPI_Barrier(MPI_COMM_WORLD);
+    /* One rank is still inside MPI when the other goes on to close its connections. */
+    int arrived;
+    for (double end = MPI_Wtime() + 0.05; rank == 1 && MPI_Wtime() < end;)
+        MPI_Iprobe(0, 0, MPI_COMM_WORLD, &arrived, MPI_STATUS_IGNORE);
+    return code;
 }
 
 /* It calls MPI_COMM_SELF's callbacks, the newest first, and gives the attached buffer back. */
