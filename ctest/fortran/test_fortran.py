@@ -95,6 +95,8 @@ MISTAKES = {
     "bad_pe": "shmem_int_put: pe is 9",
     "bad_count": "shmem_int_get: nelems is",
     "bad_dest": "shmem_int_sum_to_all: dest",
+    "bad_root": "shmem_broadcast32: PE_root is 9",
+    "mismatch": "shmem_alltoalls32",
     "bad_set": "shmem_real16_sum_to_all: the active set",
     "bad_length": "shpalloc: length is 0",
     "no_room": "shpalloc: no room for 2147483647 words",
@@ -122,17 +124,21 @@ def test_reports_name_the_fortran_lines(oriel, build, tmp_path, mistake, profile
 
 
 @pytest.mark.sanitize
-def test_every_binding_leaves_its_callers_return_address(oriel, oshfort):
-    """Reports would name a binding that called its C routine, in place of jumping to it."""
-    needs.tools("objdump")
-    code = oriel.execute("objdump", "-d", oriel.build / "lib" / "liboriel_fortran.so").ok().stdout
-    bodies = dict(re.findall(r"^\w+ <([a-z]\w*)_>:\n((?:.+\n)+)", code, re.MULTILINE))
-    calling = {name for name, body in bodies.items() if re.search(r"\t(callq?|blr?)\s", body)}
-    assert len(bodies) > len(STANDARD) - 10  # the empty ones may share an address
-    exempt = "global_exit|get_name|cache|udc"
-    if "clang" in oriel.cc:  # it makes no jump that would change an argument on the stack
-        exempt += "|broadcast|alltoalls"
-    assert {name for name in calling if not re.search(exempt, name)} == set()
+def test_a_static_links_errors_name_the_fortran_line(oriel, build):
+    """No file name tells a binding's frame from the program's here."""
+    if not (oriel.build / "lib" / "liboriel.a").exists():
+        pytest.skip("this build has no static library")
+    result = oriel.run(build(SCENARIOS, "-static-liboriel"), "bad_root", options=["--check"])
+    assert re.search(r"PE_root is 9.*\n +at \S*scenarios\.f90:", result.stderr), str(result)
+    assert "bindings.c" not in result.stderr, str(result)
+
+
+@pytest.mark.sanitize
+def test_each_typed_routine_is_profiled_at_its_fortran_line(oriel, typed, tmp_path):
+    oriel.run(typed, pes=3, options=["--profile", tmp_path]).ok()
+    sites = json.loads((tmp_path / "summary.json").read_text())["sites"]
+    assert {"shmem_broadcast32", "shmem_alltoalls64"} <= {site["routine"] for site in sites}
+    assert [site["routine"] for site in sites if "typed.f90" not in site["line"]["place"]] == []
 
 
 @pytest.mark.once

@@ -1,4 +1,4 @@
-"""The Fortran interface of OpenSHMEM 1.4: each routine, with the C function that it jumps to."""
+"""The Fortran interface of OpenSHMEM 1.4: each routine, with the C function that it calls."""
 
 import re
 from collections.abc import Iterator
@@ -129,10 +129,10 @@ def binding(name: str, function: Function) -> str:
         else:
             parameters.append(f"const {c} *{argument}")
             arguments.append(f"*{argument}")
-    lead = "" if function.returns == "void" else "return "
+    body = function.forwarding(f"{function.name}({', '.join(arguments)})")
     return (
         f"\nORIEL_FORTRAN {function.returns} {name}_({', '.join(parameters) or 'void'}) {{\n"
-        f"    {lead}{function.name}({', '.join(arguments)});\n}}\n"
+        f"    {body}\n}}\n"
     )
 
 

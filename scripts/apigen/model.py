@@ -26,6 +26,16 @@ class Function:
         gap = "" if self.returns.endswith("*") else " "
         return f"{self.returns}{gap}{name}({', '.join(self.parameters) or 'void'})"
 
+    def forwarding(self, call: str) -> str:
+        """A body that makes the call on behalf of this function's caller."""
+        returns = self.returns != "void"
+        statements = [
+            "oriel_forward_begin(__builtin_return_address(0));",
+            f"{self.returns} result = {call};" if returns else f"{call};",
+            "oriel_forward_end();",
+        ]
+        return "\n    ".join(statements + ["return result;"] * returns)
+
 
 @dataclass(frozen=True)
 class Family:

@@ -1,9 +1,12 @@
 #include "base/hooks.h"
 
+#include "base/forwarding.h"
 #include "base/progress.h"
 
 static const struct oriel_hook *_Atomic hooks[ORIEL_HOOK_SLOTS];
 _Atomic bool oriel_hooked, oriel_hooks_call_concurrently;
+_Thread_local struct oriel_forwarding shmemx_oriel_forwarding
+    __attribute__((tls_model("initial-exec")));
 
 void oriel_hook_attach(enum oriel_hook_slot slot, const struct oriel_hook *hook) {
     if (hook->run_poller) oriel_progress_run_through(hook->run_poller);
@@ -23,7 +26,7 @@ static const struct oriel_hook *active_hook(unsigned slot) {
 struct oriel_site oriel_program_site(struct oriel_site site) {
     const struct oriel_hook *profiler = hooks[ORIEL_HOOK_PROFILE];
     const void *caller = profiler ? profiler->take_caller() : NULL;
-    if (caller) site.caller = caller;
+    site.caller = caller ? caller : oriel_original_caller(site.caller);
     return site;
 }
 

@@ -74,7 +74,7 @@ void oriel_call_continue(struct oriel_call *call);
 /* For a call that the library makes on the program's behalf: only the checker's hook sees it. */
 void oriel_submit_to_checker(struct oriel_call *call);
 
-/* The site with the program's own caller, in place of the profiler's wrapper. */
+/* The site with the program's own caller, in place of the profiler's wrapper or a binding. */
 struct oriel_site oriel_program_site(struct oriel_site site);
 
 bool oriel_hooks_pause(struct oriel_wait *wait);

@@ -2,6 +2,8 @@
 #ifndef ORIEL_FORTRAN_BINDING_H
 #define ORIEL_FORTRAN_BINDING_H
 
+#include "base/forwarding.h"
+
 #include <shmem.h>
 
 /* Weak, so that a program's own routine of the same name wins in a static link too. */

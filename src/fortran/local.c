@@ -1,4 +1,4 @@
-/* The routines that involve no other PE and have no twin in C to jump to. */
+/* The routines that involve no other PE and have no twin in C to forward to. */
 #include "fortran/binding.h"
 
 #include <string.h>

@@ -1,5 +1,6 @@
 #include "profile/calls.h"
 
+#include "base/forwarding.h"
 #include "base/hash.h"
 #include "profile/clock.h"
 #include "profile/counters.h"
@@ -59,7 +60,7 @@ __attribute__((noinline)) void span_begin(struct span *span, enum routine routin
                                           const void *caller, size_t bytes) {
     span->routine = routine;
     span->counters = NULL;
-    span->caller = caller;
+    span->caller = oriel_original_caller(caller);
     span->bytes = bytes;
     span->route = ORIEL_ROUTE_DIRECT;
     span->begin = span->end = 0;
@@ -67,7 +68,7 @@ __attribute__((noinline)) void span_begin(struct span *span, enum routine routin
     if (!atomic_load_explicit(&recording, memory_order_acquire)) return;
     struct counters *counters = span->counters = my_counters();
     span->number = ++counters->calls_begun;
-    span->site = site_of_call(&counters->sites, routine, caller, span);
+    span->site = site_of_call(&counters->sites, routine, span->caller, span);
     span->weight = weight_of(counters, span->site, bytes);
     if (span->weight) span->begin = clock_ticks();
 }

@@ -39,6 +39,11 @@ program scenarios
     call shmem_integer_get(totals, words, -1, 0) ! bad_count
   case ('bad_dest')
     call shmem_int4_sum_to_all(unshared, words, 4, 0, 0, 2, work, psync) ! bad_dest
+  case ('bad_root')
+    call shmem_broadcast4(totals, words, 4, 9, 0, 0, 2, psync) ! bad_root
+  case ('mismatch')
+    if (me == 0) call shmem_alltoalls32(totals, words, 1, 1, 1, 0, 0, 2, psync) ! mismatch
+    if (me == 1) call shmem_broadcast32(totals, words, 4, 0, 0, 0, 2, psync) ! mismatch
   case ('bad_set')
     call shmem_real16_sum_to_all(wide(1), wide(2), 1, 0, 0, 9, wide, psync) ! bad_set
   case ('bad_length')

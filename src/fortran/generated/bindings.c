@@ -4,665 +4,1020 @@
 #include "runtime/generated/fortran_support.h"
 
 ORIEL_FORTRAN void shmem_init_(void) {
+    oriel_forward_begin(__builtin_return_address(0));
     shmem_init();
+    oriel_forward_end();
 }
 
 ORIEL_FORTRAN void shmem_finalize_(void) {
+    oriel_forward_begin(__builtin_return_address(0));
     shmem_finalize();
+    oriel_forward_end();
 }
 
 ORIEL_FORTRAN void shmem_global_exit_(const int *status) {
+    oriel_forward_begin(__builtin_return_address(0));
     shmem_global_exit(*status);
+    oriel_forward_end();
 }
 
 ORIEL_FORTRAN int shmem_my_pe_(void) {
-    return shmem_my_pe();
+    oriel_forward_begin(__builtin_return_address(0));
+    int result = shmem_my_pe();
+    oriel_forward_end();
+    return result;
 }
 
 ORIEL_FORTRAN int shmem_n_pes_(void) {
-    return shmem_n_pes();
+    oriel_forward_begin(__builtin_return_address(0));
+    int result = shmem_n_pes();
+    oriel_forward_end();
+    return result;
 }
 
 ORIEL_FORTRAN int shmem_pe_accessible_(const int *pe) {
-    return shmem_pe_accessible(*pe);
+    oriel_forward_begin(__builtin_return_address(0));
+    int result = shmem_pe_accessible(*pe);
+    oriel_forward_end();
+    return result;
 }
 
 ORIEL_FORTRAN int shmem_addr_accessible_(const void *addr, const int *pe) {
-    return shmem_addr_accessible(addr, *pe);
+    oriel_forward_begin(__builtin_return_address(0));
+    int result = shmem_addr_accessible(addr, *pe);
+    oriel_forward_end();
+    return result;
 }
 
 ORIEL_FORTRAN void * shmem_ptr_(const void *dest, const int *pe) {
-    return shmem_ptr(dest, *pe);
+    oriel_forward_begin(__builtin_return_address(0));
+    void * result = shmem_ptr(dest, *pe);
+    oriel_forward_end();
+    return result;
 }
 
 ORIEL_FORTRAN void shmem_info_get_version_(int *major, int *minor) {
+    oriel_forward_begin(__builtin_return_address(0));
     shmem_info_get_version(major, minor);
+    oriel_forward_end();
 }
 
 ORIEL_FORTRAN void shmem_fence_(void) {
+    oriel_forward_begin(__builtin_return_address(0));
     shmem_fence();
+    oriel_forward_end();
 }
 
 ORIEL_FORTRAN void shmem_quiet_(void) {
+    oriel_forward_begin(__builtin_return_address(0));
     shmem_quiet();
+    oriel_forward_end();
 }
 
 ORIEL_FORTRAN void shmem_barrier_(const int *PE_start, const int *logPE_stride, const int *PE_size, long *pSync) {
+    oriel_forward_begin(__builtin_return_address(0));
     shmem_barrier(*PE_start, *logPE_stride, *PE_size, pSync);
+    oriel_forward_end();
 }
 
 ORIEL_FORTRAN void shmem_barrier_all_(void) {
+    oriel_forward_begin(__builtin_return_address(0));
     shmem_barrier_all();
+    oriel_forward_end();
 }
 
 ORIEL_FORTRAN void shmem_putmem_(void *dest, const void *source, const int *nelems, const int *pe) {
+    oriel_forward_begin(__builtin_return_address(0));
     shmem_putmem(dest, source, (size_t)*nelems, *pe);
+    oriel_forward_end();
 }
 
 ORIEL_FORTRAN void shmem_getmem_(void *dest, const void *source, const int *nelems, const int *pe) {
+    oriel_forward_begin(__builtin_return_address(0));
     shmem_getmem(dest, source, (size_t)*nelems, *pe);
+    oriel_forward_end();
 }
 
 ORIEL_FORTRAN void shmem_putmem_nbi_(void *dest, const void *source, const int *nelems, const int *pe) {
+    oriel_forward_begin(__builtin_return_address(0));
     shmem_putmem_nbi(dest, source, (size_t)*nelems, *pe);
+    oriel_forward_end();
 }
 
 ORIEL_FORTRAN void shmem_getmem_nbi_(void *dest, const void *source, const int *nelems, const int *pe) {
+    oriel_forward_begin(__builtin_return_address(0));
     shmem_getmem_nbi(dest, source, (size_t)*nelems, *pe);
+    oriel_forward_end();
 }
 
 ORIEL_FORTRAN void shmem_alltoall32_(void *dest, const void *source, const int *nelems, const int *PE_start, const int *logPE_stride, const int *PE_size, long *pSync) {
+    oriel_forward_begin(__builtin_return_address(0));
     shmem_alltoall32(dest, source, (size_t)*nelems, *PE_start, *logPE_stride, *PE_size, pSync);
+    oriel_forward_end();
 }
 
 ORIEL_FORTRAN void shmem_alltoall64_(void *dest, const void *source, const int *nelems, const int *PE_start, const int *logPE_stride, const int *PE_size, long *pSync) {
+    oriel_forward_begin(__builtin_return_address(0));
     shmem_alltoall64(dest, source, (size_t)*nelems, *PE_start, *logPE_stride, *PE_size, pSync);
+    oriel_forward_end();
 }
 
 ORIEL_FORTRAN void shmem_alltoalls32_(void *dest, const void *source, const int *dst, const int *sst, const int *nelems, const int *PE_start, const int *logPE_stride, const int *PE_size, long *pSync) {
+    oriel_forward_begin(__builtin_return_address(0));
     shmem_alltoalls32(dest, source, (ptrdiff_t)*dst, (ptrdiff_t)*sst, (size_t)*nelems, *PE_start, *logPE_stride, *PE_size, pSync);
+    oriel_forward_end();
 }
 
 ORIEL_FORTRAN void shmem_alltoalls64_(void *dest, const void *source, const int *dst, const int *sst, const int *nelems, const int *PE_start, const int *logPE_stride, const int *PE_size, long *pSync) {
+    oriel_forward_begin(__builtin_return_address(0));
     shmem_alltoalls64(dest, source, (ptrdiff_t)*dst, (ptrdiff_t)*sst, (size_t)*nelems, *PE_start, *logPE_stride, *PE_size, pSync);
+    oriel_forward_end();
 }
 
 ORIEL_FORTRAN int shmem_swap_(int *dest, const int *value, const int *pe) {
-    return shmem_int_swap(dest, *value, *pe);
+    oriel_forward_begin(__builtin_return_address(0));
+    int result = shmem_int_swap(dest, *value, *pe);
+    oriel_forward_end();
+    return result;
 }
 
 ORIEL_FORTRAN void shmem_wait_(int *ivar, const int *cmp_value) {
+    oriel_forward_begin(__builtin_return_address(0));
     shmem_int_wait(ivar, *cmp_value);
+    oriel_forward_end();
 }
 
 ORIEL_FORTRAN void shmem_wait_until_(int *ivar, const int *cmp, const int *cmp_value) {
+    oriel_forward_begin(__builtin_return_address(0));
     shmem_int_wait_until(ivar, *cmp, *cmp_value);
+    oriel_forward_end();
 }
 
 ORIEL_FORTRAN void shmem_put_(void *dest, const void *source, const int *nelems, const int *pe) {
+    oriel_forward_begin(__builtin_return_address(0));
     shmem_put64(dest, source, (size_t)*nelems, *pe);
+    oriel_forward_end();
 }
 
 ORIEL_FORTRAN void shmem_put4_(void *dest, const void *source, const int *nelems, const int *pe) {
+    oriel_forward_begin(__builtin_return_address(0));
     shmem_put32(dest, source, (size_t)*nelems, *pe);
+    oriel_forward_end();
 }
 
 ORIEL_FORTRAN void shmem_put8_(void *dest, const void *source, const int *nelems, const int *pe) {
+    oriel_forward_begin(__builtin_return_address(0));
     shmem_put64(dest, source, (size_t)*nelems, *pe);
+    oriel_forward_end();
 }
 
 ORIEL_FORTRAN void shmem_put32_(void *dest, const void *source, const int *nelems, const int *pe) {
+    oriel_forward_begin(__builtin_return_address(0));
     shmem_put32(dest, source, (size_t)*nelems, *pe);
+    oriel_forward_end();
 }
 
 ORIEL_FORTRAN void shmem_put64_(void *dest, const void *source, const int *nelems, const int *pe) {
+    oriel_forward_begin(__builtin_return_address(0));
     shmem_put64(dest, source, (size_t)*nelems, *pe);
+    oriel_forward_end();
 }
 
 ORIEL_FORTRAN void shmem_put128_(void *dest, const void *source, const int *nelems, const int *pe) {
+    oriel_forward_begin(__builtin_return_address(0));
     shmem_put128(dest, source, (size_t)*nelems, *pe);
+    oriel_forward_end();
 }
 
 ORIEL_FORTRAN void shmem_complex_put_(void *dest, const void *source, const int *nelems, const int *pe) {
+    oriel_forward_begin(__builtin_return_address(0));
     shmem_put32(dest, source, 2 * (size_t)*nelems, *pe);
+    oriel_forward_end();
 }
 
 ORIEL_FORTRAN void shmem_integer_put_(int *dest, const int *source, const int *nelems, const int *pe) {
+    oriel_forward_begin(__builtin_return_address(0));
     shmem_int_put(dest, source, (size_t)*nelems, *pe);
+    oriel_forward_end();
 }
 
 ORIEL_FORTRAN void shmem_logical_put_(int *dest, const int *source, const int *nelems, const int *pe) {
+    oriel_forward_begin(__builtin_return_address(0));
     shmem_int_put(dest, source, (size_t)*nelems, *pe);
+    oriel_forward_end();
 }
 
 ORIEL_FORTRAN void shmem_real_put_(float *dest, const float *source, const int *nelems, const int *pe) {
+    oriel_forward_begin(__builtin_return_address(0));
     shmem_float_put(dest, source, (size_t)*nelems, *pe);
+    oriel_forward_end();
 }
 
 ORIEL_FORTRAN void shmem_double_put_(double *dest, const double *source, const int *nelems, const int *pe) {
+    oriel_forward_begin(__builtin_return_address(0));
     shmem_double_put(dest, source, (size_t)*nelems, *pe);
+    oriel_forward_end();
 }
 
 ORIEL_FORTRAN void shmem_character_put_(char *dest, const char *source, const int *nelems, const int *pe) {
+    oriel_forward_begin(__builtin_return_address(0));
     shmem_char_put(dest, source, (size_t)*nelems, *pe);
+    oriel_forward_end();
 }
 
 ORIEL_FORTRAN void shmem_get4_(void *dest, const void *source, const int *nelems, const int *pe) {
+    oriel_forward_begin(__builtin_return_address(0));
     shmem_get32(dest, source, (size_t)*nelems, *pe);
+    oriel_forward_end();
 }
 
 ORIEL_FORTRAN void shmem_get8_(void *dest, const void *source, const int *nelems, const int *pe) {
+    oriel_forward_begin(__builtin_return_address(0));
     shmem_get64(dest, source, (size_t)*nelems, *pe);
+    oriel_forward_end();
 }
 
 ORIEL_FORTRAN void shmem_get32_(void *dest, const void *source, const int *nelems, const int *pe) {
+    oriel_forward_begin(__builtin_return_address(0));
     shmem_get32(dest, source, (size_t)*nelems, *pe);
+    oriel_forward_end();
 }
 
 ORIEL_FORTRAN void shmem_get64_(void *dest, const void *source, const int *nelems, const int *pe) {
+    oriel_forward_begin(__builtin_return_address(0));
     shmem_get64(dest, source, (size_t)*nelems, *pe);
+    oriel_forward_end();
 }
 
 ORIEL_FORTRAN void shmem_get128_(void *dest, const void *source, const int *nelems, const int *pe) {
+    oriel_forward_begin(__builtin_return_address(0));
     shmem_get128(dest, source, (size_t)*nelems, *pe);
+    oriel_forward_end();
 }
 
 ORIEL_FORTRAN void shmem_complex_get_(void *dest, const void *source, const int *nelems, const int *pe) {
+    oriel_forward_begin(__builtin_return_address(0));
     shmem_get32(dest, source, 2 * (size_t)*nelems, *pe);
+    oriel_forward_end();
 }
 
 ORIEL_FORTRAN void shmem_integer_get_(int *dest, const int *source, const int *nelems, const int *pe) {
+    oriel_forward_begin(__builtin_return_address(0));
     shmem_int_get(dest, source, (size_t)*nelems, *pe);
+    oriel_forward_end();
 }
 
 ORIEL_FORTRAN void shmem_logical_get_(int *dest, const int *source, const int *nelems, const int *pe) {
+    oriel_forward_begin(__builtin_return_address(0));
     shmem_int_get(dest, source, (size_t)*nelems, *pe);
+    oriel_forward_end();
 }
 
 ORIEL_FORTRAN void shmem_real_get_(float *dest, const float *source, const int *nelems, const int *pe) {
+    oriel_forward_begin(__builtin_return_address(0));
     shmem_float_get(dest, source, (size_t)*nelems, *pe);
+    oriel_forward_end();
 }
 
 ORIEL_FORTRAN void shmem_double_get_(double *dest, const double *source, const int *nelems, const int *pe) {
+    oriel_forward_begin(__builtin_return_address(0));
     shmem_double_get(dest, source, (size_t)*nelems, *pe);
+    oriel_forward_end();
 }
 
 ORIEL_FORTRAN void shmem_character_get_(char *dest, const char *source, const int *nelems, const int *pe) {
+    oriel_forward_begin(__builtin_return_address(0));
     shmem_char_get(dest, source, (size_t)*nelems, *pe);
+    oriel_forward_end();
 }
 
 ORIEL_FORTRAN void shmem_put4_nbi_(void *dest, const void *source, const int *nelems, const int *pe) {
+    oriel_forward_begin(__builtin_return_address(0));
     shmem_put32_nbi(dest, source, (size_t)*nelems, *pe);
+    oriel_forward_end();
 }
 
 ORIEL_FORTRAN void shmem_put8_nbi_(void *dest, const void *source, const int *nelems, const int *pe) {
+    oriel_forward_begin(__builtin_return_address(0));
     shmem_put64_nbi(dest, source, (size_t)*nelems, *pe);
+    oriel_forward_end();
 }
 
 ORIEL_FORTRAN void shmem_put32_nbi_(void *dest, const void *source, const int *nelems, const int *pe) {
+    oriel_forward_begin(__builtin_return_address(0));
     shmem_put32_nbi(dest, source, (size_t)*nelems, *pe);
+    oriel_forward_end();
 }
 
 ORIEL_FORTRAN void shmem_put64_nbi_(void *dest, const void *source, const int *nelems, const int *pe) {
+    oriel_forward_begin(__builtin_return_address(0));
     shmem_put64_nbi(dest, source, (size_t)*nelems, *pe);
+    oriel_forward_end();
 }
 
 ORIEL_FORTRAN void shmem_put128_nbi_(void *dest, const void *source, const int *nelems, const int *pe) {
+    oriel_forward_begin(__builtin_return_address(0));
     shmem_put128_nbi(dest, source, (size_t)*nelems, *pe);
+    oriel_forward_end();
 }
 
 ORIEL_FORTRAN void shmem_complex_put_nbi_(void *dest, const void *source, const int *nelems, const int *pe) {
+    oriel_forward_begin(__builtin_return_address(0));
     shmem_put32_nbi(dest, source, 2 * (size_t)*nelems, *pe);
+    oriel_forward_end();
 }
 
 ORIEL_FORTRAN void shmem_integer_put_nbi_(int *dest, const int *source, const int *nelems, const int *pe) {
+    oriel_forward_begin(__builtin_return_address(0));
     shmem_int_put_nbi(dest, source, (size_t)*nelems, *pe);
+    oriel_forward_end();
 }
 
 ORIEL_FORTRAN void shmem_logical_put_nbi_(int *dest, const int *source, const int *nelems, const int *pe) {
+    oriel_forward_begin(__builtin_return_address(0));
     shmem_int_put_nbi(dest, source, (size_t)*nelems, *pe);
+    oriel_forward_end();
 }
 
 ORIEL_FORTRAN void shmem_real_put_nbi_(float *dest, const float *source, const int *nelems, const int *pe) {
+    oriel_forward_begin(__builtin_return_address(0));
     shmem_float_put_nbi(dest, source, (size_t)*nelems, *pe);
+    oriel_forward_end();
 }
 
 ORIEL_FORTRAN void shmem_double_put_nbi_(double *dest, const double *source, const int *nelems, const int *pe) {
+    oriel_forward_begin(__builtin_return_address(0));
     shmem_double_put_nbi(dest, source, (size_t)*nelems, *pe);
+    oriel_forward_end();
 }
 
 ORIEL_FORTRAN void shmem_character_put_nbi_(char *dest, const char *source, const int *nelems, const int *pe) {
+    oriel_forward_begin(__builtin_return_address(0));
     shmem_char_put_nbi(dest, source, (size_t)*nelems, *pe);
+    oriel_forward_end();
 }
 
 ORIEL_FORTRAN void shmem_get4_nbi_(void *dest, const void *source, const int *nelems, const int *pe) {
+    oriel_forward_begin(__builtin_return_address(0));
     shmem_get32_nbi(dest, source, (size_t)*nelems, *pe);
+    oriel_forward_end();
 }
 
 ORIEL_FORTRAN void shmem_get8_nbi_(void *dest, const void *source, const int *nelems, const int *pe) {
+    oriel_forward_begin(__builtin_return_address(0));
     shmem_get64_nbi(dest, source, (size_t)*nelems, *pe);
+    oriel_forward_end();
 }
 
 ORIEL_FORTRAN void shmem_get32_nbi_(void *dest, const void *source, const int *nelems, const int *pe) {
+    oriel_forward_begin(__builtin_return_address(0));
     shmem_get32_nbi(dest, source, (size_t)*nelems, *pe);
+    oriel_forward_end();
 }
 
 ORIEL_FORTRAN void shmem_get64_nbi_(void *dest, const void *source, const int *nelems, const int *pe) {
+    oriel_forward_begin(__builtin_return_address(0));
     shmem_get64_nbi(dest, source, (size_t)*nelems, *pe);
+    oriel_forward_end();
 }
 
 ORIEL_FORTRAN void shmem_get128_nbi_(void *dest, const void *source, const int *nelems, const int *pe) {
+    oriel_forward_begin(__builtin_return_address(0));
     shmem_get128_nbi(dest, source, (size_t)*nelems, *pe);
+    oriel_forward_end();
 }
 
 ORIEL_FORTRAN void shmem_complex_get_nbi_(void *dest, const void *source, const int *nelems, const int *pe) {
+    oriel_forward_begin(__builtin_return_address(0));
     shmem_get32_nbi(dest, source, 2 * (size_t)*nelems, *pe);
+    oriel_forward_end();
 }
 
 ORIEL_FORTRAN void shmem_integer_get_nbi_(int *dest, const int *source, const int *nelems, const int *pe) {
+    oriel_forward_begin(__builtin_return_address(0));
     shmem_int_get_nbi(dest, source, (size_t)*nelems, *pe);
+    oriel_forward_end();
 }
 
 ORIEL_FORTRAN void shmem_logical_get_nbi_(int *dest, const int *source, const int *nelems, const int *pe) {
+    oriel_forward_begin(__builtin_return_address(0));
     shmem_int_get_nbi(dest, source, (size_t)*nelems, *pe);
+    oriel_forward_end();
 }
 
 ORIEL_FORTRAN void shmem_real_get_nbi_(float *dest, const float *source, const int *nelems, const int *pe) {
+    oriel_forward_begin(__builtin_return_address(0));
     shmem_float_get_nbi(dest, source, (size_t)*nelems, *pe);
+    oriel_forward_end();
 }
 
 ORIEL_FORTRAN void shmem_double_get_nbi_(double *dest, const double *source, const int *nelems, const int *pe) {
+    oriel_forward_begin(__builtin_return_address(0));
     shmem_double_get_nbi(dest, source, (size_t)*nelems, *pe);
+    oriel_forward_end();
 }
 
 ORIEL_FORTRAN void shmem_character_get_nbi_(char *dest, const char *source, const int *nelems, const int *pe) {
+    oriel_forward_begin(__builtin_return_address(0));
     shmem_char_get_nbi(dest, source, (size_t)*nelems, *pe);
+    oriel_forward_end();
 }
 
 ORIEL_FORTRAN void shmem_iput4_(void *dest, const void *source, const int *dst, const int *sst, const int *nelems, const int *pe) {
+    oriel_forward_begin(__builtin_return_address(0));
     shmem_iput32(dest, source, (ptrdiff_t)*dst, (ptrdiff_t)*sst, (size_t)*nelems, *pe);
+    oriel_forward_end();
 }
 
 ORIEL_FORTRAN void shmem_iput8_(void *dest, const void *source, const int *dst, const int *sst, const int *nelems, const int *pe) {
+    oriel_forward_begin(__builtin_return_address(0));
     shmem_iput64(dest, source, (ptrdiff_t)*dst, (ptrdiff_t)*sst, (size_t)*nelems, *pe);
+    oriel_forward_end();
 }
 
 ORIEL_FORTRAN void shmem_iput32_(void *dest, const void *source, const int *dst, const int *sst, const int *nelems, const int *pe) {
+    oriel_forward_begin(__builtin_return_address(0));
     shmem_iput32(dest, source, (ptrdiff_t)*dst, (ptrdiff_t)*sst, (size_t)*nelems, *pe);
+    oriel_forward_end();
 }
 
 ORIEL_FORTRAN void shmem_iput64_(void *dest, const void *source, const int *dst, const int *sst, const int *nelems, const int *pe) {
+    oriel_forward_begin(__builtin_return_address(0));
     shmem_iput64(dest, source, (ptrdiff_t)*dst, (ptrdiff_t)*sst, (size_t)*nelems, *pe);
+    oriel_forward_end();
 }
 
 ORIEL_FORTRAN void shmem_iput128_(void *dest, const void *source, const int *dst, const int *sst, const int *nelems, const int *pe) {
+    oriel_forward_begin(__builtin_return_address(0));
     shmem_iput128(dest, source, (ptrdiff_t)*dst, (ptrdiff_t)*sst, (size_t)*nelems, *pe);
+    oriel_forward_end();
 }
 
 ORIEL_FORTRAN void shmem_integer_iput_(int *dest, const int *source, const int *dst, const int *sst, const int *nelems, const int *pe) {
+    oriel_forward_begin(__builtin_return_address(0));
     shmem_int_iput(dest, source, (ptrdiff_t)*dst, (ptrdiff_t)*sst, (size_t)*nelems, *pe);
+    oriel_forward_end();
 }
 
 ORIEL_FORTRAN void shmem_logical_iput_(int *dest, const int *source, const int *dst, const int *sst, const int *nelems, const int *pe) {
+    oriel_forward_begin(__builtin_return_address(0));
     shmem_int_iput(dest, source, (ptrdiff_t)*dst, (ptrdiff_t)*sst, (size_t)*nelems, *pe);
+    oriel_forward_end();
 }
 
 ORIEL_FORTRAN void shmem_real_iput_(float *dest, const float *source, const int *dst, const int *sst, const int *nelems, const int *pe) {
+    oriel_forward_begin(__builtin_return_address(0));
     shmem_float_iput(dest, source, (ptrdiff_t)*dst, (ptrdiff_t)*sst, (size_t)*nelems, *pe);
+    oriel_forward_end();
 }
 
 ORIEL_FORTRAN void shmem_double_iput_(double *dest, const double *source, const int *dst, const int *sst, const int *nelems, const int *pe) {
+    oriel_forward_begin(__builtin_return_address(0));
     shmem_double_iput(dest, source, (ptrdiff_t)*dst, (ptrdiff_t)*sst, (size_t)*nelems, *pe);
+    oriel_forward_end();
 }
 
 ORIEL_FORTRAN void shmem_iget4_(void *dest, const void *source, const int *dst, const int *sst, const int *nelems, const int *pe) {
+    oriel_forward_begin(__builtin_return_address(0));
     shmem_iget32(dest, source, (ptrdiff_t)*dst, (ptrdiff_t)*sst, (size_t)*nelems, *pe);
+    oriel_forward_end();
 }
 
 ORIEL_FORTRAN void shmem_iget8_(void *dest, const void *source, const int *dst, const int *sst, const int *nelems, const int *pe) {
+    oriel_forward_begin(__builtin_return_address(0));
     shmem_iget64(dest, source, (ptrdiff_t)*dst, (ptrdiff_t)*sst, (size_t)*nelems, *pe);
+    oriel_forward_end();
 }
 
 ORIEL_FORTRAN void shmem_iget32_(void *dest, const void *source, const int *dst, const int *sst, const int *nelems, const int *pe) {
+    oriel_forward_begin(__builtin_return_address(0));
     shmem_iget32(dest, source, (ptrdiff_t)*dst, (ptrdiff_t)*sst, (size_t)*nelems, *pe);
+    oriel_forward_end();
 }
 
 ORIEL_FORTRAN void shmem_iget64_(void *dest, const void *source, const int *dst, const int *sst, const int *nelems, const int *pe) {
+    oriel_forward_begin(__builtin_return_address(0));
     shmem_iget64(dest, source, (ptrdiff_t)*dst, (ptrdiff_t)*sst, (size_t)*nelems, *pe);
+    oriel_forward_end();
 }
 
 ORIEL_FORTRAN void shmem_iget128_(void *dest, const void *source, const int *dst, const int *sst, const int *nelems, const int *pe) {
+    oriel_forward_begin(__builtin_return_address(0));
     shmem_iget128(dest, source, (ptrdiff_t)*dst, (ptrdiff_t)*sst, (size_t)*nelems, *pe);
+    oriel_forward_end();
 }
 
 ORIEL_FORTRAN void shmem_integer_iget_(int *dest, const int *source, const int *dst, const int *sst, const int *nelems, const int *pe) {
+    oriel_forward_begin(__builtin_return_address(0));
     shmem_int_iget(dest, source, (ptrdiff_t)*dst, (ptrdiff_t)*sst, (size_t)*nelems, *pe);
+    oriel_forward_end();
 }
 
 ORIEL_FORTRAN void shmem_logical_iget_(int *dest, const int *source, const int *dst, const int *sst, const int *nelems, const int *pe) {
+    oriel_forward_begin(__builtin_return_address(0));
     shmem_int_iget(dest, source, (ptrdiff_t)*dst, (ptrdiff_t)*sst, (size_t)*nelems, *pe);
+    oriel_forward_end();
 }
 
 ORIEL_FORTRAN void shmem_real_iget_(float *dest, const float *source, const int *dst, const int *sst, const int *nelems, const int *pe) {
+    oriel_forward_begin(__builtin_return_address(0));
     shmem_float_iget(dest, source, (ptrdiff_t)*dst, (ptrdiff_t)*sst, (size_t)*nelems, *pe);
+    oriel_forward_end();
 }
 
 ORIEL_FORTRAN void shmem_double_iget_(double *dest, const double *source, const int *dst, const int *sst, const int *nelems, const int *pe) {
+    oriel_forward_begin(__builtin_return_address(0));
     shmem_double_iget(dest, source, (ptrdiff_t)*dst, (ptrdiff_t)*sst, (size_t)*nelems, *pe);
+    oriel_forward_end();
 }
 
 ORIEL_FORTRAN void shmem_broadcast4_(void *dest, const void *source, const int *nelems, const int *PE_root, const int *PE_start, const int *logPE_stride, const int *PE_size, long *pSync) {
+    oriel_forward_begin(__builtin_return_address(0));
     shmem_broadcast32(dest, source, (size_t)*nelems, *PE_root, *PE_start, *logPE_stride, *PE_size, pSync);
+    oriel_forward_end();
 }
 
 ORIEL_FORTRAN void shmem_broadcast8_(void *dest, const void *source, const int *nelems, const int *PE_root, const int *PE_start, const int *logPE_stride, const int *PE_size, long *pSync) {
+    oriel_forward_begin(__builtin_return_address(0));
     shmem_broadcast64(dest, source, (size_t)*nelems, *PE_root, *PE_start, *logPE_stride, *PE_size, pSync);
+    oriel_forward_end();
 }
 
 ORIEL_FORTRAN void shmem_broadcast32_(void *dest, const void *source, const int *nelems, const int *PE_root, const int *PE_start, const int *logPE_stride, const int *PE_size, long *pSync) {
+    oriel_forward_begin(__builtin_return_address(0));
     shmem_broadcast32(dest, source, (size_t)*nelems, *PE_root, *PE_start, *logPE_stride, *PE_size, pSync);
+    oriel_forward_end();
 }
 
 ORIEL_FORTRAN void shmem_broadcast64_(void *dest, const void *source, const int *nelems, const int *PE_root, const int *PE_start, const int *logPE_stride, const int *PE_size, long *pSync) {
+    oriel_forward_begin(__builtin_return_address(0));
     shmem_broadcast64(dest, source, (size_t)*nelems, *PE_root, *PE_start, *logPE_stride, *PE_size, pSync);
+    oriel_forward_end();
 }
 
 ORIEL_FORTRAN void shmem_collect4_(void *dest, const void *source, const int *nelems, const int *PE_start, const int *logPE_stride, const int *PE_size, long *pSync) {
+    oriel_forward_begin(__builtin_return_address(0));
     shmem_collect32(dest, source, (size_t)*nelems, *PE_start, *logPE_stride, *PE_size, pSync);
+    oriel_forward_end();
 }
 
 ORIEL_FORTRAN void shmem_collect8_(void *dest, const void *source, const int *nelems, const int *PE_start, const int *logPE_stride, const int *PE_size, long *pSync) {
+    oriel_forward_begin(__builtin_return_address(0));
     shmem_collect64(dest, source, (size_t)*nelems, *PE_start, *logPE_stride, *PE_size, pSync);
+    oriel_forward_end();
 }
 
 ORIEL_FORTRAN void shmem_collect32_(void *dest, const void *source, const int *nelems, const int *PE_start, const int *logPE_stride, const int *PE_size, long *pSync) {
+    oriel_forward_begin(__builtin_return_address(0));
     shmem_collect32(dest, source, (size_t)*nelems, *PE_start, *logPE_stride, *PE_size, pSync);
+    oriel_forward_end();
 }
 
 ORIEL_FORTRAN void shmem_collect64_(void *dest, const void *source, const int *nelems, const int *PE_start, const int *logPE_stride, const int *PE_size, long *pSync) {
+    oriel_forward_begin(__builtin_return_address(0));
     shmem_collect64(dest, source, (size_t)*nelems, *PE_start, *logPE_stride, *PE_size, pSync);
+    oriel_forward_end();
 }
 
 ORIEL_FORTRAN void shmem_fcollect4_(void *dest, const void *source, const int *nelems, const int *PE_start, const int *logPE_stride, const int *PE_size, long *pSync) {
+    oriel_forward_begin(__builtin_return_address(0));
     shmem_fcollect32(dest, source, (size_t)*nelems, *PE_start, *logPE_stride, *PE_size, pSync);
+    oriel_forward_end();
 }
 
 ORIEL_FORTRAN void shmem_fcollect8_(void *dest, const void *source, const int *nelems, const int *PE_start, const int *logPE_stride, const int *PE_size, long *pSync) {
+    oriel_forward_begin(__builtin_return_address(0));
     shmem_fcollect64(dest, source, (size_t)*nelems, *PE_start, *logPE_stride, *PE_size, pSync);
+    oriel_forward_end();
 }
 
 ORIEL_FORTRAN void shmem_fcollect32_(void *dest, const void *source, const int *nelems, const int *PE_start, const int *logPE_stride, const int *PE_size, long *pSync) {
+    oriel_forward_begin(__builtin_return_address(0));
     shmem_fcollect32(dest, source, (size_t)*nelems, *PE_start, *logPE_stride, *PE_size, pSync);
+    oriel_forward_end();
 }
 
 ORIEL_FORTRAN void shmem_fcollect64_(void *dest, const void *source, const int *nelems, const int *PE_start, const int *logPE_stride, const int *PE_size, long *pSync) {
+    oriel_forward_begin(__builtin_return_address(0));
     shmem_fcollect64(dest, source, (size_t)*nelems, *PE_start, *logPE_stride, *PE_size, pSync);
+    oriel_forward_end();
 }
 
 ORIEL_FORTRAN void shmem_int4_add_(int *dest, const int *value, const int *pe) {
+    oriel_forward_begin(__builtin_return_address(0));
     shmem_int_add(dest, *value, *pe);
+    oriel_forward_end();
 }
 
 ORIEL_FORTRAN int shmem_int4_cswap_(int *dest, const int *cond, const int *value, const int *pe) {
-    return shmem_int_cswap(dest, *cond, *value, *pe);
+    oriel_forward_begin(__builtin_return_address(0));
+    int result = shmem_int_cswap(dest, *cond, *value, *pe);
+    oriel_forward_end();
+    return result;
 }
 
 ORIEL_FORTRAN int shmem_int4_fadd_(int *dest, const int *value, const int *pe) {
-    return shmem_int_fadd(dest, *value, *pe);
+    oriel_forward_begin(__builtin_return_address(0));
+    int result = shmem_int_fadd(dest, *value, *pe);
+    oriel_forward_end();
+    return result;
 }
 
 ORIEL_FORTRAN int shmem_int4_fetch_(const int *source, const int *pe) {
-    return shmem_int_fetch(source, *pe);
+    oriel_forward_begin(__builtin_return_address(0));
+    int result = shmem_int_fetch(source, *pe);
+    oriel_forward_end();
+    return result;
 }
 
 ORIEL_FORTRAN int shmem_int4_finc_(int *dest, const int *pe) {
-    return shmem_int_finc(dest, *pe);
+    oriel_forward_begin(__builtin_return_address(0));
+    int result = shmem_int_finc(dest, *pe);
+    oriel_forward_end();
+    return result;
 }
 
 ORIEL_FORTRAN void shmem_int4_inc_(int *dest, const int *pe) {
+    oriel_forward_begin(__builtin_return_address(0));
     shmem_int_inc(dest, *pe);
+    oriel_forward_end();
 }
 
 ORIEL_FORTRAN void shmem_int4_set_(int *dest, const int *value, const int *pe) {
+    oriel_forward_begin(__builtin_return_address(0));
     shmem_int_set(dest, *value, *pe);
+    oriel_forward_end();
 }
 
 ORIEL_FORTRAN int shmem_int4_swap_(int *dest, const int *value, const int *pe) {
-    return shmem_int_swap(dest, *value, *pe);
+    oriel_forward_begin(__builtin_return_address(0));
+    int result = shmem_int_swap(dest, *value, *pe);
+    oriel_forward_end();
+    return result;
 }
 
 ORIEL_FORTRAN void shmem_int4_wait_(int *ivar, const int *cmp_value) {
+    oriel_forward_begin(__builtin_return_address(0));
     shmem_int_wait(ivar, *cmp_value);
+    oriel_forward_end();
 }
 
 ORIEL_FORTRAN void shmem_int4_wait_until_(int *ivar, const int *cmp, const int *cmp_value) {
+    oriel_forward_begin(__builtin_return_address(0));
     shmem_int_wait_until(ivar, *cmp, *cmp_value);
+    oriel_forward_end();
 }
 
 ORIEL_FORTRAN void shmem_int4_and_to_all_(int *dest, const int *source, const int *nreduce, const int *PE_start, const int *logPE_stride, const int *PE_size, int *pWrk, long *pSync) {
+    oriel_forward_begin(__builtin_return_address(0));
     shmem_int_and_to_all(dest, source, *nreduce, *PE_start, *logPE_stride, *PE_size, pWrk, pSync);
+    oriel_forward_end();
 }
 
 ORIEL_FORTRAN void shmem_int4_or_to_all_(int *dest, const int *source, const int *nreduce, const int *PE_start, const int *logPE_stride, const int *PE_size, int *pWrk, long *pSync) {
+    oriel_forward_begin(__builtin_return_address(0));
     shmem_int_or_to_all(dest, source, *nreduce, *PE_start, *logPE_stride, *PE_size, pWrk, pSync);
+    oriel_forward_end();
 }
 
 ORIEL_FORTRAN void shmem_int4_xor_to_all_(int *dest, const int *source, const int *nreduce, const int *PE_start, const int *logPE_stride, const int *PE_size, int *pWrk, long *pSync) {
+    oriel_forward_begin(__builtin_return_address(0));
     shmem_int_xor_to_all(dest, source, *nreduce, *PE_start, *logPE_stride, *PE_size, pWrk, pSync);
+    oriel_forward_end();
 }
 
 ORIEL_FORTRAN void shmem_int4_max_to_all_(int *dest, const int *source, const int *nreduce, const int *PE_start, const int *logPE_stride, const int *PE_size, int *pWrk, long *pSync) {
+    oriel_forward_begin(__builtin_return_address(0));
     shmem_int_max_to_all(dest, source, *nreduce, *PE_start, *logPE_stride, *PE_size, pWrk, pSync);
+    oriel_forward_end();
 }
 
 ORIEL_FORTRAN void shmem_int4_min_to_all_(int *dest, const int *source, const int *nreduce, const int *PE_start, const int *logPE_stride, const int *PE_size, int *pWrk, long *pSync) {
+    oriel_forward_begin(__builtin_return_address(0));
     shmem_int_min_to_all(dest, source, *nreduce, *PE_start, *logPE_stride, *PE_size, pWrk, pSync);
+    oriel_forward_end();
 }
 
 ORIEL_FORTRAN void shmem_int4_sum_to_all_(int *dest, const int *source, const int *nreduce, const int *PE_start, const int *logPE_stride, const int *PE_size, int *pWrk, long *pSync) {
+    oriel_forward_begin(__builtin_return_address(0));
     shmem_int_sum_to_all(dest, source, *nreduce, *PE_start, *logPE_stride, *PE_size, pWrk, pSync);
+    oriel_forward_end();
 }
 
 ORIEL_FORTRAN void shmem_int4_prod_to_all_(int *dest, const int *source, const int *nreduce, const int *PE_start, const int *logPE_stride, const int *PE_size, int *pWrk, long *pSync) {
+    oriel_forward_begin(__builtin_return_address(0));
     shmem_int_prod_to_all(dest, source, *nreduce, *PE_start, *logPE_stride, *PE_size, pWrk, pSync);
+    oriel_forward_end();
 }
 
 ORIEL_FORTRAN void shmem_int8_add_(long long *dest, const long long *value, const int *pe) {
+    oriel_forward_begin(__builtin_return_address(0));
     shmem_longlong_add(dest, *value, *pe);
+    oriel_forward_end();
 }
 
 ORIEL_FORTRAN long long shmem_int8_cswap_(long long *dest, const long long *cond, const long long *value, const int *pe) {
-    return shmem_longlong_cswap(dest, *cond, *value, *pe);
+    oriel_forward_begin(__builtin_return_address(0));
+    long long result = shmem_longlong_cswap(dest, *cond, *value, *pe);
+    oriel_forward_end();
+    return result;
 }
 
 ORIEL_FORTRAN long long shmem_int8_fadd_(long long *dest, const long long *value, const int *pe) {
-    return shmem_longlong_fadd(dest, *value, *pe);
+    oriel_forward_begin(__builtin_return_address(0));
+    long long result = shmem_longlong_fadd(dest, *value, *pe);
+    oriel_forward_end();
+    return result;
 }
 
 ORIEL_FORTRAN long long shmem_int8_fetch_(const long long *source, const int *pe) {
-    return shmem_longlong_fetch(source, *pe);
+    oriel_forward_begin(__builtin_return_address(0));
+    long long result = shmem_longlong_fetch(source, *pe);
+    oriel_forward_end();
+    return result;
 }
 
 ORIEL_FORTRAN long long shmem_int8_finc_(long long *dest, const int *pe) {
-    return shmem_longlong_finc(dest, *pe);
+    oriel_forward_begin(__builtin_return_address(0));
+    long long result = shmem_longlong_finc(dest, *pe);
+    oriel_forward_end();
+    return result;
 }
 
 ORIEL_FORTRAN void shmem_int8_inc_(long long *dest, const int *pe) {
+    oriel_forward_begin(__builtin_return_address(0));
     shmem_longlong_inc(dest, *pe);
+    oriel_forward_end();
 }
 
 ORIEL_FORTRAN void shmem_int8_set_(long long *dest, const long long *value, const int *pe) {
+    oriel_forward_begin(__builtin_return_address(0));
     shmem_longlong_set(dest, *value, *pe);
+    oriel_forward_end();
 }
 
 ORIEL_FORTRAN long long shmem_int8_swap_(long long *dest, const long long *value, const int *pe) {
-    return shmem_longlong_swap(dest, *value, *pe);
+    oriel_forward_begin(__builtin_return_address(0));
+    long long result = shmem_longlong_swap(dest, *value, *pe);
+    oriel_forward_end();
+    return result;
 }
 
 ORIEL_FORTRAN void shmem_int8_wait_(long long *ivar, const long long *cmp_value) {
+    oriel_forward_begin(__builtin_return_address(0));
     shmem_longlong_wait(ivar, *cmp_value);
+    oriel_forward_end();
 }
 
 ORIEL_FORTRAN void shmem_int8_wait_until_(long long *ivar, const int *cmp, const long long *cmp_value) {
+    oriel_forward_begin(__builtin_return_address(0));
     shmem_longlong_wait_until(ivar, *cmp, *cmp_value);
+    oriel_forward_end();
 }
 
 ORIEL_FORTRAN void shmem_int8_and_to_all_(long long *dest, const long long *source, const int *nreduce, const int *PE_start, const int *logPE_stride, const int *PE_size, long long *pWrk, long *pSync) {
+    oriel_forward_begin(__builtin_return_address(0));
     shmem_longlong_and_to_all(dest, source, *nreduce, *PE_start, *logPE_stride, *PE_size, pWrk, pSync);
+    oriel_forward_end();
 }
 
 ORIEL_FORTRAN void shmem_int8_or_to_all_(long long *dest, const long long *source, const int *nreduce, const int *PE_start, const int *logPE_stride, const int *PE_size, long long *pWrk, long *pSync) {
+    oriel_forward_begin(__builtin_return_address(0));
     shmem_longlong_or_to_all(dest, source, *nreduce, *PE_start, *logPE_stride, *PE_size, pWrk, pSync);
+    oriel_forward_end();
 }
 
 ORIEL_FORTRAN void shmem_int8_xor_to_all_(long long *dest, const long long *source, const int *nreduce, const int *PE_start, const int *logPE_stride, const int *PE_size, long long *pWrk, long *pSync) {
+    oriel_forward_begin(__builtin_return_address(0));
     shmem_longlong_xor_to_all(dest, source, *nreduce, *PE_start, *logPE_stride, *PE_size, pWrk, pSync);
+    oriel_forward_end();
 }
 
 ORIEL_FORTRAN void shmem_int8_max_to_all_(long long *dest, const long long *source, const int *nreduce, const int *PE_start, const int *logPE_stride, const int *PE_size, long long *pWrk, long *pSync) {
+    oriel_forward_begin(__builtin_return_address(0));
     shmem_longlong_max_to_all(dest, source, *nreduce, *PE_start, *logPE_stride, *PE_size, pWrk, pSync);
+    oriel_forward_end();
 }
 
 ORIEL_FORTRAN void shmem_int8_min_to_all_(long long *dest, const long long *source, const int *nreduce, const int *PE_start, const int *logPE_stride, const int *PE_size, long long *pWrk, long *pSync) {
+    oriel_forward_begin(__builtin_return_address(0));
     shmem_longlong_min_to_all(dest, source, *nreduce, *PE_start, *logPE_stride, *PE_size, pWrk, pSync);
+    oriel_forward_end();
 }
 
 ORIEL_FORTRAN void shmem_int8_sum_to_all_(long long *dest, const long long *source, const int *nreduce, const int *PE_start, const int *logPE_stride, const int *PE_size, long long *pWrk, long *pSync) {
+    oriel_forward_begin(__builtin_return_address(0));
     shmem_longlong_sum_to_all(dest, source, *nreduce, *PE_start, *logPE_stride, *PE_size, pWrk, pSync);
+    oriel_forward_end();
 }
 
 ORIEL_FORTRAN void shmem_int8_prod_to_all_(long long *dest, const long long *source, const int *nreduce, const int *PE_start, const int *logPE_stride, const int *PE_size, long long *pWrk, long *pSync) {
+    oriel_forward_begin(__builtin_return_address(0));
     shmem_longlong_prod_to_all(dest, source, *nreduce, *PE_start, *logPE_stride, *PE_size, pWrk, pSync);
+    oriel_forward_end();
 }
 
 ORIEL_FORTRAN float shmem_real4_fetch_(const float *source, const int *pe) {
-    return shmem_float_fetch(source, *pe);
+    oriel_forward_begin(__builtin_return_address(0));
+    float result = shmem_float_fetch(source, *pe);
+    oriel_forward_end();
+    return result;
 }
 
 ORIEL_FORTRAN void shmem_real4_set_(float *dest, const float *value, const int *pe) {
+    oriel_forward_begin(__builtin_return_address(0));
     shmem_float_set(dest, *value, *pe);
+    oriel_forward_end();
 }
 
 ORIEL_FORTRAN float shmem_real4_swap_(float *dest, const float *value, const int *pe) {
-    return shmem_float_swap(dest, *value, *pe);
+    oriel_forward_begin(__builtin_return_address(0));
+    float result = shmem_float_swap(dest, *value, *pe);
+    oriel_forward_end();
+    return result;
 }
 
 ORIEL_FORTRAN void shmem_real4_max_to_all_(float *dest, const float *source, const int *nreduce, const int *PE_start, const int *logPE_stride, const int *PE_size, float *pWrk, long *pSync) {
+    oriel_forward_begin(__builtin_return_address(0));
     shmem_float_max_to_all(dest, source, *nreduce, *PE_start, *logPE_stride, *PE_size, pWrk, pSync);
+    oriel_forward_end();
 }
 
 ORIEL_FORTRAN void shmem_real4_min_to_all_(float *dest, const float *source, const int *nreduce, const int *PE_start, const int *logPE_stride, const int *PE_size, float *pWrk, long *pSync) {
+    oriel_forward_begin(__builtin_return_address(0));
     shmem_float_min_to_all(dest, source, *nreduce, *PE_start, *logPE_stride, *PE_size, pWrk, pSync);
+    oriel_forward_end();
 }
 
 ORIEL_FORTRAN void shmem_real4_sum_to_all_(float *dest, const float *source, const int *nreduce, const int *PE_start, const int *logPE_stride, const int *PE_size, float *pWrk, long *pSync) {
+    oriel_forward_begin(__builtin_return_address(0));
     shmem_float_sum_to_all(dest, source, *nreduce, *PE_start, *logPE_stride, *PE_size, pWrk, pSync);
+    oriel_forward_end();
 }
 
 ORIEL_FORTRAN void shmem_real4_prod_to_all_(float *dest, const float *source, const int *nreduce, const int *PE_start, const int *logPE_stride, const int *PE_size, float *pWrk, long *pSync) {
+    oriel_forward_begin(__builtin_return_address(0));
     shmem_float_prod_to_all(dest, source, *nreduce, *PE_start, *logPE_stride, *PE_size, pWrk, pSync);
+    oriel_forward_end();
 }
 
 ORIEL_FORTRAN double shmem_real8_fetch_(const double *source, const int *pe) {
-    return shmem_double_fetch(source, *pe);
+    oriel_forward_begin(__builtin_return_address(0));
+    double result = shmem_double_fetch(source, *pe);
+    oriel_forward_end();
+    return result;
 }
 
 ORIEL_FORTRAN void shmem_real8_set_(double *dest, const double *value, const int *pe) {
+    oriel_forward_begin(__builtin_return_address(0));
     shmem_double_set(dest, *value, *pe);
+    oriel_forward_end();
 }
 
 ORIEL_FORTRAN double shmem_real8_swap_(double *dest, const double *value, const int *pe) {
-    return shmem_double_swap(dest, *value, *pe);
+    oriel_forward_begin(__builtin_return_address(0));
+    double result = shmem_double_swap(dest, *value, *pe);
+    oriel_forward_end();
+    return result;
 }
 
 ORIEL_FORTRAN void shmem_real8_max_to_all_(double *dest, const double *source, const int *nreduce, const int *PE_start, const int *logPE_stride, const int *PE_size, double *pWrk, long *pSync) {
+    oriel_forward_begin(__builtin_return_address(0));
     shmem_double_max_to_all(dest, source, *nreduce, *PE_start, *logPE_stride, *PE_size, pWrk, pSync);
+    oriel_forward_end();
 }
 
 ORIEL_FORTRAN void shmem_real8_min_to_all_(double *dest, const double *source, const int *nreduce, const int *PE_start, const int *logPE_stride, const int *PE_size, double *pWrk, long *pSync) {
+    oriel_forward_begin(__builtin_return_address(0));
     shmem_double_min_to_all(dest, source, *nreduce, *PE_start, *logPE_stride, *PE_size, pWrk, pSync);
+    oriel_forward_end();
 }
 
 ORIEL_FORTRAN void shmem_real8_sum_to_all_(double *dest, const double *source, const int *nreduce, const int *PE_start, const int *logPE_stride, const int *PE_size, double *pWrk, long *pSync) {
+    oriel_forward_begin(__builtin_return_address(0));
     shmem_double_sum_to_all(dest, source, *nreduce, *PE_start, *logPE_stride, *PE_size, pWrk, pSync);
+    oriel_forward_end();
 }
 
 ORIEL_FORTRAN void shmem_real8_prod_to_all_(double *dest, const double *source, const int *nreduce, const int *PE_start, const int *logPE_stride, const int *PE_size, double *pWrk, long *pSync) {
+    oriel_forward_begin(__builtin_return_address(0));
     shmem_double_prod_to_all(dest, source, *nreduce, *PE_start, *logPE_stride, *PE_size, pWrk, pSync);
+    oriel_forward_end();
 }
 
 ORIEL_FORTRAN void shmem_comp4_sum_to_all_(float _Complex *dest, const float _Complex *source, const int *nreduce, const int *PE_start, const int *logPE_stride, const int *PE_size, float _Complex *pWrk, long *pSync) {
+    oriel_forward_begin(__builtin_return_address(0));
     shmem_complexf_sum_to_all(dest, source, *nreduce, *PE_start, *logPE_stride, *PE_size, pWrk, pSync);
+    oriel_forward_end();
 }
 
 ORIEL_FORTRAN void shmem_comp4_prod_to_all_(float _Complex *dest, const float _Complex *source, const int *nreduce, const int *PE_start, const int *logPE_stride, const int *PE_size, float _Complex *pWrk, long *pSync) {
+    oriel_forward_begin(__builtin_return_address(0));
     shmem_complexf_prod_to_all(dest, source, *nreduce, *PE_start, *logPE_stride, *PE_size, pWrk, pSync);
+    oriel_forward_end();
 }
 
 ORIEL_FORTRAN void shmem_comp8_sum_to_all_(double _Complex *dest, const double _Complex *source, const int *nreduce, const int *PE_start, const int *logPE_stride, const int *PE_size, double _Complex *pWrk, long *pSync) {
+    oriel_forward_begin(__builtin_return_address(0));
     shmem_complexd_sum_to_all(dest, source, *nreduce, *PE_start, *logPE_stride, *PE_size, pWrk, pSync);
+    oriel_forward_end();
 }
 
 ORIEL_FORTRAN void shmem_comp8_prod_to_all_(double _Complex *dest, const double _Complex *source, const int *nreduce, const int *PE_start, const int *logPE_stride, const int *PE_size, double _Complex *pWrk, long *pSync) {
+    oriel_forward_begin(__builtin_return_address(0));
     shmem_complexd_prod_to_all(dest, source, *nreduce, *PE_start, *logPE_stride, *PE_size, pWrk, pSync);
+    oriel_forward_end();
 }
 
 ORIEL_FORTRAN void start_pes_(const int *npes) {
+    oriel_forward_begin(__builtin_return_address(0));
     start_pes(*npes);
+    oriel_forward_end();
 }
 
 ORIEL_FORTRAN int my_pe_(void) {
-    return shmem_my_pe();
+    oriel_forward_begin(__builtin_return_address(0));
+    int result = shmem_my_pe();
+    oriel_forward_end();
+    return result;
 }
 
 ORIEL_FORTRAN int num_pes_(void) {
-    return shmem_n_pes();
+    oriel_forward_begin(__builtin_return_address(0));
+    int result = shmem_n_pes();
+    oriel_forward_end();
+    return result;
 }
 
 ORIEL_FORTRAN void shpalloc_(void **addr, const int *length, int *status, const int *aborts) {
+    oriel_forward_begin(__builtin_return_address(0));
     shmemx_shpalloc(addr, *length, status, *aborts);
+    oriel_forward_end();
 }
 
 ORIEL_FORTRAN void shpclmove_(void **addr, const int *length, int *status, const int *aborts) {
+    oriel_forward_begin(__builtin_return_address(0));
     shmemx_shpclmove(addr, *length, status, *aborts);
+    oriel_forward_end();
 }
 
 ORIEL_FORTRAN void shpdeallc_(void **addr, int *status, const int *aborts) {
+    oriel_forward_begin(__builtin_return_address(0));
     shmemx_shpdeallc(addr, status, *aborts);
+    oriel_forward_end();
 }
 
 ORIEL_FORTRAN void shmem_set_lock_(int *lock) {
+    oriel_forward_begin(__builtin_return_address(0));
     shmemx_int4_set_lock(lock);
+    oriel_forward_end();
 }
 
 ORIEL_FORTRAN int shmem_test_lock_(int *lock) {
-    return shmemx_int4_test_lock(lock);
+    oriel_forward_begin(__builtin_return_address(0));
+    int result = shmemx_int4_test_lock(lock);
+    oriel_forward_end();
+    return result;
 }
 
 ORIEL_FORTRAN void shmem_clear_lock_(int *lock) {
+    oriel_forward_begin(__builtin_return_address(0));
     shmemx_int4_clear_lock(lock);
+    oriel_forward_end();
 }
 
 ORIEL_FORTRAN void shmem_complex_iput_(void *dest, const void *source, const int *dst, const int *sst, const int *nelems, const int *pe) {
+    oriel_forward_begin(__builtin_return_address(0));
     shmemx_complex_iput(dest, source, *dst, *sst, (size_t)*nelems, *pe);
+    oriel_forward_end();
 }
 
 ORIEL_FORTRAN void shmem_complex_iget_(void *dest, const void *source, const int *dst, const int *sst, const int *nelems, const int *pe) {
+    oriel_forward_begin(__builtin_return_address(0));
     shmemx_complex_iget(dest, source, *dst, *sst, (size_t)*nelems, *pe);
+    oriel_forward_end();
 }
 
 ORIEL_FORTRAN void shmem_real16_max_to_all_(void *dest, const void *source, const int *nreduce, const int *PE_start, const int *logPE_stride, const int *PE_size, void *pWrk, long *pSync) {
+    oriel_forward_begin(__builtin_return_address(0));
     shmemx_real16_max_to_all(dest, source, *nreduce, *PE_start, *logPE_stride, *PE_size, pWrk, pSync);
+    oriel_forward_end();
 }
 
 ORIEL_FORTRAN void shmem_real16_min_to_all_(void *dest, const void *source, const int *nreduce, const int *PE_start, const int *logPE_stride, const int *PE_size, void *pWrk, long *pSync) {
+    oriel_forward_begin(__builtin_return_address(0));
     shmemx_real16_min_to_all(dest, source, *nreduce, *PE_start, *logPE_stride, *PE_size, pWrk, pSync);
+    oriel_forward_end();
 }
 
 ORIEL_FORTRAN void shmem_real16_sum_to_all_(void *dest, const void *source, const int *nreduce, const int *PE_start, const int *logPE_stride, const int *PE_size, void *pWrk, long *pSync) {
+    oriel_forward_begin(__builtin_return_address(0));
     shmemx_real16_sum_to_all(dest, source, *nreduce, *PE_start, *logPE_stride, *PE_size, pWrk, pSync);
+    oriel_forward_end();
 }
 
 ORIEL_FORTRAN void shmem_real16_prod_to_all_(void *dest, const void *source, const int *nreduce, const int *PE_start, const int *logPE_stride, const int *PE_size, void *pWrk, long *pSync) {
+    oriel_forward_begin(__builtin_return_address(0));
     shmemx_real16_prod_to_all(dest, source, *nreduce, *PE_start, *logPE_stride, *PE_size, pWrk, pSync);
+    oriel_forward_end();
 }
