@@ -11,13 +11,16 @@
 typedef uint32_t oriel_cell;
 
 /* A cell is a state's number. If its last change was a load or a store by its own PE, the slot of
- * that thread or task is added, times this. */
-#define ORIEL_STATES (UINT32_C(1) << 26)
+ * that thread or task is added, times ORIEL_SLOT_UNIT. The bit between the two stays clear. */
+#define ORIEL_STATES (UINT32_C(1) << 25)
+#define ORIEL_SLOT_UNIT (2 * ORIEL_STATES)
 
 /* What lets a thread or a task skip checks. They change whenever it synchronizes. */
 struct oriel_cache_keys {
     _Alignas(64) uint64_t salt; /* of cached transitions */
-    oriel_cell mask, fresh;     /* if cell ^ mask >= fresh, it has accessed the cell since then */
+    /* The same cell twice, to test two at once. If cell - fresh < ORIEL_STATES, this thread or task
+     * has accessed the cell since then. */
+    uint64_t fresh;
 };
 
 struct oriel_span {
@@ -67,13 +70,11 @@ struct oriel_module {
     oriel_cell *cells[2];
     /* From the thread pointer to a pointer to the running actor's keys. */
     ptrdiff_t keys_offset;
-    oriel_cell never_fresh;    /* UINT32_MAX */
     bool elsewhere;            /* either of the next two, or a shared stack, is in use */
     bool only_linked;          /* none of its code was compiled with --check */
     struct oriel_span buffers; /* holds all private buffers of incomplete calls */
     struct oriel_span mates;   /* holds all that shmem_ptr can return */
     void (*check)(struct oriel_memory_access *access);
-    oriel_cell *(*cells_of)(const void *address);
     const struct oriel_thread_hooks *hooks;
 };
 

@@ -114,6 +114,11 @@ static __attribute__((noinline)) void check_elsewhere(const void *address, const
         check_slowly(address, caller, bytes, writes, NULL);
 }
 
+INLINE bool are_fresh(uint64_t cells, uint64_t fresh, size_t bytes) {
+    const uint64_t stale_bits = (oriel_cell)-ORIEL_STATES;
+    return !((cells - fresh) & (bytes > CELL ? stale_bits << 32 | stale_bits : stale_bits));
+}
+
 INLINE void check_symmetric(int segment, size_t offset, const void *address, const void *caller,
                             size_t bytes, bool writes) {
     char *first = (char *)module.cells[segment];
@@ -123,11 +128,8 @@ INLINE void check_symmetric(int segment, size_t offset, const void *address, con
     }
     oriel_cell *cells = (void *)(first + (bytes < CELL ? offset / CELL * CELL : offset));
     const struct oriel_cache_keys *keys = running_keys();
-    if (!writes && __builtin_expect((cells[0] ^ keys->mask) >= keys->fresh &&
-                                        (bytes <= CELL || cells[1] == cells[0]),
-                                    true))
-        return;
     uint64_t before = load_cells(cells, bytes);
+    if (!writes && __builtin_expect(are_fresh(before, keys->fresh, bytes), true)) return;
     uint64_t key = key_of(caller, keys->salt, address, bytes, before);
     if (!apply_cached(&first_cache[key % CACHED], key, cells, bytes, before))
         check_slowly(address, caller, bytes, writes, cells);

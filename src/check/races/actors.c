@@ -31,7 +31,7 @@ struct sync_object {
     struct oriel_clock *clock;
 };
 
-static const struct oriel_cache_keys no_keys = {.salt = 1, .fresh = UINT32_MAX};
+static const struct oriel_cache_keys no_keys = {.salt = 1, .fresh = ORIEL_STATES};
 _Thread_local const struct oriel_cache_keys *oriel_running_keys = &no_keys;
 static _Thread_local struct oriel_actor *running __attribute__((tls_model("initial-exec")));
 static _Thread_local bool busy __attribute__((tls_model("initial-exec")));
@@ -82,7 +82,6 @@ static void open_slot(int slot) {
     actor->clock->own = slot * oriel_job.npes + oriel_job.pe;
     actor->clock->length = (slot + 1) * oriel_job.npes;
     oriel_clock_tick(actor->clock);
-    oriel_own_history()->header->keys[slot].mask = ~(oriel_cell)slot * ORIEL_STATES;
     oriel_history_invalidate(oriel_own_history(), slot);
     slots_used = slot + 1;
 }

@@ -121,9 +121,9 @@ void oriel_cells_use(const struct oriel_history *history, const oriel_cell *cell
 void oriel_history_invalidate(const struct oriel_history *history, int slot) {
     struct oriel_cache_keys *keys = &history->header->keys[slot];
     uint64_t salt = __atomic_load_n(&keys->salt, __ATOMIC_RELAXED) + 2 * (uint64_t)slot;
-    oriel_cell fresh = (oriel_cell)-ORIEL_STATES | history->header->next_state;
+    uint64_t fresh = slot * ORIEL_SLOT_UNIT + history->header->next_state;
     __atomic_store_n(&keys->salt, oriel_random(&salt) | 1, __ATOMIC_RELAXED);
-    __atomic_store_n(&keys->fresh, fresh, __ATOMIC_RELAXED);
+    __atomic_store_n(&keys->fresh, fresh << 32 | fresh, __ATOMIC_RELAXED);
 }
 
 bool oriel_history_is_full(const struct oriel_history *history) {

@@ -149,11 +149,6 @@ static oriel_cell *prepare_cells(const void *address, uint64_t *salt) {
     return cells;
 }
 
-static oriel_cell *cells_of(const void *address) {
-    uint64_t salt;
-    return prepare_cells(address, &salt);
-}
-
 static const void *share_stack(const void *frame) {
     struct oriel_span before = oriel_modules.hooks.shared_stack;
     if (!oriel_modules.enabled || !pthread_equal(pthread_self(), first_thread)) return NULL;
@@ -166,7 +161,6 @@ static const void *share_stack(const void *frame) {
 /* Before the constructors of instrumented modules, which depend on this library. */
 __attribute__((constructor(101))) static void offer_hooks(void) {
     oriel_modules.check = check_instrumented;
-    oriel_modules.cells_of = cells_of;
     oriel_modules.hooks = (struct oriel_thread_hooks){.fork = oriel_actor_fork,
                                                       .drop_fork = oriel_actor_drop_fork,
                                                       .begin = oriel_actor_begin,

@@ -57,9 +57,7 @@ void oriel_module_register(struct oriel_module *module, bool present) {
     for (size_t i = 0; i < count; i++)
         if (modules[i] == module) modules[i] = modules[--count];
     module->keys_offset = (char *)&oriel_running_keys - (char *)__builtin_thread_pointer();
-    module->never_fresh = UINT32_MAX;
     module->check = oriel_modules.check;
-    module->cells_of = oriel_modules.cells_of;
     module->hooks = &oriel_modules.hooks;
     if (present && count < MOST_MODULES) configure(modules[count++] = module);
     pthread_mutex_unlock(&mutex);

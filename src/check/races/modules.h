@@ -10,7 +10,6 @@ extern struct oriel_modules {
     atomic_bool enabled, cover_mates;
     struct oriel_thread_hooks hooks;
     void (*check)(struct oriel_memory_access *access);
-    oriel_cell *(*cells_of)(const void *address);
 } oriel_modules;
 
 /* From a module's constructor and destructor. */
