@@ -269,10 +269,39 @@ def test_a_thread_that_waits_for_the_busy_main_program_gets_a_warning(oriel):
     assert re.search("shmemx_future_wait: .*raise ORIEL_WORKERS", result.stderr), result
 
 
+def join_threads(oriel, how, **job):
+    on_one_core = ("taskset", "-c", min(os.sched_getaffinity(0)))
+    return oriel.run(*on_one_core, program(oriel, "joined_thread.c"), how, timeout=20, **job)
+
+
 @pytest.mark.sanitize
 @pytest.mark.tsan
-@pytest.mark.parametrize("order", ["task-first", "wait-first"])
-def test_a_pe_with_one_core_runs_the_task_that_a_thread_waits_for(oriel, path, order):
-    joined = program(oriel, "joined_thread.c")
-    on_one_core = ("taskset", "-c", min(os.sched_getaffinity(0)))
-    oriel.run(*on_one_core, joined, order, path=path, timeout=20).ok()
+@pytest.mark.parametrize(
+    "how", ["task-first", "wait-first", "tests-future", "tests-word", "waits-on-word"]
+)
+def test_a_pe_with_one_core_runs_the_task_that_a_thread_waits_for(oriel, path, how):
+    join_threads(oriel, how, path=path).ok()
+
+
+@pytest.fixture
+def sees_threads(oriel):
+    if oriel.platform != "linux":
+        pytest.skip("POSIX does not tell whether a thread is blocked")
+
+
+@pytest.mark.sanitize
+@pytest.mark.usefixtures("sees_threads")
+@pytest.mark.parametrize("env", [{}, settings(1)], ids=["seen", "chosen"])
+def test_a_waiting_thread_stands_in_for_the_only_worker(oriel, path, env):
+    join_threads(oriel, "counted", path=path, env=env).ok()
+
+
+@pytest.mark.once
+@pytest.mark.usefixtures("sees_threads")
+@pytest.mark.parametrize(
+    ("how", "env"), [("pinned", settings(2)), ("counted", settings(1, "offload"))]
+)
+def test_a_thread_that_needs_the_blocked_main_thread_is_an_error(oriel, how, env):
+    result = join_threads(oriel, how, pes=1, env=env)
+    assert result.status == 1, result
+    assert re.search("shmemx_future_wait: .*only worker 0 can run", result.stderr), result

@@ -3,16 +3,13 @@
 #include "base/errors.h"
 #include "base/hooks.h"
 #include "base/job.h"
-#include "base/progress_thread.h"
 #include "collectives/select.h"
 #include "core/team.h"
-#include "mpi-backend/runtime.h"
-#include "platform/inspect.h"
 #include "runtime/host_status.h"
 #include "runtime/remote_status.h"
+#include "runtime/running_threads.h"
 
 #include <pthread.h>
-#include <stdlib.h>
 
 /* A verdict takes several looks, so that whatever was on its way has arrived. */
 enum { LOOK_NS = 250000000, LOOKS = 4, BLOCKED_AFTER_NS = 1500000000 };
@@ -50,17 +47,10 @@ void oriel_check_awaited_members(struct oriel_member_wait *wait) {
     }
 }
 
-/* Whether the threads that are not asleep for good are just `waiters`, and the library's own. */
 static bool only_waiters_run(int waiters) {
-    if (oriel_job.thread_level < SHMEM_THREAD_MULTIPLE && !oriel_hook_is_attached(ORIEL_HOOK_TASKS))
-        return true;
-    size_t count;
-    struct oriel_thread *threads = oriel_inspect_threads(&count);
-    int busy = 0;
-    for (size_t i = 0; i < count; i++) busy += threads[i].state == ORIEL_THREAD_BUSY;
-    free(threads);
-    bool looks_for_dead = oriel_mpi_launch().by_srun && oriel_host_status_of(oriel_job.pe);
-    return count && busy <= waiters + oriel_progress_thread_runs() + looks_for_dead;
+    bool alone =
+        oriel_job.thread_level < SHMEM_THREAD_MULTIPLE && !oriel_hook_is_attached(ORIEL_HOOK_TASKS);
+    return alone || oriel_at_most_threads_run(waiters);
 }
 
 /* Each waiting thread counts itself once in every period. */

@@ -13,6 +13,7 @@
 #include "platform/preload.h"
 #include "runtime/lifecycle.h"
 #include "runtime/profiling.h"
+#include "runtime/running_threads.h"
 
 static const struct oriel_services services = {
     .job = &oriel_job,
@@ -41,6 +42,8 @@ static const struct oriel_services services = {
     .route_order = oriel_route_order,
     .fast_path_update = oriel_fast_path_update,
     .in_poller = oriel_in_poller,
+    .hook_is_attached = oriel_hook_is_attached,
+    .at_most_threads_run = oriel_at_most_threads_run,
     .now_ns = oriel_now_ns,
     .sleep_ns = oriel_sleep_ns,
     .wait_prepare_sleep = oriel_wait_prepare_sleep,

@@ -46,6 +46,8 @@ struct oriel_services {
     void (*route_order)(struct oriel_call *call);
     void (*fast_path_update)(void);
     bool (*in_poller)(void);
+    bool (*hook_is_attached)(enum oriel_hook_slot slot);
+    bool (*at_most_threads_run)(int count);
     uint64_t (*now_ns)(void);
     void (*sleep_ns)(uint64_t duration);
     uint64_t (*wait_prepare_sleep)(uint64_t idle_ns);

@@ -20,6 +20,7 @@
 #include "runtime/network_setup.h"
 #include "runtime/profiling.h"
 #include "runtime/remote_status.h"
+#include "runtime/running_threads.h"
 #include "runtime/segment_setup.h"
 #include "runtime/timeout.h"
 
@@ -98,6 +99,7 @@ void oriel_start(const struct oriel_call *call, int thread_level) {
     oriel_host_status_start(call);
     if (oriel_job.polls_mpi && !oriel_host_status_covers_job()) oriel_remote_status_start();
     oriel_network_start(call);
+    oriel_running_threads_start();
     oriel_limit_signals_started();
     oriel_print_info(call->site, windows);
 }

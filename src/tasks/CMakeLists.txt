@@ -20,7 +20,7 @@ set_source_files_properties(boost_context.cpp PROPERTIES
 
 oriel_add_library(oriel_tasks
     boost_context.cpp actors.c deque.c fiber.c hook.c idle.c lifecycle.c locks.c loops.c polling.c promises.c
-    scheduler.c scopes.c spawn.c stacks.c tasks.c when.c worker_contexts.c workers.c
+    scheduler.c scopes.c spawn.c stacks.c tasks.c waiting_threads.c when.c worker_contexts.c workers.c
     ../platform/${ORIEL_PLATFORM}/stack_guard.c)
 target_include_directories(oriel_tasks SYSTEM PRIVATE "${ORIEL_BOOST_INCLUDE_DIR}")
 target_link_libraries(oriel_tasks PRIVATE "${ORIEL_BOOST_CONTEXT}")

@@ -1,5 +1,7 @@
 #include "tasks/actors.h"
 
+#include "tasks/workers.h"
+
 #include <stdlib.h>
 
 const struct oriel_thread_hooks *oriel_race_hooks;
@@ -20,7 +22,7 @@ __attribute__((noinline)) struct oriel_actor *oriel_task_actor_begin(struct orie
 }
 
 __attribute__((noinline)) void oriel_task_actor_end(struct oriel_actor *resumed) {
-    oriel_happens_before(oriel_running_fiber->worker);
+    oriel_happens_before(oriel_numbered_worker(oriel_running_fiber));
     oriel_happens_before(oriel_running_fiber->task_scope->scope);
     oriel_race_hooks->end(resumed);
 }

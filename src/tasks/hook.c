@@ -5,6 +5,7 @@
 #include "tasks/lifecycle.h"
 #include "tasks/locks.h"
 #include "tasks/scheduler.h"
+#include "tasks/waiting_threads.h"
 #include "tasks/worker_contexts.h"
 
 struct oriel_fiber *oriel_tasks_enter_slowly(struct oriel_site site) {
@@ -27,7 +28,7 @@ static void offload(struct oriel_fiber *fiber, struct oriel_call *call) {
     fiber->runnable.pinned_to = pinned_to;
 
     if (origin != comm) {
-        oriel_migrate(fiber, origin->idle ? origin : NULL);
+        oriel_migrate(fiber, origin->idle && origin->number == origin->id ? origin : NULL);
         return;
     }
     /* A task that calls in a loop must not keep the other tasks' calls waiting. */
@@ -128,20 +129,18 @@ static struct oriel_word_test word_test_of(const struct oriel_wait *wait) {
                                     condition->cmp};
 }
 
-static bool is_past(void *time_ns) { return oriel_core->now_ns() >= *(uint64_t *)time_ns; }
-
 /* Testing a remote lock blocks, which a poll must not, so the task sleeps and tests by turns. */
 static void wait_for_remote_lock(struct oriel_fiber *fiber, struct oriel_wait *wait) {
     uint64_t start = oriel_core->now_ns();
     do {
-        uint64_t now = oriel_core->now_ns();
-        uint64_t due = now + oriel_core->wait_prepare_sleep(now - start);
-        oriel_suspend_until(fiber, &(struct oriel_polled_wait){.ready = is_past, .state = &due});
+        oriel_suspend_for(fiber, oriel_core->wait_prepare_sleep(oriel_core->now_ns() - start));
     } while (!wait->ready(wait->state));
 }
 
 static bool on_pause(struct oriel_wait *wait) {
     enum oriel_call_kind kind = wait->call->kind;
+    if (!oriel_running_fiber && (kind == ORIEL_CALL_CONDITION || kind == ORIEL_CALL_LOCK))
+        oriel_thread_polled();
     if (kind == ORIEL_CALL_INIT || !can_suspend()) return false;
     struct oriel_fiber *fiber = oriel_task_fiber();
     if (kind == ORIEL_CALL_LOCK && !wait->polls_mpi && oriel_core->job->polls_mpi) {
@@ -160,6 +159,7 @@ static bool on_pause(struct oriel_wait *wait) {
 
 static void on_polled(const struct oriel_call *call) {
     struct oriel_fiber *fiber = oriel_task_fiber();
+    if (!oriel_running_fiber) oriel_thread_polled();
     if (fiber) oriel_yield(fiber, call->site);
 }
 

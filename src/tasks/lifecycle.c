@@ -22,7 +22,8 @@ static bool choose_offload(struct oriel_site site) {
 }
 
 static void init_worker(struct oriel_worker *worker, int id) {
-    *worker = (struct oriel_worker){.id = id, .victim = id, .poll.stride = 1, .idle = id > 0};
+    *worker = (struct oriel_worker){
+        .id = id, .number = id, .victim = id, .poll.stride = 1, .idle = id > 0};
     oriel_deque_init(&worker->deque);
     pthread_mutex_init(&worker->pinned.resumed.mutex, NULL);
     pthread_mutex_init(&worker->pinned.unstarted.mutex, NULL);
@@ -44,12 +45,12 @@ void oriel_workers_prepare(struct oriel_site site) {
     uint64_t wanted = oriel_core->settings->workers.value;
     int count = wanted ? (int)wanted : oriel_core->job->cores;
     may_add_second = !wanted && count == 1;
-    allocated_workers = may_add_second ? 2 : count;
+    allocated_workers = count == 1 ? 2 : count;
     oriel_tasks.workers =
         aligned_alloc(ORIEL_TASK_CACHE_LINE, allocated_workers * sizeof *oriel_tasks.workers);
     if (!oriel_tasks.workers) oriel_core->fail(site, "no memory for %d workers", count);
     for (int id = 0; id < allocated_workers; id++) init_worker(&oriel_tasks.workers[id], id);
-    oriel_tasks.worker_count = count;
+    oriel_tasks.worker_count = oriel_tasks.numbered_workers = count;
     oriel_tasks.offload = choose_offload(site);
     oriel_tasks.worker_contexts = count > 1 && !oriel_tasks.offload && oriel_core->job->polls_mpi;
 
@@ -104,10 +105,12 @@ void oriel_workers_launch(void) {
     pthread_mutex_unlock(&mutex);
 }
 
+bool oriel_workers_may_add_second(void) { return may_add_second; }
+
 void oriel_workers_add_second(void) {
     pthread_mutex_lock(&mutex);
     if (may_add_second) {
-        oriel_tasks.worker_count = 2;
+        oriel_tasks.worker_count = oriel_tasks.numbered_workers = 2;
         may_add_second = false;
         if (oriel_tasks.launched) start_thread(1);
     }
@@ -120,7 +123,7 @@ int oriel_workers_fix_count(void) {
         may_add_second = false;
         pthread_mutex_unlock(&mutex);
     }
-    return oriel_tasks.worker_count;
+    return oriel_tasks.numbered_workers;
 }
 
 void oriel_workers_stop(void) {

@@ -16,6 +16,7 @@ void oriel_workers_launch(void);
 /* Gives a PE a second worker, unless the user has chosen or the program has seen that it has one.
  */
 void oriel_workers_add_second(void);
+bool oriel_workers_may_add_second(void);
 int oriel_workers_fix_count(void);
 
 void oriel_workers_stop(void);

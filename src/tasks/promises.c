@@ -1,8 +1,8 @@
 /* Promises, and the tasks that wait for them. A future is its promise under another type. */
 #include "tasks/actors.h"
-#include "tasks/lifecycle.h"
 #include "tasks/scheduler.h"
 #include "tasks/spawn.h"
+#include "tasks/waiting_threads.h"
 
 #include <stdlib.h>
 
@@ -103,32 +103,15 @@ static void subscribe_fiber(struct oriel_fiber *left, void *argument) {
     subscribe(subscription->promise, &subscription->waiter);
 }
 
-/* The main program may be joining this thread, so worker 0 alone might never run the task. */
-static void *wait_in_thread(struct oriel_site site, shmemx_promise_t promise) {
-    enum { SLEEP_NS = 50000, ADD_WORKER_NS = 10000000, WARN_NS = 2000000000 };
-    static atomic_bool warned;
-    uint64_t since = oriel_core->now_ns();
-    while (!is_satisfied(promise)) {
-        oriel_core->sleep_ns(SLEEP_NS);
-        uint64_t now = oriel_core->now_ns();
-        if (oriel_tasks.worker_count > 1 || oriel_comm_worker()->idle) since = now;
-        if (now - since > ADD_WORKER_NS) oriel_workers_add_second();
-        if (now - since > WARN_NS && oriel_tasks.worker_count == 1 &&
-            !atomic_exchange(&warned, true))
-            oriel_core->warn(site,
-                             "a thread has waited for 2 s while the only worker was busy; it "
-                             "runs no task while the main program computes or joins a thread, "
-                             "so raise ORIEL_WORKERS if a task is to satisfy this promise");
-    }
-    return promise->value;
-}
-
 static void *wait_for(struct oriel_site site, shmemx_promise_t promise) {
     if (is_satisfied(promise)) return promise->value;
     struct oriel_fiber *fiber = oriel_tasks_enter(site);
     if (oriel_core->in_poller())
         oriel_core->fail(site, "a message's handler may not wait: make a task that does");
-    if (!fiber) return wait_in_thread(site, promise);
+    if (!fiber) {
+        oriel_thread_wait(site, is_satisfied, promise);
+        return promise->value;
+    }
     oriel_set_blocking_site(fiber, site);
     struct subscription subscription = {.promise = promise};
     oriel_suspend(fiber, subscribe_fiber, &subscription);

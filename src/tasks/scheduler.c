@@ -62,7 +62,8 @@ static _Noreturn void schedule(struct oriel_fiber *fiber) {
 
 void oriel_suspend(struct oriel_fiber *fiber, oriel_after_switch_fn *then, void *argument) {
     if (fiber->ranges) oriel_loops_give_up(fiber);
-    if (oriel_tasks_are_checked() && fiber->innermost) oriel_happens_before(fiber->worker);
+    if (oriel_tasks_are_checked() && fiber->innermost)
+        oriel_happens_before(oriel_numbered_worker(fiber));
     struct oriel_actor *actor =
         oriel_tasks_are_checked() ? oriel_race_hooks->switch_to(NULL) : NULL;
     oriel_fiber_switch(fiber, oriel_fiber_take(&fiber->worker->pool, schedule), then, argument);
@@ -84,6 +85,13 @@ static void start_polling(struct oriel_fiber *left, void *wait) {
 
 void oriel_suspend_until(struct oriel_fiber *fiber, struct oriel_polled_wait *wait) {
     oriel_suspend(fiber, start_polling, wait);
+}
+
+static bool is_past(void *time_ns) { return oriel_core->now_ns() >= *(uint64_t *)time_ns; }
+
+void oriel_suspend_for(struct oriel_fiber *fiber, uint64_t duration_ns) {
+    uint64_t due = oriel_core->now_ns() + duration_ns;
+    oriel_suspend_until(fiber, &(struct oriel_polled_wait){.ready = is_past, .state = &due});
 }
 
 static void become_joiner(struct oriel_fiber *left, void *argument) {

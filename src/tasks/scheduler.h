@@ -11,6 +11,7 @@ void oriel_suspend(struct oriel_fiber *fiber, oriel_after_switch_fn *then, void 
 void oriel_migrate(struct oriel_fiber *fiber, struct oriel_worker *worker);
 
 void oriel_suspend_until(struct oriel_fiber *fiber, struct oriel_polled_wait *wait);
+void oriel_suspend_for(struct oriel_fiber *fiber, uint64_t duration_ns);
 
 /* Suspends the fiber until a scope that it has opened has no unfinished task. */
 void oriel_suspend_in_join(struct oriel_fiber *fiber, struct oriel_scope_ref *ref);

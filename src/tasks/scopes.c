@@ -70,7 +70,7 @@ void shmemx_task_scope_end(void) {
             fiber->native ? "the main program" : "this task");
     oriel_set_blocking_site(fiber, ORIEL_TASK_SITE);
     __attribute__((cleanup(refuse_exception), unused)) bool joining = true;
-    oriel_happens_before(fiber->worker);
+    oriel_happens_before(oriel_numbered_worker(fiber));
     join(fiber, ref);
     oriel_happens_after(ref->scope);
     joining = false;

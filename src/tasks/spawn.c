@@ -4,6 +4,7 @@
 #include "tasks/lifecycle.h"
 #include "tasks/loops.h"
 #include "tasks/scheduler.h"
+#include "tasks/waiting_threads.h"
 
 #include <sched.h>
 #include <stdlib.h>
@@ -67,10 +68,10 @@ void shmemx_task_nbi(shmemx_task_fn *body, void *user_data) {
 void shmemx_task_nbi_at(shmemx_task_fn *body, void *user_data, int worker) {
     struct oriel_deferred_task *task =
         oriel_defer_task(ORIEL_TASK_SITE, body, user_data, sizeof *task);
-    if (worker < 0 || worker >= oriel_tasks.worker_count)
+    if (worker < 0 || worker >= oriel_tasks.numbered_workers)
         oriel_core->fail(ORIEL_TASK_SITE,
                          "worker is %d, but this PE has workers 0 to %d (see ORIEL_WORKERS)",
-                         worker, oriel_tasks.worker_count - 1);
+                         worker, oriel_tasks.numbered_workers - 1);
     task->runnable.pinned_to = &oriel_tasks.workers[worker];
     oriel_enqueue(&task->runnable, NULL);
 }
@@ -85,6 +86,7 @@ void shmemx_parallel_for_nbi(shmemx_loop_fn *body, void *user_data, int lower_bo
 
 void shmemx_task_yield(void) {
     struct oriel_fiber *fiber = oriel_tasks_enter(ORIEL_TASK_SITE);
+    if (!oriel_running_fiber) oriel_thread_polled();
     if (fiber && oriel_other_tasks_may_exist(fiber))
         oriel_yield(fiber, ORIEL_TASK_SITE);
     else if (!fiber || !oriel_core->progress())
@@ -100,6 +102,6 @@ int shmemx_my_worker(void) {
     if (!oriel_running_fiber) oriel_tasks_enter_slowly(ORIEL_TASK_SITE);
     if (!oriel_running_fiber) return -1;
     /* The task may go on to use the worker's own data, as earlier ones did. */
-    oriel_happens_after(oriel_running_fiber->worker);
-    return oriel_running_fiber->worker->id;
+    oriel_happens_after(oriel_numbered_worker(oriel_running_fiber));
+    return oriel_running_fiber->worker->number;
 }

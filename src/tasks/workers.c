@@ -61,6 +61,11 @@ bool oriel_has_work(struct oriel_worker *worker) {
     return may_start_tasks() && (oriel_has_queued_tasks(worker) || any_deque_has_tasks());
 }
 
+bool oriel_has_unpinned_work(void) {
+    return oriel_tasks.unpinned.resumed.length || oriel_tasks.unpinned.unstarted.length ||
+           any_deque_has_tasks();
+}
+
 void oriel_enqueue(struct oriel_runnable *runnable, struct oriel_worker *worker) {
     if (!worker) worker = runnable->pinned_to;
     struct oriel_run_queues *queues = worker ? &worker->pinned : &oriel_tasks.unpinned;

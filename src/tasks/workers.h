@@ -33,6 +33,7 @@ struct oriel_worker {
     struct oriel_run_queues pinned;
 
     _Alignas(ORIEL_TASK_CACHE_LINE) int id;
+    int number;                  /* as the program sees it: a stand-in for worker 0 differs */
     struct oriel_runnable *next; /* found by this worker, and run before all else */
     struct oriel_poll_timer poll;
     unsigned picks, victim;
@@ -49,9 +50,9 @@ struct oriel_worker {
 
 extern struct oriel_tasks {
     struct oriel_worker *workers;
-    atomic_int worker_count;
-    bool offload;         /* worker 0 makes all calls */
-    bool worker_contexts; /* each worker but worker 0 has a context */
+    atomic_int worker_count, numbered_workers; /* with a stand-in, and without */
+    bool offload;                              /* worker 0 makes all calls */
+    bool worker_contexts;                      /* each worker but worker 0 has a context */
     atomic_bool prepared, launched, stopping;
     atomic_int sleepers;
     struct oriel_site main_site; /* where the main program last blocked */
@@ -63,8 +64,13 @@ static inline struct oriel_worker *oriel_comm_worker(void) {
     return &oriel_tasks.workers[SHMEMX_COMM_WORKER];
 }
 
+/* Names the worker to the race detector. */
+static inline struct oriel_worker *oriel_numbered_worker(const struct oriel_fiber *fiber) {
+    return &oriel_tasks.workers[fiber->worker->number];
+}
+
 static inline bool oriel_oversubscribed(void) {
-    return oriel_core->job->crowded || oriel_tasks.worker_count > oriel_core->job->cores;
+    return oriel_core->job->crowded || oriel_tasks.numbered_workers > oriel_core->job->cores;
 }
 
 static inline void oriel_set_blocking_site(const struct oriel_fiber *fiber,
@@ -104,6 +110,9 @@ void oriel_transfer_begin(void);
 void oriel_transfer_end(void);
 
 bool oriel_has_work(struct oriel_worker *worker);
+
+/* Any thread may ask this. */
+bool oriel_has_unpinned_work(void);
 
 static inline bool oriel_has_resumed_work(struct oriel_worker *worker) {
     return worker->next || worker->pinned.resumed.length || oriel_tasks.unpinned.resumed.length;
