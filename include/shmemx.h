@@ -22,6 +22,8 @@ void shmemx_region_end(void);
 void pshmemx_region_begin(const char *name);
 void pshmemx_region_end(void);
 
+#include "oriel/open_mpi.h"
+
 #pragma GCC visibility pop
 #ifdef __cplusplus
 }

@@ -6,6 +6,8 @@ from pathlib import Path
 
 import pytest
 
+from harness import needs
+
 PROGRAMS = Path(__file__).parent / "programs"
 SMALL_HEAP = {"SHMEM_SYMMETRIC_HEAP_SIZE": "4M"}
 
@@ -33,6 +35,56 @@ def test_the_checker_points_out_each_habit_once(oriel, habits):
         shmem_long_iget shmem_long_ibput shmem_long_iput shmem_int_atomic_fetch_and
         shmem_ctx_longlong_atomic_xor shmem_long_sum_to_all shmem_finalize"""
     assert sorted(warned) == sorted(expected.split())
+
+
+@pytest.mark.sanitize
+def test_open_mpis_extensions(oriel):
+    def extensions(binary, option):
+        return set(re.findall(r"shmemx_\w+", oriel.execute("nm", "-D", option, binary).ok().stdout))
+
+    program = oriel.compile(PROGRAMS / "fixed_width.c")
+    exported = extensions(oriel.build / "lib" / "liboriel_legacy.so", "--defined-only")
+    assert len(exported) == 72 and exported == extensions(program, "--undefined-only")
+    warnings = oriel.run(program, options=["--check"]).ok().stderr
+    warned = re.findall(
+        r"PE 0: (\w+): warning: not portable: .*\n    at .*fixed_width.c:", warnings
+    )
+    assert exported <= set(warned)
+
+
+@pytest.mark.once
+def test_open_mpis_extensions_in_cxx(oriel, tmp_path):
+    source = tmp_path / "fixed_width.cpp"
+    source.write_text(f'#include "{PROGRAMS / "fixed_width.c"}"\n')
+    oriel.run(oriel.compile(source)).ok()
+
+
+# What a header beside the program holds, and the PE's number and the job's size in its terms.
+UNPREFIXED = {
+    "called": "#define ME my_pe()\n#define ALL (num_pes() ? num_pes() : (globalexit(1), 0))",
+    "variable": "int my_pe;\n#define ME (my_pe = shmem_my_pe())\n#define ALL num_pes()",
+    "function": "static int my_pe(int n) { return shmem_my_pe() % n; }\n"
+    "#define ME my_pe(ALL)\n#define ALL num_pes()",
+    "member": "static struct { int (*my_pe)(void); } api = {shmem_my_pe};\n"
+    "#define ME api.my_pe()\n#define ALL num_pes()",
+}
+
+
+@pytest.mark.once
+@pytest.mark.parametrize("compiler", ["gcc", "clang", "g++", "clang++"])
+def test_my_pe_needs_no_flag_and_stays_free_for_other_uses(oriel, tmp_path, compiler):
+    needs.tools(compiler)
+    wrapper, suffix = (oriel.oshcxx, "cpp") if "++" in compiler else (oriel.oshcc, "c")
+    (tmp_path / f"old.{suffix}").write_text(
+        '#include <shmem.h>\n#include "old.h"\n'
+        "int main(void) { start_pes(0); int me = ME; return me != 0 || ALL != 1; }\n"
+    )
+    for header in UNPREFIXED.values():
+        (tmp_path / "old.h").write_text(header + "\n")
+        env = {"OSHCC_CC": compiler, "OSHCC_CXX": compiler}
+        built = oriel.execute(wrapper, "-Wall", "-Werror", f"old.{suffix}", env=env, cwd=tmp_path)
+        assert built.ok().stderr == ""
+        oriel.execute(tmp_path / "a.out").ok()
 
 
 @pytest.mark.once

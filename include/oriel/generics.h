@@ -7,6 +7,12 @@
 #define SHMEM_ORIEL_FIRST(first, ...) (first)
 #define SHMEM_ORIEL_SECOND(first, second, ...) (second)
 
+#ifdef SHMEM_ORIEL_DISTINCT_LONG_LONG
+#define SHMEM_ORIEL_ALSO_LONG_LONG(routine) , long long *: routine
+#else
+#define SHMEM_ORIEL_ALSO_LONG_LONG(routine)
+#endif
+
 #define shmem_sync(...) _Generic(SHMEM_ORIEL_FIRST(__VA_ARGS__, 0), \
     shmem_team_t: shmem_team_sync, default: shmem_sync)(__VA_ARGS__)
 
@@ -664,13 +670,13 @@
     unsigned long *: shmem_ulong_atomic_fetch_and, \
     unsigned long long *: shmem_ulonglong_atomic_fetch_and, \
     int32_t *: shmem_int32_atomic_fetch_and, \
-    int64_t *: shmem_int64_atomic_fetch_and, \
+    int64_t *: shmem_int64_atomic_fetch_and SHMEM_ORIEL_ALSO_LONG_LONG(shmem_longlong_atomic_fetch_and), \
     shmem_ctx_t: _Generic(SHMEM_ORIEL_SECOND(__VA_ARGS__, 0), \
         unsigned int *: shmem_ctx_uint_atomic_fetch_and, \
         unsigned long *: shmem_ctx_ulong_atomic_fetch_and, \
         unsigned long long *: shmem_ctx_ulonglong_atomic_fetch_and, \
         int32_t *: shmem_ctx_int32_atomic_fetch_and, \
-        int64_t *: shmem_ctx_int64_atomic_fetch_and, \
+        int64_t *: shmem_ctx_int64_atomic_fetch_and SHMEM_ORIEL_ALSO_LONG_LONG(shmem_ctx_longlong_atomic_fetch_and), \
         default: 0))(__VA_ARGS__)
 
 #define shmem_atomic_fetch_and_nbi(...) _Generic(SHMEM_ORIEL_FIRST(__VA_ARGS__, 0), \
@@ -678,13 +684,13 @@
     unsigned long *: shmem_ulong_atomic_fetch_and_nbi, \
     unsigned long long *: shmem_ulonglong_atomic_fetch_and_nbi, \
     int32_t *: shmem_int32_atomic_fetch_and_nbi, \
-    int64_t *: shmem_int64_atomic_fetch_and_nbi, \
+    int64_t *: shmem_int64_atomic_fetch_and_nbi SHMEM_ORIEL_ALSO_LONG_LONG(shmem_longlong_atomic_fetch_and_nbi), \
     shmem_ctx_t: _Generic(SHMEM_ORIEL_SECOND(__VA_ARGS__, 0), \
         unsigned int *: shmem_ctx_uint_atomic_fetch_and_nbi, \
         unsigned long *: shmem_ctx_ulong_atomic_fetch_and_nbi, \
         unsigned long long *: shmem_ctx_ulonglong_atomic_fetch_and_nbi, \
         int32_t *: shmem_ctx_int32_atomic_fetch_and_nbi, \
-        int64_t *: shmem_ctx_int64_atomic_fetch_and_nbi, \
+        int64_t *: shmem_ctx_int64_atomic_fetch_and_nbi SHMEM_ORIEL_ALSO_LONG_LONG(shmem_ctx_longlong_atomic_fetch_and_nbi), \
         default: 0))(__VA_ARGS__)
 
 #define shmem_atomic_and(...) _Generic(SHMEM_ORIEL_FIRST(__VA_ARGS__, 0), \
@@ -692,13 +698,13 @@
     unsigned long *: shmem_ulong_atomic_and, \
     unsigned long long *: shmem_ulonglong_atomic_and, \
     int32_t *: shmem_int32_atomic_and, \
-    int64_t *: shmem_int64_atomic_and, \
+    int64_t *: shmem_int64_atomic_and SHMEM_ORIEL_ALSO_LONG_LONG(shmem_longlong_atomic_and), \
     shmem_ctx_t: _Generic(SHMEM_ORIEL_SECOND(__VA_ARGS__, 0), \
         unsigned int *: shmem_ctx_uint_atomic_and, \
         unsigned long *: shmem_ctx_ulong_atomic_and, \
         unsigned long long *: shmem_ctx_ulonglong_atomic_and, \
         int32_t *: shmem_ctx_int32_atomic_and, \
-        int64_t *: shmem_ctx_int64_atomic_and, \
+        int64_t *: shmem_ctx_int64_atomic_and SHMEM_ORIEL_ALSO_LONG_LONG(shmem_ctx_longlong_atomic_and), \
         default: 0))(__VA_ARGS__)
 
 #define shmem_atomic_fetch_or(...) _Generic(SHMEM_ORIEL_FIRST(__VA_ARGS__, 0), \
@@ -706,13 +712,13 @@
     unsigned long *: shmem_ulong_atomic_fetch_or, \
     unsigned long long *: shmem_ulonglong_atomic_fetch_or, \
     int32_t *: shmem_int32_atomic_fetch_or, \
-    int64_t *: shmem_int64_atomic_fetch_or, \
+    int64_t *: shmem_int64_atomic_fetch_or SHMEM_ORIEL_ALSO_LONG_LONG(shmem_longlong_atomic_fetch_or), \
     shmem_ctx_t: _Generic(SHMEM_ORIEL_SECOND(__VA_ARGS__, 0), \
         unsigned int *: shmem_ctx_uint_atomic_fetch_or, \
         unsigned long *: shmem_ctx_ulong_atomic_fetch_or, \
         unsigned long long *: shmem_ctx_ulonglong_atomic_fetch_or, \
         int32_t *: shmem_ctx_int32_atomic_fetch_or, \
-        int64_t *: shmem_ctx_int64_atomic_fetch_or, \
+        int64_t *: shmem_ctx_int64_atomic_fetch_or SHMEM_ORIEL_ALSO_LONG_LONG(shmem_ctx_longlong_atomic_fetch_or), \
         default: 0))(__VA_ARGS__)
 
 #define shmem_atomic_fetch_or_nbi(...) _Generic(SHMEM_ORIEL_FIRST(__VA_ARGS__, 0), \
@@ -720,13 +726,13 @@
     unsigned long *: shmem_ulong_atomic_fetch_or_nbi, \
     unsigned long long *: shmem_ulonglong_atomic_fetch_or_nbi, \
     int32_t *: shmem_int32_atomic_fetch_or_nbi, \
-    int64_t *: shmem_int64_atomic_fetch_or_nbi, \
+    int64_t *: shmem_int64_atomic_fetch_or_nbi SHMEM_ORIEL_ALSO_LONG_LONG(shmem_longlong_atomic_fetch_or_nbi), \
     shmem_ctx_t: _Generic(SHMEM_ORIEL_SECOND(__VA_ARGS__, 0), \
         unsigned int *: shmem_ctx_uint_atomic_fetch_or_nbi, \
         unsigned long *: shmem_ctx_ulong_atomic_fetch_or_nbi, \
         unsigned long long *: shmem_ctx_ulonglong_atomic_fetch_or_nbi, \
         int32_t *: shmem_ctx_int32_atomic_fetch_or_nbi, \
-        int64_t *: shmem_ctx_int64_atomic_fetch_or_nbi, \
+        int64_t *: shmem_ctx_int64_atomic_fetch_or_nbi SHMEM_ORIEL_ALSO_LONG_LONG(shmem_ctx_longlong_atomic_fetch_or_nbi), \
         default: 0))(__VA_ARGS__)
 
 #define shmem_atomic_or(...) _Generic(SHMEM_ORIEL_FIRST(__VA_ARGS__, 0), \
@@ -734,13 +740,13 @@
     unsigned long *: shmem_ulong_atomic_or, \
     unsigned long long *: shmem_ulonglong_atomic_or, \
     int32_t *: shmem_int32_atomic_or, \
-    int64_t *: shmem_int64_atomic_or, \
+    int64_t *: shmem_int64_atomic_or SHMEM_ORIEL_ALSO_LONG_LONG(shmem_longlong_atomic_or), \
     shmem_ctx_t: _Generic(SHMEM_ORIEL_SECOND(__VA_ARGS__, 0), \
         unsigned int *: shmem_ctx_uint_atomic_or, \
         unsigned long *: shmem_ctx_ulong_atomic_or, \
         unsigned long long *: shmem_ctx_ulonglong_atomic_or, \
         int32_t *: shmem_ctx_int32_atomic_or, \
-        int64_t *: shmem_ctx_int64_atomic_or, \
+        int64_t *: shmem_ctx_int64_atomic_or SHMEM_ORIEL_ALSO_LONG_LONG(shmem_ctx_longlong_atomic_or), \
         default: 0))(__VA_ARGS__)
 
 #define shmem_atomic_fetch_xor(...) _Generic(SHMEM_ORIEL_FIRST(__VA_ARGS__, 0), \
@@ -748,13 +754,13 @@
     unsigned long *: shmem_ulong_atomic_fetch_xor, \
     unsigned long long *: shmem_ulonglong_atomic_fetch_xor, \
     int32_t *: shmem_int32_atomic_fetch_xor, \
-    int64_t *: shmem_int64_atomic_fetch_xor, \
+    int64_t *: shmem_int64_atomic_fetch_xor SHMEM_ORIEL_ALSO_LONG_LONG(shmem_longlong_atomic_fetch_xor), \
     shmem_ctx_t: _Generic(SHMEM_ORIEL_SECOND(__VA_ARGS__, 0), \
         unsigned int *: shmem_ctx_uint_atomic_fetch_xor, \
         unsigned long *: shmem_ctx_ulong_atomic_fetch_xor, \
         unsigned long long *: shmem_ctx_ulonglong_atomic_fetch_xor, \
         int32_t *: shmem_ctx_int32_atomic_fetch_xor, \
-        int64_t *: shmem_ctx_int64_atomic_fetch_xor, \
+        int64_t *: shmem_ctx_int64_atomic_fetch_xor SHMEM_ORIEL_ALSO_LONG_LONG(shmem_ctx_longlong_atomic_fetch_xor), \
         default: 0))(__VA_ARGS__)
 
 #define shmem_atomic_fetch_xor_nbi(...) _Generic(SHMEM_ORIEL_FIRST(__VA_ARGS__, 0), \
@@ -762,13 +768,13 @@
     unsigned long *: shmem_ulong_atomic_fetch_xor_nbi, \
     unsigned long long *: shmem_ulonglong_atomic_fetch_xor_nbi, \
     int32_t *: shmem_int32_atomic_fetch_xor_nbi, \
-    int64_t *: shmem_int64_atomic_fetch_xor_nbi, \
+    int64_t *: shmem_int64_atomic_fetch_xor_nbi SHMEM_ORIEL_ALSO_LONG_LONG(shmem_longlong_atomic_fetch_xor_nbi), \
     shmem_ctx_t: _Generic(SHMEM_ORIEL_SECOND(__VA_ARGS__, 0), \
         unsigned int *: shmem_ctx_uint_atomic_fetch_xor_nbi, \
         unsigned long *: shmem_ctx_ulong_atomic_fetch_xor_nbi, \
         unsigned long long *: shmem_ctx_ulonglong_atomic_fetch_xor_nbi, \
         int32_t *: shmem_ctx_int32_atomic_fetch_xor_nbi, \
-        int64_t *: shmem_ctx_int64_atomic_fetch_xor_nbi, \
+        int64_t *: shmem_ctx_int64_atomic_fetch_xor_nbi SHMEM_ORIEL_ALSO_LONG_LONG(shmem_ctx_longlong_atomic_fetch_xor_nbi), \
         default: 0))(__VA_ARGS__)
 
 #define shmem_atomic_xor(...) _Generic(SHMEM_ORIEL_FIRST(__VA_ARGS__, 0), \
@@ -776,13 +782,13 @@
     unsigned long *: shmem_ulong_atomic_xor, \
     unsigned long long *: shmem_ulonglong_atomic_xor, \
     int32_t *: shmem_int32_atomic_xor, \
-    int64_t *: shmem_int64_atomic_xor, \
+    int64_t *: shmem_int64_atomic_xor SHMEM_ORIEL_ALSO_LONG_LONG(shmem_longlong_atomic_xor), \
     shmem_ctx_t: _Generic(SHMEM_ORIEL_SECOND(__VA_ARGS__, 0), \
         unsigned int *: shmem_ctx_uint_atomic_xor, \
         unsigned long *: shmem_ctx_ulong_atomic_xor, \
         unsigned long long *: shmem_ctx_ulonglong_atomic_xor, \
         int32_t *: shmem_ctx_int32_atomic_xor, \
-        int64_t *: shmem_ctx_int64_atomic_xor, \
+        int64_t *: shmem_ctx_int64_atomic_xor SHMEM_ORIEL_ALSO_LONG_LONG(shmem_ctx_longlong_atomic_xor), \
         default: 0))(__VA_ARGS__)
 
 #define shmem_put_signal(...) _Generic(SHMEM_ORIEL_FIRST(__VA_ARGS__, 0), \

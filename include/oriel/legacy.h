@@ -65,11 +65,21 @@ void shmem_ctx_long_atomic_xor(shmem_ctx_t ctx, long *dest, long value, int pe);
 void shmem_longlong_atomic_xor(long long *dest, long long value, int pe);
 void shmem_ctx_longlong_atomic_xor(shmem_ctx_t ctx, long long *dest, long long value, int pe);
 
-/* Many programs have variables of these names, so they are declared only on request. */
-#ifdef SHMEMX_UNPREFIXED_NAMES
+/* Many programs have variables of these names, so they are declared only on request. oshcc asks
+ * for each that a program calls and does not declare. */
+#if defined(SHMEMX_UNPREFIXED_NAMES) || defined(SHMEM_ORIEL_DECLARE_my_pe)
 int my_pe(void);
+#endif
+#if defined(SHMEMX_UNPREFIXED_NAMES) || defined(SHMEM_ORIEL_DECLARE_num_pes)
 int num_pes(void);
+#endif
+#if defined(SHMEMX_UNPREFIXED_NAMES) || defined(SHMEM_ORIEL_DECLARE_globalexit)
 void globalexit(int status);
+#endif
+
+/* Elsewhere int64_t may be long long, which the bitwise generics then take already. */
+#if defined(__linux__) && defined(__LP64__)
+#define SHMEM_ORIEL_DISTINCT_LONG_LONG
 #endif
 
 #endif

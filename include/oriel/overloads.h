@@ -1016,6 +1016,26 @@ SHMEM_ORIEL_INLINE void shmem_wait(volatile long *ivar, long cmp_value) { return
 SHMEM_ORIEL_INLINE void shmem_set_lock(volatile long *lock) { return shmem_set_lock(const_cast<long *>(lock)); }
 SHMEM_ORIEL_INLINE int shmem_test_lock(volatile long *lock) { return shmem_test_lock(const_cast<long *>(lock)); }
 SHMEM_ORIEL_INLINE void shmem_clear_lock(volatile long *lock) { return shmem_clear_lock(const_cast<long *>(lock)); }
+#ifdef SHMEM_ORIEL_DISTINCT_LONG_LONG
+SHMEM_ORIEL_INLINE long long shmem_atomic_fetch_and(long long *dest, long long value, int pe) { return shmem_longlong_atomic_fetch_and(dest, value, pe); }
+SHMEM_ORIEL_INLINE long long shmem_atomic_fetch_and(shmem_ctx_t ctx, long long *dest, long long value, int pe) { return shmem_ctx_longlong_atomic_fetch_and(ctx, dest, value, pe); }
+SHMEM_ORIEL_INLINE void shmem_atomic_fetch_and_nbi(long long *fetch, long long *dest, long long value, int pe) { return shmem_longlong_atomic_fetch_and_nbi(fetch, dest, value, pe); }
+SHMEM_ORIEL_INLINE void shmem_atomic_fetch_and_nbi(shmem_ctx_t ctx, long long *fetch, long long *dest, long long value, int pe) { return shmem_ctx_longlong_atomic_fetch_and_nbi(ctx, fetch, dest, value, pe); }
+SHMEM_ORIEL_INLINE void shmem_atomic_and(long long *dest, long long value, int pe) { return shmem_longlong_atomic_and(dest, value, pe); }
+SHMEM_ORIEL_INLINE void shmem_atomic_and(shmem_ctx_t ctx, long long *dest, long long value, int pe) { return shmem_ctx_longlong_atomic_and(ctx, dest, value, pe); }
+SHMEM_ORIEL_INLINE long long shmem_atomic_fetch_or(long long *dest, long long value, int pe) { return shmem_longlong_atomic_fetch_or(dest, value, pe); }
+SHMEM_ORIEL_INLINE long long shmem_atomic_fetch_or(shmem_ctx_t ctx, long long *dest, long long value, int pe) { return shmem_ctx_longlong_atomic_fetch_or(ctx, dest, value, pe); }
+SHMEM_ORIEL_INLINE void shmem_atomic_fetch_or_nbi(long long *fetch, long long *dest, long long value, int pe) { return shmem_longlong_atomic_fetch_or_nbi(fetch, dest, value, pe); }
+SHMEM_ORIEL_INLINE void shmem_atomic_fetch_or_nbi(shmem_ctx_t ctx, long long *fetch, long long *dest, long long value, int pe) { return shmem_ctx_longlong_atomic_fetch_or_nbi(ctx, fetch, dest, value, pe); }
+SHMEM_ORIEL_INLINE void shmem_atomic_or(long long *dest, long long value, int pe) { return shmem_longlong_atomic_or(dest, value, pe); }
+SHMEM_ORIEL_INLINE void shmem_atomic_or(shmem_ctx_t ctx, long long *dest, long long value, int pe) { return shmem_ctx_longlong_atomic_or(ctx, dest, value, pe); }
+SHMEM_ORIEL_INLINE long long shmem_atomic_fetch_xor(long long *dest, long long value, int pe) { return shmem_longlong_atomic_fetch_xor(dest, value, pe); }
+SHMEM_ORIEL_INLINE long long shmem_atomic_fetch_xor(shmem_ctx_t ctx, long long *dest, long long value, int pe) { return shmem_ctx_longlong_atomic_fetch_xor(ctx, dest, value, pe); }
+SHMEM_ORIEL_INLINE void shmem_atomic_fetch_xor_nbi(long long *fetch, long long *dest, long long value, int pe) { return shmem_longlong_atomic_fetch_xor_nbi(fetch, dest, value, pe); }
+SHMEM_ORIEL_INLINE void shmem_atomic_fetch_xor_nbi(shmem_ctx_t ctx, long long *fetch, long long *dest, long long value, int pe) { return shmem_ctx_longlong_atomic_fetch_xor_nbi(ctx, fetch, dest, value, pe); }
+SHMEM_ORIEL_INLINE void shmem_atomic_xor(long long *dest, long long value, int pe) { return shmem_longlong_atomic_xor(dest, value, pe); }
+SHMEM_ORIEL_INLINE void shmem_atomic_xor(shmem_ctx_t ctx, long long *dest, long long value, int pe) { return shmem_ctx_longlong_atomic_xor(ctx, dest, value, pe); }
+#endif
 
 }
 

@@ -2,7 +2,7 @@
 
 #include "base/errors.h"
 
-enum { MOST_WARNINGS = 128 };
+enum { MOST_WARNINGS = 256 };
 
 static atomic_bool watching;
 
