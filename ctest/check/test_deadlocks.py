@@ -1,13 +1,18 @@
 """Polling loops as deadlocks, and deadlocks between hosts."""
 
+import json
 import platform
+import re
 
 import pytest
-from corpus_cases import CORPUS, case, expect_silence
+from corpus_cases import CORPUS, case, expect_silence, marked_lines
 
 PROGRAMS = CORPUS.parent / "programs"
 LOOPS = PROGRAMS / "polling_loops.c"
+MIXED_LOOPS = PROGRAMS / "polling_with_tasks.c"
+GAP = "went unchecked:\n    deadlocks in loops that poll: "
 CHECK = ["--check"]
+WORKERS = {"ORIEL_WORKERS": 2}
 
 
 @pytest.fixture
@@ -25,6 +30,7 @@ def traces(oriel):
         ("swap", [], {"path": "mpi"}),
         ("sleep", [], {}),
         ("lock", [], {}),
+        ("exited", [], {}),
         ("load", CHECK, {}),
         ("load", [], {"simulate_hosts": 2}),
         ("fetch", CHECK, {"simulate_hosts": 2}),
@@ -43,6 +49,57 @@ def test_endless_poll_is_a_deadlock(oriel, way, flags, where):
 @pytest.mark.parametrize("way", ["clock", "count", "alarm"])
 def test_poll_that_ends_by_itself_is_no_deadlock(oriel, way):
     expect_silence(oriel.run(oriel.compile(LOOPS), way, options=CHECK))
+
+
+def mixed_loops(oriel):
+    if not list((oriel.build / "lib").glob("liboriel_tasks.*")):
+        pytest.skip("this build has no tasks")
+    return oriel.compile(MIXED_LOOPS)
+
+
+@pytest.mark.once
+@pytest.mark.usefixtures("traces")
+@pytest.mark.parametrize(
+    ("way", "where"),
+    [("finished", {}), ("finished", {"path": "mpi"}), ("answered", {"simulate_hosts": 2})],
+)
+def test_endless_poll_after_tasks_and_messages_is_a_deadlock(oriel, way, where):
+    result = oriel.run(mixed_loops(oriel), way, options=CHECK, env=WORKERS, timeout=20, **where)
+    assert result.status == 1 and "PE 1 waits in a loop that polls" in result.stderr, str(result)
+    (line,) = marked_lines(MIXED_LOOPS, way)
+    assert f"{MIXED_LOOPS.name}:{line}" in result.stderr, str(result)
+
+
+@pytest.mark.once
+@pytest.mark.usefixtures("traces")
+@pytest.mark.parametrize("way", ["slow_task", "slow_handler"])
+def test_poll_that_a_task_or_a_handler_ends_is_no_deadlock(oriel, way):
+    result = oriel.run(mixed_loops(oriel), way, options=CHECK, env={"ORIEL_WORKERS": 1}).ok()
+    assert (GAP + "the PE has unfinished tasks" in result.stderr) == (way == "slow_task")
+
+
+@pytest.mark.once
+@pytest.mark.usefixtures("traces")
+@pytest.mark.parametrize(
+    ("way", "cause"),
+    [("handler", "signal handler"), ("blocked", "SIGTRAP"), ("yielding", "unfinished tasks")],
+)
+def test_timeout_says_why_a_loop_was_not_checked(oriel, way, cause):
+    program = mixed_loops(oriel) if way == "yielding" else oriel.compile(LOOPS)
+    result = oriel.run(program, way, options=[*CHECK, "--timeout", 2], env=WORKERS)
+    assert result.status == 124 and re.search(f"{GAP}.*{cause}", result.stderr), str(result)
+
+
+@pytest.mark.once
+def test_strict_names_a_long_unchecked_poll_but_passes_since_it_ended(oriel, tmp_path):
+    if oriel.sanitize:
+        pytest.skip("oshcc --check cannot be combined with a sanitizer")
+    program, report = oriel.compile(LOOPS, *CHECK), tmp_path / "report.sarif"
+    expect_silence(oriel.run(program, "brief", options=["--strict"]))
+    result = oriel.run(program, "long", options=["--strict", "--report", report]).ok()
+    assert re.search(rf"warning: this {GAP}.*PE 1 at .*{LOOPS.name}:", result.stderr), str(result)
+    (entry,) = json.loads(report.read_text())["runs"][0]["results"]
+    assert entry["level"] == "warning"
 
 
 @pytest.mark.once

@@ -36,7 +36,8 @@ struct oriel_hook {
     bool (*pause)(struct oriel_wait *wait);
     /* Runs when a wait that has paused is over. */
     void (*resume)(struct oriel_wait *wait);
-    /* Runs after a test that failed, since its caller is likely to be spinning. */
+    /* Runs after a test that failed, and for a task's yield: the caller is likely to be spinning.
+     */
     void (*polled)(const struct oriel_call *call);
     /* Whether `pause` would switch to other work, so that blocking inside MPI is worth avoiding. */
     bool (*can_suspend)(void);

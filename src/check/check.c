@@ -66,9 +66,18 @@ void oriel_check_error(struct oriel_site site, const char *message) {
     oriel_report_error(site, message);
 }
 
+void oriel_check_name_gaps(const char *routine, bool hangs) {
+    if (!checking) return;
+    if (hangs)
+        oriel_polling_note_gap();
+    else
+        oriel_races_note_gaps();
+    oriel_unchecked_summarize_own(routine);
+}
+
 int oriel_check_exit_status(int status) {
     if (!checking) return status;
-    if (status == 0) oriel_unchecked_summarize_own();
+    if (status == 0) oriel_check_name_gaps("exit", false);
     return oriel_verdict_status(status);
 }
 
@@ -165,7 +174,7 @@ static void on_call(struct oriel_call *call) {
         return;
     }
     struct oriel_exclusive_use use;
-    oriel_polling_enter();
+    bool stepped_over = oriel_polling_enter();
     oriel_threads_enter(call, &use);
     oriel_private_buffers_check(call);
     struct oriel_group *group = oriel_collective_group(call);
@@ -174,13 +183,20 @@ static void on_call(struct oriel_call *call) {
     else
         check_one_sided(call);
     oriel_threads_leave(&use);
-    oriel_polling_leave(call);
+    oriel_polling_leave(call, stepped_over);
 }
 
 static bool on_pause(struct oriel_wait *wait) {
     oriel_chaos_idle(wait->call);
     oriel_deadlock_pause(wait);
     return false;
+}
+
+static void on_polled(const struct oriel_call *call) {
+    if (call->kind == ORIEL_CALL_TASKS)
+        oriel_polling_among_tasks();
+    else
+        oriel_chaos_idle(call);
 }
 
 static int thread_level(void) {
@@ -197,7 +213,7 @@ void oriel_check_attach(void) {
                                            .call = on_call,
                                            .pause = on_pause,
                                            .resume = oriel_deadlock_resume,
-                                           .polled = oriel_chaos_idle,
+                                           .polled = on_polled,
                                            .overrun = on_overrun,
                                            .adopt_thread = adopt_thread};
     checking = wanted();

@@ -21,6 +21,9 @@ void oriel_check_load(void);
 /* Reports an error as a finding and ends the job, if the checker is on and the program at fault. */
 void oriel_check_error(struct oriel_site site, const char *message);
 
+/* For a job that ends early, or that `hangs`: prints what this PE has left unchecked. */
+void oriel_check_name_gaps(const char *routine, bool hangs);
+
 /* The status for a job that the program ends with `status`. It is the checker's if that has let the
  * program run on past a finding. Prints what this PE has left unchecked, if no summary has. */
 int oriel_check_exit_status(int status);

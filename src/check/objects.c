@@ -2,8 +2,10 @@
 
 #include "base/errors.h"
 #include "base/segments.h"
+#include "base/settings.h"
 #include "check/lines.h"
 #include "check/report.h"
+#include "check/unchecked.h"
 
 #include <pthread.h>
 #include <search.h>
@@ -27,6 +29,9 @@ void oriel_objects_start(void) {
     size_t count;
     variables = oriel_inspect_variables(&count);
     if (count) qsort(variables, count, sizeof *variables, order_variables);
+    /* Without --strict this is no news: the user has stripped it, or the system has none. */
+    if (!count && oriel_settings.strict.value)
+        oriel_unchecked("bounds of globals: the executable has no ELF symbol table", NULL);
     variable_count = 0;
     const char *end = NULL;
     for (size_t i = 0; i < count; i++) {

@@ -63,7 +63,7 @@ static uint64_t fingerprint_of(const struct oriel_finding *finding, const char *
 
 void oriel_report_only(const struct oriel_finding *finding, const char *message) {
     print(finding, message);
-    oriel_sarif_add(finding, message, fingerprint_of(finding, message));
+    oriel_sarif_add(finding, message, true, fingerprint_of(finding, message));
 }
 
 /* Findings that this PE has let pass. One that has lost its slot is only looked up again. */

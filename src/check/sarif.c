@@ -131,11 +131,11 @@ static size_t sides_with_stacks(const struct oriel_finding *finding, struct orie
     return count;
 }
 
-static void print_result(FILE *to, const struct oriel_finding *finding, const char *message) {
+static void print_result(FILE *to, const struct oriel_finding *finding, const char *message,
+                         bool fails) {
     struct oriel_side sides[ORIEL_MOST_SIDES];
     size_t count = sides_with_stacks(finding, sides);
     size_t primary = finding->kind == ORIEL_FINDING_RACE ? count - 1 : 0;
-    bool fails = finding->kind != ORIEL_FINDING_UNCHECKED || oriel_settings.strict.value;
     fprintf(to, "\"ruleId\":\"%s\",\"ruleIndex\":%d,\"level\":\"%s\",",
             oriel_finding_rules[finding->kind].name, (int)finding->kind,
             fails ? "error" : "warning");
@@ -224,13 +224,13 @@ static bool append(const char *mark, const char *result) {
     return whole;
 }
 
-void oriel_sarif_add(const struct oriel_finding *finding, const char *message,
+void oriel_sarif_add(const struct oriel_finding *finding, const char *message, bool fails,
                      uint64_t fingerprint) {
     if (!log_path) return;
     char *result;
     size_t length;
     FILE *text = oriel_open_text(&result, &length);
-    print_result(text, finding, message);
+    print_result(text, finding, message, fails);
     fclose(text);
     char *mark = oriel_format("\"partialFingerprints\":{\"kindAndLines/v1\":\"%016" PRIx64 "\"}",
                               fingerprint);

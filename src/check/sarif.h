@@ -10,7 +10,7 @@
 void oriel_sarif_start(const char *routine, bool creates);
 
 /* Does nothing without --report, or if the log has a result with this fingerprint. */
-void oriel_sarif_add(const struct oriel_finding *finding, const char *message,
+void oriel_sarif_add(const struct oriel_finding *finding, const char *message, bool fails,
                      uint64_t fingerprint);
 
 #endif

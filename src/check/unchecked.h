@@ -10,10 +10,13 @@
  * text counts, and the others cost a few loads. */
 void oriel_unchecked(const char *what, const void *caller);
 
+/* The same for a way to hang. --strict names it but does not fail: a run that ends did not hang. */
+void oriel_unchecked_hang(const char *what, const void *caller);
+
 /* Collective: PE 0 prints what went unchecked on any PE. */
 void oriel_unchecked_summarize(const struct oriel_call *call);
 
-/* For a job that ends early: prints what went unchecked on this PE. */
-void oriel_unchecked_summarize_own(void);
+/* For a job that ends early: prints what went unchecked on this PE, unless a host-mate has. */
+void oriel_unchecked_summarize_own(const char *routine);
 
 #endif

@@ -17,7 +17,7 @@ struct finding_list {
 
 static struct verdict {
     atomic_bool failed, crashed;
-    struct finding_list reported, suppressed;
+    struct finding_list reported, suppressed, gaps;
 } private_verdict, *_Atomic verdict = &private_verdict;
 
 void oriel_verdict_start(const struct oriel_call *call) {
@@ -48,6 +48,8 @@ bool oriel_verdict_add(uint64_t fingerprint, bool suppressed) {
     if (!suppressed) oriel_verdict_fail();
     return add_to(suppressed ? &verdict->suppressed : &verdict->reported, fingerprint);
 }
+
+bool oriel_verdict_add_gap(uint64_t fingerprint) { return add_to(&verdict->gaps, fingerprint); }
 
 static size_t length_of(const struct finding_list *list) {
     size_t length = 0;

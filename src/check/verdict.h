@@ -11,6 +11,9 @@ void oriel_verdict_start(const struct oriel_call *call);
 /* Returns whether the finding is new to this host. It fails the run unless it is suppressed. */
 bool oriel_verdict_add(uint64_t fingerprint, bool suppressed);
 
+/* The same for something that went unchecked, except that it fails nothing. */
+bool oriel_verdict_add_gap(uint64_t fingerprint);
+
 void oriel_verdict_fail(void);
 bool oriel_verdict_failed(void);
 

@@ -1,9 +1,7 @@
 /* Finds out whether a thread spins: whether it is in a loop that only a change of memory from
  * outside can end. The thread is single-stepped for a few rounds. It spins if every register
  * repeats at every instruction, and it reads no clock and makes no system call but to sleep or
- * yield. So a loop that counts, works or has a time limit does not spin.
- *
- * That takes x86-64 Linux, and no debugger or sanitizer. Elsewhere no thread is known to spin. */
+ * yield. So a loop that counts, works or has a time limit does not spin. */
 #ifndef ORIEL_PLATFORM_SPIN_TRACE_H
 #define ORIEL_PLATFORM_SPIN_TRACE_H
 
@@ -17,7 +15,17 @@ struct oriel_spin {
     bool in_executable;      /* that function is */
 };
 
-/* For one thread at a time to call. It waits for the answer, and gives up if `cancelled` is set. */
+enum oriel_trace_obstacle {
+    ORIEL_TRACEABLE,
+    ORIEL_TRACE_UNSUPPORTED,
+    ORIEL_TRACE_OTHER_TOOL,     /* a debugger or a sanitizer */
+    ORIEL_TRACE_SIGNAL_HANDLER, /* which may end the loop */
+    ORIEL_TRACE_SIGTRAP_TAKEN,  /* handled by the program, or blocked */
+};
+
+/* These two are for one thread at a time to call. The second needs ORIEL_TRACEABLE from the first.
+ * It waits for the answer, and gives up if `cancelled` is set. */
+enum oriel_trace_obstacle oriel_spin_trace_prepare(long thread);
 bool oriel_thread_spins(long thread, const atomic_bool *cancelled, struct oriel_spin *spin);
 
 /* Around library code that a trace is to step over. Only what it leaves in memory counts. The first

@@ -73,8 +73,8 @@ static _Noreturn void exit_together(int status) {
 }
 
 static void flush_all_pes(int status, bool is_global_exit) {
-    tell_all((struct oriel_status_request){.kind = is_global_exit ? ORIEL_REQUEST_GLOBAL_EXIT
-                                                                  : ORIEL_REQUEST_FLUSH});
+    tell_all((struct oriel_status_request){
+        is_global_exit ? ORIEL_REQUEST_GLOBAL_EXIT : ORIEL_REQUEST_FLUSH, (uint8_t)status});
     if (is_global_exit && !oriel_mpi_interrupted()) oriel_hooks_global_exit(true);
     if (await_flushes() && oriel_mpi_launch().by_srun)
         exit_together(oriel_check_exit_status(status));

@@ -1,6 +1,7 @@
 #include "runtime/pe_status.h"
 
 #include "base/clock.h"
+#include "check/check.h"
 #include "platform/process_exit.h"
 
 #include <sys/ioctl.h>
@@ -42,6 +43,8 @@ void oriel_status_obey(struct oriel_status_request request) {
     if (request.kind == ORIEL_REQUEST_STATE) return;
     if (request.kind == ORIEL_REQUEST_EXIT) oriel_exit_now(request.exit_status);
     if (oriel_own_status->in_exit_handlers) return;
+    if (request.kind == ORIEL_REQUEST_GLOBAL_EXIT && request.exit_status == 0)
+        oriel_check_name_gaps("exit", false);
     oriel_platform_flush_streams();
     oriel_let_launcher_read();
     oriel_own_status->flushed = true;

@@ -29,6 +29,7 @@ static const struct oriel_services services = {
     .mpi_released = oriel_mpi_user_finalized,
     .hooks_pause = oriel_hooks_pause,
     .hooks_resume = oriel_hooks_resume,
+    .hooks_polled = oriel_hooks_polled,
     .submit_to_checker = oriel_submit_to_checker,
     .default_context = &oriel_default_context,
     .warn = oriel_warn,

@@ -28,6 +28,7 @@ struct oriel_services {
     /* For the task library. Each is the core's oriel_* of the same name. */
     bool (*hooks_pause)(struct oriel_wait *wait);
     void (*hooks_resume)(struct oriel_wait *wait);
+    void (*hooks_polled)(const struct oriel_call *call);
     void (*submit_to_checker)(struct oriel_call *call);
     struct oriel_context *default_context;
     void (*warn)(struct oriel_site site, const char *format, ...)

@@ -4,6 +4,7 @@
 #include "base/errors.h"
 #include "base/helper_thread.h"
 #include "base/settings.h"
+#include "check/check.h"
 #include "check/text.h"
 #include "check/verdict.h"
 #include "check/whereabouts.h"
@@ -59,6 +60,7 @@ static _Noreturn void end_job(const char *routine, const char *cause) {
     oriel_own_status->in_exit_handlers = true; /* so that no other PE cuts the report short */
     atexit(hold_exit);
     oriel_report_whereabouts(routine, cause, hold_after_stack);
+    oriel_check_name_gaps(routine, true);
     oriel_platform_flush_streams();
     reported = true;
     oriel_sleep_ns(GRACE_NS);

@@ -88,7 +88,7 @@ void shmemx_task_yield(void) {
     struct oriel_fiber *fiber = oriel_tasks_enter(ORIEL_TASK_SITE);
     if (!oriel_running_fiber) oriel_thread_polled();
     if (fiber && oriel_other_tasks_may_exist(fiber))
-        oriel_yield(fiber, ORIEL_TASK_SITE);
+        oriel_core->hooks_polled(&(struct oriel_call){ORIEL_CALL_TASKS, .site = ORIEL_TASK_SITE});
     else if (!fiber || !oriel_core->progress())
         sched_yield();
 }

@@ -1,6 +1,6 @@
 /* The last PE polls, in the way that the argument names, for a value that nobody sends. The others
- * wait in shmem_finalize. Some of the loops end by themselves, later than a deadlock is reported.
- */
+ * wait in shmem_finalize, or with "exited" have left without it. Some of the loops end by
+ * themselves, later than a deadlock is reported. */
 #include <shmem.h>
 #include <signal.h>
 #include <stdbool.h>
@@ -27,6 +27,7 @@ static void poll_for_ever(void) {
     if (is("swap")) while (shmem_int_atomic_compare_swap(&flag, 1, 2, 0) != 1) continue;
     if (is("sleep")) while (!shmem_int_g(&flag, 0)) usleep(20000);
     if (is("lock")) while (shmem_test_lock(&lock)) continue;
+    if (is("exited")) while (!shmem_int_atomic_fetch(&flag, 0)) continue;
     if (is("load")) while (!loaded) continue;
 }
 // clang-format on
@@ -46,6 +47,18 @@ static void poll_for_a_while(void) {
     while (!loaded) continue;
 }
 
+/* Each of these keeps the checker from tracing a loop. */
+static void poll_untraced(void) {
+    sigset_t all;
+    sigfillset(&all);
+    if (is("blocked")) pthread_sigmask(SIG_BLOCK, &all, NULL);
+    if (is("handler") || is("brief") || is("long")) signal(SIGALRM, on_alarm);
+    if (is("long")) alarm(SECONDS + 1);
+    if (is("brief")) ualarm(600000, 0);
+    while ((is("brief") || is("long")) && !arrived() && !loaded) continue;
+    while ((is("blocked") || is("handler")) && !loaded) continue;
+}
+
 int main(int argc, char **argv) {
     wanted = argv[argc - 1];
     shmem_init();
@@ -54,7 +67,8 @@ int main(int argc, char **argv) {
     if (shmem_my_pe() == shmem_n_pes() - 1) {
         poll_for_ever();
         poll_for_a_while();
+        poll_untraced();
     }
-    shmem_finalize();
+    if (!is("exited")) shmem_finalize();
     return 0;
 }

@@ -21,7 +21,7 @@
 /* Tracing slows a thread that works, so after each try this many times as long must pass. */
 enum { REST_A_TRACE = 20, SHORTEST_REST_NS = 250000000, LONGEST_REST_NS = 2000000000 };
 
-enum { MOST_WAITERS = 1024, MOST_POLLERS = 64, MOST_LIBRARY_THREADS = 4096 };
+enum { MOST_WAITERS = 1024, MOST_LIBRARY_THREADS = 4096 };
 
 struct waiter {
     const struct oriel_wait *wait;
@@ -39,7 +39,7 @@ static bool published;
 static uint64_t earlier_batches; /* those that were opened before the PE got blocked */
 
 static struct pollers {
-    struct oriel_poller_thread threads[MOST_POLLERS];
+    struct oriel_poller_thread *threads;
     size_t count;
     uint64_t traced_ns;
 } pollers;
@@ -100,14 +100,18 @@ static bool is_waiter(long thread) {
     return false;
 }
 
+static bool tasks_are_blocked(void) {
+    for (size_t i = 0; i < waiter_count; i++)
+        if (waiters[i].wait->call->kind == ORIEL_CALL_TASKS) return true;
+    return false;
+}
+
 /* Whether every thread that is not waiting has slept since the last update, and will sleep on. */
 static bool others_are_parked(void) {
     size_t count;
     struct oriel_thread *threads = oriel_inspect_threads(&count);
     bool parked = count || oriel_job.thread_level == SHMEM_THREAD_SINGLE;
-    bool tasks_blocked = false;
-    for (size_t i = 0; i < waiter_count; i++)
-        tasks_blocked |= waiters[i].wait->call->kind == ORIEL_CALL_TASKS;
+    bool tasks_blocked = tasks_are_blocked();
     uint64_t wakings = 0;
     for (const struct oriel_thread *thread = threads; count--; thread++) {
         if (is_waiter(thread->id) || is_poller(thread->id) ||
@@ -201,17 +205,20 @@ void oriel_deadlock_resume(struct oriel_wait *wait) {
 static bool find_pollers(struct pollers *found) {
     size_t count;
     struct oriel_thread *threads = oriel_inspect_threads(&count);
+    if (!count && !waiter_count) oriel_polling_unsupported();
     size_t running = 0;
     pthread_mutex_lock(&mutex);
-    for (size_t i = 0; i < count; i++)
-        if (threads[i].state != ORIEL_THREAD_PARKED && !is_waiter(threads[i].id) &&
-            !is_idle_library_thread(threads[i].id, false))
-            threads[running++] = threads[i];
+    for (size_t i = 0; i < count; i++) {
+        if (threads[i].state == ORIEL_THREAD_PARKED || is_waiter(threads[i].id) ||
+            is_idle_library_thread(threads[i].id, tasks_are_blocked()))
+            continue;
+        if (is_idle_library_thread(threads[i].id, true)) oriel_polling_among_tasks(); /* a worker */
+        threads[running++] = threads[i];
+    }
     pthread_mutex_unlock(&mutex);
     found->traced_ns = oriel_now_ns();
-    found->count = 0;
-    while (found->count < running && running <= MOST_POLLERS &&
-           threads[found->count].state == ORIEL_THREAD_BUSY &&
+    found->threads = oriel_allocate(running + 1, sizeof *found->threads);
+    while (found->count < running && threads[found->count].state == ORIEL_THREAD_BUSY &&
            oriel_polls_in_vain(threads[found->count].id, &found->threads[found->count]))
         found->count++;
     free(threads);
@@ -226,16 +233,23 @@ static bool same_pollers(const struct pollers *a, const struct pollers *b) {
     return same;
 }
 
+static bool is_blocked(void) {
+    pthread_mutex_lock(&mutex);
+    bool blocked = blocked_since_ns;
+    pthread_mutex_unlock(&mutex);
+    return blocked;
+}
+
 /* Returns how long to rest. */
 static uint64_t look_for_pollers(void) {
     struct pollers found = {.traced_ns = oriel_now_ns()};
-    /* A poll may run other tasks or handlers, which a trace would step over. */
-    bool runs_more =
-        oriel_hook_is_attached(ORIEL_HOOK_TASKS) || oriel_hook_is_attached(ORIEL_HOOK_MESSAGES);
-    bool all_poll = !oriel_pe_active && !runs_more && find_pollers(&found);
-    if (atomic_exchange(&oriel_pe_active, false) || !all_poll) found.count = 0;
+    bool all_poll = !oriel_pe_active && find_pollers(&found);
+    bool active = atomic_exchange(&oriel_pe_active, false);
+    if (active || !all_poll) found.count = 0;
+    oriel_polling_end_look(active || is_blocked());
     pthread_mutex_lock(&mutex);
     if (!same_pollers(&pollers, &found)) clear_entry();
+    free(pollers.threads);
     pollers = found;
     if (found.count && detecting) update_entry(oriel_now_ns());
     pthread_mutex_unlock(&mutex);
@@ -266,8 +280,9 @@ bool oriel_deadlock_start(const struct oriel_call *call, bool program_uses_mpi) 
     }
     free(threads);
     detecting = oriel_shared_graph_start(call);
-    watching = detecting && count;
-    if (watching && !oriel_start_helper_thread(&watcher, NULL, watch)) watching = false;
+    watching = detecting;
+    if (watching && !oriel_start_helper_thread(&watcher, NULL, watch))
+        oriel_fail(call->site, "cannot start a thread; raise the limit on processes (ulimit -u)");
     return detecting && (count || oriel_job.thread_level == SHMEM_THREAD_SINGLE);
 }
 
@@ -277,9 +292,11 @@ void oriel_deadlock_stop(const struct oriel_call *call) {
         oriel_pe_active = true;
         oriel_platform_wake(&watching);
         pthread_join(watcher, NULL);
+        oriel_polling_end_look(true);
     }
     pthread_mutex_lock(&mutex);
-    pollers.count = 0;
+    free(pollers.threads);
+    pollers = (struct pollers){0};
     clear_entry();
     pthread_mutex_unlock(&mutex);
     oriel_shared_graph_stop(call);

@@ -10,6 +10,7 @@
 #include "check/races/local.h"
 #include "check/races/modules.h"
 #include "check/races/pending.h"
+#include "check/unchecked.h"
 #include "collectives/select.h"
 
 #include <stdlib.h>
@@ -129,6 +130,10 @@ void oriel_races_acquire(const struct oriel_call *call, struct oriel_group *grou
 
 void oriel_races_free(struct oriel_site site, struct oriel_place place, size_t bytes) {
     if (!oriel_host_flags || cleared || !bytes) return;
+    if (bytes > MOST_BYTES_TO_SEARCH)
+        oriel_unchecked("races with a free, beyond the block's first 64 MiB: not all operations "
+                        "were complete",
+                        site.caller);
     struct oriel_shadow_access access = {
         .operation = oriel_operation_at(site, NULL, oriel_job.pe, ORIEL_ACCESS_WRITE),
         .place = place,

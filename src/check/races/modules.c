@@ -59,6 +59,7 @@ void oriel_module_register(struct oriel_module *module, bool present) {
     module->keys_offset = (char *)&oriel_running_keys - (char *)__builtin_thread_pointer();
     module->check = oriel_modules.check;
     module->hooks = &oriel_modules.hooks;
+    if (present && count == MOST_MODULES) oriel_modules.overflowed = true;
     if (present && count < MOST_MODULES) configure(modules[count++] = module);
     pthread_mutex_unlock(&mutex);
 }

@@ -8,6 +8,7 @@
 
 extern struct oriel_modules {
     atomic_bool enabled, cover_mates;
+    atomic_bool overflowed; /* a module has found no room, and goes unchecked */
     struct oriel_thread_hooks hooks;
     void (*check)(struct oriel_memory_access *access);
 } oriel_modules;

@@ -68,13 +68,21 @@ void oriel_races_start(const struct oriel_call *call) {
     oriel_group_sync(call, oriel_world_group());
 }
 
+void oriel_races_note_gaps(void) {
+    if (!oriel_host_flags) return;
+    if (oriel_modules.overflowed)
+        oriel_unchecked("loads and stores of some libraries: over 256 were built with --check",
+                        NULL);
+    if (oriel_own_history()->header->lost)
+        oriel_unchecked("races with old accesses: a PE's history overflowed between two barriers",
+                        NULL);
+}
+
 void oriel_races_stop(const struct oriel_call *call) {
     if (!oriel_host_flags) return;
     oriel_mpi_sync_stop();
     oriel_modules_stop();
-    if (oriel_own_history()->header->lost)
-        oriel_unchecked("races with old accesses: a PE's history overflowed between two barriers",
-                        NULL);
+    oriel_races_note_gaps();
     oriel_queries_stop(call);
     oriel_buffers_stop();
     oriel_calls_stop();

@@ -16,6 +16,9 @@
 void oriel_races_start(const struct oriel_call *call);
 void oriel_races_stop(const struct oriel_call *call);
 
+/* Notes the limits that this PE has met, for the summary. Stopping does so too. */
+void oriel_races_note_gaps(void);
+
 /* Around any call that is not collective. */
 void oriel_races_before(const struct oriel_call *call);
 void oriel_races_after(const struct oriel_call *call);

@@ -7,6 +7,7 @@
 #include <dlfcn.h>
 #include <signal.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/auxv.h>
 #include <sys/syscall.h>
@@ -157,26 +158,39 @@ static bool program_awaits_signals(void) {
     return false;
 }
 
-static bool is_debugged(void) {
-    FILE *status = fopen("/proc/self/status", "re");
-    if (!status) return true;
-    bool debugged = true;
-    for (char line[256]; fgets(line, sizeof line, status);)
-        if (!strcmp(line, "TracerPid:\t0\n")) debugged = false;
+/* A field of the thread's status, or 0. */
+static uint64_t read_status(long thread, const char *field, int base) {
+    char line[256];
+    snprintf(line, sizeof line, "/proc/self/task/%ld/status", thread);
+    FILE *status = fopen(line, "re");
+    if (!status) return 0;
+    uint64_t value = 0;
+    while (fgets(line, sizeof line, status))
+        if (!strncmp(line, field, strlen(field)))
+            value = strtoull(line + strlen(field), NULL, base);
     fclose(status);
-    return debugged;
+    return value;
 }
 
 static bool owns_trap_signal(void) {
     static bool asked;
     struct sigaction action = {.sa_sigaction = on_trap,
                                .sa_flags = SA_SIGINFO | SA_RESTART | SA_ONSTACK};
-    if (!asked && !dlsym(RTLD_DEFAULT, "__sanitizer_print_stack_trace")) {
+    if (!asked) {
         vdso = getauxval(AT_SYSINFO_EHDR);
         sigaction(SIGTRAP, &action, &previous);
     }
     asked = true;
     return !sigaction(SIGTRAP, NULL, &action) && action.sa_sigaction == on_trap;
+}
+
+enum oriel_trace_obstacle oriel_spin_trace_prepare(long thread) {
+    if (read_status(thread, "TracerPid:", 10) ||
+        dlsym(RTLD_DEFAULT, "__sanitizer_print_stack_trace"))
+        return ORIEL_TRACE_OTHER_TOOL;
+    if (program_awaits_signals()) return ORIEL_TRACE_SIGNAL_HANDLER;
+    bool blocked = read_status(thread, "SigBlk:", 16) >> (SIGTRAP - 1) & 1;
+    return blocked || !owns_trap_signal() ? ORIEL_TRACE_SIGTRAP_TAKEN : ORIEL_TRACEABLE;
 }
 
 static bool start_timer(long thread, timer_t *timer) {
@@ -208,7 +222,6 @@ static struct oriel_spin summarize_round(void) {
 }
 
 bool oriel_thread_spins(long thread, const atomic_bool *cancelled, struct oriel_spin *spin) {
-    if (is_debugged() || program_awaits_signals() || !owns_trap_signal()) return false;
     trace.count = trace.anchor = trace.period = 0;
     trace.spins = false;
     traced = thread;
