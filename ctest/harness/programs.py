@@ -34,7 +34,7 @@ def compile_cached(compiler: Path, source: Path, flags: Sequence[str], cache: Pa
 
 def _inputs(command: Sequence[str], rules: str) -> list[str]:
     words = [*command, *shlex.split(rules.replace("\\\n", " ").replace("'", "\\'"))]
-    if "-static-liboriel" in command:
+    if "-static-liboriel" in command or "--check" in command:
         words += map(str, Path(command[0]).parent.parent.glob("lib/*.a"))
     return [os.path.abspath(word) for word in words if os.path.isfile(word)]
 
