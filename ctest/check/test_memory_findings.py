@@ -1,13 +1,32 @@
 """Private buffers and unwritten memory, beyond what the corpus tests on one host."""
 
+import platform
+import re
+
 import pytest
-from corpus_cases import CORPUS, case, expect_silence
+from corpus_cases import CORPUS, case, expect_silence, marked_lines
 
 pytestmark = pytest.mark.once
 
+PROGRAMS = CORPUS.parent / "programs"
+
+
+def instrumented(oriel, source, *flags):
+    if oriel.sanitize:
+        pytest.skip("oshcc --check cannot be combined with a sanitizer")
+    return oriel.compile(source, "--check", *flags)
+
+
+def reported_lines(result, source, words):
+    """Where the reports point, each of which must have these words."""
+    assert result.status == 1, str(result)
+    reports = re.findall(rf"^oriel: (.*)\n    at .*{source.name}:(\d+)$", result.stderr, re.M)
+    assert all(re.search(words, text) for text, _ in reports), str(result)
+    return {int(line) for _, line in reports}
+
 
 def test_blocks_are_followed_through_the_libraries(oriel):
-    program = oriel.compile(CORPUS.parent / "programs" / "recycled_buffers.cpp")
+    program = oriel.compile(PROGRAMS / "recycled_buffers.cpp")
     expect_silence(oriel.run(program, options=["--check"]))
     overrun = oriel.run(program, "one byte more", options=["--check"])
     assert overrun.status == 1 and "source overruns a block" in overrun.stderr, str(overrun)
@@ -19,3 +38,31 @@ def test_unwritten_word_on_another_host(oriel):
     wrong.expect_report(oriel.run(program, simulate_hosts=2, options=options))
     twin = oriel.run(program, "fixed", simulate_hosts=2, options=options).ok()
     assert "never written" not in twin.stderr, str(twin)
+
+
+@pytest.mark.parametrize("mpi_first", [[], ["-DMPI_FIRST"]], ids=["shmem_first", "mpi_first"])
+def test_blocks_from_before_init(oriel, mpi_first):
+    source = PROGRAMS / "early_blocks.c"
+    program = oriel.compile(source, *mpi_first)
+    wrong = oriel.run(program, options=["--keep-going"])
+    found = reported_lines(wrong, source, "overruns a block from malloc|freed before the quiet")
+    assert found == set(marked_lines(source, "wrong")), str(wrong)
+    expect_silence(oriel.run(program, "fixed", options=["--check"]))
+
+
+def test_instrumented_program_knows_early_blocks_without_the_option(oriel):
+    result = oriel.run(instrumented(oriel, PROGRAMS / "early_blocks.c"))
+    assert result.status == 1 and "overruns a block from malloc" in result.stderr, str(result)
+
+
+@pytest.mark.parametrize("level", ["-O0", "-O2"])
+def test_loads_of_unwritten_memory(oriel, level):
+    source = PROGRAMS / "unwritten_loads.c"
+    program = instrumented(oriel, source, level)
+    wrong = oriel.run(program, options=["--keep-going"])
+    expected = marked_lines(source, "wrong")
+    if platform.machine() == "x86_64":
+        expected += marked_lines(source, "used")
+    assert reported_lines(wrong, source, "never written") == set(expected), str(wrong)
+    expect_silence(oriel.run(program, "fixed"))
+    expect_silence(oriel.run(program, "fixed", simulate_hosts=2))

@@ -9,7 +9,7 @@ target_sources(oriel_objects PRIVATE
 target_sources(oriel_objects PRIVATE
     deadlock/polling.c deadlock/remote_graph.c deadlock/shared_graph.c
     memory/frames.c memory/malloc_blocks.c memory/private_buffers.c memory/unfinished.c
-    memory/unwritten.c whereabouts.c)
+    memory/load_use.c memory/unwritten.c whereabouts.c)
 
 # Reports.
 target_sources(oriel_objects PRIVATE

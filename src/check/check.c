@@ -15,6 +15,7 @@
 #include "check/guarded_heap.h"
 #include "check/lines.h"
 #include "check/locks.h"
+#include "check/memory/malloc_blocks.h"
 #include "check/memory/private_buffers.h"
 #include "check/memory/unwritten.h"
 #include "check/objects.h"
@@ -46,7 +47,14 @@ char *oriel_check_line(struct oriel_site site) {
 void oriel_check_load(void) {
     if (!getenv("ORIEL_CHECK")) return;
     oriel_settings_read();
-    if (wanted()) oriel_crashes_catch();
+    if (!wanted()) return;
+    oriel_crashes_catch();
+    oriel_malloc_blocks_watch();
+}
+
+void oriel_check_register_module(struct oriel_module *module, bool present) {
+    oriel_module_register(module, present);
+    if (present && wanted()) oriel_malloc_blocks_watch();
 }
 
 /* Start-up fails for its settings and resources, which is no finding. */

@@ -18,6 +18,10 @@ void oriel_check_attach(void);
 /* When the library is loaded: a checked program may crash or err before shmem_init. */
 void oriel_check_load(void);
 
+/* When an instrumented executable or library is loaded or unloaded. */
+struct oriel_module;
+void oriel_check_register_module(struct oriel_module *module, bool present);
+
 /* Reports an error as a finding and ends the job, if the checker is on and the program at fault. */
 void oriel_check_error(struct oriel_site site, const char *message);
 

@@ -15,6 +15,14 @@ typedef uint32_t oriel_cell;
 #define ORIEL_STATES (UINT32_C(1) << 25)
 #define ORIEL_SLOT_UNIT (2 * ORIEL_STATES)
 
+/* What each four bytes of a new heap block hold: see check/memory/unwritten.h. */
+#define ORIEL_UNWRITTEN UINT32_C(0x7ba5d1c3)
+
+static inline bool oriel_looks_unwritten(const void *address) {
+    return __atomic_load_n((const uint32_t *)((uintptr_t)address & -sizeof(uint32_t)),
+                           __ATOMIC_RELAXED) == ORIEL_UNWRITTEN;
+}
+
 /* What lets a thread or a task skip checks. They change whenever it synchronizes. */
 struct oriel_cache_keys {
     _Alignas(64) uint64_t salt; /* of cached transitions */

@@ -245,6 +245,17 @@ char *oriel_line_of_code(struct oriel_code code) {
 
 char *oriel_line_of(const void *caller) { return oriel_line_of_code(oriel_inspect_code(caller)); }
 
+char *oriel_disassemble(const void *start, size_t bytes) {
+    struct oriel_code code = oriel_inspect_code(start);
+    char *from = oriel_format("--start-address=0x%" PRIxPTR, code.offset);
+    char *to = oriel_format("--stop-address=0x%" PRIxPTR, code.offset + bytes);
+    char *listing = run_tool(
+        (const char *[]){"objdump", "-d", "--no-show-raw-insn", from, to, code.module, NULL});
+    free(from);
+    free(to);
+    return listing;
+}
+
 char *oriel_source_name(const char *symbol) {
     if (!strncmp(symbol, "_Z", 2)) {
         char *name = run_tool((const char *[]){"c++filt", symbol, NULL});

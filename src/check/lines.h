@@ -14,8 +14,6 @@ struct oriel_frame {
     bool is_library;   /* of the system or of Oriel, so not the program's own */
 };
 
-bool oriel_is_library_module(const char *module);
-
 enum { ORIEL_MOST_FRAMES = 64 };
 
 /* A stack with its inlined calls, from the innermost frame to main. */
@@ -37,6 +35,9 @@ const struct oriel_frame *oriel_code_frames(struct oriel_code code, size_t *coun
 
 /* Looks many addresses up ahead of their use, with one run of the tool for each module. */
 void oriel_look_up_codes(const struct oriel_code *codes, size_t count);
+
+/* A listing of that much machine code, which is empty without objdump. */
+char *oriel_disassemble(const void *start, size_t bytes);
 
 char *oriel_source_name(const char *symbol);
 

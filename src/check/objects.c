@@ -71,7 +71,7 @@ void oriel_objects_put_block(const struct oriel_block *block) {
     pthread_rwlock_unlock(&blocks_lock);
 }
 
-static bool block_around(size_t offset, struct oriel_block *block) {
+bool oriel_objects_block_around(size_t offset, struct oriel_block *block) {
     struct oriel_block byte = {.offset = offset, .bytes = 1};
     pthread_rwlock_rdlock(&blocks_lock);
     struct oriel_block **found = tfind(&byte, &blocks, compare_blocks);
@@ -81,7 +81,7 @@ static bool block_around(size_t offset, struct oriel_block *block) {
 }
 
 bool oriel_objects_get_block(size_t offset, struct oriel_block *block) {
-    return block_around(offset, block) && block->offset == offset;
+    return oriel_objects_block_around(offset, block) && block->offset == offset;
 }
 
 static int find_variable(const void *address, const void *element) {
@@ -118,7 +118,7 @@ static char *with_position(char *name, size_t byte, size_t bytes) {
 char *oriel_object_name(struct oriel_place place) {
     struct oriel_block block;
     if (place.segment == ORIEL_HEAP) {
-        if (!block_around(place.offset, &block))
+        if (!oriel_objects_block_around(place.offset, &block))
             return oriel_format("byte %zu of the heap", place.offset);
         return with_position(block_name(&block), place.offset - block.offset, block.bytes);
     }
@@ -156,7 +156,7 @@ static void check_heap(struct oriel_site site, const char *argument, size_t offs
     if (last.version == version && offset >= last.start && offset + bytes <= last.end) return;
 
     struct oriel_block block;
-    if (!block_around(offset, &block)) {
+    if (!oriel_objects_block_around(offset, &block)) {
         oriel_report_at(
             ORIEL_FINDING_OVERRUN, site,
             "%s lies in the symmetric heap, but outside every block: check its index, and "

@@ -20,6 +20,9 @@ void oriel_objects_put_block(const struct oriel_block *block);
 /* Finds the block, live or freed, that starts there. */
 bool oriel_objects_get_block(size_t offset, struct oriel_block *block);
 
+/* Finds the one that holds the byte, perhaps in its redzone. */
+bool oriel_objects_block_around(size_t offset, struct oriel_block *block);
+
 /* Ends the job unless the range lies inside one live object. */
 void oriel_objects_check(struct oriel_site site, const char *argument, struct oriel_place place,
                          size_t bytes);

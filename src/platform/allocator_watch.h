@@ -18,4 +18,7 @@ bool oriel_watch_allocator(const struct oriel_allocator_watcher *watcher);
 /* Watches the libraries that have been loaded since. Returns whether there were any. */
 bool oriel_watch_new_libraries(void);
 
+/* As malloc_usable_size, but unseen by the watcher. */
+size_t oriel_usable_bytes(const void *block);
+
 #endif

@@ -3,6 +3,7 @@
 #include "base/errors.h"
 #include "base/progress.h"
 #include "base/wait.h"
+#include "check/check.h"
 #include "check/races/modules.h"
 #include "contexts/fast_path.h"
 #include "contexts/management.h"
@@ -22,7 +23,7 @@ static const struct oriel_services services = {
     .attach = oriel_hook_attach,
     .call_continue = oriel_call_continue,
     .progress = oriel_progress,
-    .register_module = oriel_module_register,
+    .register_module = oriel_check_register_module,
     .adopt_thread = oriel_hooks_adopt_thread,
     .mpi_acquire = oriel_user_mpi_init,
     .mpi_release = oriel_user_mpi_finalize,

@@ -93,7 +93,7 @@ static __attribute__((noinline)) void check_slowly(const void *address, const vo
     uint64_t salt = running_keys()->salt;
     if (regular && (!cells || !cells[0] || !cells[bytes > CELL]))
         cells = module.hooks->prepare_cells(address, &salt);
-    if (cells && regular) {
+    if (cells && regular && (writes || !oriel_looks_unwritten(address))) {
         uint64_t before = load_cells(cells, bytes);
         uint64_t key = key_of(caller, salt, address, bytes, before);
         if (cells[0] && cells[bytes > CELL]) first_cache[key % CACHED] = *in_second_cache(key);

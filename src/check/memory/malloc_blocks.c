@@ -11,7 +11,7 @@
 
 enum { MOST_BLOCKS = 1 << 20 };
 
-static atomic_bool watching;
+static atomic_bool watching, running;
 static void (*tell_freed)(const struct oriel_malloc_block *block, struct oriel_site site);
 
 static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
@@ -61,7 +61,9 @@ static void allocated(const void *start, size_t bytes, const void *caller) {
     forget(start, bytes);
     bool has_room = count < MOST_BLOCKS;
     struct oriel_malloc_block *block = has_room ? malloc(sizeof *block) : NULL;
-    if (block) *block = (struct oriel_malloc_block){start, bytes, caller};
+    if (block)
+        *block = (struct oriel_malloc_block){start, bytes, caller,
+                                             running ? 0 : oriel_usable_bytes(start)};
     if (block && tsearch(block, &blocks, compare))
         count++;
     else
@@ -72,7 +74,7 @@ static void allocated(const void *start, size_t bytes, const void *caller) {
 static bool freeing(const void *start, const char *routine, const void *caller) {
     struct oriel_site site = {routine, caller};
     struct oriel_place place;
-    if (watching && oriel_locate(start, 1, ORIEL_READ, &place)) {
+    if (watching && running && oriel_locate(start, 1, ORIEL_READ, &place)) {
         char *name = oriel_object_name(place);
         if (oriel_in_heap(place))
             oriel_report_at(ORIEL_FINDING_MISUSE, site, "%s is symmetric memory: use shmem_%s",
@@ -87,7 +89,7 @@ static bool freeing(const void *start, const char *routine, const void *caller) 
     struct oriel_malloc_block block = {.start = start};
     bool known = take(&block);
     unlock();
-    if (known) tell_freed(&block, site);
+    if (known && running) tell_freed(&block, site);
     return true;
 }
 
@@ -106,8 +108,9 @@ static void forget_all(void) {
     unlock();
 }
 
-bool oriel_malloc_blocks_are_current(void) {
-    if (!oriel_watch_new_libraries()) return true;
+bool oriel_malloc_block_is_current(const struct oriel_malloc_block *block) {
+    if (!oriel_watch_new_libraries())
+        return !block->usable_bytes || block->usable_bytes == oriel_usable_bytes(block->start);
     oriel_unchecked("bounds of blocks from malloc: a library was loaded after shmem_init", NULL);
     forget_all();
     return false;
@@ -117,17 +120,23 @@ static void stop_in_child(void) { watching = false; }
 
 static void handle_forks(void) { pthread_atfork(NULL, NULL, stop_in_child); }
 
-void oriel_malloc_blocks_start(void (*on_free)(const struct oriel_malloc_block *block,
-                                               struct oriel_site site)) {
+void oriel_malloc_blocks_watch(void) {
     static const struct oriel_allocator_watcher watcher = {allocated, freeing};
     static pthread_once_t once = PTHREAD_ONCE_INIT;
+    if (watching) return;
     pthread_once(&once, handle_forks);
-    tell_freed = on_free;
+    blocks = NULL; /* a fork may have caught them in the middle of a change */
+    count = 0;
+    pthread_mutex_init(&mutex, NULL);
     watching = oriel_watch_allocator(&watcher);
-    forget_all(); /* what an earlier run has left */
 }
 
-void oriel_malloc_blocks_stop(void) {
-    forget_all();
-    watching = false;
+void oriel_malloc_blocks_start(void (*on_free)(const struct oriel_malloc_block *block,
+                                               struct oriel_site site)) {
+    oriel_malloc_blocks_watch();
+    oriel_watch_new_libraries();
+    tell_freed = on_free;
+    running = true;
 }
+
+void oriel_malloc_blocks_stop(void) { running = false; }

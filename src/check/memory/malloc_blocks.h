@@ -1,5 +1,5 @@
-/* The private blocks that malloc and its kin have handed out while the checker runs. Passing
- * symmetric memory to free or realloc is reported here. */
+/* The private blocks that malloc and its kin have handed out. Passing symmetric
+ * memory to free or realloc is reported here. */
 #ifndef ORIEL_CHECK_MEMORY_MALLOC_BLOCKS_H
 #define ORIEL_CHECK_MEMORY_MALLOC_BLOCKS_H
 
@@ -9,7 +9,13 @@ struct oriel_malloc_block {
     const char *start;
     size_t bytes;
     const void *caller;
+    /* Only for a block from before shmem_init, which a library that was loaded in between, as MPI's
+     * components are, may have freed or resized unseen. */
+    size_t usable_bytes;
 };
+
+/* May come before shmem_init, so that earlier blocks are known too. */
+void oriel_malloc_blocks_watch(void);
 
 /* `on_free` runs inside free or realloc, for a known block. */
 void oriel_malloc_blocks_start(void (*on_free)(const struct oriel_malloc_block *block,
@@ -21,6 +27,6 @@ bool oriel_malloc_block_around(const void *address, struct oriel_malloc_block *b
 
 /* To ask before a report. If a library that was loaded late may have freed blocks unseen, it
  * forgets them all and returns false. */
-bool oriel_malloc_blocks_are_current(void);
+bool oriel_malloc_block_is_current(const struct oriel_malloc_block *block);
 
 #endif

@@ -21,7 +21,7 @@ struct buffer {
 static void check_block(struct oriel_site site, const struct buffer *buffer,
                         const struct oriel_malloc_block *block) {
     size_t first = (size_t)(buffer->start - block->start);
-    if (first + buffer->bytes <= block->bytes || !oriel_malloc_blocks_are_current()) return;
+    if (first + buffer->bytes <= block->bytes || !oriel_malloc_block_is_current(block)) return;
     struct oriel_frame frames[ORIEL_MOST_FRAMES];
     size_t count = oriel_stack_frames(oriel_stack_of(&block->caller, 1), frames);
     const struct oriel_frame *own = oriel_own_frame(frames, count);

@@ -3,6 +3,7 @@
 #include "base/hash.h"
 #include "base/segments.h"
 #include "check/chaos.h"
+#include "check/memory/load_use.h"
 #include "check/objects.h"
 #include "check/report.h"
 #include "contexts/route.h"
@@ -11,7 +12,7 @@
 #include <stdlib.h>
 
 /* Huge as an integer and as a real, so that a result that uses it is plainly wrong. */
-#define PATTERN UINT64_C(0x7ba5d1c37ba5d1c3)
+#define PATTERN ((uint64_t)ORIEL_UNWRITTEN << 32 | ORIEL_UNWRITTEN)
 
 enum {
     MOST_FILLED = 4 << 20, /* the rest of a large block may never need memory */
@@ -21,6 +22,8 @@ enum {
     REMOTE_COST = 1 << 8,
     LINE_BITS = 12,
     FEW_ELEMENTS = 64,
+    SMALL_BLOCK = 64 << 10,
+    WORD = sizeof(uint32_t),
 };
 
 struct word {
@@ -33,6 +36,7 @@ void oriel_unwritten_fill(const struct oriel_heap_call *call, size_t old_bytes) 
     const uint64_t pattern = PATTERN;
     char *block = call->result;
     size_t end = call->size - old_bytes < MOST_FILLED ? call->size : old_bytes + MOST_FILLED;
+    end += -end % WORD; /* the heap's granule has room for it */
     for (size_t at = old_bytes, bytes; at < end; at += bytes) {
         bytes = at % sizeof pattern || end - at < sizeof pattern ? 1 : sizeof pattern;
         if (bytes == 1)
@@ -74,6 +78,16 @@ static bool may_look(const struct oriel_call *call, const struct word *word) {
     return *line < BUDGET && atomic_fetch_add(line, mapped(word) ? 1 : REMOTE_COST) < BUDGET;
 }
 
+static void report(struct oriel_site site, const char *argument, int pe, struct oriel_place place) {
+    if (oriel_already_reported_at(ORIEL_FINDING_UNINITIALIZED, site)) return;
+    char *name = oriel_object_name(place);
+    oriel_report_at(ORIEL_FINDING_UNINITIALIZED, site,
+                    "%s uses PE %d's copy of %s, which was never written: use shmem_calloc, or set "
+                    "it before a barrier",
+                    argument, pe, name);
+    free(name);
+}
+
 /* Returns whether it has reported. */
 static bool check_word(const struct oriel_call *call, const char *argument, struct word word) {
     if (!oriel_in_heap(word.target.place) || !may_look(call, &word) || !holds_pattern(call, &word))
@@ -82,12 +96,7 @@ static bool check_word(const struct oriel_call *call, const char *argument, stru
     oriel_chaos_complete(call, word.target.context);
     oriel_route_quiet(call, word.target.context);
     if (!holds_pattern(call, &word)) return false;
-    char *name = oriel_object_name(word.target.place);
-    oriel_report_at(ORIEL_FINDING_UNINITIALIZED, call->site,
-                    "%s uses PE %d's copy of %s, which was never written: use shmem_calloc, or set "
-                    "it before a barrier",
-                    argument, word.target.pe, name);
-    free(name);
+    report(call->site, argument, word.target.pe, word.target.place);
     return true;
 }
 
@@ -155,4 +164,38 @@ void oriel_unwritten_check(const struct oriel_call *call) {
         break;
     default: break;
     }
+}
+
+static bool is_wholly_unwritten(const char *block, size_t bytes) {
+    /* The next load is likely to be from the same block. */
+    static _Thread_local size_t written;
+    if (written < bytes && !oriel_looks_unwritten(block + written)) return false;
+    for (written = 0; written < bytes; written += WORD)
+        if (!oriel_looks_unwritten(block + written)) return false;
+    return true;
+}
+
+/* Among many random words of 32 bits one is bound to match, but not two in a row. */
+static bool may_be_chance(const char *block, size_t bytes, size_t at, bool first_access) {
+    at -= at % WORD;
+    if (at && oriel_looks_unwritten(block + at - WORD)) return false;
+    if (at + WORD < bytes && oriel_looks_unwritten(block + at + WORD)) return false;
+    return !first_access || bytes > SMALL_BLOCK;
+}
+
+/* A load may be part of a copy. That is pointless, though, if nothing in its block is written. */
+void oriel_unwritten_check_load(const struct oriel_memory_access *access, int pe,
+                                struct oriel_place place) {
+    const char *address = access->address;
+    struct oriel_block block;
+    if (access->writes || access->routine || access->bytes > sizeof(uint64_t) ||
+        !oriel_in_heap(place) || !oriel_looks_unwritten(address) ||
+        !oriel_looks_unwritten(address + access->bytes - 1) ||
+        !oriel_objects_block_around(place.offset, &block) || block.freed.routine)
+        return;
+    size_t at = place.offset - block.offset;
+    if (at >= block.bytes || may_be_chance(address - at, block.bytes, at, !access->before[0]))
+        return;
+    if (is_wholly_unwritten(address - at, block.bytes) || oriel_load_is_used(access->caller))
+        report((struct oriel_site){"load", access->caller}, "the program", pe, place);
 }

@@ -1,5 +1,6 @@
 #include "check/races/local.h"
 
+#include "check/memory/unwritten.h"
 #include "check/objects.h"
 #include "check/races/actors.h"
 #include "check/races/buffers.h"
@@ -105,6 +106,7 @@ static void record_access(struct oriel_memory_access *access) {
     if (cells) memcpy(access->before, cells, cell_bytes);
     oriel_cell first_state = oriel_histories[pe].header->first_state;
     check(&checked, access->address);
+    if (symmetric) oriel_unwritten_check_load(access, pe, place);
     if (!cells) return;
     memcpy(access->after, cells, cell_bytes);
     uint64_t salt = salt_for(pe);

@@ -92,3 +92,5 @@ bool oriel_watch_new_libraries(void) {
     static unsigned long long loads;
     return watcher && oriel_redirect_all_calls(routines, &loads);
 }
+
+size_t oriel_usable_bytes(const void *block) { return real_malloc_usable_size((void *)block); }

@@ -6,3 +6,8 @@ bool oriel_watch_allocator(const struct oriel_allocator_watcher *watcher) {
 }
 
 bool oriel_watch_new_libraries(void) { return false; }
+
+size_t oriel_usable_bytes(const void *block) {
+    (void)block;
+    return 0;
+}
