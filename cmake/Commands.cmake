@@ -106,3 +106,9 @@ set_target_properties(oriel-info PROPERTIES
     RUNTIME_OUTPUT_DIRECTORY "$<1:${ORIEL_BUILD_LIBDIR}/oriel>"
     INSTALL_RPATH "${ORIEL_ORIGIN}/..;${ORIEL_MPI_LIBRARY_DIRS}")
 add_dependencies(oriel_runtime oriel-info)
+
+add_executable(oriel-tag src/tag/main.c src/tag/collect.c src/tag/send.c)
+target_include_directories(oriel-tag PRIVATE src)
+target_compile_definitions(oriel-tag PRIVATE _GNU_SOURCE)
+set_target_properties(oriel-tag PROPERTIES RUNTIME_OUTPUT_DIRECTORY "$<1:${ORIEL_BUILD_LIBDIR}/oriel>")
+add_dependencies(oriel_runtime oriel-tag)

@@ -4,6 +4,7 @@ import os
 import re
 import shlex
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -86,10 +87,44 @@ def test_variables_reach_every_host(oriel, tmp_path, options, expected):
     assert [word for _, _, word in found] == expected
 
 
-@pytest.mark.parametrize("option", ["--tag-output", "-l", "-prepend-rank"])
-def test_output_is_tagged_by_pe(oriel, tmp_path, option):
-    output = oriel.run("sh", "-c", REPORT, options=[option], cwd=tmp_path).ok().stdout
-    assert sorted(re.findall(r"(\d)\]\D*(\d) ", output)) == [("0", "0"), ("1", "1")]
+# Lines that come in pieces, an empty one, a long one, a flood of short ones, and one with no end.
+PRINTER = """printf 'PE '; sleep 0.1; echo $PMI_RANK$OMPI_COMM_WORLD_RANK; echo
+printf '%09000d\\n' 7; seq 9000 >&2 & seq 9000; wait; printf end"""
+
+
+@pytest.mark.parametrize(
+    ("options", "host_count"),
+    [
+        ("--tag-output -np 2", 1),
+        ("-np 1 PROGRAM : -l -np 1", 1),
+        pytest.param("-prepend-rank -H node1,node2", 2, marks=pytest.mark.hosts),
+    ],
+)
+def test_output_is_tagged_by_pe(oriel, options, host_count):
+    words = shlex.split(f"{options} PROGRAM".replace("PROGRAM", shlex.join(["sh", "-c", PRINTER])))
+    result = oriel.execute(*(hosts.command(2) if host_count > 1 else []), oriel.oshrun, *words).ok()
+    numbers = [str(number) for number in range(1, 9001)]
+    for pe in (0, 1):
+        out, err = (re.findall(rf"(?m)^\[{pe}\] (.*)\n", s) for s in (result.stdout, result.stderr))
+        assert out == [f"PE {pe}", "", "7".zfill(9000), *numbers, "end"] and err == numbers
+    assert result.stdout.count("\n") == 2 * len(out)
+
+
+@pytest.mark.parametrize(("ending", "status"), [("global_exit", 3), ("error", 1)])
+def test_tagged_output_survives_a_sudden_end(oriel, ending, status):
+    program = oriel.compile(Path(__file__).parent / "programs" / "last_words.c")
+    result = oriel.run(program, ending, options=["--tag-output"])
+    assert result.status == status, str(result)
+    assert sorted(result.stdout.splitlines()) == ["[0] no newline", "[1] no newline"]
+    assert ("[0] oriel: PE 0: shmem_long_p" in result.stderr) == (ending == "error")
+
+
+def test_a_signal_to_oshrun_ends_a_job_with_tagged_output(oriel, tmp_path):
+    script = """"$0" -l -np 1 sh -c 'echo $$; exec sleep 50' >out &
+    until [ -s out ]; do sleep 0.05; done
+    kill $!; wait $!; pe=$(cut -c5- out)
+    while ps -o state= -p "$pe" | grep -qv Z; do sleep 0.05; done"""
+    oriel.execute("sh", "-c", script, oriel.oshrun, cwd=tmp_path, timeout=20).ok()
 
 
 @pytest.mark.skipif(not hasattr(os, "sched_getaffinity"), reason="cannot ask for a binding here")

@@ -28,6 +28,7 @@ ROWS = [
         "src/tasks",
         "src/profile",
         "src/info",
+        "src/tag",
         "src/check/instrument",
         "mpi-backend/interpose",
     ],
