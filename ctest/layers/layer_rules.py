@@ -184,7 +184,7 @@ def names_defined_twice(code):
             if name.startswith("oriel_") or (path.endswith(".h") and name != "__attribute__"):
                 homes[kind, name].add(path)
     for found in code.objects:
-        for name in found.defines:
+        for name in found.defines - {"main"}:
             # The profiler wraps the public routines, and compilers add names of their own.
             if not PUBLIC_NAME.match(name) and re.fullmatch(r"[A-Za-z]\w*", name):
                 homes["function", name].add(found.source)
