@@ -66,3 +66,28 @@ def test_loads_of_unwritten_memory(oriel, level):
     assert reported_lines(wrong, source, "never written") == set(expected), str(wrong)
     expect_silence(oriel.run(program, "fixed"))
     expect_silence(oriel.run(program, "fixed", simulate_hosts=2))
+
+
+@pytest.mark.parametrize("level", ["-O0", "-O2"])
+def test_local_buffers(oriel, level):
+    source = PROGRAMS / "local_buffers.c"
+    program = instrumented(oriel, source, level, "-fopenmp")
+    wrong = oriel.run(program, pes=1, options=["--keep-going"])
+    found = reported_lines(wrong, source, "overruns a local variable, `buffer`|is out of scope")
+    expected = set(marked_lines(source, "wrong"))
+    if "clang" not in oriel.cc:
+        expected.update(marked_lines(source, "gcc"))
+    assert expected <= found <= expected | set(marked_lines(source, "gcc")), str(wrong)
+    twin = oriel.run(program, "fixed", pes=1).ok()
+    assert "oriel:" not in twin.stderr or "threading constructs" in twin.stderr, str(twin)
+
+
+def test_local_buffers_with_debug_information_alone(oriel):
+    source = PROGRAMS / "local_buffers.c"
+    if oriel.sanitize:
+        pytest.skip("a sanitizer moves local variables")
+    program = oriel.compile(source, "-O2", "-fopenmp", "-fno-optimize-sibling-calls")
+    wrong = oriel.run(program, pes=1, options=["--keep-going"])
+    found = reported_lines(wrong, source, "overruns a local variable|is out of scope")
+    assert found >= set(marked_lines(source, "wrong")), str(wrong)
+    expect_silence(oriel.run(program, "fixed", pes=1, options=["--check"]))

@@ -9,7 +9,7 @@
 #include <search.h>
 #include <stdlib.h>
 
-enum { MOST_BLOCKS = 1 << 20 };
+enum { MOST_BLOCKS = 1 << 20, HEADER_BYTES = sizeof(size_t) };
 
 static atomic_bool watching, running;
 static void (*tell_freed)(const struct oriel_malloc_block *block, struct oriel_site site);
@@ -31,6 +31,8 @@ static void unlock(void) {
     pthread_mutex_unlock(&mutex);
     locked_here = false;
 }
+
+void oriel_malloc_blocks_ignore_thread(bool ignored) { locked_here = ignored; }
 
 /* Overlapping ranges are equal. An empty one overlaps what holds its start. */
 static int compare(const void *left, const void *right) {
@@ -97,6 +99,10 @@ bool oriel_malloc_block_around(const void *address, struct oriel_malloc_block *b
     if (!lock()) return false;
     struct oriel_malloc_block **found =
         tfind(&(struct oriel_malloc_block){.start = address}, &blocks, compare);
+    /* The next block's header leaves at least this gap. */
+    struct oriel_malloc_block before = {.start = (const char *)address - HEADER_BYTES,
+                                        .bytes = HEADER_BYTES};
+    if (!found) found = tfind(&before, &blocks, compare);
     if (found) *block = **found;
     unlock();
     return found;

@@ -22,7 +22,10 @@ void oriel_malloc_blocks_start(void (*on_free)(const struct oriel_malloc_block *
                                                struct oriel_site site));
 void oriel_malloc_blocks_stop(void);
 
-/* Finds the block that holds the address. */
+/* While it is ignored, a thread may free only what it allocates in such times. */
+void oriel_malloc_blocks_ignore_thread(bool ignored);
+
+/* Finds the block that holds the address, or that ends just before it. */
 bool oriel_malloc_block_around(const void *address, struct oriel_malloc_block *block);
 
 /* To ask before a report. If a library that was loaded late may have freed blocks unseen, it

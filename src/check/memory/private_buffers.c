@@ -10,7 +10,7 @@
 
 #include <stdlib.h>
 
-enum { SCALAR_BYTES = 16, RECENT_BITS = 6 };
+enum { RECENT_BITS = 6, WAYS = 4 };
 
 struct buffer {
     const char *argument, *start;
@@ -33,43 +33,86 @@ static void check_block(struct oriel_site site, const struct buffer *buffer,
                     first + buffer->bytes - 1, block->bytes);
 }
 
-static void check_frame(struct oriel_site site, const struct buffer *buffer,
-                        const struct oriel_stack_frame *frame) {
+static void report_variable(struct oriel_site site, const struct buffer *buffer,
+                            const struct oriel_local_variable *variable) {
+    size_t first = (uintptr_t)buffer->start - variable->start;
+    oriel_report_at(ORIEL_FINDING_OVERRUN, site,
+                    "%s overruns a local variable, `%s`: it reaches bytes %zu to %zu, but there "
+                    "are only %zu",
+                    buffer->argument, variable->name ? variable->name : "?", first,
+                    first + buffer->bytes - 1, variable->bytes);
+}
+
+/* Stack memory that was found fit for a call stack. Finding it is slow, and loops repeat calls. */
+struct known_room {
+    uint64_t key;
+    struct oriel_local_variable room; /* has a name if it is all of a variable */
+};
+
+static bool holds(const struct oriel_local_variable *room, const struct buffer *buffer) {
+    size_t first = (uintptr_t)buffer->start - room->start;
+    return first < room->bytes && buffer->bytes <= room->bytes - first;
+}
+
+/* Returns the room that holds the buffer, or else one that ends where it starts, or NULL. */
+static const struct oriel_local_variable *recall(const struct known_room *ways, uint64_t key,
+                                                 const struct buffer *buffer) {
+    const struct oriel_local_variable *before = NULL;
+    for (const struct known_room *way = ways; way < ways + WAYS; way++) {
+        if (way->key != key) continue;
+        if (holds(&way->room, buffer)) return &way->room;
+        if (way->room.name && way->room.start + way->room.bytes == (uintptr_t)buffer->start)
+            before = &way->room;
+    }
+    return before;
+}
+
+/* Returns the room that the buffer has. `passed` is a variable that the same calls have used, and
+ * that ends where the buffer starts: a loop has stepped off it, unless another one starts there. */
+static struct oriel_local_variable check_frame(struct oriel_site site, const struct buffer *buffer,
+                                               const struct oriel_stack_frame *frame,
+                                               const struct oriel_local_variable *passed) {
+    const struct oriel_local_variable *variable = frame->variable.bytes ? &frame->variable : passed;
+    if (variable && !holds(variable, buffer)) report_variable(site, buffer, variable);
+    if (variable) return *variable;
     size_t room = frame->end - (uintptr_t)buffer->start;
     if (buffer->bytes > room)
         oriel_report_at(ORIEL_FINDING_OVERRUN, site,
                         "%s overruns a local variable: it reaches %zu bytes, but the function's "
                         "whole stack frame ends after %zu",
                         buffer->argument, buffer->bytes, room);
+    return (struct oriel_local_variable){.start = (uintptr_t)buffer->start, .bytes = room};
 }
 
-/* Finding a frame is slow, and loops repeat their calls. */
-static bool is_repeated(struct oriel_site site, const struct buffer *buffer) {
-    static _Thread_local uint64_t recent[1 << RECENT_BITS];
-    uint64_t key = ((uintptr_t)site.caller * ORIEL_GOLDEN_RATIO + (uintptr_t)buffer->start) *
-                       ORIEL_GOLDEN_RATIO +
-                   buffer->bytes;
-    uint64_t *slot = &recent[oriel_hash_word(key, RECENT_BITS)], before = *slot;
-    *slot = key;
-    return before == key;
+static void check_stack(const struct oriel_call *call, const struct buffer *buffer) {
+    static _Thread_local struct known_room recent[(1 << RECENT_BITS) + WAYS];
+    static _Thread_local size_t evictions;
+    struct oriel_stack_frame frame;
+    uint64_t key = oriel_stack_capture(call->site.caller) + (uintptr_t)&frame;
+    struct known_room *ways = &recent[oriel_hash_word(key, RECENT_BITS)];
+    const struct oriel_local_variable *known = recall(ways, key, buffer);
+    bool fits = known && holds(known, buffer);
+    bool must_last = buffer->unfinished.context && !call->task; /* tasks move between threads */
+    if ((fits && !must_last) || !oriel_frame_around(buffer->start, fits ? known : NULL, &frame))
+        return;
+    if (!fits) {
+        struct oriel_local_variable room = check_frame(call->site, buffer, &frame, known);
+        ways[evictions++ % WAYS] = (struct known_room){key, room};
+    }
+    if (must_last) oriel_unfinished_add_frame(&buffer->unfinished, &frame);
 }
 
 static void check_buffer(const struct oriel_call *call, const struct buffer *buffer) {
     struct oriel_place place;
     struct oriel_malloc_block block;
-    struct oriel_stack_frame frame;
-    bool blocks = !buffer->unfinished.context;
     if (oriel_locate(buffer->start, 1, ORIEL_READ, &place)) return;
     if (oriel_malloc_block_around(buffer->start, &block)) {
         check_block(call->site, buffer, &block);
-        if (!blocks) oriel_unfinished_add_block(&buffer->unfinished, block.start);
-        return;
+        if (buffer->unfinished.context)
+            oriel_unfinished_add_block(&buffer->unfinished, block.start);
+    } else if (oriel_may_be_on_stack(buffer->start)) {
+        check_stack(call, buffer);
     }
-    if (blocks && (buffer->bytes <= SCALAR_BYTES || is_repeated(call->site, buffer))) return;
-    if (!oriel_frame_around(buffer->start, &frame)) return;
-    check_frame(call->site, buffer, &frame);
-    /* Tasks move between threads. */
-    if (!blocks && !call->task) oriel_unfinished_add_frame(&buffer->unfinished, &frame);
 }
 
 static void check_transfer(const struct oriel_transfer *transfer) {
@@ -99,7 +142,10 @@ void oriel_private_buffers_check(const struct oriel_call *call) {
     if (call->kind == ORIEL_CALL_ATOMIC) check_atomic((const void *)call);
 }
 
-void oriel_private_buffers_start(void) { oriel_malloc_blocks_start(oriel_unfinished_block_freed); }
+void oriel_private_buffers_start(void) {
+    oriel_frames_start();
+    oriel_malloc_blocks_start(oriel_unfinished_block_freed);
+}
 
 void oriel_private_buffers_stop(void) {
     oriel_malloc_blocks_stop();

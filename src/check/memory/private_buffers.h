@@ -1,5 +1,5 @@
 /* The local side of a transfer, where that is not symmetric: it must fit its block from malloc or
- * its stack frame, and for a non-blocking call that must live until the quiet. */
+ * its local variable, and for a non-blocking call that must live until the quiet. */
 #ifndef ORIEL_CHECK_MEMORY_PRIVATE_BUFFERS_H
 #define ORIEL_CHECK_MEMORY_PRIVATE_BUFFERS_H
 

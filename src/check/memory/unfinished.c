@@ -26,6 +26,7 @@ static atomic_bool any_freed, any_ordered;
 static bool is_known(const struct buffer *buffer) {
     for (size_t i = count; i--;)
         if (buffers[i].block == buffer->block && buffers[i].frame.end == buffer->frame.end &&
+            buffers[i].frame.variable.scope == buffer->frame.variable.scope &&
             buffers[i].call.context == buffer->call.context && !buffers[i].call.ordered)
             return true;
     return false;
@@ -73,7 +74,7 @@ static void report(const struct buffer *buffer, struct oriel_site noticed) {
         "the buffer %s %s at %s\n    at %s\n    The buffer of a non-blocking call is in use "
         "until a quiet on its context.",
         buffer->block ? "is freed before the quiet, by"
-                      : "is out of scope: its function has returned before",
+                      : "is out of scope: its block or function has ended before",
         buffer->block ? buffer->freed.routine : noticed.routine, end_line, line);
     free(line);
     free(end_line);
@@ -106,7 +107,7 @@ static bool sweep(const struct oriel_call *call, struct buffer *gone) {
         bool quieted = is_quieted(buffer, &quiet);
         bool is_gone = buffer->block
                            ? buffer->freed.routine != NULL
-                           : quieted && !call->task && oriel_frame_has_returned(&buffer->frame);
+                           : quieted && !call->task && oriel_frame_has_ended(&buffer->frame);
         if (is_gone) *gone = *buffer;
         if (is_gone || quieted || (hears && buffer->call.ordered))
             *buffer = buffers[--count];
