@@ -1,5 +1,6 @@
 """docs/endings.md as a table: every ending, on both paths, on one and two hosts."""
 
+import platform
 import re
 import sys
 from dataclasses import dataclass, replace
@@ -12,7 +13,7 @@ STARTED, FINISHED = "started\n", "started\nfinished\n"
 QUICK_KILL = {"OMPI_MCA_odls_base_sigkill_timeout": 0}
 NOT_ZERO = range(1, 256)
 NEEDS_IT = r"oriel: PE [01]: {}: this call needs PE 2, which has already exited"
-WAITS_FOR_IT = r"oriel: PE 2: exit: this PE has exited, and all that have not, .* wait for ever"
+WAITS_FOR_IT = r"oriel: PE \d: exit: this PE has exited, and all that have not, .* wait for ever"
 
 
 @dataclass(frozen=True)
@@ -37,6 +38,7 @@ ENDINGS = [
     Ending("running _exit 0 pause", 0, FINISHED, linux_only=True),
     Ending("running exit 0 barrier", 1, STARTED, NEEDS_IT.format("shmem_barrier_all")),
     Ending("running exit 0 lock", 1, STARTED, WAITS_FOR_IT, linux_only=True),
+    Ending("running exit 0 poll", 1, STARTED, WAITS_FOR_IT, pes=4, linux_only=True),
     Ending("finalized _exit 0 pause", 0, FINISHED, linux_only=True),
     Ending("restarted quick_exit 0 pause", 0, FINISHED, linux_only=True),
     Ending("finalized exec 0 pause", 0, FINISHED, linux_only=True),
@@ -52,6 +54,9 @@ VARIANTS = [
     Ending("running crash 0 busy", NOT_ZERO, None),
     Ending("running exit 0 wait", 1, STARTED, WAITS_FOR_IT),
     Ending("running exit 0 finalize", 1, STARTED, NEEDS_IT.format("shmem_finalize")),
+    Ending("running exit 0 poll_for_a_while", 0, FINISHED, pes=2),
+    Ending("running exit 0 poll_for_thread", 0, FINISHED, pes=2),
+    Ending("running exit 0 wait_for_input", 0, FINISHED, pes=2),
     Ending("start_pes exit 0 pause", 0, FINISHED),
     Ending("finalized exit 3 sleep", 3, STARTED),
     Ending("finalized _exit 3 pause", 3, FINISHED, linux_only=True),
@@ -79,7 +84,7 @@ def run(oriel, tmp_path):
     return run
 
 
-def check(ending, result, folder, on_other_host=()):
+def check(ending, result, folder):
     statuses = ending.status if isinstance(ending.status, range) else [ending.status]
     assert result.status in statuses, result
     assert re.search(ending.message, result.stderr), result
@@ -89,19 +94,19 @@ def check(ending, result, folder, on_other_host=()):
     if ending.files is None:
         return
     expected = dict.fromkeys(range(ending.pes - 1), ending.files) | {ending.pes - 1: STARTED}
-    if "signal" in ending.arguments:  # a handler that has interrupted MPI reaches only its host
-        expected = {pe: text for pe, text in expected.items() if pe not in on_other_host}
     assert {pe: (folder / f"out.{pe}").read_text() for pe in expected} == expected, result
 
 
 def try_ending(oriel, run, folder, ending, hosts=1, **job):
     if ending.linux_only and oriel.platform != "linux":
         pytest.skip("POSIX has no way to see this")
+    if ending.arguments.endswith("poll") and (platform.machine() != "x86_64" or oriel.sanitize):
+        pytest.skip("a loop cannot be single-stepped here")
     if oriel.platform != "linux":  # PE 5 waits for input, which holds up POSIX's fflush
         ending = replace(ending, pes=min(ending.pes, 6))
     program = oriel.compile(f"{PROGRAMS}/endings.c")
     result = run(program, *ending.arguments.split(), hosts=hosts, pes=ending.pes, **job)
-    check(ending, result, folder, range(ending.pes // 2) if hosts == 2 else ())
+    check(ending, result, folder)
 
 
 @pytest.mark.parametrize("ending", ENDINGS, ids=named)

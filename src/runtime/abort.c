@@ -16,7 +16,7 @@
 
 /* The patience is for a PE that is stopped, or computes with no thread to hear the request. */
 #define PATIENCE_NS UINT64_C(5000000000)
-enum { LOOK_NS = 500000, LAUNCHER_NS = 50000000 };
+enum { LOOK_NS = 500000, LAUNCHER_NS = 50000000, HOST_MATE_NS = 2000000000 };
 
 bool oriel_may_call_mpi(void) {
     if (oriel_mpi_failed() || oriel_mpi_interrupted()) return false;
@@ -72,7 +72,19 @@ static _Noreturn void exit_together(int status) {
     oriel_exit_now(status);
 }
 
+/* Returns only if no host-mate has ended the job. */
+static void leave_to_host_mate(int status) {
+    oriel_host_status_send((struct oriel_status_request){ORIEL_REQUEST_END_JOB, (uint8_t)status});
+    for (uint64_t end = oriel_now_ns() + HOST_MATE_NS; oriel_now_ns() < end;
+         oriel_sleep_ns(LOOK_NS)) {
+        struct oriel_status_request request = oriel_host_status_request();
+        if (request.kind == ORIEL_REQUEST_EXIT) oriel_exit_now(request.exit_status);
+    }
+}
+
 static void flush_all_pes(int status, bool is_global_exit) {
+    if (oriel_remote_status_runs() && oriel_host_status_of(oriel_job.pe) && !oriel_may_call_mpi())
+        leave_to_host_mate(status);
     tell_all((struct oriel_status_request){
         is_global_exit ? ORIEL_REQUEST_GLOBAL_EXIT : ORIEL_REQUEST_FLUSH, (uint8_t)status});
     if (is_global_exit && !oriel_mpi_interrupted()) oriel_hooks_global_exit(true);

@@ -7,8 +7,10 @@
 #include "core/team.h"
 #include "mpi-backend/runtime.h"
 #include "platform/process_exit.h"
+#include "runtime/endless_polls.h"
 
 #include <pthread.h>
+#include <shmem.h>
 #include <sys/mman.h>
 
 enum { LOOK_FOR_DEAD_NS = 500000000 };
@@ -16,6 +18,7 @@ enum { LOOK_FOR_DEAD_NS = 500000000 };
 static struct host_status {
     _Atomic uint32_t changes;
     _Atomic struct oriel_status_request request;
+    atomic_bool end_job_claimed;
     struct {
         struct oriel_pe_status status;
         struct oriel_process_id process;
@@ -48,6 +51,15 @@ static void check_next_pe_lives(void) {
                oriel_job.host_members[next]);
 }
 
+static void obey(struct oriel_status_request request) {
+    if (request.kind == ORIEL_REQUEST_WATCH_POLLS) oriel_endless_polls_watch();
+    oriel_status_obey(request);
+    if (request.kind == ORIEL_REQUEST_END_JOB && !oriel_own_status->in_exit_handlers &&
+        oriel_job.mpi_thread_level == SHMEM_THREAD_MULTIPLE &&
+        !atomic_exchange(&host->end_job_claimed, true))
+        oriel_abort_job(request.exit_status);
+}
+
 /* srun lets the other PEs run on when one dies. Every other launcher ends them. */
 static void *watch(void *unused) {
     bool looks_for_dead = oriel_mpi_launch().by_srun;
@@ -55,7 +67,7 @@ static void *watch(void *unused) {
         uint32_t seen = host->changes;
         if (!thread_runs) return unused;
         struct oriel_status_request request = host->request;
-        if (request.kind > obeyed && !oriel_being_ended) oriel_status_obey(request);
+        if (request.kind > obeyed && !oriel_being_ended) obey(request);
         obeyed = request.kind;
         if (looks_for_dead) check_next_pe_lives();
         oriel_platform_sleep_on(&host->changes, seen, looks_for_dead ? LOOK_FOR_DEAD_NS : 0);
@@ -106,9 +118,7 @@ void oriel_host_status_send(struct oriel_status_request request) {
     wake_threads(shared);
 }
 
-bool oriel_host_status_global_exit(void) {
+struct oriel_status_request oriel_host_status_request(void) {
     struct host_status *shared = host;
-    if (!shared) return false;
-    struct oriel_status_request request = shared->request;
-    return request.kind == ORIEL_REQUEST_GLOBAL_EXIT;
+    return shared ? atomic_load(&shared->request) : (struct oriel_status_request){0};
 }

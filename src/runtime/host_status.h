@@ -16,6 +16,8 @@ const struct oriel_pe_status *oriel_host_status_of(int pe);
 
 /* Goes to every PE of the host. */
 void oriel_host_status_send(struct oriel_status_request request);
-bool oriel_host_status_global_exit(void);
+
+/* The highest that any of them has sent. */
+struct oriel_status_request oriel_host_status_request(void);
 
 #endif

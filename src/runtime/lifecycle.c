@@ -99,7 +99,8 @@ static void abort_job(int status) { oriel_end_job(status, false); }
 
 /* The profile needs MPI, which the thread that flushes may not call. */
 static void check_for_exit(void) {
-    if (oriel_host_status_global_exit()) oriel_hooks_global_exit(false);
+    if (oriel_host_status_request().kind == ORIEL_REQUEST_GLOBAL_EXIT)
+        oriel_hooks_global_exit(false);
 }
 
 /* Before anything else can fail: a routine may be called before shmem_init. */

@@ -40,7 +40,7 @@ void oriel_exit_now(int status) {
 }
 
 void oriel_status_obey(struct oriel_status_request request) {
-    if (request.kind == ORIEL_REQUEST_STATE) return;
+    if (request.kind < ORIEL_REQUEST_FLUSH) return;
     if (request.kind == ORIEL_REQUEST_EXIT) oriel_exit_now(request.exit_status);
     if (oriel_own_status->in_exit_handlers) return;
     if (request.kind == ORIEL_REQUEST_GLOBAL_EXIT && request.exit_status == 0)

@@ -5,8 +5,10 @@
 #include "expect.h"
 
 #include <mpi.h>
+#include <poll.h>
 #include <pthread.h>
 #include <shmem.h>
+#include <shmemx.h>
 #include <signal.h>
 #include <stdbool.h>
 #include <string.h>
@@ -99,6 +101,33 @@ static void work_on(void) {
     shmem_team_sync(others_team);
 }
 
+static void poll_in_vain(void) {
+    while (me == 0 && !shmem_long_test(&never, SHMEM_CMP_NE, 0)) continue;
+    while (me == 1 && !shmem_long_atomic_fetch(&never, last)) continue;
+    while (shmem_test_lock(&lock)) usleep(100);
+}
+
+enum { LONGER_THAN_A_VERDICT_MS = 4000 };
+
+static void poll_for_a_while(void) {
+    double end = shmemx_wtime() + LONGER_THAN_A_VERDICT_MS / 1000.0;
+    while (!shmem_long_test(&never, SHMEM_CMP_NE, 0) && shmemx_wtime() < end) continue;
+}
+
+static void *await_input(void *unused) {
+    poll(NULL, 0, LONGER_THAN_A_VERDICT_MS);
+    shmem_long_atomic_set(&word, 1, me);
+    return unused;
+}
+
+static void await_thread(bool polls) {
+    pthread_t thread;
+    EXPECT_EQ(pthread_create(&thread, NULL, await_input, NULL), 0);
+    while (polls && !shmem_long_test(&word, SHMEM_CMP_EQ, 1)) continue;
+    shmem_long_wait_until(&word, SHMEM_CMP_EQ, 1);
+    pthread_join(thread, NULL);
+}
+
 static void restart(void) {
     shmem_init();
     shmem_finalize();
@@ -108,6 +137,10 @@ static void go_on(const char *others) {
     if (is(others, "busy")) stay_busy();
     if (is(others, "work")) work_on();
     if (is(others, "wait")) shmem_long_wait_until(&never, SHMEM_CMP_NE, 0);
+    if (is(others, "poll")) poll_in_vain();
+    if (is(others, "poll_for_a_while")) poll_for_a_while();
+    if (is(others, "poll_for_thread")) await_thread(true);
+    if (is(others, "wait_for_input")) await_thread(false);
     if (is(others, "lock")) shmem_set_lock(&lock);
     if (is(others, "barrier")) shmem_barrier_all();
     if (is(others, "reduce")) shmem_long_sum_reduce(SHMEM_TEAM_WORLD, &sum, &word, 1);
@@ -124,7 +157,8 @@ int main(int argc, char **argv) {
     int level;
     if (is(argv[1], "start_pes"))
         start_pes(0);
-    else if (is(argv[4], "work") || is(argv[4], "lock") || is(argv[2], "signal_in_mpi"))
+    else if (is(argv[4], "work") || is(argv[4], "lock") || is(argv[4], "poll_for_thread") ||
+             is(argv[4], "wait_for_input") || is(argv[2], "signal_in_mpi"))
         shmem_init_thread(SHMEM_THREAD_MULTIPLE, &level);
     else
         shmem_init();
