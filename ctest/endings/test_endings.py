@@ -178,6 +178,20 @@ def test_global_exit_runs_every_handler(oriel, run, tmp_path, who, writers, path
     assert [(tmp_path / f"out.{pe}").read_text() for pe in writers] == ["42\n"] * len(writers)
 
 
+@pytest.mark.parametrize(
+    ("how", "other", "flag"), [("global_exit", "waits", "-O0"), ("exit", "writes", "-O2")]
+)
+def test_another_pes_cxx_streams_are_flushed(oriel, run, tmp_path, how, other, flag, hosts):
+    if oriel.platform != "linux":
+        pytest.skip("POSIX has no way to find them")
+    result = run(oriel.compile(f"{PROGRAMS}/cxx_streams.cpp", flag), how, other, hosts=hosts)
+    assert (result.status, result.stdout.count("line\n")) == (7, 1), result
+    names = ["closed", "opened", "assigned", "on_heap", "moved"]
+    assert [(tmp_path / name).read_text() for name in names] == ["line\n"] * len(names)
+    *numbers, _cut_off = (tmp_path / "numbers").read_text().split("\n")
+    assert numbers == [str(number) for number in range(max(len(numbers), 1))]
+
+
 def test_a_handlers_endless_wait_is_given_up(oriel, run, tmp_path):
     result = run(oriel.compile(f"{PROGRAMS}/exit_handlers.cpp"), "waiting")
     assert result.status == 7, result

@@ -23,10 +23,10 @@ include(CheckSymbolExists)
 check_symbol_exists(__GLIBC__ features.h ORIEL_HAVE_GLIBC)
 if(ORIEL_PLATFORM STREQUAL "linux" AND ORIEL_HAVE_GLIBC)
     target_sources(oriel_objects PRIVATE linux/futex.c linux/process_exit.c linux/redirect.c
-        linux/allocator_watch.c linux/thread_stacks.c)
+        linux/allocator_watch.c linux/cxx_streams.c linux/thread_stacks.c)
 else()
     target_sources(oriel_objects PRIVATE posix/futex.c posix/process_exit.c
-        posix/allocator_watch.c posix/redirect.c posix/thread_stacks.c)
+        posix/allocator_watch.c posix/cxx_streams.c posix/redirect.c posix/thread_stacks.c)
 endif()
 
 if(ORIEL_PLATFORM STREQUAL "linux" AND ORIEL_HAVE_GLIBC AND CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")

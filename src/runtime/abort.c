@@ -6,6 +6,7 @@
 #include "check/check.h"
 #include "mpi-backend/ending.h"
 #include "mpi-backend/runtime.h"
+#include "platform/cxx_streams.h"
 #include "platform/process_exit.h"
 #include "runtime/host_status.h"
 #include "runtime/remote_status.h"
@@ -102,6 +103,7 @@ void oriel_end_job(int status, bool is_global_exit) {
     oriel_being_ended = true;
     oriel_own_status->in_exit_handlers = true; /* so that no other PE cuts the flush short */
     oriel_platform_flush_streams();
+    oriel_platform_flush_cxx_streams();
     bool alone = oriel_mpi_launch().alone;
     if (!alone) oriel_let_launcher_read();
     oriel_own_status->flushed = true;

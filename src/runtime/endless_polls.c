@@ -13,8 +13,11 @@
 
 #include <unistd.h>
 
-/* A look slows a PE that works, so looks are short and rare. */
-enum { LOOK_NS = 20000000, REST_NS = 1000000000, REST_A_LOOK = 20, VALID_NS = 500000000 };
+/* A look slows a PE that works, so the rests grow. */
+enum { REST_NS = 1000000000, MOST_RESTS = 8, STEP_NS = 20000000, STEPS_TO_FIRST_CALL = 25 };
+
+/* Shorter than a verdict takes, so none rests on a loop that has ended. */
+enum { VALID_NS = 700000000 };
 
 static pthread_t watcher;
 static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER; /* held to start and to stop it */
@@ -45,8 +48,7 @@ static bool may_look(void) {
 }
 
 static bool only_polls(struct oriel_poller_thread *poller) {
-    last_caller = 0;
-    oriel_platform_sleep_on(&watching, true, LOOK_NS);
+    oriel_platform_sleep_on(&watching, true, STEP_NS);
     return watching && last_caller && !oriel_pe_active && oriel_at_most_threads_run(1) &&
            oriel_polls_in_vain(last_caller, poller) && !oriel_pe_active;
 }
@@ -56,8 +58,11 @@ static void look(void) {
     static const struct oriel_hook hook = {.call = on_call, .sees_every_call = is_looking};
     oriel_hook_attach(ORIEL_HOOK_ENDLESS_POLLS, &hook);
     oriel_pe_active = false;
+    last_caller = 0;
     looking = true;
     oriel_fast_path_update();
+    for (int step = 0; step < STEPS_TO_FIRST_CALL && !last_caller; step++)
+        oriel_platform_sleep_on(&watching, true, STEP_NS);
     struct oriel_poller_thread first, next;
     if (only_polls(&first))
         while (only_polls(&next) && next.fingerprint == first.fingerprint)
@@ -68,13 +73,10 @@ static void look(void) {
 
 static void *watch(void *unused) {
     oriel_inspect_hide_thread(true);
-    for (uint64_t rest_ns = REST_NS;;) {
-        oriel_platform_sleep_on(&watching, true, rest_ns);
+    for (uint64_t rests = 1;; rests += rests < MOST_RESTS) {
+        oriel_platform_sleep_on(&watching, true, rests * REST_NS);
         if (!watching) break;
-        uint64_t start = oriel_now_ns();
         if (may_look()) look();
-        uint64_t took = oriel_now_ns() - start;
-        rest_ns = REST_A_LOOK * (took < REST_NS / 4 ? took : REST_NS / 4) + REST_NS / 4;
     }
     oriel_inspect_hide_thread(false);
     return unused;

@@ -13,6 +13,7 @@
 #include "mpi-backend/backend.h"
 #include "mpi-backend/ending.h"
 #include "mpi-backend/runtime.h"
+#include "platform/cxx_streams.h"
 #include "platform/process_exit.h"
 #include "runtime/abort.h"
 #include "runtime/exited_pes.h"
@@ -115,6 +116,7 @@ __attribute__((constructor(101))) static void register_fatal_handlers(void) {
         .report_error = oriel_check_error,
     };
     oriel_check_load();
+    oriel_platform_watch_cxx_streams(); /* before the program's constructors */
 }
 
 static void start(struct oriel_site site, int thread_level) {

@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "check/check.h"
+#include "platform/cxx_streams.h"
 #include "platform/process_exit.h"
 
 #include <sys/ioctl.h>
@@ -46,6 +47,7 @@ void oriel_status_obey(struct oriel_status_request request) {
     if (request.kind == ORIEL_REQUEST_GLOBAL_EXIT && request.exit_status == 0)
         oriel_check_name_gaps("exit", false);
     oriel_platform_flush_streams();
+    oriel_platform_flush_cxx_streams();
     oriel_let_launcher_read();
     oriel_own_status->flushed = true;
 }

@@ -5,6 +5,7 @@
 #include "check/verdict.h"
 #include "mpi-backend/ending.h"
 #include "mpi-backend/runtime.h"
+#include "platform/cxx_streams.h"
 #include "platform/process_exit.h"
 #include "runtime/abort.h"
 #include "runtime/global_exit.h"
@@ -90,4 +91,5 @@ void oriel_watch_exit(const struct oriel_exit_actions *wanted) {
         oriel_platform_on_exit(on_exit_called);
     }
     oriel_platform_on_immediate_exit(on_immediate_exit, on_exec);
+    oriel_platform_watch_cxx_streams();
 }
