@@ -3,7 +3,7 @@
 import re
 
 import pytest
-from corpus_cases import without_pointer_gap
+from corpus_cases import expect_silence, without_pointer_gap
 
 pytestmark = pytest.mark.once
 
@@ -42,6 +42,13 @@ def test_conformance_suite(oriel):
 def test_constants_that_hold_addresses_are_no_heap_blocks(oriel):
     program = oriel.compile("ctest/api/programs/globals.c", "-pthread", "-fPIE", "-pie")
     expect_no_report(oriel.run(program, pes=3, options=BOTH))
+
+
+def test_second_initialization_inherits_no_cached_access(oriel):
+    if oriel.sanitize:
+        pytest.skip("oshcc --check cannot be combined with a sanitizer")
+    program = oriel.compile("ctest/api/programs/life_cycle.c", "-pthread", "--check")
+    expect_silence(oriel.run(program, "nest_and_repeat", pes=3))
 
 
 @pytest.mark.parametrize("name", EXAMPLES)

@@ -23,6 +23,7 @@ struct oriel_host_flags *oriel_host_flags;
 struct oriel_history *oriel_histories;
 
 static size_t mapped_bytes;
+static uint64_t histories_made;
 static const char *_Atomic routines[ORIEL_ROUTINES];
 
 static size_t longest_state(void) { return 4 * (size_t)oriel_job.npes + 1024; }
@@ -76,6 +77,7 @@ static bool map_histories(const struct oriel_call *call, const uint64_t segment_
     own->states = empty_pool(STATE_PARTS, share);
     own->clock_words = empty_pool(CLOCK_WORDS, share);
     own->next_state = ORIEL_FIRST_STATE;
+    own->seed = ++histories_made << 32;
     oriel_history_clear(oriel_own_history());
     oriel_host_flags = memory;
     return true;
@@ -121,6 +123,7 @@ void oriel_cells_use(const struct oriel_history *history, const oriel_cell *cell
 void oriel_history_invalidate(const struct oriel_history *history, int slot) {
     struct oriel_cache_keys *keys = &history->header->keys[slot];
     uint64_t salt = __atomic_load_n(&keys->salt, __ATOMIC_RELAXED) + 2 * (uint64_t)slot;
+    salt += history->header->seed;
     uint64_t fresh = slot * ORIEL_SLOT_UNIT + history->header->next_state;
     __atomic_store_n(&keys->salt, oriel_random(&salt) | 1, __ATOMIC_RELAXED);
     __atomic_store_n(&keys->fresh, fresh << 32 | fresh, __ATOMIC_RELAXED);
