@@ -10,10 +10,7 @@ import pytest
 
 from harness import hosts
 
-# Like a real program's, these PEs wait for each other: Open MPI 5's launcher can hang if one ends
-# before the others have started.
-REPORT = """pe=$PMI_RANK$OMPI_COMM_WORLD_RANK; echo "$pe $(hostname) $WORD"; touch pe$pe
-until set -- pe*; [ $# = $ORIEL_EXPECT_PES ]; do sleep 0.02; done"""
+REPORT = 'echo "$PMI_RANK$OMPI_COMM_WORLD_RANK $(hostname) $WORD"'
 HOST_FILES = {
     "colons": b"node1:1\nnode2:2\n",
     "slots": b"node1 slots=1\nnode2 slots=2 max_slots=4\n",
@@ -85,6 +82,13 @@ def test_each_pe_runs_on_its_host(oriel, tmp_path, options, expected):
 def test_variables_reach_every_host(oriel, tmp_path, options, expected):
     found = reports(oriel, f"-H node1,node2 {options}", env={"WORD": "exported"}, cwd=tmp_path)
     assert [word for _, _, word in found] == expected
+
+
+@pytest.mark.hosts
+def test_pes_may_exit_at_once(oriel):
+    """A race in Open MPI 5's launcher, so it takes several jobs to show."""
+    script = 'for job in 1 2 3 4 5 6; do "$0" -H node2:16 true || exit; done'
+    oriel.execute(*hosts.command(2), "sh", "-c", script, oriel.oshrun, timeout=30).ok()
 
 
 # Lines that come in pieces, an empty one, a long one, a flood of short ones, and one with no end.
