@@ -20,7 +20,7 @@ class Oriel(CMakePackage):  # type: ignore[misc]
     depends_on("boost+context", when="+tasks")
 
     # The commands name the compilers that built Oriel, and Spack's wrappers work only in a build.
-    filter_compiler_wrappers("oshcc", "oshc++", relative_root="bin")
+    filter_compiler_wrappers("oshcc", "oshc++", "oshcxx", "oshCC", relative_root="bin")
 
     def cmake_args(self) -> list[str]:
         return [
