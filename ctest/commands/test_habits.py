@@ -46,9 +46,8 @@ def test_open_mpis_extensions(oriel):
     exported = extensions(oriel.build / "lib" / "liboriel_legacy.so", "--defined-only")
     assert len(exported) == 72 and exported == extensions(program, "--undefined-only")
     warnings = oriel.run(program, options=["--check"]).ok().stderr
-    warned = re.findall(
-        r"PE 0: (\w+): warning: not portable: .*\n    at .*fixed_width.c:", warnings
-    )
+    line = r"\n    at .*fixed_width.c:" if oriel.platform == "linux" else ""
+    warned = re.findall(rf"PE 0: (\w+): warning: not portable: .*{line}", warnings)
     assert exported <= set(warned)
 
 

@@ -46,6 +46,12 @@ def typed(build, tmp_path_factory):
     return build(source)
 
 
+@pytest.fixture
+def source_lines(oriel):
+    if oriel.platform != "linux":
+        pytest.skip("only Linux has source lines")
+
+
 def fortran_names(oriel, binary, *options):
     listing = oriel.execute("nm", "--portability", *options, binary).ok().stdout
     return set(re.findall(r"^([a-z]\w*)_ ", listing, re.MULTILINE))
@@ -124,7 +130,7 @@ def test_reports_name_the_fortran_lines(oriel, build, tmp_path, mistake, profile
 
 
 @pytest.mark.sanitize
-def test_a_static_links_errors_name_the_fortran_line(oriel, build):
+def test_a_static_links_errors_name_the_fortran_line(oriel, build, source_lines):
     """No file name tells a binding's frame from the program's here."""
     if not (oriel.build / "lib" / "liboriel.a").exists():
         pytest.skip("this build has no static library")
@@ -134,7 +140,7 @@ def test_a_static_links_errors_name_the_fortran_line(oriel, build):
 
 
 @pytest.mark.sanitize
-def test_each_typed_routine_is_profiled_at_its_fortran_line(oriel, typed, tmp_path):
+def test_each_typed_routine_is_profiled_at_its_fortran_line(oriel, typed, tmp_path, source_lines):
     oriel.run(typed, pes=3, options=["--profile", tmp_path]).ok()
     sites = json.loads((tmp_path / "summary.json").read_text())["sites"]
     assert {"shmem_broadcast32", "shmem_alltoalls64"} <= {site["routine"] for site in sites}

@@ -102,6 +102,7 @@ def test_the_moved_fortran_interface_works(oriel, prefix, tmp_path):
 @pytest.mark.once
 def test_the_moved_tools_work(oriel, prefix, tmp_path):
     assert str(prefix) in output_of(oriel, prefix, "--info")
+    assert output_of(oriel, prefix, "--tag-output", "echo").count("] \n") == 2
     for check in ([], ["--check"]):
         oriel.execute(prefix / "bin" / "oshcc", *check, SOURCES["ring"], cwd=tmp_path).ok()
         tool = check or ["--profile", tmp_path / "my profile"]
