@@ -4,8 +4,8 @@
 #ifndef SHMEM_ORIEL_SHMEM_H
 #define SHMEM_ORIEL_SHMEM_H
 
-/* C89 has neither `long long` nor complex types, but its compilers take them in such a header. */
-#if !defined(__STDC_VERSION__) && !defined(__cplusplus)
+/* C89 and C++98 have neither `long long` nor _Complex, but compilers take them in such a header. */
+#if defined(__cplusplus) ? __cplusplus < 201103L : !defined(__STDC_VERSION__)
 #pragma GCC system_header
 #endif
 

@@ -109,7 +109,8 @@ def test_cxx_has_its_other_names_and_takes_volatile_words(oriel, tmp_path, name)
     if name == "oshCC" and (oriel.build / "bin" / "OSHCC").exists():
         pytest.skip("this file system takes oshCC for oshcc")
     source, program = PROGRAMS / "volatile_words.cpp", tmp_path / "program"
-    oriel.execute(oriel.build / "bin" / name, "-Wall", "-Werror", source, "-o", program).ok()
+    strict = ["-Wall", "-Werror", *["-std=c++98", "-pedantic"] * (name == "oshcxx")]
+    oriel.execute(oriel.build / "bin" / name, *strict, source, "-o", program).ok()
     oriel.run(program).ok()
 
 
