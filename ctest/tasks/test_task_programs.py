@@ -13,7 +13,8 @@ def uts(oriel):
     main, *rest = sorted(
         (oriel.root / "examples/apps/uts").glob("*.c"), key=lambda file: file.name != "main.c"
     )
-    return oriel.compile(main, *rest, "-O2", "-fopenmp", "-lcrypto", "-lm")
+    guard = (oriel.root / "ctest/tasks/programs/undeferred_parents.c", "-Wl,--wrap=GOMP_task")
+    return oriel.compile(main, *rest, *guard, "-O2", "-fopenmp", "-lcrypto", "-lm")
 
 
 def rows(result):

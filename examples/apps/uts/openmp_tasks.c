@@ -8,13 +8,32 @@
 
 enum {
     NODES_PER_ROUND = 4096, /* for each thread */
-    MAX_NESTING = 256,      /* OpenMP may run a task at once, on its parent's stack */
+    TASKS_PER_THREAD = 48,
+    MAX_NESTING = 256, /* of visits on one stack */
 };
 
 static _Thread_local tally found;
 static _Thread_local node_stack put_off;
 static _Thread_local int nesting, budget;
 static atomic_bool round_is_over;
+static atomic_int unfinished_tasks;
+
+static void visit(node parent);
+
+/* Beyond 64 tasks a thread, libgomp runs a new task at once, and can crash if that task ends just
+ * as its last child does. So the search stops short of that, and makes a plain call. */
+static void spawn(node next) {
+    if (unfinished_tasks >= TASKS_PER_THREAD * omp_get_num_threads()) {
+        visit(next);
+        return;
+    }
+    unfinished_tasks++;
+#pragma omp task firstprivate(next)
+    {
+        visit(next);
+        unfinished_tasks--;
+    }
+}
 
 static void visit(node parent) {
     if (round_is_over || nesting == MAX_NESTING) {
@@ -27,11 +46,7 @@ static void visit(node parent) {
         if (lifelines && --budget == 0) round_is_over = true;
         int count = tree_expand(&parent, inner, &found);
         bool goes_on = count && step < NODES_PER_TASK;
-        for (int i = 0; i < count - goes_on; i++) {
-            node child = inner[i];
-#pragma omp task firstprivate(child)
-            visit(child);
-        }
+        for (int i = 0; i < count - goes_on; i++) spawn(inner[i]);
         if (!goes_on) break;
         parent = inner[count - 1];
     }
@@ -44,11 +59,7 @@ static void run_round(node_stack *stack, int threads, tally *counts) {
     {
         budget = NODES_PER_ROUND;
 #pragma omp single
-        while (stack->count && !round_is_over) {
-            node next = stack->nodes[--stack->count];
-#pragma omp task firstprivate(next)
-            visit(next);
-        }
+        while (stack->count && !round_is_over) spawn(stack->nodes[--stack->count]);
 #pragma omp critical
         {
             stack_push(stack, put_off.nodes, put_off.count);
