@@ -36,6 +36,18 @@ def test_free_of_a_large_block(oriel):
     expect_gap(result, "races with a free")
 
 
+@pytest.mark.parametrize(
+    ("what", "words"), [("buffers", "over 4,096 were in use"), ("blocks", "over a million")]
+)
+def test_too_many_private_buffers(oriel, what, words):
+    expect_gap(oriel.run(oriel.compile(GAPS, "--check"), what, pes=1, options=STRICT), words)
+
+
+def test_another_allocator(oriel):
+    program = oriel.compile(GAPS, "--check", "-DOWN_FREE")
+    expect_gap(oriel.run(program, "none", pes=1, options=STRICT), "another allocator")
+
+
 def test_stripped_executable(oriel):
     result = oriel.run(oriel.compile(GAPS, "--check", "-s"), "none", options=STRICT)
     expect_gap(result, "bounds of globals")

@@ -40,6 +40,13 @@ def test_unwritten_word_on_another_host(oriel):
     assert "never written" not in twin.stderr, str(twin)
 
 
+@pytest.mark.parametrize(("rounds", "hosts"), [(100_000, 1), (1000, 2)])
+def test_unwritten_word_after_many_calls_from_its_line(oriel, rounds, hosts):
+    source = PROGRAMS / "late_unwritten.c"
+    result = oriel.run(oriel.compile(source), rounds, simulate_hosts=hosts, options=["--check"])
+    assert reported_lines(result, source, "never written") == set(marked_lines(source, "wrong"))
+
+
 @pytest.mark.parametrize("mpi_first", [[], ["-DMPI_FIRST"]], ids=["shmem_first", "mpi_first"])
 def test_blocks_from_before_init(oriel, mpi_first):
     source = PROGRAMS / "early_blocks.c"

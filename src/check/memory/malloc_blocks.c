@@ -11,7 +11,7 @@
 
 enum { MOST_BLOCKS = 1 << 20, HEADER_BYTES = sizeof(size_t) };
 
-static atomic_bool watching, running;
+static atomic_bool watching, running, overflowed;
 static void (*tell_freed)(const struct oriel_malloc_block *block, struct oriel_site site);
 
 static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
@@ -62,6 +62,7 @@ static void allocated(const void *start, size_t bytes, const void *caller) {
     if (!lock()) return;
     forget(start, bytes);
     bool has_room = count < MOST_BLOCKS;
+    if (!has_room) overflowed = true;
     struct oriel_malloc_block *block = has_room ? malloc(sizeof *block) : NULL;
     if (block)
         *block = (struct oriel_malloc_block){start, bytes, caller,
@@ -106,6 +107,14 @@ bool oriel_malloc_block_around(const void *address, struct oriel_malloc_block *b
     if (found) *block = **found;
     unlock();
     return found;
+}
+
+void oriel_malloc_block_missing(const void *caller) {
+    if (!watching)
+        oriel_unchecked(
+            "bounds of blocks from malloc: the program has another allocator than glibc's", caller);
+    else if (overflowed)
+        oriel_unchecked("bounds of blocks from malloc: there were over a million", caller);
 }
 
 static void forget_all(void) {

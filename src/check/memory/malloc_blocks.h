@@ -28,6 +28,9 @@ void oriel_malloc_blocks_ignore_thread(bool ignored);
 /* Finds the block that holds the address, or that ends just before it. */
 bool oriel_malloc_block_around(const void *address, struct oriel_malloc_block *block);
 
+/* For a buffer in no known block: tells the summary if some blocks are not known. */
+void oriel_malloc_block_missing(const void *caller);
+
 /* To ask before a report. If a library that was loaded late may have freed blocks unseen, it
  * forgets them all and returns false. */
 bool oriel_malloc_block_is_current(const struct oriel_malloc_block *block);

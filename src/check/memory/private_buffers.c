@@ -112,6 +112,8 @@ static void check_buffer(const struct oriel_call *call, const struct buffer *buf
             oriel_unfinished_add_block(&buffer->unfinished, block.start);
     } else if (oriel_may_be_on_stack(buffer->start)) {
         check_stack(call, buffer);
+    } else {
+        oriel_malloc_block_missing(call->site.caller);
     }
 }
 

@@ -4,11 +4,12 @@
 #include "base/job.h"
 #include "check/lines.h"
 #include "check/report.h"
+#include "check/unchecked.h"
 #include "contexts/context.h"
 
 #include <stdlib.h>
 
-enum { MOST_BUFFERS = 256 };
+enum { MOST_BUFFERS = 4096 };
 
 struct buffer {
     struct oriel_unfinished_call call;
@@ -35,7 +36,11 @@ static bool is_known(const struct buffer *buffer) {
 static void add(struct buffer buffer) {
     buffer.stack = oriel_stack_capture(oriel_program_site(buffer.call.site).caller);
     pthread_mutex_lock(&mutex);
-    if (count < MOST_BUFFERS && !is_known(&buffer)) buffers[count++] = buffer;
+    if (count == MOST_BUFFERS)
+        oriel_unchecked("lifetimes of non-blocking calls' buffers: over 4,096 were in use",
+                        buffer.call.site.caller);
+    else if (!is_known(&buffer))
+        buffers[count++] = buffer;
     if (buffer.call.ordered) any_ordered = true;
     pthread_mutex_unlock(&mutex);
 }

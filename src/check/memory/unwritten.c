@@ -16,10 +16,7 @@
 
 enum {
     MOST_FILLED = 4 << 20, /* the rest of a large block may never need memory */
-    /* What each line may spend on looks. A word on another host costs a round trip, and among many
-     * random words of 32 bits one is bound to match. */
-    BUDGET = 1 << 16,
-    REMOTE_COST = 1 << 8,
+    FEW_LOOKS = 1 << 16,   /* by one line */
     LINE_BITS = 12,
     FEW_ELEMENTS = 64,
     SMALL_BLOCK = 64 << 10,
@@ -36,7 +33,7 @@ void oriel_unwritten_fill(const struct oriel_heap_call *call, size_t old_bytes) 
     const uint64_t pattern = PATTERN;
     char *block = call->result;
     size_t end = call->size - old_bytes < MOST_FILLED ? call->size : old_bytes + MOST_FILLED;
-    end += -end % WORD; /* the heap's granule has room for it */
+    end += -end % sizeof pattern; /* the heap's granule has room for it */
     for (size_t at = old_bytes, bytes; at < end; at += bytes) {
         bytes = at % sizeof pattern || end - at < sizeof pattern ? 1 : sizeof pattern;
         if (bytes == 1)
@@ -69,13 +66,16 @@ static bool holds_pattern(const struct oriel_call *call, const struct word *word
     return !memcmp(&value, &pattern, size);
 }
 
-static bool may_look(const struct oriel_call *call, const struct word *word) {
-    static atomic_uint spent[1 << LINE_BITS];
-    size_t size = oriel_type_size(word->type);
-    if (size < sizeof(uint32_t) || word->target.place.offset % size) return false;
-    if (mapped(word) && size == sizeof(uint64_t)) return true;
-    atomic_uint *line = &spent[oriel_hash_word((uintptr_t)call->site.caller, LINE_BITS)];
-    return *line < BUDGET && atomic_fetch_add(line, mapped(word) ? 1 : REMOTE_COST) < BUDGET;
+/* Among many random words of 32 bits one is bound to match, but not two in a row. */
+static bool is_unwritten(const struct oriel_call *call, struct word word) {
+    static atomic_uint looks[1 << LINE_BITS];
+    size_t size = oriel_type_size(word.type);
+    if (size < WORD || word.target.place.offset % size) return false;
+    atomic_uint *line = &looks[oriel_hash_word((uintptr_t)call->site.caller, LINE_BITS)];
+    bool needs_neighbour = size == WORD && (*line >= FEW_LOOKS || (*line)++ >= FEW_LOOKS);
+    if (!holds_pattern(call, &word)) return false;
+    word.target.place.offset ^= WORD;
+    return !needs_neighbour || holds_pattern(call, &word);
 }
 
 static void report(struct oriel_site site, const char *argument, int pe, struct oriel_place place) {
@@ -90,8 +90,7 @@ static void report(struct oriel_site site, const char *argument, int pe, struct 
 
 /* Returns whether it has reported. */
 static bool check_word(const struct oriel_call *call, const char *argument, struct word word) {
-    if (!oriel_in_heap(word.target.place) || !may_look(call, &word) || !holds_pattern(call, &word))
-        return false;
+    if (!oriel_in_heap(word.target.place) || !is_unwritten(call, word)) return false;
     /* This PE's own write may be on its way. */
     oriel_chaos_complete(call, word.target.context);
     oriel_route_quiet(call, word.target.context);
@@ -175,7 +174,7 @@ static bool is_wholly_unwritten(const char *block, size_t bytes) {
     return true;
 }
 
-/* Among many random words of 32 bits one is bound to match, but not two in a row. */
+/* As for a call, a lone match may be chance. */
 static bool may_be_chance(const char *block, size_t bytes, size_t at, bool first_access) {
     at -= at % WORD;
     if (at && oriel_looks_unwritten(block + at - WORD)) return false;
