@@ -19,8 +19,8 @@ struct oriel_aggregation {
     bool notifying;        /* a flag or a signal is among the unsent records */
 };
 
-/* Notes a new record, and says whether to send now. One that `notifies` follows a fence or is a
- * signal, so its target is likely to be waiting for it. */
+/* Notes a new record, and says whether to send now. One that `notifies` is likely to be awaited:
+ * a signal, a record that follows a fence, or a request that follows a put. */
 bool oriel_aggregation_add(struct oriel_aggregation *a, uint64_t now_ns, bool notifies);
 
 /* Notes that the caller waits, and so will add no more for now. */

@@ -220,7 +220,11 @@ bool oriel_channel_try_append(struct oriel_channel *channel, struct oriel_stream
     if (out->reply_bytes > 0) channel->bytes += out->reply_bytes;
     atomic_store_explicit(&batch->recently_used, true, memory_order_relaxed);
 
-    bool notifies = record->after_fence || out->urgency == ORIEL_SEND_SIGNAL;
+    /* Behind a put, a request would wait while its caller computes in the hope of overlap. */
+    bool first_request = out->urgency == ORIEL_SEND_SOON && out->reply_bytes > 0 &&
+                         batch->reply_bytes == out->reply_bytes &&
+                         batch->used > HEADER_BYTES + bytes;
+    bool notifies = record->after_fence || out->urgency == ORIEL_SEND_SIGNAL || first_request;
     bool due = oriel_aggregation_add(&bin->aggregation, oriel_now_ns(), notifies);
     if (batch->used == batch->capacity)
         close_batch(channel, batch);

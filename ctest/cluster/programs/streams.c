@@ -66,6 +66,16 @@ static void aggregated(void) {
     for (long i = 0; i < WORDS; i++) EXPECT_EQ(local[i], i + 5);
     EXPECT(messages < 3 * WORDS / 10);
 
+    /* A caller that asks for its next piece of work may now compute for long. */
+    for (int round = 0; round < 10; round++) {
+        usleep(10000);
+        messages = 0;
+        shmem_long_p(words, 1, last);
+        shmem_long_atomic_fetch_inc_nbi(local, &words[1], last);
+        EXPECT_EQ(messages, 2);
+        shmem_quiet();
+    }
+
     messages = 0;
     EXPECT_EQ(shmem_long_g(&words[7], last), 12);
     EXPECT_EQ(messages, 1);
