@@ -3,6 +3,8 @@
 #include "base/errors.h"
 #include "mpi-backend/internal.h"
 #include "mpi-backend/workarounds/workarounds.h"
+#include "platform/process_exit.h"
+#include "platform/redirect.h"
 
 #include <shmem.h>
 #include <stdio.h>
@@ -85,6 +87,34 @@ int oriel_mpi_user_init(int *argc, char ***argv, int required, int *provided, in
     }
     *provided = level_in_force();
     return MPI_SUCCESS;
+}
+
+static oriel_mpi_init_fn *start_for_user;
+
+/* The program's MPI_Finalize is MPI's own, so MPI stays the program's to end. */
+static int redirected_init_thread(int *argc, char ***argv, int required, int *provided) {
+    bool was_owned = owned;
+    int code = start_for_user(argc, argv, required, provided);
+    owned = was_owned;
+    return code;
+}
+
+static int redirected_init(int *argc, char ***argv) {
+    int provided;
+    return redirected_init_thread(argc, argv, MPI_THREAD_SINGLE, &provided);
+}
+
+void oriel_mpi_redirect_init(oriel_mpi_init_fn *start) {
+    volatile uintptr_t init = (uintptr_t)MPI_Init, init_thread = (uintptr_t)MPI_Init_thread;
+    bool wrapped = init != (uintptr_t)PMPI_Init || init_thread != (uintptr_t)PMPI_Init_thread;
+    if (wrapped || mpi_started()) return;
+    start_for_user = start;
+    oriel_platform_stay_loaded();
+    oriel_redirect_programs_calls((const struct oriel_redirection[]){
+        {"MPI_Init", (uintptr_t)redirected_init},
+        {"MPI_Init_thread", (uintptr_t)redirected_init_thread},
+        {NULL, 0},
+    });
 }
 
 void oriel_mpi_take_ownership(void) { owned = true; }

@@ -51,6 +51,11 @@ void oriel_mpi_version(char *text, size_t size);
 int oriel_mpi_user_init(int *argc, char ***argv, int required, int *provided, int oriel_level,
                         bool needs_rma);
 
+/* Sends the program's MPI_Init to `start`, unless liboriel_mpi or a tool wraps it. An MPI program
+ * whose library uses Oriel finds MPI's own first. */
+typedef int oriel_mpi_init_fn(int *argc, char ***argv, int required, int *provided);
+void oriel_mpi_redirect_init(oriel_mpi_init_fn *start);
+
 /* Whether a call to MPI_Init_thread now comes from Oriel itself. */
 bool oriel_mpi_starting(void);
 

@@ -35,6 +35,16 @@ def test_work_finishes_while_its_target_computes(oriel, program):
     oriel.run(program("progress"), hosts=(1, 1)).ok()
 
 
+@pytest.mark.parametrize("arguments", [(), ("funneled",)], ids=["MPI_Init", "MPI_Init_thread"])
+def test_it_does_so_in_a_library_of_an_mpi_program(oriel, program, tmp_path, arguments):
+    if oriel.platform != "linux" or oriel.sanitize:
+        pytest.skip("needs a plain Linux build")
+    library = program("progress", "-shared", "-fPIC", "-DIN_LIBRARY", "-Dmain=library_main")
+    source, application = oriel.root / "ctest/cluster/programs/mpi_application.c", tmp_path / "app"
+    oriel.execute(oriel.mpicc, source, library, "-o", application).ok()
+    oriel.run(application, *arguments, hosts=(1, 1), timeout=20).ok()
+
+
 def test_small_strided_and_batched_puts_take_few_calls(oriel, program):
     oriel.run(program("traffic"), hosts=(1, 1), env={"ORIEL_AGGREGATE": "off"}).ok()
 

@@ -61,6 +61,10 @@ int oriel_start_mpi_for_user(int *argc, char ***argv, int required, int *provide
     return oriel_mpi_user_init(argc, argv, required, provided, level, may_need_mpi_path());
 }
 
+__attribute__((constructor(101))) static void redirect_mpi_init(void) {
+    oriel_mpi_redirect_init(oriel_start_mpi_for_user);
+}
+
 static void start_mpi(const struct oriel_call *call, int thread_level) {
     if (oriel_mpi_ended())
         oriel_fail(call->site, "MPI has been finalized, and cannot start again; call MPI_Finalize "

@@ -11,7 +11,6 @@ struct segment {
     long released, staged, batched, seen;
 };
 
-static struct segment global;
 static long local[WORDS];
 
 static void spin_until_set(const long *flag) {
@@ -58,6 +57,10 @@ int main(void) {
     shmem_ctx_t ctx;
     EXPECT_EQ(shmem_ctx_create(0, &ctx), 0);
     run(shmem_calloc(1, sizeof(struct segment)), ctx);
+#ifndef IN_LIBRARY /* whose globals are not symmetric */
+    static struct segment global;
     run(&global, ctx);
+#endif
     shmem_finalize();
+    return 0;
 }
