@@ -40,7 +40,8 @@ ORIEL_INLINE bool oriel_fast_context(shmem_ctx_t ctx) {
 ORIEL_INLINE bool oriel_fast_in(const struct oriel_segment *segment, const void *address,
                                 size_t bytes, int pe, char **mapped) {
     size_t offset = (uintptr_t)address - (uintptr_t)segment->base;
-    if (offset >= segment->size || bytes > segment->size - offset) return false;
+    if (offset >= segment->constants_start || bytes > segment->constants_start - offset)
+        return false;
     if (!segment->reach[(unsigned)pe]) return false;
     *mapped = segment->reach[(unsigned)pe] + offset;
     return true;

@@ -22,6 +22,15 @@ def test_globals_of_the_medium_code_model(oriel, path, flags):
 
 
 @pytest.mark.one_host
+@pytest.mark.skipif(platform.machine() != "x86_64", reason="x86-64 has this code model")
+@pytest.mark.parametrize("how", ["put", "atomic"])
+def test_a_large_constant_between_large_variables_is_not_written(oriel, path, how):
+    built = program(oriel, "large_model", "-mcmodel=medium", "-DLARGE_DATA")
+    result = oriel.run(built, how, path=path)
+    assert result.status == 1 and "is a constant" in result.stderr, result
+
+
+@pytest.mark.one_host
 @pytest.mark.parametrize("linking", LINKING)
 def test_the_direct_path_maps_every_pe(oriel, linking):
     globals_mapped = 3 if oriel.platform == "linux" else 1

@@ -22,9 +22,11 @@ static bool in_segment(enum oriel_segment_id id, const void *address, size_t byt
 
 bool oriel_locate(const void *address, size_t bytes, enum oriel_access access,
                   struct oriel_place *place) {
-    if (in_segment(ORIEL_HEAP, address, bytes, place) ||
-        in_segment(ORIEL_GLOBALS, address, bytes, place))
-        return true;
+    const struct oriel_segment *globals = &oriel_segments[ORIEL_GLOBALS];
+    if (in_segment(ORIEL_HEAP, address, bytes, place)) return true;
+    if (in_segment(ORIEL_GLOBALS, address, bytes, place))
+        return access == ORIEL_READ || place->offset >= globals->constants_end ||
+               place->offset + bytes <= globals->constants_start;
     if (access == ORIEL_WRITE) return false;
     size_t offset;
     if (!within(oriel_relocated.base, oriel_relocated.size, address, bytes, &offset))

@@ -17,6 +17,8 @@ extern struct oriel_heap_layout oriel_heap_layout;
 struct oriel_segment {
     char *base;
     size_t size;
+    /* Constants may lie between these offsets. If none do, both are `size`. */
+    size_t constants_start, constants_end;
     /* The reach table: by PE, where this process maps that PE's copy, or NULL. The table itself is
      * NULL if no copy is mapped, not even this PE's own. */
     char **reach;
@@ -45,8 +47,8 @@ static inline struct oriel_place oriel_require_symmetric(struct oriel_site site,
                                                          size_t bytes, enum oriel_access access) {
     for (enum oriel_segment_id id = ORIEL_HEAP; bytes > 0 && id <= ORIEL_GLOBALS; id++) {
         size_t offset = (uintptr_t)address - (uintptr_t)oriel_segments[id].base;
-        if (offset < oriel_segments[id].size && bytes <= oriel_segments[id].size - offset)
-            return (struct oriel_place){id, offset};
+        size_t limit = oriel_segments[id].constants_start;
+        if (offset < limit && bytes <= limit - offset) return (struct oriel_place){id, offset};
     }
     return oriel_locate_or_fail(site, argument, address, bytes, access);
 }

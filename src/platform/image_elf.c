@@ -52,7 +52,7 @@ static int describe(struct dl_phdr_info *object, size_t size, void *result) {
     struct oriel_image *image = result;
     size_t page = (size_t)sysconf(_SC_PAGESIZE), bss_ranges = 0;
     const ElfW(Phdr) *first = object->dlpi_phdr, *last = first + object->dlpi_phnum;
-    struct span relocated = {0}, data = {0}, constants = {0};
+    struct span relocated = {0}, data = {0}, constants = {0}, after_data = {0};
     image->fingerprint = fingerprint_of(object);
     for (const ElfW(Phdr) *header = first; header < last; header++) {
         struct span span = span_of(object, header);
@@ -67,6 +67,7 @@ static int describe(struct dl_phdr_info *object, size_t size, void *result) {
         if (!(header->p_flags & PF_W)) {
             if (!constants.end) constants.start = span.start;
             constants.end = span.end;
+            if (data.end) after_data = span;
         } else if (span.end > relocated.end) {
             if (data.end)
                 fill_gap(data.end, span.start, page);
@@ -81,6 +82,7 @@ static int describe(struct dl_phdr_info *object, size_t size, void *result) {
     image->data = range_of(data);
     image->relocated = range_of(relocated);
     image->constants = range_of(constants);
+    if (after_data.end < data.end) image->constants_in_data = range_of(after_data);
     return 1; /* the executable comes first */
 }
 

@@ -23,8 +23,9 @@ struct oriel_image {
     struct oriel_range bss[ORIEL_MAX_BSS_RANGES]; /* parts of `data` that are not from the file */
     struct oriel_range relocated; /* read-only, but holds addresses that differ between PEs */
     struct oriel_range constants; /* with a large code model, the other ranges may lie within */
-    uint64_t fingerprint;         /* the same for two processes of one executable */
-    bool dynamic;                 /* the C library's own data lies elsewhere */
+    struct oriel_range constants_in_data; /* and some constants within `data` */
+    uint64_t fingerprint;                 /* the same for two processes of one executable */
+    bool dynamic;                         /* the C library's own data lies elsewhere */
 };
 
 struct oriel_image oriel_platform_image(void);

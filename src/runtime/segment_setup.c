@@ -113,7 +113,12 @@ static int make_pool(const struct oriel_call *call) {
 
 static void describe_executable(void) {
     struct oriel_image image = oriel_platform_image();
-    *globals = (struct oriel_segment){.base = image.data.base, .size = image.data.size};
+    struct oriel_range inner = image.constants_in_data;
+    size_t start = inner.size ? (size_t)(inner.base - image.data.base) : image.data.size;
+    *globals = (struct oriel_segment){.base = image.data.base,
+                                      .size = image.data.size,
+                                      .constants_start = start,
+                                      .constants_end = start + inner.size};
     oriel_segments[ORIEL_CONSTANTS] = (struct oriel_segment){.base = image.constants.base,
                                                              .size = image.constants.size,
                                                              .mapped_by_all = true,
@@ -124,7 +129,8 @@ static void describe_executable(void) {
 int oriel_segments_start(const struct oriel_call *call) {
     describe_executable();
     oriel_heap_layout = oriel_choose_heap_layout(call);
-    *heap = (struct oriel_segment){.size = oriel_heap_layout.size};
+    size_t size = oriel_heap_layout.size;
+    *heap = (struct oriel_segment){.size = size, .constants_start = size, .constants_end = size};
     oriel_relocated.offset = oriel_heap_trailer_offset() + ORIEL_HEAP_TRAILER_BYTES +
                              (uintptr_t)oriel_relocated.base % 64;
     allocate_heap(call);

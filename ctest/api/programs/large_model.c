@@ -23,10 +23,12 @@ static size_t resident_bytes(void) {
     return bytes;
 }
 
-int main(void) {
+int main(int argc, char **argv) {
     huge[HUGE_BYTES / 2] = 3;
     shmem_init();
     int me = shmem_my_pe(), right = (me + 1) % shmem_n_pes();
+    if (argc > 1 && argv[1][0] == 'p') shmem_long_p((long *)&constants[0], 1, right);
+    if (argc > 1 && argv[1][0] == 'a') shmem_long_atomic_inc((long *)&constants[COUNT - 1], right);
     long *last = &table[sizeof table / sizeof *table - 1];
     EXPECT(shmem_addr_accessible(&constants[COUNT - 1], right));
     EXPECT_EQ(shmem_long_g(&constants[COUNT - 1], right), 2);
