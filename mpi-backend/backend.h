@@ -26,7 +26,7 @@ const char *oriel_mpi_check_settings(void);
 uint64_t oriel_mpi_forced_workarounds(void);
 
 /* Completes the choice of workarounds, once oriel_job is filled in. */
-void oriel_mpi_adapt_to_job(void);
+void oriel_mpi_adapt_to_job(bool one_container);
 
 /* What the user can do when MPI gives no window. */
 const char *oriel_mpi_window_advice(void);

@@ -78,12 +78,26 @@ def test_allocation_fails_cleanly_until_the_room_is_back(oriel, with_shm, job):
 
 def test_one_full_host_gives_null_on_all(oriel, path):
     test_hosts.require()
-    if (oriel.mpi, path) == ("openmpi", "mpi"):
-        pytest.skip("its MPI_Win_allocate takes System V memory, or all its pages at start-up")
     program = oriel.compile(f"{PROGRAMS}/shrinking_room.c")
     env = {"SHMEM_SYMMETRIC_SIZE": "32M"}
-    result = oriel.run(program, "reused", resize_shm("24m"), hosts=(2, 1), path=path, env=env)
-    assert "returning NULL: /dev/shm" in result.ok().stderr, result
+    # Its MPI_Win_allocate takes System V memory, or all its pages at start-up.
+    may_have_room = (oriel.mpi, path) == ("openmpi", "mpi")
+    how = "usable" if may_have_room else "reused"
+    result = oriel.run(program, how, resize_shm("24m"), hosts=(2, 1), path=path, env=env).ok()
+    assert may_have_room or "returning NULL: /dev/shm" in result.stderr, result
+
+
+@pytest.mark.parametrize("system_v", ["shmmax", "shmall"])
+def test_a_heap_beyond_the_system_v_limits_is_there_or_refused(oriel, system_v):
+    if oriel.mpi != "openmpi":
+        pytest.skip("only Open MPI takes a heap from System V")
+    limit = {"shmmax": 16 * MIB, "shmall": 16 * MIB // 4096}[system_v]
+    program = oriel.compile(f"{PROGRAMS}/shrinking_room.c")
+    # Each test host has an IPC namespace of its own.
+    limited = ("sh", "-c", f'echo {limit} > /proc/sys/kernel/{system_v} && exec "$@"', "sh")
+    job = {"hosts": (2, 1), "path": "mpi", "env": {"SHMEM_SYMMETRIC_SIZE": "32M"}}
+    take_room = resize_shm("$(($(df -k --output=used /dev/shm | tail -n 1) + 8000))k")
+    oriel.run(*limited, program, "usable", take_room, **job).ok()
 
 
 def test_a_range_that_had_room_once_is_checked_again(with_shm, job):
@@ -159,3 +173,40 @@ def test_each_pe_in_a_container_of_its_own(oriel, namespaces, mapped):
     program = oriel.compile(f"{PROGRAMS}/absent_owner.c")
     result = oriel.run("unshare", namespaces, program, pes=3, env=env, timeout=20).ok()
     assert int(result.stdout) == (mapped if oriel.platform == "linux" else 0), result
+
+
+# Each PE is process 1, or has a number of its own: Open MPI crashes if two have the same.
+AS_PROCESS_1 = 'exec "$@"'
+AS_OTHER_PROCESS = 'for _ in $(seq 0 "${PMI_RANK:-$PMIX_RANK}"); do env true; done; "$@"; exit $?'
+
+
+@pytest.fixture(params=["-Urpf", "-Urpif --mount-proc"])
+def in_pid_namespaces(oriel, request):
+    """Runs a job as apptainer --pid or --containall does."""
+    unshare = ("unshare", "--kill-child", *request.param.split())
+    if oriel.execute(*unshare, "true").status:
+        needs.unavailable("cannot make a PID namespace")
+    script = AS_PROCESS_1 if oriel.mpi == "mpich" else AS_OTHER_PROCESS
+    env = {"UCX_POSIX_USE_PROC_LINK": "n", "UCX_TLS": "posix,tcp,self", "UCX_NET_DEVICES": "lo"}
+
+    def run(*command, more_env=None, **job):
+        words = (*unshare, "sh", "-c", script, "sh", *command)
+        return oriel.run(*words, pes=3, env=env | (more_env or {}), timeout=20, **job)
+
+    return run
+
+
+def test_each_pe_in_a_pid_namespace_of_its_own(oriel, in_pid_namespaces):
+    program = oriel.compile(f"{PROGRAMS}/absent_owner.c")
+    output = in_pid_namespaces(program, more_env={"SHMEM_INFO": 1}).ok().stdout
+    assert ("2" if oriel.platform == "linux" else "0") in output.splitlines()
+    # UCX takes TCP between them, and MPICH 4.0's MPI_Finalize then hangs in most runs.
+    hangs = oriel.mpi == "mpich" and oriel.mpi_version < (5,)
+    assert ("workaround finalize-barrier" in output) == hangs
+
+
+def test_a_global_exit_flushes_pes_in_other_pid_namespaces(oriel, in_pid_namespaces, tmp_path):
+    program = oriel.compile("ctest/endings/programs/endings.c")
+    result = in_pid_namespaces(program, "running", "global_exit", 7, "busy", cwd=tmp_path)
+    assert result.status == 7, result
+    assert [(tmp_path / f"out.{pe}").read_text() for pe in range(3)] == ["started\n"] * 3

@@ -169,7 +169,7 @@ const struct oriel_workaround_entry oriel_workaround_table[ORIEL_WORKAROUNDS] = 
     [ORIEL_WORKAROUND_FINALIZE_BARRIER] = {.name = "finalize-barrier",
                                            .seen_in = "MPICH 4.0",
                                            .series = MPICH_4,
-                                           .when = ORIEL_WHEN_SEVERAL_HOSTS,
+                                           .when = ORIEL_WHEN_NETWORKED,
                                            .fault = "MPI_Finalize can hang between hosts",
                                            .remedy =
                                                "each PE first sends to every other, and all then "

@@ -51,7 +51,8 @@ enum oriel_job_trait {
     ORIEL_WHEN_OSC_PT2PT = 1 << 7,
     ORIEL_WHEN_DEFAULT_UCX_LOG = 1 << 8, /* the user has not set UCX_LOG_LEVEL */
     ORIEL_WHEN_UCX_UNUSABLE = 1 << 9,    /* osc/ucx would find no device that it accepts */
-    ORIEL_WHEN_NO_RDMA = 1 << 14,        /* this host has no such device */
+    ORIEL_WHEN_NETWORKED = 1 << 10, /* several hosts or containers, which UCX takes for hosts */
+    ORIEL_WHEN_NO_RDMA = 1 << 14,   /* this host has no such device */
 };
 
 struct oriel_workaround_entry {

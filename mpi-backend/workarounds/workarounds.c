@@ -72,12 +72,13 @@ void oriel_workarounds_after_connect(void) {
         oriel_platform_unlink_mapped("/dev/shm/mpich_shm_");
 }
 
-void oriel_mpi_adapt_to_job(void) {
+void oriel_mpi_adapt_to_job(bool one_container) {
     bool mpi_within_host = oriel_settings.direct.value == ORIEL_OFF || oriel_job.simulated_hosts;
     job_traits = 0;
     if (oriel_job.npes == 1) job_traits |= ORIEL_WHEN_ONE_PE;
     if (oriel_job.real_host.size > 1) job_traits |= ORIEL_WHEN_HOST_MATES;
     if (oriel_job.real_host.size < oriel_job.npes) job_traits |= ORIEL_WHEN_SEVERAL_HOSTS;
+    if (job_traits & ORIEL_WHEN_SEVERAL_HOSTS || !one_container) job_traits |= ORIEL_WHEN_NETWORKED;
     if (oriel_job.crowded) job_traits |= ORIEL_WHEN_CROWDED;
     if (oriel_job.npes > 1 && oriel_job.threaded && mpi_within_host)
         job_traits |= ORIEL_WHEN_THREADS_ON_MPI_PATH;

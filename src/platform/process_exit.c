@@ -60,10 +60,15 @@ bool oriel_platform_called_from(uintptr_t address) {
     return search.found;
 }
 
-struct oriel_process_id oriel_platform_process_id(void) {
+uint64_t oriel_platform_namespace(const char *kind) {
+    char path[32];
+    snprintf(path, sizeof path, "/proc/self/ns/%s", kind);
     struct stat name_space;
-    bool has_one = stat("/proc/self/ns/pid", &name_space) == 0;
-    return (struct oriel_process_id){(uint64_t)getpid(), has_one ? name_space.st_ino : 0};
+    return stat(path, &name_space) == 0 ? name_space.st_ino : 0;
+}
+
+struct oriel_process_id oriel_platform_process_id(void) {
+    return (struct oriel_process_id){(uint64_t)getpid(), oriel_platform_namespace("pid")};
 }
 
 bool oriel_platform_has_ended(struct oriel_process_id process) {

@@ -33,6 +33,9 @@ void oriel_platform_flush_streams(void);
 /* Its last step: gfortran keeps buffers of its own. Gives up after about a second. */
 void oriel_platform_flush_fortran_units(void);
 
+/* This process's Linux namespace of a kind, such as "pid", or 0. */
+uint64_t oriel_platform_namespace(const char *kind);
+
 /* Names a process to the others of its host. */
 struct oriel_process_id {
     uint64_t number, name_space;

@@ -8,6 +8,7 @@
 #include "mpi-backend/backend.h"
 #include "mpi-backend/runtime.h"
 #include "platform/platform.h"
+#include "platform/process_exit.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -25,6 +26,7 @@ enum fact {
     SHARED_SETTINGS,
     PROGRAM = SHARED_SETTINGS,
     MACHINE,
+    CONTAINER,
     THREAD_LEVEL,
     REAL_HOST_PES,
     FACTS
@@ -147,6 +149,7 @@ void oriel_job_setup(const struct oriel_call *call) {
         [WORKAROUNDS] = oriel_mpi_forced_workarounds(),
         [PROGRAM] = oriel_platform_image().fingerprint,
         [MACHINE] = oriel_platform_machine_id(),
+        [CONTAINER] = oriel_platform_namespace("ipc") << 32 | oriel_platform_namespace("pid"),
         [REAL_HOST_PES] = (uint64_t)oriel_job.real_host.size,
         [THREAD_LEVEL] = (uint64_t)oriel_job.mpi_thread_level,
     };
@@ -163,5 +166,5 @@ void oriel_job_setup(const struct oriel_call *call) {
     oriel_job.fewest_on_a_real_host = (int)~facts[REAL_HOST_PES].not_lowest;
     find_same_executable(call, mine[PROGRAM], differs(facts[PROGRAM]));
     count_cores(call, !differs(facts[MACHINE]));
-    oriel_mpi_adapt_to_job();
+    oriel_mpi_adapt_to_job(!differs(facts[CONTAINER]));
 }

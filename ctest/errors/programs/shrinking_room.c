@@ -1,7 +1,8 @@
 /* /dev/shm loses its room while the job runs: PE 0 runs the command in argv[2].
  *   before: that happens before the allocations, and argv[3] brings the room back.
  *   after: it happens between an allocation and the first store.
- *   reused: it happens between two allocations of the same untouched range. */
+ *   reused: it happens between two allocations of the same untouched range.
+ *   usable: the same, but the second may succeed, and then all of it is written. */
 #include "expect.h"
 
 #include <shmem.h>
@@ -41,7 +42,9 @@ int main(int argc, char **argv) {
         run(argv[2]);
         if (strcmp(argv[1], "after") == 0) memset(block, 1, LARGE);
         shmem_free(block);
-        EXPECT_EQ(shmem_malloc(LARGE), NULL);
+        block = shmem_malloc(LARGE);
+        EXPECT(!block || strcmp(argv[1], "usable") == 0);
+        if (block) memset(block, 1, LARGE);
     }
     shmem_finalize();
     return 0;
