@@ -140,6 +140,10 @@ def test_work_after_an_exit_has_no_time_limit(oriel, run, tmp_path):
     try_ending(oriel, run, tmp_path, ending, env={"WORK_SECONDS": 11})
 
 
+def test_a_slow_transfer_to_an_exited_pe_is_no_deadlock(oriel, run):
+    run(oriel.compile(f"{PROGRAMS}/slow_network.c"), simulate_hosts=2).ok()
+
+
 def test_plain_mpiexec_lets_a_pe_leave(oriel, tmp_path):
     if oriel.platform != "linux":
         pytest.skip("POSIX has no way to see this")

@@ -305,3 +305,14 @@ def test_a_thread_that_needs_the_blocked_main_thread_is_an_error(oriel, how, env
     result = join_threads(oriel, how, pes=1, env=env)
     assert result.status == 1, result
     assert re.search("shmemx_future_wait: .*only worker 0 can run", result.stderr), result
+
+
+@pytest.mark.usefixtures("sees_threads")
+def test_a_task_that_waits_for_an_exited_pe_is_an_error(oriel, path):
+    result = oriel.run(program(oriel, "exited_pe.c"), path=path, env=settings(3), timeout=20)
+    assert result.status == 1 and "such as PE 0, wait for ever" in result.stderr, result
+
+
+@pytest.mark.once
+def test_a_thread_may_end_a_tasks_wait_after_a_pe_has_exited(oriel):
+    oriel.run(program(oriel, "exited_pe.c"), "thread", env=settings(3), timeout=20).ok()

@@ -16,8 +16,9 @@ struct oriel_wait {
     const struct oriel_call *call;
     oriel_ready_fn *ready;
     void *state;
-    bool polls_mpi; /* `ready` does so itself */
-    bool serving;   /* other PEs have sent requests during this wait */
+    bool polls_mpi;        /* `ready` does so itself */
+    bool serving;          /* other PEs have sent requests during this wait */
+    uint16_t idle_workers; /* other threads that look busy, but only wait along with this one */
     unsigned rounds;
     uint64_t began_ns;      /* 0 for the first rounds */
     uint64_t idle_since_ns; /* 0 while spinning */

@@ -55,7 +55,7 @@ static bool only_waiters_run(int waiters) {
 }
 
 /* Each waiting thread counts itself once in every period. */
-static void note_blocked_thread(uint64_t now) {
+static void note_blocked_thread(const struct oriel_wait *wait, uint64_t now) {
     static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
     static uint64_t counted_period;
     static int waiters;
@@ -67,7 +67,8 @@ static void note_blocked_thread(uint64_t now) {
     counted_period = own_period;
     int count = ++waiters;
     pthread_mutex_unlock(&mutex);
-    if (only_waiters_run(count)) oriel_own_status->blocked_until_ns = now + UINT64_C(2) * LOOK_NS;
+    if (only_waiters_run(count + wait->idle_workers))
+        oriel_own_status->blocked_until_ns = now + UINT64_C(2) * LOOK_NS;
 }
 
 /* Goes round the PEs, as far as their answers allow. The lowest PE that has exited does it. */
@@ -103,6 +104,18 @@ static void continue_survey(const struct oriel_call *call, uint64_t now) {
                    survey.blocked_pe, advice);
 }
 
+/* However long the network or a handler takes: an exited PE still serves. */
+static bool ends_by_itself(const struct oriel_call *call) {
+    switch (call->kind) {
+    case ORIEL_CALL_TRANSFER:
+    case ORIEL_CALL_ATOMIC:
+    case ORIEL_CALL_ORDER:
+    case ORIEL_CALL_CONTEXT:
+    case ORIEL_CALL_INIT: return true;
+    default: return oriel_hooks_work_in_flight();
+    }
+}
+
 void oriel_check_long_wait(const struct oriel_wait *wait) {
     if (oriel_job.phase != ORIEL_RUNNING) return;
     uint64_t now = oriel_now_ns();
@@ -111,8 +124,8 @@ void oriel_check_long_wait(const struct oriel_wait *wait) {
         oriel_hook_is_attached(ORIEL_HOOK_MESSAGES) ? wait->idle_since_ns : wait->began_ns;
     if (wait->call == exit_call) {
         if (now - wait->began_ns > LOOK_NS) continue_survey(wait->call, now);
-    } else if (since && now - since > BLOCKED_AFTER_NS) {
-        note_blocked_thread(now);
+    } else if (since && now - since > BLOCKED_AFTER_NS && !ends_by_itself(wait->call)) {
+        note_blocked_thread(wait, now);
     }
 }
 

@@ -12,6 +12,7 @@
 #include "core/team.h"
 #include "mpi-backend/ending.h"
 #include "platform/preload.h"
+#include "runtime/exited_pes.h"
 #include "runtime/lifecycle.h"
 #include "runtime/profiling.h"
 #include "runtime/running_threads.h"
@@ -45,6 +46,7 @@ static const struct oriel_services services = {
     .fast_path_update = oriel_fast_path_update,
     .in_poller = oriel_in_poller,
     .hook_is_attached = oriel_hook_is_attached,
+    .check_long_wait = oriel_check_long_wait,
     .at_most_threads_run = oriel_at_most_threads_run,
     .now_ns = oriel_now_ns,
     .sleep_ns = oriel_sleep_ns,

@@ -48,6 +48,7 @@ struct oriel_services {
     void (*fast_path_update)(void);
     bool (*in_poller)(void);
     bool (*hook_is_attached)(enum oriel_hook_slot slot);
+    void (*check_long_wait)(const struct oriel_wait *wait);
     bool (*at_most_threads_run)(int count);
     uint64_t (*now_ns)(void);
     void (*sleep_ns)(uint64_t duration);

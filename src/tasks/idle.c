@@ -111,6 +111,13 @@ static void end_stall(struct idle_period *period) {
     period->stalled = false;
 }
 
+static uint16_t other_workers_up(void) {
+    uint16_t count = 0;
+    for (int id = 1; oriel_tasks.launched && id < oriel_tasks.numbered_workers; id++)
+        count += oriel_tasks.workers[id].sleep != ORIEL_ASLEEP;
+    return count;
+}
+
 /* To the hooks, and so to deadlock detection, a PE whose tasks are all blocked is in one wait. */
 static void report_stall(struct idle_period *period, uint64_t now) {
     if (!period->stalled) {
@@ -119,9 +126,13 @@ static void report_stall(struct idle_period *period, uint64_t now) {
         period->wait = (struct oriel_wait){.call = &period->call,
                                            .ready = stall_is_over,
                                            .state = period->worker,
+                                           .began_ns = now,
                                            .idle_since_ns = now};
     }
-    period->wait.rounds++;
+    if (++period->wait.rounds % ORIEL_POLLS_A_CHECK == 0 && !oriel_tasks.transfers) {
+        period->wait.idle_workers = other_workers_up();
+        oriel_core->check_long_wait(&period->wait);
+    }
     if (oriel_core->hooks_pause(&period->wait)) end_stall(period);
 }
 
