@@ -83,6 +83,18 @@ static void alltoall_large(struct oriel_collective *c, size_t block, size_t exte
                                block - half);
 }
 
+/* Only the partner's block travels, so one of a word fits in the barrier's own flag. */
+static void alltoall_in_pair(struct oriel_collective *c, size_t block) {
+    int partner = 1 - c->group->rank;
+    size_t own = (size_t)c->group->rank * block, other = (size_t)partner * block;
+    char *dest = c->dest;
+    const char *source = c->source;
+    oriel_contribute(oriel_next_contribution(c->group, block), source + other, c->source_place);
+    oriel_host_barrier(&c->call, c->group);
+    oriel_direct_copy(dest + other, source_of(c, partner, block), block);
+    if (dest != source) oriel_direct_copy(dest + own, source + own, block);
+}
+
 static void alltoall(struct oriel_collective *c, size_t block) {
     int members = c->group->members.size, me = c->group->rank;
     size_t size = oriel_type_size(c->type);
@@ -90,6 +102,10 @@ static void alltoall(struct oriel_collective *c, size_t block) {
     bool contiguous = c->dest_stride == 1 && c->source_stride == 1;
     if (contiguous && !oriel_fits_contribution(extent)) {
         alltoall_large(c, block, extent);
+        return;
+    }
+    if (contiguous && members == 2) {
+        alltoall_in_pair(c, block);
         return;
     }
     publish_source(c, extent);

@@ -7,6 +7,7 @@
 #include "base/segments.h"
 #include "base/wait.h"
 #include "contexts/route.h"
+#include "direct/access.h"
 
 _Static_assert(sizeof(long) >= 2 * sizeof(uint32_t), "a lock holds two 32-bit counters");
 
@@ -23,19 +24,26 @@ static int home_of(struct oriel_place lock) {
                                (int)(index % (size_t)oriel_same_executable.size));
 }
 
-static bool is_narrow(const struct oriel_lock_call *c) { return c->bytes == sizeof(uint32_t); }
+/* A lock call, with what each of its atomics needs. */
+struct lock {
+    const struct oriel_lock_call *call;
+    int home;
+    uint32_t *counters; /* NULL unless every PE maps them */
+};
+
+static bool is_narrow(const struct lock *lock) { return lock->call->bytes == sizeof(uint32_t); }
 
 enum { NARROW_TICKETS = 1 << 16 };
 
-static uint32_t apply(const struct oriel_lock_call *c, enum counter counter, enum oriel_amo op,
-                      uint32_t operand, uint32_t compare) {
+static uint32_t apply_by_route(const struct lock *lock, size_t index, enum oriel_amo op,
+                               uint32_t operand, uint32_t compare) {
+    const struct oriel_lock_call *c = lock->call;
     uint32_t old;
-    size_t offset = is_narrow(c) ? 0 : counter * sizeof old;
     struct oriel_atomic atomic = {
         .call = {.kind = ORIEL_CALL_ATOMIC, .site = c->call.site},
         .target = {.context = c->context,
-                   .pe = home_of(c->place),
-                   .place = {c->place.segment, c->place.offset + offset}},
+                   .pe = lock->home,
+                   .place = {c->place.segment, c->place.offset + index * sizeof old}},
         .op = op,
         .type = ORIEL_UNSIGNED | sizeof old,
         .operand = operand,
@@ -46,8 +54,16 @@ static uint32_t apply(const struct oriel_lock_call *c, enum counter counter, enu
     return old;
 }
 
+ORIEL_INLINE uint32_t apply(const struct lock *lock, enum counter counter, enum oriel_amo op,
+                            uint32_t operand, uint32_t compare) {
+    size_t index = is_narrow(lock) ? 0 : counter;
+    if (!lock->counters) return apply_by_route(lock, index, op, operand, compare);
+    return (uint32_t)oriel_direct_atomic(&lock->counters[index], op, sizeof(uint32_t), operand,
+                                         compare);
+}
+
 struct place_in_line {
-    const struct oriel_lock_call *call;
+    const struct lock *lock;
     uint32_t ticket;
     uint64_t next_look_ns;
 };
@@ -55,46 +71,49 @@ struct place_in_line {
 static bool is_served(void *state) {
     struct place_in_line *place = state;
     if (place->next_look_ns && oriel_now_ns() < place->next_look_ns) return false;
-    uint32_t ahead = place->ticket - apply(place->call, SERVING, ORIEL_AMO_FETCH, 0, 0);
-    if (is_narrow(place->call)) ahead %= NARROW_TICKETS;
-    if (ahead > 0 && !oriel_segments[place->call->place.segment].mapped_by_all)
+    uint32_t ahead = place->ticket - apply(place->lock, SERVING, ORIEL_AMO_FETCH, 0, 0);
+    if (is_narrow(place->lock)) ahead %= NARROW_TICKETS;
+    if (ahead > 0 && !place->lock->counters)
         place->next_look_ns = oriel_now_ns() + (uint64_t)(ahead - 1) * NS_A_PLACE;
     return ahead == 0;
 }
 
-static bool try_lock(const struct oriel_lock_call *c) {
-    uint32_t serving = apply(c, SERVING, ORIEL_AMO_FETCH, 0, 0);
-    if (is_narrow(c) && serving / NARROW_TICKETS != serving % NARROW_TICKETS) return false;
-    uint32_t taken = serving + (is_narrow(c) ? NARROW_TICKETS : 1);
-    return apply(c, NEXT, ORIEL_AMO_COMPARE_SWAP, taken, serving) == serving;
+static bool try_lock(const struct lock *lock) {
+    uint32_t serving = apply(lock, SERVING, ORIEL_AMO_FETCH, 0, 0);
+    if (is_narrow(lock) && serving / NARROW_TICKETS != serving % NARROW_TICKETS) return false;
+    uint32_t taken = serving + (is_narrow(lock) ? NARROW_TICKETS : 1);
+    return apply(lock, NEXT, ORIEL_AMO_COMPARE_SWAP, taken, serving) == serving;
 }
 
-static uint32_t take_ticket(const struct oriel_lock_call *c) {
-    uint32_t step = is_narrow(c) ? NARROW_TICKETS : 1;
-    return apply(c, NEXT, ORIEL_AMO_ADD, step, 0) / step;
+static uint32_t take_ticket(const struct lock *lock) {
+    uint32_t step = is_narrow(lock) ? NARROW_TICKETS : 1;
+    return apply(lock, NEXT, ORIEL_AMO_ADD, step, 0) / step;
 }
 
-static void serve_next(const struct oriel_lock_call *c) {
+static void serve_next(const struct lock *lock) {
     /* The low half must wrap without a carry into the high one. Only the holder changes it. */
     bool wraps =
-        is_narrow(c) && (apply(c, SERVING, ORIEL_AMO_FETCH, 0, 0) + 1) % NARROW_TICKETS == 0;
-    apply(c, SERVING, ORIEL_AMO_ADD, wraps ? 1U - NARROW_TICKETS : 1, 0);
+        is_narrow(lock) && (apply(lock, SERVING, ORIEL_AMO_FETCH, 0, 0) + 1) % NARROW_TICKETS == 0;
+    apply(lock, SERVING, ORIEL_AMO_ADD, wraps ? 1U - NARROW_TICKETS : 1, 0);
 }
 
 void oriel_lock_perform(struct oriel_call *call) {
     struct oriel_lock_call *c = (struct oriel_lock_call *)call;
+    struct lock lock = {c, home_of(c->place), NULL};
+    if (oriel_segments[c->place.segment].mapped_by_all)
+        lock.counters = (void *)oriel_mapped(c->place, lock.home);
     switch (c->op) {
     case ORIEL_LOCK_SET:
-        oriel_wait_for(call, is_served, &(struct place_in_line){c, take_ticket(c), 0});
+        oriel_wait_for(call, is_served, &(struct place_in_line){&lock, take_ticket(&lock), 0});
         c->acquired = true;
         break;
     case ORIEL_LOCK_TEST:
-        c->acquired = try_lock(c);
+        c->acquired = try_lock(&lock);
         if (!c->acquired) oriel_wait_polled(call);
         break;
     case ORIEL_LOCK_CLEAR:
         oriel_route_quiet(call, c->context);
-        serve_next(c);
+        serve_next(&lock);
         break;
     }
 }
