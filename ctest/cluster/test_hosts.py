@@ -1,6 +1,7 @@
 """Jobs that span hosts."""
 
 import re
+from pathlib import Path
 
 import host_mates
 import pytest
@@ -41,7 +42,8 @@ def test_it_does_so_in_a_library_of_an_mpi_program(oriel, program, tmp_path, arg
         pytest.skip("needs a plain Linux build")
     library = program("progress", "-shared", "-fPIC", "-DIN_LIBRARY", "-Dmain=library_main")
     source, application = oriel.root / "ctest/cluster/programs/mpi_application.c", tmp_path / "app"
-    oriel.execute(oriel.mpicc, source, library, "-o", application).ok()
+    rpath = f"-Wl,-rpath,{Path(oriel.mpicc).parents[1] / 'lib'}"  # conda's MPICH sets none
+    oriel.execute(oriel.mpicc, source, library, rpath, "-o", application).ok()
     oriel.run(application, *arguments, hosts=(1, 1), timeout=20).ok()
 
 

@@ -18,6 +18,9 @@ def resize_shm(size):
     return f"mount -o remount,size={size} /dev/shm"
 
 
+LEAVE_8_MB = resize_shm("$(($(df -k --output=used /dev/shm | tail -n 1) + 8000))k")
+
+
 @pytest.fixture
 def job(oriel, path):
     """The words that run a program of this folder."""
@@ -83,7 +86,7 @@ def test_one_full_host_gives_null_on_all(oriel, path):
     # Its MPI_Win_allocate takes System V memory, or all its pages at start-up.
     may_have_room = (oriel.mpi, path) == ("openmpi", "mpi")
     how = "usable" if may_have_room else "reused"
-    result = oriel.run(program, how, resize_shm("24m"), hosts=(2, 1), path=path, env=env).ok()
+    result = oriel.run(program, how, LEAVE_8_MB, hosts=(2, 1), path=path, env=env).ok()
     assert may_have_room or "returning NULL: /dev/shm" in result.stderr, result
 
 
@@ -96,8 +99,7 @@ def test_a_heap_beyond_the_system_v_limits_is_there_or_refused(oriel, system_v):
     # Each test host has an IPC namespace of its own.
     limited = ("sh", "-c", f'echo {limit} > /proc/sys/kernel/{system_v} && exec "$@"', "sh")
     job = {"hosts": (2, 1), "path": "mpi", "env": {"SHMEM_SYMMETRIC_SIZE": "32M"}}
-    take_room = resize_shm("$(($(df -k --output=used /dev/shm | tail -n 1) + 8000))k")
-    oriel.run(*limited, program, "usable", take_room, **job).ok()
+    oriel.run(*limited, program, "usable", LEAVE_8_MB, **job).ok()
 
 
 def test_a_range_that_had_room_once_is_checked_again(with_shm, job):

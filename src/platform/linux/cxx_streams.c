@@ -8,6 +8,7 @@
 #include <fcntl.h>
 #include <pthread.h>
 #include <search.h>
+#include <stdatomic.h>
 #include <stddef.h>
 #include <stdlib.h>
 #include <time.h>
@@ -33,6 +34,7 @@ static struct {
                          ssize_t more_bytes);
     void *overflow;
 } libstdcxx;
+static atomic_bool has_libstdcxx;
 
 struct stream {
     char *file;
@@ -135,11 +137,10 @@ static bool find_originals(void) {
 }
 
 void oriel_platform_watch_cxx_streams(void) {
-    static bool found;
     static unsigned long long loads;
-    if (!found) {
-        found = find_originals();
-        if (!found) return;
+    if (!has_libstdcxx) {
+        if (!find_originals()) return;
+        has_libstdcxx = true;
         pthread_atfork(lock_streams, unlock_streams, unlock_streams);
     }
     const struct oriel_redirection redirections[] = {
@@ -183,7 +184,7 @@ void oriel_platform_flush_cxx_streams(void) {
     struct timespec limit;
     clock_gettime(CLOCK_REALTIME, &limit);
     limit.tv_sec++;
-    if (!libstdcxx.write_two || pthread_rwlock_timedwrlock(&flush_lock, &limit)) return;
+    if (!has_libstdcxx || pthread_rwlock_timedwrlock(&flush_lock, &limit)) return;
     has_flushed = true;
     /* A stream empties its buffer only after its write has returned. */
     nanosleep(&(struct timespec){.tv_nsec = EMPTYING_NS}, NULL);
