@@ -84,12 +84,25 @@ static struct oriel_local_variable check_frame(struct oriel_site site, const str
     return (struct oriel_local_variable){.start = (uintptr_t)buffer->start, .bytes = room};
 }
 
+static pthread_key_t recent_key;
+
+static void create_key(void) { pthread_key_create(&recent_key, free); }
+
+/* Not a thread-local array: dlopen has little room for those. */
+static struct known_room *recent_rooms(void) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, create_key);
+    if (!pthread_getspecific(recent_key))
+        pthread_setspecific(recent_key,
+                            oriel_allocate((1 << RECENT_BITS) + WAYS, sizeof(struct known_room)));
+    return pthread_getspecific(recent_key);
+}
+
 static void check_stack(const struct oriel_call *call, const struct buffer *buffer) {
-    static _Thread_local struct known_room recent[(1 << RECENT_BITS) + WAYS];
     static _Thread_local size_t evictions;
     struct oriel_stack_frame frame;
     uint64_t key = oriel_stack_capture(call->site.caller) + (uintptr_t)&frame;
-    struct known_room *ways = &recent[oriel_hash_word(key, RECENT_BITS)];
+    struct known_room *ways = &recent_rooms()[oriel_hash_word(key, RECENT_BITS)];
     const struct oriel_local_variable *known = recall(ways, key, buffer);
     bool fits = known && holds(known, buffer);
     bool must_last = buffer->unfinished.context && !call->task; /* tasks move between threads */
