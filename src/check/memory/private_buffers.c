@@ -1,5 +1,6 @@
 #include "check/memory/private_buffers.h"
 
+#include "base/errors.h"
 #include "base/hash.h"
 #include "base/segments.h"
 #include "check/lines.h"
