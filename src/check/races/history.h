@@ -122,7 +122,7 @@ struct oriel_history_header {
     oriel_record_index fresh_record, free_record;
     uint32_t serial;
     _Atomic oriel_cell first_state, next_state;
-    uint64_t seed; /* of the salts: cached transitions outlive shmem_finalize */
+    uint64_t seed;    /* of the salts: cached transitions outlive shmem_finalize */
     bool overflowed;  /* a state has grown too long */
     atomic_bool lost; /* accesses that still mattered have been forgotten */
     struct oriel_cache_keys keys[ORIEL_MOST_SLOTS];
