@@ -75,6 +75,19 @@ def test_loads_of_unwritten_memory(oriel, level):
     expect_silence(oriel.run(program, "fixed", simulate_hosts=2))
 
 
+@pytest.mark.parametrize("mib", [4, 64])
+def test_loop_over_a_large_unwritten_block_is_one_finding(oriel, mib):
+    source = PROGRAMS / "large_unwritten.c"
+    result = oriel.run(instrumented(oriel, source), mib, pes=1, options=["--keep-going"])
+    assert reported_lines(result, source, "never written") == set(marked_lines(source, "wrong"))
+
+
+def test_block_too_large_to_fill_is_named(oriel):
+    program = instrumented(oriel, PROGRAMS / "large_unwritten.c")
+    result = oriel.run(program, 68, pes=1, options=["--strict"])
+    assert result.status == 1 and "beyond a block's first 64 MiB" in result.stderr, str(result)
+
+
 @pytest.mark.parametrize("level", ["-O0", "-O2"])
 def test_local_buffers(oriel, level):
     source = PROGRAMS / "local_buffers.c"

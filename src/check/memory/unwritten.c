@@ -6,6 +6,7 @@
 #include "check/memory/load_use.h"
 #include "check/objects.h"
 #include "check/report.h"
+#include "check/unchecked.h"
 #include "contexts/route.h"
 #include "core/team.h"
 
@@ -15,9 +16,10 @@
 #define PATTERN ((uint64_t)ORIEL_UNWRITTEN << 32 | ORIEL_UNWRITTEN)
 
 enum {
-    MOST_FILLED = 4 << 20, /* the rest of a large block may never need memory */
-    FEW_LOOKS = 1 << 16,   /* by one line */
+    MOST_FILLED = 64 << 20, /* the rest of a large block may never need memory */
+    FEW_LOOKS = 1 << 16,    /* by one line */
     LINE_BITS = 12,
+    BLOCK_BITS = 8,
     FEW_ELEMENTS = 64,
     SMALL_BLOCK = 64 << 10,
     WORD = sizeof(uint32_t),
@@ -32,7 +34,13 @@ void oriel_unwritten_fill(const struct oriel_heap_call *call, size_t old_bytes) 
     if (call->op == ORIEL_CALLOC || call->size <= old_bytes) return;
     const uint64_t pattern = PATTERN;
     char *block = call->result;
-    size_t end = call->size - old_bytes < MOST_FILLED ? call->size : old_bytes + MOST_FILLED;
+    size_t end = call->size;
+    if (end - old_bytes > MOST_FILLED) {
+        end = old_bytes + MOST_FILLED;
+        oriel_unchecked("use of unwritten memory beyond a block's first 64 MiB: shmem_calloc "
+                        "leaves none",
+                        call->call.site.caller);
+    }
     end += -end % sizeof pattern; /* the heap's granule has room for it */
     for (size_t at = old_bytes, bytes; at < end; at += bytes) {
         bytes = at % sizeof pattern || end - at < sizeof pattern ? 1 : sizeof pattern;
@@ -166,12 +174,14 @@ void oriel_unwritten_check(const struct oriel_call *call) {
 }
 
 static bool is_wholly_unwritten(const char *block, size_t bytes) {
-    /* The next load is likely to be from the same block. */
-    static _Thread_local size_t written;
-    if (written < bytes && !oriel_looks_unwritten(block + written)) return false;
-    for (written = 0; written < bytes; written += WORD)
-        if (!oriel_looks_unwritten(block + written)) return false;
-    return true;
+    /* Where a block was last found written, so that a loop over it searches it once. */
+    static atomic_size_t hints[1 << BLOCK_BITS];
+    atomic_size_t *hint = &hints[oriel_hash_word((uintptr_t)block, BLOCK_BITS)];
+    size_t at = *hint;
+    if (at < bytes && !oriel_looks_unwritten(block + at)) return false;
+    for (at = 0; at < bytes && oriel_looks_unwritten(block + at);) at += WORD;
+    *hint = at;
+    return at >= bytes;
 }
 
 /* As for a call, a lone match may be chance. */
@@ -193,8 +203,10 @@ void oriel_unwritten_check_load(const struct oriel_memory_access *access, int pe
         !oriel_objects_block_around(place.offset, &block) || block.freed.routine)
         return;
     size_t at = place.offset - block.offset;
-    if (at >= block.bytes || may_be_chance(address - at, block.bytes, at, !access->before[0]))
+    struct oriel_site site = {"load", access->caller};
+    if (at >= block.bytes || may_be_chance(address - at, block.bytes, at, !access->before[0]) ||
+        oriel_already_reported_at(ORIEL_FINDING_UNINITIALIZED, site))
         return;
     if (is_wholly_unwritten(address - at, block.bytes) || oriel_load_is_used(access->caller))
-        report((struct oriel_site){"load", access->caller}, "the program", pe, place);
+        report(site, "the program", pe, place);
 }
