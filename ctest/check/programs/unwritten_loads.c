@@ -30,7 +30,7 @@ static __attribute__((noinline)) long sum(const long *values) {
 
 static void load_from_untouched_blocks(void) {
     int *numbers = new_block(COUNT * sizeof *numbers, 0), *one = new_block(sizeof *one, 0);
-    char *letter = new_block(1, 0);
+    unsigned char *letter = new_block(1, 0);
     long *zeros = shmem_calloc(COUNT, sizeof *zeros),
          *values = new_block(COUNT * sizeof *values, 0);
     sink = numbers[3]; // wrong
