@@ -13,7 +13,7 @@ enum { TILE_BYTES = 8192 };
 /* Data that does not fit leaves room to say where dest lies. */
 static void contribute(struct oriel_collective *c, size_t bytes) {
     struct oriel_contribution *contribution = oriel_next_contribution(c->group, bytes);
-    oriel_contribute(contribution, c->source, c->source_place);
+    oriel_contribute(contribution, c->source, bytes, c->source_place);
     if (!oriel_fits_contribution(bytes))
         memcpy(contribution->data, &c->dest_place, sizeof c->dest_place);
 }
@@ -89,7 +89,8 @@ static void alltoall_in_pair(struct oriel_collective *c, size_t block) {
     size_t own = (size_t)c->group->rank * block, other = (size_t)partner * block;
     char *dest = c->dest;
     const char *source = c->source;
-    oriel_contribute(oriel_next_contribution(c->group, block), source + other, c->source_place);
+    oriel_contribute(oriel_next_contribution(c->group, block), source + other, block,
+                     c->source_place);
     oriel_host_barrier(&c->call, c->group);
     oriel_direct_copy(dest + other, source_of(c, partner, block), block);
     if (dest != source) oriel_direct_copy(dest + own, source + own, block);

@@ -11,13 +11,14 @@
 /* Any collective that moves data. Buffers that fit an oriel_contribution need not be symmetric. */
 void oriel_host_collective(struct oriel_collective *collective);
 
-/* Fills a contribution whose size is set: with the data if that fits, or else with its place. */
+/* Fills a contribution of `bytes`: with the data if that fits, or else with its place. The size is
+ * passed again, since reading it back would wait for a cache line that another PE holds. */
 ORIEL_INLINE void oriel_contribute(struct oriel_contribution *contribution, const void *data,
-                                   struct oriel_place place) {
-    if (!oriel_fits_contribution(contribution->bytes))
+                                   size_t bytes, struct oriel_place place) {
+    if (!oriel_fits_contribution(bytes))
         contribution->place = place;
-    else if (contribution->bytes > 0)
-        oriel_direct_copy(contribution->data, data, contribution->bytes);
+    else if (bytes > 0)
+        oriel_direct_copy(contribution->data, data, bytes);
 }
 
 /* Where this PE reads the data of `pe`'s contribution. Ends the job unless it is `bytes` long. */

@@ -27,7 +27,7 @@ static void arrive_with_source(const struct oriel_collective *c, struct oriel_gr
                                size_t bytes) {
     if (!has_mates(host)) return;
     if (host->rank != 0)
-        oriel_contribute(oriel_next_contribution(host, bytes), c->source, c->source_place);
+        oriel_contribute(oriel_next_contribution(host, bytes), c->source, bytes, c->source_place);
     oriel_host_arrive(&c->call, host);
 }
 
@@ -58,7 +58,7 @@ static size_t release_with_result(const struct oriel_collective *c, struct oriel
         struct oriel_place place = c->dest_place;
         if (!oriel_fits_contribution(bytes))
             place = oriel_require_symmetric(c->call.site, "dest", c->dest, bytes, ORIEL_WRITE);
-        oriel_contribute(result, c->dest, place);
+        oriel_contribute(result, c->dest, bytes, place);
     }
     oriel_host_release(&c->call, host);
     bytes = result->bytes;
