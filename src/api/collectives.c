@@ -40,19 +40,22 @@ static size_t name_in_library(const void *address) {
     return last_name = (size_t)name | 1;
 }
 
+/* The same for a pSync that is not symmetric. Ends the job unless it is a shared library's. */
+static size_t name_of_other_sync(struct oriel_site site, const long *sync) {
+    struct oriel_place place;
+    size_t name = oriel_locate(sync, sizeof *sync, ORIEL_READ, &place) ? 0 : name_in_library(sync);
+    if (!name) oriel_locate_or_fail(site, "pSync", sync, sizeof *sync, ORIEL_WRITE);
+    oriel_not_portable(site, "pSync is a shared library's variable, which is not symmetric",
+                       "take it from shmem_malloc");
+    return name;
+}
+
 /* A number for pSync that is the same on every PE. Oriel needs no more of it. */
 static size_t name_of_sync(struct oriel_site site, const long *sync,
                            const struct oriel_pe_set *members) {
     struct oriel_place place;
-    if (!oriel_locate(sync, sizeof *sync, ORIEL_READ, &place)) {
-        size_t name = name_in_library(sync);
-        if (name) {
-            oriel_not_portable(site, "pSync is a shared library's variable, which is not symmetric",
-                               "take it from shmem_malloc");
-            return name;
-        }
-    }
-    place = oriel_require_symmetric(site, "pSync", sync, sizeof *sync, ORIEL_WRITE);
+    if (!oriel_locate(sync, sizeof *sync, ORIEL_WRITE, &place))
+        return name_of_other_sync(site, sync);
     if (oriel_executables_differ()) require_on_members(site, "pSync", place, members);
     return place.offset * 2 + place.segment;
 }

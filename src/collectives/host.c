@@ -11,19 +11,19 @@
 enum { TILE_BYTES = 8192 };
 
 /* Data that does not fit leaves room to say where dest lies. */
-static void contribute(struct oriel_collective *c, size_t bytes) {
+ORIEL_INLINE void contribute(struct oriel_collective *c, size_t bytes) {
     struct oriel_contribution *contribution = oriel_next_contribution(c->group, bytes);
     oriel_contribute(contribution, c->source, bytes, c->source_place);
     if (!oriel_fits_contribution(bytes))
         memcpy(contribution->data, &c->dest_place, sizeof c->dest_place);
 }
 
-static void publish_source(struct oriel_collective *c, size_t bytes) {
+ORIEL_INLINE void publish_source(struct oriel_collective *c, size_t bytes) {
     contribute(c, bytes);
     oriel_host_barrier(&c->call, c->group);
 }
 
-static const char *source_of(const struct oriel_collective *c, int rank, size_t bytes) {
+ORIEL_INLINE const char *source_of(const struct oriel_collective *c, int rank, size_t bytes) {
     return oriel_contributed_data(&c->call, oriel_contribution_of(c->group, rank),
                                   oriel_group_member(c->group, rank), bytes);
 }
