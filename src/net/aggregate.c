@@ -8,51 +8,73 @@ enum {
     PROMPT_WAITS_TO_TRUST = 4,
 };
 
+static uint64_t stream_time(const struct oriel_pace *pace, uint64_t now_ns) {
+    return now_ns - pace->sending_ns;
+}
+
+/* Signed, since threads that send at once set the stream's clock back. */
+static int64_t elapsed(uint64_t from_ns, uint64_t to_ns) { return (int64_t)(to_ns - from_ns); }
+
 /* Records that come closer together than this are one burst. */
-static uint64_t gap_ns(const struct oriel_aggregation *a) {
-    uint64_t gap = 2 * (uint64_t)a->send_cost_ns;
+static int64_t gap_ns(const struct oriel_pace *pace) {
+    int64_t gap = 2 * (int64_t)pace->send_cost_ns;
     return gap < MIN_GAP_NS ? MIN_GAP_NS : gap < MAX_GAP_NS ? gap : MAX_GAP_NS;
+}
+
+static bool has_paused(const struct oriel_pace *pace, uint64_t now) {
+    return elapsed(pace->appended_ns, now) > gap_ns(pace);
 }
 
 /* In a tight loop of put and quiet, or of put, fence, flag and wait, the wait sends the whole burst
  * in one message. Sending its first record ahead would only cost a second one. */
-static bool wait_will_follow(const struct oriel_aggregation *a, uint64_t now_ns) {
-    return a->prompt_waits >= PROMPT_WAITS_TO_TRUST && now_ns - a->sent_ns < 4 * gap_ns(a);
+static bool wait_will_follow(const struct oriel_pace *pace, const struct oriel_aggregation *a,
+                             uint64_t now) {
+    return a->prompt_waits >= PROMPT_WAITS_TO_TRUST && elapsed(a->sent_ns, now) < 4 * gap_ns(pace);
 }
 
-bool oriel_aggregation_add(struct oriel_aggregation *a, uint64_t now_ns, bool notifies) {
-    bool paused = now_ns - a->appended_ns > gap_ns(a), first = paused || !a->in_burst;
+bool oriel_aggregation_add(struct oriel_pace *pace, struct oriel_aggregation *a, uint64_t now_ns,
+                           bool notifies) {
+    uint64_t now = stream_time(pace, now_ns);
+    bool resumes = has_paused(pace, now);
+    if (resumes) atomic_store_explicit(&pace->resumed_ns, now, memory_order_relaxed);
+    atomic_store_explicit(&pace->appended_ns, now, memory_order_relaxed);
+    /* A hiccup in a stream over many PEs must not cost a message to each. */
+    bool paused = resumes || (!a->buffered_ns && a->appended_ns < pace->resumed_ns) ||
+                  elapsed(a->appended_ns, now) > MAX_AGE_NS;
+    bool first = paused || !a->in_burst;
     if (paused && a->in_burst) a->prompt_waits = 0;
     a->in_burst = true;
-    a->appended_ns = now_ns;
+    a->appended_ns = now;
     a->notifying |= notifies;
-    if (!a->buffered_ns) a->buffered_ns = now_ns;
-    if (now_ns - a->buffered_ns > MAX_AGE_NS) return true;
-    if (wait_will_follow(a, now_ns)) return false;
-    return first || (notifies && now_ns - a->notified_ns > gap_ns(a));
+    if (!a->buffered_ns) a->buffered_ns = now;
+    if (elapsed(a->buffered_ns, now) > MAX_AGE_NS) return true;
+    if (wait_will_follow(pace, a, now)) return false;
+    return first || (notifies && elapsed(a->notified_ns, now) > gap_ns(pace));
 }
 
-void oriel_aggregation_wait(struct oriel_aggregation *a, uint64_t now_ns) {
+void oriel_aggregation_wait(const struct oriel_pace *pace, struct oriel_aggregation *a,
+                            uint64_t now_ns) {
     if (!a->in_burst) return;
     a->in_burst = false;
-    if (now_ns - a->appended_ns > PROMPT_NS)
+    if (elapsed(a->appended_ns, stream_time(pace, now_ns)) > PROMPT_NS)
         a->prompt_waits = 0;
     else if (a->prompt_waits < PROMPT_WAITS_TO_TRUST)
         a->prompt_waits++;
 }
 
-bool oriel_aggregation_overdue(const struct oriel_aggregation *a, uint64_t now_ns) {
-    return a->buffered_ns &&
-           (now_ns - a->appended_ns > gap_ns(a) || now_ns - a->buffered_ns > MAX_AGE_NS);
+bool oriel_aggregation_overdue(const struct oriel_pace *pace, const struct oriel_aggregation *a,
+                               uint64_t now_ns) {
+    uint64_t now = stream_time(pace, now_ns);
+    return a->buffered_ns && (has_paused(pace, now) || elapsed(a->buffered_ns, now) > MAX_AGE_NS);
 }
 
-void oriel_aggregation_sent(struct oriel_aggregation *a, uint64_t start_ns, uint64_t end_ns) {
+void oriel_aggregation_sent(struct oriel_pace *pace, struct oriel_aggregation *a, uint64_t start_ns,
+                            uint64_t end_ns) {
     uint64_t cost = end_ns - start_ns < MAX_GAP_NS ? end_ns - start_ns : MAX_GAP_NS;
-    a->send_cost_ns = (uint32_t)((3 * (uint64_t)a->send_cost_ns + cost) / 4);
-    /* The time in MPI is no pause of the caller's. */
-    a->appended_ns += end_ns - start_ns;
-    a->sent_ns = end_ns;
-    if (a->notifying) a->notified_ns = end_ns;
+    pace->send_cost_ns = (uint32_t)((3 * (uint64_t)pace->send_cost_ns + cost) / 4);
+    pace->sending_ns += end_ns - start_ns;
+    a->sent_ns = stream_time(pace, end_ns);
+    if (a->notifying) a->notified_ns = a->sent_ns;
     a->notifying = false;
     a->buffered_ns = 0;
 }

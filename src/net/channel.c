@@ -111,7 +111,7 @@ static void send_message(struct oriel_channel *channel, struct oriel_batch *batc
     uint64_t start = oriel_now_ns();
     batch->send_requests[batch->sends++] =
         oriel_mpi_send(message, batch->used - batch->message, batch->pe, channel->inbox.tag);
-    oriel_aggregation_sent(&batch->bin->aggregation, start, oriel_now_ns());
+    oriel_aggregation_sent(&batch->stream->pace, &batch->bin->aggregation, start, oriel_now_ns());
 }
 
 /* Sends the last message, even an empty one, and unlocks the batch. */
@@ -225,7 +225,7 @@ bool oriel_channel_try_append(struct oriel_channel *channel, struct oriel_stream
                          batch->reply_bytes == out->reply_bytes &&
                          batch->used > HEADER_BYTES + bytes;
     bool notifies = record->after_fence || out->urgency == ORIEL_SEND_SIGNAL || first_request;
-    bool due = oriel_aggregation_add(&bin->aggregation, oriel_now_ns(), notifies);
+    bool due = oriel_aggregation_add(&stream->pace, &bin->aggregation, oriel_now_ns(), notifies);
     if (batch->used == batch->capacity)
         close_batch(channel, batch);
     else if (due && out->urgency != ORIEL_SEND_LATER)
@@ -271,7 +271,7 @@ static bool all_acknowledged(void *state) {
     for (int index = 0; (batch = next_in_use(a->channel, &index));) {
         if (!is_awaited(batch, a)) continue;
         if (batch->state == OPEN && try_lock(batch, OPEN)) {
-            oriel_aggregation_wait(&batch->bin->aggregation, oriel_now_ns());
+            oriel_aggregation_wait(&batch->stream->pace, &batch->bin->aggregation, oriel_now_ns());
             close_batch(a->channel, batch);
         }
         /* The replies of a concurrent channel run handlers, which only a poller may do. */
@@ -301,11 +301,12 @@ void oriel_channel_quiet_fenced(const struct oriel_call *call, struct oriel_chan
 static bool send_if_due(struct oriel_channel *channel, struct oriel_batch *batch, bool waiting,
                         bool starved) {
     if (!(batch->recently_used || starved) || !try_lock(batch, OPEN)) return false;
+    const struct oriel_pace *pace = &batch->stream->pace;
     struct oriel_aggregation *aggregation = &batch->bin->aggregation;
-    bool due =
-        has_unsent(batch) && (waiting || oriel_aggregation_overdue(aggregation, oriel_now_ns()));
+    bool due = has_unsent(batch) &&
+               (waiting || oriel_aggregation_overdue(pace, aggregation, oriel_now_ns()));
     if (waiting || due) {
-        oriel_aggregation_wait(aggregation, oriel_now_ns());
+        oriel_aggregation_wait(pace, aggregation, oriel_now_ns());
         atomic_store_explicit(&batch->recently_used, false, memory_order_relaxed);
     }
     if (starved)

@@ -2,6 +2,8 @@
 #ifndef ORIEL_NET_STREAM_H
 #define ORIEL_NET_STREAM_H
 
+#include "net/aggregate.h"
+
 #include <stdatomic.h>
 #include <stdint.h>
 
@@ -9,6 +11,7 @@ struct oriel_stream {
     struct oriel_bin *_Atomic bins;
     atomic_int batches; /* those that are not yet acknowledged */
     _Atomic uint64_t fences;
+    struct oriel_pace pace;
 };
 
 static inline void oriel_stream_fence(struct oriel_stream *stream) { stream->fences++; }

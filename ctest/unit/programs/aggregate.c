@@ -2,14 +2,15 @@
 #include "net/aggregate.h"
 #include "expect.h"
 
-enum { SEND_NS = 8000, LONG_NS = 10000000 };
+enum { SEND_NS = 8000, LONG_NS = 10000000, PES = 64 };
 
-static struct oriel_aggregation state;
+static struct oriel_pace pace;
+static struct oriel_aggregation states[PES], *state = states;
 static uint64_t now = LONG_NS;
 static long messages;
 
 static void send(void) {
-    oriel_aggregation_sent(&state, now, now + SEND_NS);
+    oriel_aggregation_sent(&pace, state, now, now + SEND_NS);
     now += SEND_NS;
     messages++;
 }
@@ -17,14 +18,14 @@ static void send(void) {
 /* Returns whether it left at once. */
 static bool issue(uint64_t after_ns, bool notifies) {
     now += after_ns;
-    bool leaves = oriel_aggregation_add(&state, now, notifies);
+    bool leaves = oriel_aggregation_add(&pace, state, now, notifies);
     if (leaves) send();
     return leaves;
 }
 
 static void wait_for(uint64_t duration_ns) {
-    oriel_aggregation_wait(&state, now);
-    if (state.buffered_ns) send();
+    oriel_aggregation_wait(&pace, state, now);
+    if (state->buffered_ns) send();
     now += duration_ns;
 }
 
@@ -34,9 +35,11 @@ static void lone_operations_leave_at_once(void) {
 
 static void a_stream_shares_messages(void) {
     messages = 0;
+    uint64_t sent_ns = now;
     for (int i = 0; i < 100000; i++) {
         issue(50, false);
-        EXPECT(!state.buffered_ns || now - state.buffered_ns <= 200000);
+        if (!state->buffered_ns) sent_ns = now;
+        EXPECT(now - sent_ns <= 200050);
     }
     EXPECT(messages > 10 && messages < 50);
 }
@@ -44,10 +47,10 @@ static void a_stream_shares_messages(void) {
 static void the_end_of_a_stream_becomes_overdue(void) {
     EXPECT(issue(LONG_NS, false));
     EXPECT(!issue(50, false));
-    EXPECT(!oriel_aggregation_overdue(&state, now + 50));
-    EXPECT(oriel_aggregation_overdue(&state, now + 50000));
+    EXPECT(!oriel_aggregation_overdue(&pace, state, now + 50));
+    EXPECT(oriel_aggregation_overdue(&pace, state, now + 50000));
     send();
-    EXPECT(!oriel_aggregation_overdue(&state, now + LONG_NS));
+    EXPECT(!oriel_aggregation_overdue(&pace, state, now + LONG_NS));
 }
 
 static void a_flag_follows_its_data_at_once(void) {
@@ -77,6 +80,26 @@ static void a_flag_after_a_quiet_is_never_held(void) {
     }
 }
 
+/* The time that it takes to send to the other PEs is no pause of the caller's. */
+static void a_stream_over_many_pes_shares_messages(void) {
+    for (int pes = 2; pes <= PES; pes *= 2) {
+        now += LONG_NS;
+        messages = 0;
+        for (int i = 0; i < 100000; i++) {
+            state = &states[i % pes];
+            issue(50, false);
+        }
+        EXPECT(messages < 50L * pes);
+    }
+    for (state = states; state < states + PES; state++) wait_for(0);
+}
+
+static void lone_operations_to_several_pes_leave_at_once(void) {
+    for (int i = 0; i < 20; i++)
+        for (state = states; state < states + 4; state++)
+            EXPECT(issue(state == states ? 50000 : 50, false));
+}
+
 int main(void) {
     lone_operations_leave_at_once();
     a_stream_shares_messages();
@@ -84,5 +107,7 @@ int main(void) {
     a_flag_follows_its_data_at_once();
     a_tight_handoff_is_one_message();
     a_flag_after_a_quiet_is_never_held();
+    a_stream_over_many_pes_shares_messages();
+    lone_operations_to_several_pes_leave_at_once();
     return 0;
 }
