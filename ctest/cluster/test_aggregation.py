@@ -23,6 +23,12 @@ def test_a_lone_put_leaves_at_once_and_streams_share_messages(oriel):
     oriel.run(program(oriel, "streams"), "aggregated", hosts=(1, 1)).ok()
 
 
+@pytest.mark.hosts
+@pytest.mark.once
+def test_a_stream_over_many_pes_shares_messages_when_batches_run_out(oriel):
+    oriel.run(program(oriel, "scatter_messages"), hosts=(1, 16), delay="5", timeout=180).ok()
+
+
 @pytest.mark.parametrize("job", [ONE_AND_ONE, SIMULATED])
 def test_fences_and_signals_need_no_answer_and_a_stream_stalls_in_bounded_memory(oriel, job):
     oriel.run(program(oriel, "streams"), "stopped", **job).ok()

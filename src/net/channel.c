@@ -74,12 +74,25 @@ static void unclaim(struct oriel_channel *channel, struct oriel_batch *batch) {
     channel->in_use[index / 64] &= ~(UINT64_C(1) << index % 64);
 }
 
+/* Whether a sender can wait for a closed batch to finish. To close the open ones instead would
+ * leave a stream over many PEs with one record in each. Handlers may hold an answer back for good.
+ */
+static bool batches_will_return(struct oriel_channel *channel) {
+    enum { ENOUGH_CLOSED = 32 };
+    int closed = 0;
+    const struct oriel_batch *batch;
+    for (int index = 0; closed < ENOUGH_CLOSED && (batch = next_in_use(channel, &index));)
+        closed += batch->state == CLOSED;
+    return closed == ENOUGH_CLOSED && !channel->inbox.concurrent;
+}
+
 /* Returns a locked batch, or NULL if there is none to be had now. */
 static struct oriel_batch *open_batch(struct oriel_channel *channel, struct oriel_stream *stream,
                                       struct oriel_bin *bin, int pe, size_t room) {
-    bool allowed = channel->under_way[pe]++ < channel->credits && channel->bytes < channel->budget;
+    bool has_credit = channel->under_way[pe]++ < channel->credits;
+    bool allowed = has_credit && channel->bytes < channel->budget;
     struct oriel_batch *batch = allowed ? claim(channel) : NULL, *none = NULL;
-    if (!batch) channel->starved = true;
+    if (!batch && !(has_credit && batches_will_return(channel))) channel->starved = true;
     if (!batch || !atomic_compare_exchange_strong(&bin->batch, &none, batch)) {
         if (batch) unclaim(channel, batch);
         channel->under_way[pe]--;
