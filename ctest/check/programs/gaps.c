@@ -16,7 +16,7 @@ void free(void *block) { __libc_free(block); }
 #endif
 
 static void free_large_block(void) {
-    void *block = shmem_malloc(LARGE_BYTES);
+    void *block = shmem_calloc(1, LARGE_BYTES);
     shmem_ctx_t ctx;
     EXPECT_EQ(shmem_ctx_create(0, &ctx), 0);
     shmem_ctx_long_p(ctx, &word, 1, shmem_my_pe());
@@ -46,7 +46,7 @@ static void get_into_blocks(int count, int used) {
 
 int main(int argc, char **argv) {
     shmem_init();
-    shmem_free(shmem_malloc(LARGE_BYTES));
+    shmem_free(shmem_calloc(1, LARGE_BYTES));
     if (!strcmp(argv[1], "free")) free_large_block();
     if (!strcmp(argv[1], "exit")) overflow_history_and_exit();
     if (!strcmp(argv[1], "none")) get_into_blocks(1000, 1000);
