@@ -75,8 +75,7 @@ static void unclaim(struct oriel_channel *channel, struct oriel_batch *batch) {
 }
 
 /* Whether a sender can wait for a closed batch to finish. To close the open ones instead would
- * leave a stream over many PEs with one record in each. Handlers may hold an answer back for good.
- */
+ * leave a stream over many PEs with one record in each. A handler, though, may never answer. */
 static bool batches_will_return(struct oriel_channel *channel) {
     enum { ENOUGH_CLOSED = 32 };
     int closed = 0;
