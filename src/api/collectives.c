@@ -40,7 +40,7 @@ static size_t name_in_library(const void *address) {
     return last_name = (size_t)name | 1;
 }
 
-/* The same for a pSync that is not symmetric. Ends the job unless it is a shared library's. */
+/* Ends the job unless this pSync, which is not symmetric, is a shared library's variable. */
 static size_t name_of_other_sync(struct oriel_site site, const long *sync) {
     struct oriel_place place;
     size_t name = oriel_locate(sync, sizeof *sync, ORIEL_READ, &place) ? 0 : name_in_library(sync);

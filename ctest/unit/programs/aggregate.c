@@ -35,11 +35,9 @@ static void lone_operations_leave_at_once(void) {
 
 static void a_stream_shares_messages(void) {
     messages = 0;
-    uint64_t sent_ns = now;
     for (int i = 0; i < 100000; i++) {
         issue(50, false);
-        if (!state->buffered_ns) sent_ns = now;
-        EXPECT(now - sent_ns <= 200050);
+        EXPECT(!state->buffered_ns || now - pace.sending_ns - state->buffered_ns <= 200000);
     }
     EXPECT(messages > 10 && messages < 50);
 }
