@@ -100,14 +100,15 @@ include(cmake/OrielCheck.cmake)
 oriel_add_check_target("${PROJECT_BINARY_DIR}/bin" GLOBAL)
 add_dependencies(Oriel::check oriel_runtime)
 
-add_executable(oriel-info src/info/main.c)
+add_executable(oriel-info src/tools/launch/info/main.c)
 target_link_libraries(oriel-info PRIVATE Oriel::shmem)
 set_target_properties(oriel-info PROPERTIES
     RUNTIME_OUTPUT_DIRECTORY "$<1:${ORIEL_BUILD_LIBDIR}/oriel>"
     INSTALL_RPATH "${ORIEL_ORIGIN}/..;${ORIEL_MPI_LIBRARY_DIRS}")
 add_dependencies(oriel_runtime oriel-info)
 
-add_executable(oriel-tag src/tag/main.c src/tag/collect.c src/tag/send.c)
+add_executable(oriel-tag
+    src/tools/launch/tag/main.c src/tools/launch/tag/collect.c src/tools/launch/tag/send.c)
 target_include_directories(oriel-tag PRIVATE src)
 target_compile_definitions(oriel-tag PRIVATE _GNU_SOURCE)
 set_target_properties(oriel-tag PROPERTIES RUNTIME_OUTPUT_DIRECTORY "$<1:${ORIEL_BUILD_LIBDIR}/oriel>")

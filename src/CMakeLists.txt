@@ -1,3 +1,3 @@
-foreach(folder platform base direct net collectives core messages check runtime api fortran legacy tasks profile)
+foreach(folder platform base direct net collectives core messages runtime api fortran legacy tasks tools)
     add_subdirectory(${folder})
 endforeach()

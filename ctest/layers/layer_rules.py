@@ -18,7 +18,9 @@ ROWS = [
     ["src/net", "src/collectives"],
     ["contexts"],
     ["src/core"],
-    ["src/check", "src/messages"],
+    ["src/tools/common"],
+    ["mpi-backend/check"],
+    ["src/tools/check", "src/messages"],
     ["src/runtime"],
     # The entry points, and the companion libraries and programs.
     [
@@ -26,10 +28,9 @@ ROWS = [
         "src/fortran",
         "src/legacy",
         "src/tasks",
-        "src/profile",
-        "src/info",
-        "src/tag",
-        "src/check/instrument",
+        "src/tools/profile",
+        "src/tools/launch",
+        "src/tools/check/instrument",
         "mpi-backend/interpose",
     ],
 ]
@@ -43,7 +44,7 @@ PUBLIC_NAME = re.compile(
     r"p?shmemx?_|p?(start_pes|_my_pe|_num_pes|sh(malloc|free|realloc|memalign))$"
 )
 # Each build takes one of these, so they define the same names.
-PLATFORM_VARIANT = re.compile(r"(?<=^src/platform/)(linux/|posix/|image_).*")
+PLATFORM_VARIANT = re.compile(r"(?<=/)(linux/|posix/|image_).*")
 
 COMMENT_OR_STRING = re.compile(
     r"""/\*.*?\*/|//[^\n]*|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'""", re.S

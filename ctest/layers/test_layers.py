@@ -43,10 +43,10 @@ RECURSION = [("src/core/a.c", "a", "b"), ("src/core/b.c", "b", "a")]
 FAULTS = {
     "call upwards": ({}, [("src/base/a.c", "a", "oriel_world")], "uses src/core/team.c (row 5)"),
     "call in a row": ({}, [("src/net/a.c", "a", "oriel_group_sync")], "(row 3): oriel_group_sync"),
-    "call of an entry point": ({}, [("src/core/a.c", "a", "shmem_quiet")], "(row 8): shmem_quiet"),
+    "call of an entry point": ({}, [("src/core/a.c", "a", "shmem_quiet")], "(row 10): shmem_quiet"),
     "companion's call in a row": (
         {},
-        [("src/profile/a.c", "a", "b"), ("src/api/b.c", "b", "puts")],
+        [("src/tools/profile/a.c", "a", "b"), ("src/api/b.c", "b", "puts")],
         "uses src/api/b.c",
     ),
     "include upwards": ({"contexts/a.h": '#include "core/team.h"'}, [], "uses src/core/team.h"),
@@ -54,7 +54,7 @@ FAULTS = {
     "include of interpose": (
         {"mpi-backend/a.c": '#include "interpose/a.h"', "mpi-backend/interpose/a.h": ""},
         [],
-        "(row 8)",
+        "(row 10)",
     ),
     "cycle of calls": ({}, RECURSION, "src/core/b.c -> src/core/a.c"),
     "cycle of includes": (
@@ -66,7 +66,11 @@ FAULTS = {
     "call of MPI": ({}, [("src/net/a.c", "a", "MPI_Put")], "calls MPI_Put"),
     "workaround": ({"src/net/a.c": "f(ORIEL_WORKAROUND_PT2PT);"}, [], "ORIEL_WORKAROUND_PT2PT"),
     "struct twice": ({"src/tasks/a.c": "struct oriel_team {};"}, [], "oriel_team is defined twice"),
-    "function twice": ({}, [("src/profile/a.c", "oriel_world", "puts")], "world is defined twice"),
+    "function twice": (
+        {},
+        [("src/tools/profile/a.c", "oriel_world", "puts")],
+        "world is defined twice",
+    ),
     "inline function twice": (
         {"src/tasks/a.h": "static inline int oriel_group_member(void (*f)(int)) { return 0; }"},
         [],

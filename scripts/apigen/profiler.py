@@ -8,7 +8,7 @@ from .model import Function
 from .routines import GROUPS
 
 # The first row whose group and pattern fit a family's stem gives its kind. Routines that fit no
-# row get no wrapper: they only answer from the PE's own state, or src/profile/session.c has them.
+# row get no wrapper: they only answer from the PE's own state, or session.c has them.
 KINDS = (
     ("setup", "(team_)?ptr", "OTHER"),
     ("memory", ".*", "BARRIER"),
@@ -93,12 +93,12 @@ def profiler_files() -> dict[str, str]:
     names = "".join(f"    ROUTINE_{name},\n" for name, _, _ in rows)
     table = "".join(f'    {{"{name}", KIND_{k}, ROLE_{r}}},\n' for name, k, r in rows)
     wrappers = "".join(wrapper(function, kind) for function, kind in wrapped())
-    guard = "ORIEL_PROFILE_GENERATED_ROUTINES_H"
+    guard = "ORIEL_TOOLS_PROFILE_GENERATED_ROUTINES_H"
     return {
-        "src/profile/generated/routines.h": f"#ifndef {guard}\n#define {guard}\n\n"
+        "src/tools/profile/generated/routines.h": f"#ifndef {guard}\n#define {guard}\n\n"
         f"enum routine {{\n{names}    ROUTINES\n}};\n\n#endif\n",
-        "src/profile/generated/routines.c": '#include "profile/kinds.h"\n\n'
+        "src/tools/profile/generated/routines.c": '#include "tools/profile/record/kinds.h"\n\n'
         f"const struct routine_info routines[ROUTINES] = {{\n{table}}};\n",
-        "src/profile/generated/wrappers.c": '#include "profile/calls.h"\n'
+        "src/tools/profile/generated/wrappers.c": '#include "tools/profile/record/calls.h"\n'
         f'#include "runtime/generated/fortran_support.h"\n{wrappers}',
     }

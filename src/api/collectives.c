@@ -3,10 +3,10 @@
 #include "api/arguments.h"
 #include "base/hash.h"
 #include "base/hooks.h"
-#include "check/portability.h"
 #include "core/active_set.h"
 #include "core/team.h"
 #include "direct/access.h"
+#include "tools/check/misuse/portability.h"
 
 #include <dlfcn.h>
 #include <string.h>

@@ -12,7 +12,7 @@
 #include "api/management.h"
 #include "api/rma.h"
 #include "api/synchronization.h"
-#include "runtime/global_exit.h"
+#include "runtime/ending/global_exit.h"
 #include "runtime/lifecycle.h"
 
 #include <pshmem.h>

@@ -1,7 +1,7 @@
 /* Small routines beyond the standard. */
 #include "api/entry.h"
 #include "base/clock.h"
-#include "check/portability.h"
+#include "tools/check/misuse/portability.h"
 
 #include <shmemx.h>
 

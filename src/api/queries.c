@@ -1,6 +1,6 @@
 #include "api/arguments.h"
 #include "api/management.h"
-#include "check/check.h"
+#include "tools/check/check.h"
 
 int oriel_my_pe(struct oriel_site site) {
     oriel_require_running(site);

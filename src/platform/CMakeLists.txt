@@ -8,29 +8,21 @@ endif()
 
 if(ORIEL_PLATFORM STREQUAL "linux")
     target_sources(oriel_objects PRIVATE
-        linux/dwarf_expression.c linux/forced_yield.c linux/inspect.c linux/inspect_threads.c
-        linux/libdw.c linux/local_variables.c
+        linux/forced_yield.c linux/inspect_threads.c linux/modules.c
         linux/pages.c linux/preload.c linux/share.c linux/shared_data.c linux/system.c)
     # Lazy binding would write to the very pages that shared_data.c holds read-only.
     target_compile_options(oriel_objects PRIVATE -fno-plt)
 else()
     target_sources(oriel_objects PRIVATE
-        posix/inspect.c posix/local_variables.c posix/pages.c posix/preload.c posix/share.c
-        posix/system.c)
+        posix/inspect_threads.c posix/pages.c posix/preload.c posix/share.c posix/system.c)
 endif()
 
 include(CheckSymbolExists)
 check_symbol_exists(__GLIBC__ features.h ORIEL_HAVE_GLIBC)
 if(ORIEL_PLATFORM STREQUAL "linux" AND ORIEL_HAVE_GLIBC)
     target_sources(oriel_objects PRIVATE linux/futex.c linux/process_exit.c linux/redirect.c
-        linux/allocator_watch.c linux/cxx_streams.c linux/thread_stacks.c)
+        linux/cxx_streams.c)
 else()
     target_sources(oriel_objects PRIVATE posix/futex.c posix/process_exit.c
-        posix/allocator_watch.c posix/cxx_streams.c posix/redirect.c posix/thread_stacks.c)
-endif()
-
-if(ORIEL_PLATFORM STREQUAL "linux" AND ORIEL_HAVE_GLIBC AND CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
-    target_sources(oriel_objects PRIVATE linux/spin_trace_x86_64.c)
-else()
-    target_sources(oriel_objects PRIVATE posix/spin_trace.c)
+        posix/cxx_streams.c posix/redirect.c)
 endif()

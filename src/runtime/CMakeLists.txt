@@ -1,7 +1,9 @@
 target_sources(oriel_objects PRIVATE
-    abort.c endless_polls.c exited_pes.c global_exit.c heap_size.c host_status.c info.c job_setup.c lifecycle.c
-    limit_signals.c network_setup.c pe_status.c process_exit.c profiling.c remote_status.c
-    rma_probe.c running_threads.c segment_setup.c services.c startup.c)
+    lifecycle.c profiling.c services.c
+    ending/abort.c ending/endless_polls.c ending/exited_pes.c ending/global_exit.c
+    ending/host_status.c ending/pe_status.c ending/process_exit.c ending/remote_status.c
+    ending/running_threads.c ending/timeout.c
+    start/heap_size.c start/info.c start/job_setup.c start/limit_signals.c start/network_setup.c
+    start/rma_probe.c start/segment_setup.c start/startup.c)
 target_compile_definitions(oriel_objects PRIVATE
     ORIEL_PROFILER="liboriel_profile.so.${PROJECT_VERSION_MAJOR}")
-target_sources(oriel_objects PRIVATE timeout.c)

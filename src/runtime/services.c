@@ -3,8 +3,6 @@
 #include "base/errors.h"
 #include "base/progress.h"
 #include "base/wait.h"
-#include "check/check.h"
-#include "check/races/modules.h"
 #include "contexts/fast_path.h"
 #include "contexts/management.h"
 #include "contexts/route.h"
@@ -12,10 +10,12 @@
 #include "core/team.h"
 #include "mpi-backend/ending.h"
 #include "platform/preload.h"
-#include "runtime/exited_pes.h"
+#include "runtime/ending/exited_pes.h"
+#include "runtime/ending/running_threads.h"
 #include "runtime/lifecycle.h"
 #include "runtime/profiling.h"
-#include "runtime/running_threads.h"
+#include "tools/check/check.h"
+#include "tools/check/races/modules.h"
 
 static const struct oriel_services services = {
     .job = &oriel_job,

@@ -7,8 +7,8 @@
 #include "base/job.h"
 #include "base/segments.h"
 #include "base/settings.h"
-#include "check/instrumented_module.h"
-#include "check/lines.h"
+#include "tools/check/instrumented_module.h"
+#include "tools/common/symbols/lines.h"
 
 struct oriel_services {
     const struct oriel_job *job;

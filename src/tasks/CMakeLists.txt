@@ -15,16 +15,21 @@ endif()
 # The one C++ file uses nothing of the C++ runtime, so C programs do not load it.
 enable_language(CXX)
 set(CMAKE_CXX_IMPLICIT_LINK_LIBRARIES "")
-set_source_files_properties(boost_context.cpp PROPERTIES
+set_source_files_properties(fibers/boost_context.cpp PROPERTIES
     COMPILE_OPTIONS "-fno-exceptions;-fno-sanitize=all;-fvisibility=hidden")
 
 oriel_add_library(oriel_tasks
-    boost_context.cpp actors.c deque.c fiber.c hook.c idle.c lifecycle.c locks.c loops.c polling.c promises.c
-    scheduler.c scopes.c spawn.c stacks.c tasks.c waiting_threads.c when.c worker_contexts.c workers.c
+    lifecycle.c tasks.c
+    constructs/loops.c constructs/promises.c constructs/scopes.c constructs/spawn.c
+    constructs/when.c
+    fibers/boost_context.cpp fibers/fiber.c fibers/stacks.c
+    scheduler/deque.c scheduler/idle.c scheduler/polling.c scheduler/scheduler.c
+    scheduler/waiting_threads.c scheduler/workers.c
+    shmem/actors.c shmem/hook.c shmem/locks.c shmem/worker_contexts.c
     ../platform/${ORIEL_PLATFORM}/stack_guard.c)
 target_include_directories(oriel_tasks SYSTEM PRIVATE "${ORIEL_BOOST_INCLUDE_DIR}")
 target_link_libraries(oriel_tasks PRIVATE "${ORIEL_BOOST_CONTEXT}")
-set_source_files_properties(scopes.c PROPERTIES COMPILE_OPTIONS -fexceptions)
+set_source_files_properties(constructs/scopes.c PROPERTIES COMPILE_OPTIONS -fexceptions)
 if(APPLE)
     target_link_options(oriel_tasks PRIVATE LINKER:-U,___cxa_get_globals)
 endif()

@@ -1,9 +1,9 @@
 #include "tasks/lifecycle.h"
 
-#include "tasks/actors.h"
+#include "tasks/shmem/actors.h"
 
-#include "tasks/scheduler.h"
-#include "tasks/worker_contexts.h"
+#include "tasks/scheduler/scheduler.h"
+#include "tasks/shmem/worker_contexts.h"
 
 #include <stdlib.h>
 

@@ -2,7 +2,7 @@
 #ifndef ORIEL_TASKS_LIFECYCLE_H
 #define ORIEL_TASKS_LIFECYCLE_H
 
-#include "tasks/workers.h"
+#include "tasks/scheduler/workers.h"
 
 /* Makes the calling thread worker 0 and opens the top-level scope. Starts no thread. */
 void oriel_workers_prepare(struct oriel_site site);

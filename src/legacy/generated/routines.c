@@ -2,7 +2,7 @@
 /* clang-format off */
 #define SHMEMX_UNPREFIXED_NAMES
 #include "base/forwarding.h"
-#include "check/portability.h"
+#include "tools/check/misuse/portability.h"
 
 #include <shmemx.h>
 

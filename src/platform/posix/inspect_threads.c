@@ -1,0 +1,12 @@
+#include "platform/inspect.h"
+
+#include <pthread.h>
+
+long oriel_inspect_thread_id(void) { return (long)pthread_self(); }
+
+struct oriel_thread *oriel_inspect_threads(size_t *count) {
+    *count = 0;
+    return NULL;
+}
+
+void oriel_inspect_hide_thread(bool hidden) { (void)hidden; }

@@ -1,0 +1,139 @@
+#include "runtime/ending/exited_pes.h"
+
+#include "base/errors.h"
+#include "base/hooks.h"
+#include "base/job.h"
+#include "collectives/select.h"
+#include "core/team.h"
+#include "runtime/ending/endless_polls.h"
+#include "runtime/ending/host_status.h"
+#include "runtime/ending/remote_status.h"
+#include "runtime/ending/running_threads.h"
+
+#include <pthread.h>
+
+/* A verdict takes several looks, so that whatever was on its way has arrived. */
+enum { LOOK_NS = 250000000, LOOKS = 4, BLOCKED_AFTER_NS = 1500000000 };
+
+/* The checker's report of the same deadlock says more, and takes longer. */
+enum { LOOKS_UNDER_CHECKER = 40 };
+
+static const char advice[] = "call shmem_finalize on every PE, or shmem_global_exit on one";
+
+static const struct oriel_call *_Atomic exit_call; /* while this PE waits for all to exit */
+
+static enum oriel_pe_state state_of(int pe) {
+    const struct oriel_pe_status *status = oriel_host_status_of(pe);
+    return status ? oriel_pe_state_of(status) : oriel_remote_state_of(pe);
+}
+
+static int looks_needed(void) {
+    return oriel_hook_is_attached(ORIEL_HOOK_CHECK) ? LOOKS_UNDER_CHECKER : LOOKS;
+}
+
+void oriel_check_awaited_members(struct oriel_member_wait *wait) {
+    if (oriel_job.phase != ORIEL_RUNNING || oriel_own_status->exited) return;
+    uint64_t now = oriel_now_ns();
+    if (!wait->looked_ns) wait->looked_ns = now;
+    if (now - wait->looked_ns < LOOK_NS) return;
+    wait->looked_ns = now;
+    bool all = wait->rank == ORIEL_ALL_MEMBERS;
+    for (int rank = all ? 0 : wait->rank; rank < (all ? wait->group->members.size : wait->rank + 1);
+         rank++) {
+        int pe = oriel_group_member(wait->group, rank);
+        if (pe == oriel_job.pe || state_of(pe) != ORIEL_PE_EXITED) continue;
+        if (++wait->looks < looks_needed()) return;
+        oriel_fail(wait->call->site, "this call needs PE %d, which has already exited; %s", pe,
+                   advice);
+    }
+}
+
+static bool only_waiters_run(int waiters) {
+    bool alone =
+        oriel_job.thread_level < SHMEM_THREAD_MULTIPLE && !oriel_hook_is_attached(ORIEL_HOOK_TASKS);
+    return alone || oriel_at_most_threads_run(waiters);
+}
+
+/* Each waiting thread counts itself once in every period. */
+static void note_blocked_thread(const struct oriel_wait *wait, uint64_t now) {
+    static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
+    static uint64_t counted_period;
+    static int waiters;
+    static _Thread_local uint64_t own_period;
+    if (own_period == now / LOOK_NS) return;
+    own_period = now / LOOK_NS;
+    pthread_mutex_lock(&mutex);
+    if (counted_period != own_period) waiters = 0;
+    counted_period = own_period;
+    int count = ++waiters;
+    pthread_mutex_unlock(&mutex);
+    if (only_waiters_run(count + wait->idle_workers))
+        oriel_own_status->blocked_until_ns = now + UINT64_C(2) * LOOK_NS;
+}
+
+/* Goes round the PEs, as far as their answers allow. The lowest PE that has exited does it. */
+static struct survey {
+    int next_pe, blocked_pe, looks;
+    uint64_t due_ns;
+    bool left_to_another;
+} survey;
+
+static void continue_survey(const struct oriel_call *call, uint64_t now) {
+    if (survey.left_to_another || now < survey.due_ns) return;
+    if (oriel_host_status_request().kind < ORIEL_REQUEST_WATCH_POLLS)
+        oriel_host_status_send((struct oriel_status_request){.kind = ORIEL_REQUEST_WATCH_POLLS});
+    if (survey.next_pe == 0) survey.blocked_pe = -1;
+    for (; survey.next_pe < oriel_job.npes; survey.next_pe++) {
+        int pe = survey.next_pe;
+        if (pe == oriel_job.pe) continue;
+        enum oriel_pe_state state = state_of(pe);
+        if (state == ORIEL_PE_UNKNOWN) return;
+        if (state == ORIEL_PE_BLOCKED) {
+            survey.blocked_pe = pe;
+        } else if (state != ORIEL_PE_EXITED || pe < oriel_job.pe) {
+            survey = (struct survey){.due_ns = now + LOOK_NS,
+                                     .left_to_another = state == ORIEL_PE_EXITED};
+            return;
+        }
+    }
+    survey.next_pe = 0;
+    survey.due_ns = now + LOOK_NS;
+    if (survey.blocked_pe >= 0 && ++survey.looks >= looks_needed())
+        oriel_fail(call->site,
+                   "this PE has exited, and all that have not, such as PE %d, wait for ever; %s",
+                   survey.blocked_pe, advice);
+}
+
+/* However long the network or a handler takes: an exited PE still serves. */
+static bool ends_by_itself(const struct oriel_call *call) {
+    switch (call->kind) {
+    case ORIEL_CALL_TRANSFER:
+    case ORIEL_CALL_ATOMIC:
+    case ORIEL_CALL_ORDER:
+    case ORIEL_CALL_CONTEXT:
+    case ORIEL_CALL_INIT: return true;
+    default: return oriel_hooks_work_in_flight();
+    }
+}
+
+void oriel_check_long_wait(const struct oriel_wait *wait) {
+    if (oriel_job.phase != ORIEL_RUNNING) return;
+    uint64_t now = oriel_now_ns();
+    /* A message's handler may be what ends the wait, so then only time without any counts. */
+    uint64_t since =
+        oriel_hook_is_attached(ORIEL_HOOK_MESSAGES) ? wait->idle_since_ns : wait->began_ns;
+    if (wait->call == exit_call) {
+        if (now - wait->began_ns > LOOK_NS) continue_survey(wait->call, now);
+    } else if (since && now - since > BLOCKED_AFTER_NS && !ends_by_itself(wait->call)) {
+        note_blocked_thread(wait, now);
+    }
+}
+
+void oriel_await_all_exits(const struct oriel_call *call) {
+    survey = (struct survey){0};
+    oriel_own_status->exited = true;
+    oriel_endless_polls_stop();
+    exit_call = call;
+    oriel_group_sync(call, &oriel_exit_team()->group);
+    exit_call = NULL;
+}

@@ -1,0 +1,53 @@
+#include "runtime/ending/pe_status.h"
+
+#include "base/clock.h"
+#include "platform/cxx_streams.h"
+#include "platform/process_exit.h"
+#include "tools/check/check.h"
+
+#include <sys/ioctl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static struct oriel_pe_status private_status;
+struct oriel_pe_status *_Atomic oriel_own_status = &private_status;
+atomic_bool oriel_being_ended;
+
+enum oriel_pe_state oriel_pe_state_of(const struct oriel_pe_status *status) {
+    if (status->in_exit_handlers) return ORIEL_PE_EXIT_HANDLERS;
+    if (status->flushed) return ORIEL_PE_FLUSHED;
+    if (status->exited) return ORIEL_PE_EXITED;
+    return oriel_now_ns() < status->blocked_until_ns ? ORIEL_PE_BLOCKED : ORIEL_PE_WORKING;
+}
+
+static bool has_unread_output(int file) {
+    struct stat status;
+    int unread = 0;
+    return fstat(file, &status) == 0 && S_ISFIFO(status.st_mode) &&
+           ioctl(file, FIONREAD, &unread) == 0 && unread > 0;
+}
+
+/* A launcher that hears of an abort drops what it has not yet passed on. */
+void oriel_let_launcher_read(void) {
+    for (int i = 0; i < 2000; i++) {
+        if (!has_unread_output(STDOUT_FILENO) && !has_unread_output(STDERR_FILENO)) break;
+        oriel_sleep_ns(1000000);
+    }
+}
+
+void oriel_exit_now(int status) {
+    oriel_being_ended = true;
+    _exit(status);
+}
+
+void oriel_status_obey(struct oriel_status_request request) {
+    if (request.kind < ORIEL_REQUEST_FLUSH) return;
+    if (request.kind == ORIEL_REQUEST_EXIT) oriel_exit_now(request.exit_status);
+    if (oriel_own_status->in_exit_handlers) return;
+    if (request.kind == ORIEL_REQUEST_GLOBAL_EXIT && request.exit_status == 0)
+        oriel_check_name_gaps("exit", false);
+    oriel_platform_flush_streams();
+    oriel_platform_flush_cxx_streams();
+    oriel_let_launcher_read();
+    oriel_own_status->flushed = true;
+}

@@ -1,0 +1,54 @@
+/* What a PE tells the others of itself when the job is ending, and what they may ask of it. */
+#ifndef ORIEL_RUNTIME_ENDING_PE_STATUS_H
+#define ORIEL_RUNTIME_ENDING_PE_STATUS_H
+
+#include <stdatomic.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+enum oriel_pe_state {
+    ORIEL_PE_UNKNOWN, /* no answer yet */
+    ORIEL_PE_WORKING,
+    ORIEL_PE_BLOCKED,       /* has long been waiting, and has no thread that works */
+    ORIEL_PE_EXITED,        /* makes no more calls, but still serves the others */
+    ORIEL_PE_EXIT_HANDLERS, /* runs them for its own shmem_global_exit */
+    ORIEL_PE_FLUSHED,       /* may be ended */
+    ORIEL_PE_STATES
+};
+
+struct oriel_pe_status {
+    atomic_bool exited, in_exit_handlers, flushed;
+    _Atomic uint64_t blocked_until_ns;
+};
+
+/* This PE's. It lies in shared memory while host-mates can read it. */
+extern struct oriel_pe_status *_Atomic oriel_own_status;
+
+enum oriel_pe_state oriel_pe_state_of(const struct oriel_pe_status *status);
+
+/* In the order in which they can follow each other. */
+enum oriel_request_kind {
+    ORIEL_REQUEST_STATE,
+    ORIEL_REQUEST_WATCH_POLLS, /* the same, from a PE that has exited */
+    ORIEL_REQUEST_FLUSH,
+    ORIEL_REQUEST_GLOBAL_EXIT, /* a flush, and the profile */
+    ORIEL_REQUEST_END_JOB,     /* a flush, and one host-mate acts for a PE that cannot call MPI */
+    ORIEL_REQUEST_EXIT,
+};
+
+struct oriel_status_request {
+    uint16_t kind, exit_status;
+};
+
+/* Safe on any thread: it makes no MPI call, and so leaves the profile to its caller. */
+void oriel_status_obey(struct oriel_status_request request);
+
+/* Waits until the launcher has taken what this PE has written. */
+void oriel_let_launcher_read(void);
+
+_Noreturn void oriel_exit_now(int status);
+
+/* Whether the library itself is ending the process, so that exit handling must stand aside. */
+extern atomic_bool oriel_being_ended;
+
+#endif

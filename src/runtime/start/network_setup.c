@@ -1,0 +1,72 @@
+#include "runtime/start/network_setup.h"
+
+#include "base/errors.h"
+#include "base/progress_thread.h"
+#include "base/segments.h"
+#include "base/settings.h"
+#include "collectives/select.h"
+#include "contexts/route.h"
+#include "core/team.h"
+#include "mpi-backend/staging.h"
+#include "net/heartbeat.h"
+#include "net/operations.h"
+#include "runtime/start/rma_probe.h"
+
+static enum oriel_work poll(bool waiting) { return oriel_channel_poll(&oriel_operations, waiting); }
+
+static bool tick(void) {
+    oriel_heartbeat_if_due();
+    return oriel_channel_advance(&oriel_operations, false);
+}
+
+static bool wants_aggregation(const struct oriel_call *call) {
+    if (oriel_settings.aggregate.value != ORIEL_AUTO) return oriel_settings.aggregate.value;
+    if (oriel_job.one_host || oriel_settings.direct.value == ORIEL_OFF) return false;
+    return oriel_job.simulated_hosts || oriel_rma_needs_target(call);
+}
+
+static void choose_routes(const struct oriel_call *call, bool aggregate) {
+    bool by_cpu = oriel_settings.atomics.value == ORIEL_ATOMICS_CPU;
+    oriel_job.aggregates = aggregate && oriel_job.served;
+    if (by_cpu && oriel_job.served)
+        oriel_segments[ORIEL_HEAP].cpu_atomics = oriel_segments[ORIEL_GLOBALS].cpu_atomics = true;
+    oriel_job.mpi_writes_words = oriel_job.polls_mpi && !(by_cpu && oriel_job.aggregates);
+
+    if (oriel_job.served || !oriel_job.polls_mpi || oriel_job.npes == 1 || oriel_job.pe != 0)
+        return;
+    if (by_cpu || oriel_settings.aggregate.value == ORIEL_ON)
+        oriel_warn(call->site, "%s has no effect: it needs a progress thread on every PE",
+                   by_cpu ? "ORIEL_ATOMICS=cpu" : "ORIEL_AGGREGATE=on");
+}
+
+void oriel_network_start(const struct oriel_call *call) {
+    static const struct oriel_network_poller poller = {poll, tick, oriel_mpi_in_use};
+    if (oriel_job.polls_mpi) {
+        oriel_operations_start();
+        oriel_progress_set_network(&poller);
+    }
+    bool aggregate = wants_aggregation(call);
+    bool forced = oriel_settings.progress.value == ORIEL_ON;
+    bool wanted = forced || (oriel_job.polls_mpi && oriel_job.npes > 1);
+    bool runs = wanted && oriel_progress_start_thread();
+    if (forced && !runs && oriel_job.pe == 0)
+        oriel_warn(call->site, "ORIEL_PROGRESS=on has no effect: MPI gives no MPI_THREAD_MULTIPLE");
+    oriel_job.served = oriel_group_all(call, oriel_world_group(), runs && oriel_job.polls_mpi);
+    choose_routes(call, aggregate);
+    if (oriel_job.polls_mpi)
+        oriel_group_sync(call, oriel_world_group()); /* before any record comes */
+    oriel_heartbeat_start();
+}
+
+void oriel_network_drain(const struct oriel_call *call) {
+    oriel_route_complete(call, &oriel_default_context);
+    oriel_heartbeat_stop(call);
+}
+
+void oriel_network_stop(const struct oriel_call *call) {
+    oriel_progress_stop_thread();
+    oriel_progress_stop();
+    if (oriel_job.polls_mpi) oriel_channel_stop(call, &oriel_operations);
+    oriel_stream_release(&oriel_default_context.stream);
+    oriel_staging_reset();
+}

@@ -1,0 +1,54 @@
+#include "runtime/start/rma_probe.h"
+
+#include "base/clock.h"
+#include "base/segments.h"
+#include "collectives/select.h"
+#include "core/team.h"
+#include "mpi-backend/rma.h"
+
+enum { TARGET = 0, PROBE_BYTES = 16, FIRST_STEP_NS = 1000000, TRIES = 7 };
+
+/* In the order of their weight. */
+enum finding { NOTHING, ORIGIN_WAITED, ARRIVED_BEFORE_SLEEP, ARRIVED_IN_SLEEP };
+
+static void put_to_target(char value) {
+    char bytes[PROBE_BYTES];
+    memset(bytes, value, sizeof bytes);
+    oriel_mpi_transfer(ORIEL_PUT, ORIEL_HEAP_WINDOW, TARGET, 0, bytes, sizeof bytes);
+    oriel_mpi_flush(ORIEL_HEAP_WINDOW, TARGET);
+}
+
+/* The target stays outside MPI for four steps, and the origin puts after the first. */
+static enum finding sleep_as_target(uint64_t step_ns) {
+    const volatile char *byte = oriel_segments[ORIEL_HEAP].base;
+    if (*byte) return ARRIVED_BEFORE_SLEEP;
+    for (int step = 0; step < 4 && !*byte; step++) oriel_sleep_ns(step_ns);
+    return *byte ? ARRIVED_IN_SLEEP : NOTHING;
+}
+
+static enum finding put_as_origin(uint64_t step_ns) {
+    oriel_sleep_ns(step_ns);
+    uint64_t start = oriel_now_ns();
+    put_to_target(1);
+    return oriel_now_ns() - start > step_ns ? ORIGIN_WAITED : NOTHING;
+}
+
+bool oriel_rma_needs_target(const struct oriel_call *call) {
+    const struct oriel_segment *heap = &oriel_segments[ORIEL_HEAP];
+    if (heap->size < PROBE_BYTES) return true;
+    uint64_t origin = oriel_host_rank_of(TARGET) < 0 ? (uint64_t)oriel_job.pe : UINT64_MAX;
+    oriel_group_agree(call, oriel_world_group(), ORIEL_OP_MIN, &origin, 1);
+    bool is_origin = origin == (uint64_t)oriel_job.pe, is_target = oriel_job.pe == TARGET;
+
+    /* On a busy machine the put may miss the sleep, which proves nothing. */
+    uint64_t found = NOTHING;
+    for (int try = 0; try < TRIES && found != ORIGIN_WAITED && found != ARRIVED_IN_SLEEP; try++) {
+        uint64_t step_ns = (uint64_t)FIRST_STEP_NS << try;
+        if (is_origin) put_to_target(0); /* also connects, which needs the target on any network */
+        oriel_group_sync(call, oriel_world_group());
+        found = is_target ? sleep_as_target(step_ns) : is_origin ? put_as_origin(step_ns) : NOTHING;
+        oriel_group_agree(call, oriel_world_group(), ORIEL_OP_MAX, &found, 1);
+    }
+    if (is_target) memset(heap->base, 0, PROBE_BYTES);
+    return found != ARRIVED_IN_SLEEP;
+}

@@ -1,0 +1,3 @@
+foreach(folder common check profile)
+    add_subdirectory(${folder})
+endforeach()

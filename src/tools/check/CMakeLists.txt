@@ -1,0 +1,39 @@
+target_sources(oriel_objects PRIVATE
+    check.c
+    chaos/chaos.c chaos/lock_order.c
+    deadlock/deadlock.c deadlock/describe.c deadlock/polling.c deadlock/remote_graph.c
+    deadlock/shared_graph.c deadlock/wait_graph.c
+    memory/frames.c memory/guarded_heap.c memory/load_use.c memory/malloc_blocks.c memory/objects.c
+    memory/private_buffers.c memory/unfinished.c memory/unwritten.c
+    misuse/arguments.c misuse/collectives.c misuse/locks.c misuse/portability.c
+    misuse/private_contexts.c misuse/signature.c misuse/threads.c
+    races/actors.c races/buffers.c races/calls.c races/collectives.c races/explain.c races/garbage.c
+    races/history.c races/judge.c races/local.c races/modules.c races/mpi_sync.c races/order.c
+    races/pending.c races/queries.c races/races.c races/shadow.c
+    report/crash.c report/finding.c report/report.c report/sarif.c report/suppressions.c
+    report/unchecked.c report/verdict.c report/whereabouts.c)
+
+if(ORIEL_PLATFORM STREQUAL "linux" AND ORIEL_HAVE_GLIBC)
+    target_sources(oriel_objects PRIVATE memory/linux/allocator_watch.c)
+else()
+    target_sources(oriel_objects PRIVATE memory/posix/allocator_watch.c)
+endif()
+
+if(ORIEL_PLATFORM STREQUAL "linux" AND ORIEL_HAVE_GLIBC AND CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
+    target_sources(oriel_objects PRIVATE deadlock/linux/spin_trace_x86_64.c)
+else()
+    target_sources(oriel_objects PRIVATE deadlock/posix/spin_trace.c)
+endif()
+
+# What `oshcc --check` links. It is static, since a program calls it for every load and store.
+add_library(oriel_check STATIC instrument/accesses.c instrument/atomics.c instrument/libc.c)
+oriel_compile_as_library(oriel_check)
+target_sources(oriel_check PRIVATE instrument/formats.c instrument/stdio.c instrument/strings.c)
+target_sources(oriel_check PRIVATE instrument/cxx_threads.c instrument/openmp.c instrument/pthreads.c)
+target_compile_options(oriel_check PRIVATE -O2 -falign-functions=64)
+if(ORIEL_SANITIZE)
+    target_compile_options(oriel_check PRIVATE -fno-sanitize=all)
+endif()
+set_target_properties(oriel_check PROPERTIES ARCHIVE_OUTPUT_DIRECTORY "$<1:${ORIEL_BUILD_LIBDIR}>")
+add_dependencies(oriel_runtime oriel_check)
+install(TARGETS oriel_check)

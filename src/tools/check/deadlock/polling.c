@@ -1,0 +1,151 @@
+#include "tools/check/deadlock/polling.h"
+
+#include "base/clock.h"
+#include "base/hooks.h"
+#include "base/job.h"
+#include "tools/check/deadlock/spin_trace.h"
+#include "tools/check/report/unchecked.h"
+
+/* By then a deadlock would have been reported. */
+#define LONG_POLL_NS UINT64_C(2000000000)
+
+#define GAP "deadlocks in loops that poll: "
+
+static const char *const trace_gaps[] = {
+    [ORIEL_TRACE_UNSUPPORTED] = GAP "finding them needs x86-64 Linux with glibc",
+    [ORIEL_TRACE_OTHER_TOOL] = GAP "a debugger or a sanitizer is in use",
+    [ORIEL_TRACE_SIGNAL_HANDLER] = GAP "the program has a signal handler, which may end a loop",
+    [ORIEL_TRACE_SIGTRAP_TAKEN] = GAP "the program blocks or handles SIGTRAP",
+};
+
+atomic_bool oriel_pe_active;
+
+/* Since the last look. */
+static atomic_bool among_tasks;
+static const void *_Atomic poll_caller;
+
+static const char *gap, *_Atomic last_gap;
+
+/* Of the thread that is being traced. */
+static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
+static struct oriel_poll last_poll;
+
+static bool changes_nothing(const struct oriel_atomic *atomic) {
+    if (!atomic->fetch || atomic->mode != ORIEL_BLOCKING) return false;
+    if (atomic->op == ORIEL_AMO_FETCH) return true;
+    bool narrow = oriel_type_size(atomic->type) == sizeof(uint32_t);
+    uint64_t mask = narrow ? UINT32_MAX : UINT64_MAX;
+    uint64_t old = narrow ? *(const uint32_t *)atomic->fetch : *(const uint64_t *)atomic->fetch;
+    uint64_t operand = atomic->operand & mask;
+    switch (atomic->op) {
+    case ORIEL_AMO_SWAP: return operand == old;
+    case ORIEL_AMO_COMPARE_SWAP: return (atomic->compare & mask) != old || operand == old;
+    case ORIEL_AMO_AND: return (old & operand) == old;
+    case ORIEL_AMO_OR: return (old | operand) == old;
+    default: return !operand;
+    }
+}
+
+/* For a call that is over. Says whether it only looked, and where. */
+static bool is_poll(const struct oriel_call *call, struct oriel_poll *poll) {
+    const struct oriel_atomic *atomic = (const void *)call;
+    const struct oriel_transfer *transfer = (const void *)call;
+    const struct oriel_condition *condition = (const void *)call;
+    const struct oriel_lock_call *lock = (const void *)call;
+    const struct oriel_message_call *message = (const void *)call;
+    switch (call->kind) {
+    case ORIEL_CALL_ATOMIC:
+        *poll = (struct oriel_poll){call->site, atomic->target.place, atomic->target.pe, 0};
+        return changes_nothing(atomic);
+    case ORIEL_CALL_TRANSFER:
+        *poll = (struct oriel_poll){call->site, transfer->target.place, transfer->target.pe, 0};
+        return transfer->direction == ORIEL_GET && transfer->mode == ORIEL_BLOCKING;
+    case ORIEL_CALL_CONDITION:
+        *poll = (struct oriel_poll){call->site, condition->place, oriel_job.pe, 0};
+        return condition->mode == ORIEL_NONBLOCKING;
+    case ORIEL_CALL_LOCK:
+        *poll = (struct oriel_poll){call->site, lock->place, oriel_job.pe, 0};
+        return lock->op == ORIEL_LOCK_TEST && !lock->acquired;
+    case ORIEL_CALL_MESSAGE:
+        return message->op == ORIEL_MESSAGE_POLL || message->op == ORIEL_MESSAGE_QUIET;
+    default: return call->kind == ORIEL_CALL_ORDER;
+    }
+}
+
+static _Thread_local bool traced;
+
+void oriel_polling_among_tasks(void) {
+    if (!among_tasks) among_tasks = true;
+}
+
+/* A trace must not step over other tasks, and the call might end on another thread. Handlers do no
+ * harm: while one runs, the PE that sent its message is not blocked. */
+bool oriel_polling_enter(void) {
+    if (oriel_hooks_can_suspend()) {
+        oriel_polling_among_tasks();
+        return false;
+    }
+    traced = oriel_spin_trace_suspend();
+    return true;
+}
+
+static void save_poll(struct oriel_poll poll) {
+    poll.stack = oriel_stack_capture(oriel_program_site(poll.site).caller);
+    pthread_mutex_lock(&mutex);
+    last_poll = poll;
+    pthread_mutex_unlock(&mutex);
+}
+
+void oriel_polling_leave(const struct oriel_call *call, bool stepped_over) {
+    struct oriel_poll poll = {0};
+    if (!is_poll(call, &poll)) {
+        if (!oriel_pe_active) oriel_pe_active = true;
+    } else {
+        /* A long run of gets or quiets is more likely to be work. */
+        if (!poll_caller && call->kind != ORIEL_CALL_TRANSFER && call->kind != ORIEL_CALL_ORDER)
+            poll_caller = call->site.caller;
+        if (stepped_over && traced && poll.site.routine) save_poll(poll);
+    }
+    if (stepped_over) oriel_spin_trace_resume();
+}
+
+static struct oriel_poll take_last_poll(void) {
+    pthread_mutex_lock(&mutex);
+    struct oriel_poll poll = last_poll;
+    last_poll = (struct oriel_poll){0};
+    pthread_mutex_unlock(&mutex);
+    return poll;
+}
+
+bool oriel_polls_in_vain(long thread, struct oriel_poller_thread *poller) {
+    struct oriel_spin spin;
+    gap = trace_gaps[oriel_spin_trace_prepare(thread)];
+    take_last_poll();
+    if (gap || among_tasks || !oriel_thread_spins(thread, &oriel_pe_active, &spin) || among_tasks)
+        return false;
+    *poller = (struct oriel_poller_thread){thread, spin.fingerprint, take_last_poll()};
+    if (poller->poll.site.routine) return true;
+    const void *as_return_address = (const char *)spin.instruction + 1;
+    poller->poll.stack = oriel_stack_of(&as_return_address, 1);
+    /* MPI may be waiting for a device. */
+    if (!spin.in_executable) gap = GAP "a thread spins in a shared library";
+    return spin.in_executable;
+}
+
+void oriel_polling_unsupported(void) { gap = trace_gaps[ORIEL_TRACE_UNSUPPORTED]; }
+
+void oriel_polling_end_look(bool known) {
+    static uint64_t since_ns;
+    if (atomic_exchange(&among_tasks, false) && !gap) gap = GAP "the PE has unfinished tasks";
+    last_gap = known ? NULL : gap;
+    gap = NULL;
+    const void *caller = atomic_exchange(&poll_caller, NULL);
+    uint64_t now = oriel_now_ns();
+    if (!last_gap || !caller || !since_ns) since_ns = last_gap && caller ? now : 0;
+    if (since_ns && now - since_ns >= LONG_POLL_NS) oriel_unchecked_hang(last_gap, caller);
+}
+
+void oriel_polling_note_gap(void) {
+    const char *standing = last_gap;
+    if (standing) oriel_unchecked_hang(standing, NULL);
+}

@@ -1,0 +1,17 @@
+/* liboriel_check: the functions that code compiled with -fsanitize=thread calls. They run on any
+ * thread of the program, and pass on only accesses to memory that the checker covers. */
+#ifndef ORIEL_TOOLS_CHECK_INSTRUMENT_ACCESSES_H
+#define ORIEL_TOOLS_CHECK_INSTRUMENT_ACCESSES_H
+
+#include "tools/check/instrumented_module.h"
+
+#define ORIEL_CALLER __builtin_return_address(0)
+
+/* For an access of any length. */
+void oriel_check_range(const void *caller, const char *routine, const void *address, size_t bytes,
+                       bool writes);
+
+/* Set before the program's own constructors run. */
+extern const struct oriel_thread_hooks *oriel_thread_hooks;
+
+#endif

@@ -1,0 +1,79 @@
+/* The synchronization that libstdc++ does not inline, under its names in the C++ ABI. */
+#include "tools/check/instrument/accesses.h"
+#include "tools/check/instrument/pthreads.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+
+/* std::thread::_State, which owns a thread's function and arguments. */
+struct state {
+    const struct state_methods {
+        void (*destroy)(struct state *state);
+        void (*destroy_and_free)(struct state *state);
+        void (*run)(struct state *state);
+    } * methods;
+};
+
+struct followed_state {
+    struct state base, *inner;
+    struct oriel_fork *fork;
+};
+
+static void destroy_and_free(struct state *state) {
+    struct followed_state *followed = (struct followed_state *)state;
+    followed->inner->methods->destroy_and_free(followed->inner);
+    oriel_thread_hooks->drop_fork(followed->fork);
+    free(followed);
+}
+
+static void run(struct state *state) {
+    struct followed_state *followed = (struct followed_state *)state;
+    oriel_begin_thread(followed->fork);
+    followed->fork = NULL;
+    followed->inner->methods->run(followed->inner);
+}
+
+#define START_THREAD(prefix)                                                                       \
+    prefix##_ZNSt6thread15_M_start_threadESt10unique_ptrINS_6_StateESt14default_deleteIS1_EEPFvvE
+
+void START_THREAD(__real_)(pthread_t *thread, struct state **state, void (*depend)(void));
+void START_THREAD(__wrap_)(pthread_t *thread, struct state **state, void (*depend)(void)) {
+    static const struct state_methods methods = {NULL, destroy_and_free, run};
+    struct followed_state *followed = malloc(sizeof *followed);
+    if (followed) {
+        *followed = (struct followed_state){{&methods}, *state, oriel_thread_hooks->fork()};
+        *state = &followed->base;
+    }
+    oriel_thread_hooks->share_stack(__builtin_frame_address(0));
+    START_THREAD(__real_)(thread, state, depend);
+}
+
+void __real__ZNSt6thread4joinEv(pthread_t *thread);
+void __wrap__ZNSt6thread4joinEv(pthread_t *thread) {
+    pthread_t joined = *thread;
+    __real__ZNSt6thread4joinEv(thread);
+    oriel_thread_hooks->acquire((const void *)joined);
+}
+
+/* A std::unique_lock starts with the address of its mutex. */
+#define CONDITION_WAIT(prefix) prefix##_ZNSt18condition_variable4waitERSt11unique_lockISt5mutexE
+
+void CONDITION_WAIT(__real_)(void *condition, void **lock);
+void CONDITION_WAIT(__wrap_)(void *condition, void **lock) {
+    oriel_thread_hooks->release(*lock);
+    CONDITION_WAIT(__real_)(condition, lock);
+    oriel_thread_hooks->acquire(*lock);
+}
+
+int __real___cxa_guard_acquire(void *guard);
+int __wrap___cxa_guard_acquire(void *guard) {
+    int first = __real___cxa_guard_acquire(guard);
+    oriel_thread_hooks->acquire(guard);
+    return first;
+}
+
+void __real___cxa_guard_release(void *guard);
+void __wrap___cxa_guard_release(void *guard) {
+    oriel_thread_hooks->release(guard);
+    __real___cxa_guard_release(guard);
+}

@@ -1,0 +1,89 @@
+/* What the checker shares with liboriel_check, of which each instrumented executable or shared
+ * library has a copy. Programs have these layouts built in. */
+#ifndef ORIEL_TOOLS_CHECK_INSTRUMENTED_MODULE_H
+#define ORIEL_TOOLS_CHECK_INSTRUMENTED_MODULE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+/* The state of four bytes of symmetric memory: see check/races/history.h. */
+typedef uint32_t oriel_cell;
+
+/* A cell is a state's number. If its last change was a load or a store by its own PE, the slot of
+ * that thread or task is added, times ORIEL_SLOT_UNIT. The bit between the two stays clear. */
+#define ORIEL_STATES (UINT32_C(1) << 25)
+#define ORIEL_SLOT_UNIT (2 * ORIEL_STATES)
+
+/* What each four bytes of a new heap block hold: see check/memory/unwritten.h. */
+#define ORIEL_UNWRITTEN UINT32_C(0x7ba5d1c3)
+
+static inline bool oriel_looks_unwritten(const void *address) {
+    return __atomic_load_n((const uint32_t *)((uintptr_t)address & -sizeof(uint32_t)),
+                           __ATOMIC_RELAXED) == ORIEL_UNWRITTEN;
+}
+
+/* What lets a thread or a task skip checks. They change whenever it synchronizes. */
+struct oriel_cache_keys {
+    _Alignas(64) uint64_t salt; /* of cached transitions */
+    /* The same cell twice, to test two at once. If cell - fresh < ORIEL_STATES, this thread or task
+     * has accessed the cell since then. */
+    uint64_t fresh;
+};
+
+struct oriel_span {
+    uintptr_t start;
+    size_t bytes;
+};
+
+struct oriel_memory_access {
+    const void *address, *caller;
+    const char *routine; /* NULL for a plain load or store */
+    size_t bytes;
+    bool writes, atomic;
+    /* The checker fills in the rest. While the thread has this salt, the same instruction may
+     * change the same cells from `before` to `after` unchecked. An access of eight bytes has two
+     * cells. */
+    uint64_t salt;
+    oriel_cell before[2], after[2];
+};
+
+struct oriel_actor;
+struct oriel_fork;
+
+/* How threads and tasks start, end and synchronize. They may be called while the checker is off. */
+struct oriel_thread_hooks {
+    /* What the caller has done so far, for any number of actors to begin from. */
+    struct oriel_fork *(*fork)(void);
+    void (*drop_fork)(struct oriel_fork *fork);
+    /* This thread runs a new actor. Returns the one that it ran before, for `end`. */
+    struct oriel_actor *(*begin)(const struct oriel_fork *fork);
+    void (*end)(struct oriel_actor *resumed);
+    struct oriel_actor *(*switch_to)(struct oriel_actor *resumed);
+    /* What came before a release of the object is before what follows an acquire. */
+    void (*release)(const volatile void *object);
+    void (*acquire)(const volatile void *object);
+    /* Other threads may use the caller's stack above `frame`; none for NULL. Returns the last. */
+    const void *(*share_stack)(const void *frame);
+    void (*before_atomic)(const void *caller, const volatile void *address, size_t bytes,
+                          bool writes);
+    void (*after_atomic)(const volatile void *address, size_t bytes);
+    /* The cells of any address that has some, or NULL, ready for a transition with that salt. */
+    oriel_cell *(*prepare_cells)(const void *address, uint64_t *salt);
+    struct oriel_span shared_stack;
+};
+
+struct oriel_module {
+    _Alignas(64) struct oriel_span segments[2]; /* empty while the checker is off */
+    oriel_cell *cells[2];
+    /* From the thread pointer to a pointer to the running actor's keys. */
+    ptrdiff_t keys_offset;
+    bool elsewhere;            /* either of the next two, or a shared stack, is in use */
+    bool only_linked;          /* none of its code was compiled with --check */
+    struct oriel_span buffers; /* holds all private buffers of incomplete calls */
+    struct oriel_span mates;   /* holds all that shmem_ptr can return */
+    void (*check)(struct oriel_memory_access *access);
+    const struct oriel_thread_hooks *hooks;
+};
+
+#endif

@@ -1,0 +1,107 @@
+#include "tools/check/memory/frames.h"
+
+#include "tools/check/memory/malloc_blocks.h"
+#include "tools/check/report/unchecked.h"
+#include "tools/common/symbols/lines.h"
+
+#include <unwind.h>
+
+enum { LARGEST_STACK = 256 << 20, MOST_FRAMES = 128 };
+
+/* The return address ends each frame on x86-64. Registers go by DWARF's numbers. */
+#if defined(__x86_64__)
+enum { RETURN_ADDRESS_BYTES = 8, STACK_POINTER = 7, CALLEE_SAVED = 1 << 3 | 1 << 6 | 0xf << 12 };
+#elif defined(__aarch64__)
+enum { RETURN_ADDRESS_BYTES = 0, STACK_POINTER = 31, CALLEE_SAVED = 0x7ff << 19 };
+#else
+enum { RETURN_ADDRESS_BYTES = 0, STACK_POINTER = -1, CALLEE_SAVED = 0 };
+#endif
+
+static bool reads_variables;
+static pthread_mutex_t variables_mutex = PTHREAD_MUTEX_INITIALIZER;
+
+void oriel_frames_start(void) { reads_variables = oriel_local_variables_load(); }
+
+/* The allocator's watcher takes locks whose holders may be waiting for this one. */
+static void lock_variables(void) {
+    oriel_malloc_blocks_ignore_thread(true);
+    pthread_mutex_lock(&variables_mutex);
+}
+
+static void unlock_variables(void) {
+    pthread_mutex_unlock(&variables_mutex);
+    oriel_malloc_blocks_ignore_thread(false);
+}
+
+struct search {
+    uintptr_t address;
+    struct oriel_frame_state state; /* of the last frame, until one is found */
+    struct oriel_stack_frame found;
+    uintptr_t outermost;
+    int frames;
+};
+
+static void read_state(struct _Unwind_Context *context, struct oriel_frame_state *state) {
+    state->instruction = (const void *)_Unwind_GetIP(context);
+    state->stack_pointer = _Unwind_GetCFA(context);
+    for (int i = 0; i < ORIEL_FRAME_REGISTERS; i++) {
+        if (i != STACK_POINTER && !(CALLEE_SAVED >> i & 1)) continue;
+        state->registers[i] = i == STACK_POINTER ? state->stack_pointer : _Unwind_GetGR(context, i);
+        state->known_registers |= UINT32_C(1) << i;
+    }
+}
+
+/* The unwinder gives each frame's stack pointer, which is where the frame before it ends. */
+static _Unwind_Reason_Code visit(struct _Unwind_Context *context, void *state) {
+    struct search *search = state;
+    uintptr_t start = search->outermost, stack_pointer = _Unwind_GetCFA(context);
+    uintptr_t end = stack_pointer - RETURN_ADDRESS_BYTES;
+    if (search->frames && search->address >= start && search->address < end) {
+        search->found = (struct oriel_stack_frame){
+            .start = start, .end = end, .return_address = (const void *)_Unwind_GetIP(context)};
+        search->state.callers_stack_pointer = stack_pointer;
+    }
+    if (!search->found.end) read_state(context, &search->state);
+    search->outermost = stack_pointer;
+    return ++search->frames < MOST_FRAMES ? _URC_NO_REASON : _URC_END_OF_STACK;
+}
+
+static struct search find(uintptr_t address) {
+    struct search search = {.address = address};
+    _Unwind_Backtrace(visit, &search);
+    search.found.outermost = search.frames < MOST_FRAMES ? search.outermost : 0;
+    return search;
+}
+
+bool oriel_may_be_on_stack(const void *address) {
+    return (uintptr_t)address - (uintptr_t)__builtin_frame_address(0) <= LARGEST_STACK;
+}
+
+bool oriel_frame_around(const void *address, const struct oriel_local_variable *known,
+                        struct oriel_stack_frame *frame) {
+    struct search search = find((uintptr_t)address);
+    *frame = search.found;
+    if (!frame->end) return false;
+    if (known) frame->variable = *known;
+    if (known || oriel_is_library_module(oriel_inspect_code(search.state.instruction).module))
+        return true;
+    if (!reads_variables)
+        oriel_unchecked("bounds of local variables: elfutils' libdw.so.1 is not installed", NULL);
+    struct oriel_local_variable variable;
+    lock_variables();
+    if (oriel_local_variable_around(&search.state, search.address, &variable))
+        frame->variable = variable;
+    unlock_variables();
+    return true;
+}
+
+bool oriel_frame_has_ended(const struct oriel_stack_frame *frame) {
+    struct search now = find(frame->end - 1);
+    if (!now.found.outermost || now.found.outermost != frame->outermost) return false;
+    if (now.found.end != frame->end || now.found.return_address != frame->return_address)
+        return true;
+    lock_variables();
+    bool ended = oriel_scope_has_ended(frame->variable.scope, now.state.instruction);
+    unlock_variables();
+    return ended;
+}

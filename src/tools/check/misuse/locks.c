@@ -1,0 +1,56 @@
+#include "tools/check/misuse/locks.h"
+
+#include "base/errors.h"
+#include "tools/check/memory/objects.h"
+#include "tools/common/symbols/lines.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+
+static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
+static struct oriel_list held;
+
+static struct oriel_held_lock *find(struct oriel_place place) {
+    for (struct oriel_held_lock *lock = held.last; lock; lock = lock->link.previous)
+        if (lock->place.offset == place.offset && lock->place.segment == place.segment) return lock;
+    return NULL;
+}
+
+void oriel_locks_before(const struct oriel_lock_call *call) {
+    pthread_mutex_lock(&mutex);
+    struct oriel_held_lock *lock = find(call->place);
+    if (call->op == ORIEL_LOCK_CLEAR) {
+        if (!lock)
+            oriel_fail(call->call.site, "this PE does not hold the lock %s: set it first",
+                       oriel_object_name(call->place));
+        free(oriel_list_remove(&held, lock));
+    } else if (lock) {
+        oriel_fail(call->call.site,
+                   "this PE already holds the lock %s, from %s at %s, and locks are not reentrant",
+                   oriel_object_name(call->place), lock->site.routine,
+                   oriel_line_of(lock->site.caller));
+    }
+    pthread_mutex_unlock(&mutex);
+}
+
+void oriel_locks_after(const struct oriel_lock_call *call) {
+    if (!oriel_lock_was_taken(call)) return;
+    struct oriel_held_lock *lock = oriel_allocate(1, sizeof *lock);
+    *lock = (struct oriel_held_lock){.place = call->place, .site = call->call.site};
+    pthread_mutex_lock(&mutex);
+    oriel_list_append(&held, &lock->link);
+    pthread_mutex_unlock(&mutex);
+}
+
+size_t oriel_locks_held(struct oriel_held_lock *into, size_t room) {
+    size_t count = 0;
+    pthread_mutex_lock(&mutex);
+    for (const struct oriel_held_lock *lock = held.first; lock; lock = lock->link.next)
+        if (count++ < room) into[count - 1] = *lock;
+    pthread_mutex_unlock(&mutex);
+    return count;
+}
+
+void oriel_locks_stop(void) {
+    while (held.first) free(oriel_list_remove(&held, held.first));
+}

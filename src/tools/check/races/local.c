@@ -1,0 +1,177 @@
+#include "tools/check/races/local.h"
+
+#include "tools/check/memory/objects.h"
+#include "tools/check/memory/unwritten.h"
+#include "tools/check/races/actors.h"
+#include "tools/check/races/buffers.h"
+#include "tools/check/races/explain.h"
+#include "tools/check/races/judge.h"
+#include "tools/check/races/modules.h"
+#include "tools/check/races/pending.h"
+
+static pthread_t first_thread;
+static const char *stack_top;
+
+void oriel_local_start(void) {
+    first_thread = pthread_self();
+    stack_top = oriel_modules_are_instrumented() ? oriel_inspect_stack_top() : NULL;
+}
+
+static bool within(const void *address, const char *base, size_t size, size_t *offset) {
+    *offset = (uintptr_t)address - (uintptr_t)base;
+    return *offset < size;
+}
+
+/* Finds whose cells the address has: this PE's, or a mate's by way of shmem_ptr. Returns the bytes
+ * from there to the end of the segment, or 0. */
+static size_t locate(const void *address, int *pe, struct oriel_place *place) {
+    *pe = oriel_job.pe;
+    for (place->segment = ORIEL_HEAP; place->segment <= ORIEL_GLOBALS; place->segment++) {
+        const struct oriel_segment *segment = &oriel_segments[place->segment];
+        if (within(address, segment->base, segment->size, &place->offset))
+            return segment->size - place->offset;
+    }
+    struct oriel_span stack = oriel_modules.hooks.shared_stack;
+    if (stack.bytes && (uintptr_t)address >= stack.start && (const char *)address < stack_top &&
+        within(address, stack_top - ORIEL_SHARED_STACK_BYTES, ORIEL_SHARED_STACK_BYTES,
+               &place->offset))
+        return ORIEL_SHARED_STACK_BYTES - place->offset;
+    for (int id = ORIEL_HEAP; oriel_modules.cover_mates && id <= ORIEL_GLOBALS; id++) {
+        const struct oriel_segment *segment = &oriel_segments[place->segment = id];
+        for (int rank = 0; segment->reach && rank < oriel_job.host_pes; rank++) {
+            const char *base = segment->reach[oriel_job.host_members[rank]];
+            if (!base || !within(address, base, segment->size, &place->offset)) continue;
+            *pe = oriel_job.host_members[rank];
+            return segment->size - place->offset;
+        }
+    }
+    return 0;
+}
+
+/* A buffer on the shared stack is kept as a range too, since it may be in use for longer. */
+static void check(struct oriel_shadow_access *access, const void *address) {
+    if (!access->blocks || !access->block_bytes) return;
+    int pe;
+    size_t room = locate(address, &pe, &access->place);
+    bool is_private = !room || access->place.segment == ORIEL_SHARED_STACK;
+    for (size_t i = 0; is_private && i < access->blocks; i++)
+        if (!oriel_buffers_check(access, (const char *)address + i * access->stride,
+                                 access->block_bytes))
+            access->passes = ORIEL_PASS_ALL;
+    if ((access->blocks - 1) * access->stride + access->block_bytes <= room)
+        oriel_judge_access(pe, access);
+}
+
+void oriel_local_check(struct oriel_shadow_access access, const void *address) {
+    check(&access, address);
+}
+
+/* Garbage collection in another PE's history does not change this PE's keys. */
+static uint64_t salt_for(int pe) {
+    uint64_t salt = oriel_running_keys->salt;
+    return pe == oriel_job.pe ? salt
+                              : (salt + 2 * (pe + ((uint64_t)oriel_histories[pe].header->first_state
+                                                   << ORIEL_INDEX_BITS)));
+}
+
+/* A signal's handler may have interrupted the checker. */
+static bool may_check(void) { return oriel_modules.enabled && !oriel_actor_is_busy(); }
+
+static void record_access(struct oriel_memory_access *access) {
+    const char *plain = access->writes ? oriel_store_name : oriel_load_name;
+    struct oriel_site site = {access->routine ? access->routine : plain, access->caller};
+    enum oriel_access_kind kind = access->writes ? ORIEL_ACCESS_WRITE : ORIEL_ACCESS_READ;
+    int pe;
+    struct oriel_place place;
+    bool has_cells = locate(access->address, &pe, &place);
+    bool symmetric = has_cells && place.segment != ORIEL_SHARED_STACK;
+    if (access->atomic && !symmetric) has_cells = false;
+    if (!has_cells && !oriel_buffers_in_use(access->address, access->bytes, kind)) return;
+    if (symmetric && place.segment == ORIEL_HEAP)
+        oriel_objects_check(site, "the access", place, access->bytes);
+    if (symmetric && access->atomic)
+        kind = access->writes ? ORIEL_ACCESS_ATOMIC_WRITE : ORIEL_ACCESS_ATOMIC_READ;
+
+    /* A store through shmem_ptr may be a flag, which the default context's fences order. */
+    bool to_mate = pe != oriel_job.pe && access->writes;
+    struct oriel_shadow_access checked = {
+        .operation = oriel_operation_at(site, to_mate ? &oriel_default_context : NULL, pe, kind),
+        .block_bytes = access->bytes,
+        .blocks = 1};
+    checked.operation.by_cpu = checked.operation.complete = true;
+    checked.operation.at_target = to_mate;
+    checked.operation.obeys_fence = to_mate || kind == ORIEL_ACCESS_ATOMIC_WRITE;
+    const oriel_cell *cells = has_cells ? oriel_cells(&oriel_histories[pe], place) : NULL;
+    size_t cell_bytes = access->bytes == 2 * sizeof *cells ? 2 * sizeof *cells : sizeof *cells;
+    if (cells) memcpy(access->before, cells, cell_bytes);
+    oriel_cell first_state = oriel_histories[pe].header->first_state;
+    check(&checked, access->address);
+    if (symmetric) oriel_unwritten_check_load(access, pe, place);
+    if (!cells) return;
+    memcpy(access->after, cells, cell_bytes);
+    uint64_t salt = salt_for(pe);
+    if (first_state == oriel_histories[pe].header->first_state) access->salt = salt;
+}
+
+static void check_instrumented(struct oriel_memory_access *access) {
+    if (!may_check()) return;
+    /* Without a call after it, an atomic shows nothing of what it has read. */
+    if (access->atomic && oriel_host_flags->pointers_taken)
+        oriel_host_flags->unseen |= ORIEL_UNSEEN_SYNC;
+    record_access(access);
+}
+
+static void before_atomic(const void *caller, const volatile void *address, size_t bytes,
+                          bool writes) {
+    if (!may_check()) return;
+    record_access(&(struct oriel_memory_access){.address = (const void *)address,
+                                                .caller = caller,
+                                                .bytes = bytes,
+                                                .writes = writes,
+                                                .atomic = true});
+    if (writes) oriel_actor_release(address);
+}
+
+static void after_atomic(const volatile void *address, size_t bytes) {
+    int pe;
+    struct oriel_place place;
+    if (!may_check()) return;
+    oriel_actor_acquire(address);
+    if (oriel_host_flags->pointers_taken && locate((const void *)address, &pe, &place))
+        oriel_judge_observe(pe, place, bytes, NULL);
+}
+
+static oriel_cell *prepare_cells(const void *address, uint64_t *salt) {
+    int pe;
+    struct oriel_place place;
+    if (!oriel_modules.enabled || !locate(address, &pe, &place)) return NULL;
+    oriel_cell *cells = oriel_cells(&oriel_histories[pe], place);
+    oriel_cells_use(&oriel_histories[pe], cells, 2);
+    *salt = salt_for(pe);
+    return cells;
+}
+
+static const void *share_stack(const void *frame) {
+    struct oriel_span before = oriel_modules.hooks.shared_stack;
+    if (!oriel_modules.enabled || !pthread_equal(pthread_self(), first_thread)) return NULL;
+    size_t bytes = (uintptr_t)stack_top - (uintptr_t)frame;
+    if (!frame || bytes > ORIEL_SHARED_STACK_BYTES) bytes = 0;
+    if (bytes != before.bytes) oriel_modules_cover_stack(frame, bytes);
+    return before.bytes ? (const void *)before.start : NULL;
+}
+
+/* Before the constructors of instrumented modules, which depend on this library. */
+__attribute__((constructor(101))) static void offer_hooks(void) {
+    oriel_modules.check = check_instrumented;
+    oriel_modules.hooks = (struct oriel_thread_hooks){.fork = oriel_actor_fork,
+                                                      .drop_fork = oriel_actor_drop_fork,
+                                                      .begin = oriel_actor_begin,
+                                                      .end = oriel_actor_end,
+                                                      .switch_to = oriel_actor_switch,
+                                                      .release = oriel_actor_release,
+                                                      .acquire = oriel_actor_acquire,
+                                                      .share_stack = share_stack,
+                                                      .before_atomic = before_atomic,
+                                                      .after_atomic = after_atomic,
+                                                      .prepare_cells = prepare_cells};
+}

@@ -1,0 +1,13 @@
+/* Accesses through this PE's own addresses: the local buffers of calls, and loads and stores. */
+#ifndef ORIEL_TOOLS_CHECK_RACES_LOCAL_H
+#define ORIEL_TOOLS_CHECK_RACES_LOCAL_H
+
+#include "tools/check/races/shadow.h"
+
+/* On the thread whose stack may get cells. */
+void oriel_local_start(void);
+
+/* Finds the PE and place of the address, and checks the access there. */
+void oriel_local_check(struct oriel_shadow_access access, const void *address);
+
+#endif

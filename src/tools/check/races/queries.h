@@ -1,0 +1,33 @@
+/* All that a thread or task asks of a history. It answers itself if the history is on its host.
+ * Otherwise the query and its clock make a round trip on a channel, so an access is recorded before
+ * its operation starts there too. */
+#ifndef ORIEL_TOOLS_CHECK_RACES_QUERIES_H
+#define ORIEL_TOOLS_CHECK_RACES_QUERIES_H
+
+#include "tools/check/races/shadow.h"
+
+struct oriel_query {
+    enum {
+        ORIEL_QUERY_CHECK,         /* oriel_shadow_check */
+        ORIEL_QUERY_OBSERVE,       /* oriel_shadow_observe */
+        ORIEL_QUERY_QUIET,         /* oriel_order_quiet, with the access's operation */
+        ORIEL_QUERY_IS_BEFORE,     /* oriel_order_record_before, with the access's record */
+        ORIEL_QUERY_MARK_COMPLETE, /* oriel_order_mark_complete, with the same */
+        ORIEL_QUERY_SEND,          /* leaves the clock in the mailbox for the operation's PE */
+    } kind;
+    bool answer;
+    oriel_time quiets;
+    struct oriel_shadow_access access;
+};
+
+void oriel_queries_start(void);
+void oriel_queries_stop(const struct oriel_call *call);
+
+/* Both may change the query and the clock. The second waits, so its caller must hold no lock. */
+void oriel_query_answer(struct oriel_view view, struct oriel_query *query);
+void oriel_query_remote(int pe, struct oriel_query *query, struct oriel_clock *clock);
+
+/* Gets the name of the operation's routine from its PE, and its stack if this host lacks that. */
+void oriel_query_site(const struct oriel_operation *operation, char routine[ORIEL_ROUTINE_BYTES]);
+
+#endif

@@ -1,0 +1,44 @@
+/* What the checker has found. */
+#ifndef ORIEL_TOOLS_CHECK_REPORT_FINDING_H
+#define ORIEL_TOOLS_CHECK_REPORT_FINDING_H
+
+#include "tools/common/symbols/call_stack.h"
+
+enum oriel_finding_kind {
+    ORIEL_FINDING_RACE,
+    ORIEL_FINDING_DEADLOCK,
+    ORIEL_FINDING_MISMATCH,
+    ORIEL_FINDING_MISUSE,
+    ORIEL_FINDING_OVERRUN,
+    ORIEL_FINDING_USE_AFTER_FREE,
+    ORIEL_FINDING_UNINITIALIZED,
+    ORIEL_FINDING_CRASH,
+    ORIEL_FINDING_TIMEOUT,
+    ORIEL_FINDING_UNCHECKED,
+    ORIEL_FINDING_KINDS
+};
+
+/* The name is the kind's in suppressions and in SARIF. */
+extern const struct oriel_finding_rule {
+    const char *name, *description;
+    bool can_be_suppressed;
+} oriel_finding_rules[ORIEL_FINDING_KINDS];
+
+/* One of the accesses or calls that a finding is about. */
+struct oriel_side {
+    int pe;
+    oriel_stack_id stack;
+    const char *role; /* names the stack, as in "the allocation"; may be NULL */
+};
+
+enum { ORIEL_MOST_SIDES = 8 };
+
+struct oriel_finding {
+    enum oriel_finding_kind kind;
+    const char *routine;
+    /* In the message's order; those without a stack are left out. A race is shown at its last
+     * side, and any other finding at its first. */
+    struct oriel_side sides[ORIEL_MOST_SIDES];
+};
+
+#endif

@@ -1,0 +1,164 @@
+#include "tools/check/report/report.h"
+
+#include "base/errors.h"
+#include "base/hash.h"
+#include "base/hooks.h"
+#include "base/progress.h"
+#include "base/settings.h"
+#include "base/wait.h"
+#include "platform/platform.h"
+#include "tools/check/report/sarif.h"
+#include "tools/check/report/suppressions.h"
+#include "tools/check/report/verdict.h"
+#include "tools/common/symbols/lines.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+enum { PATIENCE_MS = 30000, PASSED_BITS = 12 };
+
+/* A stack of one frame says no more than the message does. */
+static void print_stack(FILE *text, const struct oriel_side *side) {
+    struct oriel_frame frames[ORIEL_MOST_FRAMES];
+    size_t count = oriel_stack_frames(side->stack, frames), own = 0;
+    for (size_t i = 0; i < count; i++)
+        if (!frames[i].is_library) frames[own++] = frames[i];
+    if (own < 2) return;
+    fprintf(text, "\n    Stack of %s%sPE %d:", side->role ? side->role : "",
+            side->role ? " on " : "", side->pe);
+    for (size_t i = 0; i < own; i++)
+        fprintf(text, "\n        #%zu %s%s%s", i, frames[i].function,
+                frames[i].function[0] ? " at " : "", frames[i].place);
+}
+
+/* One write, so that PEs' reports don't mix. A thread that has crashed may hold stderr's lock. */
+static void print(const struct oriel_finding *finding, const char *message) {
+    struct oriel_report report;
+    fprintf(oriel_report_begin(&report), "oriel: PE %d: %s: %s", oriel_job.pe, finding->routine,
+            message);
+    for (size_t i = 0; i < ORIEL_MOST_SIDES; i++) print_stack(report.text, &finding->sides[i]);
+    fputc('\n', report.text);
+    fclose(report.text);
+    if (!ftrylockfile(stdout)) {
+        fflush(stdout);
+        funlockfile(stdout);
+    }
+    (void)!write(STDERR_FILENO, report.bytes, report.length);
+    free(report.bytes);
+}
+
+/* Findings are the same if their kinds and lines are, whatever the PEs and the order. */
+static uint64_t fingerprint_of(const struct oriel_finding *finding, const char *message) {
+    uint64_t sum = 0;
+    for (size_t i = 0; i < ORIEL_MOST_SIDES; i++) {
+        if (!finding->sides[i].stack) continue;
+        char *line = oriel_stack_line(finding->sides[i].stack);
+        sum += oriel_random(&(uint64_t){oriel_hash_bytes(0, line, strlen(line))});
+        free(line);
+    }
+    if (!sum) sum = oriel_hash_bytes(0, message, strlen(message));
+    return oriel_random(&(uint64_t){sum + finding->kind}) | 1;
+}
+
+void oriel_report_only(const struct oriel_finding *finding, const char *message) {
+    print(finding, message);
+    oriel_sarif_add(finding, message, true, fingerprint_of(finding, message));
+}
+
+/* Findings that this PE has let pass. One that has lost its slot is only looked up again. */
+static _Atomic uint64_t passed[1 << PASSED_BITS];
+
+/* 0 for a finding with no stack, which only its message tells from others. */
+static uint64_t key_of(const struct oriel_finding *finding) {
+    uint64_t key = 0;
+    for (size_t i = 0; i < ORIEL_MOST_SIDES; i++)
+        key = key * ORIEL_GOLDEN_RATIO + finding->sides[i].stack;
+    return key ? key + finding->kind : 0;
+}
+
+bool oriel_already_reported(const struct oriel_finding *finding) {
+    uint64_t key = key_of(finding);
+    return key && passed[oriel_hash_word(key, PASSED_BITS)] == key;
+}
+
+void oriel_report(const struct oriel_finding *finding, const char *format, ...) {
+    if (oriel_already_reported(finding)) return;
+    int programs_errno = errno;
+    va_list arguments;
+    va_start(arguments, format);
+    char *message = oriel_vformat(format, arguments);
+    va_end(arguments);
+    bool suppressed = oriel_is_suppressed(finding);
+    if (!suppressed && !oriel_settings.keep_going.value) oriel_report_fatal(finding, "%s", message);
+    if (oriel_verdict_add(fingerprint_of(finding, message), suppressed) && !suppressed)
+        oriel_report_only(finding, message);
+    free(message);
+    uint64_t key = key_of(finding);
+    passed[oriel_hash_word(key, PASSED_BITS)] = key;
+    errno = programs_errno;
+}
+
+static struct oriel_finding finding_at(enum oriel_finding_kind kind, struct oriel_site site) {
+    oriel_stack_id stack = site.caller ? oriel_stack_capture(oriel_program_site(site).caller) : 0;
+    return (struct oriel_finding){kind, site.routine, {{.pe = oriel_job.pe, .stack = stack}}};
+}
+
+bool oriel_already_reported_at(enum oriel_finding_kind kind, struct oriel_site site) {
+    struct oriel_finding finding = finding_at(kind, site);
+    return oriel_already_reported(&finding);
+}
+
+static char *with_line(const char *message, oriel_stack_id stack) {
+    if (!stack) return oriel_format("%s", message);
+    char *line = oriel_stack_line(stack), *text = oriel_format("%s\n    at %s", message, line);
+    free(line);
+    return text;
+}
+
+void oriel_report_at(enum oriel_finding_kind kind, struct oriel_site site, const char *format,
+                     ...) {
+    struct oriel_finding finding = finding_at(kind, site);
+    if (oriel_already_reported(&finding)) return;
+    va_list arguments;
+    va_start(arguments, format);
+    char *message = oriel_vformat(format, arguments);
+    va_end(arguments);
+    char *text = with_line(message, finding.sides[0].stack);
+    oriel_report(&finding, "%s", text);
+    free(message);
+    free(text);
+}
+
+void oriel_report_fatal(const struct oriel_finding *finding, const char *format, ...) {
+    oriel_verdict_fail(); /* in case another PE ends the job first */
+    va_list arguments;
+    va_start(arguments, format);
+    oriel_report_only(finding, oriel_vformat(format, arguments));
+    va_end(arguments);
+    oriel_abort_job((int)oriel_settings.error_exitcode.value);
+}
+
+void oriel_report_error(struct oriel_site site, const char *message) {
+    struct oriel_finding finding = finding_at(ORIEL_FINDING_MISUSE, site);
+    oriel_report_fatal(&finding, "%s", with_line(message, finding.sides[0].stack));
+}
+
+FILE *oriel_report_begin(struct oriel_report *report) {
+    return report->text = oriel_open_text(&report->bytes, &report->length);
+}
+
+void oriel_report_finish(struct oriel_report *report, const struct oriel_finding *finding) {
+    fclose(report->text);
+    oriel_report(finding, "%s", report->bytes);
+    free(report->bytes);
+}
+
+void oriel_wait_for_report(void) {
+    fflush(NULL);
+    for (int i = 0; i < PATIENCE_MS; i++) {
+        oriel_progress();
+        oriel_sleep_ns(1000000);
+    }
+    oriel_abort_job((int)oriel_settings.error_exitcode.value);
+}

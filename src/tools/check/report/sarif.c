@@ -1,0 +1,242 @@
+#include "tools/check/report/sarif.h"
+
+#include "base/errors.h"
+#include "base/settings.h"
+#include "platform/preload.h"
+#include "tools/common/symbols/lines.h"
+#include "tools/common/text.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static const char ending[] = "\n]}]}\n";
+static char *log_path, root[PATH_MAX];
+
+/* The length of the UTF-8 sequence that starts with a byte above 127, or 0 if there is none. */
+static size_t sequence_length(const unsigned char *bytes) {
+    size_t length = bytes[0] < 0xc2 || bytes[0] > 0xf4 ? 0
+                    : bytes[0] < 0xe0                  ? 2
+                    : bytes[0] < 0xf0                  ? 3
+                                                       : 4;
+    unsigned least = bytes[0] == 0xe0 ? 0xa0 : bytes[0] == 0xf0 ? 0x90 : 0x80;
+    unsigned most = bytes[0] == 0xed ? 0x9f : bytes[0] == 0xf4 ? 0x8f : 0xbf;
+    for (size_t i = 1; i < length; i++, least = 0x80, most = 0xbf)
+        if (bytes[i] < least || bytes[i] > most) return 0;
+    return length;
+}
+
+/* In a message, braces would make a placeholder, and "[text](target)" a link. */
+static void print_string(FILE *to, const char *text, bool is_message) {
+    bool has_link = is_message && strstr(text, "](");
+    fputc('"', to);
+    for (const unsigned char *at = (const unsigned char *)text; *at;) {
+        size_t length = *at < 0x80 ? 1 : sequence_length(at);
+        if (has_link && strchr("[]\\", *at)) fputs("\\\\", to);
+        if (is_message && strchr("{}", *at)) fputc(*at, to);
+        if (*at == '\n')
+            fputs("\\n", to);
+        else if (!length || *at < ' ' || strchr("\"\\", *at))
+            fprintf(to, "\\u%04x", length ? *at : 0xfffd);
+        else
+            fwrite(at, 1, length, to);
+        at += length ? length : 1;
+    }
+    fputc('"', to);
+}
+
+static void print_message(FILE *to, const char *text) {
+    fputs("\"message\":{\"text\":", to);
+    print_string(to, text, true);
+    fputc('}', to);
+}
+
+static void print_as_uri(FILE *to, const char *path) {
+    for (const unsigned char *at = (const unsigned char *)path; *at; at++) {
+        bool is_letter = (*at | 0x20) >= 'a' && (*at | 0x20) <= 'z';
+        if (is_letter || strchr("0123456789-._~/", *at))
+            fputc(*at, to);
+        else
+            fprintf(to, "%%%02X", *at);
+    }
+}
+
+/* Code hosts want paths from the top of the repository, which is taken to be where the job began.
+ */
+static void print_artifact(FILE *to, const char *given) {
+    char *real = realpath(given, NULL);
+    const char *path = real ? real : given;
+    size_t length = strlen(root);
+    if (!strncmp(path, root, length) && path[length] == '/') path += length + 1;
+    fprintf(to, "\"artifactLocation\":{%s",
+            path[0] == '/' ? "\"uri\":\"file://" : "\"uriBaseId\":\"SRCROOT\",\"uri\":\"");
+    print_as_uri(to, path);
+    fputs("\"}", to);
+    free(real);
+}
+
+/* The members of a location. Code hosts refuse a result without one, so the last resort is the
+ * executable. */
+static void print_location(FILE *to, const struct oriel_frame *frame) {
+    fputs("\"physicalLocation\":{", to);
+    if (frame && frame->file[0]) {
+        print_artifact(to, frame->file);
+        fprintf(to, ",\"region\":{\"startLine\":%d}", frame->line);
+    } else {
+        print_artifact(to, frame ? frame->module : oriel_platform_command()[0]);
+    }
+    fputc('}', to);
+    if (!frame || !frame->function[0]) return;
+    fputs(",\"logicalLocations\":[{\"kind\":\"function\",\"fullyQualifiedName\":", to);
+    print_string(to, frame->function, false);
+    fputs("}]", to);
+}
+
+static void print_own_location(FILE *to, oriel_stack_id stack) {
+    struct oriel_frame frames[ORIEL_MOST_FRAMES];
+    print_location(to, oriel_own_frame(frames, oriel_stack_frames(stack, frames)));
+}
+
+static void print_side_name(FILE *to, const struct oriel_side *side) {
+    char *name =
+        oriel_format("%s%sPE %d", side->role ? side->role : "", side->role ? " on " : "", side->pe);
+    print_message(to, name);
+    free(name);
+}
+
+static void print_stack(FILE *to, const struct oriel_side *side) {
+    struct oriel_frame frames[ORIEL_MOST_FRAMES];
+    size_t count = oriel_stack_frames(side->stack, frames);
+    print_side_name(to, side);
+    fputs(",\"frames\":[", to);
+    for (size_t i = 0, shown = 0; i < count; i++) {
+        if (frames[i].is_library) continue;
+        fputs(shown++ ? ",{\"location\":{" : "{\"location\":{", to);
+        print_location(to, &frames[i]);
+        fputs("}}", to);
+    }
+    fputc(']', to);
+}
+
+static size_t sides_with_stacks(const struct oriel_finding *finding, struct oriel_side *sides) {
+    size_t count = 0;
+    for (const struct oriel_side *side = finding->sides; side < finding->sides + ORIEL_MOST_SIDES;
+         side++)
+        if (side->stack) sides[count++] = *side;
+    return count;
+}
+
+static void print_result(FILE *to, const struct oriel_finding *finding, const char *message,
+                         bool fails) {
+    struct oriel_side sides[ORIEL_MOST_SIDES];
+    size_t count = sides_with_stacks(finding, sides);
+    size_t primary = finding->kind == ORIEL_FINDING_RACE ? count - 1 : 0;
+    fprintf(to, "\"ruleId\":\"%s\",\"ruleIndex\":%d,\"level\":\"%s\",",
+            oriel_finding_rules[finding->kind].name, (int)finding->kind,
+            fails ? "error" : "warning");
+    char *text = finding->routine
+                     ? oriel_format("PE %d: %s: %s", oriel_job.pe, finding->routine, message)
+                     : oriel_format("%s", message);
+    print_message(to, text);
+    free(text);
+    fputs(",\"locations\":[{", to);
+    print_own_location(to, count ? sides[primary].stack : 0);
+    fputs("}],\"relatedLocations\":[", to);
+    for (size_t i = 0, shown = 0; i < count; i++) {
+        if (i == primary) continue;
+        fprintf(to, "%s{\"id\":%zu,", shown++ ? "," : "", i);
+        print_side_name(to, &sides[i]);
+        fputc(',', to);
+        print_own_location(to, sides[i].stack);
+        fputc('}', to);
+    }
+    fputs("],\"stacks\":[", to);
+    for (size_t i = 0; i < count; i++) {
+        /* The schema wants the stacks to differ. */
+        fprintf(to, "%s{\"properties\":{\"side\":%zu},", i ? "," : "", i);
+        print_stack(to, &sides[i]);
+        fputc('}', to);
+    }
+    fputc(']', to);
+}
+
+static void print_empty_log(FILE *to) {
+    fputs("{\"$schema\":\"https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/"
+          "sarif-schema-2.1.0.json\",\"version\":\"2.1.0\",\"runs\":[{\n"
+          "\"tool\":{\"driver\":{\"name\":\"Oriel\",\"version\":\"" ORIEL_VERSION "\",\"rules\":[",
+          to);
+    for (int kind = 0; kind < ORIEL_FINDING_KINDS; kind++)
+        fprintf(to, "%s\n{\"id\":\"%s\",\"shortDescription\":{\"text\":\"%s\"}}", kind ? "," : "",
+                oriel_finding_rules[kind].name, oriel_finding_rules[kind].description);
+    fputs("]}},\n\"originalUriBaseIds\":{\"SRCROOT\":{\"uri\":\"file://", to);
+    print_as_uri(to, root);
+    fprintf(to, "/\"}},\n\"results\":[%s", ending);
+}
+
+/* Returns NULL with errno set. On a file system without locks it goes on without one. */
+static FILE *open_locked(void) {
+    int descriptor = open(log_path, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
+    if (descriptor < 0) return NULL;
+    struct stat status;
+    if (fstat(descriptor, &status) || !S_ISREG(status.st_mode)) {
+        close(descriptor);
+        errno = ESPIPE;
+        return NULL;
+    }
+    while (flock(descriptor, LOCK_EX) && errno == EINTR) continue;
+    return fdopen(descriptor, "r+");
+}
+
+static const char *cause(void) { return errno == ESPIPE ? "not a regular file" : strerror(errno); }
+
+void oriel_sarif_start(const char *routine, bool creates) {
+    const char *name = oriel_settings.report.text;
+    if (!name || log_path) return;
+    if (!getcwd(root, sizeof root) || !strcmp(root, "/")) root[0] = '\0';
+    log_path = name[0] == '/' ? oriel_format("%s", name) : oriel_format("%s/%s", root, name);
+    if (!creates) return;
+    FILE *log = open_locked();
+    bool emptied = log && !ftruncate(fileno(log), 0);
+    if (emptied) print_empty_log(log);
+    if (emptied && !fclose(log)) return;
+    oriel_note((struct oriel_site){routine, NULL}, "cannot write the report %s: %s", name, cause());
+    oriel_abort_job(EXIT_FAILURE);
+}
+
+/* `mark` is the result's fingerprint. Returns false with errno set. */
+static bool append(const char *mark, const char *result) {
+    FILE *log = open_locked();
+    if (!log) return false;
+    char *old = NULL;
+    size_t room = 0;
+    ssize_t length = getdelim(&old, &room, '\0', log), kept = length - (ssize_t)strlen(ending);
+    bool whole = kept > 0 && !strcmp(old + kept, ending);
+    if (whole && !strstr(old, mark) && !fseek(log, kept, SEEK_SET))
+        fprintf(log, "%s\n{%s,%s}%s", old[kept - 1] == '[' ? "" : ",", result, mark, ending);
+    free(old);
+    if (fclose(log)) return false;
+    errno = EBADMSG;
+    return whole;
+}
+
+void oriel_sarif_add(const struct oriel_finding *finding, const char *message, bool fails,
+                     uint64_t fingerprint) {
+    if (!log_path) return;
+    char *result;
+    size_t length;
+    FILE *text = oriel_open_text(&result, &length);
+    print_result(text, finding, message, fails);
+    fclose(text);
+    char *mark = oriel_format("\"partialFingerprints\":{\"kindAndLines/v1\":\"%016" PRIx64 "\"}",
+                              fingerprint);
+    if (!append(mark, result))
+        oriel_warn((struct oriel_site){"oshrun --report", NULL}, "cannot add to %s: %s", log_path,
+                   errno == EBADMSG ? "something else has changed it" : cause());
+    free(mark);
+    free(result);
+}

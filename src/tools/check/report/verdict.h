@@ -1,0 +1,30 @@
+/* Whether the checked run has failed, and the findings that it has run on past. A host's PEs share
+ * both. Any thread may call these. */
+#ifndef ORIEL_TOOLS_CHECK_REPORT_VERDICT_H
+#define ORIEL_TOOLS_CHECK_REPORT_VERDICT_H
+
+#include "base/call.h"
+
+/* Collective, and only once. */
+void oriel_verdict_start(const struct oriel_call *call);
+
+/* Returns whether the finding is new to this host. It fails the run unless it is suppressed. */
+bool oriel_verdict_add(uint64_t fingerprint, bool suppressed);
+
+/* The same for something that went unchecked, except that it fails nothing. */
+bool oriel_verdict_add_gap(uint64_t fingerprint);
+
+void oriel_verdict_fail(void);
+bool oriel_verdict_failed(void);
+
+/* A PE of this host has crashed, so the launcher is about to end the others. */
+void oriel_verdict_crash(void);
+bool oriel_verdict_crashed(void);
+
+/* Collective: gives all PEs the verdict, and PE 0 prints the number of findings. */
+void oriel_verdict_summarize(const struct oriel_call *call);
+
+/* --error-exitcode's status if the run has failed and not timed out, or else `status`. */
+int oriel_verdict_status(int status);
+
+#endif

@@ -1,0 +1,108 @@
+#include "tools/common/symbols/linux/dwarf_expression.h"
+
+enum {
+    DW_OP_deref = 0x06,
+    DW_OP_const1u = 0x08,
+    DW_OP_consts = 0x11,
+    DW_OP_and = 0x1a,
+    DW_OP_minus = 0x1c,
+    DW_OP_mul = 0x1e,
+    DW_OP_plus = 0x22,
+    DW_OP_plus_uconst = 0x23,
+    DW_OP_shl = 0x24,
+    DW_OP_shr = 0x25,
+    DW_OP_shra = 0x26,
+    DW_OP_lit0 = 0x30,
+    DW_OP_reg0 = 0x50,
+    DW_OP_breg0 = 0x70,
+    DW_OP_breg31 = 0x8f,
+    DW_OP_fbreg = 0x91,
+    DW_OP_deref_size = 0x94,
+    DW_OP_call_frame_cfa = 0x9c,
+    DW_OP_stack_value = 0x9f,
+};
+
+enum { MOST_WORDS = 16, WORD_BITS = 64 };
+
+__attribute__((no_sanitize("address", "thread"))) static bool
+read_frame(const struct oriel_frame_state *state, uint64_t *word, uint64_t bytes) {
+    uint64_t address = *word;
+    if ((bytes != sizeof(uint32_t) && bytes != sizeof(uint64_t)) || address % bytes ||
+        address < state->stack_pointer || address > state->callers_stack_pointer - bytes)
+        return false;
+    *word = bytes == sizeof(uint32_t) ? *(const uint32_t *)address : *(const uint64_t *)address;
+    return true;
+}
+
+bool oriel_dwarf_dereference(const struct oriel_dwarf_frame *frame, uint64_t *word) {
+    return read_frame(frame->state, word, sizeof *word);
+}
+
+static bool read_register(const struct oriel_frame_state *state, int number, uint64_t offset,
+                          uint64_t *word) {
+    *word = state->registers[number] + offset;
+    return state->known_registers >> number & 1;
+}
+
+/* Each of these three returns false for an operation that is not of its kind, or that fails. */
+static bool push(const struct oriel_dwarf_frame *frame, const Dwarf_Op *op, uint64_t *word) {
+    if (op->atom >= DW_OP_const1u && op->atom <= DW_OP_consts)
+        *word = op->number;
+    else if (op->atom == DW_OP_fbreg && frame->base)
+        *word = frame->base + op->number;
+    else if (op->atom == DW_OP_call_frame_cfa)
+        *word = frame->state->callers_stack_pointer;
+    else if (op->atom < DW_OP_lit0 || op->atom > DW_OP_breg31)
+        return false;
+    else if (op->atom < DW_OP_reg0)
+        *word = op->atom - DW_OP_lit0;
+    else if (op->atom < DW_OP_breg0)
+        return read_register(frame->state, op->atom - DW_OP_reg0, 0, word);
+    else
+        return read_register(frame->state, op->atom - DW_OP_breg0, op->number, word);
+    return true;
+}
+
+static bool change(const struct oriel_dwarf_frame *frame, const Dwarf_Op *op, uint64_t *word) {
+    switch (op->atom) {
+    case DW_OP_deref: return oriel_dwarf_dereference(frame, word);
+    case DW_OP_deref_size: return read_frame(frame->state, word, op->number);
+    case DW_OP_plus_uconst: *word += op->number; return true;
+    default: return op->atom == DW_OP_stack_value;
+    }
+}
+
+static bool combine(const Dwarf_Op *op, uint64_t *left, uint64_t right) {
+    switch (op->atom) {
+    case DW_OP_and: *left &= right; return true;
+    case DW_OP_minus: *left -= right; return true;
+    case DW_OP_mul: *left *= right; return true;
+    case DW_OP_plus: *left += right; return true;
+    case DW_OP_shl: *left <<= right % WORD_BITS; return true;
+    case DW_OP_shr: *left >>= right % WORD_BITS; return true;
+    case DW_OP_shra: *left = (uint64_t)((int64_t)*left >> right % WORD_BITS); return true;
+    default: return false;
+    }
+}
+
+enum oriel_dwarf_result oriel_dwarf_evaluate(const struct oriel_dwarf_frame *frame,
+                                             Dwarf_Attribute *attribute, uint64_t *result) {
+    Dwarf_Op *ops;
+    size_t count, depth = 0;
+    uint64_t words[MOST_WORDS];
+    if (oriel_libdw.getlocation_addr(attribute, frame->pc, &ops, &count, 1) != 1)
+        return ORIEL_DWARF_UNKNOWN;
+    for (const Dwarf_Op *op = ops; op < ops + count; op++) {
+        if (depth < MOST_WORDS && push(frame, op, &words[depth]))
+            depth++;
+        else if (depth > 1 && combine(op, &words[depth - 2], words[depth - 1]))
+            depth--;
+        else if (!depth || !change(frame, op, &words[depth - 1]))
+            return ORIEL_DWARF_UNKNOWN;
+    }
+    if (!depth) return ORIEL_DWARF_UNKNOWN;
+    *result = words[depth - 1];
+    uint8_t last = ops[count - 1].atom;
+    bool is_value = last == DW_OP_stack_value || (last >= DW_OP_reg0 && last < DW_OP_breg0);
+    return is_value ? ORIEL_DWARF_VALUE : ORIEL_DWARF_ADDRESS;
+}

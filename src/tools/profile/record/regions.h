@@ -1,0 +1,23 @@
+/* Whether the PE is recording, and in which region. Each recorded moment belongs to one region: the
+ * innermost that the program has named, or else start-up, main or finalization. */
+#ifndef ORIEL_TOOLS_PROFILE_RECORD_REGIONS_H
+#define ORIEL_TOOLS_PROFILE_RECORD_REGIONS_H
+
+#include "tools/profile/pe_profile.h"
+
+#include <stdatomic.h>
+
+extern atomic_bool recording;
+extern atomic_int current_region;
+
+void regions_start(void);
+uint64_t regions_stop(void); /* returns when that was */
+
+/* Start-up lasts to the end of the last call that sets something up before any other call. */
+void regions_extend_start_up(void);
+void regions_end_start_up(void);
+void regions_finalize(void);
+
+void regions_export(struct pe_profile *profile, const struct time_scale *scale);
+
+#endif

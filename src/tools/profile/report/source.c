@@ -1,0 +1,87 @@
+#include "tools/profile/report/source.h"
+
+#include "tools/profile/profile.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+static struct oriel_code code_of(const struct pe_profile *profile, const struct site_record *site,
+                                 int frame) {
+    return (struct oriel_code){profile->modules + site->frames[frame].module,
+                               site->frames[frame].offset};
+}
+
+void source_look_up(const struct pe_profile *profile) {
+    size_t count = profile->head.sites * SITE_FRAMES;
+    struct oriel_code *codes = core->allocate(count, sizeof *codes);
+    for (size_t i = 0; i < count; i++)
+        codes[i] = code_of(profile, &profile->sites[i / SITE_FRAMES], (int)(i % SITE_FRAMES));
+    core->look_up_codes(codes, count);
+    free(codes);
+}
+
+/* MAIN__ is a Fortran program's. */
+static bool is_outermost(const struct oriel_frame *frame) {
+    return !strcmp(frame->function, "main") || !strcmp(frame->function, "MAIN__");
+}
+
+void source_find(const struct pe_profile *profile, const struct site_record *site,
+                 struct source_line *line, struct source_line *caller) {
+    *line = *caller = (struct source_line){NULL};
+    for (int i = 0; i < SITE_FRAMES; i++) {
+        struct oriel_code code = code_of(profile, site, i);
+        if (!code.module[0]) return;
+        size_t count;
+        const struct oriel_frame *frames = core->code_frames(code, &count);
+        for (const struct oriel_frame *frame = frames; frame < frames + count; frame++) {
+            if (frame->is_library) continue;
+            (line->frame ? caller : line)->frame = frame;
+            if (caller->frame || is_outermost(frame)) return;
+        }
+    }
+}
+
+/* The resolver ends the place of a frame without a line with a remedy in brackets. */
+static const char *bracket_of(const struct oriel_frame *frame) {
+    return frame && !frame->line && !frame->is_library ? strrchr(frame->place, '(') : NULL;
+}
+
+struct short_text source_place(const struct source_line *line) {
+    const char *place = line->frame ? line->frame->place : "an unknown line";
+    const char *bracket = bracket_of(line->frame);
+    struct short_text result;
+    snprintf(result.text, sizeof result.text, "%.*s", bracket ? (int)(bracket - place) - 1 : -1,
+             place);
+    return result;
+}
+
+const char *source_remedy(const struct source_line *line) {
+    const char *bracket = bracket_of(line->frame);
+    if (!bracket) return NULL;
+    return strstr(bracket, "addr2line")
+               ? "Install addr2line (GNU binutils) on PE 0's host to see lines."
+               : "Compile with -g to see lines; it does not slow the program.";
+}
+
+struct short_text source_text(const struct source_line *line) {
+    enum { MOST_BYTES = 200 };
+    struct short_text result = {""};
+    struct stat status;
+    const struct oriel_frame *frame = line->frame;
+    if (!frame->line || stat(frame->file, &status) || !S_ISREG(status.st_mode)) return result;
+    FILE *file = fopen(frame->file, "r");
+    if (!file) return result;
+    char *text = NULL;
+    size_t room = 0;
+    int number = 0;
+    while (number < frame->line && getline(&text, &room, file) > 0) number++;
+    if (text && number == frame->line) {
+        text[strcspn(text, "\r\n")] = '\0';
+        snprintf(result.text, MOST_BYTES, "%s", text + strspn(text, " \t"));
+    }
+    free(text);
+    fclose(file);
+    return result;
+}
