@@ -10,6 +10,7 @@ import pytest
 
 from harness import Oriel, hosts
 from harness.build import PATH_SETTINGS, ROOT
+from harness.rdma import RdmaHosts
 
 
 def host_shape(text):
@@ -35,6 +36,11 @@ def pytest_addoption(parser):
         "--round-robin",
         action="store_true",
         help="with --hosts of equal shares, deal the PEs to the hosts in turn",
+    )
+    parser.addoption(
+        "--rdma",
+        action="store_true",
+        help="use the two emulated RDMA hosts as the test hosts, and run the tests marked rdma too",
     )
     parser.addoption(
         "--simulate-hosts",
@@ -65,6 +71,8 @@ def pytest_configure(config):
 
 
 def is_wanted(config, item):
+    if item.get_closest_marker("rdma"):
+        return config.getoption("--rdma", False)
     path = item.callspec.params.get("path") if hasattr(item, "callspec") else None
     if path and config.getoption("--path", None) not in (None, path):
         return False
@@ -79,23 +87,27 @@ def pytest_collection_modifyitems(config, items):
 
 
 def pytest_runtest_setup(item):
-    if item.get_closest_marker("hosts"):
+    if item.get_closest_marker("hosts") and not item.config.getoption("--rdma", False):
         hosts.require()
 
 
 @pytest.fixture(scope="session")
-def oriel(request):
+def oriel(request, tmp_path_factory):
     build = Path(os.environ.get("ORIEL_BUILD", ROOT / "build")).resolve()
     if not (build / "oriel-build.ini").exists():
         pytest.exit(f"no build of Oriel in {build}: run scripts/test, or set ORIEL_BUILD", 2)
     option = request.config.getoption
-    return Oriel(
+    rdma = RdmaHosts(tmp_path_factory.getbasetemp()) if option("--rdma") else None
+    yield Oriel(
         build,
         host_shape=option("--hosts", None),
         options=option("--oshrun"),
         simulated_hosts=option("--simulate-hosts"),
         round_robin=option("--round-robin"),
+        rdma=rdma,
     )
+    if rdma:
+        rdma.switch_off()
 
 
 @pytest.fixture(params=list(PATH_SETTINGS))

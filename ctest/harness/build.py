@@ -4,9 +4,12 @@ import configparser
 from collections.abc import Sequence
 from pathlib import Path
 
+import pytest
+
 from harness import hosts as test_hosts
 from harness.process import SETTING_PREFIXES, Environment, Result, Word, execute
 from harness.programs import compile_cached
+from harness.rdma import RdmaHosts
 
 ROOT = Path(__file__).resolve().parents[2]
 DEFAULT_FLAGS = ("-g", "-O1", "-Wall", "-Wextra", "-Werror", f"-I{ROOT / 'ctest' / 'support'}")
@@ -30,6 +33,7 @@ class Oriel:
         options: Sequence[str] = (),
         simulated_hosts: int | None = None,
         round_robin: bool = False,
+        rdma: RdmaHosts | None = None,
     ):
         facts = configparser.ConfigParser(interpolation=None)
         facts.read_string((build / "oriel-build.ini").read_text())
@@ -51,6 +55,7 @@ class Oriel:
         self.options = options  # from --oshrun
         self.simulated_hosts = simulated_hosts  # from --simulate-hosts
         self.round_robin = round_robin  # from --round-robin
+        self.rdma = rdma  # from --rdma: these take the place of the test hosts
 
     def compile(self, source: Path | str, *flags: Word) -> Path:
         """Builds `source`, a path from the repository's root. `flags` may name more sources."""
@@ -93,15 +98,20 @@ class Oriel:
         if simulate_hosts:
             command += ["--simulate-hosts", simulate_hosts]
         if hosts:
-            test_hosts.require(delay=bool(delay))
-            command[:0] = test_hosts.command(len(hosts), delay)
             if round_robin:
                 command += test_hosts.round_robin_options(hosts)
             else:
                 command += test_hosts.launcher_options(hosts)
             command += self._forward(settings)
-        command += self.emulator
-        return execute([*command, program, *args], env=settings, cwd=cwd, timeout=timeout)
+        command += [*self.emulator, program, *args]
+        if hosts and self.rdma:
+            if len(hosts) > 2 or delay:
+                pytest.skip("there are two RDMA hosts, and their link has no delay")
+            return self.rdma.execute(command, env=settings, cwd=cwd, timeout=timeout)
+        if hosts:
+            test_hosts.require(delay=bool(delay))
+            command[:0] = test_hosts.command(len(hosts), delay)
+        return execute(command, env=settings, cwd=cwd, timeout=timeout)
 
     def execute(
         self,
