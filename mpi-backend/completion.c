@@ -1,5 +1,6 @@
 #include "mpi-backend/completion.h"
 
+#include "base/limits.h"
 #include "base/progress.h"
 #include "base/wait.h"
 #include "mpi-backend/rma.h"
@@ -36,7 +37,7 @@ static void mark_pending(struct oriel_pending *pending, int pe) {
 
 static bool take_request(void *unused) {
     (void)unused;
-    if (atomic_fetch_add(&requests, 1) < MAX_REQUESTS) return true;
+    if (atomic_fetch_add(&requests, 1) < (int)oriel_limit(MAX_REQUESTS, 2)) return true;
     atomic_fetch_sub(&requests, 1);
     return false;
 }

@@ -1,6 +1,7 @@
 #include "mpi-backend/staging.h"
 
 #include "base/errors.h"
+#include "base/limits.h"
 #include "mpi-backend/rma.h"
 #include "platform/platform.h"
 
@@ -14,7 +15,7 @@ enum { BUFFER_BYTES = 64 << 10, PIECE_BYTES = 32 };
 struct buffer {
     struct buffer *next;
     atomic_bool owned;
-    size_t used;
+    size_t used, limit;
     bool windows[ORIEL_GLOBALS_WINDOW + 1];
     _Alignas(16) char bytes[BUFFER_BYTES];
 };
@@ -46,6 +47,7 @@ static struct buffer *adopt(void) {
 
 static void empty(struct buffer *buffer) {
     buffer->used = 0;
+    buffer->limit = oriel_limit(BUFFER_BYTES, 256);
     memset(buffer->windows, 0, sizeof buffer->windows);
 }
 
@@ -53,7 +55,7 @@ void *oriel_stage(int window, size_t bytes) {
     if (!mine) mine = adopt();
     struct buffer *buffer = mine;
     bytes = oriel_round_up(bytes ? bytes : 1, PIECE_BYTES);
-    if (buffer->used + bytes > BUFFER_BYTES) {
+    if (buffer->used + bytes > buffer->limit) {
         for (int i = 0; i <= ORIEL_GLOBALS_WINDOW; i++)
             if (buffer->windows[i]) oriel_mpi_flush_local(i, ORIEL_ANY_PE);
         empty(buffer);

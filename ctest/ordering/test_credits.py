@@ -9,5 +9,5 @@ BUDGET = (6 << 20) // (32 << 10)  # to all PEs
 @pytest.mark.sanitize
 @pytest.mark.parametrize(("pes", "bound"), [(2, CREDITS), (5, BUDGET)], ids=["credits", "budget"])
 def test_a_sender_without_acknowledgements_stops(oriel, program, pes, bound):
-    awaited = int(oriel.run(program("unacknowledged"), pes=pes, path="mpi").ok().stdout)
+    awaited = int(oriel.run(program("unacknowledged"), 40000, pes=pes, path="mpi").ok().stdout)
     assert 0 < awaited <= bound

@@ -91,6 +91,10 @@ static const struct row {
      .meaning = "End the job after this many seconds, and say where it is (`oshrun --timeout`)."},
     {"ORIEL_WORKAROUNDS", &oriel_settings.workarounds, SWITCHES, .default_text = "unset",
      .meaning = "Force MPI workarounds on or off, whichever MPI is running."},
+    {"ORIEL_SMALL_LIMITS", &oriel_settings.small_limits, WORD, .initial = ORIEL_OFF,
+     .words = "off|on", .default_text = "off",
+     .meaning = "Shrink Oriel's buffers, credits and deadlines, so that a small test reaches them. "
+                "This makes the job slow."},
     {"ORIEL_EXPECT_PES", &oriel_settings.expect_pes, COUNT, .least = 1, .most = INT32_MAX,
      .default_text = "unset",
      .meaning = "Refuse to start with another number of PEs. `oshrun` sets it."},

@@ -1,6 +1,7 @@
 #include "collectives/network.h"
 
 #include "base/errors.h"
+#include "base/limits.h"
 #include "base/segments.h"
 #include "base/wait.h"
 #include "collectives/combine.h"
@@ -35,7 +36,8 @@ static bool exchanged(void *state) {
 }
 
 static size_t next_piece(struct buffer *buffer, const void **data) {
-    size_t bytes = buffer->bytes < ORIEL_MAX_MESSAGE ? buffer->bytes : ORIEL_MAX_MESSAGE;
+    size_t most = oriel_limit(ORIEL_MAX_MESSAGE, 4096);
+    size_t bytes = buffer->bytes < most ? buffer->bytes : most;
     *data = buffer->data;
     buffer->bytes -= bytes;
     if (buffer->bytes == 0)
@@ -248,7 +250,7 @@ static void reduce_large(const struct oriel_collective *c, char *theirs) {
 
 static void reduce(const struct oriel_collective *c, size_t bytes) {
     size_t members = (size_t)c->group->members.size;
-    bool large = members > 1 && bytes / members >= RING_SHARE_BYTES;
+    bool large = members > 1 && bytes / members >= oriel_limit(RING_SHARE_BYTES, 256);
     size_t share = c->dest == c->source ? bytes / members + oriel_type_size(c->type) : 0;
     struct scratch scratch;
     char *theirs = scratch_open(&scratch, &c->call, large ? share : bytes);

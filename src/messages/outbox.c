@@ -2,6 +2,7 @@
 
 #include "base/errors.h"
 #include "base/job.h"
+#include "base/limits.h"
 #include "base/wait.h"
 
 #include <stdlib.h>
@@ -14,7 +15,7 @@ unsigned oriel_depth_bits;
 static struct oriel_outbox *outboxes;
 
 void oriel_outboxes_start(void) {
-    oriel_depth_bits = __builtin_ctz(ORIEL_MAX_DEPTH);
+    oriel_depth_bits = __builtin_ctzll(oriel_limit(ORIEL_MAX_DEPTH, 2));
     while (oriel_depth() > MIN_DEPTH && oriel_depth() * oriel_job.npes > SLOTS_FOR_ALL_TARGETS)
         oriel_depth_bits--;
     outboxes = oriel_allocate_aligned((size_t)oriel_job.npes, sizeof *outboxes);

@@ -1,22 +1,19 @@
 #include "net/channel.h"
 
 #include "base/errors.h"
+#include "base/limits.h"
 #include "base/wait.h"
 #include "direct/access.h"
 #include "net/aggregate.h"
 
 #include <stdlib.h>
 
-enum {
-    BATCH_BYTES = 32 << 10, /* a larger record gets a batch of its own size */
-    MESSAGES_A_BATCH = 16,
-    BINS = 128,
-    HEADER_BYTES = sizeof(struct oriel_message_header),
-};
+enum { MESSAGES_A_BATCH = 16, HEADER_BYTES = sizeof(struct oriel_message_header) };
 
 _Static_assert((int)ORIEL_BATCHES <= (int)ORIEL_CHANNEL_TAGS - 1, "each batch has a reply tag");
 
-/* A stream's open batch for one PE. PEs whose numbers differ by a multiple of BINS take turns. */
+/* Holds a stream's open batch for one PE. If there are more PEs than bins, several share a bin, and
+ * a record for one of them closes the batch of another. */
 struct oriel_bin {
     struct oriel_batch *_Atomic batch;
     struct oriel_aggregation aggregation; /* guarded by that batch's lock */
@@ -63,9 +60,12 @@ static struct oriel_batch *next_in_use(struct oriel_channel *channel, int *index
 
 static struct oriel_batch *claim(struct oriel_channel *channel) {
     for (int word = 0; word < ORIEL_BATCHES / 64; word++)
-        for (uint64_t used = channel->in_use[word]; ~used;)
+        for (uint64_t used = channel->in_use[word]; ~used;) {
+            int first_free = word * 64 + __builtin_ctzll(~used);
+            if (first_free >= channel->most_batches) return NULL;
             if (atomic_compare_exchange_weak(&channel->in_use[word], &used, used | (used + 1)))
-                return &channel->batches[word * 64 + __builtin_ctzll(~used)];
+                return &channel->batches[first_free];
+        }
     return NULL;
 }
 
@@ -77,12 +77,11 @@ static void unclaim(struct oriel_channel *channel, struct oriel_batch *batch) {
 /* Whether a sender can wait for a closed batch to finish. To close the open ones instead would
  * leave a stream over many PEs with one record in each. A handler, though, may never answer. */
 static bool batches_will_return(struct oriel_channel *channel) {
-    enum { ENOUGH_CLOSED = 32 };
-    int closed = 0;
+    int closed = 0, enough = channel->most_batches / 8;
     const struct oriel_batch *batch;
-    for (int index = 0; closed < ENOUGH_CLOSED && (batch = next_in_use(channel, &index));)
+    for (int index = 0; closed < enough && (batch = next_in_use(channel, &index));)
         closed += batch->state == CLOSED;
-    return closed == ENOUGH_CLOSED && !channel->inbox.concurrent;
+    return closed == enough && !channel->inbox.concurrent;
 }
 
 /* Returns a locked batch, or NULL if there is none to be had now. */
@@ -179,21 +178,23 @@ static bool try_finish(struct oriel_channel *channel, struct oriel_batch *batch)
     return true;
 }
 
-static struct oriel_bin *bin_of(struct oriel_stream *stream, int pe) {
+static struct oriel_bin *bin_of(const struct oriel_channel *channel, struct oriel_stream *stream,
+                                int pe) {
+    int index = pe & (channel->bins - 1);
     struct oriel_bin *bins = stream->bins;
     if (!bins) {
-        size_t count = oriel_job.npes < BINS ? (size_t)oriel_job.npes : BINS;
-        struct oriel_bin *mine = oriel_allocate(count, sizeof *mine);
-        if (atomic_compare_exchange_strong(&stream->bins, &bins, mine)) return &mine[pe % BINS];
+        int count = oriel_job.npes < channel->bins ? oriel_job.npes : channel->bins;
+        struct oriel_bin *mine = oriel_allocate((size_t)count, sizeof *mine);
+        if (atomic_compare_exchange_strong(&stream->bins, &bins, mine)) return &mine[index];
         free(mine);
     }
-    return &bins[pe % BINS];
+    return &bins[index];
 }
 
 /* A locked batch with room for the record, or NULL. */
 static struct oriel_batch *batch_for(struct oriel_channel *channel, struct oriel_stream *stream,
                                      const struct oriel_outgoing *out, size_t bytes) {
-    struct oriel_bin *bin = bin_of(stream, out->pe);
+    struct oriel_bin *bin = bin_of(channel, stream, out->pe);
     struct oriel_batch *batch = bin->batch;
     if (batch) {
         if (!try_lock(batch, OPEN)) return NULL;
@@ -202,12 +203,13 @@ static struct oriel_batch *batch_for(struct oriel_channel *channel, struct oriel
             return NULL;
         }
         if (batch->pe == out->pe && batch->used + bytes <= batch->capacity &&
-            batch->reply_bytes + out->reply_bytes <= BATCH_BYTES && out->urgency != ORIEL_SEND_NOW)
+            batch->reply_bytes + out->reply_bytes <= channel->batch_bytes &&
+            out->urgency != ORIEL_SEND_NOW)
             return batch;
         close_batch(channel, batch);
     }
-    bool alone = out->urgency == ORIEL_SEND_NOW || bytes > BATCH_BYTES;
-    return open_batch(channel, stream, bin, out->pe, alone ? bytes : BATCH_BYTES);
+    bool alone = out->urgency == ORIEL_SEND_NOW || bytes > channel->batch_bytes;
+    return open_batch(channel, stream, bin, out->pe, alone ? bytes : channel->batch_bytes);
 }
 
 bool oriel_channel_try_append(struct oriel_channel *channel, struct oriel_stream *stream,
@@ -362,6 +364,10 @@ bool oriel_channel_settle(struct oriel_channel *channel, uint64_t opened) {
 }
 
 void oriel_channel_start(struct oriel_channel *channel) {
+    channel->batch_bytes = oriel_limit(32 << 10, 256);
+    channel->most_batches = (int)oriel_limit(ORIEL_BATCHES, 8);
+    channel->bins = (int)oriel_limit(128, 2); /* must be a power of two */
+    channel->inbox.most_unsent_bytes = oriel_limit(2 << 20, 1);
     channel->batches = oriel_allocate_aligned(ORIEL_BATCHES, sizeof *channel->batches);
     channel->under_way = oriel_allocate((size_t)oriel_job.npes, sizeof *channel->under_way);
 }

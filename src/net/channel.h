@@ -23,6 +23,8 @@ struct oriel_channel {
     size_t budget;            /* no batch is opened while all together hold this many bytes */
 
     /* The rest is private. */
+    size_t batch_bytes; /* a larger record gets a batch of its own size */
+    int most_batches, bins;
     struct oriel_batch *batches;
     _Atomic uint64_t in_use[ORIEL_BATCHES / 64];
     _Atomic uint64_t opened;     /* numbers the batches */

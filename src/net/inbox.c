@@ -1,8 +1,5 @@
 #include "net/inbox.h"
 
-/* Beyond this, messages wait in MPI. Their senders have receives posted, so it always drains. */
-enum { MAX_UNSENT_BYTES = 2 << 20 };
-
 struct oriel_acknowledgement {
     struct oriel_acknowledgement *next;
     struct oriel_request request;
@@ -53,7 +50,7 @@ static enum oriel_work apply(struct oriel_inbox *inbox, const char *message,
 }
 
 enum oriel_work oriel_inbox_poll(struct oriel_inbox *inbox) {
-    bool has_room = oriel_inbox_drained(inbox) || inbox->unsent_bytes < MAX_UNSENT_BYTES;
+    bool has_room = oriel_inbox_drained(inbox) || inbox->unsent_bytes < inbox->most_unsent_bytes;
     if (!has_room || !oriel_spin_try_lock(&inbox->receiving)) {
         oriel_mpi_poll();
         return ORIEL_IDLE;

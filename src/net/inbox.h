@@ -23,6 +23,9 @@ struct oriel_inbox {
     struct oriel_spin_lock receiving; /* a thread has the listener to itself */
     struct oriel_mpi_listener listener;
     struct oriel_acknowledgement *_Atomic unsent;
+    /* While MPI holds this many bytes of acknowledgements, no further message is taken in. That
+     * always ends, because the PEs that they go to have posted their receives. */
+    size_t most_unsent_bytes;
     atomic_size_t unsent_bytes;
 };
 

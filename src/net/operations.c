@@ -1,13 +1,15 @@
 #include "net/operations.h"
 
+#include "base/limits.h"
 #include "direct/access.h"
 #include "net/apply.h"
 #include "net/operation_records.h"
 
-struct oriel_channel oriel_operations = {
-    .inbox = {.tag = ORIEL_TAG_OPERATIONS, .prompt = true}, .credits = 64, .budget = 6 << 20};
+struct oriel_channel oriel_operations = {.inbox = {.tag = ORIEL_TAG_OPERATIONS, .prompt = true}};
 
 void oriel_operations_start(void) {
+    oriel_operations.credits = (int)oriel_limit(64, 4);
+    oriel_operations.budget = oriel_limit(6 << 20, 4 << 10);
     oriel_apply_register(&oriel_operations.inbox);
     oriel_channel_start(&oriel_operations);
 }
@@ -46,7 +48,7 @@ static void pack_blocks(const void *data, char *to) {
 
 static void append_strided(struct oriel_stream *stream, const struct oriel_transfer *t,
                            enum oriel_urgency urgency) {
-    size_t most = ORIEL_MAX_RECORD_DATA / t->block_bytes;
+    size_t most = oriel_limit(ORIEL_MAX_RECORD_DATA / t->block_bytes, 3);
     for (size_t first = 0; first < t->blocks; first += most) {
         size_t blocks = t->blocks - first < most ? t->blocks - first : most;
         struct oriel_strided_request piece = {{t->block_bytes, blocks, t->remote_stride},

@@ -1,6 +1,6 @@
-/* A sender that gets no acknowledgement stops. PE 0 floods the others with small puts, while MPI
- * completes none of its requests until it has stalled. It prints how many acknowledgements it
- * was then waiting for. */
+/* Usage: unacknowledged PUTS. A sender that gets no acknowledgement stops. PE 0 floods the others
+ * with small puts, while MPI completes none of its requests until it has stalled. It prints how
+ * many acknowledgements it was then waiting for. */
 #include "expect.h"
 
 #include <mpi.h>
@@ -8,7 +8,7 @@
 #include <stdatomic.h>
 #include <stdbool.h>
 
-enum { WORDS = 64, PUTS = 40000, STALLED_TESTS = 500 };
+enum { WORDS = 64, STALLED_TESTS = 500 };
 
 static atomic_bool withholding;
 static atomic_long receives;
@@ -34,11 +34,11 @@ int MPI_Test(MPI_Request *request, int *done, MPI_Status *status) {
     return MPI_SUCCESS;
 }
 
-static void flood(long *words) {
+static void flood(long *words, long count) {
     long source[WORDS];
     shmem_ctx_session_start(SHMEM_CTX_DEFAULT, SHMEM_CTX_SESSION_BATCH, NULL, 0);
     withholding = is_sender = true;
-    for (long put = 0; put < PUTS; put++) {
+    for (long put = 0; put < count; put++) {
         for (int i = 0; i < WORDS; i++) source[i] = put;
         shmem_put(words, source, WORDS, 1 + (int)(put % (shmem_n_pes() - 1)));
         shmem_fence();
@@ -49,11 +49,12 @@ static void flood(long *words) {
     printf("%ld\n", receives);
 }
 
-int main(void) {
+int main(int argc, char **argv) {
     static long words[WORDS];
+    long count = strtol(argv[argc - 1], NULL, 10);
     shmem_init();
-    if (shmem_my_pe() == 0) flood(words);
+    if (shmem_my_pe() == 0) flood(words, count);
     shmem_barrier_all();
-    if (shmem_my_pe() > 0) EXPECT_EQ(words[WORDS - 1], PUTS - shmem_n_pes() + shmem_my_pe());
+    if (shmem_my_pe() > 0) EXPECT_EQ(words[WORDS - 1], count - shmem_n_pes() + shmem_my_pe());
     shmem_finalize();
 }

@@ -23,6 +23,7 @@ enum fact {
     AGGREGATE,
     ATOMICS,
     WORKAROUNDS,
+    SMALL_LIMITS,
     SHARED_SETTINGS,
     PROGRAM = SHARED_SETTINGS,
     MACHINE,
@@ -33,8 +34,9 @@ enum fact {
 };
 
 static const char *const setting_names[SHARED_SETTINGS] = {
-    "SHMEM_SYMMETRIC_SIZE", "ORIEL_DIRECT",    "ORIEL_CHECK",   "ORIEL_CHAOS",      "ORIEL_PROFILE",
-    "ORIEL_SIMULATE_HOSTS", "ORIEL_AGGREGATE", "ORIEL_ATOMICS", "ORIEL_WORKAROUNDS"};
+    "SHMEM_SYMMETRIC_SIZE", "ORIEL_DIRECT",         "ORIEL_CHECK",     "ORIEL_CHAOS",
+    "ORIEL_PROFILE",        "ORIEL_SIMULATE_HOSTS", "ORIEL_AGGREGATE", "ORIEL_ATOMICS",
+    "ORIEL_WORKAROUNDS",    "ORIEL_SMALL_LIMITS"};
 
 /* Each fact's highest value, then the complement of its lowest: one maximum finds both. */
 struct range {
@@ -147,6 +149,7 @@ void oriel_job_setup(const struct oriel_call *call) {
         [PROFILE] = oriel_settings.profile.given,
         [SIMULATE_HOSTS] = oriel_settings.simulate_hosts.value,
         [WORKAROUNDS] = oriel_mpi_forced_workarounds(),
+        [SMALL_LIMITS] = oriel_settings.small_limits.value,
         [PROGRAM] = oriel_platform_image().fingerprint,
         [MACHINE] = oriel_platform_machine_id(),
         [CONTAINER] = oriel_platform_namespace("ipc") << 32 | oriel_platform_namespace("pid"),
