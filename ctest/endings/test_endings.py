@@ -38,7 +38,6 @@ ENDINGS = [
     Ending("running _exit 0 pause", 0, FINISHED, linux_only=True),
     Ending("running exit 0 barrier", 1, STARTED, NEEDS_IT.format("shmem_barrier_all")),
     Ending("running exit 0 lock", 1, STARTED, WAITS_FOR_IT, linux_only=True),
-    Ending("running exit 0 poll", 1, STARTED, WAITS_FOR_IT, pes=4, linux_only=True),
     Ending("finalized _exit 0 pause", 0, FINISHED, linux_only=True),
     Ending("restarted quick_exit 0 pause", 0, FINISHED, linux_only=True),
     Ending("finalized exec 0 pause", 0, FINISHED, linux_only=True),
@@ -100,8 +99,6 @@ def check(ending, result, folder):
 def try_ending(oriel, run, folder, ending, hosts=1, **job):
     if ending.linux_only and oriel.platform != "linux":
         pytest.skip("POSIX has no way to see this")
-    if ending.arguments.endswith("poll") and (platform.machine() != "x86_64" or oriel.sanitize):
-        pytest.skip("a loop cannot be single-stepped here")
     if oriel.platform != "linux":  # PE 5 waits for input, which holds up POSIX's fflush
         ending = replace(ending, pes=min(ending.pes, 6))
     program = oriel.compile(f"{PROGRAMS}/endings.c")
@@ -138,6 +135,15 @@ def test_in_every_build(oriel, run, tmp_path, ending, path):
 def test_work_after_an_exit_has_no_time_limit(oriel, run, tmp_path):
     ending = Ending("running exit 0 work", 0, FINISHED)
     try_ending(oriel, run, tmp_path, ending, env={"WORK_SECONDS": 11})
+
+
+@pytest.mark.once
+def test_the_checker_ends_pes_that_poll_for_an_exited_one(oriel, run, tmp_path):
+    if platform.machine() != "x86_64" or oriel.sanitize:
+        pytest.skip("a loop cannot be single-stepped here")
+    message = "(?s)deadlock: every PE is waiting.*polls with shmem_test_lock.*PE 3 waits in exit"
+    ending = Ending("running exit 0 poll", 1, STARTED, message, pes=4, linux_only=True)
+    try_ending(oriel, run, tmp_path, ending, options=["--check"])
 
 
 def test_a_slow_transfer_to_an_exited_pe_is_no_deadlock(oriel, run):

@@ -1,6 +1,6 @@
 target_sources(oriel_objects PRIVATE
     lifecycle.c profiling.c services.c
-    ending/abort.c ending/endless_polls.c ending/exited_pes.c ending/global_exit.c
+    ending/abort.c ending/exited_pes.c ending/global_exit.c
     ending/host_status.c ending/pe_status.c ending/process_exit.c ending/remote_status.c
     ending/running_threads.c ending/timeout.c
     start/heap_size.c start/info.c start/job_setup.c start/limit_signals.c start/network_setup.c

@@ -112,6 +112,10 @@ enum { LONGER_THAN_A_VERDICT_MS = 4000 };
 static void poll_for_a_while(void) {
     double end = shmemx_wtime() + LONGER_THAN_A_VERDICT_MS / 1000.0;
     while (!shmem_long_test(&never, SHMEM_CMP_NE, 0) && shmemx_wtime() < end) continue;
+    /* Only the checker may single-step the program, which takes this signal. */
+    struct sigaction trap;
+    EXPECT_EQ(sigaction(SIGTRAP, NULL, &trap), 0);
+    EXPECT(trap.sa_handler == SIG_DFL || getenv("ORIEL_CHECK"));
 }
 
 static void *await_input(void *unused) {

@@ -5,7 +5,6 @@
 #include "base/job.h"
 #include "collectives/select.h"
 #include "core/team.h"
-#include "runtime/ending/endless_polls.h"
 #include "runtime/ending/host_status.h"
 #include "runtime/ending/remote_status.h"
 #include "runtime/ending/running_threads.h"
@@ -80,8 +79,6 @@ static struct survey {
 
 static void continue_survey(const struct oriel_call *call, uint64_t now) {
     if (survey.left_to_another || now < survey.due_ns) return;
-    if (oriel_host_status_request().kind < ORIEL_REQUEST_WATCH_POLLS)
-        oriel_host_status_send((struct oriel_status_request){.kind = ORIEL_REQUEST_WATCH_POLLS});
     if (survey.next_pe == 0) survey.blocked_pe = -1;
     for (; survey.next_pe < oriel_job.npes; survey.next_pe++) {
         int pe = survey.next_pe;
@@ -132,7 +129,6 @@ void oriel_check_long_wait(const struct oriel_wait *wait) {
 void oriel_await_all_exits(const struct oriel_call *call) {
     survey = (struct survey){0};
     oriel_own_status->exited = true;
-    oriel_endless_polls_stop();
     exit_call = call;
     oriel_group_sync(call, &oriel_exit_team()->group);
     exit_call = NULL;

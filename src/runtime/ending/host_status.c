@@ -7,7 +7,6 @@
 #include "core/team.h"
 #include "mpi-backend/runtime.h"
 #include "platform/process_exit.h"
-#include "runtime/ending/endless_polls.h"
 
 #include <pthread.h>
 #include <shmem.h>
@@ -52,7 +51,6 @@ static void check_next_pe_lives(void) {
 }
 
 static void obey(struct oriel_status_request request) {
-    if (request.kind == ORIEL_REQUEST_WATCH_POLLS) oriel_endless_polls_watch();
     oriel_status_obey(request);
     if (request.kind == ORIEL_REQUEST_END_JOB && !oriel_own_status->in_exit_handlers &&
         oriel_job.mpi_thread_level == SHMEM_THREAD_MULTIPLE &&

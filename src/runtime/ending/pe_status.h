@@ -29,7 +29,6 @@ enum oriel_pe_state oriel_pe_state_of(const struct oriel_pe_status *status);
 /* In the order in which they can follow each other. */
 enum oriel_request_kind {
     ORIEL_REQUEST_STATE,
-    ORIEL_REQUEST_WATCH_POLLS, /* the same, from a PE that has exited */
     ORIEL_REQUEST_FLUSH,
     ORIEL_REQUEST_GLOBAL_EXIT, /* a flush, and the profile */
     ORIEL_REQUEST_END_JOB,     /* a flush, and one host-mate acts for a PE that cannot call MPI */

@@ -6,7 +6,6 @@
 #include "base/progress.h"
 #include "base/wait.h"
 #include "net/channel.h"
-#include "runtime/ending/endless_polls.h"
 #include "tools/check/report/verdict.h"
 
 #include <stdlib.h>
@@ -26,7 +25,6 @@ static struct {
 /* The record's data is the address of its exchange, which only the origin uses. */
 static void answer_request(const struct oriel_record *record, struct oriel_reply *reply) {
     struct oriel_status_request request = {record->op, (uint16_t)record->offset};
-    if (request.kind == ORIEL_REQUEST_WATCH_POLLS) oriel_endless_polls_watch();
     if (!oriel_being_ended) oriel_status_obey(request);
     *reply->next++ = (char)oriel_verdict_failed();
     *reply->next++ = (char)oriel_pe_state_of(oriel_own_status);
@@ -108,8 +106,7 @@ enum oriel_pe_state oriel_remote_state_of(int pe) {
     enum oriel_pe_state state = client.answers[pe];
     if (state != ORIEL_PE_EXITED) client.answers[pe] = ORIEL_PE_UNKNOWN; /* others go stale */
     if (state == ORIEL_PE_UNKNOWN && may_ask) {
-        uint16_t kind = oriel_own_status->exited ? ORIEL_REQUEST_WATCH_POLLS : ORIEL_REQUEST_STATE;
-        oriel_remote_status_send(&client.exchange, pe, (struct oriel_status_request){.kind = kind});
+        oriel_remote_status_send(&client.exchange, pe, (struct oriel_status_request){0});
         client.asking = true;
     }
     atomic_flag_clear(&client.busy);
