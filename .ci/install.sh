@@ -61,6 +61,11 @@ from_debian_arm64() {
     rm -r "$1/apt"
 }
 
+install_new_gcc() {
+    install_once "$1" from_conda_forge gcc_impl_linux-64=16.2.0 gxx_impl_linux-64=16.2.0 \
+        sysroot_linux-64=2.39
+}
+
 # install_mpi BUILD PREFIX: the MPI of a build that does not use the system's.
 install_mpi() {
     case $1 in

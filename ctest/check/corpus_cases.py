@@ -52,3 +52,17 @@ def marked_lines(source, word):
     """The numbers of the lines whose closing comment has this word."""
     lines = enumerate(source.read_text().splitlines(), 1)
     return [number for number, line in lines if word in line.partition(" // ")[2].split()]
+
+
+def expect_verdicts(oriel, source, program, options=(), lines=None, **where):
+    """Each marked line races with no other finding, and the corrected twin passes --strict."""
+    wrong = oriel.run(program, options=["--check", "--keep-going", *options], **where)
+    lines = lines or marked_lines(source, "races")
+    reports = re.split(r"^oriel: PE \d+: \w+: race on", wrong.stderr, flags=re.M)[1:]
+    named = [
+        {int(n) for n in re.findall(rf"\b{source.name}:(\d+)", text)} & set(lines)
+        for text in reports
+    ]
+    assert wrong.status == 1 and all(named), str(wrong)
+    assert set().union(*named) == set(lines), str(wrong)
+    expect_silence(oriel.run(program, "fixed", options=["--check", "--strict", *options], **where))

@@ -1,9 +1,7 @@
 """Races among threads and tasks, through MPI, after a long history, and between hosts."""
 
-import re
-
 import pytest
-from corpus_cases import CORPUS, case, expect_silence, marked_lines
+from corpus_cases import CORPUS, case, expect_silence, expect_verdicts
 
 PROGRAMS = CORPUS.parent / "programs"
 CHECK = ["--check"]
@@ -16,38 +14,25 @@ def instrument(oriel, name, *flags):
     return oriel.compile(PROGRAMS / name, "--check", "-pthread", *flags)
 
 
-def expect_verdicts(oriel, name, program, options=(), **where):
-    """Each marked line races with no other finding, and the corrected twin passes --strict."""
-    wrong = oriel.run(program, options=[*CHECK, "--keep-going", *options], **where)
-    lines = marked_lines(PROGRAMS / name, "races")
-    reports = re.split(r"^oriel: PE \d+: \w+: race on", wrong.stderr, flags=re.M)[1:]
-    named = [
-        {int(n) for n in re.findall(rf"\b{name}:(\d+)", text)} & set(lines) for text in reports
-    ]
-    assert wrong.status == 1 and all(named), str(wrong)
-    assert set().union(*named) == set(lines), str(wrong)
-    expect_silence(oriel.run(program, "fixed", options=[*CHECK, "--strict", *options], **where))
-
-
 @pytest.mark.once
 @pytest.mark.parametrize("options", [[], APART], ids=["one_host", "apart"])
 @pytest.mark.parametrize(
     ("name", "flags"), [("openmp_races.c", ["-fopenmp"]), ("thread_races.cpp", [])]
 )
 def test_threads_have_their_own_clocks(oriel, name, flags, options):
-    expect_verdicts(oriel, name, instrument(oriel, name, *flags), options)
+    expect_verdicts(oriel, PROGRAMS / name, instrument(oriel, name, *flags), options)
 
 
 @pytest.mark.once
 @pytest.mark.parametrize("workers", [1, 3])
 def test_tasks_have_their_own_clocks(oriel, workers):
     program = instrument(oriel, "task_races.c")
-    expect_verdicts(oriel, "task_races.c", program, env={"ORIEL_WORKERS": workers})
+    expect_verdicts(oriel, PROGRAMS / "task_races.c", program, env={"ORIEL_WORKERS": workers})
 
 
 @pytest.mark.parametrize("options", [[], APART], ids=["one_host", "apart"])
 def test_mpi_orders_what_it_connects(oriel, options):
-    expect_verdicts(oriel, "mpi_races.c", instrument(oriel, "mpi_races.c"), options)
+    expect_verdicts(oriel, PROGRAMS / "mpi_races.c", instrument(oriel, "mpi_races.c"), options)
 
 
 @pytest.mark.once
@@ -59,7 +44,7 @@ def test_mpi_that_is_not_followed_is_named(oriel):
 
 @pytest.mark.once
 def test_long_history_and_shmem_ptr_hide_nothing(oriel):
-    expect_verdicts(oriel, "lasting_races.c", instrument(oriel, "lasting_races.c"))
+    expect_verdicts(oriel, PROGRAMS / "lasting_races.c", instrument(oriel, "lasting_races.c"))
 
 
 @pytest.mark.once

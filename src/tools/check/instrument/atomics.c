@@ -56,3 +56,14 @@ ATOMICS(64)
 
 void __tsan_atomic_thread_fence(ORDER order) { __sync_synchronize(); }
 void __tsan_atomic_signal_fence(ORDER order) { __atomic_signal_fence(__ATOMIC_SEQ_CST); }
+
+/* Newer libstdc++ marks the lock inside std::atomic<std::shared_ptr> with these. That lock is made
+ * of the atomics above, which already give its order. */
+#define IGNORED __attribute__((unused))
+void __tsan_mutex_destroy(IGNORED void *lock, IGNORED unsigned flags) {}
+void __tsan_mutex_pre_lock(IGNORED void *lock, IGNORED unsigned flags) {}
+void __tsan_mutex_post_lock(IGNORED void *lock, IGNORED unsigned flags, IGNORED int depth) {}
+int __tsan_mutex_pre_unlock(IGNORED void *lock, IGNORED unsigned flags) { return 0; }
+void __tsan_mutex_post_unlock(IGNORED void *lock, IGNORED unsigned flags) {}
+void __tsan_mutex_pre_signal(IGNORED void *lock, IGNORED unsigned flags) {}
+void __tsan_mutex_post_signal(IGNORED void *lock, IGNORED unsigned flags) {}

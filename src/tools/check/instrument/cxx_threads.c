@@ -65,6 +65,33 @@ void CONDITION_WAIT(__wrap_)(void *condition, void **lock) {
     oriel_thread_hooks->acquire(*lock);
 }
 
+/* Since GCC 16, the waits of atomics, latches, barriers and semaphores are in the library. It loads
+ * the word itself, and the inlined code goes on with that value and no load of its own. */
+struct wait_result {
+    uint64_t value;
+    unsigned char flags;
+};
+
+#define ATOMIC_WAIT(prefix) prefix##_ZNSt8__detail11__wait_implEPKvRNS_16__wait_args_baseE
+#define ATOMIC_WAIT_UNTIL(prefix)                                                                  \
+    prefix##_ZNSt8__detail17__wait_until_implEPKvRNS_16__wait_args_baseERKNSt6chrono8durationIlSt5ratioILl1ELl1000000000EEEE
+
+/* Weak, since older libraries lack them. */
+__attribute__((weak)) struct wait_result ATOMIC_WAIT(__real_)(const void *word, void *arguments);
+struct wait_result ATOMIC_WAIT(__wrap_)(const void *word, void *arguments) {
+    struct wait_result result = ATOMIC_WAIT(__real_)(word, arguments);
+    oriel_thread_hooks->acquire(word);
+    return result;
+}
+
+__attribute__((weak)) struct wait_result
+    ATOMIC_WAIT_UNTIL(__real_)(const void *word, void *arguments, const void *time);
+struct wait_result ATOMIC_WAIT_UNTIL(__wrap_)(const void *word, void *arguments, const void *time) {
+    struct wait_result result = ATOMIC_WAIT_UNTIL(__real_)(word, arguments, time);
+    oriel_thread_hooks->acquire(word);
+    return result;
+}
+
 int __real___cxa_guard_acquire(void *guard);
 int __wrap___cxa_guard_acquire(void *guard) {
     int first = __real___cxa_guard_acquire(guard);

@@ -2,6 +2,7 @@
 #include "tools/check/instrument/libc.h"
 
 #include <ctype.h>
+#include <limits.h>
 
 static bool is_one_of(char letter, const char *letters) {
     while (*letters && *letters != letter) letters++;
@@ -19,8 +20,21 @@ struct length_modifier {
     bool present;
 };
 
+/* C23's "w32" is for an int32_t, and "wf32" for an int_fast32_t. */
+static struct length_modifier take_width_in_bits(const char **at) {
+    bool fast = *++*at == 'f';
+    *at += fast;
+    size_t bytes = take_number(at) / CHAR_BIT;
+    if (fast && bytes == sizeof(int16_t))
+        return (struct length_modifier){sizeof(int_fast16_t), 0, true};
+    if (fast && bytes == sizeof(int32_t))
+        return (struct length_modifier){sizeof(int_fast32_t), 0, true};
+    return (struct length_modifier){bytes, 0, true};
+}
+
 static struct length_modifier take_length(const char **at) {
     char letter = **at;
+    if (letter == 'w') return take_width_in_bits(at);
     if (!is_one_of(letter, "hljztLq"))
         return (struct length_modifier){sizeof(int), sizeof(float), false};
     bool doubled = *++*at == letter;
@@ -62,9 +76,9 @@ static bool check_printed(struct oriel_libc_call call, const char **at, va_list 
         oriel_libc_writes(call, va_arg(*arguments, void *), length.integer_bytes);
     } else if (conversion == 'p') {
         (void)va_arg(*arguments, void *);
-    } else if (is_one_of(conversion, "diouxX") && length.integer_bytes > sizeof(int)) {
+    } else if (is_one_of(conversion, "bBdiouxX") && length.integer_bytes > sizeof(int)) {
         (void)va_arg(*arguments, long long);
-    } else if (is_one_of(conversion, "diouxXc")) {
+    } else if (is_one_of(conversion, "bBdiouxXc")) {
         (void)va_arg(*arguments, int);
     } else if (is_one_of(conversion, "aAeEfFgG") && length.real_bytes > sizeof(double)) {
         (void)va_arg(*arguments, long double);
@@ -84,7 +98,7 @@ static bool check_scanned(struct oriel_libc_call call, const char **at, va_list 
     struct length_modifier length = take_length(at);
     char conversion = *(*at)++;
     if (conversion == '%') return true;
-    if (!is_one_of(conversion, "diouxXnpaAeEfFgGcs[")) return false;
+    if (!is_one_of(conversion, "bBdiouxXnpaAeEfFgGcs[")) return false;
     if (conversion == '[') {
         *at += **at == '^';
         if (**at) ++*at; /* which may be a ']' */

@@ -9,6 +9,12 @@
 
 #include <stdarg.h>
 
+/* glibc's headers send many calls to a twin of the routine: __isoc99_NAME or __isoc23_NAME, which
+ * parse by that standard's rules, or __NAME_chk under _FORTIFY_SOURCE. A twin's wrapper calls the
+ * same twin, so that the program behaves as it does unchecked. The reference is weak, since the
+ * C library that a program is linked with may have no such twin. */
+#define ORIEL_TWIN __attribute__((weak))
+
 size_t __real_strlen(const char *text);
 size_t __real_strnlen(const char *text, size_t most);
 

@@ -19,20 +19,26 @@ char *__real_strpbrk(const char *text, const char *set);
 size_t __real_strspn(const char *text, const char *set);
 size_t __real_strcspn(const char *text, const char *set);
 char *__real_strtok(char *text, const char *set);
-long __real_strtol(const char *text, char **end, int base);
-long long __real_strtoll(const char *text, char **end, int base);
-unsigned long __real_strtoul(const char *text, char **end, int base);
-unsigned long long __real_strtoull(const char *text, char **end, int base);
-double __real_strtod(const char *text, char **end);
+ORIEL_TWIN char *__real___stpcpy_chk(char *to, const char *from, size_t room);
+ORIEL_TWIN char *__real___strcat_chk(char *to, const char *from, size_t room);
+ORIEL_TWIN char *__real___strncat_chk(char *to, const char *from, size_t most, size_t room);
 
 size_t __wrap_strnlen(const char *text, size_t most) {
     return oriel_libc_reads_prefix(ORIEL_LIBC_CALL("strnlen"), text, most);
 }
 
-char *__wrap_stpcpy(char *to, const char *from) {
-    struct oriel_libc_call call = ORIEL_LIBC_CALL("stpcpy");
+static void check_stpcpy(struct oriel_libc_call call, char *to, const char *from) {
     oriel_libc_writes(call, to, oriel_libc_reads_string(call, from) + 1);
+}
+
+char *__wrap_stpcpy(char *to, const char *from) {
+    check_stpcpy(ORIEL_LIBC_CALL("stpcpy"), to, from);
     return __real_stpcpy(to, from);
+}
+
+char *__wrap___stpcpy_chk(char *to, const char *from, size_t room) {
+    check_stpcpy(ORIEL_LIBC_CALL("stpcpy"), to, from);
+    return __real___stpcpy_chk(to, from, room);
 }
 
 static void check_append(struct oriel_libc_call call, char *to, const char *from, size_t most) {
@@ -48,6 +54,16 @@ char *__wrap_strcat(char *to, const char *from) {
 char *__wrap_strncat(char *to, const char *from, size_t most) {
     check_append(ORIEL_LIBC_CALL("strncat"), to, from, most);
     return __real_strncat(to, from, most);
+}
+
+char *__wrap___strcat_chk(char *to, const char *from, size_t room) {
+    check_append(ORIEL_LIBC_CALL("strcat"), to, from, PTRDIFF_MAX);
+    return __real___strcat_chk(to, from, room);
+}
+
+char *__wrap___strncat_chk(char *to, const char *from, size_t most, size_t room) {
+    check_append(ORIEL_LIBC_CALL("strncat"), to, from, most);
+    return __real___strncat_chk(to, from, most, room);
 }
 
 char *__wrap_strdup(const char *text) {
@@ -150,37 +166,53 @@ static void check_number(struct oriel_libc_call call, const char *text, char *st
 }
 
 /* With a bad base, the routines leave `stop` alone. */
-#define STRING_TO_INTEGER(type, routine)                                                           \
-    type __wrap_##routine(const char *text, char **end, int base) {                                \
+#define STRING_TO_INTEGER(type, prefix, routine)                                                   \
+    ORIEL_TWIN type __real_##prefix##routine(const char *text, char **end, int base);              \
+    type __wrap_##prefix##routine(const char *text, char **end, int base) {                        \
         char *stop = (char *)text;                                                                 \
-        type value = __real_##routine(text, &stop, base);                                          \
+        type value = __real_##prefix##routine(text, &stop, base);                                  \
         check_number(ORIEL_LIBC_CALL(#routine), text, stop, end);                                  \
         return value;                                                                              \
     }
 
-STRING_TO_INTEGER(long, strtol)
-STRING_TO_INTEGER(long long, strtoll)
-STRING_TO_INTEGER(unsigned long, strtoul)
-STRING_TO_INTEGER(unsigned long long, strtoull)
+#define STRING_TO_INTEGERS(prefix)                                                                 \
+    STRING_TO_INTEGER(long, prefix, strtol)                                                        \
+    STRING_TO_INTEGER(long long, prefix, strtoll)                                                  \
+    STRING_TO_INTEGER(intmax_t, prefix, strtoimax)                                                 \
+    STRING_TO_INTEGER(unsigned long, prefix, strtoul)                                              \
+    STRING_TO_INTEGER(unsigned long long, prefix, strtoull)                                        \
+    STRING_TO_INTEGER(uintmax_t, prefix, strtoumax)
 
-static double to_double(struct oriel_libc_call call, const char *text, char **end) {
+STRING_TO_INTEGERS()
+STRING_TO_INTEGERS(__isoc23_)
+
+#define STRING_TO_REAL(type, routine)                                                              \
+    type __real_##routine(const char *text, char **end);                                           \
+    type __wrap_##routine(const char *text, char **end) {                                          \
+        char *stop;                                                                                \
+        type value = __real_##routine(text, &stop);                                                \
+        check_number(ORIEL_LIBC_CALL(#routine), text, stop, end);                                  \
+        return value;                                                                              \
+    }
+
+STRING_TO_REAL(float, strtof)
+STRING_TO_REAL(double, strtod)
+STRING_TO_REAL(long double, strtold)
+
+double __wrap_atof(const char *text) {
     char *stop;
     double value = __real_strtod(text, &stop);
-    check_number(call, text, stop, end);
+    check_number(ORIEL_LIBC_CALL("atof"), text, stop, NULL);
     return value;
 }
 
-static long to_long(struct oriel_libc_call call, const char *text) {
+static long long to_integer(struct oriel_libc_call call, const char *text) {
     char *stop;
-    long value = __real_strtol(text, &stop, 10);
+    long long value = __real_strtoll(text, &stop, 10);
     check_number(call, text, stop, NULL);
     return value;
 }
 
-double __wrap_strtod(const char *text, char **end) {
-    return to_double(ORIEL_LIBC_CALL("strtod"), text, end);
-}
-
-double __wrap_atof(const char *text) { return to_double(ORIEL_LIBC_CALL("atof"), text, NULL); }
-long __wrap_atol(const char *text) { return to_long(ORIEL_LIBC_CALL("atol"), text); }
-int __wrap_atoi(const char *text) { return (int)to_long(ORIEL_LIBC_CALL("atoi"), text); }
+int __wrap_atoi(const char *text) { return (int)to_integer(ORIEL_LIBC_CALL("atoi"), text); }
+long __wrap_atol(const char *text) { return (long)to_integer(ORIEL_LIBC_CALL("atol"), text); }
+long long __wrap_atoll(const char *text) { return to_integer(ORIEL_LIBC_CALL("atoll"), text); }

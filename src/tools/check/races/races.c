@@ -15,23 +15,29 @@
 
 /* Ways for threads to synchronize that liboriel_check has no wrapper for. */
 static bool is_unfollowed_by_threads(const char *name) {
-    static const char *const prefixes[] = {"GOMP_taskloop",
-                                           "GOMP_doacross",
-                                           "GOMP_cancel",
-                                           "GOMP_parallel_reductions",
-                                           "GOMP_workshare_task_reduction",
-                                           "GOMP_sections2",
-                                           "GOMP_teams",
-                                           "GOMP_target",
-                                           "omp_fulfill_event",
-                                           "__kmpc_",
-                                           "_ZNSt3__1",
-                                           "mtx_",
-                                           "pthread_tryjoin",
-                                           "pthread_timedjoin",
-                                           "pthread_rwlock_clock",
-                                           "sem_clockwait",
-                                           NULL};
+    static const char *const prefixes[] = {
+        "GOMP_taskloop",
+        "GOMP_doacross",
+        "GOMP_cancel",
+        "GOMP_parallel_reductions",
+        "GOMP_workshare_task_reduction",
+        "GOMP_sections2",
+        "GOMP_teams",
+        "GOMP_target",
+        "GOMP_scope_start",
+        "GOMP_taskwait_depend_nowait",
+        "omp_fulfill_event",
+        "_ZNSt10_Sp_locker", /* std::atomic_load of a shared_ptr */
+        "_ZSt25notify_all_at_thread_exit",
+        "_ZNSt13__future_base13_State_baseV211_Make_ready", /* ..._at_thread_exit */
+        "__kmpc_",
+        "_ZNSt3__1",
+        "mtx_",
+        "pthread_tryjoin",
+        "pthread_timedjoin",
+        "pthread_rwlock_clock",
+        "sem_clockwait",
+        NULL};
     return oriel_has_any_prefix(name, prefixes);
 }
 

@@ -46,7 +46,7 @@ static bool starts_with(const char *text, const char *prefix) {
 static bool is_library_header(const char *file) {
     return strstr(file, "/oriel/overloads.h") || strstr(file, "/oriel/task_lambdas.h") ||
            strstr(file, "/shmem_async.h") || strstr(file, "/include/c++/") ||
-           starts_with(file, "/usr/include/") || starts_with(file, "/usr/lib/");
+           strstr(file, "/usr/include/") || starts_with(file, "/usr/lib/");
 }
 
 bool oriel_is_library_module(const char *module) {
