@@ -6,7 +6,7 @@
 
 enum { LIMIT = 1000000 };
 
-static int reports;
+static int finished; // on PE 0: how many of the other PEs have sent their count
 
 static bool is_odd_prime(long n) {
     if (n < 3 || n % 2 == 0) return false;
@@ -23,13 +23,13 @@ int main(void) {
     long count = 0;
     for (long n = me; n < LIMIT; n += pes) count += is_odd_prime(n);
 
-    shmem_long_p(&counts[me], count, 0);
-    shmem_int_atomic_inc(&reports, 0);
-
-    if (me == 0) {
-        shmem_int_wait_until(&reports, SHMEM_CMP_EQ, pes);
-        long total = 1; // for 2
-        for (int pe = 0; pe < pes; pe++) total += counts[pe];
+    if (me != 0) {
+        shmem_long_p(&counts[me], count, 0);
+        shmem_int_atomic_inc(&finished, 0);
+    } else {
+        shmem_int_wait_until(&finished, SHMEM_CMP_EQ, pes - 1);
+        long total = count + 1; // 2 is a prime too
+        for (int pe = 1; pe < pes; pe++) total += counts[pe];
         printf("%ld primes below %d\n", total, LIMIT);
     }
     shmem_free(counts);
