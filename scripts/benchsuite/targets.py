@@ -165,16 +165,17 @@ ONE_HOST = (
         4 * MIB,
     ),
 )
+# The page leaves out the small operations that CLUSTER measures too, so that each has one figure.
 TWO_HOSTS = (
-    _shown(_like_mpi("8-byte put and quiet", "rma", "put")),
-    _shown(_like_mpi("8-byte get", "rma", "get")),
-    _shown(_like_mpi("fetch-add", "rma", "fetch_add")),
+    _like_mpi("8-byte put and quiet", "rma", "put"),
+    _like_mpi("8-byte get", "rma", "get"),
+    _like_mpi("fetch-add", "rma", "fetch_add"),
     _shown(_like_mpi("1 MiB put", "rma", "put", MIB)),
     _shown(_like_mpi("1 MiB get", "rma", "get", MIB)),
     _like_mpi("16 MiB put", "rma", "put", 16 * MIB),
     _shown(_like_mpi("strided put of 1,024 longs", "strided", "iput", 8 * KIB)),
     _like_mpi("strided get of 1,024 longs", "strided", "iget", 8 * KIB),
-    _shown(_like_mpi("`barrier_all`", "collectives", "barrier_all")),
+    _like_mpi("`barrier_all`", "collectives", "barrier_all"),
     _like_mpi("barrier, active set", "collectives", "barrier"),
     _like_mpi("sum of one long, active set", "collectives", "sum"),
     *(
@@ -185,7 +186,7 @@ TWO_HOSTS = (
         for row in ("sum", *_MOVERS)
         for label, size in (("8 bytes", 8), ("1 MiB", MIB))
     ),
-    _shown(Target("scattered put", "hosts-batch", "scatter_put", Rule.FASTER, None, Kind.MPI)),
+    Target("scattered put", "hosts-batch", "scatter_put", Rule.FASTER, None, Kind.MPI),
     Target("scattered put, batched", "hosts-batch", "batch_put", Rule.FASTER, 20, Kind.MPI),
     Target(
         "scattered add, batched, against `MPI_Put`",
