@@ -6,6 +6,7 @@
 #include "mpi-backend/runtime.h"
 #include "mpi-backend/workarounds/table.h"
 #include "mpi-backend/workarounds/workarounds.h"
+#include "platform/inspect.h"
 #include "platform/process_exit.h"
 
 #include <sched.h>
@@ -111,6 +112,7 @@ void oriel_mpi_abort(int status) {
 }
 
 void oriel_mpi_before_immediate_exit(void) {
-    if (aborting && oriel_workaround_on(ORIEL_WORKAROUND_LINGERING_ABORT))
-        for (unsigned left = LINGER_SECONDS; left > 0;) left = sleep(left);
+    if (!aborting || !oriel_workaround_on(ORIEL_WORKAROUND_LINGERING_ABORT)) return;
+    oriel_platform_freeze_other_threads(); /* they would see the other PEs go */
+    for (unsigned left = LINGER_SECONDS; left > 0;) left = sleep(left);
 }

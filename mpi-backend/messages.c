@@ -3,6 +3,7 @@
 #include "base/buffers.h"
 #include "base/errors.h"
 #include "mpi-backend/internal.h"
+#include "mpi-backend/runtime.h"
 #include "mpi-backend/workarounds/table.h"
 
 #include <stdint.h>
@@ -13,7 +14,7 @@ struct oriel_request oriel_mpi_send(const void *data, size_t bytes, int pe, int 
     int code =
         MPI_Isend(data, (int)bytes, MPI_BYTE, pe, tag, oriel_comm, oriel_mpi_request(&request));
     oriel_mpi_leave();
-    if (code != MPI_SUCCESS)
+    if (code != MPI_SUCCESS && !oriel_mpi_expects_deaths())
         oriel_warn((struct oriel_site){.routine = "MPI_Isend"},
                    "cannot reach PE %d, which may have died", pe);
     oriel_mpi_check(code, "MPI_Isend");

@@ -1,5 +1,6 @@
 #include "mpi-backend/runtime.h"
 
+#include "base/clock.h"
 #include "base/errors.h"
 #include "mpi-backend/internal.h"
 #include "mpi-backend/workarounds/workarounds.h"
@@ -9,6 +10,8 @@
 #include <shmem.h>
 #include <stdio.h>
 #include <stdlib.h>
+
+#define LAUNCHER_PATIENCE_NS UINT64_C(10000000000)
 
 MPI_Comm oriel_comm = MPI_COMM_NULL;
 
@@ -20,10 +23,15 @@ static const int mpi_levels[] = {
 };
 
 static bool starting, owned;
-static atomic_bool failed;
+static atomic_bool failed, expects_deaths;
 static int provided_level = -1; /* as MPI_Init_thread gave it, if Oriel made that call */
 
+void oriel_mpi_expect_deaths(void) { expects_deaths = true; }
+
+bool oriel_mpi_expects_deaths(void) { return expects_deaths; }
+
 void oriel_mpi_fail(int code, const char *routine) {
+    if (expects_deaths) oriel_sleep_fully_ns(LAUNCHER_PATIENCE_NS);
     char text[MPI_MAX_ERROR_STRING];
     int length;
     failed = true;

@@ -44,6 +44,11 @@ void oriel_mpi_take_ownership(void);
 /* Whether an MPI call has failed, so that the next one may well crash. */
 bool oriel_mpi_failed(void);
 
+/* Says that another PE is ending the job. A call that then fails has most likely lost its peer, so
+ * it first waits for the launcher to end this process too. */
+void oriel_mpi_expect_deaths(void);
+bool oriel_mpi_expects_deaths(void);
+
 /* The first line of MPI's description of itself. */
 void oriel_mpi_version(char *text, size_t size);
 

@@ -24,4 +24,8 @@ struct oriel_thread *oriel_inspect_threads(size_t *count);
 /* Leaves the calling thread, which only watches the others, out of that list. Up to four can be. */
 void oriel_inspect_hide_thread(bool hidden);
 
+/* Stops the threads of that list for good, wherever they are, except for the caller and for any
+ * that blocks SIGURG. They may hold any lock, so only async-signal-safe calls can follow. */
+void oriel_platform_freeze_other_threads(void);
+
 #endif

@@ -3,6 +3,7 @@
 
 #include <dirent.h>
 #include <linux/futex.h>
+#include <signal.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -90,4 +91,21 @@ struct oriel_thread *oriel_inspect_threads(size_t *count) {
     }
     free(entries);
     return threads;
+}
+
+static void freeze(int signal) {
+    (void)signal;
+    for (;;) pause();
+}
+
+void oriel_platform_freeze_other_threads(void) {
+    static struct oriel_thread *threads; /* never freed: a frozen thread may hold malloc's lock */
+    size_t count;
+    threads = oriel_inspect_threads(&count);
+    sigset_t own;
+    sigemptyset(&own);
+    sigaddset(&own, SIGURG);
+    pthread_sigmask(SIG_BLOCK, &own, NULL);
+    sigaction(SIGURG, &(struct sigaction){.sa_handler = freeze}, NULL);
+    for (size_t i = 0; i < count; i++) syscall(SYS_tgkill, getpid(), threads[i].id, SIGURG);
 }

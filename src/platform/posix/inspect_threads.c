@@ -10,3 +10,5 @@ struct oriel_thread *oriel_inspect_threads(size_t *count) {
 }
 
 void oriel_inspect_hide_thread(bool hidden) { (void)hidden; }
+
+void oriel_platform_freeze_other_threads(void) {}

@@ -12,11 +12,8 @@
 #include "tools/check/check.h"
 
 #include <shmem.h>
-#include <stdlib.h>
 #include <unistd.h>
 
-/* The patience is for a PE that is stopped, or computes with no thread to hear the request. */
-#define PATIENCE_NS UINT64_C(5000000000)
 enum { LOOK_NS = 500000, LAUNCHER_NS = 50000000, HOST_MATE_NS = 2000000000 };
 
 bool oriel_may_call_mpi(void) {
@@ -26,71 +23,73 @@ bool oriel_may_call_mpi(void) {
            oriel_job.mpi_thread_level == SHMEM_THREAD_MULTIPLE || oriel_mpi_on_main_thread();
 }
 
-static bool is_remote(int pe) { return pe != oriel_job.pe && !oriel_host_status_of(pe); }
-
-/* By PE, or NULL if only this host could be told. MPI may use them until the process ends. */
-static struct oriel_status_exchange *exchanges;
-
-static void tell_all(struct oriel_status_request request) {
+/* Sends the request, again if need be. Returns what is known of the job's PEs by now. */
+static struct oriel_summary tell_all(struct oriel_status_request request, bool by_mpi) {
     oriel_host_status_send(request);
-    if (!oriel_remote_status_runs() || !oriel_may_call_mpi()) return;
-    if (!exchanges) exchanges = calloc((size_t)oriel_job.npes, sizeof *exchanges);
-    for (int pe = 0; exchanges && pe < oriel_job.npes; pe++)
-        if (is_remote(pe)) oriel_remote_status_send(&exchanges[pe], pe, request);
-}
-
-static enum oriel_pe_state state_of(int pe) {
-    if (!is_remote(pe)) return oriel_pe_state_of(oriel_host_status_of(pe));
-    enum oriel_pe_state state = oriel_remote_status_answer(&exchanges[pe]);
-    if (state != ORIEL_PE_UNKNOWN && state != ORIEL_PE_FLUSHED)
-        oriel_remote_status_send(&exchanges[pe], pe, exchanges[pe].request);
-    return state;
-}
-
-/* Returns whether all have flushed. Exit handlers may take as long as they like. */
-static bool await_flushes(void) {
-    bool all = true;
-    uint64_t deadline = oriel_now_ns() + PATIENCE_NS;
-    for (int pe = 0; pe < oriel_job.npes; pe++) {
-        if (pe == oriel_job.pe) continue;
-        enum oriel_pe_state state = ORIEL_PE_UNKNOWN;
-        while ((exchanges || !is_remote(pe)) && oriel_now_ns() < deadline) {
-            state = state_of(pe);
-            if (state == ORIEL_PE_FLUSHED) break;
-            if (state == ORIEL_PE_EXIT_HANDLERS) deadline = oriel_now_ns() + PATIENCE_NS;
-            if (exchanges) oriel_remote_status_serve(); /* others may be ending the job too */
-            oriel_sleep_ns(LOOK_NS);
-        }
-        all &= state == ORIEL_PE_FLUSHED;
-    }
+    struct oriel_summary all = oriel_host_summary();
+    if (!by_mpi) return all;
+    struct oriel_summary remote = oriel_remote_status_request(request);
+    oriel_summary_merge(&all, &remote);
+    oriel_remote_status_serve(); /* others may be ending the job too */
     return all;
 }
 
-/* srun reports a job that was aborted as killed, and otherwise its PEs' highest status. */
-static _Noreturn void exit_together(int status) {
-    tell_all((struct oriel_status_request){ORIEL_REQUEST_EXIT, (uint8_t)status});
-    if (exchanges) oriel_sleep_ns(LAUNCHER_NS);
-    oriel_exit_now(status);
+/* Another PE has seen the flushes through, and is about to end the job. */
+static void halt_if_asked(void) {
+    struct oriel_status_request request = oriel_host_status_request();
+    if (request.kind == ORIEL_REQUEST_HALT) oriel_status_obey(request);
+}
+
+/* Returns whether all have flushed. It gives up only when nothing has happened for a while, so the
+ * size of the job does not matter. Exit handlers may take as long as they like. */
+static bool await_flushes(struct oriel_status_request request, bool by_mpi) {
+    int reachable = by_mpi ? oriel_job.npes : 0, most_progress = -1;
+    for (uint64_t deadline = UINT64_MAX; oriel_now_ns() < deadline; oriel_sleep_ns(LOOK_NS)) {
+        halt_if_asked();
+        struct oriel_summary all = tell_all(request, by_mpi);
+        int flushed = all.pes[ORIEL_PE_FLUSHED], known = oriel_summary_known(&all);
+        if (flushed == known && known >= reachable) return flushed == oriel_job.npes;
+        int progress = flushed + known + all.bypassed_hosts;
+        if (progress > most_progress || all.pes[ORIEL_PE_EXIT_HANDLERS] > 0)
+            deadline = oriel_now_ns() + oriel_patience_ns();
+        if (progress > most_progress) most_progress = progress;
+    }
+    return false;
+}
+
+static void halt_others(int status, bool by_mpi) {
+    struct oriel_status_request request = {ORIEL_REQUEST_HALT, (uint8_t)status};
+    uint64_t deadline = oriel_now_ns() + oriel_halt_patience_ns();
+    for (;; oriel_sleep_ns(LOOK_NS)) {
+        struct oriel_summary all = tell_all(request, by_mpi);
+        if (!by_mpi || oriel_summary_known(&all) == oriel_job.npes || oriel_now_ns() > deadline)
+            return;
+    }
 }
 
 /* Returns only if no host-mate has ended the job. */
 static void leave_to_host_mate(int status) {
     oriel_host_status_send((struct oriel_status_request){ORIEL_REQUEST_END_JOB, (uint8_t)status});
-    for (uint64_t end = oriel_now_ns() + HOST_MATE_NS; oriel_now_ns() < end;
-         oriel_sleep_ns(LOOK_NS)) {
-        struct oriel_status_request request = oriel_host_status_request();
-        if (request.kind == ORIEL_REQUEST_EXIT) oriel_exit_now(request.exit_status);
+    for (uint64_t start = oriel_now_ns();; oriel_sleep_ns(LOOK_NS)) {
+        halt_if_asked();
+        uint64_t limit = oriel_host_status_has_stand_in() ? 4 * oriel_patience_ns() : HOST_MATE_NS;
+        if (oriel_now_ns() - start > limit) return;
     }
 }
 
 static void flush_all_pes(int status, bool is_global_exit) {
-    if (oriel_remote_status_runs() && oriel_host_status_of(oriel_job.pe) && !oriel_may_call_mpi())
+    bool by_mpi = oriel_remote_status_runs() && oriel_may_call_mpi();
+    if (oriel_remote_status_runs() && oriel_host_status_of(oriel_job.pe) && !by_mpi)
         leave_to_host_mate(status);
-    tell_all((struct oriel_status_request){
-        is_global_exit ? ORIEL_REQUEST_GLOBAL_EXIT : ORIEL_REQUEST_FLUSH, (uint8_t)status});
+    struct oriel_status_request request = {
+        is_global_exit ? ORIEL_REQUEST_GLOBAL_EXIT : ORIEL_REQUEST_FLUSH, (uint8_t)status};
+    tell_all(request, by_mpi);
     if (is_global_exit && !oriel_mpi_interrupted()) oriel_hooks_global_exit(true);
-    if (await_flushes() && oriel_mpi_launch().by_srun)
-        exit_together(oriel_check_exit_status(status));
+    bool all_flushed = await_flushes(request, by_mpi);
+    if (oriel_mpi_launch().by_srun && !all_flushed) return;
+    status = oriel_check_exit_status(status);
+    halt_others(status, by_mpi);
+    if (oriel_mpi_launch().by_srun) halt_if_asked();
 }
 
 void oriel_end_job(int status, bool is_global_exit) {

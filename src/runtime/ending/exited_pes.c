@@ -12,7 +12,7 @@
 #include <pthread.h>
 
 /* A verdict takes several looks, so that whatever was on its way has arrived. */
-enum { LOOK_NS = 250000000, LOOKS = 4, BLOCKED_AFTER_NS = 1500000000 };
+enum { ASK_NS = 50000000, LOOK_NS = 250000000, LOOKS = 4, BLOCKED_AFTER_NS = 1500000000 };
 
 /* The checker's report of the same deadlock says more, and takes longer. */
 enum { LOOKS_UNDER_CHECKER = 40 };
@@ -70,35 +70,45 @@ static void note_blocked_thread(const struct oriel_wait *wait, uint64_t now) {
         oriel_own_status->blocked_until_ns = now + UINT64_C(2) * LOOK_NS;
 }
 
-/* Goes round the PEs, as far as their answers allow. The lowest PE that has exited does it. */
+/* The lowest PE that has exited looks whether all that have not are blocked. */
 static struct survey {
-    int next_pe, blocked_pe, looks;
-    uint64_t due_ns;
+    int looks;
+    uint64_t due_ns, looked_ns;
     bool left_to_another;
 } survey;
 
+static struct oriel_summary summarize_job(void) {
+    struct oriel_summary all = oriel_host_summary();
+    if (!oriel_remote_status_runs() || all.pes[ORIEL_PE_WORKING] > 0 ||
+        all.lowest_pe[ORIEL_PE_EXITED] < oriel_job.pe)
+        return all;
+    struct oriel_summary remote =
+        oriel_remote_status_request((struct oriel_status_request){.kind = ORIEL_REQUEST_SURVEY});
+    oriel_summary_merge(&all, &remote);
+    return all;
+}
+
 static void continue_survey(const struct oriel_call *call, uint64_t now) {
     if (survey.left_to_another || now < survey.due_ns) return;
-    if (survey.next_pe == 0) survey.blocked_pe = -1;
-    for (; survey.next_pe < oriel_job.npes; survey.next_pe++) {
-        int pe = survey.next_pe;
-        if (pe == oriel_job.pe) continue;
-        enum oriel_pe_state state = state_of(pe);
-        if (state == ORIEL_PE_UNKNOWN) return;
-        if (state == ORIEL_PE_BLOCKED) {
-            survey.blocked_pe = pe;
-        } else if (state != ORIEL_PE_EXITED || pe < oriel_job.pe) {
-            survey = (struct survey){.due_ns = now + LOOK_NS,
-                                     .left_to_another = state == ORIEL_PE_EXITED};
-            return;
-        }
+    struct oriel_summary all = summarize_job();
+    if (all.lowest_pe[ORIEL_PE_EXITED] < oriel_job.pe) survey.left_to_another = true;
+    int blocked = all.pes[ORIEL_PE_BLOCKED], at_rest = blocked + all.pes[ORIEL_PE_EXITED];
+    if (survey.left_to_another || at_rest < oriel_summary_known(&all)) {
+        survey.looks = 0;
+        survey.due_ns = now + LOOK_NS;
+        return;
     }
-    survey.next_pe = 0;
-    survey.due_ns = now + LOOK_NS;
-    if (survey.blocked_pe >= 0 && ++survey.looks >= looks_needed())
+    /* Answers climb the tree by one level a request. A look counts only if all of them are newer
+     * than the last look. */
+    survey.due_ns = now + ASK_NS;
+    if (!blocked || at_rest < oriel_job.npes || now < survey.looked_ns + LOOK_NS ||
+        now < survey.looked_ns + all.age_ns)
+        return;
+    survey.looked_ns = now;
+    if (++survey.looks >= looks_needed())
         oriel_fail(call->site,
                    "this PE has exited, and all that have not, such as PE %d, wait for ever; %s",
-                   survey.blocked_pe, advice);
+                   all.lowest_pe[ORIEL_PE_BLOCKED], advice);
 }
 
 /* However long the network or a handler takes: an exited PE still serves. */

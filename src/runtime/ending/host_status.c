@@ -28,6 +28,7 @@ static struct host_status {
 static pthread_t thread;
 static atomic_bool thread_runs;
 static struct oriel_pe_status *private_status;
+static _Atomic struct oriel_status_request private_request; /* if there is no `host` */
 
 static size_t host_bytes(void) {
     return sizeof *host + (size_t)oriel_job.host_pes * sizeof *host->pes;
@@ -43,7 +44,7 @@ static void check_next_pe_lives(void) {
     bool died = host->pes[next].present && oriel_platform_has_ended(host->pes[next].process) &&
                 host->pes[next].present;
     struct oriel_status_request request = host->request;
-    if (!died || request.kind == ORIEL_REQUEST_EXIT) return;
+    if (!died || request.kind == ORIEL_REQUEST_HALT) return;
     host->pes[next].status.in_exit_handlers = false;
     host->pes[next].status.flushed = true;
     oriel_fail((struct oriel_site){.routine = "srun"}, "PE %d has died, so the job ends",
@@ -106,17 +107,38 @@ const struct oriel_pe_status *oriel_host_status_of(int pe) {
     return host_rank >= 0 ? &shared->pes[host_rank].status : NULL;
 }
 
+struct oriel_summary oriel_host_summary(void) {
+    struct host_status *shared = host;
+    struct oriel_summary summary = {0};
+    if (!shared) oriel_summary_add_pe(&summary, oriel_job.pe, oriel_pe_state_of(oriel_own_status));
+    for (int rank = 0; shared && rank < oriel_job.host_pes; rank++)
+        oriel_summary_add_pe(&summary, oriel_job.host_members[rank],
+                             oriel_pe_state_of(&shared->pes[rank].status));
+    return summary;
+}
+
+static bool raise_request(_Atomic struct oriel_status_request *highest,
+                          struct oriel_status_request request) {
+    for (struct oriel_status_request old = *highest; old.kind < request.kind;)
+        if (atomic_compare_exchange_weak(highest, &old, request)) return true;
+    return false;
+}
+
 void oriel_host_status_send(struct oriel_status_request request) {
     struct host_status *shared = host;
-    if (!shared) return;
-    struct oriel_status_request old = shared->request;
-    while (old.kind < request.kind &&
-           !atomic_compare_exchange_weak(&shared->request, &old, request))
-        continue;
-    wake_threads(shared);
+    if (!raise_request(shared ? &shared->request : &private_request, request)) return;
+    if (shared)
+        wake_threads(shared);
+    else if (!oriel_being_ended)
+        oriel_status_obey(request);
 }
 
 struct oriel_status_request oriel_host_status_request(void) {
     struct host_status *shared = host;
-    return shared ? atomic_load(&shared->request) : (struct oriel_status_request){0};
+    return atomic_load(shared ? &shared->request : &private_request);
+}
+
+bool oriel_host_status_has_stand_in(void) {
+    struct host_status *shared = host;
+    return shared && shared->end_job_claimed;
 }

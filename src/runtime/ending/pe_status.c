@@ -1,7 +1,10 @@
 #include "runtime/ending/pe_status.h"
 
 #include "base/clock.h"
+#include "base/limits.h"
+#include "mpi-backend/runtime.h"
 #include "platform/cxx_streams.h"
+#include "platform/inspect.h"
 #include "platform/process_exit.h"
 #include "tools/check/check.h"
 
@@ -40,9 +43,26 @@ void oriel_exit_now(int status) {
     _exit(status);
 }
 
+uint64_t oriel_patience_ns(void) { return oriel_limit(5000000000, 2500000000); }
+
+uint64_t oriel_halt_patience_ns(void) { return oriel_patience_ns() / 5; }
+
+/* A PE that still communicates when another ends gets errors from MPI, which prints them and may
+ * change the job's status. So all PEs stand still before the first one ends. Under srun each then
+ * exits by itself, since srun would report an aborted job as killed. */
+static _Noreturn void halt(int status) {
+    enum { OTHERS_HALT_NS = 200000000 };
+    oriel_being_ended = true;
+    bool by_srun = oriel_mpi_launch().by_srun;
+    oriel_platform_freeze_other_threads();
+    oriel_sleep_fully_ns(by_srun ? OTHERS_HALT_NS : 2 * oriel_patience_ns());
+    oriel_exit_now(status);
+}
+
 void oriel_status_obey(struct oriel_status_request request) {
     if (request.kind < ORIEL_REQUEST_FLUSH) return;
-    if (request.kind == ORIEL_REQUEST_EXIT) oriel_exit_now(request.exit_status);
+    if (request.kind == ORIEL_REQUEST_HALT) halt(request.exit_status);
+    oriel_mpi_expect_deaths();
     if (oriel_own_status->in_exit_handlers) return;
     if (request.kind == ORIEL_REQUEST_GLOBAL_EXIT && request.exit_status == 0)
         oriel_check_name_gaps("exit", false);

@@ -28,16 +28,24 @@ enum oriel_pe_state oriel_pe_state_of(const struct oriel_pe_status *status);
 
 /* In the order in which they can follow each other. */
 enum oriel_request_kind {
-    ORIEL_REQUEST_STATE,
+    ORIEL_REQUEST_STATE,  /* of one PE */
+    ORIEL_REQUEST_SURVEY, /* the states of all PEs */
     ORIEL_REQUEST_FLUSH,
     ORIEL_REQUEST_GLOBAL_EXIT, /* a flush, and the profile */
     ORIEL_REQUEST_END_JOB,     /* a flush, and one host-mate acts for a PE that cannot call MPI */
-    ORIEL_REQUEST_EXIT,
+    ORIEL_REQUEST_HALT,        /* stop all threads, and wait to be ended */
 };
 
 struct oriel_status_request {
     uint16_t kind, exit_status;
 };
+
+/* How long a PE that ends the job waits for the next PE to flush. It is for a PE that is stopped,
+ * or computes with no thread to hear the request. */
+uint64_t oriel_patience_ns(void);
+
+/* How long a request to halt may take to spread. */
+uint64_t oriel_halt_patience_ns(void);
 
 /* Safe on any thread: it makes no MPI call, and so leaves the profile to its caller. */
 void oriel_status_obey(struct oriel_status_request request);

@@ -4,48 +4,140 @@
 #include "base/hooks.h"
 #include "base/job.h"
 #include "base/progress.h"
+#include "base/spin_lock.h"
 #include "base/wait.h"
-#include "net/channel.h"
+#include "runtime/ending/host_status.h"
+#include "runtime/ending/host_tree.h"
+#include "runtime/ending/status_messages.h"
 #include "tools/check/report/verdict.h"
 
 #include <stdlib.h>
 
 enum { POLLS_A_CLOCK_READING = 4, SERVE_EVERY_NS = 5000000 };
 
-static atomic_bool runs, heard_global_exit;
+static atomic_bool runs;
 static _Atomic uint64_t serve_due_ns;
 
-static struct {
-    atomic_flag busy;
-    bool asking;
-    struct oriel_status_exchange exchange;
-    uint8_t *answers; /* by PE */
-} client = {.busy = ATOMIC_FLAG_INIT};
+static struct oriel_spin_lock lock; /* guards all that follows, and the messages */
+static bool draining;
+static struct oriel_status_request request; /* the highest that this PE has passed on */
+static uint64_t halt_due_ns;                /* or 0 */
 
-/* The record's data is the address of its exchange, which only the origin uses. */
-static void answer_request(const struct oriel_record *record, struct oriel_reply *reply) {
-    struct oriel_status_request request = {record->op, (uint16_t)record->offset};
-    if (!oriel_being_ended) oriel_status_obey(request);
-    *reply->next++ = (char)oriel_verdict_failed();
-    *reply->next++ = (char)oriel_pe_state_of(oriel_own_status);
-    if (request.kind == ORIEL_REQUEST_GLOBAL_EXIT) heard_global_exit = true;
+/* What this PE knows of a host that it asks. */
+static struct link {
+    enum oriel_request_kind kind;
+    uint64_t first_asked_ns;
+    int contacts; /* how many of its PEs are asked */
+    bool bypassed;
+} * links;
+
+/* The newest answer to this kind of request from any of the host's PEs, or NULL. */
+static const struct oriel_exchange *ask_contacts(int host, int from) {
+    const struct oriel_exchange *newest = NULL;
+    for (int choice = 0; choice < links[host].contacts; choice++) {
+        int pe = oriel_host_tree_contact(host, choice);
+        if (!draining || request.kind >= ORIEL_REQUEST_FLUSH)
+            oriel_status_ask(pe, (struct oriel_question){request, from});
+        const struct oriel_exchange *last = oriel_status_last_exchange(pe);
+        if (last->kind == request.kind && (!newest || last->asked_ns > newest->asked_ns))
+            newest = last;
+    }
+    return newest;
 }
 
-static void take_answer(const struct oriel_record *record, struct oriel_reply *reply) {
-    struct oriel_status_exchange *const *exchange = (const void *)(record + 1);
-    if (*reply->next++) oriel_verdict_fail();
-    (*exchange)->answer = (uint8_t)*reply->next++;
+/* A contact that is stopped, or computes with no progress thread, must not cut off all that lies
+ * behind it. So ever more of its host-mates are asked, and so are the host's other neighbours. */
+static void react_to_silence(int host, uint64_t silent_ns) {
+    uint64_t steps = silent_ns / (oriel_patience_ns() / 40), first_step = 8;
+    if (request.kind < ORIEL_REQUEST_FLUSH || steps < first_step) return;
+    struct link *link = &links[host];
+    link->bypassed = true;
+    int wanted = 2 << (steps - first_step < 16 ? steps - first_step : 16);
+    if (wanted > oriel_host_tree_pes(host)) wanted = oriel_host_tree_pes(host);
+    if (wanted > link->contacts) link->contacts = wanted;
 }
 
-static struct oriel_channel channel = {
-    .inbox = {.tag = ORIEL_TAG_STATUS, .kinds = {{answer_request, take_answer}}},
-    .credits = ORIEL_BATCHES,
-    .budget = SIZE_MAX};
-static struct oriel_stream stream;
+static struct oriel_summary ask_neighbours(int host, int from);
+
+/* Covers the host, and all that lie behind it as seen from its neighbour `from`. */
+// NOLINTNEXTLINE(misc-no-recursion): as deep as the tree at most
+static struct oriel_summary ask_host(int host, int from) {
+    struct link *link = &links[host];
+    if (link->kind != request.kind) *link = (struct link){request.kind, oriel_now_ns(), 1, false};
+    const struct oriel_exchange *newest = ask_contacts(host, from);
+    uint64_t now = oriel_now_ns();
+    react_to_silence(host, now - (newest ? newest->answered_ns : link->first_asked_ns));
+
+    struct oriel_summary summary = {.pes[ORIEL_PE_UNKNOWN] = 1};
+    if (newest) {
+        summary = newest->answer.summary;
+        summary.age_ns += now - newest->asked_ns;
+    }
+    if (!link->bypassed) return summary;
+    struct oriel_summary behind = ask_neighbours(host, from);
+    behind.pes[ORIEL_PE_UNKNOWN]++;
+    if (oriel_summary_known(&behind) >= oriel_summary_known(&summary)) summary = behind;
+    summary.bypassed_hosts++;
+    return summary;
+}
+
+// NOLINTNEXTLINE(misc-no-recursion)
+static struct oriel_summary ask_neighbours(int host, int from) {
+    int neighbours[ORIEL_MOST_CHILDREN + 1];
+    struct oriel_summary all = {0};
+    for (int i = oriel_host_tree_neighbours(host, from, neighbours); i-- > 0;) {
+        struct oriel_summary part = ask_host(neighbours[i], host);
+        oriel_summary_merge(&all, &part);
+    }
+    return all;
+}
+
+static struct oriel_summary pass_on(struct oriel_status_request new_request, int from) {
+    if (new_request.kind > request.kind) request = new_request;
+    return ask_neighbours(oriel_host_tree_own_host(), from);
+}
+
+/* A host that has halted passes nothing on. So it halts only when all behind it have heard, or
+ * have had long enough. */
+static void schedule_halt(const struct oriel_summary *behind) {
+    if (behind->pes[ORIEL_PE_UNKNOWN] == 0)
+        halt_due_ns = oriel_now_ns();
+    else if (!halt_due_ns)
+        halt_due_ns = oriel_now_ns() + oriel_halt_patience_ns();
+}
+
+static struct oriel_answer answer(struct oriel_question question) {
+    struct oriel_answer answer = {oriel_host_summary(), oriel_pe_state_of(oriel_own_status)};
+    answer.summary.tool_failed = oriel_verdict_failed();
+    enum oriel_request_kind kind = question.request.kind;
+    bool settles_survey = kind == ORIEL_REQUEST_SURVEY && answer.summary.pes[ORIEL_PE_WORKING] > 0;
+    if (kind == ORIEL_REQUEST_STATE || settles_survey) return answer;
+    struct oriel_summary behind = pass_on(question.request, question.from_host);
+    if (kind == ORIEL_REQUEST_HALT) schedule_halt(&behind);
+    oriel_summary_merge(&answer.summary, &behind);
+    return answer;
+}
+
+/* Returns the highest request that this host is now to obey. */
+static struct oriel_status_request answer_questions(void) {
+    struct oriel_status_request due = {0};
+    struct oriel_question question;
+    for (int pe; oriel_status_receive(&pe, &question);) {
+        oriel_status_answer(pe, answer(question));
+        if (question.request.kind > due.kind && question.request.kind != ORIEL_REQUEST_HALT)
+            due = question.request;
+    }
+    return halt_due_ns && oriel_now_ns() >= halt_due_ns ? request : due;
+}
 
 void oriel_remote_status_serve(void) {
-    while (runs && oriel_channel_poll(&channel, true) != ORIEL_IDLE) continue;
-    if (atomic_exchange(&heard_global_exit, false)) oriel_hooks_global_exit(false);
+    if (!oriel_spin_try_lock(&lock)) return;
+    struct oriel_status_request due = runs ? answer_questions() : (struct oriel_status_request){0};
+    oriel_spin_unlock(&lock);
+    if (due.kind >= ORIEL_REQUEST_FLUSH) oriel_host_status_send(due);
+    /* The profile needs MPI, which the thread that flushes may not call. */
+    if (oriel_host_status_request().kind == ORIEL_REQUEST_GLOBAL_EXIT && !oriel_being_ended)
+        oriel_hooks_global_exit(false);
 }
 
 /* A probe in every round of a wait would slow all other traffic. */
@@ -59,68 +151,59 @@ static bool serve_if_due(void) {
     return false; /* a question is no sign that a wait is about to end */
 }
 
-void oriel_remote_status_start(void) {
-    oriel_channel_start(&channel);
+void oriel_remote_status_start(const struct oriel_call *call) {
+    oriel_host_tree_start(call, oriel_host_status_of(oriel_job.pe));
+    oriel_status_messages_start();
+    links = oriel_allocate((size_t)oriel_host_tree_size(), sizeof *links);
+    request = (struct oriel_status_request){0};
+    draining = false;
     runs = true;
     oriel_progress_add(serve_if_due);
 }
 
 bool oriel_remote_status_runs(void) { return runs; }
 
-static void try_send(struct oriel_status_exchange *exchange) {
-    struct oriel_outgoing out = {.record = {.op = (uint8_t)exchange->request.kind,
-                                            .offset = exchange->request.exit_status,
-                                            .data_bytes = sizeof(void *)},
-                                 .pe = exchange->pe,
-                                 .urgency = ORIEL_SEND_NOW,
-                                 .reply_bytes = 2,
-                                 .data = (const void *)&exchange};
-    exchange->sent = oriel_channel_try_append(&channel, &stream, &out);
+struct oriel_summary oriel_remote_status_request(struct oriel_status_request new_request) {
+    struct oriel_summary summary = {0};
+    /* Only for a while: a signal handler may have interrupted the holder. */
+    uint64_t end = oriel_now_ns() + SERVE_EVERY_NS;
+    while (!oriel_spin_try_lock(&lock))
+        if (oriel_now_ns() > end) return summary;
+    if (runs) summary = pass_on(new_request, ORIEL_NO_HOST);
+    oriel_spin_unlock(&lock);
+    if (summary.tool_failed) oriel_verdict_fail();
+    return summary;
 }
 
-void oriel_remote_status_send(struct oriel_status_exchange *exchange, int pe,
-                              struct oriel_status_request request) {
-    *exchange = (struct oriel_status_exchange){.pe = pe, .request = request};
-    try_send(exchange);
-}
-
-enum oriel_pe_state oriel_remote_status_answer(struct oriel_status_exchange *exchange) {
-    if (!exchange->sent) try_send(exchange);
-    if (exchange->answer == ORIEL_PE_UNKNOWN) oriel_channel_advance(&channel, true);
-    return exchange->answer;
-}
-
-static bool no_question_open(void *unused) {
-    (void)unused;
-    if (!client.asking) return true;
-    enum oriel_pe_state state = oriel_remote_status_answer(&client.exchange);
-    client.answers[client.exchange.pe] = (uint8_t)state;
-    client.asking = state == ORIEL_PE_UNKNOWN;
-    return !client.asking;
-}
-
+/* Only ORIEL_PE_EXITED stays true. Any other answer is as old as the call before this one. */
 enum oriel_pe_state oriel_remote_state_of(int pe) {
-    if (!runs || atomic_flag_test_and_set(&client.busy)) return ORIEL_PE_UNKNOWN;
-    if (!client.answers) client.answers = oriel_allocate((size_t)oriel_job.npes, 1);
-    bool may_ask = no_question_open(NULL);
-    enum oriel_pe_state state = client.answers[pe];
-    if (state != ORIEL_PE_EXITED) client.answers[pe] = ORIEL_PE_UNKNOWN; /* others go stale */
-    if (state == ORIEL_PE_UNKNOWN && may_ask) {
-        oriel_remote_status_send(&client.exchange, pe, (struct oriel_status_request){0});
-        client.asking = true;
-    }
-    atomic_flag_clear(&client.busy);
+    if (!runs || !oriel_spin_try_lock(&lock)) return ORIEL_PE_UNKNOWN;
+    enum oriel_pe_state state = oriel_status_last_exchange(pe)->answer.state;
+    if (state != ORIEL_PE_EXITED && !draining) oriel_status_ask(pe, (struct oriel_question){0});
+    oriel_spin_unlock(&lock);
     return state;
 }
 
+static bool is_drained(void *unused) {
+    (void)unused;
+    if (!oriel_spin_try_lock(&lock)) return false;
+    draining = true;
+    bool done = oriel_status_messages_done();
+    oriel_spin_unlock(&lock);
+    return done;
+}
+
 void oriel_remote_status_drain(const struct oriel_call *call) {
-    oriel_wait_for_mpi(call, no_question_open, NULL);
+    if (runs) oriel_wait_for_mpi(call, is_drained, NULL);
 }
 
 void oriel_remote_status_stop(const struct oriel_call *call) {
-    if (!atomic_exchange(&runs, false)) return;
-    oriel_channel_stop(call, &channel);
-    oriel_stream_release(&stream);
-    free(client.answers);
-    client.answers = NULL;
+    if (!runs) return;
+    oriel_remote_status_drain(call); /* for the answers that were given in the barrier */
+    oriel_spin_lock(&lock);
+    runs = false;
+    oriel_spin_unlock(&lock);
+    oriel_status_messages_stop();
+    oriel_host_tree_stop();
+    free(links);
 }

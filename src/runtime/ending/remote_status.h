@@ -1,35 +1,31 @@
-/* Status requests and exit notices for PEs that share no memory. They have a channel of their own,
- * since they must get through when the operations channel is out of credits, or a signal has
- * interrupted it. */
+/* Carries a request to the other hosts, and brings back a summary of their PEs.
+ *
+ * The request spreads along the tree of hosts from wherever it starts. One PE of each host gives it
+ * to its host-mates, and passes it on to the neighbouring hosts. It answers at once, with what it
+ * has heard from them so far, so the asker repeats the request until the summary is complete.
+ *
+ * Any thread that may call MPI may call these. */
 #ifndef ORIEL_RUNTIME_ENDING_REMOTE_STATUS_H
 #define ORIEL_RUNTIME_ENDING_REMOTE_STATUS_H
 
 #include "base/call.h"
-#include "runtime/ending/pe_status.h"
+#include "runtime/ending/summary.h"
 
-void oriel_remote_status_start(void);
+/* Collective, once the host's status has started. */
+void oriel_remote_status_start(const struct oriel_call *call);
 
-/* Waits for the answer to this PE's last question. A barrier must follow, and then the stop. */
+/* Waits for the answers to this PE's last questions. A barrier must follow, and then the stop. */
 void oriel_remote_status_drain(const struct oriel_call *call);
 void oriel_remote_status_stop(const struct oriel_call *call);
 bool oriel_remote_status_runs(void);
 
-/* Answers a request if one has come. Every wait and the progress thread do this too. */
+/* Answers the requests that have come. Every wait and the progress thread do this too. */
 void oriel_remote_status_serve(void);
 
-/* One request and its answer. It must stay in place until the answer has come. */
-struct oriel_status_exchange {
-    struct oriel_status_request request;
-    int pe;
-    bool sent;
-    _Atomic uint8_t answer;
-};
+/* Never waits. Returns what the other hosts have answered to earlier requests of this kind. */
+struct oriel_summary oriel_remote_status_request(struct oriel_status_request request);
 
-void oriel_remote_status_send(struct oriel_status_exchange *exchange, int pe,
-                              struct oriel_status_request request);
-enum oriel_pe_state oriel_remote_status_answer(struct oriel_status_exchange *exchange);
-
-/* Never waits: it asks, and a later call for the same PE has the answer. */
+/* Never waits: it asks one PE, and a later call for the same PE has the answer. */
 enum oriel_pe_state oriel_remote_state_of(int pe);
 
 #endif

@@ -101,7 +101,7 @@ void oriel_start(const struct oriel_call *call, int thread_level) {
     oriel_heap_start(call);
     oriel_contexts_start(oriel_world_group(), windows);
     oriel_host_status_start(call);
-    if (oriel_job.polls_mpi && !oriel_host_status_covers_job()) oriel_remote_status_start();
+    if (oriel_job.polls_mpi && !oriel_host_status_covers_job()) oriel_remote_status_start(call);
     oriel_network_start(call);
     oriel_running_threads_start();
     oriel_limit_signals_started();
