@@ -1,5 +1,5 @@
 # The libraries, and the targets that users link.
-#   oriel_objects   the core's code: each folder adds to it with target_sources()
+#   oriel_objects   the runtime's code: each folder adds to it with target_sources()
 #   oriel           liboriel.so
 #   Oriel::shmem    all that a program needs: liboriel_mpi, liboriel, MPI and their headers
 #   oriel_runtime   builds all that the commands need, and no example
@@ -22,8 +22,8 @@ function(oriel_compile_as_library target)
         "${PROJECT_SOURCE_DIR}/include" "${PROJECT_SOURCE_DIR}/src" "${PROJECT_SOURCE_DIR}")
 endfunction()
 
-# Versions and installs the shared library `name`, and on request a static twin made of `objects`.
-function(oriel_ship_library name objects)
+# Gives the shared library `name` its version and its place beside liboriel.
+function(oriel_place_library name)
     set_target_properties(${name} PROPERTIES
         VERSION ${PROJECT_VERSION}
         SOVERSION ${PROJECT_VERSION_MAJOR}
@@ -34,8 +34,13 @@ function(oriel_ship_library name objects)
         # liboriel keeps pointers into its companions until the process ends, dlclose or not.
         target_link_options(${name} PRIVATE LINKER:-z,nodelete)
     endif()
-    install(TARGETS ${name} EXPORT OrielTargets)
     add_dependencies(oriel_runtime ${name})
+endfunction()
+
+# Installs the shared library `name` for users to link, and on request a static twin made of `objects`.
+function(oriel_ship_library name objects)
+    oriel_place_library(${name})
+    install(TARGETS ${name} EXPORT OrielTargets)
     if(ORIEL_STATIC)
         add_library(${name}_static STATIC $<TARGET_OBJECTS:${objects}>)
         add_dependencies(${name}_static ${objects})
@@ -58,12 +63,25 @@ function(oriel_add_library name)
 
     string(REGEX REPLACE "^oriel_" "" short_name ${name})
     foreach(twin "" _static)
-        if(TARGET ${name}${twin} AND NOT name MATCHES "^oriel_(legacy|mpi|profile)$")
+        if(TARGET ${name}${twin} AND NOT name MATCHES "^oriel_(legacy|mpi)$")
             set_target_properties(${name}${twin} PROPERTIES EXPORT_NAME ${short_name}${twin})
             add_library(Oriel::${short_name}${twin} ALIAS ${name}${twin})
             target_link_libraries(${name}${twin} INTERFACE Oriel::shmem${twin})
         endif()
     endforeach()
+endfunction()
+
+# oriel_add_tool(oriel_NAME sources...) makes a library that liboriel loads, and that nobody links.
+function(oriel_add_tool name)
+    add_library(${name} SHARED ${ARGN})
+    oriel_compile_as_library(${name})
+    target_link_libraries(${name} PRIVATE oriel_tools_common)
+    # Clang leaves a sanitizer's runtime to the program.
+    if(NOT APPLE AND NOT ORIEL_SANITIZE)
+        target_link_options(${name} PRIVATE LINKER:--no-undefined)
+    endif()
+    oriel_place_library(${name})
+    install(TARGETS ${name})
 endfunction()
 
 # MPI is named by its paths: a user's own find_package(MPI) might find another one.
@@ -92,6 +110,8 @@ function(oriel_add_user_targets)
     if(ORIEL_STATIC)
         oriel_add_user_target(shmem_static
             oriel_legacy_static oriel_mpi_static oriel_static ${MPI_C_LIBRARIES} ${ORIEL_STATIC_DEPENDENCIES})
+        # The program loads the checker from there, if a setting asks for it.
+        target_link_options(oriel_shmem_static INTERFACE "LINKER:-rpath,$<TARGET_FILE_DIR:$<TARGET_NAME:oriel>>")
     endif()
 endfunction()
 

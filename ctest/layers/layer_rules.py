@@ -18,28 +18,25 @@ ROWS = [
     ["src/net", "src/collectives"],
     ["contexts"],
     ["src/core"],
-    ["src/tools/common"],
-    ["mpi-backend/check"],
-    ["src/tools/check", "src/messages"],
+    ["src/messages"],
     ["src/runtime"],
-    # The entry points, and the companion libraries and programs.
-    [
-        "src/api",
-        "src/fortran",
-        "src/legacy",
-        "src/tasks",
-        "src/tools/profile",
-        "src/tools/launch",
-        "src/tools/check/instrument",
-        "mpi-backend/interpose",
-    ],
+    # The entry points, and the libraries that a program links beside liboriel.
+    ["src/api", "src/fortran", "src/legacy", "src/tasks", "mpi-backend/interpose"],
+    ["src/tools/common"],
+    # The tools. The checker's MPI calls are a folder of their own, since they need mpi.h.
+    ["src/tools/check", "src/tools/profile", "src/tools/launch"],
 ]
+PART_OF = {"mpi-backend/check/": "src/tools/check"}
 ROW_OF = {folder: row for row, folders in enumerate(ROWS) for folder in folders}
 
 # The files of each deliberate recursion inside a folder, with its reason.
 RECURSIONS = {}
 
 CORE = "oriel_objects"
+TOOLS_COMMON = "oriel_tools_common"
+TOOLS = {"oriel_checker", "oriel_profile", TOOLS_COMMON}
+# base/errors.c calls these. The runtime has the real ones, and a tool's pass the call on to those.
+DEFINED_ON_BOTH_SIDES = {"oriel_say", "oriel_abort_job"}
 PUBLIC_NAME = re.compile(
     r"p?shmemx?_|p?(start_pes|_my_pe|_num_pes|sh(malloc|free|realloc|memalign))$"
 )
@@ -99,6 +96,9 @@ def read_code(root, build):
 
 
 def folder_of(path):
+    for part, folder in PART_OF.items():
+        if path.startswith(part):
+            return folder
     return max((f for f in ROW_OF if path.startswith(f + "/")), key=len, default=None)
 
 
@@ -108,12 +108,16 @@ def without_comments(text):
 
 
 def calls(code):
-    """(caller, callee, symbol). A name is sought in the caller's library, and then in liboriel."""
+    """(caller, callee, symbol). A name is sought in the caller's library before the others."""
     homes = {(o.library, name): o.source for o in code.objects for name in o.defines}
     for caller in code.objects:
         for name in sorted(caller.uses):
-            if (caller.library, name) in homes:
+            if name in DEFINED_ON_BOTH_SIDES:
+                yield caller.source, homes[CORE, name], name
+            elif (caller.library, name) in homes:
                 yield caller.source, homes[caller.library, name], name
+            elif caller.library in TOOLS and (TOOLS_COMMON, name) in homes:
+                yield caller.source, homes[TOOLS_COMMON, name], name
             # Like a user's program, a companion library may call the public routines.
             elif (CORE, name) in homes and not PUBLIC_NAME.match(name):
                 yield caller.source, homes[CORE, name], name
@@ -182,16 +186,32 @@ def names_defined_twice(code):
     homes = defaultdict(set)
     for path, text in code.texts.items():
         for kind, name in definitions(text):
+            if name in DEFINED_ON_BOTH_SIDES:
+                continue
             if name.startswith("oriel_") or (path.endswith(".h") and name != "__attribute__"):
                 homes[kind, name].add(path)
     for found in code.objects:
-        for name in found.defines - {"main"}:
+        for name in found.defines - {"main"} - DEFINED_ON_BOTH_SIDES:
             # The profiler wraps the public routines, and compilers add names of their own.
             if not PUBLIC_NAME.match(name) and re.fullmatch(r"[A-Za-z]\w*", name):
                 homes["function", name].add(found.source)
     for (kind, name), paths in homes.items():
         if len({PLATFORM_VARIANT.sub("", path) for path in paths}) > 1:
             yield f"{kind} {name} is defined twice: {', '.join(sorted(paths))}"
+
+
+def tools_and_runtime_mixed(code):
+    """liboriel holds no tool, and a tool reaches the runtime's state only through its table."""
+    in_runtime = {name for o in code.objects if o.library == CORE for name in o.defines}
+    for found in code.objects:
+        if found.library == CORE and ROW_OF.get(folder_of(found.source), 0) > ROW_OF["src/api"]:
+            yield f"{found.source} is compiled into liboriel"
+        if found.library not in TOOLS:
+            continue
+        linked = [o for o in code.objects if o.library in (found.library, TOOLS_COMMON)]
+        for name in sorted(found.uses & in_runtime):
+            if not PUBLIC_NAME.match(name) and not any(name in o.defines for o in linked):
+                yield f"{found.source} uses {name}, and not the table of services"
 
 
 def violations(code, recursions=RECURSIONS):
@@ -202,4 +222,5 @@ def violations(code, recursions=RECURSIONS):
         *cycles(edges, recursions),
         *mpi_outside_the_backend(code),
         *names_defined_twice(code),
+        *tools_and_runtime_mixed(code),
     ]

@@ -3,7 +3,7 @@
 import copy
 
 import pytest
-from layer_rules import CORE, Object, calls, folder_of, includes, read_code, violations
+from layer_rules import CORE, TOOLS, Object, calls, folder_of, includes, read_code, violations
 
 from harness import needs
 
@@ -22,7 +22,7 @@ def test_the_code_keeps_to_its_layers(code):
 
 
 def test_every_library_is_read(code):
-    assert {CORE, "oriel_mpi", "oriel_profile", "oriel_check"} <= {o.library for o in code.objects}
+    assert {CORE, "oriel_mpi", "oriel_check", *TOOLS} <= {o.library for o in code.objects}
     for edges in calls(code), includes(code):
         folders = {(folder_of(user), folder_of(used)) for user, used, _ in edges}
         assert {("src/api", "src/core"), ("src/collectives", "mpi-backend")} <= folders
@@ -43,18 +43,34 @@ RECURSION = [("src/core/a.c", "a", "b"), ("src/core/b.c", "b", "a")]
 FAULTS = {
     "call upwards": ({}, [("src/base/a.c", "a", "oriel_world")], "uses src/core/team.c (row 5)"),
     "call in a row": ({}, [("src/net/a.c", "a", "oriel_group_sync")], "(row 3): oriel_group_sync"),
-    "call of an entry point": ({}, [("src/core/a.c", "a", "shmem_quiet")], "(row 10): shmem_quiet"),
+    "call of an entry point": ({}, [("src/core/a.c", "a", "shmem_quiet")], "(row 8): shmem_quiet"),
     "companion's call in a row": (
         {},
-        [("src/tools/profile/a.c", "a", "b"), ("src/api/b.c", "b", "puts")],
+        [("src/tasks/a.c", "a", "b"), ("src/api/b.c", "b", "puts")],
         "uses src/api/b.c",
+    ),
+    "runtime includes a tool": (
+        {"src/runtime/a.c": '#include "tools/common/json.h"'},
+        [],
+        "uses src/tools/common/json.h (row 9)",
+    ),
+    "tool includes a tool": (
+        {"src/tools/profile/a.c": '#include "mpi-backend/check/watch.h"'},
+        [],
+        "uses mpi-backend/check/watch.h (row 10)",
+    ),
+    "tool in liboriel": ({}, [("src/tools/check/a.c", "a", "puts")], "is compiled into liboriel"),
+    "tool goes round the table": (
+        {},
+        [("src/tools/profile/a.c", "a", "oriel_job")],
+        "uses oriel_job, and not the table",
     ),
     "include upwards": ({"contexts/a.h": '#include "core/team.h"'}, [], "uses src/core/team.h"),
     "relative include": ({"src/base/a.c": '#include "../core/team.h"'}, [], "uses src/core/team.h"),
     "include of interpose": (
         {"mpi-backend/a.c": '#include "interpose/a.h"', "mpi-backend/interpose/a.h": ""},
         [],
-        "(row 10)",
+        "(row 8)",
     ),
     "cycle of calls": ({}, RECURSION, "src/core/b.c -> src/core/a.c"),
     "cycle of includes": (

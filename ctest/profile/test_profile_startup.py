@@ -16,7 +16,7 @@ def childrens_preloads(result):
 @pytest.fixture
 def on_linux(oriel):
     if oriel.platform != "linux":
-        pytest.skip("only oshrun can load the profiler on this platform")
+        pytest.skip("this platform cannot preload the wrappers")
 
 
 @pytest.fixture
@@ -61,7 +61,7 @@ def test_no_launcher_and_libraries_in_a_folder_with_a_space(oriel, moved_librari
         profiler.unlink()
     result = oriel.execute(program, "puts", env=env)
     assert result.status == 1
-    assert "liboriel_profile.so.0 cannot be loaded from beside liboriel" in result.stderr
+    assert "ORIEL_PROFILE is set, but liboriel_profile.so.0 cannot be loaded" in result.stderr
 
 
 @pytest.mark.once
@@ -74,7 +74,7 @@ def test_nothing_is_loaded_or_written_when_off(oriel, scenarios, tmp_path):
 
 
 @pytest.mark.once
-def test_an_interpreter_is_profiled_under_oshrun_and_never_restarted(oriel, tmp_path):
+def test_an_interpreter_is_profiled_and_never_restarted(oriel, tmp_path):
     if oriel.sanitize:
         pytest.skip("Python has no sanitizer runtime")
     module = oriel.compile(PROGRAMS / "scenarios.c", "-shared", "-fPIC", "-Dmain=run")
@@ -86,14 +86,9 @@ def test_an_interpreter_is_profiled_under_oshrun_and_never_restarted(oriel, tmp_
     command = (sys.executable, "-c", script, module)
     assert profile_of(oriel, tmp_path, *command).calls("shmem_malloc") == 2
 
-    result = oriel.execute(*command, env={"ORIEL_PROFILE": tmp_path})
-    assert (result.status, result.stdout) == (1, "started\n")
-    assert "as Python does, needs `oshrun --profile DIR`" in result.stderr
-
-    by_name = "import ctypes, sys; ctypes.CDLL(sys.argv[1]).shmem_init()"
-    library = oriel.build / "lib" / "liboriel.so"
-    profile = profile_of(oriel, tmp_path, sys.executable, "-c", by_name, library, pes=1)
-    assert "warning: this call bypassed the profiler" in profile.printed
+    result = oriel.execute(*command, env={"ORIEL_PROFILE": tmp_path / "alone"}).ok()
+    assert result.stdout.count("started") == 1
+    assert Profile(tmp_path / "alone").calls("shmem_malloc") == 1
 
 
 @pytest.mark.once

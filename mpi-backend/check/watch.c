@@ -2,10 +2,10 @@
 
 #include "base/errors.h"
 #include "base/parse.h"
-#include "mpi-backend/internal.h"
 #include "platform/redirect.h"
 #include "tools/common/symbols/inspect.h"
 
+#include <mpi.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -36,7 +36,7 @@ static int pe_of(int rank, MPI_Comm comm) {
     if (comm == MPI_COMM_NULL || rank < 0) return -1;
     MPI_Group group, world;
     PMPI_Comm_group(comm, &group);
-    PMPI_Comm_group(oriel_comm, &world);
+    PMPI_Comm_group(MPI_COMM_WORLD, &world);
     PMPI_Group_size(group, &size);
     if (rank < size) PMPI_Group_translate_ranks(group, 1, &rank, world, &pe);
     PMPI_Group_free(&group);

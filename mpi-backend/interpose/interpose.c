@@ -1,13 +1,15 @@
 /* liboriel_mpi: lets a program start and end MPI and OpenSHMEM in any order. MPI starts with
  * whichever comes first, and runs while either needs it. It is a library of its own so that
  * liboriel exports no name of MPI's. */
-#include "runtime/services.h"
+#include "runtime/companions.h"
 
 #include <mpi.h>
 
 #define ORIEL_REPLACEMENT __attribute__((weak, visibility("default")))
 
-static const struct oriel_services *core(void) { return shmemx_oriel_services(ORIEL_VERSION); }
+static const struct oriel_core *core(void) {
+    return shmemx_oriel_services(ORIEL_INTERFACE_VERSION);
+}
 
 ORIEL_REPLACEMENT int MPI_Init_thread(int *argc, char ***argv, int required, int *provided) {
     return core()->mpi_acquire(argc, argv, required, provided);

@@ -98,7 +98,7 @@ def source() -> str:
     routines += [function for function, _ in fixed_width()]
     return (
         '#define SHMEMX_UNPREFIXED_NAMES\n#include "base/forwarding.h"\n'
-        '#include "tools/check/misuse/portability.h"\n\n#include <shmemx.h>\n'
+        '#include "runtime/companions.h"\n\n#include <shmemx.h>\n'
         + "".join(
             f"\n__attribute__((weak)) {f.signature(f.name)} {{\n    {f.body}\n}}\n"
             for f in routines

@@ -69,7 +69,8 @@ def ending(function: Function, kind: str) -> str:
     if kind != "COLLECTIVE":
         return "span_end(&span);"
     on_team = "team" in function.arguments
-    members = ".team = team" if on_team else "SHMEM_TEAM_INVALID, PE_start, logPE_stride, PE_size"
+    active_set = "SHMEM_TEAM_INVALID, PE_start, logPE_stride, PE_size, NULL"
+    members = ".team = team" if on_team else active_set
     flow = "TO_LATER" if function.family.stem.endswith("scan") else "TO_ALL"
     flow = "PE_root" if "PE_root" in function.arguments else flow
     arguments = f"(struct members){{{members}}}, {flow}, {byte_count(function)}"

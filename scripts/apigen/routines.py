@@ -70,8 +70,7 @@ def setup() -> Iterator[Family]:
     yield forwarded("team_ptr", "void *", "shmem_team_t team, const void *dest, int pe")
     yield forwarded("info_get_version", "void", "int *major, int *minor")
     yield forwarded("info_get_name", "void", "char *name")
-    # The standard gives this routine no effect: it exists for profilers to replace.
-    yield Family("pcontrol", "void", "int level, ...", "(void)level;")
+    yield Family("pcontrol", "void", "int level, ...", "oriel_pcontrol(level);")
     yield unprefixed("start_pes", forwarded("start_pes", "void", "int npes"))
     yield from (unprefixed("_my_pe", my_pe), unprefixed("_num_pes", n_pes))
 

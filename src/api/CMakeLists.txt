@@ -10,9 +10,11 @@ target_sources(oriel_objects PRIVATE fortran_support.c generated/fortran_support
 if(CMAKE_C_COMPILER_ID STREQUAL "GNU" AND NOT CMAKE_C_FLAGS MATCHES "-m(arch|tune)=")
     check_c_compiler_flag(-mtune=skylake ORIEL_HAVE_SKYLAKE_TUNING)
     if(ORIEL_HAVE_SKYLAKE_TUNING)
-        target_compile_options(oriel_objects PRIVATE -mtune=skylake)
+        set(ORIEL_TUNING -mtune=skylake)
     endif()
 endif()
 
 # A fast path that happens to straddle two cache lines takes a tenth longer.
-target_compile_options(oriel_objects PRIVATE -falign-functions=64)
+list(APPEND ORIEL_TUNING -falign-functions=64)
+target_compile_options(oriel_objects PRIVATE ${ORIEL_TUNING})
+set(ORIEL_TUNING ${ORIEL_TUNING} PARENT_SCOPE) # the checker sees every call too

@@ -6,7 +6,6 @@
 #include "core/active_set.h"
 #include "core/team.h"
 #include "direct/access.h"
-#include "tools/check/misuse/portability.h"
 
 #include <dlfcn.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 /* Small routines beyond the standard. */
 #include "api/entry.h"
 #include "base/clock.h"
-#include "tools/check/misuse/portability.h"
+#include "base/hooks.h"
 
 #include <shmemx.h>
 
@@ -11,12 +11,19 @@ double pshmemx_wtime(void) {
 }
 ORIEL_WEAK_TWIN(shmemx_wtime);
 
-/* The profiler has the definitions that do something. */
+/* This file's last three routines have no effect unless a profiler listens. */
 void pshmemx_region_begin(const char *name) {
-    (void)name;
     oriel_not_portable(ORIEL_SITE, "the routine is an extension", "leave the call out");
+    if (oriel_hooked)
+        oriel_hooks_notify((struct oriel_event){ORIEL_EVENT_REGION_BEGIN, .text = name});
 }
 ORIEL_WEAK_TWIN(shmemx_region_begin);
 
-void pshmemx_region_end(void) {}
+void pshmemx_region_end(void) {
+    if (oriel_hooked) oriel_hooks_notify((struct oriel_event){.kind = ORIEL_EVENT_REGION_END});
+}
 ORIEL_WEAK_TWIN(shmemx_region_end);
+
+void oriel_pcontrol(int level) {
+    if (oriel_hooked) oriel_hooks_notify((struct oriel_event){ORIEL_EVENT_CONTROL, .level = level});
+}

@@ -76,7 +76,6 @@ static enum status check_address(struct oriel_site site, const void *address, bo
 /* Keeps *address as it was if there is no room. */
 static enum status take(struct oriel_site site, void **address, void *old, int words, bool aborts) {
     size_t bytes = (size_t)words * WORD_BYTES;
-    site = oriel_program_site(site); /* the profiler tells the caller only once */
     void *block = old ? oriel_realloc(site, old, bytes) : oriel_malloc(site, bytes, 0);
     if (!block && aborts)
         oriel_fail(site,

@@ -16,6 +16,7 @@ int oriel_addr_accessible(struct oriel_site site, const void *address, int pe);
 void *oriel_team_ptr(struct oriel_site site, shmem_team_t handle, const void *address, int pe);
 void oriel_info_get_version(struct oriel_site site, int *major, int *minor);
 void oriel_info_get_name(struct oriel_site site, char *name);
+void oriel_pcontrol(int level);
 
 /* heap.c */
 void *oriel_malloc(struct oriel_site site, size_t size, long hints);

@@ -1,6 +1,6 @@
 #include "api/arguments.h"
 #include "api/management.h"
-#include "tools/check/check.h"
+#include "base/hooks.h"
 
 int oriel_my_pe(struct oriel_site site) {
     oriel_require_running(site);
@@ -47,7 +47,8 @@ void *oriel_team_ptr(struct oriel_site site, shmem_team_t handle, const void *ad
     if (world_pe == oriel_job.pe) return (void *)address;
     /* A constant has a local twin, which says nothing of whether the PE is in reach. */
     bool in_reach = oriel_mapped((struct oriel_place){ORIEL_HEAP, 0}, world_pe);
-    if (in_reach) oriel_check_pointer_taken();
+    if (in_reach && oriel_hooked)
+        oriel_hooks_notify((struct oriel_event){.kind = ORIEL_EVENT_POINTER_TAKEN});
     return in_reach ? oriel_mapped(place, world_pe) : NULL;
 }
 

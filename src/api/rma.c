@@ -3,7 +3,6 @@
 #include "api/arguments.h"
 #include "base/hooks.h"
 #include "contexts/route.h"
-#include "tools/check/misuse/portability.h"
 
 /* Checks the arguments, and describes a contiguous transfer of `extent` bytes. */
 static struct oriel_transfer describe(struct oriel_site site, enum oriel_direction direction,

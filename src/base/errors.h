@@ -17,11 +17,12 @@ extern struct oriel_fatal_handlers {
     /* Run now and then in a wait, and end the job if a PE that has exited keeps it from ending. */
     void (*check_long_wait)(const struct oriel_wait *wait);
     void (*check_awaited_members)(struct oriel_member_wait *wait);
-    /* The source line of an error, or NULL. The caller frees it. */
-    char *(*source_line)(struct oriel_site site);
-    /* May report an error as the checker's finding and end the job. Otherwise it returns. */
-    void (*report_error)(struct oriel_site site, const char *message);
 } oriel_fatal_handlers;
+
+enum oriel_severity { ORIEL_NOTE, ORIEL_WARNING, ORIEL_ERROR };
+
+/* Prints a finished message. A tool may report an error in its own way, and end the job. */
+void oriel_say(enum oriel_severity severity, struct oriel_site site, const char *text);
 
 /* Prints the message and ends the whole job with status 1. */
 void oriel_fail(struct oriel_site site, const char *format, ...)

@@ -32,6 +32,9 @@ struct oriel_job {
     bool served;     /* every PE has a progress thread that polls MPI */
     bool aggregates; /* small operations go over the channel without a session */
     bool mpi_writes_words; /* a word that a PE waits for may be written by MPI */
+    /* These two may turn true later. */
+    atomic_bool has_handlers;       /* of active messages, which any wait may run */
+    atomic_bool calls_concurrently; /* tasks or handlers make calls, whatever the thread level */
 };
 
 extern struct oriel_job oriel_job;

@@ -43,7 +43,8 @@ struct oriel_place oriel_locate_or_fail(struct oriel_site site, const char *argu
     if (!address)
         oriel_fail(site, "%s is NULL, but the call needs %zu bytes there", argument, bytes);
     if (oriel_locate(address, 1, access, &place)) {
-        oriel_hooks_overrun(site, argument, place, bytes);
+        oriel_hooks_notify(
+            (struct oriel_event){ORIEL_EVENT_OVERRUN, site, .range = {argument, place, bytes}});
         oriel_fail(site,
                    "%s (%p) is not symmetric for all of its %zu bytes, which run past the end of "
                    "the %s; check the count and the strides",

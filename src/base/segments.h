@@ -53,17 +53,28 @@ static inline struct oriel_place oriel_require_symmetric(struct oriel_site site,
     return oriel_locate_or_fail(site, argument, address, bytes, access);
 }
 
-/* Where this PE can load and store that PE's copy of a place, or NULL. */
-static inline char *oriel_mapped(struct oriel_place place, int pe) {
-    const struct oriel_segment *segment = &oriel_segments[place.segment];
+/* Where this PE can load and store that PE's copy of a place, or NULL. A tool passes the
+ * table of segments that the runtime has given it. */
+static inline char *oriel_mapped_in(const struct oriel_segment *segments, struct oriel_place place,
+                                    int pe) {
+    const struct oriel_segment *segment = &segments[place.segment];
     if (place.segment == ORIEL_CONSTANTS) return segment->base + place.offset;
     return segment->reach && segment->reach[pe] ? segment->reach[pe] + place.offset : NULL;
 }
 
+static inline char *oriel_mapped(struct oriel_place place, int pe) {
+    return oriel_mapped_in(oriel_segments, place, pe);
+}
+
 /* Relocated constants have their place behind the heap. */
-static inline bool oriel_is_constant(struct oriel_place place) {
+static inline bool oriel_is_constant_in(const struct oriel_segment *segments,
+                                        struct oriel_place place) {
     return place.segment == ORIEL_CONSTANTS ||
-           (place.segment == ORIEL_HEAP && place.offset >= oriel_segments[ORIEL_HEAP].size);
+           (place.segment == ORIEL_HEAP && place.offset >= segments[ORIEL_HEAP].size);
+}
+
+static inline bool oriel_is_constant(struct oriel_place place) {
+    return oriel_is_constant_in(oriel_segments, place);
 }
 
 static inline char *oriel_local_address(struct oriel_place place) {

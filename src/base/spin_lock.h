@@ -19,14 +19,18 @@ static inline bool oriel_spin_try_lock(struct oriel_spin_lock *lock) {
 }
 
 /* Makes no progress meanwhile, so the holder must not wait for this PE. */
-static inline void oriel_spin_lock(struct oriel_spin_lock *lock) {
+static inline void oriel_spin_lock_in(const struct oriel_job *job, struct oriel_spin_lock *lock) {
     enum { SPINS = 200, YIELDS = 2000, SLEEP_NS = 50000 };
-    for (unsigned rounds = oriel_job.crowded ? SPINS : 0; !oriel_spin_try_lock(lock);) {
+    for (unsigned rounds = job->crowded ? SPINS : 0; !oriel_spin_try_lock(lock);) {
         if (rounds > SPINS + YIELDS)
             oriel_sleep_ns(SLEEP_NS);
         else if (rounds++ > SPINS)
             sched_yield();
     }
+}
+
+static inline void oriel_spin_lock(struct oriel_spin_lock *lock) {
+    oriel_spin_lock_in(&oriel_job, lock);
 }
 
 static inline void oriel_spin_unlock(struct oriel_spin_lock *lock) {

@@ -1,4 +1,5 @@
 /* The life of active messages, from the first handler to the last finalize, and each one's path. */
+#include "messages/messages.h"
 #include "messages/outbox.h"
 #include "messages/transports.h"
 
@@ -52,7 +53,7 @@ static void quiet(struct oriel_message_call *call) {
     if (over_channel) oriel_over_channel_quiet(call);
 }
 
-static bool in_flight(void) {
+bool oriel_messages_in_flight(void) {
     for (int pe = 0; started && pe < oriel_job.npes; pe++)
         if (!oriel_outbox_finished(oriel_outbox(pe), oriel_outbox(pe)->next_ticket)) return true;
     return started && oriel_over_channel_in_flight();
@@ -82,7 +83,7 @@ static void see_call(struct oriel_call *call) {
 }
 
 /* Counts before it completes: if the next count is the same, no PE has sent anything since. */
-static bool drain(const struct oriel_call *call) {
+bool oriel_messages_drain(const struct oriel_call *call) {
     if (!started) return false;
     uint64_t sent = oriel_over_channel_sent(), before = drained;
     for (int pe = 0; pe < oriel_job.npes; pe++) sent += oriel_outbox(pe)->next_ticket;
@@ -103,16 +104,17 @@ static void stop(const struct oriel_call *call) {
     oriel_handlers_clear();
 }
 
+static void see_event(struct oriel_event *event) {
+    if (event->kind == ORIEL_EVENT_STOP) stop(event->call);
+}
+
 static void start(const struct oriel_call *call) {
-    static const struct oriel_hook hook = {.calls_concurrently = true,
-                                           .stop = stop,
-                                           .call = see_call,
-                                           .drain = drain,
-                                           .work_in_flight = in_flight};
+    static const struct oriel_hook hook = {.call = see_call, .event = see_event};
     oriel_outboxes_start();
     over_memory = oriel_settings.direct.value != ORIEL_OFF && oriel_over_memory_start(call);
     over_channel = !over_memory || !oriel_job.one_host;
     if (over_channel) oriel_over_channel_start((int)oriel_depth());
+    oriel_job.has_handlers = oriel_job.calls_concurrently = true;
     oriel_hook_attach(ORIEL_HOOK_MESSAGES, &hook);
     started = true;
     oriel_progress_add(poll_transports);

@@ -14,4 +14,11 @@
 /* Performs an oriel_message_call. */
 void oriel_message_perform(struct oriel_call *base);
 
+/* Whether a handler, here or elsewhere, has yet to finish for something that this PE sent. */
+bool oriel_messages_in_flight(void);
+
+/* Collective: completes all messages before the library stops. Returns whether there were new ones,
+ * whose handlers may have left tasks or puts. */
+bool oriel_messages_drain(const struct oriel_call *call);
+
 #endif

@@ -9,12 +9,12 @@ endif()
 if(ORIEL_PLATFORM STREQUAL "linux")
     target_sources(oriel_objects PRIVATE
         linux/forced_yield.c linux/inspect_threads.c linux/modules.c
-        linux/pages.c linux/preload.c linux/share.c linux/shared_data.c linux/system.c)
+        linux/pages.c linux/share.c linux/shared_data.c linux/system.c)
     # Lazy binding would write to the very pages that shared_data.c holds read-only.
     target_compile_options(oriel_objects PRIVATE -fno-plt)
 else()
     target_sources(oriel_objects PRIVATE
-        posix/inspect_threads.c posix/pages.c posix/preload.c posix/share.c posix/system.c)
+        posix/inspect_threads.c posix/pages.c posix/share.c posix/system.c)
 endif()
 
 include(CheckSymbolExists)

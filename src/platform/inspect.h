@@ -21,7 +21,7 @@ long oriel_inspect_thread_id(void);
 /* This process's threads, or NULL if the system does not tell. The caller frees the array. */
 struct oriel_thread *oriel_inspect_threads(size_t *count);
 
-/* Leaves the calling thread, which only watches the others, out of that list. Up to four can be. */
+/* Leaves the calling thread, which only watches the others, out of that list. */
 void oriel_inspect_hide_thread(bool hidden);
 
 /* Stops the threads of that list for good, wherever they are, except for the caller and for any

@@ -8,6 +8,7 @@
 #include "contexts/fast_path.h"
 #include "contexts/management.h"
 #include "core/team.h"
+#include "messages/messages.h"
 #include "mpi-backend/backend.h"
 #include "mpi-backend/ending.h"
 #include "mpi-backend/runtime.h"
@@ -19,10 +20,8 @@
 #include "runtime/ending/host_status.h"
 #include "runtime/ending/process_exit.h"
 #include "runtime/ending/timeout.h"
-#include "runtime/profiling.h"
 #include "runtime/start/startup.h"
-#include "tools/check/check.h"
-#include "tools/check/misuse/portability.h"
+#include "runtime/tools/loader.h"
 
 static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER; /* held to start and to stop */
 static atomic_int depth;
@@ -34,7 +33,7 @@ static const struct oriel_exit_actions exit_actions = {finalize_implicitly, stop
 
 static void stop(const struct oriel_call *call) {
     pthread_mutex_lock(&mutex);
-    oriel_hooks_stop(call);
+    oriel_hooks_notify((struct oriel_event){ORIEL_EVENT_STOP, .call = call});
     oriel_timeout_release_sigterm();
     oriel_job.phase = ORIEL_FINALIZED;
     oriel_fast_path_update();
@@ -50,7 +49,7 @@ static void perform_finalize(struct oriel_call *call) {
 }
 
 static void finish_last_finalize(struct oriel_finalize_call *c) {
-    while (oriel_hooks_drain(&c->call)) {
+    while (oriel_messages_drain(&c->call)) {
         c->call.next_hook = 0;
         c->repeated = true;
         oriel_submit(&c->call);
@@ -92,7 +91,7 @@ static void stop_unfinalized(void) {
                    "called by a message's handler; use shmem_global_exit to end the job");
     oriel_contexts_quiet_all(&call);
     oriel_await_all_exits(&call);
-    oriel_hooks_drain(&call);
+    oriel_messages_drain(&call);
     stop(&call);
 }
 
@@ -112,10 +111,9 @@ __attribute__((constructor(101))) static void register_fatal_handlers(void) {
         .check_for_exit = check_for_exit,
         .check_long_wait = oriel_check_long_wait,
         .check_awaited_members = oriel_check_awaited_members,
-        .source_line = oriel_check_line,
-        .report_error = oriel_check_error,
     };
-    oriel_check_load();
+    oriel_settings_read();
+    oriel_tools_load_early();           /* a checked program may crash or err before shmem_init */
     oriel_platform_watch_cxx_streams(); /* before the program's constructors */
 }
 
@@ -124,13 +122,14 @@ static void start(struct oriel_site site, int thread_level) {
     const char *complaint = oriel_settings_read();
     if (!complaint) complaint = oriel_mpi_check_settings();
     if (complaint) oriel_fail(site, "%s", complaint);
-    oriel_profiling_require(site);
-    oriel_check_attach();
-    oriel_start(&call, thread_level);
+    oriel_tools_require_wanted(site);
+    struct oriel_needs needs = oriel_needs_of_hooks();
+    oriel_settings.symmetric_size.value = needs.heap_bytes;
+    oriel_start(&call, thread_level, needs.thread_level);
     oriel_watch_exit(&exit_actions);
     oriel_job.phase = ORIEL_RUNNING;
-    oriel_hooks_start(&call);
-    if (oriel_check_is_on()) oriel_timeout_catch_sigterm();
+    oriel_hooks_notify((struct oriel_event){ORIEL_EVENT_START, site, .call = &call});
+    if (needs.sigterm_timeout) oriel_timeout_catch_sigterm();
     if (oriel_job.pe == 0 && oriel_settings_use_open_mpis_heap_size())
         oriel_not_portable(site, "SHMEM_SYMMETRIC_HEAP_SIZE is Open MPI's name",
                            "set SHMEM_SYMMETRIC_SIZE");

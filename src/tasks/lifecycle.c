@@ -41,7 +41,8 @@ static void destroy_worker(struct oriel_worker *worker) {
 }
 
 void oriel_workers_prepare(struct oriel_site site) {
-    oriel_race_hooks = oriel_core->modules_thread_hooks();
+    struct oriel_event question = {ORIEL_EVENT_THREAD_HOOKS, .thread_hooks = NULL};
+    oriel_race_hooks = oriel_core->hooks_notify(question).thread_hooks;
     uint64_t wanted = oriel_core->settings->workers.value;
     int count = wanted ? (int)wanted : oriel_core->job->cores;
     may_add_second = !wanted && count == 1;
@@ -80,7 +81,7 @@ static void do_not_queue(struct oriel_fiber *left, void *argument) { (void)left,
 
 static void *work(void *argument) {
     struct oriel_worker *worker = argument;
-    oriel_core->adopt_thread(true);
+    oriel_core->hooks_notify((struct oriel_event){ORIEL_EVENT_THREAD, .runs_tasks = true});
     worker->idle = false;
     oriel_worker_context_create(worker);
     oriel_fiber_adopt_thread(&worker->native, worker);

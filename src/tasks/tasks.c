@@ -1,6 +1,6 @@
 #include "tasks/tasks.h"
 
-const struct oriel_services *oriel_core;
+const struct oriel_core *oriel_core;
 
 void oriel_fail_open_scope(void) {
     oriel_core->fail((struct oriel_site){.routine = "shmemx_task_scope_begin"},

@@ -18,7 +18,7 @@
 #define ORIEL_TASKS_TASKS_H
 
 #include "base/list.h"
-#include "runtime/services.h"
+#include "runtime/companions.h"
 
 #include <shmemx.h>
 
@@ -29,7 +29,7 @@
 
 enum { ORIEL_TASK_CACHE_LINE = 64 };
 
-extern const struct oriel_services *oriel_core;
+extern const struct oriel_core *oriel_core;
 
 struct oriel_task {
     shmemx_task_fn *body;

@@ -73,7 +73,7 @@ void pshmem_info_get_name(char *name) {
 ORIEL_WEAK_TWIN(shmem_info_get_name);
 
 void pshmem_pcontrol(int level, ...) {
-    (void)level;
+    oriel_pcontrol(level);
 }
 ORIEL_WEAK_TWIN(shmem_pcontrol);
 

@@ -2,7 +2,7 @@
 /* clang-format off */
 #define SHMEMX_UNPREFIXED_NAMES
 #include "base/forwarding.h"
-#include "tools/check/misuse/portability.h"
+#include "runtime/companions.h"
 
 #include <shmemx.h>
 

@@ -4,10 +4,10 @@
 #include <dirent.h>
 #include <linux/futex.h>
 #include <signal.h>
-#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/prctl.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -55,23 +55,19 @@ static void read_status(struct oriel_thread *thread) {
     fclose(file);
 }
 
-enum { MOST_HIDDEN = 4 };
+/* The runtime and each tool have a copy of this file, so the mark is kept in the thread's name. */
+static const char hidden_name[] = "oriel-watcher";
 
-static _Atomic long hidden_threads[MOST_HIDDEN];
-
-void oriel_inspect_hide_thread(bool hidden) {
-    long id = oriel_inspect_thread_id();
-    for (int i = 0; i < MOST_HIDDEN; i++)
-        if (atomic_compare_exchange_strong(&hidden_threads[i], &(long){hidden ? 0 : id},
-                                           hidden ? id : 0))
-            return;
-}
+void oriel_inspect_hide_thread(bool hidden) { prctl(PR_SET_NAME, hidden ? hidden_name : "oriel"); }
 
 static int names_thread(const struct dirent *entry) {
     long id = strtol(entry->d_name, NULL, 10);
-    for (int i = 0; i < MOST_HIDDEN; i++)
-        if (hidden_threads[i] == id) return false;
-    return id > 0;
+    FILE *file = id > 0 ? open_file(id, "comm") : NULL;
+    if (!file) return false;
+    char name[sizeof hidden_name];
+    bool hidden = fgets(name, sizeof name, file) && !strcmp(name, hidden_name);
+    fclose(file);
+    return !hidden;
 }
 
 struct oriel_thread *oriel_inspect_threads(size_t *count) {

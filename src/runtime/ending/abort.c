@@ -9,7 +9,6 @@
 #include "platform/process_exit.h"
 #include "runtime/ending/host_status.h"
 #include "runtime/ending/remote_status.h"
-#include "tools/check/check.h"
 
 #include <shmem.h>
 #include <unistd.h>
@@ -87,7 +86,7 @@ static void flush_all_pes(int status, bool is_global_exit) {
     if (is_global_exit && !oriel_mpi_interrupted()) oriel_hooks_global_exit(true);
     bool all_flushed = await_flushes(request, by_mpi);
     if (oriel_mpi_launch().by_srun && !all_flushed) return;
-    status = oriel_check_exit_status(status);
+    status = oriel_hooks_exit_status(status);
     halt_others(status, by_mpi);
     if (oriel_mpi_launch().by_srun) halt_if_asked();
 }
@@ -108,7 +107,7 @@ void oriel_end_job(int status, bool is_global_exit) {
     oriel_own_status->flushed = true;
     oriel_own_status->in_exit_handlers = false;
     if (oriel_job.phase == ORIEL_RUNNING) flush_all_pes(status, is_global_exit);
-    status = oriel_check_exit_status(status);
+    status = oriel_hooks_exit_status(status);
     if (!alone) {
         /* The other PEs may be waiting for this one in MPI_Init. */
         if (!oriel_mpi_ended() && !oriel_mpi_interrupted())

@@ -5,6 +5,7 @@
 #include "base/job.h"
 #include "collectives/select.h"
 #include "core/team.h"
+#include "messages/messages.h"
 #include "runtime/ending/host_status.h"
 #include "runtime/ending/remote_status.h"
 #include "runtime/ending/running_threads.h"
@@ -119,7 +120,7 @@ static bool ends_by_itself(const struct oriel_call *call) {
     case ORIEL_CALL_ORDER:
     case ORIEL_CALL_CONTEXT:
     case ORIEL_CALL_INIT: return true;
-    default: return oriel_hooks_work_in_flight();
+    default: return oriel_messages_in_flight();
     }
 }
 

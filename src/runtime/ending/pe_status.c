@@ -1,12 +1,12 @@
 #include "runtime/ending/pe_status.h"
 
 #include "base/clock.h"
+#include "base/hooks.h"
 #include "base/limits.h"
 #include "mpi-backend/runtime.h"
 #include "platform/cxx_streams.h"
 #include "platform/inspect.h"
 #include "platform/process_exit.h"
-#include "tools/check/check.h"
 
 #include <sys/ioctl.h>
 #include <sys/stat.h>
@@ -65,7 +65,7 @@ void oriel_status_obey(struct oriel_status_request request) {
     oriel_mpi_expect_deaths();
     if (oriel_own_status->in_exit_handlers) return;
     if (request.kind == ORIEL_REQUEST_GLOBAL_EXIT && request.exit_status == 0)
-        oriel_check_name_gaps("exit", false);
+        oriel_hooks_exit_status(0); /* a tool may have a last word */
     oriel_platform_flush_streams();
     oriel_platform_flush_cxx_streams();
     oriel_let_launcher_read();

@@ -1,5 +1,6 @@
 #include "runtime/ending/process_exit.h"
 
+#include "base/hooks.h"
 #include "base/job.h"
 #include "mpi-backend/ending.h"
 #include "mpi-backend/runtime.h"
@@ -8,8 +9,6 @@
 #include "runtime/ending/abort.h"
 #include "runtime/ending/global_exit.h"
 #include "runtime/ending/pe_status.h"
-#include "tools/check/check.h"
-#include "tools/check/report/verdict.h"
 
 #include <unistd.h>
 
@@ -49,8 +48,8 @@ static void on_exit_called(int status) {
 
 /* Only now, so that a program that ran on past a finding has printed all that it would. */
 static void exit_if_check_failed(void) {
-    if (getpid() != pe_process || oriel_being_ended || !oriel_verdict_failed()) return;
-    oriel_exit_now(oriel_check_exit_status(0));
+    if (getpid() != pe_process || oriel_being_ended || !oriel_hooks_verdict().failed) return;
+    oriel_exit_now(oriel_hooks_exit_status(0));
 }
 
 /* The program's exit handlers and destructors come first, since they may use either library. */
@@ -61,7 +60,7 @@ __attribute__((destructor(101))) static void after_exit_handlers(void) {
         bool is_child = false;
         if (!status_known) exit_status = oriel_platform_probe_exit_status(&is_child);
         if (!is_child) leave_job(exit_status);
-    } else if (oriel_verdict_failed()) {
+    } else if (oriel_hooks_verdict().failed) {
         oriel_platform_flush_streams();
     }
     exit_if_check_failed();

@@ -9,7 +9,6 @@
 #include "runtime/ending/host_status.h"
 #include "runtime/ending/host_tree.h"
 #include "runtime/ending/status_messages.h"
-#include "tools/check/report/verdict.h"
 
 #include <stdlib.h>
 
@@ -108,7 +107,7 @@ static void schedule_halt(const struct oriel_summary *behind) {
 
 static struct oriel_answer answer(struct oriel_question question) {
     struct oriel_answer answer = {oriel_host_summary(), oriel_pe_state_of(oriel_own_status)};
-    answer.summary.tool_failed = oriel_verdict_failed();
+    answer.summary.tool_failed = oriel_hooks_verdict().failed;
     enum oriel_request_kind kind = question.request.kind;
     bool settles_survey = kind == ORIEL_REQUEST_SURVEY && answer.summary.pes[ORIEL_PE_WORKING] > 0;
     if (kind == ORIEL_REQUEST_STATE || settles_survey) return answer;
@@ -171,7 +170,8 @@ struct oriel_summary oriel_remote_status_request(struct oriel_status_request new
         if (oriel_now_ns() > end) return summary;
     if (runs) summary = pass_on(new_request, ORIEL_NO_HOST);
     oriel_spin_unlock(&lock);
-    if (summary.tool_failed) oriel_verdict_fail();
+    if (summary.tool_failed)
+        oriel_hooks_notify((struct oriel_event){ORIEL_EVENT_VERDICT, .verdict.failed = true});
     return summary;
 }
 

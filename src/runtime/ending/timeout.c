@@ -3,16 +3,14 @@
 #include "base/clock.h"
 #include "base/errors.h"
 #include "base/helper_thread.h"
+#include "base/hooks.h"
 #include "base/settings.h"
 #include "mpi-backend/ending.h"
 #include "platform/inspect.h"
 #include "platform/process_exit.h"
 #include "runtime/ending/abort.h"
 #include "runtime/ending/pe_status.h"
-#include "tools/check/check.h"
-#include "tools/check/report/verdict.h"
-#include "tools/check/report/whereabouts.h"
-#include "tools/common/text.h"
+#include "runtime/tools/loader.h"
 
 #include <inttypes.h>
 #include <signal.h>
@@ -31,7 +29,7 @@ static pthread_t thread;
 static pid_t process; /* that has the thread, or 0 */
 static uint64_t limit_seconds, deadline_ns;
 static atomic_bool reported;
-static _Thread_local const struct oriel_thread_stack *_Atomic own_stack
+static _Thread_local const atomic_bool *_Atomic runs_no_user_code
     __attribute__((tls_model("initial-exec")));
 
 /* A signal cuts a sleep short, and the program must not go on as if it had ended. But the thread
@@ -41,14 +39,14 @@ static void hold_thread(void) {
     if (oriel_mpi_interrupted()) return;
     uint64_t start = oriel_now_ns();
     while (oriel_now_ns() - start < (reported ? ABORT_SECONDS : REPORT_SECONDS) * SECOND_NS) {
-        const struct oriel_thread_stack *stack = own_stack;
-        if (stack && stack->is_helper) return;
+        const atomic_bool *is_helper = runs_no_user_code;
+        if (is_helper && *is_helper) return;
         oriel_sleep_ns(SECOND_NS / 10);
     }
 }
 
-static void hold_after_stack(const struct oriel_thread_stack *own) {
-    own_stack = own;
+static void hold_for_tool(const atomic_bool *is_helper) {
+    runs_no_user_code = is_helper;
     hold_thread();
 }
 
@@ -56,11 +54,21 @@ static void hold_exit(void) {
     while (!pthread_equal(pthread_self(), thread)) pause();
 }
 
+/* The checker says where the threads are. An unchecked job loads it only now. */
+static void report(const char *routine, const char *cause) {
+    struct oriel_site site = {.routine = routine};
+    const char *problem = oriel_tools_load_checker();
+    if (problem)
+        oriel_note(site, "%s. Its threads' places are unknown, since %s", cause, problem);
+    else
+        oriel_hooks_notify(
+            (struct oriel_event){ORIEL_EVENT_TIMEOUT, site, .timeout = {cause, hold_for_tool}});
+}
+
 static _Noreturn void end_job(const char *routine, const char *cause) {
     oriel_own_status->in_exit_handlers = true; /* so that no other PE cuts the report short */
     atexit(hold_exit);
-    oriel_report_whereabouts(routine, cause, hold_after_stack);
-    oriel_check_name_gaps(routine, true);
+    report(routine, cause);
     oriel_platform_flush_streams();
     reported = true;
     oriel_sleep_ns(GRACE_NS);
@@ -73,9 +81,12 @@ static void *watch(void *unused) {
     oriel_inspect_hide_thread(true);
     while (order == SLEEP) {
         uint64_t now = oriel_now_ns();
-        if (deadline_ns && now >= deadline_ns)
-            end_job("timeout",
-                    oriel_format("the job has not ended after %" PRIu64 " s", limit_seconds));
+        if (deadline_ns && now >= deadline_ns) {
+            char cause[64];
+            snprintf(cause, sizeof cause, "the job has not ended after %" PRIu64 " s",
+                     limit_seconds);
+            end_job("timeout", cause);
+        }
         oriel_platform_sleep_on(&order, SLEEP, deadline_ns ? deadline_ns - now : 0);
     }
     if (order == TERMINATED) end_job("SIGTERM", "the job was told to end");
@@ -103,7 +114,7 @@ void oriel_timeout_start(void) {
 static void on_sigterm(int number) {
     /* Launchers also send it to the PEs of a job that has already been ended. */
     if (process != getpid() || oriel_being_ended || oriel_own_status->flushed ||
-        oriel_verdict_crashed()) {
+        oriel_hooks_verdict().crashed) {
         signal(number, SIG_DFL);
         raise(number);
         return;

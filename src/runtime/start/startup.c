@@ -17,7 +17,6 @@
 #include "runtime/ending/remote_status.h"
 #include "runtime/ending/running_threads.h"
 #include "runtime/ending/timeout.h"
-#include "runtime/profiling.h"
 #include "runtime/start/info.h"
 #include "runtime/start/job_setup.h"
 #include "runtime/start/limit_signals.h"
@@ -45,19 +44,24 @@ static bool may_need_mpi_path(void) {
     return !launch.alone && !(launch.one_host && share_globals() && oriel_sharing_is_likely());
 }
 
-static int mpi_level_for(int thread_level, bool may_need_rma) {
+static int mpi_level_for(int thread_level, int hooks_level, bool may_need_rma) {
     uint64_t progress = oriel_settings.progress.value;
     if (progress == ORIEL_ON || (progress == ORIEL_AUTO && may_need_rma))
         return SHMEM_THREAD_MULTIPLE;
-    int hooks = oriel_hooks_thread_level();
-    return hooks > thread_level ? hooks : thread_level;
+    return hooks_level > thread_level ? hooks_level : thread_level;
+}
+
+struct oriel_needs oriel_needs_of_hooks(void) {
+    struct oriel_needs least = {.heap_bytes = oriel_settings.symmetric_size.value};
+    return oriel_hooks_notify((struct oriel_event){ORIEL_EVENT_PREPARE, .needs = least}).needs;
 }
 
 int oriel_start_mpi_for_user(int *argc, char ***argv, int required, int *provided) {
     if (!oriel_mpi_running() && !oriel_mpi_starting()) oriel_settings_read();
     /* The level that shmem_init_thread will ask for is not known yet. */
-    int level = oriel_settings.progress.value == ORIEL_OFF ? oriel_hooks_thread_level()
-                                                           : SHMEM_THREAD_MULTIPLE;
+    int level = SHMEM_THREAD_MULTIPLE;
+    if (oriel_settings.progress.value == ORIEL_OFF && !oriel_mpi_running())
+        level = oriel_needs_of_hooks().thread_level;
     return oriel_mpi_user_init(argc, argv, required, provided, level, may_need_mpi_path());
 }
 
@@ -65,12 +69,13 @@ __attribute__((constructor(101))) static void redirect_mpi_init(void) {
     oriel_mpi_redirect_init(oriel_start_mpi_for_user);
 }
 
-static void start_mpi(const struct oriel_call *call, int thread_level) {
+static void start_mpi(const struct oriel_call *call, int thread_level, int hooks_level) {
     if (oriel_mpi_ended())
         oriel_fail(call->site, "MPI has been finalized, and cannot start again; call MPI_Finalize "
                                "after the last shmem_init");
     bool may_need_rma = may_need_mpi_path();
-    int provided = oriel_mpi_start(mpi_level_for(thread_level, may_need_rma), may_need_rma);
+    int provided =
+        oriel_mpi_start(mpi_level_for(thread_level, hooks_level, may_need_rma), may_need_rma);
     oriel_mpi_await_restart();
     struct oriel_placing placing = oriel_mpi_connect();
     oriel_job.mpi_thread_level = provided;
@@ -83,9 +88,9 @@ static void start_mpi(const struct oriel_call *call, int thread_level) {
     oriel_job.crowded = true; /* until the cores are counted */
 }
 
-void oriel_start(const struct oriel_call *call, int thread_level) {
+void oriel_start(const struct oriel_call *call, int thread_level, int hooks_level) {
     oriel_limit_signals_catch();
-    start_mpi(call, thread_level);
+    start_mpi(call, thread_level, hooks_level);
     oriel_limit_signals_catch();
     oriel_teams_start();
     oriel_job_setup(call);
@@ -110,7 +115,6 @@ void oriel_start(const struct oriel_call *call, int thread_level) {
 
 void oriel_stop(const struct oriel_call *call) {
     oriel_contexts_retire(call, NULL);
-    oriel_profiling_stop(call);
     oriel_network_drain(call);
     oriel_remote_status_drain(call);
     oriel_team_barrier(call, oriel_exit_team());

@@ -26,11 +26,14 @@ static void observe_word(void *argument) {
         .count = 1,
         .cmp = SHMEM_CMP_GE,
     };
-    /* It may call MPI. Offloaded, it would wait for as long as the main program computes. */
-    if (!oriel_core->job->polls_mpi || oriel_core->job->mpi_thread_level == SHMEM_THREAD_MULTIPLE)
-        oriel_core->submit_to_checker(&test.call);
-    else
-        oriel_core->call_continue(&test.call);
+    /* Only the checker needs to see this test. Passing the other hooks could move it to the
+     * communication worker, which may be busy with the main program. That is needed only where this
+     * thread may not call MPI. */
+    if (!oriel_core->job->polls_mpi || oriel_core->job->mpi_thread_level == SHMEM_THREAD_MULTIPLE) {
+        test.call.next_hook = ORIEL_HOOK_CHECK;
+        test.call.thread = pthread_self();
+    }
+    oriel_core->call_continue(&test.call);
 }
 
 static void spawn_when(struct oriel_site site, shmemx_task_fn *body, void *data, oriel_type type,

@@ -52,7 +52,7 @@ static bool may_stand_in(void) {
 /* A message's handler might satisfy the promise instead. */
 static bool needs_worker_0(void) {
     const struct oriel_run_queues *pinned = &oriel_comm_worker()->pinned;
-    return !oriel_core->hook_is_attached(ORIEL_HOOK_MESSAGES) &&
+    return !oriel_core->job->has_handlers &&
            (pinned->resumed.length || pinned->unstarted.length ||
             oriel_polled_waits(ORIEL_BY_COMM_WORKER) || any_worker_has_tasks());
 }

@@ -2,6 +2,7 @@
 #ifndef ORIEL_TASKS_SHMEM_ACTORS_H
 #define ORIEL_TASKS_SHMEM_ACTORS_H
 
+#include "base/thread_hooks.h"
 #include "tasks/fibers/fiber.h"
 
 /* NULL unless the program is instrumented and checked. */

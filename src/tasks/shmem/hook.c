@@ -183,8 +183,6 @@ static bool sees_every_call(void) {
     return oriel_tasks.prepared && (oriel_tasks.offload || oriel_core->job->polls_mpi);
 }
 
-static void on_start(const struct oriel_call *call) { oriel_workers_prepare(call->site); }
-
 static void on_stop(const struct oriel_call *call) {
     struct oriel_fiber *fiber = oriel_task_fiber();
     if (!fiber) return; /* another thread is ending the process */
@@ -194,19 +192,21 @@ static void on_stop(const struct oriel_call *call) {
     oriel_workers_stop();
 }
 
+static void on_event(struct oriel_event *event) {
+    if (event->kind == ORIEL_EVENT_PREPARE && event->needs.thread_level < thread_level())
+        event->needs.thread_level = thread_level();
+    if (event->kind == ORIEL_EVENT_START) oriel_workers_prepare(event->call->site);
+    if (event->kind == ORIEL_EVENT_STOP) on_stop(event->call);
+}
+
 __attribute__((constructor(200))) static void attach(void) {
     static const struct oriel_hook hook = {
-        .calls_concurrently = true,
-        .thread_level = thread_level,
-        .start = on_start,
-        .stop = on_stop,
-        .sees_every_call = sees_every_call,
         .call = on_call,
+        .sees_every_call = sees_every_call,
         .pause = on_pause,
         .polled = on_polled,
-        .can_suspend = can_suspend,
-        .run_poller = run_poller,
+        .event = on_event,
     };
-    oriel_core = shmemx_oriel_services(ORIEL_VERSION);
-    oriel_core->attach(ORIEL_HOOK_TASKS, &hook);
+    oriel_core = shmemx_oriel_services(ORIEL_INTERFACE_VERSION);
+    oriel_core->attach_tasks(&hook, can_suspend, run_poller);
 }

@@ -1,5 +1,5 @@
-target_sources(oriel_objects PRIVATE
-    check.c
+oriel_add_tool(oriel_checker
+    check.c ${PROJECT_SOURCE_DIR}/mpi-backend/check/watch.c
     chaos/chaos.c chaos/lock_order.c
     deadlock/deadlock.c deadlock/describe.c deadlock/polling.c deadlock/remote_graph.c
     deadlock/shared_graph.c deadlock/wait_graph.c
@@ -12,17 +12,19 @@ target_sources(oriel_objects PRIVATE
     races/pending.c races/queries.c races/races.c races/shadow.c
     report/crash.c report/finding.c report/report.c report/sarif.c report/suppressions.c
     report/unchecked.c report/verdict.c report/whereabouts.c)
+target_link_libraries(oriel_checker PRIVATE MPI::MPI_C)
+target_compile_options(oriel_checker PRIVATE ${ORIEL_TUNING})
 
 if(ORIEL_PLATFORM STREQUAL "linux" AND ORIEL_HAVE_GLIBC)
-    target_sources(oriel_objects PRIVATE memory/linux/allocator_watch.c)
+    target_sources(oriel_checker PRIVATE memory/linux/allocator_watch.c)
 else()
-    target_sources(oriel_objects PRIVATE memory/posix/allocator_watch.c)
+    target_sources(oriel_checker PRIVATE memory/posix/allocator_watch.c)
 endif()
 
 if(ORIEL_PLATFORM STREQUAL "linux" AND ORIEL_HAVE_GLIBC AND CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
-    target_sources(oriel_objects PRIVATE deadlock/linux/spin_trace_x86_64.c)
+    target_sources(oriel_checker PRIVATE deadlock/linux/spin_trace_x86_64.c)
 else()
-    target_sources(oriel_objects PRIVATE deadlock/posix/spin_trace.c)
+    target_sources(oriel_checker PRIVATE deadlock/posix/spin_trace.c)
 endif()
 
 # What `oshcc --check` links. It is static, since a program calls it for every load and store.

@@ -1,12 +1,14 @@
-/* The hook: takes each call through the checks, chaos and the race detector. */
-#include "tools/check/check.h"
-
+/* The checker and chaos mode, as one tool. Its hook takes each call through the checks of misuse,
+ * of memory, of deadlock and of races, and lets chaos delay it. instrument/ is the static library
+ * that `oshcc --check` links into a program. docs/architecture.md explains the design.
+ *
+ * A correct program must get no report, so what the checker forgets or cannot see counts as
+ * ordered. While both modes are off, the hook only listens to events.
+ *
+ * The start and stop functions run in shmem_init and in the last shmem_finalize. Any thread may
+ * call the others. Each file guards its own state, unless its header names a lock. */
 #include "base/errors.h"
-#include "base/hooks.h"
-#include "base/job.h"
 #include "base/parse.h"
-#include "base/settings.h"
-#include "collectives/select.h"
 #include "core/team.h"
 #include "tools/check/chaos/chaos.h"
 #include "tools/check/deadlock/deadlock.h"
@@ -30,6 +32,8 @@
 #include "tools/check/report/suppressions.h"
 #include "tools/check/report/unchecked.h"
 #include "tools/check/report/verdict.h"
+#include "tools/check/report/whereabouts.h"
+#include "tools/common/runtime.h"
 #include "tools/common/symbols/lines.h"
 
 #include <stdlib.h>
@@ -37,22 +41,11 @@
 static bool checking;
 
 static bool wanted(void) {
-    return oriel_settings.check.given ? oriel_settings.check.value : oriel_modules_exist();
+    return oriel_runtime.settings->check.given ? oriel_runtime.settings->check.value
+                                               : oriel_modules_exist();
 }
 
-char *oriel_check_line(struct oriel_site site) {
-    return site.caller && wanted() ? oriel_line_of(oriel_program_site(site).caller) : NULL;
-}
-
-void oriel_check_load(void) {
-    if (!getenv("ORIEL_CHECK")) return;
-    oriel_settings_read();
-    if (!wanted()) return;
-    oriel_crashes_catch();
-    oriel_malloc_blocks_watch();
-}
-
-void oriel_check_register_module(struct oriel_module *module, bool present) {
+static void register_module(struct oriel_module *module, bool present) {
     oriel_module_register(module, present);
     if (present && wanted()) oriel_malloc_blocks_watch();
 }
@@ -62,31 +55,35 @@ static bool is_programs_fault(struct oriel_site site) {
     if (!strncmp(site.routine, "shmem_init", strlen("shmem_init")) ||
         !strcmp(site.routine, "start_pes") || !strcmp(site.routine, "malloc"))
         return false;
-    return site.caller || oriel_job.phase == ORIEL_RUNNING;
+    return site.caller || oriel_runtime.job->phase == ORIEL_RUNNING;
 }
 
-void oriel_check_error(struct oriel_site site, const char *message) {
+static void report_error(struct oriel_site site, const char *message) {
     if (!wanted() || !is_programs_fault(site)) return;
-    if (!checking) { /* before shmem_init */
-        oriel_settings_read();
-        oriel_sarif_start(site.routine, true);
-    }
+    if (!checking) oriel_sarif_start(site.routine, true); /* shmem_init has yet to do so */
     oriel_report_error(site, message);
 }
 
-void oriel_check_name_gaps(const char *routine, bool hangs) {
-    if (!checking) return;
-    if (hangs)
-        oriel_polling_note_gap();
-    else
+/* If the job ends without a summary, this PE says what it has left unchecked. */
+static int exit_status(int status) {
+    if (!checking) return status;
+    if (status == 0) {
         oriel_races_note_gaps();
+        oriel_unchecked_summarize_own("exit");
+    }
+    return oriel_verdict_status(status);
+}
+
+static void report_timeout(const char *routine, const struct oriel_timeout *timeout) {
+    oriel_report_whereabouts(routine, timeout->cause, timeout->hold_thread);
+    if (!checking) return;
+    oriel_polling_note_gap();
     oriel_unchecked_summarize_own(routine);
 }
 
-int oriel_check_exit_status(int status) {
-    if (!checking) return status;
-    if (status == 0) oriel_check_name_gaps("exit", false);
-    return oriel_verdict_status(status);
+static struct oriel_verdict verdict(bool failed_elsewhere) {
+    if (failed_elsewhere) oriel_verdict_fail();
+    return (struct oriel_verdict){oriel_verdict_failed(), oriel_verdict_crashed()};
 }
 
 static void start_reports(const struct oriel_call *call) {
@@ -94,40 +91,24 @@ static void start_reports(const struct oriel_call *call) {
     if (started) return;
     started = true;
     oriel_call_stacks_start(call);
-    oriel_sarif_start(call->site.routine, oriel_job.host_rank == 0);
+    oriel_sarif_start(call->site.routine, oriel_runtime.job->host_rank == 0);
     oriel_suppressions_load(call);
     oriel_verdict_start(call);
     /* Without --strict this is a mode that the user has chosen, and no news. */
-    if (oriel_settings.strict.value && !oriel_modules_exist())
+    if (oriel_runtime.settings->strict.value && !oriel_modules_exist())
         oriel_unchecked("loads and stores: the program was not built with oshcc --check", NULL);
     oriel_crashes_catch();
-}
-
-static void on_overrun(struct oriel_site site, const char *argument, struct oriel_place place,
-                       size_t bytes) {
-    if (checking && bytes < SIZE_MAX / 2) oriel_objects_check(site, argument, place, bytes);
-}
-
-static void adopt_thread(bool runs_tasks) {
-    if (checking) oriel_deadlock_adopt_thread(runs_tasks);
-}
-
-bool oriel_check_is_on(void) { return checking; }
-
-void oriel_check_pointer_taken(void) {
-    oriel_races_pointer_taken();
-    oriel_chaos_pointer_taken();
 }
 
 static bool is_mpi_routine(const char *name) {
     return oriel_has_any_prefix(name, (const char *[]){"MPI_", "PMPI_", NULL});
 }
 
-static void start(const struct oriel_call *call) {
+static void start(const struct oriel_call *call, struct oriel_site site) {
     oriel_chaos_start(call);
     if (!checking) return;
     start_reports(call);
-    oriel_threads_start(oriel_program_site(call->site));
+    oriel_threads_start(site);
     oriel_objects_start();
     oriel_private_buffers_start();
     if (!oriel_deadlock_start(call, oriel_inspect_imports(is_mpi_routine)))
@@ -159,7 +140,7 @@ static void check_collective(struct oriel_call *call, struct oriel_group *group)
     if (call->kind == ORIEL_CALL_HEAP)
         oriel_guarded_heap_perform((void *)call);
     else
-        oriel_call_continue(call);
+        oriel_runtime.call_continue(call);
     oriel_collective_close(&collective);
 }
 
@@ -170,7 +151,7 @@ static void check_one_sided(struct oriel_call *call) {
     if (call->kind == ORIEL_CALL_LOCK) oriel_locks_before((const void *)call);
     if (call->kind == ORIEL_CALL_CONTEXT) oriel_private_context_remove((const void *)call);
     oriel_races_before(call);
-    if (!oriel_chaos_delay(call)) oriel_call_continue(call);
+    if (!oriel_chaos_delay(call)) oriel_runtime.call_continue(call);
     oriel_races_after(call);
     if (call->kind == ORIEL_CALL_CONTEXT) oriel_private_context_add((const void *)call);
     if (call->kind == ORIEL_CALL_LOCK) oriel_locks_after((const void *)call);
@@ -178,7 +159,7 @@ static void check_one_sided(struct oriel_call *call) {
 
 static void on_call(struct oriel_call *call) {
     if (!checking) {
-        if (!oriel_chaos_delay(call)) oriel_call_continue(call);
+        if (!oriel_chaos_delay(call)) oriel_runtime.call_continue(call);
         return;
     }
     struct oriel_exclusive_use use;
@@ -207,28 +188,71 @@ static void on_polled(const struct oriel_call *call) {
         oriel_chaos_idle(call);
 }
 
-static int thread_level(void) {
-    return oriel_settings.chaos.given ? SHMEM_THREAD_MULTIPLE : SHMEM_THREAD_SINGLE;
-}
-
 static bool always(void) { return true; }
 
-void oriel_check_attach(void) {
-    static const struct oriel_hook hook = {.thread_level = thread_level,
-                                           .start = start,
-                                           .stop = stop,
+static void on_event(struct oriel_event *event);
+
+static void prepare(struct oriel_needs *needs) {
+    static const struct oriel_hook hook = {.call = on_call,
                                            .sees_every_call = always,
-                                           .call = on_call,
                                            .pause = on_pause,
                                            .resume = oriel_deadlock_resume,
                                            .polled = on_polled,
-                                           .overrun = on_overrun,
-                                           .adopt_thread = adopt_thread};
+                                           .event = on_event};
+    bool chaos = oriel_runtime.settings->chaos.given;
     checking = wanted();
-    oriel_portability_watch(checking);
     if (checking) {
-        oriel_guarded_heap_reserve();
+        needs->heap_bytes += oriel_guarded_heap_reserve(needs->heap_bytes);
+        needs->sigterm_timeout = true;
         oriel_deadlock_prepare();
     }
-    if (checking || oriel_settings.chaos.given) oriel_hook_attach(ORIEL_HOOK_CHECK, &hook);
+    if (chaos) needs->thread_level = SHMEM_THREAD_MULTIPLE; /* for its delivery thread */
+    if (checking || chaos) oriel_runtime.attach(ORIEL_HOOK_CHECK, &hook);
 }
+
+static void on_event(struct oriel_event *event) {
+    struct oriel_site site = event->site;
+    switch (event->kind) {
+    case ORIEL_EVENT_PREPARE: prepare(&event->needs); break;
+    case ORIEL_EVENT_START: start(event->call, site); break;
+    case ORIEL_EVENT_STOP: stop(event->call); break;
+    case ORIEL_EVENT_POINTER_TAKEN:
+        oriel_races_pointer_taken();
+        oriel_chaos_pointer_taken();
+        break;
+    case ORIEL_EVENT_NOT_PORTABLE:
+        if (checking) oriel_portability_warn(site, event->extension.habit, event->extension.advice);
+        break;
+    case ORIEL_EVENT_MODULE: register_module(event->module.state, event->module.present); break;
+    case ORIEL_EVENT_THREAD:
+        if (checking) oriel_deadlock_adopt_thread(event->runs_tasks);
+        break;
+    case ORIEL_EVENT_THREAD_HOOKS: event->thread_hooks = oriel_modules_thread_hooks(); break;
+    case ORIEL_EVENT_ERROR: report_error(site, event->text); break;
+    case ORIEL_EVENT_OVERRUN:
+        if (checking && event->range.bytes < SIZE_MAX / 2)
+            oriel_objects_check(site, event->range.argument, event->range.place,
+                                event->range.bytes);
+        break;
+    case ORIEL_EVENT_SOURCE_LINE:
+        if (wanted()) event->line = oriel_line_of(site.caller);
+        break;
+    case ORIEL_EVENT_EXIT: event->status = exit_status(event->status); break;
+    case ORIEL_EVENT_VERDICT: event->verdict = verdict(event->verdict.failed); break;
+    case ORIEL_EVENT_TIMEOUT: report_timeout(site.routine, &event->timeout); break;
+    default: break;
+    }
+}
+
+static void load(const struct oriel_services *services, bool early) {
+    (void)early;
+    static const struct oriel_hook listener = {.event = on_event};
+    oriel_runtime = *services;
+    oriel_runtime.attach(ORIEL_HOOK_CHECK, &listener);
+    if (!wanted()) return;
+    oriel_crashes_catch(); /* the program may crash before shmem_init */
+    oriel_malloc_blocks_watch();
+}
+
+__attribute__((visibility("default")))
+const struct oriel_tool shmemx_oriel_tool = {ORIEL_INTERFACE_VERSION, load};

@@ -1,3 +1,21 @@
-target_sources(oriel_objects PRIVATE text.c)
+# What each tool has its own copy of.
+add_library(oriel_tools_common STATIC json.c runtime.c text.c ${ORIEL_PLATFORM}/command.c)
+oriel_compile_as_library(oriel_tools_common)
+target_link_libraries(oriel_tools_common PUBLIC Threads::Threads m ${CMAKE_DL_LIBS})
+# Other models allocate a thread's variables at first use, which may be inside malloc or a signal handler.
+target_compile_options(oriel_tools_common PUBLIC -ftls-model=initial-exec)
+
+# The runtime's files that keep no state.
+target_sources(oriel_tools_common PRIVATE
+    ../../base/clock.c ../../base/errors.c ../../base/helper_thread.c ../../base/parse.c
+    ../../base/pe_set.c ../../platform/${ORIEL_PLATFORM}/inspect_threads.c)
+if(ORIEL_PLATFORM STREQUAL "linux")
+    target_sources(oriel_tools_common PRIVATE ../../platform/linux/modules.c)
+endif()
+if(ORIEL_PLATFORM STREQUAL "linux" AND ORIEL_HAVE_GLIBC)
+    target_sources(oriel_tools_common PRIVATE ../../platform/linux/futex.c ../../platform/linux/redirect.c)
+else()
+    target_sources(oriel_tools_common PRIVATE ../../platform/posix/futex.c ../../platform/posix/redirect.c)
+endif()
 
 add_subdirectory(symbols)

@@ -1,12 +1,11 @@
-# Nobody links the profiler: oshrun, or liboriel itself, preloads it.
-set(ORIEL_STATIC OFF)
-oriel_add_library(oriel_profile
-    pe_profile.c profile.c session.c
+oriel_add_tool(oriel_profile
+    pe_profile.c profile.c session.c ${ORIEL_PLATFORM}/preload.c
     generated/routines.c generated/wrappers.c
     record/calls.c record/counters.c record/events.c record/regions.c record/sites.c
-    record/timeline.c record/waiting.c
-    report/advice.c report/digest.c report/gather.c report/json.c report/output.c report/report.c
-    report/run.c report/source.c report/summary.c report/trace.c)
+    record/timeline.c record/unwrapped.c record/waiting.c
+    report/advice.c report/digest.c report/gather.c report/output.c report/report.c
+    report/run.c report/source.c report/summary.c report/trace.c report/transfer.c)
+target_link_libraries(oriel_profile PRIVATE oriel) # for pshmem_*
 target_include_directories(oriel_profile PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
 
 # Joins the files of report/page/ into one page, and writes its two halves as arrays for report.c.

@@ -1,5 +1,6 @@
-/* The profiler: a preloaded library whose shmem_* wrappers time their pshmem_* twins. At the end
- * each PE's profile goes to PE 0, which writes the summary, the trace and the report.
+/* The profiler: a tool whose shmem_* wrappers time their pshmem_* twins. Where the wrappers cannot
+ * get ahead of liboriel, it records the calls that its hook sees instead. At the end each PE's
+ * profile goes to PE 0, which writes the summary, the trace and the report.
  *
  * Invariants. Every call is counted, even when the trace is full or the call is not timed. Times
  * are clock ticks while the program runs, and nanoseconds in a PE's profile. Older files are
@@ -13,21 +14,20 @@
 #ifndef ORIEL_TOOLS_PROFILE_PROFILE_H
 #define ORIEL_TOOLS_PROFILE_PROFILE_H
 
-#include "runtime/services.h"
+#include "tools/common/runtime.h"
+#include "tools/common/symbols/lines.h"
 
 #include <shmem.h>
 
 #define PROFILE_SITE ((struct oriel_site){.routine = "ORIEL_PROFILE"})
-
-/* What pshmem does not offer. */
-extern const struct oriel_services *core;
 
 /* realloc, which ends the job if there is no memory. */
 void *resized(void *block, size_t bytes);
 
 /* Most programs make one call at a time, and are spared locks and atomic updates. */
 static inline bool calls_overlap(void) {
-    return core->job->thread_level == SHMEM_THREAD_MULTIPLE || *core->hooks_call_concurrently;
+    return oriel_runtime.job->thread_level == SHMEM_THREAD_MULTIPLE ||
+           oriel_runtime.job->calls_concurrently;
 }
 
 #endif

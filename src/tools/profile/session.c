@@ -1,5 +1,7 @@
-/* When the profiler records, and when it writes. The core says when the library starts and stops,
- * which covers nested and repeated init, start_pes, and programs that never finalize. */
+/* When the profiler records, and when it writes. The runtime says when the library starts and
+ * stops, which covers nested and repeated init, start_pes, and programs that never finalize. */
+#include "tools/common/command.h"
+#include "tools/profile/preload.h"
 #include "tools/profile/profile.h"
 #include "tools/profile/record/calls.h"
 #include "tools/profile/record/clock.h"
@@ -7,9 +9,11 @@
 #include "tools/profile/record/events.h"
 #include "tools/profile/record/regions.h"
 #include "tools/profile/record/timeline.h"
+#include "tools/profile/record/unwrapped.h"
 #include "tools/profile/record/waiting.h"
 #include "tools/profile/report/gather.h"
 #include "tools/profile/report/output.h"
+#include "tools/profile/report/transfer.h"
 
 #include <pthread.h>
 #include <stdlib.h>
@@ -23,7 +27,9 @@ static char **command;
 static time_t started;
 static struct instant first_instant;
 static uint64_t init_ns, stopped_ticks;
-static _Atomic uint64_t init_began_ns; /* 0 if the call bypassed its wrapper */
+static uint64_t init_began_ns;
+static atomic_bool wrapped; /* the init came through its wrapper, so other calls will too */
+static atomic_bool records_unwrapped;
 
 /* Reads both clocks, again if the thread was interrupted in between. */
 static struct instant instant_now(void) {
@@ -36,37 +42,44 @@ static struct instant instant_now(void) {
 }
 
 void shmem_init(void) {
-    init_began_ns = clock_ns();
+    wrapped = true;
     pshmem_init();
 }
 
 int shmem_init_thread(int requested, int *provided) {
-    init_began_ns = clock_ns();
+    wrapped = true;
     return pshmem_init_thread(requested, provided);
 }
 
 void start_pes(int npes) {
-    init_began_ns = clock_ns();
+    wrapped = true;
     pstart_pes(npes);
 }
 
+/* Reads the clock as the PEs leave a barrier, and returns this host's earliest reading. */
+static uint64_t common_origin(const struct oriel_call *call) {
+    oriel_runtime.sync(call, oriel_runtime.world);
+    uint64_t reading = clock_ticks();
+    oriel_runtime.agree(call, oriel_runtime.host, ORIEL_OP_MIN, &reading, 1);
+    return reading;
+}
+
 static void start_first(const struct oriel_call *call) {
-    output_locate(core->settings->profile.text);
-    if (core->job->pe == 0) output_check();
-    if (core->job->pe == 0 && !init_began_ns)
-        core->warn(call->site, "this call bypassed the profiler, and so will all that the program "
-                               "looks up in liboriel by name (ctypes does) or wraps itself");
+    output_locate(oriel_runtime.settings->profile.text);
+    if (oriel_runtime.job->pe == 0) output_check();
+    if (!wrapped) unwrapped_start();
+    records_unwrapped = !wrapped;
     counters_start();
     spans_start();
     events_start();
     started = time(NULL);
     first_instant = instant_now();
-    origin_ticks = core->profiling_origin(call, clock_ticks);
-    if (init_began_ns) init_ns = clock_ns() - init_began_ns;
+    origin_ticks = common_origin(call);
+    init_ns = clock_ns() - init_began_ns;
 }
 
 static void on_start(const struct oriel_call *call) {
-    if (!started && core->settings->profile.given) start_first(call);
+    if (!started && oriel_runtime.settings->profile.given) start_first(call);
     if (started) regions_start();
 }
 
@@ -75,12 +88,12 @@ static struct pe_profile *own_profile(void) {
     struct time_scale scale = {origin_ticks, now.ticks,
                                (double)(now.ns - first_instant.ns) /
                                    (double)(now.ticks - first_instant.ticks)};
-    struct pe_profile *profile = core->allocate(1, sizeof *profile);
-    profile->head.pe = core->job->pe;
-    profile->head.crowded = core->job->crowded;
+    struct pe_profile *profile = oriel_allocate(1, sizeof *profile);
+    profile->head.pe = oriel_runtime.job->pe;
+    profile->head.crowded = oriel_runtime.job->crowded;
     gethostname(profile->head.host, sizeof profile->head.host - 1);
     profile->head.elapsed = scaled(&scale, ticks_between(origin_ticks, now.ticks));
-    profile->head.first_on_host = core->job->host_members[0];
+    profile->head.first_on_host = oriel_runtime.job->host_members[0];
     profile->head.init = init_ns;
     regions_export(profile, &scale);
     waiting_export(profile, &scale, stopped_ticks);
@@ -92,12 +105,13 @@ static struct pe_profile *own_profile(void) {
 }
 
 static struct run *new_run(const char *ended_by) {
-    struct run *run = core->allocate(1, sizeof *run);
+    struct run *run = oriel_allocate(1, sizeof *run);
     run->command = command;
     run->started = started;
-    run->npes = core->job->npes;
+    run->npes = oriel_runtime.job->npes;
     run->ended_by = ended_by;
-    run->cpu_atomics_possible = !core->job->one_host && core->settings->direct.value != ORIEL_OFF;
+    run->cpu_atomics_possible =
+        !oriel_runtime.job->one_host && oriel_runtime.settings->direct.value != ORIEL_OFF;
     run->event_limit = events_limit();
     return run;
 }
@@ -111,6 +125,7 @@ static void on_stop(const struct oriel_call *call) {
     gather_and_write(run, profile, false);
     pe_profile_free(profile);
     run_free(run);
+    transfers_stop(call);
 }
 
 /* A thread that calls shmem_global_exit waits here for one that heard of another PE's call. */
@@ -142,23 +157,46 @@ static void on_call(struct oriel_call *call) {
     if (atomic_load_explicit(&recording, memory_order_acquire))
         waiting_time_call(call);
     else
-        core->call_continue(call);
+        oriel_runtime.call_continue(call);
     if (finalizes) span_end(&span);
 }
 
-__attribute__((constructor)) static void attach(void) {
-    static const struct oriel_hook hook = {
-        .start = on_start,
-        .stop = on_stop,
-        .call = on_call,
-        .global_exit = on_global_exit,
-        .take_caller = span_take_caller,
-        .submitted = span_note_route,
-    };
-    core = shmemx_oriel_services(ORIEL_VERSION);
-    command = core->command(); /* before the program can change its arguments */
-    core->attach(ORIEL_HOOK_PROFILE, &hook);
+static void on_entry(struct oriel_call *call) {
+    if (span_submit(call) || !records_unwrapped)
+        oriel_runtime.call_continue(call);
+    else
+        unwrapped_record(call);
 }
+
+static bool sees_every_call(void) { return records_unwrapped; }
+
+static void on_event(struct oriel_event *event) {
+    switch (event->kind) {
+    case ORIEL_EVENT_PREPARE: init_began_ns = clock_ns(); break;
+    case ORIEL_EVENT_START: on_start(event->call); break;
+    case ORIEL_EVENT_STOP: on_stop(event->call); break;
+    case ORIEL_EVENT_CONTROL: regions_control(event->level); break;
+    case ORIEL_EVENT_REGION_BEGIN: region_begin(event->text); break;
+    case ORIEL_EVENT_REGION_END: region_end(); break;
+    case ORIEL_EVENT_GLOBAL_EXIT: on_global_exit(event->called_here); break;
+    default: break;
+    }
+}
+
+/* There are two hooks. One comes before the task library's, while the call is still on its own
+ * thread. The other comes after it, so that a barrier's wait for tasks is no waiting for PEs. */
+static void load(const struct oriel_services *services, bool early) {
+    static const struct oriel_hook entry = {.call = on_entry, .sees_every_call = sees_every_call};
+    static const struct oriel_hook hook = {.call = on_call, .event = on_event};
+    oriel_runtime = *services;
+    command = oriel_command_line(); /* before the program can change its arguments */
+    preload_wrappers(early);
+    oriel_runtime.attach(ORIEL_HOOK_ENTRY, &entry);
+    oriel_runtime.attach(ORIEL_HOOK_PROFILE, &hook);
+}
+
+__attribute__((visibility("default")))
+const struct oriel_tool shmemx_oriel_tool = {ORIEL_INTERFACE_VERSION, load};
 
 /* AddressSanitizer's runtime would refuse to start behind a preloaded library. */
 __attribute__((visibility("default"), no_sanitize("address"))) const char *

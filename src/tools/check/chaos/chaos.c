@@ -2,14 +2,10 @@
 
 #include "base/errors.h"
 #include "base/hash.h"
-#include "base/job.h"
-#include "base/progress.h"
-#include "base/settings.h"
 #include "base/spin_lock.h"
-#include "collectives/select.h"
-#include "contexts/route.h"
-#include "core/team.h"
+#include "contexts/context.h"
 #include "tools/check/chaos/lock_order.h"
+#include "tools/common/runtime.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -63,11 +59,9 @@ static bool try_lock_queue(void *unused) {
     return oriel_spin_try_lock(&queue_lock);
 }
 
-static void wait_for_queue(void *call) { oriel_wait_for(call, try_lock_queue, NULL); }
-
 /* No task is suspended here: it would get the lock while a handler on its worker waited for it. */
 static void lock_queue(const struct oriel_call *call) {
-    oriel_progress_undisturbed(wait_for_queue, (void *)call);
+    oriel_runtime.wait(call, try_lock_queue, NULL);
 }
 
 /* Time for other PEs to act on a delivery that overtook another. It shrinks as the run goes on. */
@@ -94,10 +88,11 @@ static bool is_selected(const struct delayed *op, struct selection selection) {
            (!selection.only_fenced || (op->obeys_fence && op->fenced_at));
 }
 
-static void perform_and_quiet(void *delayed_call) {
+static bool perform_and_quiet(void *delayed_call) {
     struct oriel_call *call = delayed_call;
     call->perform(call);
-    oriel_route_quiet(call, &oriel_default_context);
+    oriel_tool_quiet(call, oriel_runtime.default_context);
+    return true;
 }
 
 /* Delivers one operation. Returns whether it overtook another, or -1 if there was none. */
@@ -110,7 +105,8 @@ static int deliver_one(struct selection selection) {
     }
     if (chosen == SIZE_MAX) return -1;
     struct delayed *op = queue[chosen];
-    oriel_progress_undisturbed(perform_and_quiet, &op->call); /* a handler would need the queue */
+    /* Inside this wait no handler runs. One that did might need the queue, which is locked. */
+    oriel_runtime.wait(&op->call, perform_and_quiet, &op->call);
     memmove(&queue[chosen], &queue[chosen + 1], (count - 1 - chosen) * sizeof(struct delayed *));
     count--;
     delayed_bytes -= op->copied_bytes;
@@ -176,7 +172,7 @@ static void enqueue(const struct oriel_call *call, struct delayed *op,
                     struct oriel_target *target) {
     op->context = target->context;
     op->pe = target->pe;
-    target->context = op->signal.target.context = &oriel_default_context;
+    target->context = op->signal.target.context = oriel_runtime.default_context;
     lock_queue(call);
     while (count == MOST_DELAYED || delayed_bytes > MOST_DELAYED_BYTES)
         deliver_one((struct selection){.pe = -1});
@@ -275,7 +271,7 @@ bool oriel_chaos_delay(const struct oriel_call *call) {
     oriel_lock_order_delay(call);
     const struct oriel_order *order = (const void *)call;
     if (call->kind == ORIEL_CALL_ORDER && order->op == ORIEL_FENCE) fence(order);
-    quiet(call, oriel_call_quiets(call, &oriel_default_context));
+    quiet(call, oriel_call_quiets(call, oriel_runtime.default_context));
     return false;
 }
 
@@ -286,25 +282,26 @@ void oriel_chaos_pointer_taken(void) {
 }
 
 void oriel_chaos_start(const struct oriel_call *call) {
-    if (!oriel_settings.chaos.given) return;
+    if (!oriel_runtime.settings->chaos.given) return;
     struct oriel_site site = {call->site.routine, NULL};
-    uint64_t seed = oriel_settings.chaos.value;
+    uint64_t seed = oriel_runtime.settings->chaos.value;
     if (seed == ORIEL_RANDOM_SEED) {
         random_state = oriel_now_ns() + (uint64_t)getpid();
-        seed = oriel_job.pe == 0 ? oriel_random(&random_state) % 1000000 : 0;
-        oriel_group_agree(call, oriel_world_group(), ORIEL_OP_SUM, &seed, 1);
+        seed = oriel_runtime.job->pe == 0 ? oriel_random(&random_state) % 1000000 : 0;
+        oriel_runtime.agree(call, oriel_runtime.world, ORIEL_OP_SUM, &seed, 1);
     }
-    if (oriel_job.polls_mpi && oriel_job.mpi_thread_level < SHMEM_THREAD_MULTIPLE) {
-        if (oriel_job.pe == 0)
+    if (oriel_runtime.job->polls_mpi &&
+        oriel_runtime.job->mpi_thread_level < SHMEM_THREAD_MULTIPLE) {
+        if (oriel_runtime.job->pe == 0)
             oriel_warn(site, "chaos is off: it needs MPI_THREAD_MULTIPLE, which MPI did not give");
         return;
     }
-    if (oriel_job.pe == 0)
+    if (oriel_runtime.job->pe == 0)
         oriel_note(site, "chaos seed %" PRIu64 " (repeat it with oshrun --chaos=%" PRIu64 ")", seed,
                    seed);
     oriel_lock_order_start(seed);
     random_state = seed;
-    random_state = oriel_random(&random_state) + (uint64_t)oriel_job.pe;
+    random_state = oriel_random(&random_state) + (uint64_t)oriel_runtime.job->pe;
     issued = reads = stalls = overdue = 0;
     running = true;
     int error = pthread_create(&delivery_thread, NULL, deliver_overdue, NULL);

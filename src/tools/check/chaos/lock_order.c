@@ -2,7 +2,7 @@
 
 #include "base/clock.h"
 #include "base/hash.h"
-#include "base/job.h"
+#include "tools/common/runtime.h"
 
 /* A PE's nth try for a lock belongs to round n, in which each PE has a turn. Only the first rounds
  * are slow enough to outweigh a busy machine's noise, so that a run is at most 2 s longer. */
@@ -27,18 +27,18 @@ static uint64_t draw(uint64_t round, int pe) {
 }
 
 static uint64_t own_turn(uint64_t round) {
-    uint64_t turn = 0, own = draw(round, oriel_job.pe);
-    for (int pe = 0; pe < oriel_job.npes; pe++) turn += draw(round, pe) < own;
+    uint64_t turn = 0, own = draw(round, oriel_runtime.job->pe);
+    for (int pe = 0; pe < oriel_runtime.job->npes; pe++) turn += draw(round, pe) < own;
     return turn;
 }
 
 void oriel_lock_order_delay(const struct oriel_call *call) {
     if (call->kind == ORIEL_CALL_COLLECTIVE || call->kind == ORIEL_CALL_HEAP)
         rest_of_round_ns = 0; /* the PEs leave it together */
-    if (call->kind != ORIEL_CALL_LOCK || call->by_handler || oriel_job.npes == 1 ||
+    if (call->kind != ORIEL_CALL_LOCK || call->by_handler || oriel_runtime.job->npes == 1 ||
         ((const struct oriel_lock_call *)call)->op == ORIEL_LOCK_CLEAR)
         return;
-    uint64_t round = rounds++, pes = (uint64_t)oriel_job.npes;
+    uint64_t round = rounds++, pes = (uint64_t)oriel_runtime.job->npes;
     if (round >= ROUNDS) return;
     uint64_t turn = own_turn(round);
     uint64_t turn_ns = (round < SLOW_ROUNDS ? SLOW_ROUND_NS : QUICK_ROUND_NS) / pes;

@@ -3,12 +3,11 @@
 
 #include "base/errors.h"
 #include "base/helper_thread.h"
-#include "base/job.h"
-#include "net/operations.h"
 #include "platform/inspect.h"
 #include "platform/process_exit.h"
 #include "tools/check/deadlock/polling.h"
 #include "tools/check/deadlock/shared_graph.h"
+#include "tools/common/runtime.h"
 
 #include <stdlib.h>
 
@@ -36,7 +35,8 @@ static struct waiter waiters[MOST_WAITERS];
 static atomic_size_t waiter_count;
 static uint64_t updated_ns, blocked_since_ns, parked_wakings;
 static bool published;
-static uint64_t earlier_batches; /* those that were opened before the PE got blocked */
+static uint64_t
+    earlier_operations; /* marks those from before the PE got blocked; later ones only poll */
 
 static struct pollers {
     struct oriel_poller_thread *threads;
@@ -110,7 +110,7 @@ static bool tasks_are_blocked(void) {
 static bool others_are_parked(void) {
     size_t count;
     struct oriel_thread *threads = oriel_inspect_threads(&count);
-    bool parked = count || oriel_job.thread_level == SHMEM_THREAD_SINGLE;
+    bool parked = count || oriel_runtime.job->thread_level == SHMEM_THREAD_SINGLE;
     bool tasks_blocked = tasks_are_blocked();
     uint64_t wakings = 0;
     for (const struct oriel_thread *thread = threads; count--; thread++) {
@@ -137,15 +137,10 @@ static void publish(void) {
     published = true;
 }
 
-/* Later batches hold only polls and heartbeats. */
-static bool records_are_applied(void) {
-    return !oriel_job.polls_mpi || oriel_channel_settle(&oriel_operations, earlier_batches);
-}
-
 static void update_entry(uint64_t now) {
     uint64_t until = pollers.count ? pollers.traced_ns : now;
     bool stopped = now - updated_ns > LONGEST_GAP_NS && !pollers.count;
-    bool blocked = !stopped && !oriel_hooks_work_in_flight();
+    bool blocked = !stopped && !oriel_runtime.messages_in_flight();
     for (size_t i = 0; i < waiter_count; i++) {
         blocked &= oriel_waits_for_other_pes(waiters[i].wait->call);
         if (waiters[i].polled_ns < until) until = waiters[i].polled_ns;
@@ -154,8 +149,9 @@ static void update_entry(uint64_t now) {
         clear_entry();
     } else if (!blocked_since_ns) {
         blocked_since_ns = now;
-        earlier_batches = oriel_channel_opened(&oriel_operations);
-    } else if (!records_are_applied()) {
+        earlier_operations = 0;
+        oriel_runtime.operations_arrived(&earlier_operations);
+    } else if (!oriel_runtime.operations_arrived(&earlier_operations)) {
         blocked_since_ns = now;
     } else if (published) {
         oriel_shared_graph_confirm(blocked_since_ns, until);
@@ -173,7 +169,7 @@ static struct waiter *find(const struct oriel_wait *wait) {
 
 void oriel_deadlock_pause(const struct oriel_wait *wait) {
     /* Serving other PEs changes nothing, unless a message's handler runs. */
-    bool runs_handlers = oriel_hook_is_attached(ORIEL_HOOK_MESSAGES);
+    bool runs_handlers = oriel_runtime.job->has_handlers;
     uint64_t since = wait->began_ns && !runs_handlers ? wait->began_ns : wait->idle_since_ns;
     if (!detecting || !since) return;
     uint64_t now = oriel_now_ns();
@@ -183,7 +179,7 @@ void oriel_deadlock_pause(const struct oriel_wait *wait) {
     if (!waiter && waiter_count < MOST_WAITERS) {
         clear_entry();
         waiter = &waiters[waiter_count++];
-        waiter->stack = oriel_stack_capture(oriel_program_site(wait->call->site).caller);
+        waiter->stack = oriel_stack_capture(wait->call->site.caller);
     }
     if (waiter) *waiter = (struct waiter){wait, oriel_inspect_thread_id(), now, waiter->stack};
     if (now > updated_ns + UPDATE_EVERY_NS) update_entry(now);
@@ -283,7 +279,7 @@ bool oriel_deadlock_start(const struct oriel_call *call, bool program_uses_mpi) 
     watching = detecting;
     if (watching && !oriel_start_helper_thread(&watcher, NULL, watch))
         oriel_fail(call->site, "cannot start a thread; raise the limit on processes (ulimit -u)");
-    return detecting && (count || oriel_job.thread_level == SHMEM_THREAD_SINGLE);
+    return detecting && (count || oriel_runtime.job->thread_level == SHMEM_THREAD_SINGLE);
 }
 
 void oriel_deadlock_stop(const struct oriel_call *call) {

@@ -1,11 +1,11 @@
 /* Puts a waiting call into words. */
 #include "tools/check/deadlock/wait_graph.h"
 
-#include "base/job.h"
 #include "core/conditions.h"
 #include "tools/check/memory/objects.h"
 #include "tools/check/misuse/collectives.h"
 #include "tools/check/misuse/locks.h"
+#include "tools/common/runtime.h"
 #include "tools/common/symbols/lines.h"
 
 #include <inttypes.h>
@@ -85,7 +85,7 @@ void oriel_describe_poll(struct oriel_blocked_pe *entry, const struct oriel_poll
     print_owned(text, " at ", oriel_stack_line(poll->stack));
     if (routine) {
         print_owned(text, " for a change of ", oriel_object_name(poll->place));
-        if (poll->pe != oriel_job.pe) fprintf(text, " on PE %d", poll->pe);
+        if (poll->pe != oriel_runtime.job->pe) fprintf(text, " on PE %d", poll->pe);
     }
     fclose(text);
 }

@@ -1,10 +1,9 @@
 #include "tools/check/deadlock/polling.h"
 
 #include "base/clock.h"
-#include "base/hooks.h"
-#include "base/job.h"
 #include "tools/check/deadlock/spin_trace.h"
 #include "tools/check/report/unchecked.h"
+#include "tools/common/runtime.h"
 
 /* By then a deadlock would have been reported. */
 #define LONG_POLL_NS UINT64_C(2000000000)
@@ -61,10 +60,10 @@ static bool is_poll(const struct oriel_call *call, struct oriel_poll *poll) {
         *poll = (struct oriel_poll){call->site, transfer->target.place, transfer->target.pe, 0};
         return transfer->direction == ORIEL_GET && transfer->mode == ORIEL_BLOCKING;
     case ORIEL_CALL_CONDITION:
-        *poll = (struct oriel_poll){call->site, condition->place, oriel_job.pe, 0};
+        *poll = (struct oriel_poll){call->site, condition->place, oriel_runtime.job->pe, 0};
         return condition->mode == ORIEL_NONBLOCKING;
     case ORIEL_CALL_LOCK:
-        *poll = (struct oriel_poll){call->site, lock->place, oriel_job.pe, 0};
+        *poll = (struct oriel_poll){call->site, lock->place, oriel_runtime.job->pe, 0};
         return lock->op == ORIEL_LOCK_TEST && !lock->acquired;
     case ORIEL_CALL_MESSAGE:
         return message->op == ORIEL_MESSAGE_POLL || message->op == ORIEL_MESSAGE_QUIET;
@@ -81,7 +80,7 @@ void oriel_polling_among_tasks(void) {
 /* A trace must not step over other tasks, and the call might end on another thread. Handlers do no
  * harm: while one runs, the PE that sent its message is not blocked. */
 bool oriel_polling_enter(void) {
-    if (oriel_hooks_can_suspend()) {
+    if (oriel_runtime.can_suspend()) {
         oriel_polling_among_tasks();
         return false;
     }
@@ -90,7 +89,7 @@ bool oriel_polling_enter(void) {
 }
 
 static void save_poll(struct oriel_poll poll) {
-    poll.stack = oriel_stack_capture(oriel_program_site(poll.site).caller);
+    poll.stack = oriel_stack_capture(poll.site.caller);
     pthread_mutex_lock(&mutex);
     last_poll = poll;
     pthread_mutex_unlock(&mutex);

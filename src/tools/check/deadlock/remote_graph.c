@@ -4,15 +4,12 @@
 #include "tools/check/deadlock/remote_graph.h"
 
 #include "base/errors.h"
-#include "base/progress.h"
 #include "base/wait.h"
-#include "collectives/select.h"
-#include "net/channel.h"
+#include "tools/common/runtime.h"
 
 #include <stdlib.h>
 
 enum { KEEPER = 0, POLLS_A_CLOCK_READING = 4, POLL_EVERY_NS = 5000000 };
-enum { ENTRY, CONFIRMATION };
 
 struct stretch {
     uint64_t since_ns, until_ns;
@@ -22,61 +19,58 @@ static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
 static bool runs;
 static struct oriel_blocked_pe *unsent_entry;
 static struct stretch unsent_stretch;
-static struct oriel_stream stream;
+static struct oriel_port port;
 
 /* The keeper's, by PE. */
 static struct oriel_blocked_pe *entries;
 static uint64_t *arrived_ns;
 static int confirmed_pe;
 
-static void take_entry(const struct oriel_record *record, struct oriel_reply *reply) {
-    memcpy(&entries[reply->pe], record + 1, sizeof *entries);
-    arrived_ns[reply->pe] = oriel_now_ns();
+static void take_entry(int pe, const void *entry) {
+    memcpy(&entries[pe], entry, sizeof *entries);
+    arrived_ns[pe] = oriel_now_ns();
 }
 
-static void take_confirmation(const struct oriel_record *record, struct oriel_reply *reply) {
-    const struct stretch *ages = (const void *)(record + 1);
-    struct oriel_blocked_pe *entry = &entries[reply->pe];
+static void take_confirmation(int pe, const struct stretch *ages) {
+    struct oriel_blocked_pe *entry = &entries[pe];
     uint64_t now = oriel_now_ns();
-    if (ages->since_ns < now && ages->until_ns < arrived_ns[reply->pe]) {
+    if (ages->since_ns < now && ages->until_ns < arrived_ns[pe]) {
         if (!entry->since_ns) entry->since_ns = now - ages->since_ns;
-        entry->until_ns = arrived_ns[reply->pe] - ages->until_ns;
-        confirmed_pe = reply->pe;
+        entry->until_ns = arrived_ns[pe] - ages->until_ns;
+        confirmed_pe = pe;
     }
-    arrived_ns[reply->pe] = now;
+    arrived_ns[pe] = now;
 }
 
-static struct oriel_channel channel = {
-    .inbox = {.tag = ORIEL_TAG_DEADLOCK,
-              .kinds = {[ENTRY] = {take_entry, NULL}, [CONFIRMATION] = {take_confirmation, NULL}}},
-    .credits = 1,
-    .budget = SIZE_MAX};
+static size_t receive(int pe, const void *data, size_t bytes, void *no_reply) {
+    (void)no_reply;
+    if (bytes == sizeof *entries)
+        take_entry(pe, data);
+    else
+        take_confirmation(pe, data);
+    return 0;
+}
 
-static bool try_send(uint8_t kind, const void *data, uint32_t bytes) {
-    struct oriel_outgoing out = {.record = {.kind = kind, .data_bytes = bytes},
-                                 .pe = KEEPER,
-                                 .urgency = ORIEL_SEND_NOW,
-                                 .data = data};
-    return !stream.batches && oriel_channel_try_append(&channel, &stream, &out);
+static bool try_send(const void *data, size_t bytes) {
+    return port.send(port.number, KEEPER, data, bytes);
 }
 
 static void send_news(void) {
     if (unsent_entry) {
-        if (!try_send(ENTRY, unsent_entry, sizeof *unsent_entry)) return;
+        if (!try_send(unsent_entry, sizeof *unsent_entry)) return;
         free(unsent_entry);
         unsent_entry = NULL;
     } else if (unsent_stretch.since_ns) {
         uint64_t now = oriel_now_ns();
         struct stretch ages = {now - unsent_stretch.since_ns, now - unsent_stretch.until_ns};
-        if (try_send(CONFIRMATION, &ages, sizeof ages)) unsent_stretch.since_ns = 0;
+        if (try_send(&ages, sizeof ages)) unsent_stretch.since_ns = 0;
     }
 }
 
 static void exchange_records(void) {
-    oriel_channel_advance(&channel, true);
-    send_news();
     confirmed_pe = -1;
-    while (entries && oriel_inbox_poll(&channel.inbox) != ORIEL_IDLE) continue;
+    while (port.poll(port.number)) continue;
+    send_news();
     if (confirmed_pe >= 0) oriel_wait_graph_check(entries, confirmed_pe);
 }
 
@@ -93,13 +87,15 @@ static bool poll_if_due(void) {
 }
 
 void oriel_remote_graph_start(void) {
-    if (oriel_job.pe == KEEPER) {
-        entries = oriel_allocate(oriel_job.npes, sizeof *entries);
-        arrived_ns = oriel_allocate(oriel_job.npes, sizeof *arrived_ns);
+    if (oriel_runtime.job->pe == KEEPER) {
+        entries = oriel_allocate(oriel_runtime.job->npes, sizeof *entries);
+        arrived_ns = oriel_allocate(oriel_runtime.job->npes, sizeof *arrived_ns);
     }
-    oriel_channel_start(&channel);
+    port = oriel_runtime.open_port(&(struct oriel_port_options){
+        .number = ORIEL_PORT_DEADLOCK, .credits = 1, .receive = receive, .poller = poll_if_due});
+    pthread_mutex_lock(&mutex);
     runs = true;
-    oriel_progress_add(poll_if_due);
+    pthread_mutex_unlock(&mutex);
 }
 
 void oriel_remote_graph_publish(const struct oriel_blocked_pe *entry) {
@@ -118,13 +114,12 @@ void oriel_remote_graph_confirm(uint64_t since_ns, uint64_t until_ns) {
 
 void oriel_remote_graph_stop(const struct oriel_call *call) {
     oriel_remote_graph_publish(NULL);
-    oriel_channel_quiet(call, &channel, &stream, ORIEL_ANY_PE);
-    oriel_group_sync(call, oriel_world_group());
+    port.flush(port.number, call);
+    oriel_runtime.sync(call, oriel_runtime.world);
     pthread_mutex_lock(&mutex);
     runs = false;
     pthread_mutex_unlock(&mutex);
-    oriel_channel_stop(call, &channel);
-    oriel_stream_release(&stream);
+    port.close(port.number, call);
     free(entries);
     free(arrived_ns);
     entries = NULL;

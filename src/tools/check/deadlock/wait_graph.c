@@ -3,8 +3,8 @@
 #include "tools/check/deadlock/wait_graph.h"
 
 #include "base/errors.h"
-#include "base/job.h"
 #include "tools/check/report/report.h"
+#include "tools/common/runtime.h"
 
 #include <stdlib.h>
 
@@ -25,7 +25,7 @@ static size_t waits_of(const struct oriel_blocked_pe *entry) {
 
 static const struct oriel_lock_holding *find_holder(const struct graph *graph,
                                                     struct oriel_place place, int *pe) {
-    for (*pe = 0; *pe < oriel_job.npes; ++*pe) {
+    for (*pe = 0; *pe < oriel_runtime.job->npes; ++*pe) {
         const struct oriel_blocked_pe *entry = &graph->entries[*pe];
         for (size_t i = 0; graph->candidate[*pe] && i < entry->lock_count; i++) {
             if (i == ORIEL_LISTED_LOCKS) break;
@@ -64,7 +64,7 @@ static bool needs_a_candidate(const struct graph *graph, const struct oriel_bloc
 
 static bool may_be_released(const struct graph *graph, int pe) {
     const struct oriel_blocked_pe *entry = &graph->entries[pe];
-    if (graph->candidates == oriel_job.npes) return false;
+    if (graph->candidates == oriel_runtime.job->npes) return false;
     for (size_t i = 0; i < waits_of(entry); i++)
         if (!needs_a_candidate(graph, &entry->waits[i])) return true;
     return entry->wait_count > ORIEL_LISTED_WAITS;
@@ -95,19 +95,19 @@ static bool waits_like_the_last(const struct graph *graph, int pe) {
 }
 
 static _Noreturn void report_deadlock(const struct graph *graph) {
-    bool includes_me = graph->candidate[oriel_job.pe];
+    bool includes_me = graph->candidate[oriel_runtime.job->pe];
     struct oriel_finding finding = {
         .kind = ORIEL_FINDING_DEADLOCK,
-        .routine = includes_me ? graph->entries[oriel_job.pe].waits[0].routine : "oshrun"};
+        .routine = includes_me ? graph->entries[oriel_runtime.job->pe].waits[0].routine : "oshrun"};
     size_t sides = 0;
     struct oriel_report report;
     FILE *text = oriel_report_begin(&report);
-    if (graph->candidates == oriel_job.npes)
+    if (graph->candidates == oriel_runtime.job->npes)
         fputs("deadlock: every PE is waiting", text);
     else
         fprintf(text, "deadlock: %d PEs wait for each other", graph->candidates);
     int left_out = 0;
-    for (int pe = 0; pe < oriel_job.npes; pe++) {
+    for (int pe = 0; pe < oriel_runtime.job->npes; pe++) {
         const struct oriel_blocked_pe *entry = &graph->entries[pe];
         if (!graph->candidate[pe]) continue;
         if (pe >= MOST_PES_SHOWN && waits_like_the_last(graph, pe)) {
@@ -129,7 +129,7 @@ static _Noreturn void report_deadlock(const struct graph *graph) {
 }
 
 void oriel_wait_graph_check(const struct oriel_blocked_pe *entries, int blocked_pe) {
-    int pes = oriel_job.npes;
+    int pes = oriel_runtime.job->npes;
     struct graph graph = {entries, oriel_allocate(pes, sizeof(bool)), 0};
 
     /* The candidates were all blocked throughout one stretch of time. */

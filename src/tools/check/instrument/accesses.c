@@ -4,7 +4,7 @@
 #include "tools/check/instrument/accesses.h"
 
 #include "base/hash.h"
-#include "runtime/services.h"
+#include "runtime/companions.h"
 
 #define INLINE static inline __attribute__((always_inline))
 
@@ -25,12 +25,12 @@ const struct oriel_thread_hooks *oriel_thread_hooks;
 static struct transition first_cache[CACHED], second_cache[CACHED];
 
 __attribute__((constructor(101))) static void register_module(void) {
-    shmemx_oriel_services(ORIEL_VERSION)->register_module(&module, true);
+    shmemx_oriel_services(ORIEL_INTERFACE_VERSION)->register_module(&module, true);
     oriel_thread_hooks = module.hooks;
 }
 
 __attribute__((destructor(101))) static void unregister_module(void) {
-    shmemx_oriel_services(ORIEL_VERSION)->register_module(&module, false);
+    shmemx_oriel_services(ORIEL_INTERFACE_VERSION)->register_module(&module, false);
 }
 
 INLINE bool overlaps(const struct oriel_span *span, const void *address, size_t bytes) {

@@ -1,13 +1,11 @@
 #include "tools/check/memory/guarded_heap.h"
 
 #include "base/errors.h"
-#include "base/segments.h"
-#include "base/settings.h"
-#include "collectives/select.h"
 #include "core/team.h"
 #include "tools/check/memory/objects.h"
 #include "tools/check/memory/unwritten.h"
 #include "tools/check/races/races.h"
+#include "tools/common/runtime.h"
 #include "tools/common/symbols/lines.h"
 
 enum {
@@ -23,21 +21,20 @@ static struct oriel_block quarantine[QUARANTINE_BLOCKS];
 static size_t quarantined;
 static bool ran_out; /* a program that fills the heap needs its freed blocks at once */
 
-void oriel_guarded_heap_reserve(void) {
-    uint64_t *size = &oriel_settings.symmetric_size.value;
-    spare_bytes = *size < SIZE_MAX / 2 ? *size / SPARE_FRACTION : 0;
-    *size += spare_bytes;
+size_t oriel_guarded_heap_reserve(uint64_t heap_bytes) {
     quarantined = 0;
     ran_out = false;
+    return spare_bytes = heap_bytes < SIZE_MAX / 2 ? heap_bytes / SPARE_FRACTION : 0;
 }
 
 static size_t offset_of(const void *address) {
-    return (uintptr_t)address - (uintptr_t)oriel_segments[ORIEL_HEAP].base;
+    return (uintptr_t)address - (uintptr_t)oriel_runtime.segments[ORIEL_HEAP].base;
 }
 
 static bool find_block(const void *address, struct oriel_block *block) {
     size_t offset = offset_of(address);
-    return offset < oriel_segments[ORIEL_HEAP].size && oriel_objects_get_block(offset, block);
+    return offset < oriel_runtime.segments[ORIEL_HEAP].size &&
+           oriel_objects_get_block(offset, block);
 }
 
 void oriel_guarded_heap_check(const struct oriel_heap_call *call) {
@@ -59,7 +56,8 @@ static void release_oldest(const struct oriel_heap_call *cause) {
     spare_bytes += block.bytes + block.redzone_bytes;
     struct oriel_heap_call release = {.call = cause->call,
                                       .op = ORIEL_FREE,
-                                      .block = oriel_segments[ORIEL_HEAP].base + block.offset};
+                                      .block =
+                                          oriel_runtime.segments[ORIEL_HEAP].base + block.offset};
     release.call.perform(&release.call);
 }
 
@@ -78,7 +76,7 @@ static void free_block(struct oriel_heap_call *call, struct oriel_block *block) 
         call->call.perform(&call->call);
         return;
     }
-    oriel_team_barrier(&call->call, oriel_world());
+    oriel_tool_barrier(&call->call);
     mark_freed(block, call->call.site);
     oriel_races_poison(block->offset, block->bytes + block->redzone_bytes, true);
     spare_bytes -= block->bytes;
@@ -89,12 +87,12 @@ static void free_block(struct oriel_heap_call *call, struct oriel_block *block) 
 static void allocate(struct oriel_heap_call *call, struct oriel_block *old) {
     size_t bytes = call->size;
     bool has_redzone = spare_bytes >= REDZONE_BYTES && call->alignment <= REDZONE_BYTES &&
-                       bytes < oriel_segments[ORIEL_HEAP].size;
+                       bytes < oriel_runtime.segments[ORIEL_HEAP].size;
     struct oriel_block block = {.bytes = bytes,
                                 .redzone_bytes = has_redzone ? REDZONE_BYTES : 0,
                                 .allocated = call->call.site};
     if (old) poison_redzone(old, false);
-    while (quarantined && bytes > oriel_segments[ORIEL_HEAP].size / SPARE_FRACTION)
+    while (quarantined && bytes > oriel_runtime.segments[ORIEL_HEAP].size / SPARE_FRACTION)
         release_oldest(call);
     call->size += block.redzone_bytes;
     call->call.perform(&call->call);

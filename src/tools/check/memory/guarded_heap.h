@@ -6,8 +6,8 @@
 
 #include "base/call.h"
 
-/* Before the heap is made: enlarges the setting. */
-void oriel_guarded_heap_reserve(void);
+/* Returns how many bytes to add to a heap of this size, for redzones and the quarantine. */
+size_t oriel_guarded_heap_reserve(uint64_t heap_bytes);
 
 /* Ends the job if the call's block has been freed. */
 void oriel_guarded_heap_check(const struct oriel_heap_call *call);

@@ -1,10 +1,10 @@
 #include "tools/check/memory/malloc_blocks.h"
 
-#include "base/segments.h"
 #include "tools/check/memory/allocator_watch.h"
 #include "tools/check/memory/objects.h"
 #include "tools/check/report/report.h"
 #include "tools/check/report/unchecked.h"
+#include "tools/common/runtime.h"
 
 #include <search.h>
 #include <stdlib.h>
@@ -77,9 +77,9 @@ static void allocated(const void *start, size_t bytes, const void *caller) {
 static bool freeing(const void *start, const char *routine, const void *caller) {
     struct oriel_site site = {routine, caller};
     struct oriel_place place;
-    if (watching && running && oriel_locate(start, 1, ORIEL_READ, &place)) {
+    if (watching && running && oriel_runtime.locate(start, 1, ORIEL_READ, &place)) {
         char *name = oriel_object_name(place);
-        if (oriel_in_heap(place))
+        if (oriel_tool_in_heap(place))
             oriel_report_at(ORIEL_FINDING_MISUSE, site, "%s is symmetric memory: use shmem_%s",
                             name, routine);
         else

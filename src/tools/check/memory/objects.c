@@ -1,10 +1,9 @@
 #include "tools/check/memory/objects.h"
 
 #include "base/errors.h"
-#include "base/segments.h"
-#include "base/settings.h"
 #include "tools/check/report/report.h"
 #include "tools/check/report/unchecked.h"
+#include "tools/common/runtime.h"
 #include "tools/common/symbols/lines.h"
 
 #include <pthread.h>
@@ -30,7 +29,7 @@ void oriel_objects_start(void) {
     variables = oriel_inspect_variables(&count);
     if (count) qsort(variables, count, sizeof *variables, order_variables);
     /* Without --strict this is no news: the user has stripped it, or the system has none. */
-    if (!count && oriel_settings.strict.value)
+    if (!count && oriel_runtime.settings->strict.value)
         oriel_unchecked("bounds of globals: the executable has no ELF symbol table", NULL);
     variable_count = 0;
     const char *end = NULL;
@@ -122,7 +121,7 @@ char *oriel_object_name(struct oriel_place place) {
             return oriel_format("byte %zu of the heap", place.offset);
         return with_position(block_name(&block), place.offset - block.offset, block.bytes);
     }
-    const char *address = oriel_local_address(place);
+    const char *address = oriel_tool_address(place);
     const struct oriel_variable *variable = variable_around(address);
     if (!variable) return oriel_format("byte %zu of the globals", place.offset);
     return with_position(variable_name(variable), address - variable->start, variable->bytes);
@@ -177,13 +176,14 @@ static void check_heap(struct oriel_site site, const char *argument, size_t offs
 void oriel_objects_check(struct oriel_site site, const char *argument, struct oriel_place place,
                          size_t bytes) {
     if (!bytes) return;
-    if (oriel_in_heap(place)) {
+    if (oriel_tool_in_heap(place)) {
         check_heap(site, argument, place.offset, bytes);
         return;
     }
-    const char *address = place.segment == ORIEL_HEAP
-                              ? oriel_relocated.base + (place.offset - oriel_relocated.offset)
-                              : oriel_local_address(place);
+    const char *address =
+        place.segment == ORIEL_HEAP
+            ? oriel_runtime.relocated->base + (place.offset - oriel_runtime.relocated->offset)
+            : oriel_tool_address(place);
     const struct oriel_variable *variable = variable_around(address);
     if (variable && address + bytes > variable->start + variable->bytes)
         report_overrun(site, argument, variable_name(variable), variable->bytes,

@@ -2,11 +2,11 @@
 
 #include "base/errors.h"
 #include "base/hash.h"
-#include "base/segments.h"
 #include "tools/check/memory/frames.h"
 #include "tools/check/memory/malloc_blocks.h"
 #include "tools/check/memory/unfinished.h"
 #include "tools/check/report/report.h"
+#include "tools/common/runtime.h"
 #include "tools/common/symbols/lines.h"
 
 #include <stdlib.h>
@@ -119,7 +119,7 @@ static void check_stack(const struct oriel_call *call, const struct buffer *buff
 static void check_buffer(const struct oriel_call *call, const struct buffer *buffer) {
     struct oriel_place place;
     struct oriel_malloc_block block;
-    if (oriel_locate(buffer->start, 1, ORIEL_READ, &place)) return;
+    if (oriel_runtime.locate(buffer->start, 1, ORIEL_READ, &place)) return;
     if (oriel_malloc_block_around(buffer->start, &block)) {
         check_block(call->site, buffer, &block);
         if (buffer->unfinished.context)

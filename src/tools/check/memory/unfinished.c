@@ -1,10 +1,9 @@
 #include "tools/check/memory/unfinished.h"
 
-#include "base/hooks.h"
-#include "base/job.h"
 #include "contexts/context.h"
 #include "tools/check/report/report.h"
 #include "tools/check/report/unchecked.h"
+#include "tools/common/runtime.h"
 #include "tools/common/symbols/lines.h"
 
 #include <stdlib.h>
@@ -34,7 +33,7 @@ static bool is_known(const struct buffer *buffer) {
 }
 
 static void add(struct buffer buffer) {
-    buffer.stack = oriel_stack_capture(oriel_program_site(buffer.call.site).caller);
+    buffer.stack = oriel_stack_capture(buffer.call.site.caller);
     pthread_mutex_lock(&mutex);
     if (count == MOST_BUFFERS)
         oriel_unchecked("lifetimes of non-blocking calls' buffers: over 4,096 were in use",
@@ -68,10 +67,10 @@ void oriel_unfinished_block_freed(const struct oriel_malloc_block *block, struct
 }
 
 static void report(const struct buffer *buffer, struct oriel_site noticed) {
-    const void *end = buffer->block ? buffer->freed.caller : oriel_program_site(noticed).caller;
+    const void *end = buffer->block ? buffer->freed.caller : noticed.caller;
     struct oriel_finding finding = {ORIEL_FINDING_USE_AFTER_FREE,
                                     buffer->call.site.routine,
-                                    {{.pe = oriel_job.pe, .stack = buffer->stack}}};
+                                    {{.pe = oriel_runtime.job->pe, .stack = buffer->stack}}};
     if (oriel_already_reported(&finding)) return;
     char *line = oriel_stack_line(buffer->stack), *end_line = oriel_line_of(end);
     oriel_report(
@@ -99,12 +98,12 @@ static bool hears_from_others(const struct oriel_call *call) {
 /* A quiet for some PEs counts for all, and a team's for every context but the default one. */
 static bool is_quieted(const struct buffer *buffer, const struct oriel_quiet_set *quiet) {
     return quiet->all_contexts || quiet->context == buffer->call.context ||
-           (quiet->team && buffer->call.context != &oriel_default_context);
+           (quiet->team && buffer->call.context != oriel_runtime.default_context);
 }
 
 /* Stops at a buffer that is gone, and moves it to `gone`. */
 static bool sweep(const struct oriel_call *call, struct buffer *gone) {
-    struct oriel_quiet_set quiet = oriel_call_quiets(call, &oriel_default_context);
+    struct oriel_quiet_set quiet = oriel_call_quiets(call, oriel_runtime.default_context);
     const struct oriel_order *order = (const void *)call;
     bool hears = hears_from_others(call);
     for (size_t i = count; i--;) {

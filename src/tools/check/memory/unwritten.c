@@ -1,14 +1,13 @@
 #include "tools/check/memory/unwritten.h"
 
 #include "base/hash.h"
-#include "base/segments.h"
-#include "contexts/route.h"
 #include "core/team.h"
 #include "tools/check/chaos/chaos.h"
 #include "tools/check/memory/load_use.h"
 #include "tools/check/memory/objects.h"
 #include "tools/check/report/report.h"
 #include "tools/check/report/unchecked.h"
+#include "tools/common/runtime.h"
 
 #include <stdlib.h>
 
@@ -49,12 +48,13 @@ void oriel_unwritten_fill(const struct oriel_heap_call *call, size_t old_bytes) 
         else
             memcpy(block + at, &pattern, sizeof pattern);
     }
-    oriel_team_barrier(&call->call, oriel_world());
+    oriel_tool_barrier(&call->call);
 }
 
 static const char *mapped(const struct word *word) {
-    return word->target.pe == oriel_job.pe ? oriel_local_address(word->target.place)
-                                           : oriel_mapped(word->target.place, word->target.pe);
+    return word->target.pe == oriel_runtime.job->pe
+               ? oriel_tool_address(word->target.place)
+               : oriel_mapped_in(oriel_runtime.segments, word->target.place, word->target.pe);
 }
 
 static bool holds_pattern(const struct oriel_call *call, const struct word *word) {
@@ -70,7 +70,7 @@ static bool holds_pattern(const struct oriel_call *call, const struct word *word
                                  .type = word->type,
                                  .fetch = &value};
     fetch.call.kind = ORIEL_CALL_ATOMIC;
-    oriel_route_atomic(&fetch.call);
+    oriel_runtime.perform(&fetch.call);
     return !memcmp(&value, &pattern, size);
 }
 
@@ -98,10 +98,10 @@ static void report(struct oriel_site site, const char *argument, int pe, struct 
 
 /* Returns whether it has reported. */
 static bool check_word(const struct oriel_call *call, const char *argument, struct word word) {
-    if (!oriel_in_heap(word.target.place) || !is_unwritten(call, word)) return false;
+    if (!oriel_tool_in_heap(word.target.place) || !is_unwritten(call, word)) return false;
     /* This PE's own write may be on its way. */
     oriel_chaos_complete(call, word.target.context);
-    oriel_route_quiet(call, word.target.context);
+    oriel_tool_quiet(call, word.target.context);
     if (!holds_pattern(call, &word)) return false;
     report(call->site, argument, word.target.pe, word.target.place);
     return true;
@@ -109,8 +109,9 @@ static bool check_word(const struct oriel_call *call, const char *argument, stru
 
 static struct word own_word(struct oriel_place place, size_t at, size_t bytes) {
     place.offset += at;
-    return (struct word){{.context = &oriel_default_context, .pe = oriel_job.pe, .place = place},
-                         (oriel_type)bytes};
+    return (struct word){
+        {.context = oriel_runtime.default_context, .pe = oriel_runtime.job->pe, .place = place},
+        (oriel_type)bytes};
 }
 
 /* A swap's old value, like all that an AND with 0 clears, is often of no interest. */
@@ -143,8 +144,8 @@ static void check_reduction(const struct oriel_collective *collective) {
     size_t width =
         size == sizeof(uint32_t) && collective->count <= FEW_ELEMENTS ? size : sizeof(uint64_t);
     struct oriel_place place;
-    if (!bytes || !oriel_locate(collective->source, bytes, ORIEL_READ, &place) ||
-        !oriel_in_heap(place))
+    if (!bytes || !oriel_runtime.locate(collective->source, bytes, ORIEL_READ, &place) ||
+        !oriel_tool_in_heap(place))
         return;
     for (size_t at = 0; at + width <= bytes; at += size > width ? size : width) {
         const uint32_t low = (uint32_t)PATTERN;
@@ -198,7 +199,7 @@ void oriel_unwritten_check_load(const struct oriel_memory_access *access, int pe
     const char *address = access->address;
     struct oriel_block block;
     if (access->writes || access->routine || access->bytes > sizeof(uint64_t) ||
-        !oriel_in_heap(place) || !oriel_looks_unwritten(address) ||
+        !oriel_tool_in_heap(place) || !oriel_looks_unwritten(address) ||
         !oriel_looks_unwritten(address + access->bytes - 1) ||
         !oriel_objects_block_around(place.offset, &block) || block.freed.routine)
         return;

@@ -1,10 +1,10 @@
 #include "tools/check/misuse/arguments.h"
 
 #include "base/errors.h"
-#include "base/segments.h"
 #include "core/team.h"
 #include "tools/check/memory/objects.h"
 #include "tools/check/report/report.h"
+#include "tools/common/runtime.h"
 
 #include <stdlib.h>
 
@@ -39,7 +39,7 @@ static void check_apart(struct oriel_site site, const char *names, struct region
                         struct region b) {
     if (!overlap(a, b) || oriel_already_reported_at(ORIEL_FINDING_MISUSE, site)) return;
     struct oriel_place place;
-    oriel_locate(a.start < b.start ? b.start : a.start, 1, ORIEL_READ, &place);
+    oriel_runtime.locate(a.start < b.start ? b.start : a.start, 1, ORIEL_READ, &place);
     char *name = oriel_object_name(place);
     oriel_report_at(ORIEL_FINDING_MISUSE, site, "%s overlap in %s: use separate buffers", names,
                     name);
@@ -50,7 +50,7 @@ static void check_apart(struct oriel_site site, const char *names, struct region
 static void check_local(struct oriel_site site, const char *argument, const void *address,
                         size_t bytes) {
     struct oriel_place place;
-    if (bytes && oriel_locate(address, 1, ORIEL_READ, &place) &&
+    if (bytes && oriel_runtime.locate(address, 1, ORIEL_READ, &place) &&
         !oriel_already_reported_at(ORIEL_FINDING_MISUSE, site))
         oriel_objects_check(site, argument, place, bytes);
 }
@@ -59,7 +59,8 @@ static void check_aligned(struct oriel_site site, const char *argument, const vo
                           size_t element_bytes) {
     size_t alignment = element_bytes < sizeof(uint64_t) ? element_bytes : sizeof(uint64_t);
     struct oriel_place place;
-    if ((uintptr_t)address & (alignment - 1) && oriel_locate(address, 1, ORIEL_READ, &place) &&
+    if ((uintptr_t)address & (alignment - 1) &&
+        oriel_runtime.locate(address, 1, ORIEL_READ, &place) &&
         !oriel_already_reported_at(ORIEL_FINDING_MISUSE, site)) {
         char *name = oriel_object_name(place);
         oriel_report_at(ORIEL_FINDING_MISUSE, site,
@@ -80,7 +81,7 @@ static void check_transfer(const struct oriel_transfer *transfer) {
     if (remote.blocks)
         check_aligned(site, put ? "dest" : "source", remote.start, transfer->element_bytes);
     check_local(site, put ? "source" : "dest", local.start, extent(local));
-    if (transfer->target.pe == oriel_job.pe && local.start != remote.start)
+    if (transfer->target.pe == oriel_runtime.job->pe && local.start != remote.start)
         check_apart(site, "dest and source", remote, local);
     if (!transfer->signal) return;
     const struct oriel_target *signal = &transfer->signal->target;

@@ -1,13 +1,12 @@
 #include "tools/check/misuse/collectives.h"
 
 #include "base/errors.h"
-#include "base/job.h"
-#include "collectives/select.h"
 #include "core/team.h"
 #include "tools/check/misuse/arguments.h"
 #include "tools/check/misuse/signature.h"
 #include "tools/check/races/races.h"
 #include "tools/check/report/report.h"
+#include "tools/common/runtime.h"
 #include "tools/common/symbols/lines.h"
 
 #include <stdlib.h>
@@ -37,10 +36,10 @@ struct oriel_group *oriel_collective_group(const struct oriel_call *call) {
     case ORIEL_CALL_COLLECTIVE: return ((const struct oriel_collective *)call)->group;
     case ORIEL_CALL_TEAM: return &((const struct oriel_team_call *)call)->team->group;
     case ORIEL_CALL_HEAP:
-        return oriel_heap_call_is_collective((const void *)call) ? oriel_world_group() : NULL;
-    case ORIEL_CALL_FINALIZE: return oriel_world_group();
+        return oriel_heap_call_is_collective((const void *)call) ? oriel_runtime.world : NULL;
+    case ORIEL_CALL_FINALIZE: return oriel_runtime.world;
     case ORIEL_CALL_MESSAGE:
-        return message->op == ORIEL_MESSAGE_REGISTER ? oriel_world_group() : NULL;
+        return message->op == ORIEL_MESSAGE_REGISTER ? oriel_runtime.world : NULL;
     default: return NULL;
     }
 }
@@ -52,7 +51,7 @@ void oriel_collective_skipped(const struct oriel_call *call) {
 }
 
 char *oriel_group_name(const struct oriel_group *group) {
-    if (group == oriel_world_group()) return oriel_format("SHMEM_TEAM_WORLD");
+    if (group == oriel_runtime.world) return oriel_format("SHMEM_TEAM_WORLD");
     if (group->id == ORIEL_SHARED_ID) return oriel_format("SHMEM_TEAM_SHARED");
     struct oriel_report name;
     FILE *text = oriel_report_begin(&name);
@@ -80,7 +79,7 @@ static void describe_call(const struct oriel_open_collective *open, unsigned dif
     if (packed) memcpy(description->stack, packed, description->stack_bytes);
     fprintf(text, "%s at %s", site.routine, oriel_stack_line(stack));
     oriel_signature_print(text, open->call, differing_arguments);
-    if (skipped.routine && open->group == oriel_world_group())
+    if (skipped.routine && open->group == oriel_runtime.world)
         fprintf(text, ", after %s at %s, which did nothing for a size of 0 or a NULL pointer",
                 skipped.routine, oriel_line_of(skipped.caller));
     fclose(text);
@@ -125,7 +124,7 @@ static _Noreturn void report_mismatch(const struct oriel_open_collective *open,
     if (first_alike[group->rank] == group->rank)
         describe_call(open, differing_arguments, &description);
     fflush(NULL);
-    oriel_group_gather(open->call, group, descriptions, &description, sizeof description);
+    oriel_runtime.gather(open->call, group, descriptions, &description, sizeof description);
     if (group->rank) oriel_wait_for_report();
 
     struct oriel_finding finding = {.kind = ORIEL_FINDING_MISMATCH,
@@ -176,7 +175,7 @@ void oriel_collective_open(struct oriel_open_collective *open) {
     mine->signature = oriel_signature_of(call);
     mine->elements = collective ? collective->count : 0;
     oriel_races_release(call, mine->clock);
-    oriel_group_gather(call, group, gathered, mine, stride);
+    oriel_runtime.gather(call, group, gathered, mine, stride);
     open->all_arrived = true;
 
     for (int rank = 0; rank < group->members.size; rank++) {
@@ -193,7 +192,7 @@ void oriel_collective_open(struct oriel_open_collective *open) {
 void oriel_collective_close(struct oriel_open_collective *open) {
     pthread_mutex_lock(&mutex);
     oriel_list_remove(&open_collectives, open);
-    if (open->group == oriel_world_group()) skipped.routine = NULL;
+    if (open->group == oriel_runtime.world) skipped.routine = NULL;
     pthread_mutex_unlock(&mutex);
 }
 

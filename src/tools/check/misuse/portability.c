@@ -4,10 +4,6 @@
 
 enum { MOST_WARNINGS = 256 };
 
-static atomic_bool watching;
-
-void oriel_portability_watch(bool checking) { watching = checking; }
-
 static bool is_new(const char *routine, const char *habit) {
     static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
     static struct { const char *routine, *habit; } warned[MOST_WARNINGS];
@@ -24,12 +20,6 @@ static bool is_new(const char *routine, const char *habit) {
     return added;
 }
 
-void oriel_not_portable(struct oriel_site site, const char *habit, const char *advice) {
-    if (watching && is_new(site.routine, habit))
-        oriel_warn(site, "not portable: %s; %s", habit, advice);
-}
-
-void shmemx_oriel_not_portable(const char *routine, const void *caller, const char *advice) {
-    oriel_not_portable((struct oriel_site){routine, caller}, "OpenSHMEM 1.6 has no such routine",
-                       advice);
+void oriel_portability_warn(struct oriel_site site, const char *habit, const char *advice) {
+    if (is_new(site.routine, habit)) oriel_warn(site, "not portable: %s; %s", habit, advice);
 }

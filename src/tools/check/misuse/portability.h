@@ -5,13 +5,7 @@
 
 #include "base/call.h"
 
-void oriel_portability_watch(bool checking);
-
-/* Under the checker, warns once for each routine and habit. Any thread may call it, at any time. */
-void oriel_not_portable(struct oriel_site site, const char *habit, const char *advice);
-
-/* The same for liboriel_legacy, whose routines are all outside the standard. */
-__attribute__((visibility("default"))) void
-shmemx_oriel_not_portable(const char *routine, const void *caller, const char *advice);
+/* Warns once for each routine and habit. Any thread may call it. */
+void oriel_portability_warn(struct oriel_site site, const char *habit, const char *advice);
 
 #endif

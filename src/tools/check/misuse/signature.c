@@ -1,8 +1,8 @@
 #include "tools/check/misuse/signature.h"
 
-#include "base/segments.h"
 #include "core/team.h"
 #include "tools/check/memory/objects.h"
+#include "tools/common/runtime.h"
 
 #include <inttypes.h>
 
@@ -27,7 +27,7 @@ static void add_number(struct description *to, const char *name, int64_t value) 
 /* 0 stands for NULL, or for any other address that is not symmetric. */
 static void add_place(struct description *to, const char *name, const void *address) {
     struct oriel_place place;
-    bool symmetric = address && oriel_locate(address, 1, ORIEL_READ, &place);
+    bool symmetric = address && oriel_runtime.locate(address, 1, ORIEL_READ, &place);
     uint64_t value = symmetric ? place.offset << SEGMENT_BITS | (place.segment + 1) : 0;
     to->arguments[to->count++] = (struct argument){name, value, true};
 }

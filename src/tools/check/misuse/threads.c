@@ -1,9 +1,9 @@
 #include "tools/check/misuse/threads.h"
 
 #include "base/errors.h"
-#include "base/job.h"
 #include "contexts/context.h"
 #include "tools/check/report/report.h"
+#include "tools/common/runtime.h"
 #include "tools/common/symbols/lines.h"
 
 static pthread_t main_thread;
@@ -29,8 +29,9 @@ static const struct oriel_context *context_of(const struct oriel_call *call) {
 }
 
 static const void *resource_of(const struct oriel_call *call) {
-    if (oriel_job.thread_level == SHMEM_THREAD_SERIALIZED) return &oriel_job;
-    if (oriel_job.thread_level != SHMEM_THREAD_MULTIPLE || call->kind == ORIEL_CALL_CONTEXT)
+    if (oriel_runtime.job->thread_level == SHMEM_THREAD_SERIALIZED) return oriel_runtime.job;
+    if (oriel_runtime.job->thread_level != SHMEM_THREAD_MULTIPLE ||
+        call->kind == ORIEL_CALL_CONTEXT)
         return NULL;
     const struct oriel_context *context = context_of(call);
     return context && context->options & SHMEM_CTX_SERIALIZED ? context : NULL;
@@ -43,14 +44,15 @@ static void check_thread(const struct oriel_call *call) {
         oriel_report_at(ORIEL_FINDING_MISUSE, call->site,
                         "ctx is SHMEM_CTX_PRIVATE, but another thread created it: give each "
                         "thread its own context, or create it without that option");
-    if (oriel_job.thread_level <= SHMEM_THREAD_FUNNELED &&
+    if (oriel_runtime.job->thread_level <= SHMEM_THREAD_FUNNELED &&
         !pthread_equal(main_thread, call->thread) &&
         !oriel_already_reported_at(ORIEL_FINDING_MISUSE, call->site))
         oriel_report_at(ORIEL_FINDING_MISUSE, call->site,
                         "called on a second thread, but the thread level from %s at %s is %s: ask "
                         "shmem_init_thread for SHMEM_THREAD_MULTIPLE",
                         initialized.routine, oriel_line_of(initialized.caller),
-                        oriel_job.thread_level ? "SHMEM_THREAD_FUNNELED" : "SHMEM_THREAD_SINGLE");
+                        oriel_runtime.job->thread_level ? "SHMEM_THREAD_FUNNELED"
+                                                        : "SHMEM_THREAD_SINGLE");
 }
 
 void oriel_threads_enter(const struct oriel_call *call, struct oriel_exclusive_use *use) {
@@ -66,7 +68,7 @@ void oriel_threads_enter(const struct oriel_call *call, struct oriel_exclusive_u
             oriel_report_at(ORIEL_FINDING_MISUSE, call->site,
                             "another thread is in %s at %s, but %s: keep the calls apart",
                             other->site.routine, oriel_line_of(other->site.caller),
-                            use->resource == &oriel_job
+                            use->resource == oriel_runtime.job
                                 ? "the thread level is SHMEM_THREAD_SERIALIZED"
                                 : "their context is SHMEM_CTX_SERIALIZED");
     oriel_list_append(&uses, &use->link);

@@ -2,8 +2,8 @@
 
 #include "base/errors.h"
 #include "base/hash.h"
-#include "base/hooks.h"
 #include "tools/check/report/unchecked.h"
+#include "tools/common/runtime.h"
 
 #include <shmem.h>
 #include <stdlib.h>
@@ -54,7 +54,7 @@ static void run(struct oriel_actor *actor) {
 /* Not inlined, since a task may change threads while it waits for another host. */
 static __attribute__((noinline)) struct oriel_clock *lock(struct oriel_actor *actor) {
     busy = true;
-    oriel_spin_lock(&actor->lock);
+    oriel_tool_lock(&actor->lock);
     actor->time_at_lock = actor->clock->times[actor->clock->own];
     actor->published_at_lock = actor->clock->published;
     actor->clock->unseen |= oriel_host_flags->unseen;
@@ -79,8 +79,8 @@ static void unlock_after_use(struct oriel_actor *actor) {
 static void open_slot(int slot) {
     struct oriel_actor *actor = &actors[slot];
     *actor = (struct oriel_actor){.slot = slot, .clock = oriel_allocate(1, oriel_clock_capacity())};
-    actor->clock->own = slot * oriel_job.npes + oriel_job.pe;
-    actor->clock->length = (slot + 1) * oriel_job.npes;
+    actor->clock->own = slot * oriel_runtime.job->npes + oriel_runtime.job->pe;
+    actor->clock->length = (slot + 1) * oriel_runtime.job->npes;
     oriel_clock_tick(actor->clock);
     oriel_history_invalidate(oriel_own_history(), slot);
     slots_used = slot + 1;
@@ -106,7 +106,7 @@ void oriel_actors_stop(void) {
     oriel_actors_abandon();
     /* Threads that outlive the library may be in a hook, so a threaded PE keeps its clocks. */
     for (size_t i = 0; has_forked && i < 1 << SYNC_OBJECT_BITS; i++) {
-        oriel_spin_lock(&sync_objects[i].lock);
+        oriel_tool_lock(&sync_objects[i].lock);
         free(sync_objects[i].clock);
         sync_objects[i].clock = NULL;
         oriel_spin_unlock(&sync_objects[i].lock);
@@ -124,7 +124,7 @@ static void merge_into_main(struct oriel_actor *actor) {
 void oriel_actors_merge(const char *why) {
     if (merged) return;
     oriel_unchecked(why, NULL);
-    oriel_spin_lock(&slots_lock);
+    oriel_tool_lock(&slots_lock);
     for (int slot = ORIEL_MAIN_SLOT; slot < slots_used; slot++) merge_into_main(&actors[slot]);
     merged = true;
     oriel_spin_unlock(&slots_lock);
@@ -147,7 +147,8 @@ bool oriel_actor_is_busy(void) { return busy; }
 bool oriel_actor_is_alone(void) {
     struct oriel_actor *actor = current();
     if (merged)
-        return oriel_job.thread_level < SHMEM_THREAD_MULTIPLE && !oriel_hooks_call_concurrently;
+        return oriel_runtime.job->thread_level < SHMEM_THREAD_MULTIPLE &&
+               !oriel_runtime.job->calls_concurrently;
     if (!has_forked) return true;
     bool alone = !others;
     const struct oriel_clock *clock = lock(actor);
@@ -223,9 +224,9 @@ void oriel_actor_receive(int sender) {
     const struct oriel_history *history = oriel_own_history();
     struct oriel_actor *actor = current();
     struct oriel_clock *clock = lock(actor);
-    oriel_spin_lock(&history->header->lock);
+    oriel_tool_lock(&history->header->lock);
     if (sender >= 0) oriel_clock_acquire(clock, oriel_mailbox(history, sender));
-    for (int pe = 0; sender < 0 && pe < oriel_job.npes && pe < ORIEL_MAILBOXES; pe++)
+    for (int pe = 0; sender < 0 && pe < oriel_runtime.job->npes && pe < ORIEL_MAILBOXES; pe++)
         oriel_clock_acquire(clock, oriel_mailbox(history, pe));
     oriel_spin_unlock(&history->header->lock);
     unlock_after_use(actor);
@@ -234,8 +235,8 @@ void oriel_actor_receive(int sender) {
 void oriel_actor_learn_quiets(oriel_time count) {
     struct oriel_actor *actor = current();
     struct oriel_clock *clock = lock(actor);
-    if (clock->times[oriel_job.pe] < count) {
-        clock->times[oriel_job.pe] = count;
+    if (clock->times[oriel_runtime.job->pe] < count) {
+        clock->times[oriel_runtime.job->pe] = count;
         oriel_clock_tick(clock);
     }
     unlock(actor);
@@ -284,7 +285,7 @@ struct oriel_actor *oriel_actor_begin(const struct oriel_fork *fork) {
     struct oriel_actor *previous = running;
     if (!started || !fork || fork->session != session) return previous;
     others++;
-    oriel_spin_lock(&slots_lock);
+    oriel_tool_lock(&slots_lock);
     struct oriel_actor *known = find_known_slot(fork->clock);
     struct oriel_actor *actor = known ? known : find_slot_to_share();
     actor->users++;
@@ -306,7 +307,7 @@ struct oriel_actor *oriel_actor_begin(const struct oriel_fork *fork) {
 void oriel_actor_end(struct oriel_actor *resumed) {
     if (started && merged && running) current();
     if (started && !merged && running && running != resumed) {
-        oriel_spin_lock(&slots_lock);
+        oriel_tool_lock(&slots_lock);
         running->users--;
         oriel_spin_unlock(&slots_lock);
         others--;
@@ -331,7 +332,7 @@ void oriel_actor_release(const volatile void *object) {
     if (!sync) return;
     struct oriel_actor *actor = current();
     struct oriel_clock *clock = lock(actor);
-    oriel_spin_lock(&sync->lock);
+    oriel_tool_lock(&sync->lock);
     if (!sync->clock || sync->clock->length < clock->length) {
         struct oriel_clock *longer = oriel_allocate(1, oriel_clock_bytes(clock->length));
         if (sync->clock) oriel_clock_copy(longer, sync->clock);
@@ -349,7 +350,7 @@ void oriel_actor_acquire(const volatile void *object) {
     if (!sync) return;
     struct oriel_actor *actor = current();
     struct oriel_clock *clock = lock(actor);
-    oriel_spin_lock(&sync->lock);
+    oriel_tool_lock(&sync->lock);
     if (sync->clock) oriel_clock_acquire(clock, sync->clock);
     oriel_spin_unlock(&sync->lock);
     unlock(actor);

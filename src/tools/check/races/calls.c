@@ -2,7 +2,6 @@
 #include "tools/check/races/races.h"
 
 #include "base/errors.h"
-#include "contexts/route.h"
 #include "core/conditions.h"
 #include "tools/check/chaos/chaos.h"
 #include "tools/check/misuse/locks.h"
@@ -12,6 +11,7 @@
 #include "tools/check/races/local.h"
 #include "tools/check/races/pending.h"
 #include "tools/check/report/unchecked.h"
+#include "tools/common/runtime.h"
 
 #include <stdlib.h>
 
@@ -87,7 +87,7 @@ static void record_atomic(const struct oriel_atomic *atomic, struct oriel_site s
     remote.operation.payload = payload;
     remote.operation.complete = blocking;
     remote.operation.at_target = remote.operation.obeys_fence = true;
-    if (!oriel_is_constant(target->place)) oriel_judge_access(target->pe, &remote);
+    if (!oriel_tool_is_constant(target->place)) oriel_judge_access(target->pe, &remote);
     if (blocking || !atomic->fetch) return;
 
     expect_fetch(atomic);
@@ -105,8 +105,8 @@ static bool changes_nothing(const struct oriel_transfer *put, size_t from_byte) 
     get.local_stride = put->block_bytes;
     get.signal = NULL;
     oriel_chaos_complete(&put->call, put->target.context);
-    oriel_route_quiet(&put->call, put->target.context);
-    oriel_route_transfer(&get.call);
+    oriel_tool_quiet(&put->call, put->target.context);
+    oriel_runtime.perform(&get.call);
     bool same = true;
     size_t skipped = from_byte % put->block_bytes;
     for (size_t i = from_byte / put->block_bytes; same && i < put->blocks; i++, skipped = 0)
@@ -161,7 +161,7 @@ static oriel_record_id record_data(const struct oriel_transfer *transfer) {
     if (blocking) oriel_local_check(local, transfer->local);
     if (put)
         check_put_target(transfer, &remote);
-    else if (!oriel_is_constant(target->place))
+    else if (!oriel_tool_is_constant(target->place))
         oriel_judge_access(target->pe, &remote);
     if (put) local.operation.arrival = remote.record;
     if (!blocking) oriel_local_check(local, transfer->local);
@@ -170,7 +170,7 @@ static oriel_record_id record_data(const struct oriel_transfer *transfer) {
 
 static void record_transfer(const struct oriel_transfer *transfer) {
     /* Loops over all PEs often copy a PE's own part onto itself. */
-    bool onto_itself = transfer->target.pe == oriel_job.pe &&
+    bool onto_itself = transfer->target.pe == oriel_runtime.job->pe &&
                        transfer->target.address == transfer->local &&
                        (transfer->blocks == 1 || transfer->local_stride == transfer->remote_stride);
     bool moves_data = transfer->blocks && transfer->block_bytes && !onto_itself;
@@ -182,7 +182,7 @@ static void record_transfer(const struct oriel_transfer *transfer) {
 static void record_lock(const struct oriel_lock_call *lock, enum oriel_access_kind kind) {
     struct oriel_operation operation = oriel_operation_at(lock->call.site, NULL, 0, kind);
     operation.obeys_fence = true;
-    for (; operation.target < oriel_job.npes; operation.target++)
+    for (; operation.target < oriel_runtime.job->npes; operation.target++)
         oriel_judge_access(operation.target,
                            &(struct oriel_shadow_access){.operation = operation,
                                                          .place = lock->place,
@@ -194,7 +194,7 @@ static void record_lock(const struct oriel_lock_call *lock, enum oriel_access_ki
 /* Calls `act` with each context and PE, or -1 for all PEs, that the call completes. */
 static void for_each_quieted(const struct oriel_call *call,
                              void (*act)(const struct oriel_context *, int)) {
-    struct oriel_quiet_set set = oriel_call_quiets(call, &oriel_default_context);
+    struct oriel_quiet_set set = oriel_call_quiets(call, oriel_runtime.default_context);
     if (!set.context) return;
     if (!set.pes) act(set.context, -1);
     for (size_t i = 0; set.pes && i < set.pe_count; i++)
@@ -250,7 +250,7 @@ static bool holds(const struct oriel_condition *condition, size_t index) {
 static void observe_word(const struct oriel_condition *condition, size_t index) {
     size_t size = oriel_type_size(condition->type);
     struct oriel_place place = {condition->place.segment, condition->place.offset + index * size};
-    oriel_judge_observe(oriel_job.pe, place, size, &condition->call.site);
+    oriel_judge_observe(oriel_runtime.job->pe, place, size, &condition->call.site);
 }
 
 /* A wait for any or some observes only the words that it names. A test that fails observes its

@@ -4,7 +4,7 @@
 #ifndef ORIEL_TOOLS_CHECK_RACES_CLOCK_H
 #define ORIEL_TOOLS_CHECK_RACES_CLOCK_H
 
-#include "base/job.h"
+#include "tools/common/runtime.h"
 
 #include <string.h>
 
@@ -26,7 +26,7 @@ struct oriel_clock {
 };
 
 static inline int oriel_slot_count(void) {
-    int slots = ORIEL_LONGEST_CLOCK / oriel_job.npes;
+    int slots = ORIEL_LONGEST_CLOCK / oriel_runtime.job->npes;
     return slots < ORIEL_MOST_SLOTS ? slots : ORIEL_MOST_SLOTS;
 }
 
@@ -36,7 +36,7 @@ static inline size_t oriel_clock_bytes(size_t length) {
 
 /* Room for any clock of this job. */
 static inline size_t oriel_clock_capacity(void) {
-    return oriel_clock_bytes((size_t)oriel_slot_count() * oriel_job.npes);
+    return oriel_clock_bytes((size_t)oriel_slot_count() * oriel_runtime.job->npes);
 }
 
 static inline void oriel_clock_copy(struct oriel_clock *to, const struct oriel_clock *from) {

@@ -3,7 +3,6 @@
 #include "tools/check/races/races.h"
 
 #include "base/errors.h"
-#include "collectives/select.h"
 #include "tools/check/misuse/arguments.h"
 #include "tools/check/races/actors.h"
 #include "tools/check/races/calls.h"
@@ -12,6 +11,7 @@
 #include "tools/check/races/modules.h"
 #include "tools/check/races/pending.h"
 #include "tools/check/report/unchecked.h"
+#include "tools/common/runtime.h"
 
 #include <stdlib.h>
 
@@ -26,7 +26,7 @@ struct arrival {
 
 static atomic_bool cleared; /* by the last call that synchronized the world */
 
-static size_t short_clock(void) { return (ORIEL_MAIN_SLOT + 1) * (size_t)oriel_job.npes; }
+static size_t short_clock(void) { return (ORIEL_MAIN_SLOT + 1) * (size_t)oriel_runtime.job->npes; }
 
 size_t oriel_races_clock_bytes(void) {
     return oriel_host_flags ? sizeof(struct arrival) + oriel_clock_bytes(short_clock()) : 0;
@@ -39,7 +39,7 @@ static const struct oriel_collective *as_collective(const struct oriel_call *cal
 static bool is_world_sync(const struct oriel_call *call) {
     const struct oriel_collective *collective = as_collective(call);
     if (!collective) return call->kind != ORIEL_CALL_TEAM;
-    return collective->group == oriel_world_group() &&
+    return collective->group == oriel_runtime.world &&
            (collective->op == ORIEL_SYNC || collective->op == ORIEL_BARRIER);
 }
 
@@ -63,8 +63,8 @@ static void check_buffer(struct oriel_shadow_access access, const void *address,
 static void check_buffers(const struct oriel_collective *collective, size_t collected) {
     struct oriel_buffer_shapes shapes = oriel_buffer_shapes(collective, collected);
     struct oriel_shadow_access access = {
-        .operation =
-            oriel_operation_at(collective->call.site, NULL, oriel_job.pe, ORIEL_ACCESS_READ)};
+        .operation = oriel_operation_at(collective->call.site, NULL, oriel_runtime.job->pe,
+                                        ORIEL_ACCESS_READ)};
     size_t size = oriel_type_size(collective->type);
     check_buffer(access, collective->source, shapes.source_elements, size, shapes.source_stride);
     access.operation.kind = ORIEL_ACCESS_WRITE;
@@ -94,7 +94,7 @@ static char *gather_long_clocks(const struct oriel_call *call, struct oriel_grou
     char *clocks = oriel_allocate(group->members.size + 1, bytes);
     struct oriel_clock *own = (void *)(clocks + group->members.size * bytes);
     oriel_actor_publish(own, length);
-    oriel_group_gather(call, group, clocks, own, bytes);
+    oriel_runtime.gather(call, group, clocks, own, bytes);
     return clocks;
 }
 
@@ -123,7 +123,7 @@ void oriel_races_acquire(const struct oriel_call *call, struct oriel_group *grou
     cleared = settled;
     if (!settled) return;
     const struct oriel_history *history = oriel_own_history();
-    oriel_spin_lock(&history->header->lock);
+    oriel_tool_lock(&history->header->lock);
     oriel_history_clear(history);
     oriel_spin_unlock(&history->header->lock);
 }
@@ -135,11 +135,11 @@ void oriel_races_free(struct oriel_site site, struct oriel_place place, size_t b
                         "were complete",
                         site.caller);
     struct oriel_shadow_access access = {
-        .operation = oriel_operation_at(site, NULL, oriel_job.pe, ORIEL_ACCESS_WRITE),
+        .operation = oriel_operation_at(site, NULL, oriel_runtime.job->pe, ORIEL_ACCESS_WRITE),
         .place = place,
         .block_bytes = bytes < MOST_BYTES_TO_SEARCH ? bytes : MOST_BYTES_TO_SEARCH,
         .blocks = 1};
-    oriel_judge_access(oriel_job.pe, &access);
+    oriel_judge_access(oriel_runtime.job->pe, &access);
 }
 
 void oriel_races_poison(size_t offset, size_t bytes, bool poisoned) {

@@ -3,6 +3,7 @@
 #include "tools/check/memory/objects.h"
 #include "tools/check/races/queries.h"
 #include "tools/check/report/report.h"
+#include "tools/common/runtime.h"
 #include "tools/common/symbols/lines.h"
 
 #include <stdlib.h>
@@ -121,7 +122,7 @@ void oriel_explain_buffer_race(const void *address, const struct oriel_suspect *
 void oriel_explain_wait_type(const struct oriel_shadow_access *wait) {
     if (!is_new(&wait->suspect.operation, &wait->operation)) return;
     char *verb = oriel_format("reads it as %zu bytes", wait->block_bytes);
-    report(name_of(oriel_job.pe, wait), &wait->suspect.operation, &wait->operation, verb,
+    report(name_of(oriel_runtime.job->pe, wait), &wait->suspect.operation, &wait->operation, verb,
            "A wait or a test excludes only atomics of its own type.");
     free(verb);
 }

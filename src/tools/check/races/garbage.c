@@ -1,6 +1,7 @@
 #include "tools/check/races/garbage.h"
 
 #include "base/errors.h"
+#include "tools/common/runtime.h"
 
 #include <stdlib.h>
 
@@ -91,7 +92,7 @@ static void unlink_dead(const struct oriel_history *history) {
                  incomplete = offsetof(struct oriel_access_record, next_incomplete),
                  earlier_signal = offsetof(struct oriel_access_record, earlier_signal);
     struct oriel_access_record *records = history->records;
-    for (size_t i = 0; i < (size_t)oriel_job.npes * ORIEL_CHAINS; i++) {
+    for (size_t i = 0; i < (size_t)oriel_runtime.job->npes * ORIEL_CHAINS; i++) {
         skip_dead(records, &history->chains[i].last, previous);
         skip_dead(records, &history->chains[i].incomplete, incomplete);
     }

@@ -2,9 +2,8 @@
 
 #include "base/errors.h"
 #include "base/hash.h"
-#include "collectives/host_memory.h"
-#include "collectives/select.h"
 #include "core/team.h"
+#include "tools/common/runtime.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -26,7 +25,7 @@ static size_t mapped_bytes;
 static uint64_t histories_made;
 static const char *_Atomic routines[ORIEL_ROUTINES];
 
-static size_t longest_state(void) { return 4 * (size_t)oriel_job.npes + 1024; }
+static size_t longest_state(void) { return 4 * (size_t)oriel_runtime.job->npes + 1024; }
 
 static size_t section(size_t bytes) { return (bytes / SECTION_ALIGNMENT + 1) * SECTION_ALIGNMENT; }
 
@@ -43,7 +42,8 @@ static struct oriel_history lay_out(uintptr_t *next, const uint64_t segment_byte
     history.records = take(next, RECORDS / share * sizeof *history.records);
     history.states = take(next, STATE_PARTS / share * sizeof *history.states);
     history.clock_words = take(next, CLOCK_WORDS / share * sizeof *history.clock_words);
-    history.chains = take(next, (size_t)oriel_job.npes * ORIEL_CHAINS * sizeof *history.chains);
+    history.chains =
+        take(next, (size_t)oriel_runtime.job->npes * ORIEL_CHAINS * sizeof *history.chains);
     history.scratch = take(next, (longest_state() + 1) * sizeof *history.scratch);
     history.forgotten = take(next, oriel_clock_capacity());
     history.mailboxes = take(next, ORIEL_MAILBOXES * oriel_clock_capacity());
@@ -61,16 +61,17 @@ static bool map_histories(const struct oriel_call *call, const uint64_t segment_
                           int share) {
     uintptr_t next = 0;
     lay_out(&next, segment_bytes, share);
-    mapped_bytes = SECTION_ALIGNMENT + oriel_job.host_pes * next;
-    void *memory = oriel_host_memory(call, oriel_host_group(), mapped_bytes);
-    if (!oriel_group_all(call, oriel_world_group(), memory)) {
+    mapped_bytes = SECTION_ALIGNMENT + oriel_runtime.job->host_pes * next;
+    void *memory = oriel_runtime.host_memory(call, oriel_runtime.host, mapped_bytes);
+    if (!oriel_tool_all_agree(call, memory)) {
         if (memory) munmap(memory, mapped_bytes);
         return false;
     }
-    oriel_histories = oriel_allocate(oriel_job.npes, sizeof *oriel_histories);
+    oriel_histories = oriel_allocate(oriel_runtime.job->npes, sizeof *oriel_histories);
     next = (uintptr_t)memory + SECTION_ALIGNMENT;
-    for (int rank = 0; rank < oriel_job.host_pes; rank++)
-        oriel_histories[oriel_job.host_members[rank]] = lay_out(&next, segment_bytes, share);
+    for (int rank = 0; rank < oriel_runtime.job->host_pes; rank++)
+        oriel_histories[oriel_runtime.job->host_members[rank]] =
+            lay_out(&next, segment_bytes, share);
 
     struct oriel_history_header *own = oriel_own_history()->header;
     own->records = empty_pool(RECORDS, share);
@@ -84,9 +85,9 @@ static bool map_histories(const struct oriel_call *call, const uint64_t segment_
 }
 
 bool oriel_histories_start(const struct oriel_call *call) {
-    uint64_t bytes[] = {oriel_segments[ORIEL_HEAP].size, oriel_segments[ORIEL_GLOBALS].size,
-                        ORIEL_SHARED_STACK_BYTES};
-    oriel_group_agree(call, oriel_world_group(), ORIEL_OP_MAX, bytes, 2);
+    uint64_t bytes[] = {oriel_runtime.segments[ORIEL_HEAP].size,
+                        oriel_runtime.segments[ORIEL_GLOBALS].size, ORIEL_SHARED_STACK_BYTES};
+    oriel_runtime.agree(call, oriel_runtime.world, ORIEL_OP_MAX, bytes, 2);
     for (size_t i = 0; i < ORIEL_ROUTINES; i++) routines[i] = NULL;
     return map_histories(call, bytes, 1) || map_histories(call, bytes, SCARCE_MEMORY_SHARE);
 }
@@ -215,6 +216,7 @@ void oriel_history_clear(const struct oriel_history *history) {
     struct oriel_history_header *header = history->header;
     header->records.used = header->clock_words.used = header->fresh_record = 1;
     header->free_record = 0;
-    memset(history->chains, 0, (size_t)oriel_job.npes * ORIEL_CHAINS * sizeof *history->chains);
+    memset(history->chains, 0,
+           (size_t)oriel_runtime.job->npes * ORIEL_CHAINS * sizeof *history->chains);
     oriel_history_renumber(history, header->next_state, 0);
 }

@@ -7,10 +7,10 @@
 #ifndef ORIEL_TOOLS_CHECK_RACES_HISTORY_H
 #define ORIEL_TOOLS_CHECK_RACES_HISTORY_H
 
-#include "base/segments.h"
 #include "base/spin_lock.h"
 #include "tools/check/instrumented_module.h"
 #include "tools/check/races/clock.h"
+#include "tools/common/runtime.h"
 #include "tools/common/symbols/call_stack.h"
 
 typedef uint32_t oriel_record_index; /* within one history; 0 is none */
@@ -168,7 +168,7 @@ void oriel_histories_stop(bool keep_mapped);
 uint16_t oriel_routine_index(const char *routine);
 
 static inline struct oriel_history *oriel_own_history(void) {
-    return &oriel_histories[oriel_job.pe];
+    return &oriel_histories[oriel_runtime.job->pe];
 }
 
 /* The cell that holds the place's first byte. */

@@ -4,6 +4,7 @@
 #include "tools/check/races/explain.h"
 #include "tools/check/races/pending.h"
 #include "tools/check/report/unchecked.h"
+#include "tools/common/runtime.h"
 #include "tools/common/symbols/lines.h"
 
 #include <stdlib.h>
@@ -73,7 +74,7 @@ bool oriel_judge_until_repeat(int pe, struct oriel_shadow_access *access) {
 
 void oriel_judge_observe(int pe, struct oriel_place place, size_t bytes,
                          const struct oriel_site *waiter) {
-    if (oriel_is_constant(place)) return;
+    if (oriel_tool_is_constant(place)) return;
     struct oriel_query query = {ORIEL_QUERY_OBSERVE,
                                 .access = {.operation.type = waiter ? bytes : 0,
                                            .place = place,

@@ -8,6 +8,7 @@
 #include "tools/check/races/judge.h"
 #include "tools/check/races/modules.h"
 #include "tools/check/races/pending.h"
+#include "tools/common/runtime.h"
 
 static pthread_t first_thread;
 static const char *stack_top;
@@ -25,9 +26,9 @@ static bool within(const void *address, const char *base, size_t size, size_t *o
 /* Finds whose cells the address has: this PE's, or a mate's by way of shmem_ptr. Returns the bytes
  * from there to the end of the segment, or 0. */
 static size_t locate(const void *address, int *pe, struct oriel_place *place) {
-    *pe = oriel_job.pe;
+    *pe = oriel_runtime.job->pe;
     for (place->segment = ORIEL_HEAP; place->segment <= ORIEL_GLOBALS; place->segment++) {
-        const struct oriel_segment *segment = &oriel_segments[place->segment];
+        const struct oriel_segment *segment = &oriel_runtime.segments[place->segment];
         if (within(address, segment->base, segment->size, &place->offset))
             return segment->size - place->offset;
     }
@@ -37,11 +38,11 @@ static size_t locate(const void *address, int *pe, struct oriel_place *place) {
                &place->offset))
         return ORIEL_SHARED_STACK_BYTES - place->offset;
     for (int id = ORIEL_HEAP; oriel_modules.cover_mates && id <= ORIEL_GLOBALS; id++) {
-        const struct oriel_segment *segment = &oriel_segments[place->segment = id];
-        for (int rank = 0; segment->reach && rank < oriel_job.host_pes; rank++) {
-            const char *base = segment->reach[oriel_job.host_members[rank]];
+        const struct oriel_segment *segment = &oriel_runtime.segments[place->segment = id];
+        for (int rank = 0; segment->reach && rank < oriel_runtime.job->host_pes; rank++) {
+            const char *base = segment->reach[oriel_runtime.job->host_members[rank]];
             if (!base || !within(address, base, segment->size, &place->offset)) continue;
-            *pe = oriel_job.host_members[rank];
+            *pe = oriel_runtime.job->host_members[rank];
             return segment->size - place->offset;
         }
     }
@@ -69,9 +70,10 @@ void oriel_local_check(struct oriel_shadow_access access, const void *address) {
 /* Garbage collection in another PE's history does not change this PE's keys. */
 static uint64_t salt_for(int pe) {
     uint64_t salt = oriel_running_keys->salt;
-    return pe == oriel_job.pe ? salt
-                              : (salt + 2 * (pe + ((uint64_t)oriel_histories[pe].header->first_state
-                                                   << ORIEL_INDEX_BITS)));
+    return pe == oriel_runtime.job->pe
+               ? salt
+               : (salt + 2 * (pe + ((uint64_t)oriel_histories[pe].header->first_state
+                                    << ORIEL_INDEX_BITS)));
 }
 
 /* A signal's handler may have interrupted the checker. */
@@ -93,9 +95,10 @@ static void record_access(struct oriel_memory_access *access) {
         kind = access->writes ? ORIEL_ACCESS_ATOMIC_WRITE : ORIEL_ACCESS_ATOMIC_READ;
 
     /* A store through shmem_ptr may be a flag, which the default context's fences order. */
-    bool to_mate = pe != oriel_job.pe && access->writes;
+    bool to_mate = pe != oriel_runtime.job->pe && access->writes;
     struct oriel_shadow_access checked = {
-        .operation = oriel_operation_at(site, to_mate ? &oriel_default_context : NULL, pe, kind),
+        .operation =
+            oriel_operation_at(site, to_mate ? oriel_runtime.default_context : NULL, pe, kind),
         .block_bytes = access->bytes,
         .blocks = 1};
     checked.operation.by_cpu = checked.operation.complete = true;

@@ -1,6 +1,7 @@
 #include "tools/check/races/modules.h"
 
 #include "tools/check/races/actors.h"
+#include "tools/common/runtime.h"
 
 enum { MOST_MODULES = 256 };
 
@@ -18,8 +19,8 @@ static void set_span(struct oriel_span *span, const void *start, size_t bytes) {
 static void cover_mates(struct oriel_module *module) {
     const char *lowest = NULL, *highest = NULL;
     for (int id = ORIEL_HEAP; id <= ORIEL_GLOBALS; id++) {
-        const struct oriel_segment *segment = &oriel_segments[id];
-        for (int pe = 0; segment->reach && pe < oriel_job.npes; pe++) {
+        const struct oriel_segment *segment = &oriel_runtime.segments[id];
+        for (int pe = 0; segment->reach && pe < oriel_runtime.job->npes; pe++) {
             const char *base = segment->reach[pe];
             if (!base) continue;
             if (!lowest || base < lowest) lowest = base;
@@ -37,7 +38,7 @@ static void set_elsewhere(struct oriel_module *module) {
 static void configure(struct oriel_module *module) {
     bool enabled = oriel_modules.enabled;
     for (int id = ORIEL_HEAP; id <= ORIEL_GLOBALS; id++) {
-        const struct oriel_segment *segment = &oriel_segments[id];
+        const struct oriel_segment *segment = &oriel_runtime.segments[id];
         if (enabled) module->cells[id] = oriel_own_history()->cells[id];
         set_span(&module->segments[id], segment->base, enabled ? segment->size : 0);
     }

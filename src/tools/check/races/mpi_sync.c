@@ -1,18 +1,18 @@
 #include "tools/check/races/mpi_sync.h"
 
 #include "base/errors.h"
-#include "collectives/select.h"
 #include "core/team.h"
 #include "mpi-backend/check/watch.h"
 #include "tools/check/races/actors.h"
 #include "tools/check/report/unchecked.h"
+#include "tools/common/runtime.h"
 
 #include <stdlib.h>
 
 /* A clock travels as its times, and then a word for each kind of unseen synchronization. */
 enum { UNSEEN_KINDS = 2 };
 
-static size_t clock_length(void) { return (size_t)oriel_slot_count() * oriel_job.npes; }
+static size_t clock_length(void) { return (size_t)oriel_slot_count() * oriel_runtime.job->npes; }
 
 static void publish(uint64_t *words) {
     struct oriel_clock *clock = oriel_allocate(1, oriel_clock_capacity());
@@ -34,8 +34,8 @@ static void join(const uint64_t *words) {
 
 /* A mailbox needs no matching, so unlike a second message it can never hold the program up. */
 static void leave_clock(int pe) {
-    oriel_actor_ask(pe,
-                    &(struct oriel_query){ORIEL_QUERY_SEND, .access.operation.pe = oriel_job.pe});
+    oriel_actor_ask(
+        pe, &(struct oriel_query){ORIEL_QUERY_SEND, .access.operation.pe = oriel_runtime.job->pe});
 }
 
 void oriel_mpi_sync_start(const struct oriel_call *call) {
@@ -44,7 +44,7 @@ void oriel_mpi_sync_start(const struct oriel_call *call) {
                                                .will_send = leave_clock,
                                                .received = oriel_actor_receive};
     watcher.words = clock_length() + UNSEEN_KINDS;
-    if (oriel_group_all(call, oriel_world_group(), oriel_mpi_can_watch())) {
+    if (oriel_tool_all_agree(call, oriel_mpi_can_watch())) {
         oriel_mpi_watch(&watcher);
         return;
     }

@@ -3,6 +3,7 @@
 #include "base/errors.h"
 #include "core/team.h"
 #include "tools/check/races/actors.h"
+#include "tools/common/runtime.h"
 
 #include <stdlib.h>
 
@@ -41,12 +42,13 @@ void oriel_pending_stop(void) {
 
 static struct context_state *state_of(const struct oriel_context *context) {
     uint32_t number = DEFAULT_CONTEXT;
-    if (context != &oriel_default_context) number += 1 + context->entry.handle % ORIEL_MAX_HANDLES;
+    if (context != oriel_runtime.default_context)
+        number += 1 + context->entry.handle % ORIEL_MAX_HANDLES;
     if (states[number]) return states[number];
     pthread_mutex_lock(&mutex);
     if (!states[number]) {
         struct context_state *state =
-            oriel_allocate(1, sizeof *state + oriel_job.npes * sizeof *state->marks);
+            oriel_allocate(1, sizeof *state + oriel_runtime.job->npes * sizeof *state->marks);
         state->next = all_states;
         state->context = context;
         state->number = number;
@@ -63,7 +65,7 @@ struct oriel_operation oriel_operation_at(struct oriel_site site,
     return (struct oriel_operation){.stack = oriel_stack_capture(site.caller),
                                     .fences = state ? state->fences : 0,
                                     .context = state ? state->number : 0,
-                                    .pe = oriel_job.pe,
+                                    .pe = oriel_runtime.job->pe,
                                     .target = target,
                                     .routine = oriel_routine_index(site.routine),
                                     .kind = kind,
@@ -88,11 +90,12 @@ static void quiet_history(struct context_state *state, int pe, int target, oriel
     uint32_t mark = state->marks[pe];
     if (mark % 2 == 0) return;
     if (!*count) *count = ++quiets;
-    struct oriel_query query = {
-        ORIEL_QUERY_QUIET, .quiets = *count,
-        .access.operation = {.context = state->number, .pe = oriel_job.pe, .target = target}};
+    struct oriel_query query = {ORIEL_QUERY_QUIET, .quiets = *count,
+                                .access.operation = {.context = state->number,
+                                                     .pe = oriel_runtime.job->pe,
+                                                     .target = target}};
     oriel_actor_ask(pe, &query);
-    if (query.answer && (pe != oriel_job.pe || target < 0) &&
+    if (query.answer && (pe != oriel_runtime.job->pe || target < 0) &&
         atomic_compare_exchange_strong(&state->marks[pe], &mark, mark + 1))
         odd_marks--;
 }
@@ -101,10 +104,11 @@ static void quiet_history(struct context_state *state, int pe, int target, oriel
 uint32_t oriel_pending_quiet(const struct oriel_context *context, int pe) {
     struct context_state *state = state_of(context);
     oriel_time count = 0;
-    for (int other = 0; pe < 0 && other < oriel_job.npes; other++)
+    for (int other = 0; pe < 0 && other < oriel_runtime.job->npes; other++)
         quiet_history(state, other, pe, &count);
     if (pe >= 0) quiet_history(state, pe, pe, &count);
-    if (pe >= 0 && pe != oriel_job.pe) quiet_history(state, oriel_job.pe, pe, &count);
+    if (pe >= 0 && pe != oriel_runtime.job->pe)
+        quiet_history(state, oriel_runtime.job->pe, pe, &count);
     oriel_actor_learn_quiets(quiets);
     return state->number;
 }

@@ -1,22 +1,13 @@
 #include "tools/check/races/queries.h"
 
 #include "base/errors.h"
-#include "base/progress.h"
-#include "net/channel.h"
+#include "tools/common/runtime.h"
 
 #include <stdlib.h>
 
-enum { QUERY, SITE };
-
-/* The data of each record starts with the addresses for its reply, which only the origin uses. */
-struct question {
-    struct oriel_query *origin_query;
-    struct oriel_clock *origin_clock; /* the record's data ends with a copy */
-    struct oriel_query query;
-};
-
+/* A question about a site is shorter than any query, which tells the two apart. A query and its
+ * answer are each followed by a clock. */
 struct site_question {
-    char *origin_routine;
     oriel_stack_id stack;
     uint16_t routine;
 };
@@ -27,13 +18,14 @@ struct site_answer {
     char stack[ORIEL_PACKED_STACK_BYTES];
 };
 
+static struct oriel_port port;
 static atomic_bool runs;
 static atomic_int polling;
 
 void oriel_query_answer(struct oriel_view view, struct oriel_query *query) {
     struct oriel_shadow_access *access = &query->access;
     struct oriel_access_record *record;
-    oriel_spin_lock(&view.history->header->lock);
+    oriel_tool_lock(&view.history->header->lock);
     view.clock->unseen |= oriel_host_flags->unseen;
     switch (query->kind) {
     case ORIEL_QUERY_CHECK: oriel_shadow_check(view, access); break;
@@ -60,102 +52,70 @@ void oriel_query_answer(struct oriel_view view, struct oriel_query *query) {
     oriel_spin_unlock(&view.history->header->lock);
 }
 
-static void answer_query(const struct oriel_record *record, struct oriel_reply *reply) {
-    const struct question *question = (const void *)(record + 1);
-    struct oriel_query *query = (void *)reply->next;
-    struct oriel_clock *clock = (void *)(query + 1);
-    *query = question->query;
+static size_t answer_query(const struct oriel_query *question, struct oriel_query *answer) {
+    struct oriel_clock *clock = (void *)(answer + 1);
+    *answer = *question;
     oriel_clock_copy(clock, (const void *)(question + 1));
-    oriel_query_answer((struct oriel_view){oriel_own_history(), clock}, query);
-    reply->next += sizeof *query + oriel_clock_bytes(clock->length);
+    oriel_query_answer((struct oriel_view){oriel_own_history(), clock}, answer);
+    return sizeof *answer + oriel_clock_bytes(clock->length);
 }
 
-static void take_answer(const struct oriel_record *record, struct oriel_reply *reply) {
-    const struct question *question = (const void *)(record + 1);
-    const struct oriel_query *query = (const void *)reply->next;
-    *question->origin_query = *query;
-    oriel_clock_copy(question->origin_clock, (const void *)(query + 1));
-    reply->next += sizeof *query + oriel_clock_bytes(question->origin_clock->length);
-}
-
-static void answer_site(const struct oriel_record *record, struct oriel_reply *reply) {
-    const struct site_question *question = (const void *)(record + 1);
-    struct site_answer *answer = memset(reply->next, 0, sizeof *answer);
+static size_t answer_site(const struct site_question *question, struct site_answer *answer) {
+    memset(answer, 0, sizeof *answer);
     memcpy(answer->routine, oriel_own_history()->header->routines[question->routine],
            sizeof answer->routine);
     const void *stack = oriel_stack_pack(question->stack, &answer->bytes);
     if (stack) memcpy(answer->stack, stack, answer->bytes);
-    reply->next += sizeof *answer;
+    return sizeof *answer;
 }
 
-static void take_site(const struct oriel_record *record, struct oriel_reply *reply) {
-    const struct site_question *question = (const void *)(record + 1);
-    const struct site_answer *answer = (const void *)reply->next;
-    memcpy(question->origin_routine, answer->routine, sizeof answer->routine);
-    oriel_stack_unpack(answer->stack, answer->bytes);
-    reply->next += sizeof *answer;
+static size_t answer(int pe, const void *question, size_t bytes, void *reply) {
+    (void)pe;
+    return bytes == sizeof(struct site_question) ? answer_site(question, reply)
+                                                 : answer_query(question, reply);
 }
-
-static struct oriel_channel channel = {
-    .inbox = {.tag = ORIEL_TAG_RACES,
-              .kinds = {[QUERY] = {answer_query, take_answer}, [SITE] = {answer_site, take_site}}},
-    .credits = ORIEL_BATCHES,
-    .budget = SIZE_MAX};
 
 static bool serve(void) {
     polling++;
-    bool worked = runs && oriel_channel_poll(&channel, true) != ORIEL_IDLE;
+    bool worked = runs && port.poll(port.number);
     polling--;
     return worked;
 }
 
 void oriel_queries_start(void) {
-    if (oriel_job.one_host) return;
-    oriel_channel_start(&channel);
+    if (oriel_runtime.job->one_host) return;
+    port = oriel_runtime.open_port(&(struct oriel_port_options){
+        .number = ORIEL_PORT_RACES, .receive = answer, .poller = serve});
     runs = true;
-    oriel_progress_add(serve);
 }
 
 void oriel_queries_stop(const struct oriel_call *call) {
     if (!atomic_exchange(&runs, false)) return;
     while (polling) sched_yield();
-    oriel_channel_stop(call, &channel);
-}
-
-static void round_trip(struct oriel_outgoing outgoing) {
-    static const struct oriel_order waiter = {
-        .call = {ORIEL_CALL_ORDER, .site = {.routine = "oshrun --check"}}, .op = ORIEL_QUIET};
-    struct oriel_stream stream = {.fences = 0};
-    outgoing.urgency = ORIEL_SEND_NOW;
-    oriel_channel_append(&waiter.call, &channel, &stream, &outgoing);
-    oriel_channel_quiet(&waiter.call, &channel, &stream, outgoing.pe);
-    oriel_stream_release(&stream);
-}
-
-static void pack_question(const void *data, char *to) {
-    const struct question *question = data;
-    memcpy(to, question, sizeof *question);
-    oriel_clock_copy((void *)(to + sizeof *question), question->origin_clock);
+    port.close(port.number, call);
 }
 
 void oriel_query_remote(int pe, struct oriel_query *query, struct oriel_clock *clock) {
-    struct question question = {query, clock, *query};
-    round_trip((struct oriel_outgoing){
-        .record = {.kind = QUERY, .data_bytes = sizeof question + oriel_clock_bytes(clock->length)},
-        .pe = pe,
-        .reply_bytes = sizeof *query + oriel_clock_capacity(),
-        .data = &question,
-        .pack = pack_question});
+    size_t room = sizeof *query + oriel_clock_capacity();
+    struct oriel_query *message = oriel_allocate_raw(room);
+    *message = *query;
+    oriel_clock_copy((void *)(message + 1), clock);
+    port.ask(port.number, pe, message, sizeof *query + oriel_clock_bytes(clock->length), message,
+             room);
+    *query = *message;
+    oriel_clock_copy(clock, (const void *)(message + 1));
+    free(message);
 }
 
 void oriel_query_site(const struct oriel_operation *operation, char routine[ORIEL_ROUTINE_BYTES]) {
     const struct oriel_history_header *mate = oriel_histories[operation->pe].header;
-    struct site_question question = {routine, operation->stack, operation->routine};
-    if (mate)
+    if (mate) {
         memcpy(routine, mate->routines[operation->routine], ORIEL_ROUTINE_BYTES);
-    else
-        round_trip((struct oriel_outgoing){.record = {.kind = SITE, .data_bytes = sizeof question},
-                                           .pe = operation->pe,
-                                           .reply_bytes = sizeof(struct site_answer),
-                                           .data = &question});
+        return;
+    }
+    struct site_question question = {operation->stack, operation->routine};
+    struct site_answer site;
+    port.ask(port.number, operation->pe, &question, sizeof question, &site, sizeof site);
+    memcpy(routine, site.routine, sizeof site.routine);
+    oriel_stack_unpack(site.stack, site.bytes);
 }

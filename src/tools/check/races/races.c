@@ -2,7 +2,6 @@
 #include "tools/check/races/races.h"
 
 #include "base/parse.h"
-#include "collectives/select.h"
 #include "core/team.h"
 #include "tools/check/races/actors.h"
 #include "tools/check/races/buffers.h"
@@ -12,6 +11,7 @@
 #include "tools/check/races/mpi_sync.h"
 #include "tools/check/races/pending.h"
 #include "tools/check/report/unchecked.h"
+#include "tools/common/runtime.h"
 
 /* Ways for threads to synchronize that liboriel_check has no wrapper for. */
 static bool is_unfollowed_by_threads(const char *name) {
@@ -44,7 +44,7 @@ static bool is_unfollowed_by_threads(const char *name) {
 /* NULL if nothing does. */
 static const char *what_prevents_detection(const struct oriel_call *call) {
     if (oriel_slot_count() <= ORIEL_MAIN_SLOT) return "races: the job has over 4,096 PEs";
-    if (!oriel_job.one_host && !oriel_job.served)
+    if (!oriel_runtime.job->one_host && !oriel_runtime.job->served)
         return "races: between hosts, finding them needs a progress thread on every PE";
     if (!oriel_histories_start(call))
         return "races: a host cannot map a shadow of the symmetric memory; lower "
@@ -71,7 +71,7 @@ void oriel_races_start(const struct oriel_call *call) {
     oriel_queries_start();
     oriel_mpi_sync_start(call);
     oriel_modules_start();
-    oriel_group_sync(call, oriel_world_group());
+    oriel_runtime.sync(call, oriel_runtime.world);
 }
 
 void oriel_races_note_gaps(void) {

@@ -1,6 +1,7 @@
 #include "tools/check/races/shadow.h"
 
 #include "tools/check/races/garbage.h"
+#include "tools/common/runtime.h"
 
 enum { CELL = sizeof(oriel_cell), ALL_BYTES = (1 << CELL) - 1, RUN = 16 };
 
@@ -133,7 +134,8 @@ static oriel_cell next_cell(const struct check *check, oriel_cell cell, unsigned
     bool by_owner =
         operation->by_cpu && operation->target == operation->pe && !is_atomic(operation);
     if (!by_owner || bytes != ALL_BYTES) return transition->to;
-    return transition->to | (oriel_cell)(check->view.clock->own / oriel_job.npes) * ORIEL_SLOT_UNIT;
+    return transition->to |
+           (oriel_cell)(check->view.clock->own / oriel_runtime.job->npes) * ORIEL_SLOT_UNIT;
 }
 
 /* Changes the cells that start the range and hold `from`, and counts them. */

@@ -5,6 +5,7 @@
 #include "platform/process_exit.h"
 #include "tools/check/report/report.h"
 #include "tools/check/report/verdict.h"
+#include "tools/common/runtime.h"
 #include "tools/common/symbols/lines.h"
 
 #include <inttypes.h>
@@ -110,7 +111,7 @@ static void report(void) {
     describe(what, sizeof what);
     oriel_stack_id stack = oriel_stack_of(crash.addresses, crash.count);
     struct oriel_finding finding = {
-        ORIEL_FINDING_CRASH, crash.signal->name, {{.pe = oriel_job.pe, .stack = stack}}};
+        ORIEL_FINDING_CRASH, crash.signal->name, {{.pe = oriel_runtime.job->pe, .stack = stack}}};
     char *line = oriel_stack_line(stack), *message = oriel_format("%s\n    at %s", what, line);
     oriel_report_only(&finding, message);
     free(line);
@@ -122,7 +123,7 @@ static void report_without_malloc(void) {
     int length = snprintf(text, sizeof text,
                           "oriel: PE %d: %s: crash: malloc's memory is damaged, as by a write past "
                           "a block's end or a second free. That came to light in:\n",
-                          oriel_job.pe, crash.signal->name);
+                          oriel_runtime.job->pe, crash.signal->name);
     (void)!write(STDERR_FILENO, text, (size_t)length);
     dup2(STDERR_FILENO, STDOUT_FILENO);
     for (size_t i = 0; i < crash.count; i++) {
@@ -150,7 +151,7 @@ static void on_fatal_signal(int number, siginfo_t *cause, void *context) {
         if (oriels_own[index].sa_sigaction && cause->si_code == BUS_ADRERR)
             oriels_own[index].sa_sigaction(number, cause, context);
         attempt(unwind, REPORT_SECONDS);
-        attempt(oriel_platform_flush_streams, MALLOC_SECONDS);
+        attempt(oriel_runtime.flush_streams, MALLOC_SECONDS);
         if (!attempt(try_malloc, MALLOC_SECONDS) || !attempt(report, REPORT_SECONDS))
             attempt(report_without_malloc, REPORT_SECONDS);
         alarm(0);

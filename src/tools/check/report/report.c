@@ -2,14 +2,12 @@
 
 #include "base/errors.h"
 #include "base/hash.h"
-#include "base/hooks.h"
-#include "base/progress.h"
-#include "base/settings.h"
 #include "base/wait.h"
 #include "platform/platform.h"
 #include "tools/check/report/sarif.h"
 #include "tools/check/report/suppressions.h"
 #include "tools/check/report/verdict.h"
+#include "tools/common/runtime.h"
 #include "tools/common/symbols/lines.h"
 
 #include <errno.h>
@@ -35,8 +33,8 @@ static void print_stack(FILE *text, const struct oriel_side *side) {
 /* One write, so that PEs' reports don't mix. A thread that has crashed may hold stderr's lock. */
 static void print(const struct oriel_finding *finding, const char *message) {
     struct oriel_report report;
-    fprintf(oriel_report_begin(&report), "oriel: PE %d: %s: %s", oriel_job.pe, finding->routine,
-            message);
+    fprintf(oriel_report_begin(&report), "oriel: PE %d: %s: %s", oriel_runtime.job->pe,
+            finding->routine, message);
     for (size_t i = 0; i < ORIEL_MOST_SIDES; i++) print_stack(report.text, &finding->sides[i]);
     fputc('\n', report.text);
     fclose(report.text);
@@ -90,7 +88,8 @@ void oriel_report(const struct oriel_finding *finding, const char *format, ...) 
     char *message = oriel_vformat(format, arguments);
     va_end(arguments);
     bool suppressed = oriel_is_suppressed(finding);
-    if (!suppressed && !oriel_settings.keep_going.value) oriel_report_fatal(finding, "%s", message);
+    if (!suppressed && !oriel_runtime.settings->keep_going.value)
+        oriel_report_fatal(finding, "%s", message);
     if (oriel_verdict_add(fingerprint_of(finding, message), suppressed) && !suppressed)
         oriel_report_only(finding, message);
     free(message);
@@ -100,8 +99,9 @@ void oriel_report(const struct oriel_finding *finding, const char *format, ...) 
 }
 
 static struct oriel_finding finding_at(enum oriel_finding_kind kind, struct oriel_site site) {
-    oriel_stack_id stack = site.caller ? oriel_stack_capture(oriel_program_site(site).caller) : 0;
-    return (struct oriel_finding){kind, site.routine, {{.pe = oriel_job.pe, .stack = stack}}};
+    oriel_stack_id stack = site.caller ? oriel_stack_capture(site.caller) : 0;
+    return (struct oriel_finding){
+        kind, site.routine, {{.pe = oriel_runtime.job->pe, .stack = stack}}};
 }
 
 bool oriel_already_reported_at(enum oriel_finding_kind kind, struct oriel_site site) {
@@ -136,7 +136,7 @@ void oriel_report_fatal(const struct oriel_finding *finding, const char *format,
     va_start(arguments, format);
     oriel_report_only(finding, oriel_vformat(format, arguments));
     va_end(arguments);
-    oriel_abort_job((int)oriel_settings.error_exitcode.value);
+    oriel_abort_job((int)oriel_runtime.settings->error_exitcode.value);
 }
 
 void oriel_report_error(struct oriel_site site, const char *message) {
@@ -157,8 +157,8 @@ void oriel_report_finish(struct oriel_report *report, const struct oriel_finding
 void oriel_wait_for_report(void) {
     fflush(NULL);
     for (int i = 0; i < PATIENCE_MS; i++) {
-        oriel_progress();
+        oriel_runtime.progress();
         oriel_sleep_ns(1000000);
     }
-    oriel_abort_job((int)oriel_settings.error_exitcode.value);
+    oriel_abort_job((int)oriel_runtime.settings->error_exitcode.value);
 }

@@ -1,8 +1,9 @@
 #include "tools/check/report/sarif.h"
 
 #include "base/errors.h"
-#include "base/settings.h"
-#include "platform/preload.h"
+#include "tools/common/command.h"
+#include "tools/common/json.h"
+#include "tools/common/runtime.h"
 #include "tools/common/symbols/lines.h"
 #include "tools/common/text.h"
 
@@ -18,42 +19,24 @@
 static const char ending[] = "\n]}]}\n";
 static char *log_path, root[PATH_MAX];
 
-/* The length of the UTF-8 sequence that starts with a byte above 127, or 0 if there is none. */
-static size_t sequence_length(const unsigned char *bytes) {
-    size_t length = bytes[0] < 0xc2 || bytes[0] > 0xf4 ? 0
-                    : bytes[0] < 0xe0                  ? 2
-                    : bytes[0] < 0xf0                  ? 3
-                                                       : 4;
-    unsigned least = bytes[0] == 0xe0 ? 0xa0 : bytes[0] == 0xf0 ? 0x90 : 0x80;
-    unsigned most = bytes[0] == 0xed ? 0x9f : bytes[0] == 0xf4 ? 0x8f : 0xbf;
-    for (size_t i = 1; i < length; i++, least = 0x80, most = 0xbf)
-        if (bytes[i] < least || bytes[i] > most) return 0;
-    return length;
-}
-
-/* In a message, braces would make a placeholder, and "[text](target)" a link. */
-static void print_string(FILE *to, const char *text, bool is_message) {
-    bool has_link = is_message && strstr(text, "](");
-    fputc('"', to);
-    for (const unsigned char *at = (const unsigned char *)text; *at;) {
-        size_t length = *at < 0x80 ? 1 : sequence_length(at);
-        if (has_link && strchr("[]\\", *at)) fputs("\\\\", to);
-        if (is_message && strchr("{}", *at)) fputc(*at, to);
-        if (*at == '\n')
-            fputs("\\n", to);
-        else if (!length || *at < ' ' || strchr("\"\\", *at))
-            fprintf(to, "\\u%04x", length ? *at : 0xfffd);
-        else
-            fwrite(at, 1, length, to);
-        at += length ? length : 1;
+/* In SARIF's messages, braces would make a placeholder, and "[text](target)" a link. */
+static char *escape_message(const char *text) {
+    bool has_link = strstr(text, "](");
+    char *escaped = oriel_allocate(2 * strlen(text) + 1, 1), *end = escaped;
+    for (; *text; text++) {
+        if (has_link && strchr("[]\\", *text)) *end++ = '\\';
+        if (strchr("{}", *text)) *end++ = *text;
+        *end++ = *text;
     }
-    fputc('"', to);
+    return escaped;
 }
 
 static void print_message(FILE *to, const char *text) {
+    char *escaped = escape_message(text);
     fputs("\"message\":{\"text\":", to);
-    print_string(to, text, true);
+    oriel_json_string(to, escaped);
     fputc('}', to);
+    free(escaped);
 }
 
 static void print_as_uri(FILE *to, const char *path) {
@@ -88,12 +71,12 @@ static void print_location(FILE *to, const struct oriel_frame *frame) {
         print_artifact(to, frame->file);
         fprintf(to, ",\"region\":{\"startLine\":%d}", frame->line);
     } else {
-        print_artifact(to, frame ? frame->module : oriel_platform_command()[0]);
+        print_artifact(to, frame ? frame->module : oriel_command_line()[0]);
     }
     fputc('}', to);
     if (!frame || !frame->function[0]) return;
     fputs(",\"logicalLocations\":[{\"kind\":\"function\",\"fullyQualifiedName\":", to);
-    print_string(to, frame->function, false);
+    oriel_json_string(to, frame->function);
     fputs("}]", to);
 }
 
@@ -139,9 +122,9 @@ static void print_result(FILE *to, const struct oriel_finding *finding, const ch
     fprintf(to, "\"ruleId\":\"%s\",\"ruleIndex\":%d,\"level\":\"%s\",",
             oriel_finding_rules[finding->kind].name, (int)finding->kind,
             fails ? "error" : "warning");
-    char *text = finding->routine
-                     ? oriel_format("PE %d: %s: %s", oriel_job.pe, finding->routine, message)
-                     : oriel_format("%s", message);
+    char *text = finding->routine ? oriel_format("PE %d: %s: %s", oriel_runtime.job->pe,
+                                                 finding->routine, message)
+                                  : oriel_format("%s", message);
     print_message(to, text);
     free(text);
     fputs(",\"locations\":[{", to);
@@ -195,7 +178,7 @@ static FILE *open_locked(void) {
 static const char *cause(void) { return errno == ESPIPE ? "not a regular file" : strerror(errno); }
 
 void oriel_sarif_start(const char *routine, bool creates) {
-    const char *name = oriel_settings.report.text;
+    const char *name = oriel_runtime.settings->report.text;
     if (!name || log_path) return;
     if (!getcwd(root, sizeof root) || !strcmp(root, "/")) root[0] = '\0';
     log_path = name[0] == '/' ? oriel_format("%s", name) : oriel_format("%s/%s", root, name);

@@ -1,9 +1,8 @@
 #include "tools/check/report/suppressions.h"
 
 #include "base/errors.h"
-#include "base/settings.h"
-#include "collectives/select.h"
 #include "core/team.h"
+#include "tools/common/runtime.h"
 #include "tools/common/symbols/lines.h"
 #include "tools/common/text.h"
 
@@ -24,12 +23,13 @@ static struct suppression {
 } * suppressions;
 
 static _Noreturn void fail_to_read(struct oriel_site site, const char *cause) {
-    oriel_fail(site, "cannot read the suppressions in %s: %s", oriel_settings.suppress.text, cause);
+    oriel_fail(site, "cannot read the suppressions in %s: %s",
+               oriel_runtime.settings->suppress.text, cause);
 }
 
 /* Returns UTF-8 with no byte order mark, in a buffer that is padded with zeros. */
 static char *read_file(struct oriel_site site) {
-    FILE *file = fopen(oriel_settings.suppress.text, "r");
+    FILE *file = fopen(oriel_runtime.settings->suppress.text, "r");
     if (!file) fail_to_read(site, strerror(errno));
     char *raw = oriel_allocate(LARGEST_FILE + 1, 1), *text = oriel_allocate(LARGEST_FILE, 2);
     size_t bytes = fread(raw, 1, LARGEST_FILE + 1, file), room = 2 * LARGEST_FILE;
@@ -110,7 +110,7 @@ static void parse_line(struct oriel_site site, char *line, int number) {
         oriel_fail(site,
                    "%s:%d: \"%.200s\" is not TYPE:PATTERN, where TYPE is race, race_top, misuse, "
                    "overrun, use-after-free or uninitialized",
-                   oriel_settings.suppress.text, number, line);
+                   oriel_runtime.settings->suppress.text, number, line);
     free(fields);
 }
 
@@ -127,15 +127,18 @@ static void parse(struct oriel_site site, const char *text) {
 
 void oriel_suppressions_load(const struct oriel_call *call) {
     struct oriel_site site = {call->site.routine, NULL};
-    char *text = oriel_job.pe == 0 && oriel_settings.suppress.given ? read_file(site) : NULL;
+    char *text = oriel_runtime.job->pe == 0 && oriel_runtime.settings->suppress.given
+                     ? read_file(site)
+                     : NULL;
     if (text) parse(site, text);
     uint64_t words = text ? strlen(text) / sizeof words + 1 : 0;
-    oriel_group_agree(call, oriel_world_group(), ORIEL_OP_MAX, &words, 1);
+    oriel_runtime.agree(call, oriel_runtime.world, ORIEL_OP_MAX, &words, 1);
     if (!text) text = oriel_allocate(words + 1, sizeof words);
     for (size_t done = 0; done < words; done += WORDS_AT_ONCE)
-        oriel_group_agree(call, oriel_world_group(), ORIEL_OP_MAX, (uint64_t *)(void *)text + done,
-                          words - done < WORDS_AT_ONCE ? words - done : WORDS_AT_ONCE);
-    if (oriel_job.pe != 0) parse(site, text);
+        oriel_runtime.agree(call, oriel_runtime.world, ORIEL_OP_MAX,
+                            (uint64_t *)(void *)text + done,
+                            words - done < WORDS_AT_ONCE ? words - done : WORDS_AT_ONCE);
+    if (oriel_runtime.job->pe != 0) parse(site, text);
     free(text);
 }
 

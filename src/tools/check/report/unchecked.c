@@ -1,12 +1,11 @@
 #include "tools/check/report/unchecked.h"
 
 #include "base/errors.h"
-#include "base/settings.h"
-#include "collectives/select.h"
 #include "core/team.h"
 #include "platform/platform.h"
 #include "tools/check/report/sarif.h"
 #include "tools/check/report/verdict.h"
+#include "tools/common/runtime.h"
 #include "tools/common/symbols/lines.h"
 #include "tools/common/text.h"
 
@@ -34,7 +33,7 @@ static void note(const char *what, const void *caller, bool fails) {
 }
 
 void oriel_unchecked(const char *what, const void *caller) {
-    note(what, caller, oriel_settings.strict.value);
+    note(what, caller, oriel_runtime.settings->strict.value);
 }
 
 void oriel_unchecked_hang(const char *what, const void *caller) { note(what, caller, false); }
@@ -57,7 +56,7 @@ static struct gap_text *take_own(size_t count) {
     for (size_t i = 0; i < count; i++) {
         const char *what = atomic_exchange(&gaps[i].what, NULL);
         if (!what) break;
-        texts[i].pe = oriel_job.pe;
+        texts[i].pe = oriel_runtime.job->pe;
         texts[i].fails = gaps[i].fails;
         snprintf(texts[i].what, TEXT_BYTES, "%s", what);
         char *line = gaps[i].caller ? oriel_line_of(gaps[i].caller) : NULL;
@@ -97,12 +96,12 @@ static void print_summary(const char *routine, struct gap_text *all, size_t coun
 
 void oriel_unchecked_summarize(const struct oriel_call *call) {
     uint64_t most = own_count();
-    oriel_group_agree(call, oriel_world_group(), ORIEL_OP_MAX, &most, 1);
+    oriel_runtime.agree(call, oriel_runtime.world, ORIEL_OP_MAX, &most, 1);
     if (!most) return;
-    size_t total = most * (size_t)oriel_job.npes;
+    size_t total = most * (size_t)oriel_runtime.job->npes;
     struct gap_text *own = take_own(most), *all = oriel_allocate(total, sizeof *all);
-    oriel_group_gather(call, oriel_world_group(), all, own, most * sizeof *own);
-    if (oriel_job.pe == 0) print_summary(call->site.routine, all, total);
+    oriel_runtime.gather(call, oriel_runtime.world, all, own, most * sizeof *own);
+    if (oriel_runtime.job->pe == 0) print_summary(call->site.routine, all, total);
     free(own);
     free(all);
 }

@@ -1,10 +1,8 @@
 #include "tools/check/report/verdict.h"
 
 #include "base/errors.h"
-#include "base/settings.h"
-#include "collectives/host_memory.h"
-#include "collectives/select.h"
 #include "core/team.h"
+#include "tools/common/runtime.h"
 
 #include <stdlib.h>
 
@@ -21,10 +19,10 @@ static struct verdict {
 } private_verdict, *_Atomic verdict = &private_verdict;
 
 void oriel_verdict_start(const struct oriel_call *call) {
-    struct verdict *shared = oriel_host_memory(call, oriel_host_group(), sizeof *shared);
+    struct verdict *shared = oriel_runtime.host_memory(call, oriel_runtime.host, sizeof *shared);
     if (shared) verdict = shared;
     if (private_verdict.failed) oriel_verdict_fail();
-    oriel_group_sync(call, oriel_world_group()); /* each host has begun its SARIF file */
+    oriel_runtime.sync(call, oriel_runtime.world); /* each host has begun its SARIF file */
 }
 
 void oriel_verdict_fail(void) { verdict->failed = true; }
@@ -60,11 +58,11 @@ static size_t length_of(const struct finding_list *list) {
 /* Collective: adds the other hosts' entries on PE 0. */
 static void merge(const struct oriel_call *call, struct finding_list *list, size_t longest) {
     if (!longest) return;
-    size_t total = longest * (size_t)oriel_job.npes;
+    size_t total = longest * (size_t)oriel_runtime.job->npes;
     uint64_t *all = oriel_allocate(total, sizeof *all), *own = oriel_allocate(longest, sizeof *own);
     for (size_t i = 0; i < longest; i++) own[i] = list->entries[i];
-    oriel_group_gather(call, oriel_world_group(), all, own, longest * sizeof *own);
-    for (size_t i = 0; oriel_job.pe == 0 && i < total; i++)
+    oriel_runtime.gather(call, oriel_runtime.world, all, own, longest * sizeof *own);
+    for (size_t i = 0; oriel_runtime.job->pe == 0 && i < total; i++)
         if (all[i]) add_to(list, all[i]);
     free(all);
     free(own);
@@ -73,11 +71,11 @@ static void merge(const struct oriel_call *call, struct finding_list *list, size
 void oriel_verdict_summarize(const struct oriel_call *call) {
     uint64_t most[] = {verdict->failed, length_of(&verdict->reported),
                        length_of(&verdict->suppressed)};
-    oriel_group_agree(call, oriel_world_group(), ORIEL_OP_MAX, most, sizeof most / sizeof *most);
+    oriel_runtime.agree(call, oriel_runtime.world, ORIEL_OP_MAX, most, sizeof most / sizeof *most);
     if (most[0]) oriel_verdict_fail();
     merge(call, &verdict->reported, most[1]);
     merge(call, &verdict->suppressed, most[2]);
-    if (oriel_job.pe != 0 || !(most[1] || most[2])) return;
+    if (oriel_runtime.job->pe != 0 || !(most[1] || most[2])) return;
     size_t reported = length_of(&verdict->reported), suppressed = length_of(&verdict->suppressed);
     struct oriel_site site = {call->site.routine, NULL};
     const char *plural = reported == 1 ? "" : "s";
@@ -89,5 +87,5 @@ void oriel_verdict_summarize(const struct oriel_call *call) {
 
 int oriel_verdict_status(int status) {
     bool overrides = verdict->failed && status != TIMED_OUT;
-    return overrides ? (int)oriel_settings.error_exitcode.value : status;
+    return overrides ? (int)oriel_runtime.settings->error_exitcode.value : status;
 }

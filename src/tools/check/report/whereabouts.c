@@ -1,8 +1,9 @@
 #include "tools/check/report/whereabouts.h"
 
-#include "base/job.h"
 #include "tools/check/report/report.h"
+#include "tools/common/runtime.h"
 #include "tools/common/symbols/lines.h"
+#include "tools/common/symbols/thread_stacks.h"
 
 #include <stdlib.h>
 
@@ -27,10 +28,15 @@ static void print_routine(FILE *text, const void *return_address) {
     free(readable);
 }
 
+static void (*hold_thread)(const atomic_bool *is_helper);
+
+static void after_stack(const struct oriel_thread_stack *own) { hold_thread(&own->is_helper); }
+
 void oriel_report_whereabouts(const char *routine, const char *cause,
-                              oriel_after_stack *afterwards) {
+                              void (*hold)(const atomic_bool *is_helper)) {
+    hold_thread = hold;
     size_t count, shown = 0;
-    struct oriel_thread_stack *stacks = oriel_thread_stacks(afterwards, &count);
+    struct oriel_thread_stack *stacks = oriel_thread_stacks(after_stack, &count);
     struct oriel_finding finding = {.kind = ORIEL_FINDING_TIMEOUT, .routine = routine};
     struct oriel_report report;
     FILE *text = oriel_report_begin(&report);
@@ -42,13 +48,13 @@ void oriel_report_whereabouts(const char *routine, const char *cause,
         char *name =
             stack->is_main ? oriel_format("the main thread") : oriel_format("thread %zu", shown);
         oriel_stack_id id = oriel_stack_of(stack->return_addresses + own, stack->depth - own);
-        fprintf(text, "\n    PE %d: %s is", oriel_job.pe, name);
+        fprintf(text, "\n    PE %d: %s is", oriel_runtime.job->pe, name);
         if (own > 0 && id) print_routine(text, stack->return_addresses[own - 1]);
         char *line = oriel_stack_line(id);
         fprintf(text, " at %s", line);
         free(line);
         if (shown < ORIEL_MOST_SIDES)
-            finding.sides[shown] = (struct oriel_side){oriel_job.pe, id, name};
+            finding.sides[shown] = (struct oriel_side){oriel_runtime.job->pe, id, name};
         shown++;
     }
     fclose(text);

@@ -2,8 +2,8 @@
 
 #include "base/errors.h"
 #include "base/hash.h"
-#include "collectives/host_memory.h"
 #include "core/team.h"
+#include "tools/common/runtime.h"
 
 #include <stdlib.h>
 #include <unwind.h>
@@ -36,7 +36,8 @@ static pthread_key_t recent_key;
 static _Thread_local struct recent_stack *recent_stacks;
 
 void oriel_call_stacks_start(const struct oriel_call *call) {
-    struct stack_table *shared = oriel_host_memory(call, oriel_host_group(), sizeof *shared);
+    struct stack_table *shared =
+        oriel_runtime.host_memory(call, oriel_runtime.host, sizeof *shared);
     if (shared) table = shared;
 }
 

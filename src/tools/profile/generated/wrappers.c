@@ -8520,13 +8520,13 @@ int (shmem_broadcastmem)(shmem_team_t team, void *dest, const void *source, size
 void (shmem_broadcast32)(void *dest, const void *source, size_t nelems, int PE_root, int PE_start, int logPE_stride, int PE_size, long *pSync) {
     struct span span; span_begin(&span, ROUTINE_shmem_broadcast32, CALLER, 0);
     pshmem_broadcast32(dest, source, nelems, PE_root, PE_start, logPE_stride, PE_size, pSync);
-    span_end_collective(&span, (struct members){SHMEM_TEAM_INVALID, PE_start, logPE_stride, PE_size}, PE_root, 4 * nelems);
+    span_end_collective(&span, (struct members){SHMEM_TEAM_INVALID, PE_start, logPE_stride, PE_size, NULL}, PE_root, 4 * nelems);
 }
 
 void (shmem_broadcast64)(void *dest, const void *source, size_t nelems, int PE_root, int PE_start, int logPE_stride, int PE_size, long *pSync) {
     struct span span; span_begin(&span, ROUTINE_shmem_broadcast64, CALLER, 0);
     pshmem_broadcast64(dest, source, nelems, PE_root, PE_start, logPE_stride, PE_size, pSync);
-    span_end_collective(&span, (struct members){SHMEM_TEAM_INVALID, PE_start, logPE_stride, PE_size}, PE_root, 8 * nelems);
+    span_end_collective(&span, (struct members){SHMEM_TEAM_INVALID, PE_start, logPE_stride, PE_size, NULL}, PE_root, 8 * nelems);
 }
 
 int (shmem_float_collect)(shmem_team_t team, float *dest, const float *source, size_t nelems) {
@@ -8682,13 +8682,13 @@ int (shmem_collectmem)(shmem_team_t team, void *dest, const void *source, size_t
 void (shmem_collect32)(void *dest, const void *source, size_t nelems, int PE_start, int logPE_stride, int PE_size, long *pSync) {
     struct span span; span_begin(&span, ROUTINE_shmem_collect32, CALLER, 0);
     pshmem_collect32(dest, source, nelems, PE_start, logPE_stride, PE_size, pSync);
-    span_end_collective(&span, (struct members){SHMEM_TEAM_INVALID, PE_start, logPE_stride, PE_size}, TO_ALL, 4 * nelems);
+    span_end_collective(&span, (struct members){SHMEM_TEAM_INVALID, PE_start, logPE_stride, PE_size, NULL}, TO_ALL, 4 * nelems);
 }
 
 void (shmem_collect64)(void *dest, const void *source, size_t nelems, int PE_start, int logPE_stride, int PE_size, long *pSync) {
     struct span span; span_begin(&span, ROUTINE_shmem_collect64, CALLER, 0);
     pshmem_collect64(dest, source, nelems, PE_start, logPE_stride, PE_size, pSync);
-    span_end_collective(&span, (struct members){SHMEM_TEAM_INVALID, PE_start, logPE_stride, PE_size}, TO_ALL, 8 * nelems);
+    span_end_collective(&span, (struct members){SHMEM_TEAM_INVALID, PE_start, logPE_stride, PE_size, NULL}, TO_ALL, 8 * nelems);
 }
 
 int (shmem_float_fcollect)(shmem_team_t team, float *dest, const float *source, size_t nelems) {
@@ -8844,13 +8844,13 @@ int (shmem_fcollectmem)(shmem_team_t team, void *dest, const void *source, size_
 void (shmem_fcollect32)(void *dest, const void *source, size_t nelems, int PE_start, int logPE_stride, int PE_size, long *pSync) {
     struct span span; span_begin(&span, ROUTINE_shmem_fcollect32, CALLER, 0);
     pshmem_fcollect32(dest, source, nelems, PE_start, logPE_stride, PE_size, pSync);
-    span_end_collective(&span, (struct members){SHMEM_TEAM_INVALID, PE_start, logPE_stride, PE_size}, TO_ALL, 4 * nelems);
+    span_end_collective(&span, (struct members){SHMEM_TEAM_INVALID, PE_start, logPE_stride, PE_size, NULL}, TO_ALL, 4 * nelems);
 }
 
 void (shmem_fcollect64)(void *dest, const void *source, size_t nelems, int PE_start, int logPE_stride, int PE_size, long *pSync) {
     struct span span; span_begin(&span, ROUTINE_shmem_fcollect64, CALLER, 0);
     pshmem_fcollect64(dest, source, nelems, PE_start, logPE_stride, PE_size, pSync);
-    span_end_collective(&span, (struct members){SHMEM_TEAM_INVALID, PE_start, logPE_stride, PE_size}, TO_ALL, 8 * nelems);
+    span_end_collective(&span, (struct members){SHMEM_TEAM_INVALID, PE_start, logPE_stride, PE_size, NULL}, TO_ALL, 8 * nelems);
 }
 
 int (shmem_float_alltoall)(shmem_team_t team, float *dest, const float *source, size_t nelems) {
@@ -9006,13 +9006,13 @@ int (shmem_alltoallmem)(shmem_team_t team, void *dest, const void *source, size_
 void (shmem_alltoall32)(void *dest, const void *source, size_t nelems, int PE_start, int logPE_stride, int PE_size, long *pSync) {
     struct span span; span_begin(&span, ROUTINE_shmem_alltoall32, CALLER, 0);
     pshmem_alltoall32(dest, source, nelems, PE_start, logPE_stride, PE_size, pSync);
-    span_end_collective(&span, (struct members){SHMEM_TEAM_INVALID, PE_start, logPE_stride, PE_size}, TO_ALL, 4 * nelems);
+    span_end_collective(&span, (struct members){SHMEM_TEAM_INVALID, PE_start, logPE_stride, PE_size, NULL}, TO_ALL, 4 * nelems);
 }
 
 void (shmem_alltoall64)(void *dest, const void *source, size_t nelems, int PE_start, int logPE_stride, int PE_size, long *pSync) {
     struct span span; span_begin(&span, ROUTINE_shmem_alltoall64, CALLER, 0);
     pshmem_alltoall64(dest, source, nelems, PE_start, logPE_stride, PE_size, pSync);
-    span_end_collective(&span, (struct members){SHMEM_TEAM_INVALID, PE_start, logPE_stride, PE_size}, TO_ALL, 8 * nelems);
+    span_end_collective(&span, (struct members){SHMEM_TEAM_INVALID, PE_start, logPE_stride, PE_size, NULL}, TO_ALL, 8 * nelems);
 }
 
 int (shmem_float_alltoalls)(shmem_team_t team, float *dest, const float *source, ptrdiff_t dst, ptrdiff_t sst, size_t nelems) {
@@ -9168,13 +9168,13 @@ int (shmem_alltoallsmem)(shmem_team_t team, void *dest, const void *source, ptrd
 void (shmem_alltoalls32)(void *dest, const void *source, ptrdiff_t dst, ptrdiff_t sst, size_t nelems, int PE_start, int logPE_stride, int PE_size, long *pSync) {
     struct span span; span_begin(&span, ROUTINE_shmem_alltoalls32, CALLER, 0);
     pshmem_alltoalls32(dest, source, dst, sst, nelems, PE_start, logPE_stride, PE_size, pSync);
-    span_end_collective(&span, (struct members){SHMEM_TEAM_INVALID, PE_start, logPE_stride, PE_size}, TO_ALL, 4 * nelems);
+    span_end_collective(&span, (struct members){SHMEM_TEAM_INVALID, PE_start, logPE_stride, PE_size, NULL}, TO_ALL, 4 * nelems);
 }
 
 void (shmem_alltoalls64)(void *dest, const void *source, ptrdiff_t dst, ptrdiff_t sst, size_t nelems, int PE_start, int logPE_stride, int PE_size, long *pSync) {
     struct span span; span_begin(&span, ROUTINE_shmem_alltoalls64, CALLER, 0);
     pshmem_alltoalls64(dest, source, dst, sst, nelems, PE_start, logPE_stride, PE_size, pSync);
-    span_end_collective(&span, (struct members){SHMEM_TEAM_INVALID, PE_start, logPE_stride, PE_size}, TO_ALL, 8 * nelems);
+    span_end_collective(&span, (struct members){SHMEM_TEAM_INVALID, PE_start, logPE_stride, PE_size, NULL}, TO_ALL, 8 * nelems);
 }
 
 int (shmem_uchar_and_reduce)(shmem_team_t team, unsigned char *dest, const unsigned char *source, size_t nreduce) {
@@ -9264,25 +9264,25 @@ int (shmem_size_and_reduce)(shmem_team_t team, size_t *dest, const size_t *sourc
 void (shmem_short_and_to_all)(short *dest, const short *source, int nreduce, int PE_start, int logPE_stride, int PE_size, short *pWrk, long *pSync) {
     struct span span; span_begin(&span, ROUTINE_shmem_short_and_to_all, CALLER, 0);
     pshmem_short_and_to_all(dest, source, nreduce, PE_start, logPE_stride, PE_size, pWrk, pSync);
-    span_end_collective(&span, (struct members){SHMEM_TEAM_INVALID, PE_start, logPE_stride, PE_size}, TO_ALL, sizeof(short) * nreduce);
+    span_end_collective(&span, (struct members){SHMEM_TEAM_INVALID, PE_start, logPE_stride, PE_size, NULL}, TO_ALL, sizeof(short) * nreduce);
 }
 
 void (shmem_int_and_to_all)(int *dest, const int *source, int nreduce, int PE_start, int logPE_stride, int PE_size, int *pWrk, long *pSync) {
     struct span span; span_begin(&span, ROUTINE_shmem_int_and_to_all, CALLER, 0);
     pshmem_int_and_to_all(dest, source, nreduce, PE_start, logPE_stride, PE_size, pWrk, pSync);
-    span_end_collective(&span, (struct members){SHMEM_TEAM_INVALID, PE_start, logPE_stride, PE_size}, TO_ALL, sizeof(int) * nreduce);
+    span_end_collective(&span, (struct members){SHMEM_TEAM_INVALID, PE_start, logPE_stride, PE_size, NULL}, TO_ALL, sizeof(int) * nreduce);
 }
 
 void (shmem_long_and_to_all)(long *dest, const long *source, int nreduce, int PE_start, int logPE_stride, int PE_size, long *pWrk, long *pSync) {
     struct span span; span_begin(&span, ROUTINE_shmem_long_and_to_all, CALLER, 0);
     pshmem_long_and_to_all(dest, source, nreduce, PE_start, logPE_stride, PE_size, pWrk, pSync);
-    span_end_collective(&span, (struct members){SHMEM_TEAM_INVALID, PE_start, logPE_stride, PE_size}, TO_ALL, sizeof(long) * nreduce);
+    span_end_collective(&span, (struct members){SHMEM_TEAM_INVALID, PE_start, logPE_stride, PE_size, NULL}, TO_ALL, sizeof(long) * nreduce);
 }
 
 void (shmem_longlong_and_to_all)(long long *dest, const long long *source, int nreduce, int PE_start, int logPE_stride, int PE_size, long long *pWrk, long *pSync) {
     struct span span; span_begin(&span, ROUTINE_shmem_longlong_and_to_all, CALLER, 0);
     pshmem_longlong_and_to_all(dest, source, nreduce, PE_start, logPE_stride, PE_size, pWrk, pSync);
-    span_end_collective(&span, (struct members){SHMEM_TEAM_INVALID, PE_start, logPE_stride, PE_size}, TO_ALL, sizeof(long long) * nreduce);
+    span_end_collective(&span, (struct members){SHMEM_TEAM_INVALID, PE_start, logPE_stride, PE_size, NULL}, TO_ALL, sizeof(long long) * nreduce);
 }
 
 int (shmem_uchar_or_reduce)(shmem_team_t team, unsigned char *dest, const unsigned char *source, size_t nreduce) {
@@ -9372,25 +9372,25 @@ int (shmem_size_or_reduce)(shmem_team_t team, size_t *dest, const size_t *source
 void (shmem_short_or_to_all)(short *dest, const short *source, int nreduce, int PE_start, int logPE_stride, int PE_size, short *pWrk, long *pSync) {
     struct span span; span_begin(&span, ROUTINE_shmem_short_or_to_all, CALLER, 0);
     pshmem_short_or_to_all(dest, source, nreduce, PE_start, logPE_stride, PE_size, pWrk, pSync);
-    span_end_collective(&span, (struct members){SHMEM_TEAM_INVALID, PE_start, logPE_stride, PE_size}, TO_ALL, sizeof(short) * nreduce);
+    span_end_collective(&span, (struct members){SHMEM_TEAM_INVALID, PE_start, logPE_stride, PE_size, NULL}, TO_ALL, sizeof(short) * nreduce);
 }
 
 void (shmem_int_or_to_all)(int *dest, const int *source, int nreduce, int PE_start, int logPE_stride, int PE_size, int *pWrk, long *pSync) {
     struct span span; span_begin(&span, ROUTINE_shmem_int_or_to_all, CALLER, 0);
     pshmem_int_or_to_all(dest, source, nreduce, PE_start, logPE_stride, PE_size, pWrk, pSync);
-    span_end_collective(&span, (struct members){SHMEM_TEAM_INVALID, PE_start, logPE_stride, PE_size}, TO_ALL, sizeof(int) * nreduce);
+    span_end_collective(&span, (struct members){SHMEM_TEAM_INVALID, PE_start, logPE_stride, PE_size, NULL}, TO_ALL, sizeof(int) * nreduce);
 }
 
 void (shmem_long_or_to_all)(long *dest, const long *source, int nreduce, int PE_start, int logPE_stride, int PE_size, long *pWrk, long *pSync) {
     struct span span; span_begin(&span, ROUTINE_shmem_long_or_to_all, CALLER, 0);
     pshmem_long_or_to_all(dest, source, nreduce, PE_start, logPE_stride, PE_size, pWrk, pSync);
-    span_end_collective(&span, (struct members){SHMEM_TEAM_INVALID, PE_start, logPE_stride, PE_size}, TO_ALL, sizeof(long) * nreduce);
+    span_end_collective(&span, (struct members){SHMEM_TEAM_INVALID, PE_start, logPE_stride, PE_size, NULL}, TO_ALL, sizeof(long) * nreduce);
 }
 
 void (shmem_longlong_or_to_all)(long long *dest, const long long *source, int nreduce, int PE_start, int logPE_stride, int PE_size, long long *pWrk, long *pSync) {
     struct span span; span_begin(&span, ROUTINE_shmem_longlong_or_to_all, CALLER, 0);
     pshmem_longlong_or_to_all(dest, source, nreduce, PE_start, logPE_stride, PE_size, pWrk, pSync);
-    span_end_collective(&span, (struct members){SHMEM_TEAM_INVALID, PE_start, logPE_stride, PE_size}, TO_ALL, sizeof(long long) * nreduce);
+    span_end_collective(&span, (struct members){SHMEM_TEAM_INVALID, PE_start, logPE_stride, PE_size, NULL}, TO_ALL, sizeof(long long) * nreduce);
 }
 
 int (shmem_uchar_xor_reduce)(shmem_team_t team, unsigned char *dest, const unsigned char *source, size_t nreduce) {
@@ -9480,25 +9480,25 @@ int (shmem_size_xor_reduce)(shmem_team_t team, size_t *dest, const size_t *sourc
 void (shmem_short_xor_to_all)(short *dest, const short *source, int nreduce, int PE_start, int logPE_stride, int PE_size, short *pWrk, long *pSync) {
     struct span span; span_begin(&span, ROUTINE_shmem_short_xor_to_all, CALLER, 0);
     pshmem_short_xor_to_all(dest, source, nreduce, PE_start, logPE_stride, PE_size, pWrk, pSync);
-    span_end_collective(&span, (struct members){SHMEM_TEAM_INVALID, PE_start, logPE_stride, PE_size}, TO_ALL, sizeof(short) * nreduce);
+    span_end_collective(&span, (struct members){SHMEM_TEAM_INVALID, PE_start, logPE_stride, PE_size, NULL}, TO_ALL, sizeof(short) * nreduce);
 }
 
 void (shmem_int_xor_to_all)(int *dest, const int *source, int nreduce, int PE_start, int logPE_stride, int PE_size, int *pWrk, long *pSync) {
     struct span span; span_begin(&span, ROUTINE_shmem_int_xor_to_all, CALLER, 0);
     pshmem_int_xor_to_all(dest, source, nreduce, PE_start, logPE_stride, PE_size, pWrk, pSync);
-    span_end_collective(&span, (struct members){SHMEM_TEAM_INVALID, PE_start, logPE_stride, PE_size}, TO_ALL, sizeof(int) * nreduce);
+    span_end_collective(&span, (struct members){SHMEM_TEAM_INVALID, PE_start, logPE_stride, PE_size, NULL}, TO_ALL, sizeof(int) * nreduce);
 }
 
 void (shmem_long_xor_to_all)(long *dest, const long *source, int nreduce, int PE_start, int logPE_stride, int PE_size, long *pWrk, long *pSync) {
     struct span span; span_begin(&span, ROUTINE_shmem_long_xor_to_all, CALLER, 0);
     pshmem_long_xor_to_all(dest, source, nreduce, PE_start, logPE_stride, PE_size, pWrk, pSync);
-    span_end_collective(&span, (struct members){SHMEM_TEAM_INVALID, PE_start, logPE_stride, PE_size}, TO_ALL, sizeof(long) * nreduce);
+    span_end_collective(&span, (struct members){SHMEM_TEAM_INVALID, PE_start, logPE_stride, PE_size, NULL}, TO_ALL, sizeof(long) * nreduce);
 }
 
 void (shmem_longlong_xor_to_all)(long long *dest, const long long *source, int nreduce, int PE_start, int logPE_stride, int PE_size, long long *pWrk, long *pSync) {
     struct span span; span_begin(&span, ROUTINE_shmem_longlong_xor_to_all, CALLER, 0);
     pshmem_longlong_xor_to_all(dest, source, nreduce, PE_start, logPE_stride, PE_size, pWrk, pSync);
-    span_end_collective(&span, (struct members){SHMEM_TEAM_INVALID, PE_start, logPE_stride, PE_size}, TO_ALL, sizeof(long long) * nreduce);
+    span_end_collective(&span, (struct members){SHMEM_TEAM_INVALID, PE_start, logPE_stride, PE_size, NULL}, TO_ALL, sizeof(long long) * nreduce);
 }
 
 int (shmem_float_max_reduce)(shmem_team_t team, float *dest, const float *source, size_t nreduce) {
@@ -9648,43 +9648,43 @@ int (shmem_ptrdiff_max_reduce)(shmem_team_t team, ptrdiff_t *dest, const ptrdiff
 void (shmem_short_max_to_all)(short *dest, const short *source, int nreduce, int PE_start, int logPE_stride, int PE_size, short *pWrk, long *pSync) {
     struct span span; span_begin(&span, ROUTINE_shmem_short_max_to_all, CALLER, 0);
     pshmem_short_max_to_all(dest, source, nreduce, PE_start, logPE_stride, PE_size, pWrk, pSync);
-    span_end_collective(&span, (struct members){SHMEM_TEAM_INVALID, PE_start, logPE_stride, PE_size}, TO_ALL, sizeof(short) * nreduce);
+    span_end_collective(&span, (struct members){SHMEM_TEAM_INVALID, PE_start, logPE_stride, PE_size, NULL}, TO_ALL, sizeof(short) * nreduce);
 }
 
 void (shmem_int_max_to_all)(int *dest, const int *source, int nreduce, int PE_start, int logPE_stride, int PE_size, int *pWrk, long *pSync) {
     struct span span; span_begin(&span, ROUTINE_shmem_int_max_to_all, CALLER, 0);
     pshmem_int_max_to_all(dest, source, nreduce, PE_start, logPE_stride, PE_size, pWrk, pSync);
-    span_end_collective(&span, (struct members){SHMEM_TEAM_INVALID, PE_start, logPE_stride, PE_size}, TO_ALL, sizeof(int) * nreduce);
+    span_end_collective(&span, (struct members){SHMEM_TEAM_INVALID, PE_start, logPE_stride, PE_size, NULL}, TO_ALL, sizeof(int) * nreduce);
 }
 
 void (shmem_long_max_to_all)(long *dest, const long *source, int nreduce, int PE_start, int logPE_stride, int PE_size, long *pWrk, long *pSync) {
     struct span span; span_begin(&span, ROUTINE_shmem_long_max_to_all, CALLER, 0);
     pshmem_long_max_to_all(dest, source, nreduce, PE_start, logPE_stride, PE_size, pWrk, pSync);
-    span_end_collective(&span, (struct members){SHMEM_TEAM_INVALID, PE_start, logPE_stride, PE_size}, TO_ALL, sizeof(long) * nreduce);
+    span_end_collective(&span, (struct members){SHMEM_TEAM_INVALID, PE_start, logPE_stride, PE_size, NULL}, TO_ALL, sizeof(long) * nreduce);
 }
 
 void (shmem_longlong_max_to_all)(long long *dest, const long long *source, int nreduce, int PE_start, int logPE_stride, int PE_size, long long *pWrk, long *pSync) {
     struct span span; span_begin(&span, ROUTINE_shmem_longlong_max_to_all, CALLER, 0);
     pshmem_longlong_max_to_all(dest, source, nreduce, PE_start, logPE_stride, PE_size, pWrk, pSync);
-    span_end_collective(&span, (struct members){SHMEM_TEAM_INVALID, PE_start, logPE_stride, PE_size}, TO_ALL, sizeof(long long) * nreduce);
+    span_end_collective(&span, (struct members){SHMEM_TEAM_INVALID, PE_start, logPE_stride, PE_size, NULL}, TO_ALL, sizeof(long long) * nreduce);
 }
 
 void (shmem_float_max_to_all)(float *dest, const float *source, int nreduce, int PE_start, int logPE_stride, int PE_size, float *pWrk, long *pSync) {
     struct span span; span_begin(&span, ROUTINE_shmem_float_max_to_all, CALLER, 0);
     pshmem_float_max_to_all(dest, source, nreduce, PE_start, logPE_stride, PE_size, pWrk, pSync);
-    span_end_collective(&span, (struct members){SHMEM_TEAM_INVALID, PE_start, logPE_stride, PE_size}, TO_ALL, sizeof(float) * nreduce);
+    span_end_collective(&span, (struct members){SHMEM_TEAM_INVALID, PE_start, logPE_stride, PE_size, NULL}, TO_ALL, sizeof(float) * nreduce);
 }
 
 void (shmem_double_max_to_all)(double *dest, const double *source, int nreduce, int PE_start, int logPE_stride, int PE_size, double *pWrk, long *pSync) {
     struct span span; span_begin(&span, ROUTINE_shmem_double_max_to_all, CALLER, 0);
     pshmem_double_max_to_all(dest, source, nreduce, PE_start, logPE_stride, PE_size, pWrk, pSync);
-    span_end_collective(&span, (struct members){SHMEM_TEAM_INVALID, PE_start, logPE_stride, PE_size}, TO_ALL, sizeof(double) * nreduce);
+    span_end_collective(&span, (struct members){SHMEM_TEAM_INVALID, PE_start, logPE_stride, PE_size, NULL}, TO_ALL, sizeof(double) * nreduce);
 }
 
 void (shmem_longdouble_max_to_all)(long double *dest, const long double *source, int nreduce, int PE_start, int logPE_stride, int PE_size, long double *pWrk, long *pSync) {
     struct span span; span_begin(&span, ROUTINE_shmem_longdouble_max_to_all, CALLER, 0);
     pshmem_longdouble_max_to_all(dest, source, nreduce, PE_start, logPE_stride, PE_size, pWrk, pSync);
-    span_end_collective(&span, (struct members){SHMEM_TEAM_INVALID, PE_start, logPE_stride, PE_size}, TO_ALL, sizeof(long double) * nreduce);
+    span_end_collective(&span, (struct members){SHMEM_TEAM_INVALID, PE_start, logPE_stride, PE_size, NULL}, TO_ALL, sizeof(long double) * nreduce);
 }
 
 int (shmem_float_min_reduce)(shmem_team_t team, float *dest, const float *source, size_t nreduce) {
@@ -9834,43 +9834,43 @@ int (shmem_ptrdiff_min_reduce)(shmem_team_t team, ptrdiff_t *dest, const ptrdiff
 void (shmem_short_min_to_all)(short *dest, const short *source, int nreduce, int PE_start, int logPE_stride, int PE_size, short *pWrk, long *pSync) {
     struct span span; span_begin(&span, ROUTINE_shmem_short_min_to_all, CALLER, 0);
     pshmem_short_min_to_all(dest, source, nreduce, PE_start, logPE_stride, PE_size, pWrk, pSync);
-    span_end_collective(&span, (struct members){SHMEM_TEAM_INVALID, PE_start, logPE_stride, PE_size}, TO_ALL, sizeof(short) * nreduce);
+    span_end_collective(&span, (struct members){SHMEM_TEAM_INVALID, PE_start, logPE_stride, PE_size, NULL}, TO_ALL, sizeof(short) * nreduce);
 }
 
 void (shmem_int_min_to_all)(int *dest, const int *source, int nreduce, int PE_start, int logPE_stride, int PE_size, int *pWrk, long *pSync) {
     struct span span; span_begin(&span, ROUTINE_shmem_int_min_to_all, CALLER, 0);
     pshmem_int_min_to_all(dest, source, nreduce, PE_start, logPE_stride, PE_size, pWrk, pSync);
-    span_end_collective(&span, (struct members){SHMEM_TEAM_INVALID, PE_start, logPE_stride, PE_size}, TO_ALL, sizeof(int) * nreduce);
+    span_end_collective(&span, (struct members){SHMEM_TEAM_INVALID, PE_start, logPE_stride, PE_size, NULL}, TO_ALL, sizeof(int) * nreduce);
 }
 
 void (shmem_long_min_to_all)(long *dest, const long *source, int nreduce, int PE_start, int logPE_stride, int PE_size, long *pWrk, long *pSync) {
     struct span span; span_begin(&span, ROUTINE_shmem_long_min_to_all, CALLER, 0);
     pshmem_long_min_to_all(dest, source, nreduce, PE_start, logPE_stride, PE_size, pWrk, pSync);
-    span_end_collective(&span, (struct members){SHMEM_TEAM_INVALID, PE_start, logPE_stride, PE_size}, TO_ALL, sizeof(long) * nreduce);
+    span_end_collective(&span, (struct members){SHMEM_TEAM_INVALID, PE_start, logPE_stride, PE_size, NULL}, TO_ALL, sizeof(long) * nreduce);
 }
 
 void (shmem_longlong_min_to_all)(long long *dest, const long long *source, int nreduce, int PE_start, int logPE_stride, int PE_size, long long *pWrk, long *pSync) {
     struct span span; span_begin(&span, ROUTINE_shmem_longlong_min_to_all, CALLER, 0);
     pshmem_longlong_min_to_all(dest, source, nreduce, PE_start, logPE_stride, PE_size, pWrk, pSync);
-    span_end_collective(&span, (struct members){SHMEM_TEAM_INVALID, PE_start, logPE_stride, PE_size}, TO_ALL, sizeof(long long) * nreduce);
+    span_end_collective(&span, (struct members){SHMEM_TEAM_INVALID, PE_start, logPE_stride, PE_size, NULL}, TO_ALL, sizeof(long long) * nreduce);
 }
 
 void (shmem_float_min_to_all)(float *dest, const float *source, int nreduce, int PE_start, int logPE_stride, int PE_size, float *pWrk, long *pSync) {
     struct span span; span_begin(&span, ROUTINE_shmem_float_min_to_all, CALLER, 0);
     pshmem_float_min_to_all(dest, source, nreduce, PE_start, logPE_stride, PE_size, pWrk, pSync);
-    span_end_collective(&span, (struct members){SHMEM_TEAM_INVALID, PE_start, logPE_stride, PE_size}, TO_ALL, sizeof(float) * nreduce);
+    span_end_collective(&span, (struct members){SHMEM_TEAM_INVALID, PE_start, logPE_stride, PE_size, NULL}, TO_ALL, sizeof(float) * nreduce);
 }
 
 void (shmem_double_min_to_all)(double *dest, const double *source, int nreduce, int PE_start, int logPE_stride, int PE_size, double *pWrk, long *pSync) {
     struct span span; span_begin(&span, ROUTINE_shmem_double_min_to_all, CALLER, 0);
     pshmem_double_min_to_all(dest, source, nreduce, PE_start, logPE_stride, PE_size, pWrk, pSync);
-    span_end_collective(&span, (struct members){SHMEM_TEAM_INVALID, PE_start, logPE_stride, PE_size}, TO_ALL, sizeof(double) * nreduce);
+    span_end_collective(&span, (struct members){SHMEM_TEAM_INVALID, PE_start, logPE_stride, PE_size, NULL}, TO_ALL, sizeof(double) * nreduce);
 }
 
 void (shmem_longdouble_min_to_all)(long double *dest, const long double *source, int nreduce, int PE_start, int logPE_stride, int PE_size, long double *pWrk, long *pSync) {
     struct span span; span_begin(&span, ROUTINE_shmem_longdouble_min_to_all, CALLER, 0);
     pshmem_longdouble_min_to_all(dest, source, nreduce, PE_start, logPE_stride, PE_size, pWrk, pSync);
-    span_end_collective(&span, (struct members){SHMEM_TEAM_INVALID, PE_start, logPE_stride, PE_size}, TO_ALL, sizeof(long double) * nreduce);
+    span_end_collective(&span, (struct members){SHMEM_TEAM_INVALID, PE_start, logPE_stride, PE_size, NULL}, TO_ALL, sizeof(long double) * nreduce);
 }
 
 int (shmem_float_sum_reduce)(shmem_team_t team, float *dest, const float *source, size_t nreduce) {
@@ -10032,55 +10032,55 @@ int (shmem_complexd_sum_reduce)(shmem_team_t team, double _Complex *dest, const 
 void (shmem_short_sum_to_all)(short *dest, const short *source, int nreduce, int PE_start, int logPE_stride, int PE_size, short *pWrk, long *pSync) {
     struct span span; span_begin(&span, ROUTINE_shmem_short_sum_to_all, CALLER, 0);
     pshmem_short_sum_to_all(dest, source, nreduce, PE_start, logPE_stride, PE_size, pWrk, pSync);
-    span_end_collective(&span, (struct members){SHMEM_TEAM_INVALID, PE_start, logPE_stride, PE_size}, TO_ALL, sizeof(short) * nreduce);
+    span_end_collective(&span, (struct members){SHMEM_TEAM_INVALID, PE_start, logPE_stride, PE_size, NULL}, TO_ALL, sizeof(short) * nreduce);
 }
 
 void (shmem_int_sum_to_all)(int *dest, const int *source, int nreduce, int PE_start, int logPE_stride, int PE_size, int *pWrk, long *pSync) {
     struct span span; span_begin(&span, ROUTINE_shmem_int_sum_to_all, CALLER, 0);
     pshmem_int_sum_to_all(dest, source, nreduce, PE_start, logPE_stride, PE_size, pWrk, pSync);
-    span_end_collective(&span, (struct members){SHMEM_TEAM_INVALID, PE_start, logPE_stride, PE_size}, TO_ALL, sizeof(int) * nreduce);
+    span_end_collective(&span, (struct members){SHMEM_TEAM_INVALID, PE_start, logPE_stride, PE_size, NULL}, TO_ALL, sizeof(int) * nreduce);
 }
 
 void (shmem_long_sum_to_all)(long *dest, const long *source, int nreduce, int PE_start, int logPE_stride, int PE_size, long *pWrk, long *pSync) {
     struct span span; span_begin(&span, ROUTINE_shmem_long_sum_to_all, CALLER, 0);
     pshmem_long_sum_to_all(dest, source, nreduce, PE_start, logPE_stride, PE_size, pWrk, pSync);
-    span_end_collective(&span, (struct members){SHMEM_TEAM_INVALID, PE_start, logPE_stride, PE_size}, TO_ALL, sizeof(long) * nreduce);
+    span_end_collective(&span, (struct members){SHMEM_TEAM_INVALID, PE_start, logPE_stride, PE_size, NULL}, TO_ALL, sizeof(long) * nreduce);
 }
 
 void (shmem_longlong_sum_to_all)(long long *dest, const long long *source, int nreduce, int PE_start, int logPE_stride, int PE_size, long long *pWrk, long *pSync) {
     struct span span; span_begin(&span, ROUTINE_shmem_longlong_sum_to_all, CALLER, 0);
     pshmem_longlong_sum_to_all(dest, source, nreduce, PE_start, logPE_stride, PE_size, pWrk, pSync);
-    span_end_collective(&span, (struct members){SHMEM_TEAM_INVALID, PE_start, logPE_stride, PE_size}, TO_ALL, sizeof(long long) * nreduce);
+    span_end_collective(&span, (struct members){SHMEM_TEAM_INVALID, PE_start, logPE_stride, PE_size, NULL}, TO_ALL, sizeof(long long) * nreduce);
 }
 
 void (shmem_float_sum_to_all)(float *dest, const float *source, int nreduce, int PE_start, int logPE_stride, int PE_size, float *pWrk, long *pSync) {
     struct span span; span_begin(&span, ROUTINE_shmem_float_sum_to_all, CALLER, 0);
     pshmem_float_sum_to_all(dest, source, nreduce, PE_start, logPE_stride, PE_size, pWrk, pSync);
-    span_end_collective(&span, (struct members){SHMEM_TEAM_INVALID, PE_start, logPE_stride, PE_size}, TO_ALL, sizeof(float) * nreduce);
+    span_end_collective(&span, (struct members){SHMEM_TEAM_INVALID, PE_start, logPE_stride, PE_size, NULL}, TO_ALL, sizeof(float) * nreduce);
 }
 
 void (shmem_double_sum_to_all)(double *dest, const double *source, int nreduce, int PE_start, int logPE_stride, int PE_size, double *pWrk, long *pSync) {
     struct span span; span_begin(&span, ROUTINE_shmem_double_sum_to_all, CALLER, 0);
     pshmem_double_sum_to_all(dest, source, nreduce, PE_start, logPE_stride, PE_size, pWrk, pSync);
-    span_end_collective(&span, (struct members){SHMEM_TEAM_INVALID, PE_start, logPE_stride, PE_size}, TO_ALL, sizeof(double) * nreduce);
+    span_end_collective(&span, (struct members){SHMEM_TEAM_INVALID, PE_start, logPE_stride, PE_size, NULL}, TO_ALL, sizeof(double) * nreduce);
 }
 
 void (shmem_longdouble_sum_to_all)(long double *dest, const long double *source, int nreduce, int PE_start, int logPE_stride, int PE_size, long double *pWrk, long *pSync) {
     struct span span; span_begin(&span, ROUTINE_shmem_longdouble_sum_to_all, CALLER, 0);
     pshmem_longdouble_sum_to_all(dest, source, nreduce, PE_start, logPE_stride, PE_size, pWrk, pSync);
-    span_end_collective(&span, (struct members){SHMEM_TEAM_INVALID, PE_start, logPE_stride, PE_size}, TO_ALL, sizeof(long double) * nreduce);
+    span_end_collective(&span, (struct members){SHMEM_TEAM_INVALID, PE_start, logPE_stride, PE_size, NULL}, TO_ALL, sizeof(long double) * nreduce);
 }
 
 void (shmem_complexf_sum_to_all)(float _Complex *dest, const float _Complex *source, int nreduce, int PE_start, int logPE_stride, int PE_size, float _Complex *pWrk, long *pSync) {
     struct span span; span_begin(&span, ROUTINE_shmem_complexf_sum_to_all, CALLER, 0);
     pshmem_complexf_sum_to_all(dest, source, nreduce, PE_start, logPE_stride, PE_size, pWrk, pSync);
-    span_end_collective(&span, (struct members){SHMEM_TEAM_INVALID, PE_start, logPE_stride, PE_size}, TO_ALL, sizeof(float _Complex) * nreduce);
+    span_end_collective(&span, (struct members){SHMEM_TEAM_INVALID, PE_start, logPE_stride, PE_size, NULL}, TO_ALL, sizeof(float _Complex) * nreduce);
 }
 
 void (shmem_complexd_sum_to_all)(double _Complex *dest, const double _Complex *source, int nreduce, int PE_start, int logPE_stride, int PE_size, double _Complex *pWrk, long *pSync) {
     struct span span; span_begin(&span, ROUTINE_shmem_complexd_sum_to_all, CALLER, 0);
     pshmem_complexd_sum_to_all(dest, source, nreduce, PE_start, logPE_stride, PE_size, pWrk, pSync);
-    span_end_collective(&span, (struct members){SHMEM_TEAM_INVALID, PE_start, logPE_stride, PE_size}, TO_ALL, sizeof(double _Complex) * nreduce);
+    span_end_collective(&span, (struct members){SHMEM_TEAM_INVALID, PE_start, logPE_stride, PE_size, NULL}, TO_ALL, sizeof(double _Complex) * nreduce);
 }
 
 int (shmem_float_prod_reduce)(shmem_team_t team, float *dest, const float *source, size_t nreduce) {
@@ -10242,55 +10242,55 @@ int (shmem_complexd_prod_reduce)(shmem_team_t team, double _Complex *dest, const
 void (shmem_short_prod_to_all)(short *dest, const short *source, int nreduce, int PE_start, int logPE_stride, int PE_size, short *pWrk, long *pSync) {
     struct span span; span_begin(&span, ROUTINE_shmem_short_prod_to_all, CALLER, 0);
     pshmem_short_prod_to_all(dest, source, nreduce, PE_start, logPE_stride, PE_size, pWrk, pSync);
-    span_end_collective(&span, (struct members){SHMEM_TEAM_INVALID, PE_start, logPE_stride, PE_size}, TO_ALL, sizeof(short) * nreduce);
+    span_end_collective(&span, (struct members){SHMEM_TEAM_INVALID, PE_start, logPE_stride, PE_size, NULL}, TO_ALL, sizeof(short) * nreduce);
 }
 
 void (shmem_int_prod_to_all)(int *dest, const int *source, int nreduce, int PE_start, int logPE_stride, int PE_size, int *pWrk, long *pSync) {
     struct span span; span_begin(&span, ROUTINE_shmem_int_prod_to_all, CALLER, 0);
     pshmem_int_prod_to_all(dest, source, nreduce, PE_start, logPE_stride, PE_size, pWrk, pSync);
-    span_end_collective(&span, (struct members){SHMEM_TEAM_INVALID, PE_start, logPE_stride, PE_size}, TO_ALL, sizeof(int) * nreduce);
+    span_end_collective(&span, (struct members){SHMEM_TEAM_INVALID, PE_start, logPE_stride, PE_size, NULL}, TO_ALL, sizeof(int) * nreduce);
 }
 
 void (shmem_long_prod_to_all)(long *dest, const long *source, int nreduce, int PE_start, int logPE_stride, int PE_size, long *pWrk, long *pSync) {
     struct span span; span_begin(&span, ROUTINE_shmem_long_prod_to_all, CALLER, 0);
     pshmem_long_prod_to_all(dest, source, nreduce, PE_start, logPE_stride, PE_size, pWrk, pSync);
-    span_end_collective(&span, (struct members){SHMEM_TEAM_INVALID, PE_start, logPE_stride, PE_size}, TO_ALL, sizeof(long) * nreduce);
+    span_end_collective(&span, (struct members){SHMEM_TEAM_INVALID, PE_start, logPE_stride, PE_size, NULL}, TO_ALL, sizeof(long) * nreduce);
 }
 
 void (shmem_longlong_prod_to_all)(long long *dest, const long long *source, int nreduce, int PE_start, int logPE_stride, int PE_size, long long *pWrk, long *pSync) {
     struct span span; span_begin(&span, ROUTINE_shmem_longlong_prod_to_all, CALLER, 0);
     pshmem_longlong_prod_to_all(dest, source, nreduce, PE_start, logPE_stride, PE_size, pWrk, pSync);
-    span_end_collective(&span, (struct members){SHMEM_TEAM_INVALID, PE_start, logPE_stride, PE_size}, TO_ALL, sizeof(long long) * nreduce);
+    span_end_collective(&span, (struct members){SHMEM_TEAM_INVALID, PE_start, logPE_stride, PE_size, NULL}, TO_ALL, sizeof(long long) * nreduce);
 }
 
 void (shmem_float_prod_to_all)(float *dest, const float *source, int nreduce, int PE_start, int logPE_stride, int PE_size, float *pWrk, long *pSync) {
     struct span span; span_begin(&span, ROUTINE_shmem_float_prod_to_all, CALLER, 0);
     pshmem_float_prod_to_all(dest, source, nreduce, PE_start, logPE_stride, PE_size, pWrk, pSync);
-    span_end_collective(&span, (struct members){SHMEM_TEAM_INVALID, PE_start, logPE_stride, PE_size}, TO_ALL, sizeof(float) * nreduce);
+    span_end_collective(&span, (struct members){SHMEM_TEAM_INVALID, PE_start, logPE_stride, PE_size, NULL}, TO_ALL, sizeof(float) * nreduce);
 }
 
 void (shmem_double_prod_to_all)(double *dest, const double *source, int nreduce, int PE_start, int logPE_stride, int PE_size, double *pWrk, long *pSync) {
     struct span span; span_begin(&span, ROUTINE_shmem_double_prod_to_all, CALLER, 0);
     pshmem_double_prod_to_all(dest, source, nreduce, PE_start, logPE_stride, PE_size, pWrk, pSync);
-    span_end_collective(&span, (struct members){SHMEM_TEAM_INVALID, PE_start, logPE_stride, PE_size}, TO_ALL, sizeof(double) * nreduce);
+    span_end_collective(&span, (struct members){SHMEM_TEAM_INVALID, PE_start, logPE_stride, PE_size, NULL}, TO_ALL, sizeof(double) * nreduce);
 }
 
 void (shmem_longdouble_prod_to_all)(long double *dest, const long double *source, int nreduce, int PE_start, int logPE_stride, int PE_size, long double *pWrk, long *pSync) {
     struct span span; span_begin(&span, ROUTINE_shmem_longdouble_prod_to_all, CALLER, 0);
     pshmem_longdouble_prod_to_all(dest, source, nreduce, PE_start, logPE_stride, PE_size, pWrk, pSync);
-    span_end_collective(&span, (struct members){SHMEM_TEAM_INVALID, PE_start, logPE_stride, PE_size}, TO_ALL, sizeof(long double) * nreduce);
+    span_end_collective(&span, (struct members){SHMEM_TEAM_INVALID, PE_start, logPE_stride, PE_size, NULL}, TO_ALL, sizeof(long double) * nreduce);
 }
 
 void (shmem_complexf_prod_to_all)(float _Complex *dest, const float _Complex *source, int nreduce, int PE_start, int logPE_stride, int PE_size, float _Complex *pWrk, long *pSync) {
     struct span span; span_begin(&span, ROUTINE_shmem_complexf_prod_to_all, CALLER, 0);
     pshmem_complexf_prod_to_all(dest, source, nreduce, PE_start, logPE_stride, PE_size, pWrk, pSync);
-    span_end_collective(&span, (struct members){SHMEM_TEAM_INVALID, PE_start, logPE_stride, PE_size}, TO_ALL, sizeof(float _Complex) * nreduce);
+    span_end_collective(&span, (struct members){SHMEM_TEAM_INVALID, PE_start, logPE_stride, PE_size, NULL}, TO_ALL, sizeof(float _Complex) * nreduce);
 }
 
 void (shmem_complexd_prod_to_all)(double _Complex *dest, const double _Complex *source, int nreduce, int PE_start, int logPE_stride, int PE_size, double _Complex *pWrk, long *pSync) {
     struct span span; span_begin(&span, ROUTINE_shmem_complexd_prod_to_all, CALLER, 0);
     pshmem_complexd_prod_to_all(dest, source, nreduce, PE_start, logPE_stride, PE_size, pWrk, pSync);
-    span_end_collective(&span, (struct members){SHMEM_TEAM_INVALID, PE_start, logPE_stride, PE_size}, TO_ALL, sizeof(double _Complex) * nreduce);
+    span_end_collective(&span, (struct members){SHMEM_TEAM_INVALID, PE_start, logPE_stride, PE_size, NULL}, TO_ALL, sizeof(double _Complex) * nreduce);
 }
 
 int (shmem_float_sum_inscan)(shmem_team_t team, float *dest, const float *source, size_t nelems) {
@@ -10656,23 +10656,23 @@ void (shmemx_complex_iget)(void *dest, const void *source, int dst, int sst, siz
 void (shmemx_real16_max_to_all)(void *dest, const void *source, int nreduce, int PE_start, int logPE_stride, int PE_size, void *pWrk, long *pSync) {
     struct span span; span_begin(&span, ROUTINE_shmemx_real16_max_to_all, CALLER, 0);
     pshmemx_real16_max_to_all(dest, source, nreduce, PE_start, logPE_stride, PE_size, pWrk, pSync);
-    span_end_collective(&span, (struct members){SHMEM_TEAM_INVALID, PE_start, logPE_stride, PE_size}, TO_ALL, 16 * nreduce);
+    span_end_collective(&span, (struct members){SHMEM_TEAM_INVALID, PE_start, logPE_stride, PE_size, NULL}, TO_ALL, 16 * nreduce);
 }
 
 void (shmemx_real16_min_to_all)(void *dest, const void *source, int nreduce, int PE_start, int logPE_stride, int PE_size, void *pWrk, long *pSync) {
     struct span span; span_begin(&span, ROUTINE_shmemx_real16_min_to_all, CALLER, 0);
     pshmemx_real16_min_to_all(dest, source, nreduce, PE_start, logPE_stride, PE_size, pWrk, pSync);
-    span_end_collective(&span, (struct members){SHMEM_TEAM_INVALID, PE_start, logPE_stride, PE_size}, TO_ALL, 16 * nreduce);
+    span_end_collective(&span, (struct members){SHMEM_TEAM_INVALID, PE_start, logPE_stride, PE_size, NULL}, TO_ALL, 16 * nreduce);
 }
 
 void (shmemx_real16_sum_to_all)(void *dest, const void *source, int nreduce, int PE_start, int logPE_stride, int PE_size, void *pWrk, long *pSync) {
     struct span span; span_begin(&span, ROUTINE_shmemx_real16_sum_to_all, CALLER, 0);
     pshmemx_real16_sum_to_all(dest, source, nreduce, PE_start, logPE_stride, PE_size, pWrk, pSync);
-    span_end_collective(&span, (struct members){SHMEM_TEAM_INVALID, PE_start, logPE_stride, PE_size}, TO_ALL, 16 * nreduce);
+    span_end_collective(&span, (struct members){SHMEM_TEAM_INVALID, PE_start, logPE_stride, PE_size, NULL}, TO_ALL, 16 * nreduce);
 }
 
 void (shmemx_real16_prod_to_all)(void *dest, const void *source, int nreduce, int PE_start, int logPE_stride, int PE_size, void *pWrk, long *pSync) {
     struct span span; span_begin(&span, ROUTINE_shmemx_real16_prod_to_all, CALLER, 0);
     pshmemx_real16_prod_to_all(dest, source, nreduce, PE_start, logPE_stride, PE_size, pWrk, pSync);
-    span_end_collective(&span, (struct members){SHMEM_TEAM_INVALID, PE_start, logPE_stride, PE_size}, TO_ALL, 16 * nreduce);
+    span_end_collective(&span, (struct members){SHMEM_TEAM_INVALID, PE_start, logPE_stride, PE_size, NULL}, TO_ALL, 16 * nreduce);
 }

@@ -18,12 +18,6 @@ static uint64_t clock_cost;
 static _Thread_local struct span *entered __attribute__((tls_model("initial-exec")));
 static _Thread_local struct span *submitted __attribute__((tls_model("initial-exec")));
 
-const void *span_take_caller(void) {
-    submitted = entered;
-    entered = NULL;
-    return submitted ? submitted->caller : NULL;
-}
-
 struct span *span_take_submitted(void) {
     struct span *span = submitted;
     submitted = NULL;
@@ -31,11 +25,11 @@ struct span *span_take_submitted(void) {
 }
 
 void spans_start(void) {
-    distances = core->allocate((size_t)core->job->npes, sizeof *distances);
-    memset(distances, TO_OTHER_HOST, (size_t)core->job->npes);
-    for (int i = 0; i < core->job->host_pes; i++)
-        distances[core->job->host_members[i]] = TO_HOST_MATE;
-    distances[core->job->pe] = TO_SELF;
+    distances = oriel_allocate((size_t)oriel_runtime.job->npes, sizeof *distances);
+    memset(distances, TO_OTHER_HOST, (size_t)oriel_runtime.job->npes);
+    for (int i = 0; i < oriel_runtime.job->host_pes; i++)
+        distances[oriel_runtime.job->host_members[i]] = TO_HOST_MATE;
+    distances[oriel_runtime.job->pe] = TO_SELF;
     clock_cost = UINT64_MAX;
     for (int i = 0; i < 100; i++) {
         uint64_t first = clock_ticks(), cost = ticks_between(first, clock_ticks());
@@ -65,6 +59,8 @@ __attribute__((noinline)) void span_begin(struct span *span, enum routine routin
     span->route = ORIEL_ROUTE_DIRECT;
     span->begin = span->end = 0;
     entered = span;
+    oriel_forward_begin(
+        span->caller); /* errors and the checker name the program, not the wrapper */
     if (!atomic_load_explicit(&recording, memory_order_acquire)) return;
     struct counters *counters = span->counters = my_counters();
     span->number = ++counters->calls_begun;
@@ -73,16 +69,26 @@ __attribute__((noinline)) void span_begin(struct span *span, enum routine routin
     if (span->weight) span->begin = clock_ticks();
 }
 
-void span_note_route(const struct oriel_call *call) {
-    struct span *span = submitted;
-    if (!span || !span->counters) return;
+static void note_route(struct span *span, const struct oriel_call *call) {
     if (call->kind == ORIEL_CALL_TRANSFER || call->kind == ORIEL_CALL_ATOMIC) {
-        span->route = core->route_of(call);
+        span->route = oriel_runtime.route_of(call);
         if (span->route == ORIEL_ROUTE_DIRECT) return;
     }
     /* Any one of these calls may block for long, which a sample would miss. */
     if (!span->weight) span->begin = clock_ticks();
     span->weight = 1;
+}
+
+bool span_submit(const struct oriel_call *call) {
+    struct span *span = submitted = entered;
+    entered = NULL;
+    if (span && span->counters) note_route(span, call);
+    return span;
+}
+
+static inline void leave_wrapper(void) {
+    entered = NULL;
+    oriel_forward_begin(NULL);
 }
 
 static uint64_t end_of(const struct span *span) {
@@ -178,7 +184,7 @@ static inline void count_message(struct counters *counters, const struct site *s
 }
 
 __attribute__((noinline)) void span_end(const struct span *span) {
-    entered = NULL;
+    leave_wrapper();
     if (!span->counters) return;
     uint64_t end = end_of(span);
     struct counters *counters = my_counters();
@@ -200,7 +206,7 @@ __attribute__((noinline)) void span_end_lock(const struct span *span, const void
 
 __attribute__((noinline)) void span_end_transfer(const struct span *span, shmem_ctx_t ctx, int pe,
                                                  const void *remote) {
-    entered = NULL;
+    leave_wrapper();
     if (!span->counters) return;
     uint64_t end = end_of(span);
     if (ctx != SHMEM_CTX_DEFAULT) {
@@ -208,7 +214,7 @@ __attribute__((noinline)) void span_end_transfer(const struct span *span, shmem_
         pshmem_ctx_get_team(ctx, &team);
         if (team != SHMEM_TEAM_WORLD) pe = pshmem_team_translate_pe(team, pe, SHMEM_TEAM_WORLD);
     }
-    if (pe < 0 || pe >= core->job->npes) pe = NO_PEER;
+    if (pe < 0 || pe >= oriel_runtime.job->npes) pe = NO_PEER;
     const struct routine_info *info = &routines[span->routine];
     struct counters *counters = my_counters();
     struct site *site = site_at_end(counters, span);
@@ -229,6 +235,7 @@ __attribute__((noinline)) void span_end_transfer(const struct span *span, shmem_
 }
 
 static int world_pe(const struct members *members, int rank) {
+    if (members->set) return oriel_pe_set_member(members->set, rank);
     if (members->team == SHMEM_TEAM_WORLD) return rank;
     if (members->team == SHMEM_TEAM_INVALID) return members->start + (rank << members->log_stride);
     return pshmem_team_translate_pe(members->team, rank, SHMEM_TEAM_WORLD);
@@ -238,13 +245,13 @@ static int world_pe(const struct members *members, int rank) {
  * messages of the algorithm that the library happens to pick. */
 __attribute__((noinline)) void span_end_collective(const struct span *span, struct members members,
                                                    int flow, size_t bytes) {
-    entered = NULL;
+    leave_wrapper();
     if (!span->counters) return;
     uint64_t end = end_of(span);
     if (members.team != SHMEM_TEAM_INVALID) members.size = pshmem_team_n_pes(members.team);
     struct counters *counters = my_counters();
     struct site *site = site_at_end(counters, span);
-    int me = core->job->pe;
+    int me = oriel_runtime.job->pe;
     bool sending = flow == TO_ALL || (flow >= 0 && world_pe(&members, flow) == me);
     size_t sent = 0;
     for (int rank = 0; rank < members.size && (sending || flow == TO_LATER); rank++) {

@@ -20,10 +20,11 @@ struct span {
     uint64_t begin, end; /* `end` is 0 unless the core's hook has read the clock */
 };
 
-/* The PEs of a collective: a team, or else an active set. */
+/* The PEs of a collective: a team, an active set, or the runtime's own list. */
 struct members {
     shmem_team_t team;
     int start, log_stride, size;
+    const struct oriel_pe_set *set;
 };
 
 /* Who receives this PE's data in a collective. Any other value is a broadcast's root. */
@@ -37,15 +38,13 @@ void span_end_transfer(const struct span *span, shmem_ctx_t ctx, int pe, const v
 void span_end_lock(const struct span *span, const void *lock);
 void span_end_collective(const struct span *span, struct members members, int flow, size_t bytes);
 
-/* The return address of the wrapper that this thread has just entered. Only the first call for a
- * wrapper gets it, so calls that the library makes inside get NULL. */
-const void *span_take_caller(void);
+/* Ties a call that the runtime has submitted to the wrapper that this thread has just entered, and
+ * notes its route. Returns false if there is no such wrapper. A call that is never submitted has
+ * taken the fast path, and so went by loads and stores. */
+bool span_submit(const struct oriel_call *call);
 
-/* The span of that wrapper, for the hook. Again only the first call gets it. */
+/* The span of the call that this thread has submitted last. Only the first to ask gets it. */
 struct span *span_take_submitted(void);
-
-/* A call that the core's hooks do not see took the fast path, and so went by loads and stores. */
-void span_note_route(const struct oriel_call *call);
 
 #define CALLER __builtin_return_address(0)
 

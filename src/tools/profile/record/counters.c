@@ -21,7 +21,7 @@ struct counters *counters_adopt(void) {
     struct counters *counters = all.first;
     while (counters && counters->in_use) counters = counters->link.next;
     if (!counters) {
-        counters = core->allocate(1, sizeof *counters);
+        counters = oriel_allocate(1, sizeof *counters);
         oriel_list_append(&all, &counters->link);
     }
     counters->in_use = true;
@@ -33,12 +33,12 @@ struct counters *counters_adopt(void) {
 
 void counters_start(void) {
     if (pthread_key_create(&thread_end, retire))
-        core->fail(PROFILE_SITE, "the program has used up the keys for thread-specific data");
+        oriel_fail(PROFILE_SITE, "the program has used up the keys for thread-specific data");
     counters_adopt();
 }
 
 static void export_traffic(struct pe_profile *profile, const struct counters *counters) {
-    int npes = core->job->npes;
+    int npes = oriel_runtime.job->npes;
     for (int region = 0; region < profile->head.region_count; region++)
         for (int pe = 0; counters->peers[region] && pe < npes; pe++)
             for (int kind = 0; kind < MOVING_KINDS; kind++)
@@ -79,8 +79,9 @@ static void export_communicating(struct pe_profile_head *head, const struct time
 }
 
 void counters_export(struct pe_profile *profile, const struct time_scale *scale) {
-    profile->peers = core->allocate((size_t)profile->head.region_count * (size_t)core->job->npes,
-                                    sizeof *profile->peers);
+    profile->peers =
+        oriel_allocate((size_t)profile->head.region_count * (size_t)oriel_runtime.job->npes,
+                       sizeof *profile->peers);
     pthread_mutex_lock(&mutex);
     profile->head.threads = threads;
     for (const struct counters *counters = all.first; counters; counters = counters->link.next) {

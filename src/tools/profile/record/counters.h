@@ -44,7 +44,7 @@ static inline struct counters *my_counters(void) {
 static inline struct peer_count *peers_in(struct counters *counters, int region) {
     if (!counters->peers[region])
         counters->peers[region] =
-            core->allocate((size_t)core->job->npes, sizeof(struct peer_count));
+            oriel_allocate((size_t)oriel_runtime.job->npes, sizeof(struct peer_count));
     return counters->peers[region];
 }
 

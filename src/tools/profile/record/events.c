@@ -12,10 +12,10 @@ static uint64_t limit;
 static _Atomic uint64_t claimed;
 
 void events_start(void) {
-    const struct oriel_setting *wanted = &core->settings->profile_events;
-    uint64_t share = DEFAULT_JOB_EVENTS / (uint64_t)core->job->npes;
+    const struct oriel_setting *wanted = &oriel_runtime.settings->profile_events;
+    uint64_t share = DEFAULT_JOB_EVENTS / (uint64_t)oriel_runtime.job->npes;
     limit = wanted->given ? wanted->value : share < DEFAULT_PE_EVENTS ? share : DEFAULT_PE_EVENTS;
-    events = core->allocate(limit, sizeof *events);
+    events = oriel_allocate(limit, sizeof *events);
     events_wanted = limit > 0;
     /* Takes the page faults now, and not in the calls that are being timed. */
     for (uint64_t i = 0; i < limit && i < DEFAULT_PE_EVENTS; i++) events[i].peer = NO_PEER;
@@ -40,7 +40,7 @@ void events_export(struct pe_profile *profile, const struct time_scale *scale) {
         calls += profile->head.counts.routines[routine].calls;
     profile->head.events = count;
     profile->head.dropped_events = calls > count ? calls - count : 0;
-    profile->events = core->allocate(count, sizeof *events);
+    profile->events = oriel_allocate(count, sizeof *events);
     for (uint64_t i = 0; i < count; i++) {
         struct event *event = &profile->events[i];
         *event = events[i];

@@ -4,7 +4,6 @@
 #include "tools/profile/record/clock.h"
 
 #include <pthread.h>
-#include <shmemx.h>
 #include <string.h>
 
 enum { MAX_DEPTH = 64 };
@@ -66,7 +65,7 @@ uint64_t regions_stop(void) {
     return now;
 }
 
-void shmem_pcontrol(int level, ...) {
+void regions_control(int level) {
     begin_change();
     paused = level <= 0;
     end_change();
@@ -95,7 +94,7 @@ void regions_finalize(void) {
 /* A program that runs without the profiler must also run with it, so this is no error. */
 static void ignore(const char *routine, const char *reason) {
     if (!warned)
-        core->warn((struct oriel_site){.routine = routine}, "%s; the profiler ignores the call",
+        oriel_warn((struct oriel_site){.routine = routine}, "%s; the profiler ignores the call",
                    reason);
     warned = true;
 }
@@ -116,7 +115,7 @@ static int region_named(const char *name) {
     return region_count++;
 }
 
-void shmemx_region_begin(const char *name) {
+void region_begin(const char *name) {
     begin_change();
     leave_start_up();
     if (depth < MAX_DEPTH) {
@@ -129,7 +128,7 @@ void shmemx_region_begin(const char *name) {
     end_change();
 }
 
-void shmemx_region_end(void) {
+void region_end(void) {
     begin_change();
     if (!depth)
         ignore("shmemx_region_end", "no region has begun");

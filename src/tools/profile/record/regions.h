@@ -20,4 +20,9 @@ void regions_finalize(void);
 
 void regions_export(struct pe_profile *profile, const struct time_scale *scale);
 
+/* For shmem_pcontrol, shmemx_region_begin and shmemx_region_end. */
+void regions_control(int level);
+void region_begin(const char *name);
+void region_end(void);
+
 #endif

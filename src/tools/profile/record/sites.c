@@ -28,7 +28,7 @@ struct site *site_with_key(struct sites *sites, const struct site_key *key) {
     struct site **link = link_to(sites, key);
     if (!*link && sites->count >= MAX_SITES) link = link_to(sites, key = &lineless);
     if (*link) return *link;
-    struct site *site = *link = core->allocate(1, sizeof *site);
+    struct site *site = *link = oriel_allocate(1, sizeof *site);
     *site = (struct site){*key, CALLS_TO_TIME, .next = sites->first};
     sites->first = site;
     sites->count++;
@@ -45,7 +45,7 @@ key_of(const struct known_stack *stack, enum routine routine) {
 static struct site *unwind_to_site(struct sites *sites, struct known_stack *stack,
                                    enum routine routine) {
     if (routines[routine].role != ROLE_SET_UP) regions_end_start_up();
-    core->stack_homes(stack->caller, stack->homes, SITE_FRAMES - 1);
+    oriel_stack_homes(stack->caller, stack->homes, SITE_FRAMES - 1);
     for (int i = 0; i < SITE_FRAMES - 1; i++)
         if (!stack->homes[i]) stack->homes[i] = &no_address;
     struct site_key key = key_of(stack, routine);
@@ -90,7 +90,7 @@ static size_t module_index(struct pe_profile *profile, const char *path) {
 /* A word's address differs from PE to PE, but its place does not. */
 static struct vote symmetric_vote(struct vote vote) {
     struct oriel_place place;
-    if (!vote.lead || !core->locate((const void *)vote.word, 1, ORIEL_READ, &place))
+    if (!vote.lead || !oriel_runtime.locate((const void *)vote.word, 1, ORIEL_READ, &place))
         return (struct vote){0};
     return (struct vote){place.offset * 4 + place.segment, vote.pe, vote.lead};
 }
@@ -99,7 +99,7 @@ static struct site_record record_of(const struct site *site, struct pe_profile *
                                     const struct time_scale *scale) {
     struct site_record record = {site->key.routine, site->key.region, .counts = site->counts};
     for (int i = 0; i < SITE_FRAMES; i++) {
-        struct oriel_code code = core->inspect_code(site->key.frames[i]);
+        struct oriel_code code = oriel_inspect_code(site->key.frames[i]);
         record.frames[i].module = module_index(profile, code.module);
         record.frames[i].offset = code.offset;
     }

@@ -34,7 +34,7 @@ static struct span *same_span(const struct oriel_call *call) {
 }
 
 static uint64_t perform(struct oriel_call *call, struct span *span) {
-    core->call_continue(call);
+    oriel_runtime.call_continue(call);
     uint64_t end = clock_ticks();
     if (span) span->end = end;
     return end;
@@ -81,7 +81,7 @@ void waiting_time_call(struct oriel_call *call) {
         enum oriel_lock_op op = ((struct oriel_lock_call *)call)->op;
         if (op == ORIEL_LOCK_SET) time_wait(call, KIND_LOCK);
         if (op == ORIEL_LOCK_TEST) time_poll(call, KIND_LOCK);
-        if (op == ORIEL_LOCK_CLEAR) core->call_continue(call);
+        if (op == ORIEL_LOCK_CLEAR) oriel_runtime.call_continue(call);
         break;
     }
     case ORIEL_CALL_COLLECTIVE: {
@@ -92,7 +92,7 @@ void waiting_time_call(struct oriel_call *call) {
     case ORIEL_CALL_HEAP:
     case ORIEL_CALL_TEAM:
     case ORIEL_CALL_FINALIZE: time_wait(call, KIND_BARRIER); break;
-    default: core->call_continue(call);
+    default: oriel_runtime.call_continue(call);
     }
 }
 

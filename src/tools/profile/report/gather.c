@@ -3,6 +3,7 @@
 #include "tools/profile/profile.h"
 #include "tools/profile/record/clock.h"
 #include "tools/profile/report/output.h"
+#include "tools/profile/report/transfer.h"
 
 /* During a global exit: how long to wait for a PE to notice, and then for its work. */
 enum { NOTICE_MS = 2000, LATE_PE_MS = 50, WORK_MS = 60000 };
@@ -11,7 +12,7 @@ static bool has_deadline;
 
 static bool pass(enum oriel_direction direction, void *data, size_t bytes, int pe, uint64_t ms) {
     uint64_t deadline = has_deadline ? clock_ns() + ms * 1000000 : UINT64_MAX;
-    return core->profiling_pass(direction, data, bytes, pe, deadline);
+    return transfer(direction, data, bytes, pe, deadline);
 }
 
 /* PE 0 says that it takes part, then that it is this PE's turn, and at last that it is done. */
@@ -21,7 +22,7 @@ static bool pass_token(enum oriel_direction direction, int pe, uint64_t ms) {
 }
 
 static size_t peer_counts(const struct pe_profile_head *head) {
-    return (size_t)head->region_count * (size_t)core->job->npes;
+    return (size_t)head->region_count * (size_t)oriel_runtime.job->npes;
 }
 
 static bool pass_body(enum oriel_direction direction, struct pe_profile *profile, int pe) {
@@ -42,13 +43,13 @@ static bool send_profile(struct pe_profile *mine) {
 
 /* NULL if the PE did not answer. */
 static struct pe_profile *receive_profile(int pe, uint64_t ms) {
-    struct pe_profile *profile = core->allocate(1, sizeof *profile);
+    struct pe_profile *profile = oriel_allocate(1, sizeof *profile);
     if (pass_token(ORIEL_PUT, pe, ms) &&
         pass(ORIEL_GET, &profile->head, sizeof profile->head, pe, ms)) {
-        profile->peers = core->allocate(peer_counts(&profile->head), sizeof *profile->peers);
-        profile->sites = core->allocate(profile->head.sites, sizeof *profile->sites);
-        profile->modules = core->allocate(profile->head.module_bytes, 1);
-        profile->events = core->allocate(profile->head.events, sizeof *profile->events);
+        profile->peers = oriel_allocate(peer_counts(&profile->head), sizeof *profile->peers);
+        profile->sites = oriel_allocate(profile->head.sites, sizeof *profile->sites);
+        profile->modules = oriel_allocate(profile->head.module_bytes, 1);
+        profile->events = oriel_allocate(profile->head.events, sizeof *profile->events);
         if (pass_body(ORIEL_GET, profile, pe)) return profile;
     }
     pe_profile_free(profile);
@@ -76,7 +77,7 @@ static void collect(struct run *run, const struct pe_profile *mine) {
 
 bool gather_and_write(struct run *run, struct pe_profile *mine, bool exiting) {
     has_deadline = exiting;
-    if (core->job->pe != 0) return send_profile(mine);
+    if (oriel_runtime.job->pe != 0) return send_profile(mine);
     collect(run, mine);
     return true;
 }

@@ -22,11 +22,11 @@ static struct file {
 static char *folder, *folder_as_given;
 static int failure; /* the first errno */
 static const char *failed_path;
-static locale_t utf8, program_locale;
+static locale_t c_locale, program_locale;
 
 static char *joined(const char *first, const char *second, const char *third) {
     size_t bytes = strlen(first) + strlen(second) + strlen(third) + 1;
-    char *text = core->allocate(bytes, 1);
+    char *text = oriel_allocate(bytes, 1);
     snprintf(text, bytes, "%s%s%s", first, second, third);
     return text;
 }
@@ -48,7 +48,7 @@ void output_locate(const char *given) {
     folder = joined(relative ? here : "", relative ? "/" : "", folder_as_given);
 
     char suffix[48];
-    snprintf(suffix, sizeof suffix, ".%d-%ld.part", core->job->pe, (long)getpid());
+    snprintf(suffix, sizeof suffix, ".%d-%ld.part", oriel_runtime.job->pe, (long)getpid());
     for (struct file *file = files; file < files + FILES; file++) {
         file->path = joined(folder, "/", file->name);
         file->draft = joined(file->path, suffix, "");
@@ -93,13 +93,13 @@ void output_check(void) {
     if (!failure) fputc('\n', files[SUMMARY].stream); /* a full disk still takes empty files */
     close_drafts(false);
     if (failure)
-        core->fail(PROFILE_SITE, "cannot write to '%s': %s. Name a folder that PE 0 can write to",
+        oriel_fail(PROFILE_SITE, "cannot write to '%s': %s. Name a folder that PE 0 can write to",
                    failed_path, strerror(failure));
 }
 
 void output_begin(struct run *run) {
-    utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0);
-    program_locale = uselocale(utf8);
+    c_locale = newlocale(LC_ALL_MASK, "C", (locale_t)0); /* JSON needs a decimal point */
+    program_locale = uselocale(c_locale);
     open_drafts();
     if (failure) return;
     summary_begin(files[SUMMARY].stream, run);
@@ -122,8 +122,8 @@ static void print_digest(const struct run *run) {
     if (!buffer) return;
     digest_write(buffer, run, failure ? NULL : folder_as_given);
     if (failure)
-        fprintf(buffer, "oriel: PE %d: ORIEL_PROFILE: cannot write to '%s': %s\n", core->job->pe,
-                failed_path, strerror(failure));
+        fprintf(buffer, "oriel: PE %d: ORIEL_PROFILE: cannot write to '%s': %s\n",
+                oriel_runtime.job->pe, failed_path, strerror(failure));
     fclose(buffer);
     fflush(stdout);
     fputs(text, stderr);
@@ -141,5 +141,5 @@ void output_end(struct run *run) {
     close_drafts(true);
     print_digest(run);
     uselocale(program_locale);
-    if (utf8) freelocale(utf8);
+    if (c_locale) freelocale(c_locale);
 }

@@ -27,10 +27,10 @@ static struct job_site *job_site_of(struct run *run, const struct pe_profile *pr
     struct job_site **known = tfind(&wanted, &run->site_tree, compare_sites);
     if (known) return *known;
 
-    struct job_site *site = core->allocate(1, sizeof *site);
+    struct job_site *site = oriel_allocate(1, sizeof *site);
     *site = wanted;
     if (routines[site->routine].role == ROLE_MEETING)
-        site->arrivals = core->allocate((size_t)run->npes, sizeof *site->arrivals);
+        site->arrivals = oriel_allocate((size_t)run->npes, sizeof *site->arrivals);
     tsearch(site, &run->site_tree, compare_sites);
     run->sites = resized(run->sites, (run->site_count + 1) * sizeof(struct job_site *));
     run->sites[run->site_count++] = site;

@@ -15,10 +15,10 @@ static struct oriel_code code_of(const struct pe_profile *profile, const struct 
 
 void source_look_up(const struct pe_profile *profile) {
     size_t count = profile->head.sites * SITE_FRAMES;
-    struct oriel_code *codes = core->allocate(count, sizeof *codes);
+    struct oriel_code *codes = oriel_allocate(count, sizeof *codes);
     for (size_t i = 0; i < count; i++)
         codes[i] = code_of(profile, &profile->sites[i / SITE_FRAMES], (int)(i % SITE_FRAMES));
-    core->look_up_codes(codes, count);
+    oriel_look_up_codes(codes, count);
     free(codes);
 }
 
@@ -34,7 +34,7 @@ void source_find(const struct pe_profile *profile, const struct site_record *sit
         struct oriel_code code = code_of(profile, site, i);
         if (!code.module[0]) return;
         size_t count;
-        const struct oriel_frame *frames = core->code_frames(code, &count);
+        const struct oriel_frame *frames = oriel_code_frames(code, &count);
         for (const struct oriel_frame *frame = frames; frame < frames + count; frame++) {
             if (frame->is_library) continue;
             (line->frame ? caller : line)->frame = frame;

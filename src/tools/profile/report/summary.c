@@ -1,5 +1,5 @@
 /* summary.json. docs/profiling.md describes the format. */
-#include "tools/profile/report/json.h"
+#include "tools/common/json.h"
 #include "tools/profile/report/run.h"
 
 #include <inttypes.h>
@@ -94,7 +94,7 @@ static void write_regions(FILE *to, const struct pe_profile *profile, int npes) 
         const struct region *region = &profile->head.regions[i];
         if (!region->split.profiled) continue;
         fprintf(to, "%s\n        {\"name\": ", written++ ? "," : "");
-        json_string(to, region->name);
+        oriel_json_string(to, region->name);
         fprintf(to, ", \"begin_ns\": %" PRIu64 ", \"end_ns\": %" PRIu64 ", ", region->begin,
                 region->end);
         write_split(to, &region->split);
@@ -111,7 +111,7 @@ static void write_tally(FILE *to, struct tally tally) {
 
 static void write_text(FILE *to, const char *before, const char *key, const char *text) {
     fprintf(to, "%s\"%s\": ", before, key);
-    json_string(to, text);
+    oriel_json_string(to, text);
 }
 
 static void write_line(FILE *to, const char *key, const struct source_line *line) {
@@ -184,11 +184,11 @@ static void write_sizes(FILE *to, const struct counts *counts) {
 void summary_begin(FILE *to, const struct run *run) {
     fprintf(to, "{\n  \"format_version\": %d,\n  \"oriel_version\": \"%s\",\n  \"program\": ",
             FORMAT_VERSION, ORIEL_VERSION);
-    json_string(to, run->command[0]);
+    oriel_json_string(to, run->command[0]);
     fputs(",\n  \"arguments\": [", to);
     for (int i = 1; run->command[i]; i++) {
         fputs(comma(i - 1), to);
-        json_string(to, run->command[i]);
+        oriel_json_string(to, run->command[i]);
     }
     struct tm fields;
     char started[32];
@@ -202,7 +202,7 @@ void summary_pe(FILE *to, const struct run *run, const struct pe_profile *profil
     const struct pe_profile_head *head = &profile->head;
     fprintf(to, "%s\n    {\n      \"pe\": %d,\n      \"host\": ", run->gathered_pes ? "," : "",
             head->pe);
-    json_string(to, head->host);
+    oriel_json_string(to, head->host);
     fprintf(to, ",\n      \"oversubscribed\": %s", head->crowded ? "true" : "false");
     fprintf(to,
             ",\n      \"first_pe_on_host\": %d,\n      \"threads\": %" PRIu32

@@ -1,7 +1,7 @@
 /* trace.json, in the Chrome trace format. A PE is a process there. Viewers take process 0 and
  * thread 0 for the kernel's idle task, so the ids start at 1, and the names hold the real numbers.
  */
-#include "tools/profile/report/json.h"
+#include "tools/common/json.h"
 #include "tools/profile/report/run.h"
 
 #include <inttypes.h>
@@ -60,7 +60,7 @@ static void write_names(FILE *to, const struct run *run, const struct pe_profile
     snprintf(name, sizeof name, "PE %d (%s)", head->pe, head->host);
     fprintf(to, "%s\n{\"ph\":\"M\",\"name\":\"process_name\",\"pid\":%d,\"args\":{\"name\":",
             run->gathered_pes ? "," : "", track_of(run, head->pe, 0).process);
-    json_string(to, name);
+    oriel_json_string(to, name);
     fputs("}}", to);
     open_event(to, 'M', "process_sort_index", track_of(run, head->pe, 0));
     fprintf(to, ",\"args\":{\"sort_index\":%d}}", head->pe);
@@ -91,6 +91,6 @@ void trace_pe(FILE *to, const struct run *run, const struct pe_profile *profile)
 
 void trace_end(FILE *to, const struct run *run) {
     fprintf(to, "\n],\"otherData\":{\"format_version\":%d,\"program\":", FORMAT_VERSION);
-    json_string(to, run->command[0]);
+    oriel_json_string(to, run->command[0]);
     fprintf(to, ",\"dropped_events\":%" PRIu64 "}}\n", run->dropped_events);
 }

@@ -3,6 +3,7 @@
 #include "platform/redirect.h"
 
 #include <dlfcn.h>
+#include <gnu/lib-names.h>
 
 #define CALLER __builtin_return_address(0)
 
@@ -72,17 +73,18 @@ static const struct oriel_redirection routines[] = {ROUTINE(free),
                                                     {0}};
 
 bool oriel_watch_allocator(const struct oriel_allocator_watcher *new_watcher) {
+    void *libc = dlopen(LIBC_SO, RTLD_LAZY | RTLD_NOLOAD);
+    if (!libc) return false;
     for (const struct oriel_redirection *routine = routines; routine->name; routine++)
-        if (dlsym(RTLD_NEXT, routine->name) != dlsym(RTLD_DEFAULT, routine->name)) return false;
-    real_malloc = dlsym(RTLD_NEXT, "malloc");
-    real_calloc = dlsym(RTLD_NEXT, "calloc");
-    real_realloc = dlsym(RTLD_NEXT, "realloc");
-    real_aligned_alloc = dlsym(RTLD_NEXT, "aligned_alloc");
-    real_memalign = dlsym(RTLD_NEXT, "memalign");
-    real_posix_memalign = dlsym(RTLD_NEXT, "posix_memalign");
-    real_malloc_usable_size = dlsym(RTLD_NEXT, "malloc_usable_size");
-    real_free = dlsym(RTLD_NEXT, "free");
-    if (!real_free) return false; /* in a static executable */
+        if (dlsym(libc, routine->name) != dlsym(RTLD_DEFAULT, routine->name)) return false;
+    real_malloc = dlsym(libc, "malloc");
+    real_calloc = dlsym(libc, "calloc");
+    real_realloc = dlsym(libc, "realloc");
+    real_aligned_alloc = dlsym(libc, "aligned_alloc");
+    real_memalign = dlsym(libc, "memalign");
+    real_posix_memalign = dlsym(libc, "posix_memalign");
+    real_malloc_usable_size = dlsym(libc, "malloc_usable_size");
+    real_free = dlsym(libc, "free");
     watcher = new_watcher;
     oriel_watch_new_libraries();
     return true;

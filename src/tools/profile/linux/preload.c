@@ -1,7 +1,9 @@
-#include "platform/preload.h"
+#include "tools/profile/preload.h"
+
+#include "tools/common/command.h"
+#include "tools/common/runtime.h"
 
 #include <dlfcn.h>
-#include <errno.h>
 #include <limits.h>
 #include <link.h>
 #include <stdio.h>
@@ -15,10 +17,9 @@ static const char *file_name(const char *path) {
     return slash ? slash + 1 : path;
 }
 
-static const char *own_path(void) {
-    static const char anchor;
+static const char *path_of(const void *address) {
     Dl_info info;
-    return dladdr(&anchor, &info) ? info.dli_fname : "";
+    return dladdr(address, &info) ? info.dli_fname : "";
 }
 
 static bool needs(const struct link_map *object, const struct link_map *library) {
@@ -41,11 +42,12 @@ static bool program_needs(const struct link_map *library) {
     return false;
 }
 
-bool oriel_platform_loaded_with_program(void) {
+/* Whether liboriel came with the program, and not through dlopen. */
+static bool runtime_came_with_program(void) {
     struct link_map *object;
     void *program = dlopen(NULL, RTLD_LAZY);
     if (!program || dlinfo(program, RTLD_DI_LINKMAP, &object)) return false;
-    for (const char *path = own_path(); object; object = object->l_next)
+    for (const char *path = path_of(oriel_runtime.job); object; object = object->l_next)
         if (!strcmp(object->l_name, path)) return program_needs(object);
     return false;
 }
@@ -77,22 +79,22 @@ static void drop_last_entry(const char *variable) {
 }
 
 /* The loader splits LD_PRELOAD at spaces, but not its search path. So for a folder with a space,
- * the library's name ends the one list and its folder the other. oshrun does the same. */
-void oriel_platform_restart_with(const char *library) {
+ * the library's name ends the one list and its folder the other. */
+static void restart_with(const char *own_path) {
+    const char *library = file_name(own_path);
     char folder[PATH_MAX], path[2 * PATH_MAX], program[PATH_MAX];
-    errno = EPERM;
     if (getauxval(AT_SECURE)) return; /* the loader would ignore the request */
-    if (!realpath(own_path(), folder) || !realpath("/proc/self/exe", program)) return;
+    if (!realpath(own_path, folder) || !realpath("/proc/self/exe", program)) return;
     *strrchr(folder, '/') = '\0';
     snprintf(path, sizeof path, "%s/%s", folder, library);
-    if (access(path, R_OK)) return;
+    if (strchr(folder, ':')) return; /* neither list can hold it */
     bool spaced = strchr(folder, ' ');
     if (spaced && !append_entry("LD_LIBRARY_PATH", folder)) return;
-    if (append_entry("LD_PRELOAD", spaced ? library : path))
-        execv(program, oriel_platform_command());
+    if (append_entry("LD_PRELOAD", spaced ? library : path)) execv(program, oriel_command_line());
 }
 
-bool oriel_platform_end_preload(const char *library) {
+/* Says whether the library was preloaded. */
+static bool end_preload(const char *library) {
     const char *entry = last_entry("LD_PRELOAD");
     if (!entry || strcmp(file_name(entry), library) != 0) return false;
     const char *folder = last_entry("LD_LIBRARY_PATH");
@@ -101,21 +103,10 @@ bool oriel_platform_end_preload(const char *library) {
     return true;
 }
 
-char **oriel_platform_command(void) {
-    static char *unknown[] = {"program", NULL};
-    static char **words;
-    if (words) return words;
-    FILE *file = fopen("/proc/self/cmdline", "re");
-    if (!file) return unknown;
-    char *word = NULL;
-    size_t count = 0, room = 0;
-    for (; getdelim(&word, &room, '\0', file) > 0; word = NULL, room = 0) {
-        words = realloc(words, (count + 2) * sizeof *words); // NOLINT(*-realloc-usage)
-        if (!words) abort();
-        words[count++] = word;
-        words[count] = NULL;
-    }
-    free(word);
-    fclose(file);
-    return words ? words : unknown;
+void preload_wrappers(bool may_restart) {
+    const char *own_path = path_of(&oriel_runtime);
+    if (end_preload(file_name(own_path))) return;
+    if (!may_restart || !runtime_came_with_program()) return;
+    restart_with(own_path);
+    end_preload(file_name(own_path)); /* the restart has failed */
 }
