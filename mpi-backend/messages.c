@@ -8,17 +8,27 @@
 
 #include <stdint.h>
 
-struct oriel_request oriel_mpi_send(const void *data, size_t bytes, int pe, int tag) {
+static inline struct oriel_request start_send(const void *data, size_t bytes, int pe, int tag,
+                                              bool synchronous) {
+    const char *routine = synchronous ? "MPI_Issend" : "MPI_Isend";
     struct oriel_request request;
     oriel_mpi_enter();
-    int code =
-        MPI_Isend(data, (int)bytes, MPI_BYTE, pe, tag, oriel_comm, oriel_mpi_request(&request));
+    int code = (synchronous ? MPI_Issend : MPI_Isend)(data, (int)bytes, MPI_BYTE, pe, tag,
+                                                      oriel_comm, oriel_mpi_request(&request));
     oriel_mpi_leave();
     if (code != MPI_SUCCESS && !oriel_mpi_expects_deaths())
-        oriel_warn((struct oriel_site){.routine = "MPI_Isend"},
+        oriel_warn((struct oriel_site){.routine = routine},
                    "cannot reach PE %d, which may have died", pe);
-    oriel_mpi_check(code, "MPI_Isend");
+    oriel_mpi_check(code, routine);
     return request;
+}
+
+struct oriel_request oriel_mpi_send(const void *data, size_t bytes, int pe, int tag) {
+    return start_send(data, bytes, pe, tag, false);
+}
+
+struct oriel_request oriel_mpi_send_synchronous(const void *data, size_t bytes, int pe, int tag) {
+    return start_send(data, bytes, pe, tag, true);
 }
 
 struct oriel_request oriel_mpi_receive(void *data, size_t bytes, int pe, int tag) {

@@ -32,6 +32,9 @@ struct oriel_arrival {
 struct oriel_request oriel_mpi_send(const void *data, size_t bytes, int pe, int tag);
 struct oriel_request oriel_mpi_receive(void *data, size_t bytes, int pe, int tag);
 
+/* A send that completes only once `pe` has posted its receive. */
+struct oriel_request oriel_mpi_send_synchronous(const void *data, size_t bytes, int pe, int tag);
+
 /* Whether the request is complete; it then stays so. `arrival` may be NULL. */
 bool oriel_mpi_test(struct oriel_request *request, struct oriel_arrival *arrival);
 

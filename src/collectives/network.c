@@ -5,6 +5,7 @@
 #include "base/segments.h"
 #include "base/wait.h"
 #include "collectives/combine.h"
+#include "collectives/pacing.h"
 #include "direct/access.h"
 #include "mpi-backend/messages.h"
 
@@ -47,8 +48,9 @@ static size_t next_piece(struct buffer *buffer, const void **data) {
     return bytes;
 }
 
-static void exchange(const struct oriel_call *call, const struct oriel_group *group,
-                     struct buffer out, struct buffer in) {
+/* `one_way` says that the collective can end for this PE before the receiver of `out` has begun. */
+static void send_and_receive(const struct oriel_call *call, const struct oriel_group *group,
+                             struct buffer out, struct buffer in, bool one_way) {
     while (out.rank != NOBODY || in.rank != NOBODY) {
         struct exchange e = {.sending = out.rank != NOBODY,
                              .receiving = in.rank != NOBODY,
@@ -61,7 +63,9 @@ static void exchange(const struct oriel_call *call, const struct oriel_group *gr
         if (e.sending) {
             int pe = oriel_group_member(group, out.rank);
             size_t bytes = next_piece(&out, &data);
-            e.send = oriel_mpi_send(data, bytes, pe, group->tag);
+            bool waits = one_way && oriel_pacing_must_wait(pe, bytes);
+            e.send =
+                (waits ? oriel_mpi_send_synchronous : oriel_mpi_send)(data, bytes, pe, group->tag);
         }
         if (e.receiving) {
             int pe = oriel_group_member(group, in.rank);
@@ -78,6 +82,16 @@ static void exchange(const struct oriel_call *call, const struct oriel_group *gr
                        expected, e.arrival.pe, e.arrival.bytes < expected ? "fewer" : "more");
         if (expected > 0 && expected < sizeof oversized) memcpy((void *)data, oversized, expected);
     }
+}
+
+static void exchange(const struct oriel_call *call, const struct oriel_group *group,
+                     struct buffer out, struct buffer in) {
+    send_and_receive(call, group, out, in, false);
+}
+
+static void exchange_one_way(const struct oriel_collective *c, struct buffer out,
+                             struct buffer in) {
+    send_and_receive(&c->call, c->group, out, in, true);
 }
 
 /* The member `distance` places after this PE, round the group. */
@@ -168,8 +182,7 @@ static void broadcast(const struct oriel_collective *c, size_t bytes) {
     const void *data = place == 0 ? c->source : c->dest;
     for (reach /= 2; reach > 0; reach /= 2)
         if (place + reach < members)
-            exchange(&c->call, c->group, (struct buffer){neighbour(c->group, reach), data, bytes},
-                     nothing);
+            exchange_one_way(c, (struct buffer){neighbour(c->group, reach), data, bytes}, nothing);
     if (place == 0 && !c->sync) copy_unless_same(c->dest, c->source, bytes);
 }
 
@@ -272,9 +285,9 @@ static void scan(const struct oriel_collective *c, size_t bytes) {
     copy_unless_same(through, c->source, bytes);
     if (exclusive && me == 0) memset(c->dest, 0, bytes);
     for (int distance = 1; distance < members; distance *= 2) {
-        exchange(&c->call, c->group,
-                 me + distance < members ? (struct buffer){me + distance, through, bytes} : nothing,
-                 me >= distance ? (struct buffer){me - distance, theirs, bytes} : nothing);
+        exchange_one_way(
+            c, me + distance < members ? (struct buffer){me + distance, through, bytes} : nothing,
+            me >= distance ? (struct buffer){me - distance, theirs, bytes} : nothing);
         if (me < distance) continue;
         combine(through, theirs, through, c->count);
         if (exclusive && distance == 1) memcpy(c->dest, theirs, bytes);
