@@ -138,7 +138,9 @@ void oriel_apply_register(struct oriel_inbox *inbox) {
         [ORIEL_RECORD_ATOMIC] = {apply_atomic, NULL},
         [ORIEL_RECORD_FETCH] = {apply_fetch, complete_fetch},
         [ORIEL_RECORD_NOTHING] = {apply_nothing, NULL},
+        [ORIEL_RECORD_HEARTBEAT] = {apply_nothing, NULL},
     };
     memcpy(inbox->kinds, kinds, sizeof kinds);
     inbox->settle = settle;
+    inbox->background_kinds = 1U << ORIEL_RECORD_HEARTBEAT;
 }

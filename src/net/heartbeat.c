@@ -31,7 +31,7 @@ void oriel_heartbeat_if_due(void) {
     if (state != RESTING || oriel_now_ns() < due_ns || !leave_rest(SENDING)) return;
     due_ns = oriel_now_ns() + PERIOD_NS;
     struct oriel_outgoing beat = {
-        .record.kind = ORIEL_RECORD_NOTHING, .pe = next_pe(), .urgency = ORIEL_SEND_NOW};
+        .record.kind = ORIEL_RECORD_HEARTBEAT, .pe = next_pe(), .urgency = ORIEL_SEND_NOW};
     if (stream.batches < MOST_UNANSWERED)
         oriel_channel_try_append(&oriel_operations, &stream, &beat);
     state = RESTING;

@@ -33,10 +33,12 @@ static enum oriel_work apply(struct oriel_inbox *inbox, const char *message,
     size_t ack_bytes = sizeof(struct oriel_acknowledgement) + header->reply_bytes;
     struct oriel_acknowledgement *ack = header->reply_tag ? oriel_buffer_take(ack_bytes) : NULL;
     struct oriel_reply reply = {ack ? ack->replies : NULL, arrival.pe};
+    bool background = false;
     for (const struct oriel_record *record = (const void *)(header + 1);
          (const char *)record < message + arrival.bytes; record = oriel_record_after(record)) {
         if (record->after_fence && inbox->settle) inbox->settle();
         inbox->kinds[record->kind].apply(record, &reply);
+        background = inbox->background_kinds >> record->kind & 1;
     }
     if (inbox->settle) inbox->settle();
     if (!ack) return ORIEL_WORKED;
@@ -46,7 +48,7 @@ static enum oriel_work apply(struct oriel_inbox *inbox, const char *message,
     ack->request = oriel_mpi_send(ack->replies, (size_t)(reply.next - ack->replies), arrival.pe,
                                   header->reply_tag);
     free_when_sent(inbox, ack);
-    return ORIEL_ANSWERED;
+    return background ? ORIEL_IDLE : ORIEL_ANSWERED;
 }
 
 enum oriel_work oriel_inbox_poll(struct oriel_inbox *inbox) {

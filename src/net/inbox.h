@@ -16,6 +16,9 @@ struct oriel_inbox {
     bool concurrent;
     bool prompt; /* keeps a receive posted, for the sake of latency */
     struct oriel_record_kind kinds[ORIEL_MAX_RECORD_KINDS];
+    /* A bit for each kind that comes alone and is no sign that more will follow. Such a record does
+     * not count as work, so it does not keep a waiter from sleeping. */
+    unsigned background_kinds;
     /* For kinds that put work off: runs at each fence, and at the end of a message. May be NULL. */
     void (*settle)(void);
 
