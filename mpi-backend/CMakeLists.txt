@@ -1,5 +1,5 @@
 target_sources(oriel_objects PRIVATE
-    callers.c capabilities.c completion.c ending.c heap_memory.c launch.c messages.c rma.c
+    callers.c capabilities.c completion.c ending.c heap_memory.c launch.c messages.c pings.c rma.c
     runtime.c staging.c targets.c windows.c
     workarounds/finalize_barrier.c workarounds/library.c workarounds/osc.c workarounds/pmi.c
     workarounds/table.c workarounds/workarounds.c)

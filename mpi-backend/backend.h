@@ -3,6 +3,7 @@
  *   runtime.h, ending.h    starting and ending MPI
  *   windows.h              the heap's window, its duplicates, and the globals' window
  *   rma.h, completion.h    puts, gets and atomics, and waiting for them
+ *   pings.h                waiting for them outside MPI, so that other PEs are served meanwhile
  *   messages.h             point-to-point messages
  *   capabilities.h         what the layers above may know of this MPI
  *   workarounds/           its faults; private, as internal.h is

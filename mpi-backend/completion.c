@@ -3,6 +3,7 @@
 #include "base/limits.h"
 #include "base/progress.h"
 #include "base/wait.h"
+#include "mpi-backend/pings.h"
 #include "mpi-backend/rma.h"
 #include "mpi-backend/staging.h"
 #include "mpi-backend/workarounds/table.h"
@@ -12,10 +13,9 @@
 /* Indices of oriel_completion's `pending`. */
 enum use { OWN_WINDOW, HEAP_ATOMICS, GLOBALS, USES };
 
-/* Open MPI 5 aborts at 255 outstanding requests to one PE. */
-enum { MAX_REQUESTS = 64 };
-
-static atomic_int requests;
+/* What an operation adds to `issued`. An atomic always changes the high bits, so one counter also
+ * shows whether any of the unfinished operations may be an atomic. */
+enum { TRANSFER_STEP = 1, ATOMIC_STEP = 1 << 16 };
 
 static int window_of(const struct oriel_completion *completion, enum use use) {
     if (use == GLOBALS) return ORIEL_GLOBALS_WINDOW;
@@ -29,31 +29,13 @@ static enum use use_of(const struct oriel_completion *completion, struct oriel_p
     return atomic && completion->window != ORIEL_HEAP_WINDOW ? HEAP_ATOMICS : OWN_WINDOW;
 }
 
-static void mark_pending(struct oriel_pending *pending, int pe) {
+static void mark_pending(struct oriel_pending *pending, int pe, uint64_t step) {
     atomic_store_explicit(&pending->last_pe, pe, memory_order_relaxed);
     oriel_targets_add(&pending->targets, pe);
-    pending->issued++;
-}
-
-static bool take_request(void *unused) {
-    (void)unused;
-    if (atomic_fetch_add(&requests, 1) < (int)oriel_limit(MAX_REQUESTS, 2)) return true;
-    atomic_fetch_sub(&requests, 1);
-    return false;
+    pending->issued += step;
 }
 
 static bool request_done(void *request) { return oriel_mpi_test(request, NULL); }
-
-/* A get that waits in the wait loop, where a task can be suspended. */
-static void get_by_request(const struct oriel_call *call, int window, int pe, size_t offset,
-                           void *dest, size_t bytes) {
-    /* Only tasks come in such numbers, and a handler must not queue behind suspended ones. */
-    bool counted = oriel_hooks_can_suspend();
-    if (counted) oriel_wait_for(call, take_request, NULL);
-    struct oriel_request request = oriel_mpi_request_get(window, pe, offset, dest, bytes);
-    oriel_wait_for_mpi(call, request_done, &request);
-    if (counted) atomic_fetch_sub(&requests, 1);
-}
 
 static bool flush_stalls_siblings(void) {
     return oriel_job.thread_level == SHMEM_THREAD_MULTIPLE &&
@@ -64,15 +46,8 @@ static bool task_can_wait(void) {
     return oriel_hooks_can_suspend() && !oriel_workaround_on(ORIEL_WORKAROUND_BLOCKING_RGET);
 }
 
-/* A flush blocks inside MPI. A ping, a get of one byte, follows the caller's operations to the
- * target and back, and can be waited for outside MPI. Little is then left for the flush. */
-static void ping(const struct oriel_call *call, int window, int pe) {
-    char byte;
-    get_by_request(call, window, pe, 0, &byte, sizeof byte);
-}
-
-/* A ping that left only at the quiet would cost a round trip, however old the transfer. So where
- * one thread owns the record, its first transfer takes one along. */
+/* A ping that is sent at the quiet costs a round trip even if the transfer finished long ago. So on
+ * a context that one thread uses at a time, the ping is sent right after the first transfer. */
 static void ping_early(struct oriel_pending *pending, int window, int pe) {
     if (pending->pinged) return;
     pending->pinged = pending->issued;
@@ -94,30 +69,60 @@ bool oriel_transfer_waits(const struct oriel_transfer *t) {
     return t->mode == ORIEL_BLOCKING && !is_staged(t);
 }
 
+/* Messages to a PE queue up behind the data that MPI holds for it, so a blocking transfer gives MPI
+ * no more than this at a time. */
+static size_t most_under_way(void) { return oriel_limit(64 << 20, 16 << 10); }
+
+/* MPI may copy or send all of the data before its call returns. So a large block goes in pieces,
+ * and other PEs are served between them. */
+static void start_in_pieces(const struct oriel_transfer *t, int window, size_t offset,
+                            char *local) {
+    size_t piece = oriel_bulk_bytes();
+    int pe = t->target.pe;
+    for (size_t done = 0; done < t->block_bytes; done += piece) {
+        if (done > 0) oriel_progress_catch_up();
+        if (done > 0 && t->mode == ORIEL_BLOCKING && done % most_under_way() == 0)
+            oriel_ping(&t->call, window, pe);
+        size_t bytes = t->block_bytes - done < piece ? t->block_bytes - done : piece;
+        oriel_stage(&t->call, window, 0);
+        oriel_mpi_transfer(t->direction, window, pe, offset + done, local + done, bytes);
+        oriel_pings_count(window, pe, bytes);
+    }
+}
+
+static void start_block(const struct oriel_transfer *t, int window, size_t block, bool staged) {
+    enum { TOO_SMALL_TO_COUNT = 256 }; /* staging flushes before these add up to a bulk transfer */
+    char *local = (char *)t->local + block * t->local_stride;
+    size_t offset = t->target.place.offset + block * t->remote_stride, bytes = t->block_bytes;
+    if (!staged && bytes > TOO_SMALL_TO_COUNT) {
+        start_in_pieces(t, window, offset, local);
+        return;
+    }
+    void *copy = oriel_stage(&t->call, window, staged ? bytes : 0);
+    if (staged) local = memcpy(copy, local, bytes);
+    oriel_mpi_transfer(t->direction, window, t->target.pe, offset, local, bytes);
+}
+
 void oriel_completion_transfer(struct oriel_completion *completion, const struct oriel_transfer *t,
                                enum oriel_mode mode) {
     oriel_progress_now_and_then();
     enum use use = use_of(completion, t->target.place, false);
     int window = window_of(completion, use), pe = t->target.pe;
     bool get = t->direction == ORIEL_GET, waits = mode == ORIEL_BLOCKING && !is_staged(t);
-    if (waits && get && t->blocks == 1 && t->block_bytes <= ORIEL_MAX_MESSAGE &&
+    if (waits && get && t->blocks == 1 && t->block_bytes <= most_under_way() &&
         (task_can_wait() || oriel_workaround_on(ORIEL_WORKAROUND_LOCKED_FLUSH))) {
-        get_by_request(&t->call, window, pe, t->target.place.offset, t->local, t->block_bytes);
+        oriel_get_by_request(&t->call, window, pe, t->target.place.offset, t->local,
+                             t->block_bytes);
         return;
     }
-    for (size_t i = 0; i < t->blocks; i++) {
-        char *local = (char *)t->local + i * t->local_stride;
-        if (mode == ORIEL_BLOCKING && !waits)
-            local = memcpy(oriel_stage(window, t->block_bytes), local, t->block_bytes);
-        else
-            oriel_stage(window, 0);
-        oriel_mpi_transfer(t->direction, window, pe, t->target.place.offset + i * t->remote_stride,
-                           local, t->block_bytes);
+    for (size_t i = 0; i < t->blocks; i++)
+        start_block(t, window, i, mode == ORIEL_BLOCKING && !waits);
+    if (waits) {
+        (task_can_wait() ? oriel_ping : oriel_ping_if_marked)(&t->call, window, pe);
+        oriel_mpi_flush_local(window, pe);
     }
-    if (waits && task_can_wait()) ping(&t->call, window, pe);
-    if (waits) oriel_mpi_flush_local(window, pe);
     if (waits && get) return;
-    mark_pending(&completion->pending[use], pe);
+    mark_pending(&completion->pending[use], pe, TRANSFER_STEP);
     if (completion->serialized && flush_stalls_siblings())
         ping_early(&completion->pending[use], window, pe);
 }
@@ -127,18 +132,21 @@ void oriel_completion_atomic(struct oriel_completion *completion, const struct o
     enum use use = use_of(completion, a->target.place, true);
     int window = window_of(completion, use), pe = a->target.pe;
     size_t size = oriel_type_size(a->type);
+    /* The atomic would wait behind bulk transfers, and on Open MPI inside its own call. */
+    if (a->mode == ORIEL_BLOCKING) oriel_ping_if_marked(&a->call, window, pe);
     struct words {
         uint64_t operand, compare, old;
-    } on_stack, *words = a->mode == ORIEL_BLOCKING ? &on_stack : oriel_stage(window, sizeof *words);
+    } on_stack, *words = a->mode == ORIEL_BLOCKING ? &on_stack
+                                                   : oriel_stage(&a->call, window, sizeof *words);
     oriel_store_bits(&words->operand, a->operand, size);
     oriel_store_bits(&words->compare, a->compare, size);
     oriel_mpi_atomic(window, pe, a->target.place.offset, a->op, size, &words->operand,
                      &words->compare, a->fetch ? a->fetch : &words->old);
     if (a->mode == ORIEL_BLOCKING) {
-        if (task_can_wait()) ping(&a->call, window, pe);
+        if (task_can_wait()) oriel_ping(&a->call, window, pe);
         oriel_mpi_flush(window, pe); /* a local flush would not promise that the target has it */
     } else {
-        mark_pending(&completion->pending[use], pe);
+        mark_pending(&completion->pending[use], pe, ATOMIC_STEP);
     }
 }
 
@@ -148,15 +156,17 @@ static void flush_window(const struct oriel_call *call, struct oriel_completion 
     uint64_t issued = pending->issued;
     if (pending->completed >= issued) return;
     int window = window_of(completion, use);
-    /* MPI lets go of its lock while it waits for atomics. */
+    /* A flush of atomics needs no ping: MPICH releases its lock while it waits for them. */
     bool pings = task_can_wait() || (use != HEAP_ATOMICS && flush_stalls_siblings());
     if (pings && (pe != ORIEL_ANY_PE || pending->pinged != issued))
-        ping(call, window, pe == ORIEL_ANY_PE ? pending->last_pe : pe);
+        oriel_ping(call, window, pe == ORIEL_ANY_PE ? pending->last_pe : pe);
     if (pe != ORIEL_ANY_PE) {
+        oriel_ping_if_marked(call, window, pe);
         oriel_mpi_flush(window, pe);
         return;
     }
     await_early_ping(call, pending);
+    oriel_ping_all_marked(call, window, &pending->targets);
     oriel_targets_flush(&pending->targets, window);
     /* Two threads may store out of order, which only costs a spare flush. */
     atomic_store_explicit(&pending->completed, issued, memory_order_release);
@@ -178,6 +188,14 @@ void oriel_completion_fence(struct oriel_completion *completion) {
 bool oriel_completion_fenced_for(const struct oriel_completion *completion, int pe) {
     for (const struct oriel_pending *p = completion->pending; p < completion->pending + USES; p++)
         if (p->fenced > p->completed && oriel_targets_may_hold(&p->targets, pe)) return true;
+    return false;
+}
+
+bool oriel_completion_has_atomics_for(const struct oriel_completion *completion, int pe) {
+    for (const struct oriel_pending *p = completion->pending; p < completion->pending + USES; p++)
+        if (p->issued / ATOMIC_STEP > p->completed / ATOMIC_STEP &&
+            oriel_targets_may_hold(&p->targets, pe))
+            return true;
     return false;
 }
 

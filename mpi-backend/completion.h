@@ -12,19 +12,21 @@ struct oriel_completion {
     int window;      /* the heap window, or one of its duplicates */
     bool serialized; /* one thread at a time uses it */
 
-    /* For that window, the heap's atomics and the globals. These are counters, not flags: a thread
-     * that finds another's flush under way must not return early. */
+    /* One record each for that window, the window of the heap's atomics, and the globals' window.
+     * They hold counters, not flags: a thread must not return early from a quiet because another
+     * thread has begun to flush. */
     struct oriel_pending {
         _Atomic uint64_t issued, fenced, completed;
         atomic_int last_pe;
         struct oriel_targets targets;
-        uint64_t pinged; /* the operations that `ping` follows, or 0 if there is none */
+        uint64_t pinged; /* `issued` when `ping` was sent, or 0 if there is no ping */
         struct oriel_request ping;
         char ping_byte;
     } pending[3];
 };
 
-/* A blocking one's buffer is free on return, unless `mode` overrides the transfer's own. */
+/* These start an operation. With ORIEL_BLOCKING, the caller may use its buffer again on return. For
+ * a transfer, `mode` decides that, and not the transfer's own mode. */
 void oriel_completion_transfer(struct oriel_completion *completion,
                                const struct oriel_transfer *transfer, enum oriel_mode mode);
 void oriel_completion_atomic(struct oriel_completion *completion,
@@ -37,11 +39,14 @@ bool oriel_transfer_waits(const struct oriel_transfer *transfer);
 void oriel_completion_flush(const struct oriel_call *call, struct oriel_completion *completion,
                             int pe);
 
-/* Only marks the operations so far. */
+/* Records that the operations so far came before a fence. It waits for nothing. */
 void oriel_completion_fence(struct oriel_completion *completion);
 
 /* Whether operations from before a fence may still be on their way to the PE. */
 bool oriel_completion_fenced_for(const struct oriel_completion *completion, int pe);
+
+/* False only if none of the context's atomics on that PE is unfinished. */
+bool oriel_completion_has_atomics_for(const struct oriel_completion *completion, int pe);
 
 /* The target of a recent operation that is unfinished, or ORIEL_ANY_PE if all are complete. */
 int oriel_completion_last_target(const struct oriel_completion *completion);

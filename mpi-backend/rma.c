@@ -59,17 +59,15 @@ void oriel_mpi_transfer(enum oriel_direction direction, int window, int pe, size
         return;
     }
     MPI_Win handle = oriel_windows[window].handle;
+    MPI_Aint at = displacement(window, pe, offset);
+    int count = (int)bytes;
     oriel_mpi_enter();
-    for (size_t done = 0; done < bytes; done += ORIEL_MAX_MESSAGE) {
-        int count = bytes - done < ORIEL_MAX_MESSAGE ? (int)(bytes - done) : ORIEL_MAX_MESSAGE;
-        MPI_Aint at = displacement(window, pe, offset + done);
-        if (direction == ORIEL_PUT)
-            oriel_mpi_check(MPI_Put(local + done, count, MPI_BYTE, pe, at, count, MPI_BYTE, handle),
-                            "MPI_Put");
-        else
-            oriel_mpi_check(MPI_Get(local + done, count, MPI_BYTE, pe, at, count, MPI_BYTE, handle),
-                            "MPI_Get");
-    }
+    if (direction == ORIEL_PUT)
+        oriel_mpi_check(MPI_Put(local, count, MPI_BYTE, pe, at, count, MPI_BYTE, handle),
+                        "MPI_Put");
+    else
+        oriel_mpi_check(MPI_Get(local, count, MPI_BYTE, pe, at, count, MPI_BYTE, handle),
+                        "MPI_Get");
     oriel_mpi_leave();
     push(window, pe);
 }

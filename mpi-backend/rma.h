@@ -8,7 +8,8 @@ static inline int oriel_atomics_window(enum oriel_segment_id segment) {
     return segment == ORIEL_GLOBALS ? ORIEL_GLOBALS_WINDOW : ORIEL_HEAP_WINDOW;
 }
 
-/* These start an operation. Their buffers are in use until a flush. */
+/* These start an operation. Their buffers are in use until a flush. A transfer has at most
+ * ORIEL_MAX_MESSAGE bytes. */
 void oriel_mpi_transfer(enum oriel_direction direction, int window, int pe, size_t offset,
                         char *local, size_t bytes);
 void oriel_mpi_atomic(int window, int pe, size_t offset, enum oriel_amo op, size_t size,

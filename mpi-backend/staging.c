@@ -2,16 +2,18 @@
 
 #include "base/errors.h"
 #include "base/limits.h"
+#include "mpi-backend/pings.h"
 #include "mpi-backend/rma.h"
 #include "platform/platform.h"
 
 #include <pthread.h>
 #include <stdatomic.h>
 
-/* Every operation takes a piece, which bounds how many MPI has to hold. */
+/* Every operation takes at least one piece, which bounds how many operations MPI has to hold. */
 enum { BUFFER_BYTES = 64 << 10, PIECE_BYTES = 32 };
 
-/* A buffer outlives its thread, whose operations may be unfinished, and then serves another. */
+/* When a thread ends, its operations may be unfinished, so its buffer is kept for another thread.
+ */
 struct buffer {
     struct buffer *next;
     atomic_bool owned;
@@ -51,18 +53,33 @@ static void empty(struct buffer *buffer) {
     memset(buffer->windows, 0, sizeof buffer->windows);
 }
 
-void *oriel_stage(int window, size_t bytes) {
-    if (!mine) mine = adopt();
-    struct buffer *buffer = mine;
-    bytes = oriel_round_up(bytes ? bytes : 1, PIECE_BYTES);
-    if (buffer->used + bytes > buffer->limit) {
-        for (int i = 0; i <= ORIEL_GLOBALS_WINDOW; i++)
-            if (buffer->windows[i]) oriel_mpi_flush_local(i, ORIEL_ANY_PE);
-        empty(buffer);
-    }
+static void *take(struct buffer *buffer, int window, size_t bytes) {
     buffer->windows[window] = true;
     buffer->used += bytes;
     return buffer->bytes + buffer->used - bytes;
+}
+
+/* Not inlined: a task may have moved to another thread during a ping, and must find its buffer. */
+static __attribute__((noinline)) void *flush_and_take(int window, size_t bytes) {
+    if (!mine) mine = adopt();
+    struct buffer *buffer = mine;
+    for (int i = 0; i <= ORIEL_GLOBALS_WINDOW; i++)
+        if (buffer->windows[i]) oriel_mpi_flush_local(i, ORIEL_ANY_PE);
+    empty(buffer);
+    return take(buffer, window, bytes);
+}
+
+void *oriel_stage(const struct oriel_call *call, int window, size_t bytes) {
+    struct buffer *buffer = mine;
+    bytes = oriel_round_up(bytes ? bytes : 1, PIECE_BYTES);
+    if (buffer && buffer->used + bytes <= buffer->limit) return take(buffer, window, bytes);
+    if (buffer) {
+        bool windows[sizeof buffer->windows];
+        memcpy(windows, buffer->windows, sizeof windows);
+        for (int i = 0; i <= ORIEL_GLOBALS_WINDOW; i++)
+            if (windows[i]) oriel_ping_all_marked(call, i, NULL);
+    }
+    return flush_and_take(window, bytes);
 }
 
 void oriel_staging_reset(void) {

@@ -3,13 +3,14 @@
 #ifndef ORIEL_MPI_BACKEND_STAGING_H
 #define ORIEL_MPI_BACKEND_STAGING_H
 
-#include <stddef.h>
+#include "base/call.h"
 
 enum { ORIEL_MAX_STAGED = 4096 };
 
-/* Room for one operation on `window`, which the caller must start before it stages another. An
- * operation that needs no room asks for 0 bytes: a long stream then slows to the network's pace. */
-void *oriel_stage(int window, size_t bytes);
+/* Room for one operation on `window`, which the caller must start before it stages another. If the
+ * buffer is full, this waits for the earlier operations. An operation that needs no room asks for 0
+ * bytes, so that the number of operations that MPI holds stays bounded too. */
+void *oriel_stage(const struct oriel_call *call, int window, size_t bytes);
 
 /* For shutdown, once all windows are flushed. */
 void oriel_staging_reset(void);

@@ -44,15 +44,23 @@ void oriel_progress_undisturbed(void (*work)(void *), void *state);
 /* Tells the thread that a waiter is polling, so that it keeps out of the way. */
 void oriel_progress_note_waiter(void);
 
-/* Polls now and then: MPI may finish an operation without serving anyone, and its caller may be
- * spinning on a word that another PE is trying to set. */
+/* Serves what has come, for a caller that is between two long calls to MPI. */
+void oriel_progress_catch_up(void);
+
+/* Polls on every few calls, and whenever the progress thread has requested it. MPI may finish an
+ * operation without serving anyone, while the program spins on a word that another PE must set. */
 void oriel_progress_now_and_then(void);
 
-/* For the progress thread: runs the network's `tick`. */
+/* The rest is for the progress thread. These two call the network's `tick` and `in_use`. */
 bool oriel_progress_tick(void);
+bool oriel_progress_network_in_use(void);
 
-/* For the same: whether the program's threads have been polling since the last reset. */
+/* Whether the program's threads have polled often since the last reset. */
 bool oriel_progress_attended(bool reset);
+
+/* Asks the program's threads to poll in their next operation. The request stands until one does. */
+void oriel_progress_request_poll(void);
+bool oriel_progress_poll_requested(void);
 
 /* Drops the pollers, once the thread has ended. */
 void oriel_progress_stop(void);

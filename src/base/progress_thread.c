@@ -17,11 +17,30 @@ enum {
     LONGEST_SLEEP_NS = 2700000, /* waking costs up to 40 microseconds in a virtual machine */
     SILENCE_A_SLEEP = 8,
     LINGER_NS = 150000,
+    PATIENCE_NS = 2000000,
 };
 
 static pthread_mutex_t thread_mutex = PTHREAD_MUTEX_INITIALIZER;
 static pthread_t thread;
 static atomic_bool thread_runs;
+
+/* Whether to leave polling to the program's threads, which this thread would only fight for MPI's
+ * locks and for the core. A thread that is inside MPI is asked to poll when it comes out. If none
+ * has done so after PATIENCE_NS, the call is a long one, and this thread polls beside it. */
+static bool callers_will_poll(bool new_tick) {
+    static uint64_t requested_ns; /* 0 unless some thread has been inside MPI at every look since */
+    bool attended = oriel_progress_attended(new_tick);
+    if (attended || !oriel_progress_network_in_use()) {
+        requested_ns = 0;
+        return attended;
+    }
+    uint64_t now = oriel_now_ns();
+    if (!requested_ns || !oriel_progress_poll_requested()) {
+        requested_ns = now;
+        oriel_progress_request_poll();
+    }
+    return now - requested_ns < PATIENCE_NS;
+}
 
 struct poll {
     enum oriel_work work;
@@ -47,7 +66,7 @@ static struct poll timed_poll(uint64_t idle_ns) {
 static bool serve_run(struct poll poll) {
     uint64_t quickest_ns = UINT32_MAX, until = 0;
     bool traffic = false;
-    for (unsigned busy_polls = 0; thread_runs && !oriel_progress_attended(false);) {
+    for (unsigned busy_polls = 0; thread_runs && !callers_will_poll(false);) {
         if (poll.work != ORIEL_IDLE) {
             traffic |= !poll.guessed || ++busy_polls > 2;
             uint64_t linger_ns = traffic ? LINGER_NS : LINGER_NS / 3;
@@ -77,8 +96,7 @@ static void *serve(void *unused) {
     for (uint64_t worked_ns = 0; thread_runs;
          oriel_sleep_ns(sleep_after(oriel_now_ns() - worked_ns))) {
         if (oriel_progress_tick()) worked_ns = oriel_now_ns();
-        /* The thread would only fight such callers for MPI's locks, and for the core. */
-        if (oriel_progress_attended(true)) continue;
+        if (callers_will_poll(true)) continue;
         struct poll poll = timed_poll(idle_ns);
         if (poll.work != ORIEL_IDLE && serve_run(poll)) worked_ns = oriel_now_ns();
         idle_ns = poll.took_ns > idle_ns ? idle_ns + idle_ns / 64 + 1 : idle_ns - idle_ns / 16;
