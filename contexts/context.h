@@ -30,6 +30,7 @@ struct oriel_context {
     long options;
     pthread_t creator;
     struct oriel_stream stream;
+    _Atomic uint64_t last_atomic_batch; /* no later batch of the stream holds an atomic */
     struct oriel_completion completion;
 };
 

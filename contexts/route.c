@@ -140,6 +140,34 @@ ORIEL_INLINE void atomic_directly(const struct oriel_atomic *a) {
     if (a->fetch) oriel_store_bits(a->fetch, old, size);
 }
 
+/* Programs expect a context's atomics on a word to happen in order, even with no fence. Each route
+ * keeps that order by itself, so an atomic waits only for those that took the other route. */
+static void complete_other_routes_atomics(const struct oriel_atomic *a, enum route route) {
+    struct oriel_context *context = a->target.context;
+    int pe = a->target.pe;
+    if (oriel_job.aggregates) {
+        /* Only a fetch from this PE takes the window. The channel's later atomics end as calls by
+         * this PE on the same window, which MPI keeps behind it. */
+        if (route == WINDOW) oriel_channel_quiet(&a->call, &oriel_operations, &context->stream, pe);
+    } else if (route == CHANNEL) {
+        if (oriel_completion_has_atomics_for(&context->completion, pe))
+            flush_windows(&a->call, context, ORIEL_ANY_PE);
+    } else if (context->stream.batches > 0) {
+        oriel_channel_quiet_up_to(&a->call, &oriel_operations, &context->stream, pe,
+                                  context->last_atomic_batch);
+    }
+}
+
+static void atomic_by_channel(const struct oriel_atomic *a, bool signal) {
+    struct oriel_context *context = a->target.context;
+    oriel_operations_atomic(&context->stream, a, urgency_on(context, signal));
+    if (oriel_job.aggregates) return;
+    uint64_t opened = oriel_channel_opened(&oriel_operations), last = context->last_atomic_batch;
+    while (last < opened &&
+           !atomic_compare_exchange_weak(&context->last_atomic_batch, &last, opened))
+        continue;
+}
+
 static void atomic_by(enum route route, const struct oriel_atomic *a, bool signal) {
     struct oriel_context *context = a->target.context;
     if (route == DIRECT) {
@@ -147,11 +175,9 @@ static void atomic_by(enum route route, const struct oriel_atomic *a, bool signa
         return;
     }
     obey_fence(&a->call, &a->target, route);
-    /* Programs expect a fetch to see their own earlier atomics, even with no fence. */
-    if (route == WINDOW && oriel_job.aggregates)
-        oriel_channel_quiet(&a->call, &oriel_operations, &context->stream, a->target.pe);
+    complete_other_routes_atomics(a, route);
     if (route == CHANNEL)
-        oriel_operations_atomic(&context->stream, a, urgency_on(context, signal));
+        atomic_by_channel(a, signal);
     else
         oriel_completion_atomic(&context->completion, a);
     if (a->mode == ORIEL_NONBLOCKING) note_unfinished(&a->target);

@@ -297,18 +297,22 @@ static bool all_acknowledged(void *state) {
 
 static void quiet(const struct oriel_call *call, struct awaited awaited) {
     if (awaited.stream->batches == 0) return;
-    awaited.last_number = awaited.channel->opened;
     oriel_wait_loop(call, all_acknowledged, &awaited, !awaited.channel->inbox.concurrent);
 }
 
 void oriel_channel_quiet(const struct oriel_call *call, struct oriel_channel *channel,
                          struct oriel_stream *stream, int pe) {
-    quiet(call, (struct awaited){channel, stream, pe, .fences = UINT64_MAX});
+    quiet(call, (struct awaited){channel, stream, pe, channel->opened, UINT64_MAX});
 }
 
 void oriel_channel_quiet_fenced(const struct oriel_call *call, struct oriel_channel *channel,
                                 struct oriel_stream *stream, int pe) {
-    quiet(call, (struct awaited){channel, stream, pe, .fences = stream->fences});
+    quiet(call, (struct awaited){channel, stream, pe, channel->opened, stream->fences});
+}
+
+void oriel_channel_quiet_up_to(const struct oriel_call *call, struct oriel_channel *channel,
+                               struct oriel_stream *stream, int pe, uint64_t opened) {
+    quiet(call, (struct awaited){channel, stream, pe, opened, UINT64_MAX});
 }
 
 /* Returns whether it sent anything. */

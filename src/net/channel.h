@@ -62,12 +62,16 @@ void oriel_channel_append(const struct oriel_call *call, struct oriel_channel *c
 bool oriel_channel_try_append(struct oriel_channel *channel, struct oriel_stream *stream,
                               const struct oriel_outgoing *outgoing);
 
-/* Both wait until the stream's records to `pe`, or to ORIEL_ANY_PE, have been applied and their
- * replies are in. The second waits only for those that came before a fence. */
+/* These wait until the stream's records to `pe`, or to ORIEL_ANY_PE, have been applied and their
+ * replies are in. The second waits only for those that came before a fence, and the third only for
+ * the batches that existed when oriel_channel_opened returned `opened`. */
 void oriel_channel_quiet(const struct oriel_call *call, struct oriel_channel *channel,
                          struct oriel_stream *stream, int pe);
 void oriel_channel_quiet_fenced(const struct oriel_call *call, struct oriel_channel *channel,
                                 struct oriel_stream *stream, int pe);
+
+void oriel_channel_quiet_up_to(const struct oriel_call *call, struct oriel_channel *channel,
+                               struct oriel_stream *stream, int pe, uint64_t opened);
 
 /* Sends what is buffered: all of it if the caller is `waiting`, and else what is overdue. Then
  * takes in acknowledgements. Says whether it sent anything. */
