@@ -4,8 +4,8 @@ import re
 
 import pytest
 
+from harness import heap, needs
 from harness import hosts as test_hosts
-from harness import needs
 
 pytestmark = pytest.mark.one_host
 
@@ -88,6 +88,17 @@ def test_one_full_host_gives_null_on_all(oriel, path):
     how = "usable" if may_have_room else "reused"
     result = oriel.run(program, how, LEAVE_8_MB, hosts=(2, 1), path=path, env=env).ok()
     assert may_have_room or "returning NULL: /dev/shm" in result.stderr, result
+
+
+@pytest.mark.hosts
+@pytest.mark.parametrize("hosts", [(1, 1), (2, 1)], ids=str)
+def test_untouched_pages_are_called_free_exactly_when_they_are(oriel, path, hosts):
+    if oriel.platform != "linux" or oriel.sanitize:
+        pytest.skip("needs Linux's count of resident memory, without a sanitizer's")
+    env = {"SHMEM_INFO": 1, "SHMEM_SYMMETRIC_SIZE": "128M"}
+    result = oriel.run(oriel.compile(f"{PROGRAMS}/overdraw.c"), hosts=hosts, path=path, env=env)
+    is_free = int(heap.info(result, "resident")) < 128 << 10
+    assert (heap.info(result, "untouched heap pages") == "free") == is_free, result
 
 
 @pytest.mark.parametrize("system_v", ["shmmax", "shmall"])

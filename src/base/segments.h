@@ -6,10 +6,18 @@
 #include "base/job.h"
 #include "base/pe_set.h"
 
+/* What the heap's untouched pages cost. */
+enum oriel_heap_residence {
+    ORIEL_HEAP_SPARSE,   /* nothing */
+    ORIEL_HEAP_RESIDENT, /* memory, since MPI touches them at start-up */
+    ORIEL_HEAP_PINNED,   /* memory and a part of ulimit -l, since an RDMA adapter holds them */
+};
+
 struct oriel_heap_layout {
     size_t size;
     size_t alignment; /* of every PE's heap, which is so the most that shmem_align can give */
-    const char *cure; /* how the user gets a larger heap */
+    enum oriel_heap_residence residence; /* on this PE */
+    const char *cure;                    /* how the user gets a larger heap */
 };
 
 extern struct oriel_heap_layout oriel_heap_layout;

@@ -47,7 +47,8 @@ static bool allocate_step(char *start, size_t bytes) {
     return oriel_platform_shared_space() >= margin && oriel_platform_allocate_pages(start, bytes);
 }
 
-/* Returns where the pages start that were allocated here, and that no block has ever used. */
+/* Returns where the pages start that were allocated here, and that no block has ever used. Only
+ * those may be given back. A pinned heap has none, since all of it is resident from the start. */
 static size_t allocate_up_to(size_t end) {
     char *base = oriel_segments[ORIEL_HEAP].base;
     size_t first_new = end;

@@ -9,6 +9,7 @@ endif()
 if(ORIEL_PLATFORM STREQUAL "linux")
     target_sources(oriel_objects PRIVATE
         linux/forced_yield.c linux/inspect_threads.c linux/modules.c
+        linux/kernel_files.c linux/memory_budgets.c
         linux/pages.c linux/share.c linux/shared_data.c linux/system.c)
     # Lazy binding would write to the very pages that shared_data.c holds read-only.
     target_compile_options(oriel_objects PRIVATE -fno-plt)

@@ -32,6 +32,12 @@ size_t oriel_platform_private_space(void) {
     return limit == SIZE_MAX ? limit : left_of(limit, oriel_platform_memory_use().private_space);
 }
 
+size_t oriel_platform_pinnable_space(void) {
+    size_t limit = limit_on(RLIMIT_MEMLOCK);
+    if (limit == SIZE_MAX || oriel_platform_may_exceed_pin_limit()) return SIZE_MAX;
+    return left_of(limit, oriel_platform_memory_use().pinned);
+}
+
 /* The kernel reads a byte of each page into a pipe: its own fault is an error, and no signal. */
 bool oriel_platform_allocate_pages(char *start, size_t bytes) {
     enum { PAGES_A_CALL = 256 };

@@ -60,7 +60,8 @@ bool oriel_platform_isolated(void);
 /* For the creator, once all have mapped it. Mappings stay valid. */
 void oriel_share_withdraw(const struct oriel_share *share);
 
-/* Moves the executable's data onto shared pages, unless it is there already. */
+/* Moves the executable's data onto shared pages, unless it is there already. It refuses once the
+ * process has pinned memory. */
 bool oriel_platform_share_data(struct oriel_share *share);
 
 enum { ORIEL_CORE_MASK_WORDS = 16 };

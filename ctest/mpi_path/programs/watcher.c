@@ -4,6 +4,7 @@
 
 struct watch watch = {.duplicates_allowed = MAX_WINDOWS};
 static _Thread_local bool is_main_thread;
+static int duplicates;
 
 bool covers(const struct window *window, const void *address) {
     return (size_t)address - (size_t)window->base < (size_t)window->size;
@@ -26,6 +27,8 @@ static MPI_Win noted(enum event event, MPI_Win handle) {
 
 static int made(int code, MPI_Win *handle, int origin, void *const *base, MPI_Aint size) {
     EXPECT(code == MPI_SUCCESS && watch.window_count < MAX_WINDOWS);
+    /* On a host with an RDMA adapter, a small trial heap comes first. */
+    if (origin != CREATED) watch.window_count = duplicates = 0;
     watch.windows[watch.window_count++] = (struct window){*handle, origin, *base, size, {0}};
     return code;
 }
@@ -53,7 +56,8 @@ int MPI_Win_allocate_shared(MPI_Aint size, int unit, MPI_Info info, MPI_Comm com
 
 int MPI_Win_create(void *base, MPI_Aint size, int unit, MPI_Info info, MPI_Comm comm,
                    MPI_Win *win) {
-    if (covers(&watch.windows[0], base) && watch.duplicates_allowed-- <= 0) return MPI_ERR_WIN;
+    if (covers(&watch.windows[0], base) && duplicates++ >= watch.duplicates_allowed)
+        return MPI_ERR_WIN;
     return made(PMPI_Win_create(base, size, unit, info, comm, win), win, CREATED, &base, size);
 }
 

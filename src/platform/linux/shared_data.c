@@ -1,5 +1,6 @@
 /* Moves the executable's data and bss onto a memfd, and keeps a forked child off it.
  * Data is copied by raw system calls: sanitizers' wrappers would object to the red zones. */
+#include "platform/memory_limits.h"
 #include "platform/platform.h"
 
 #include <fcntl.h>
@@ -142,7 +143,11 @@ bool oriel_platform_share_data(struct oriel_share *share) {
         size_t page = (size_t)sysconf(_SC_PAGESIZE);
         data = (struct oriel_range){image.data.base, oriel_round_up(image.data.size, page)};
         /* A static C library writes its own data in a child before any handler can run. */
-        if (!image.dynamic || !oriel_share_create(data.size, share)) return false;
+        if (!image.dynamic) return false;
+        /* An RDMA adapter that has pinned some of the data would go on using the old pages. Linux
+         * does not tell which pages are pinned, and MPI keeps them so long after a transfer. */
+        if (oriel_platform_memory_use().pinned > 0) return false;
+        if (!oriel_share_create(data.size, share)) return false;
         if (!move((int)share->file, &image, page)) {
             oriel_share_withdraw(share);
             return false;

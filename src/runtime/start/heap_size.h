@@ -1,4 +1,4 @@
-/* Fits the heap into /dev/shm and the process's limits. */
+/* Chooses the heap's size, so that it fits every limit on every host. */
 #ifndef ORIEL_RUNTIME_START_HEAP_SIZE_H
 #define ORIEL_RUNTIME_START_HEAP_SIZE_H
 

@@ -28,6 +28,9 @@ static const char *progress_state(void) {
 
 static void print_job(int windows) {
     static const char *const levels[] = {"SINGLE", "FUNNELED", "SERIALIZED", "MULTIPLE"};
+    static const char *const residences[] = {[ORIEL_HEAP_SPARSE] = "free",
+                                             [ORIEL_HEAP_RESIDENT] = "resident",
+                                             [ORIEL_HEAP_PINNED] = "pinned"};
     char mpi[128];
     oriel_mpi_version(mpi, sizeof mpi);
     printf("MPI: %s\n", mpi);
@@ -37,6 +40,7 @@ static void print_job(int windows) {
     if (oriel_job.simulated_hosts)
         printf("simulated hosts: %d, on one machine\n", oriel_job.simulated_hosts);
     printf("heap: %zu bytes, path %s\n", oriel_segments[ORIEL_HEAP].size, path_of(ORIEL_HEAP));
+    printf("untouched heap pages: %s\n", residences[oriel_heap_layout.residence]);
     printf("globals: %zu bytes, path %s\n", oriel_segments[ORIEL_GLOBALS].size,
            path_of(ORIEL_GLOBALS));
     printf("thread level: SHMEM_THREAD_%s on MPI_THREAD_%s\n", levels[oriel_job.thread_level],

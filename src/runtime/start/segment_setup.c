@@ -11,6 +11,7 @@
 #include "mpi-backend/windows.h"
 #include "platform/memory_limits.h"
 #include "platform/platform.h"
+#include "runtime/start/heap_limits.h"
 #include "runtime/start/heap_size.h"
 
 #include <stdlib.h>
@@ -32,9 +33,12 @@ static _Noreturn void fail_for_window(const struct oriel_call *call, const char 
                oriel_mpi_window_advice());
 }
 
+static size_t heap_window_bytes(void) {
+    return oriel_heap_layout.alignment + oriel_relocated.offset + oriel_relocated.size;
+}
+
 static void allocate_heap(const struct oriel_call *call) {
-    size_t alignment = oriel_heap_layout.alignment;
-    size_t bytes = alignment + oriel_relocated.offset + oriel_relocated.size;
+    size_t alignment = oriel_heap_layout.alignment, bytes = heap_window_bytes();
     char *window = NULL;
     if (!oriel_mpi_allocate_heap(bytes, wants_direct(), &window)) {
         size_t pes = (size_t)oriel_job.real_host.size, space = oriel_platform_shared_space();
@@ -97,6 +101,19 @@ static void map_globals(const struct oriel_call *call) {
     free(wanted);
 }
 
+/* A window that cannot be pinned may crash MPI, so the pool stops short of ulimit -l. */
+static bool has_room_for_duplicate(const struct oriel_call *call, int window) {
+    bool mine = oriel_heap_layout.residence != ORIEL_HEAP_PINNED ||
+                oriel_can_pin_heap_again(heap_window_bytes());
+    if (oriel_group_all(call, oriel_world_group(), mine)) return true;
+    if (oriel_settings.ctx_windows.given && oriel_job.pe == 0)
+        oriel_warn(call->site,
+                   "ORIEL_CTX_WINDOWS is %d, but ulimit -l has room for only %d more windows over "
+                   "the heap, so contexts will share them; raise ulimit -l on every host",
+                   (int)oriel_settings.ctx_windows.value, window - 1);
+    return false;
+}
+
 static int make_pool(const struct oriel_call *call) {
     int share = 2 * oriel_job.cores;
     uint64_t wanted = oriel_settings.ctx_windows.given ? oriel_settings.ctx_windows.value
@@ -105,7 +122,7 @@ static int make_pool(const struct oriel_call *call) {
                                                        : (uint64_t)share;
     oriel_group_agree(call, oriel_world_group(), ORIEL_OP_MIN, &wanted, 1);
     int windows = 1;
-    while ((uint64_t)windows <= wanted &&
+    while ((uint64_t)windows <= wanted && has_room_for_duplicate(call, windows) &&
            oriel_group_all(call, oriel_world_group(), oriel_mpi_duplicate_heap(windows)))
         windows++;
     return windows;
