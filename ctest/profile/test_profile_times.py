@@ -1,4 +1,4 @@
-"""The split of the time, against a program that measures its own phases."""
+"""The split of the time, against a program that knows how long it slept in each call."""
 
 import pytest
 from profiles import PROGRAMS, Profile, profile_of
@@ -16,13 +16,14 @@ def test_each_phase_goes_to_its_part_in_the_summary_and_on_the_timeline(oriel, t
     program = oriel.compile(PROGRAMS / "phases.c")
     env = {"ORIEL_AGGREGATE": "on"}  # so that each get is a round trip, on any MPI
     result = oriel.run(program, simulate_hosts=2, env=env, options=["--profile", tmp_path]).ok()
-    measured = {name: int(ns) for name, ns in map(str.split, result.stdout.splitlines())}
+    slept = {name: int(ns) for name, ns in map(str.split, result.stdout.splitlines())}
     pe = Profile(tmp_path).summary["pes"][0]
     regions = {region["name"]: region for region in pe["regions"]}
     timeline = pe["timeline"]
     for name, part in PARTS.items():
         region = regions[name]
-        assert region[part] > 0.6 * measured[name], name
+        # The profiler converts ticks to nanoseconds, which is not exact.
+        assert region[part] > 0.9 * slept[name] > 0, name
         assert region[part] <= region["profiled_ns"]
         first, last = (region[end] // timeline["slice_ns"] for end in ("begin_ns", "end_ns"))
         for other in {"communicating_ns", "waiting_ns"} - {part}:

@@ -1,22 +1,66 @@
 /* Usage: streams aggregated|stopped|windows. What PE 0 asks of MPI for streams of small operations
  * to the last PE, counted through PMPI. */
+#define _GNU_SOURCE
 #include "expect.h"
+#include "processes.h"
 
 #include <mpi.h>
 #include <pthread.h>
+#include <sched.h>
 #include <shmem.h>
 #include <signal.h>
 #include <stdatomic.h>
 #include <string.h>
+#include <sys/syscall.h>
+#include <time.h>
 #include <unistd.h>
 
 enum { WORDS = 20000, SIGNALS = 20, FLOOD = 2000000, MOST_BYTES = 16 << 20, MOST_UNFLUSHED = 4096 };
 
 static _Thread_local long one_sided, messages, unflushed, most_unflushed;
-static atomic_long bytes_sent, flooded;
+static _Thread_local bool is_flooder;
+static atomic_long bytes_sent, flooded, tests_in_this_call;
 static long *words, local[WORDS];
 static uint64_t signal_word;
 static int last;
+
+/* When records leave depends on the time between them. So the main thread can be given a clock on
+ * which only these three things take time, while the progress thread is held in its sleep. */
+enum { READING_NS = 10, SEND_NS = 10000, PAUSE_NS = 10000000, SECOND_NS = 1000000000 };
+static _Thread_local long long scripted_ns; /* 0 while the real clock is in use */
+static atomic_bool holding_sleepers, holds_one;
+
+// NOLINTBEGIN(readability-inconsistent-declaration-parameter-name): the C library's are reserved
+
+int clock_gettime(clockid_t clock, struct timespec *time) {
+    if (!scripted_ns || clock != CLOCK_MONOTONIC)
+        return (int)syscall(SYS_clock_gettime, clock, time);
+    scripted_ns += READING_NS;
+    *time = (struct timespec){scripted_ns / SECOND_NS, scripted_ns % SECOND_NS};
+    return 0;
+}
+
+int nanosleep(const struct timespec *duration, struct timespec *left) {
+    for (; holding_sleepers && !scripted_ns; usleep(1000)) holds_one = true;
+    return (int)syscall(SYS_nanosleep, duration, left);
+}
+
+// NOLINTEND(readability-inconsistent-declaration-parameter-name)
+
+static long long real_ns(void) {
+    struct timespec time;
+    syscall(SYS_clock_gettime, CLOCK_MONOTONIC, &time);
+    return (long long)time.tv_sec * SECOND_NS + time.tv_nsec;
+}
+
+static void with_scripted_clock(void (*work)(void)) {
+    for (holding_sleepers = true; !holds_one;) sched_yield();
+    scripted_ns = real_ns();
+    work();
+    while (real_ns() < scripted_ns) usleep(1000); /* the clock must not go back */
+    holding_sleepers = false;
+    scripted_ns = 0;
+}
 
 static void count_one_sided(void) {
     one_sided++;
@@ -47,13 +91,19 @@ int MPI_Win_flush_local_all(MPI_Win window) {
 
 int MPI_Isend(const void *data, int count, MPI_Datatype type, int rank, int tag, MPI_Comm comm,
               MPI_Request *request) {
-    messages++;
+    if (count > 0) messages++; /* an empty one only acknowledges the other PE's heartbeat */
+    if (scripted_ns) scripted_ns += SEND_NS;
     bytes_sent += count;
     return PMPI_Isend(data, count, type, rank, tag, comm, request);
 }
 
+int MPI_Test(MPI_Request *request, int *done, MPI_Status *status) {
+    if (is_flooder) tests_in_this_call++;
+    return PMPI_Test(request, done, status);
+}
+
 static void aggregated(void) {
-    usleep(10000);
+    scripted_ns += PAUSE_NS;
     one_sided = messages = 0;
     shmem_long_p(words, 1, last);
     EXPECT_EQ(messages, 1);
@@ -68,7 +118,7 @@ static void aggregated(void) {
 
     /* A caller that asks for its next piece of work may now compute for long. */
     for (int round = 0; round < 10; round++) {
-        usleep(10000);
+        scripted_ns += PAUSE_NS;
         messages = 0;
         shmem_long_p(words, 1, last);
         shmem_long_atomic_fetch_inc_nbi(local, &words[1], last);
@@ -90,14 +140,18 @@ static void windows(void) {
 }
 
 static void *flood(void *unused) {
-    for (; flooded < FLOOD; flooded++) shmem_long_atomic_inc(&words[1], last);
+    is_flooder = true;
+    for (; flooded < FLOOD; flooded++) {
+        shmem_long_atomic_inc(&words[1], last);
+        tests_in_this_call = 0;
+    }
     return unused;
 }
 
 /* A call that cost a round trip would never return, and a stream must stall, not pile up. */
 static void stopped(int process) {
-    EXPECT_EQ(kill(process, SIGSTOP), 0);
-    usleep(50000);
+    enum { STALLED_TESTS = 5000 };
+    stop_process(process);
     shmem_long_p(words, 1, last);
     shmem_fence();
     shmem_long_atomic_set(words, 2, last);
@@ -106,7 +160,7 @@ static void stopped(int process) {
 
     pthread_t thread;
     EXPECT_EQ(pthread_create(&thread, NULL, flood, NULL), 0);
-    for (long before = -1; flooded == 0 || flooded != before; usleep(100000)) before = flooded;
+    while (flooded < FLOOD && tests_in_this_call < STALLED_TESTS) usleep(1000);
     EXPECT(flooded < FLOOD && bytes_sent < MOST_BYTES);
     EXPECT_EQ(kill(process, SIGCONT), 0);
     pthread_join(thread, NULL);
@@ -124,7 +178,7 @@ int main(int argc, char **argv) {
     process = getpid();
     words = shmem_calloc(WORDS, sizeof *words);
     const char *how = shmem_my_pe() == 0 ? argv[argc - 1] : "";
-    if (strcmp(how, "aggregated") == 0) aggregated();
+    if (strcmp(how, "aggregated") == 0) with_scripted_clock(aggregated);
     if (strcmp(how, "windows") == 0) windows();
     if (strcmp(how, "stopped") == 0) stopped(shmem_int_g(&process, last));
     shmem_finalize();

@@ -1,13 +1,17 @@
-// PE 0 does one thing in each region, and prints for how many nanoseconds by its own clock.
+// PE 0 does one thing in each region. It prints how many nanoseconds it slept there, which it does
+// inside each send that the library makes for it. However the machine schedules it, the profile
+// must give at least that much to the region's part.
+#include <mpi.h>
 #include <shmemx.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <time.h>
 #include <unistd.h>
 
-enum { PHASE_NS = 80000000, COPY_BYTES = 4096 };
+enum { STEPS = 20, NAP_US = 2000, COPY_BYTES = 4096 };
 
-static long word, flag;
+static _Thread_local int naps_in_sends;
+static long word, slept;
 static char *block, source[COPY_BYTES];
 
 static long now(void) {
@@ -16,7 +20,18 @@ static long now(void) {
     return time.tv_sec * 1000000000 + time.tv_nsec;
 }
 
-static void compute(void) { usleep(1000); }
+static void nap(void) {
+    long begin = now();
+    usleep(NAP_US);
+    slept += now() - begin;
+}
+
+int MPI_Isend(const void *data, int count, MPI_Datatype type, int rank, int tag, MPI_Comm comm,
+              MPI_Request *request) {
+    if (naps_in_sends) nap();
+    return PMPI_Isend(data, count, type, rank, tag, comm, request);
+}
+
 static void get(void) { shmem_long_g(&word, 1); }
 static void atomic(void) { shmem_long_atomic_fetch_inc(&word, 1); }
 
@@ -25,17 +40,16 @@ static void put_and_quiet(void) {
     shmem_quiet();
 }
 
-static void wait_for_sleeper(void) { shmem_barrier_all(); }
+static void barrier(void) { shmem_barrier_all(); }
 
-static void phase(const char *name, void (*step)(void), long at_least) {
+static void phase(const char *name, void (*step)(void)) {
+    slept = 0;
     shmemx_region_begin(name);
-    long begin = now();
-    do {
-        for (int i = 0; i < (at_least ? 20 : 1); i++) step();
-    } while (now() - begin < at_least);
-    long end = now();
+    naps_in_sends = 1;
+    for (int i = 0; i < STEPS; i++) step();
+    naps_in_sends = 0;
     shmemx_region_end();
-    printf("%s %ld\n", name, end - begin);
+    printf("%s %ld\n", name, slept);
 }
 
 static void copy(void) { shmem_putmem(block, source, COPY_BYTES, 0); }
@@ -46,16 +60,13 @@ int main(int argc, char **argv) {
     if (argc > 1) {
         for (long i = strtol(argv[1], NULL, 10); i > 0; i--) copy();
     } else if (shmem_my_pe() == 0) {
-        phase("compute", compute, PHASE_NS);
-        phase("get", get, PHASE_NS);
-        phase("atomic", atomic, PHASE_NS);
-        phase("quiet", put_and_quiet, PHASE_NS);
-        shmem_long_atomic_set(&flag, 1, 1);
-        phase("wait", wait_for_sleeper, 0);
+        phase("compute", nap);
+        phase("get", get);
+        phase("atomic", atomic);
+        phase("quiet", put_and_quiet);
+        phase("wait", barrier);
     } else {
-        shmem_long_wait_until(&flag, SHMEM_CMP_EQ, 1);
-        usleep(PHASE_NS / 1000);
-        shmem_barrier_all();
+        for (int i = 0; i < STEPS; i++) barrier();
     }
     shmem_finalize();
     return 0;
