@@ -168,9 +168,11 @@ def test_the_source_archive_builds_by_fetch_content_and_statically(oriel, tmp_pa
         prefix / "bin" / "oshrun", "-np", 1, "--profile", "out", "./a.out", cwd=tmp_path
     )
     assert refused.status != 0
-    assert "linked with the static liboriel" in refused.stderr
+    assert "the profiler needs the shared liboriel" in refused.stderr
     assert oriel_libraries(oriel, build / "static_tasks") == []
     assert output_of(oriel, prefix, build / "static_tasks") == OUTPUTS["tasks"]
+    for program in (build / "static_tasks", tmp_path / "a.out"):
+        assert output_of(oriel, prefix, "--check", program) == OUTPUTS["tasks"]
 
 
 @pytest.mark.once

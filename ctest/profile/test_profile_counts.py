@@ -1,5 +1,6 @@
 """The numbers in a profile, against programs whose calls are known."""
 
+import sys
 from collections import Counter
 from itertools import pairwise
 
@@ -81,6 +82,40 @@ def test_counts_are_exact(oriel, path, tmp_path):
     expect_calls_in_sequence(profile)
     (put,) = (event for event in profile.events("X") if event["name"] == "shmem_ctx_long_p")
     assert (put["pid"], put["args"]) == (2, {"pe": 3, "bytes": 8})
+
+
+@pytest.mark.once
+def test_counts_are_the_same_without_the_wrappers(oriel, path, tmp_path):
+    """A program that wraps shmem_init itself is recorded as one is that loads liboriel late."""
+    program = oriel.compile(PROGRAMS / "known.c", "-Dshmem_init=pshmem_init")
+    profile = profile_of(oriel, tmp_path, program, pes=4, path=path)
+    expect_known_counts(profile)
+    expect_calls_in_sequence(profile)
+
+
+@pytest.mark.once
+def test_calls_by_name_from_python_are_counted_under_mpiexec(oriel, tmp_path):
+    if oriel.sanitize:
+        pytest.skip("Python has no sanitizer runtime")
+    script = """if True:
+        import ctypes, sys
+        shmem = ctypes.CDLL(sys.argv[1])
+        shmem.shmem_init()
+        shmem.shmem_malloc.restype = ctypes.c_void_p
+        word = ctypes.c_void_p(shmem.shmem_malloc(ctypes.c_size_t(4)))
+        shmem.shmemx_region_begin(b"puts")
+        for level in (1, 0, 1):
+            shmem.shmem_pcontrol(level)
+            shmem.shmem_int_p(word, 1, 1 - shmem.shmem_my_pe())
+        shmem.shmemx_region_end()
+        shmem.shmem_finalize()
+    """
+    command = [sys.executable, "-c", script, oriel.build / "lib" / "liboriel.so"]
+    env = {"ORIEL_PROFILE": tmp_path, "OMPI_MCA_rmaps_base_oversubscribe": 1}
+    oriel.execute(oriel.mpiexec, "-n", 2, *command, env=env).ok()
+    profile = Profile(tmp_path)
+    assert profile.matrix("put", "bytes") == [[0, 8], [8, 0]]
+    assert "puts" in [region["name"] for region in profile.summary["pes"][0]["regions"]]
 
 
 @pytest.mark.hosts
