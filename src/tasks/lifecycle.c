@@ -76,7 +76,8 @@ void oriel_workers_prepare_late(struct oriel_site site) {
     pthread_mutex_unlock(&mutex);
 }
 
-/* A worker's native fiber is in no queue: the scheduler switches back to it at the stop. */
+/* A worker's native fiber is its thread's own stack. It waits in no queue, and the scheduler
+ * switches back to it when the workers stop. */
 static void do_not_queue(struct oriel_fiber *left, void *argument) { (void)left, (void)argument; }
 
 static void *work(void *argument) {

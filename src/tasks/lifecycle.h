@@ -13,8 +13,8 @@ void oriel_workers_prepare_late(struct oriel_site site);
 /* Starts the other workers' threads, for the first task. */
 void oriel_workers_launch(void);
 
-/* Gives a PE a second worker, unless the user has chosen or the program has seen that it has one.
- */
+/* Gives a PE with one worker a second. It does nothing if the user has set the number of workers,
+ * or if the program has already been told that number. */
 void oriel_workers_add_second(void);
 bool oriel_workers_may_add_second(void);
 int oriel_workers_fix_count(void);

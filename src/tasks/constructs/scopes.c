@@ -5,11 +5,12 @@
 
 enum { MAX_INTERRUPTED_JOINS = 64 };
 
-/* Joins that are suspended so that queued tasks can start. Each holds a stack, hence the limit. */
+/* Counts the joins that were suspended to let queued tasks start. Their number is limited, since
+ * each holds a stack. */
 static atomic_int interrupted_joins;
 
-/* Runs the scope's own tasks on top of the caller, who must wait for them anyway. Any other task
- * might block on something that only the caller will do. */
+/* Runs the scope's own tasks on the caller's stack, since the caller must wait for them anyway. It
+ * runs no other task, which might wait for something that only the caller will do. */
 static inline __attribute__((always_inline)) void join(struct oriel_fiber *fiber,
                                                        struct oriel_scope_ref *ref) {
     struct oriel_scope_ref *task_scope = fiber->task_scope;
@@ -53,7 +54,8 @@ void shmemx_task_scope_begin(void) {
     fiber->innermost = outer->inner;
 }
 
-/* A join runs tasks on its caller's stack, where their exceptions would reach its `catch`. */
+/* A join runs tasks on its caller's stack. An exception that leaves such a task must not reach the
+ * caller's `catch`. */
 static void refuse_exception(const bool *joining) {
     if (*joining)
         oriel_core->fail((struct oriel_site){.routine = "shmemx_task_scope_end"},

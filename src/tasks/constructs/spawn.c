@@ -101,7 +101,8 @@ int shmemx_n_workers(void) {
 int shmemx_my_worker(void) {
     if (!oriel_running_fiber) oriel_tasks_enter_slowly(ORIEL_TASK_SITE);
     if (!oriel_running_fiber) return -1;
-    /* The task may go on to use the worker's own data, as earlier ones did. */
+    /* A task asks for this number to use data that is kept for each worker. So it is ordered after
+     * the tasks that ran on this worker before it. */
     oriel_happens_after(oriel_numbered_worker(oriel_running_fiber));
     return oriel_running_fiber->worker->number;
 }

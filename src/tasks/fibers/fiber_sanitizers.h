@@ -48,7 +48,8 @@ static inline void oriel_sanitizer_destroy(struct oriel_fiber *fiber) {
     __tsan_destroy_fiber(fiber->sanitizer_state);
 }
 
-/* A frame of its own would be entered on one fiber's shadow stack and left on the other's. */
+/* Always inlined. ThreadSanitizer would otherwise see this function begin on one fiber and end on
+ * another. */
 static inline __attribute__((always_inline)) void
 oriel_sanitizer_start_switch(struct oriel_fiber *from, struct oriel_fiber *to) {
     (void)from;

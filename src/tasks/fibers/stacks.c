@@ -45,8 +45,8 @@ static void on_fault(int number, siginfo_t *fault, void *context) {
     }
 }
 
-/* A function may touch only the far end of its frame, so the guard is as wide as the largest frame
- * that the main thread could hold. */
+/* A function with a large frame could jump over a narrow guard. So the guard is as wide as the
+ * largest frame that the main thread's stack could hold. */
 void oriel_stacks_start(const char *(*running_stack_bottom)(void)) {
     running_bottom = running_stack_bottom;
     size_t limit = oriel_round_up(oriel_main_stack_limit(), NARROWEST_GUARD);

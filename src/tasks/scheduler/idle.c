@@ -69,7 +69,8 @@ static bool any_polled_waits(void) {
     return oriel_polled_waits(ORIEL_BY_ANY_WORKER) || oriel_polled_waits(ORIEL_BY_COMM_WORKER);
 }
 
-/* A polling worker with a core of its own keeps it for a second, since a sleep costs 50 us. */
+/* A polling worker that has a core to itself spins for a second before it sleeps, since waking
+ * takes about 50 us. */
 static uint64_t yield_period(bool polling) {
     if (!polling) return 100 * MICROSECOND;
     return !oriel_oversubscribed() && any_polled_waits() ? SECOND : 2 * MILLISECOND;
@@ -77,7 +78,8 @@ static uint64_t yield_period(bool polling) {
 
 static uint64_t sleep_length(const struct idle_period *period, bool polling, uint64_t now) {
     if (polling) return oriel_core->wait_prepare_sleep(now - period->since_ns);
-    /* One must take over if the polling worker finds work. Those with higher ids check less. */
+    /* If the polling worker finds work, another must take over the polling. So sleepers wake now
+     * and then to check, those with higher ids less often. */
     bool recent_waits = period->waits_seen_ns && now - period->waits_seen_ns < 50 * MILLISECOND;
     return recent_waits ? 250 * MICROSECOND * period->worker->id : UNTIL_WOKEN;
 }
@@ -118,7 +120,8 @@ static uint16_t other_workers_up(void) {
     return count;
 }
 
-/* To the hooks, and so to deadlock detection, a PE whose tasks are all blocked is in one wait. */
+/* When all of a PE's tasks are blocked, the hooks are shown one wait that stands for them all. That
+ * is how deadlock detection sees them. */
 static void report_stall(struct idle_period *period, uint64_t now) {
     if (!period->stalled) {
         period->stalled = true;

@@ -12,7 +12,8 @@ enum {
     TABLES = ORIEL_BY_COMM_WORKER + 1,
 };
 
-/* The tests lie side by side, so that a scan does not visit each waiting task's stack. */
+/* The tests are kept together in one array, so that a scan need not read each waiting task's stack.
+ */
 struct entry {
     struct oriel_word_test test;
     struct oriel_polled_wait *wait;
@@ -123,7 +124,8 @@ void oriel_poll_on_timer(struct oriel_fiber *fiber) {
     timer->read_ns = now;
     if (now < timer->due_ns) return;
 
-    /* Nothing that runs in the poll may suspend the task beneath it. */
+    /* The poll runs on this task's stack. Hiding the task keeps whatever the poll runs from
+     * suspending it. */
     struct oriel_scope_ref *innermost = fiber->innermost;
     fiber->innermost = NULL;
     oriel_poll(fiber->worker);

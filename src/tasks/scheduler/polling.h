@@ -47,14 +47,15 @@ size_t oriel_polled_waits(enum oriel_polled_by by);
 bool oriel_poll(struct oriel_worker *worker);
 void oriel_poll_on_timer(struct oriel_fiber *fiber);
 
-/* What this finds may be left in the worker's `next`, so the caller must look there. */
+/* A task that this resumes may be put in the worker's `next`, so the caller must look there. */
 static inline void oriel_poll_if_due(struct oriel_fiber *fiber) {
     if (atomic_load_explicit(&oriel_reasons_to_poll, memory_order_relaxed) &&
         --fiber->worker->poll.countdown <= 0)
         oriel_poll_on_timer(fiber);
 }
 
-/* For when the next tasks may be much longer than the last. */
+/* Makes the worker read the clock after each task again. Call it when the next tasks may take much
+ * longer than the last ones. */
 static inline void oriel_poll_timer_reset(struct oriel_worker *worker) {
     worker->poll.countdown = worker->poll.stride = 1;
 }

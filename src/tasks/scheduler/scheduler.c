@@ -6,18 +6,21 @@
 
 #include <sched.h>
 
-/* Gives the reference's weight back, and resumes the scope's joiner if none is left. */
+/* Returns the reference's weight to its scope. If that ends the scope, resumes the fiber that waits
+ * for it. */
 static void release_scope(struct oriel_worker *worker, struct oriel_scope_ref *ref) {
     struct oriel_scope *scope = ref->scope;
     int64_t weight = ref->weight;
     ref->weight = 0;
     if (atomic_fetch_sub(&scope->weight, weight) != weight) return;
-    /* Threads that are no workers can make the top-level scope reach zero twice. */
+    /* The top-level scope's count can reach zero twice, since threads that are not workers add to
+     * it. Only the first of those may resume the joiner. */
     struct oriel_fiber *joiner = atomic_exchange(&scope->joiner, NULL);
     if (joiner) oriel_keep_or_enqueue(worker, &joiner->runnable);
 }
 
-/* Goes on with tasks of the same scope while it can, to release the scope just once. */
+/* Runs the task, and then others of the same scope for as long as there are some. The scope's
+ * shared count is then updated only once. */
 static void run_tasks(struct oriel_fiber *fiber, const struct oriel_runnable *first) {
     struct oriel_task task = first->task;
     struct oriel_scope_ref *ref = &fiber->outermost;
@@ -45,7 +48,8 @@ static _Noreturn void schedule(struct oriel_fiber *fiber) {
         struct oriel_runnable room = {0};
         if (!worker->next) oriel_poll_if_due(fiber);
         struct oriel_runnable *found = oriel_pick_work(worker, &room);
-        /* The call that woke this worker may have been meant for other work than it found. */
+        /* This worker may have been woken for other work than it has found. If work is left, wake
+         * another. */
         if (found && was_idle && oriel_tasks.sleepers && oriel_has_work(worker)) oriel_wake_one();
         was_idle = !found;
 

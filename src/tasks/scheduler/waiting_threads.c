@@ -25,14 +25,15 @@ void oriel_thread_polled(void) {
         oriel_workers_add_second();
 }
 
-/* One look could miss a thread that wakes another and ends. */
+/* Looks twice. A single look could miss a thread that wakes another one and then ends. */
 static bool only_waiters_run(void) {
     for (int look = 0; look < 2; look++)
         if (oriel_comm_worker()->idle || !oriel_core->at_most_threads_run(waiters)) return false;
     return true;
 }
 
-/* No other thread runs, so the program still sees one worker, and one task at a time. */
+/* Runs tasks in place of worker 0. No other thread is running, so the program still sees one worker
+ * that runs one task at a time. */
 static void stand_in(void) {
     struct oriel_worker *worker = &oriel_tasks.workers[1];
     worker->number = SHMEMX_COMM_WORKER;

@@ -1,5 +1,5 @@
-/* Threads of the program's that wait for a task. The main program may be joining such a thread, so
- * a PE's only worker might never run that task. */
+/* Serves the program's own threads when they wait for a task. The main program may be blocked in
+ * joining such a thread, and a PE with one worker would then never run the task. */
 #ifndef ORIEL_TASKS_SCHEDULER_WAITING_THREADS_H
 #define ORIEL_TASKS_SCHEDULER_WAITING_THREADS_H
 

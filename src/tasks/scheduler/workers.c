@@ -35,7 +35,8 @@ bool oriel_wake(struct oriel_worker *worker) {
     return true;
 }
 
-/* Worker 0 comes last: the main program cannot go on while it runs a task. */
+/* Wakes worker 0 only if no other sleeps, since the main program cannot go on while that worker
+ * runs a task. */
 void oriel_wake_a_sleeper(void) {
     for (int id = 1, count = oriel_tasks.worker_count; id <= count; id++)
         if (oriel_wake(&oriel_tasks.workers[id % count])) return;

@@ -14,7 +14,8 @@ struct oriel_queue {
     pthread_mutex_t mutex;
 };
 
-/* Resumed fibers go before unstarted tasks, which would each need one more stack to block. */
+/* Resumed fibers run before unstarted tasks, since each task that starts and then blocks takes
+ * another stack. */
 struct oriel_run_queues {
     _Alignas(ORIEL_TASK_CACHE_LINE) struct oriel_queue resumed;
     struct oriel_queue unstarted;
@@ -96,16 +97,17 @@ static inline void oriel_push_task(struct oriel_worker *worker, struct oriel_tas
  * call it. */
 void oriel_enqueue(struct oriel_runnable *runnable, struct oriel_worker *worker);
 
-/* For a worker that is about to choose its next work: keeps this for it if it can, which saves
- * waking another. */
+/* Lets a worker that is about to choose its next work keep this for itself, which saves waking
+ * another. If it cannot, the work is queued. */
 void oriel_keep_or_enqueue(struct oriel_worker *worker, struct oriel_runnable *runnable);
 
 /* May find nothing when another thread is using a queue. A task from a deque is put in `room`. */
 struct oriel_runnable *oriel_pick_work(struct oriel_worker *worker, struct oriel_runnable *room)
     __attribute__((nonnull));
 
-/* Counts the tasks that are suspended on calls that end with no help from other tasks. While there
- * are many, workers start no more, so that a million communicating tasks need few stacks. */
+/* Counts the tasks that are suspended in calls that will end without help from other tasks. While
+ * there are many, workers start no new tasks, so that a million communicating tasks need few
+ * stacks. */
 void oriel_transfer_begin(void);
 void oriel_transfer_end(void);
 

@@ -88,7 +88,8 @@ static bool joins_tasks(const struct oriel_call *call) {
     return collective->op == ORIEL_BARRIER && collective->group == oriel_core->world();
 }
 
-/* The main program's scopes include the top-level one, and a task's only those that it began. */
+/* The main program waits for all its open scopes, the top-level one too. A task waits only for
+ * those that it opened itself. */
 static void join_open_scopes(struct oriel_fiber *fiber) {
     const struct oriel_scope_ref *inherited = fiber->native ? NULL : fiber->task_scope;
     for (struct oriel_scope_ref *ref = fiber->innermost; ref != inherited; ref = ref->outer) {
@@ -129,7 +130,8 @@ static struct oriel_word_test word_test_of(const struct oriel_wait *wait) {
                                     condition->cmp};
 }
 
-/* Testing a remote lock blocks, which a poll must not, so the task sleeps and tests by turns. */
+/* Testing a remote lock blocks, so a worker's poll cannot do it. Instead the task sleeps and tests
+ * in turn. */
 static void wait_for_remote_lock(struct oriel_fiber *fiber, struct oriel_wait *wait) {
     uint64_t start = oriel_core->now_ns();
     do {
@@ -163,7 +165,8 @@ static void on_polled(const struct oriel_call *call) {
     if (fiber) oriel_yield(fiber, call->site);
 }
 
-/* Hides the task beneath, so that handlers neither suspend it nor add to its scopes. */
+/* Handlers run on the stack of whichever task happens to poll. This hides that task, so that they
+ * neither suspend it nor add tasks to its scopes. */
 static bool run_poller(bool (*poller)(void)) {
     struct oriel_fiber *fiber = oriel_task_fiber();
     if (!fiber) return poller();

@@ -35,7 +35,8 @@ void oriel_worker_contexts_apply(struct oriel_call *call) {
         if (transfer->signal) substitute(&transfer->signal->target);
     }
     if (call->kind == ORIEL_CALL_ATOMIC) substitute(&((struct oriel_atomic *)call)->target);
-    /* A fence orders only one context, and the task's next put may use another. */
+    /* A fence orders only one context, but the task may move to a worker with another. So the fence
+     * becomes a quiet. */
     if (call->kind == ORIEL_CALL_ORDER && order->op == ORIEL_FENCE &&
         order->context == oriel_core->default_context)
         order->op = ORIEL_QUIET;

@@ -1,6 +1,6 @@
-/* Direct communication: on the MPI path each worker has a context that stands in for the default
- * one, which worker 0 keeps. Whatever orders or completes the default context does so to all of
- * them, so it does not matter where a task, or one that it joined, ran before. */
+/* On the MPI path with direct communication, each worker uses a context of its own in place of the
+ * default one. Worker 0 keeps the real one. A call that orders or completes the default context
+ * does so for all of them, so it does not matter on which worker a task ran before. */
 #ifndef ORIEL_TASKS_SHMEM_WORKER_CONTEXTS_H
 #define ORIEL_TASKS_SHMEM_WORKER_CONTEXTS_H
 

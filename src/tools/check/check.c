@@ -50,7 +50,8 @@ static void register_module(struct oriel_module *module, bool present) {
     if (present && wanted()) oriel_malloc_blocks_watch();
 }
 
-/* Start-up fails for its settings and resources, which is no finding. */
+/* When start-up fails, the cause is a setting or a lack of resources, and not a fault of the
+ * program. */
 static bool is_programs_fault(struct oriel_site site) {
     if (!strncmp(site.routine, "shmem_init", strlen("shmem_init")) ||
         !strcmp(site.routine, "start_pes") || !strcmp(site.routine, "malloc"))
@@ -94,7 +95,7 @@ static void start_reports(const struct oriel_call *call) {
     oriel_sarif_start(call->site.routine, oriel_runtime.job->host_rank == 0);
     oriel_suppressions_load(call);
     oriel_verdict_start(call);
-    /* Without --strict this is a mode that the user has chosen, and no news. */
+    /* The user chose to build without --check, so only --strict points that out. */
     if (oriel_runtime.settings->strict.value && !oriel_modules_exist())
         oriel_unchecked("loads and stores: the program was not built with oshcc --check", NULL);
     oriel_crashes_catch();

@@ -25,11 +25,13 @@ static inline bool oriel_looks_unwritten(const void *address) {
                            __ATOMIC_RELAXED) == ORIEL_UNWRITTEN;
 }
 
-/* What lets a thread or a task skip checks. They change whenever it synchronizes. */
+/* These let a thread or a task skip checks that it has already passed. They change whenever it
+ * synchronizes. */
 struct oriel_cache_keys {
     _Alignas(64) uint64_t salt; /* of cached transitions */
-    /* The same cell twice, to test two at once. If cell - fresh < ORIEL_STATES, this thread or task
-     * has accessed the cell since then. */
+    /* The first cell value that was made after the last synchronization. If cell - fresh <
+     * ORIEL_STATES, this thread or task has accessed the cell since then. The value is held twice,
+     * so that two cells can be tested at once. */
     uint64_t fresh;
 };
 

@@ -59,12 +59,14 @@ static bool try_lock_queue(void *unused) {
     return oriel_spin_try_lock(&queue_lock);
 }
 
-/* No task is suspended here: it would get the lock while a handler on its worker waited for it. */
+/* This wait suspends no task. A suspended task could be given the lock while a handler on its
+ * worker waits for the same lock, and neither would go on. */
 static void lock_queue(const struct oriel_call *call) {
     oriel_runtime.wait(call, try_lock_queue, NULL);
 }
 
-/* Time for other PEs to act on a delivery that overtook another. It shrinks as the run goes on. */
+/* How long to pause after a delivery that overtook another, so that other PEs can act on it. The
+ * pauses get shorter as the run goes on. */
 static uint64_t next_stall_ns(void) {
     stalls++;
     if (stalls <= 16) return 20 * MILLISECOND;

@@ -4,8 +4,9 @@
 #include "base/hash.h"
 #include "tools/common/runtime.h"
 
-/* A PE's nth try for a lock belongs to round n, in which each PE has a turn. Only the first rounds
- * are slow enough to outweigh a busy machine's noise, so that a run is at most 2 s longer. */
+/* A PE's nth attempt on a lock belongs to round n, and the seed gives each PE a turn in that round.
+ * Only the first rounds have delays long enough to outweigh a busy machine's noise, so a run takes
+ * at most 2 s longer. */
 enum {
     SLOW_ROUNDS = 6,
     ROUNDS = 256,

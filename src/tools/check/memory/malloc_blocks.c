@@ -42,7 +42,7 @@ static int compare(const void *left, const void *right) {
                                : (size_t)(a->start - b->start) >= b->bytes;
 }
 
-/* Removes one block that overlaps the range, and leaves it there. */
+/* Removes one block that overlaps the range, and returns that block in `range`. */
 static bool take(struct oriel_malloc_block *range) {
     struct oriel_malloc_block **found = tfind(range, &blocks, compare), *block;
     if (!found) return false;

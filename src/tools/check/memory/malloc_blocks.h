@@ -22,7 +22,7 @@ void oriel_malloc_blocks_start(void (*on_free)(const struct oriel_malloc_block *
                                                struct oriel_site site));
 void oriel_malloc_blocks_stop(void);
 
-/* While it is ignored, a thread may free only what it allocates in such times. */
+/* While a thread is ignored, it may free only blocks that it allocated while it was ignored. */
 void oriel_malloc_blocks_ignore_thread(bool ignored);
 
 /* Finds the block that holds the address, or that ends just before it. */
@@ -31,8 +31,8 @@ bool oriel_malloc_block_around(const void *address, struct oriel_malloc_block *b
 /* For a buffer in no known block: tells the summary if some blocks are not known. */
 void oriel_malloc_block_missing(const void *caller);
 
-/* To ask before a report. If a library that was loaded late may have freed blocks unseen, it
- * forgets them all and returns false. */
+/* Call this before reporting a block. A library that was loaded late may have freed blocks unseen;
+ * in that case it forgets all blocks and returns false. */
 bool oriel_malloc_block_is_current(const struct oriel_malloc_block *block);
 
 #endif

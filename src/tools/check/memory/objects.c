@@ -28,7 +28,8 @@ void oriel_objects_start(void) {
     size_t count;
     variables = oriel_inspect_variables(&count);
     if (count) qsort(variables, count, sizeof *variables, order_variables);
-    /* Without --strict this is no news: the user has stripped it, or the system has none. */
+    /* The user has stripped the symbol table, or the system has none, so only --strict points that
+     * out. */
     if (!count && oriel_runtime.settings->strict.value)
         oriel_unchecked("bounds of globals: the executable has no ELF symbol table", NULL);
     variable_count = 0;

@@ -84,7 +84,8 @@ static void report(const struct buffer *buffer, struct oriel_site noticed) {
     free(end_line);
 }
 
-/* Whether the call can tell this PE that its data has arrived. */
+/* Whether the call brings news from other PEs. The program may learn from it that a put has
+ * arrived. */
 static bool hears_from_others(const struct oriel_call *call) {
     switch (call->kind) {
     case ORIEL_CALL_TRANSFER: return ((const struct oriel_transfer *)call)->direction == ORIEL_GET;
@@ -95,7 +96,8 @@ static bool hears_from_others(const struct oriel_call *call) {
     }
 }
 
-/* A quiet for some PEs counts for all, and a team's for every context but the default one. */
+/* To avoid false reports, a quiet for some PEs counts as one for all of them. A team's quiet counts
+ * for every context but the default one. */
 static bool is_quieted(const struct buffer *buffer, const struct oriel_quiet_set *quiet) {
     return quiet->all_contexts || quiet->context == buffer->call.context ||
            (quiet->team && buffer->call.context != oriel_runtime.default_context);

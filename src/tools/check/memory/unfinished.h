@@ -16,7 +16,8 @@ void oriel_unfinished_add_block(const struct oriel_unfinished_call *call, const 
 void oriel_unfinished_add_frame(const struct oriel_unfinished_call *call,
                                 const struct oriel_stack_frame *frame);
 
-/* Only takes note. The report waits for the next call, which an exiting PE does not make. */
+/* Only notes that the block is gone. The report comes at the PE's next call, so a PE that frees its
+ * buffers and exits gets none. */
 void oriel_unfinished_block_freed(const struct oriel_malloc_block *block, struct oriel_site site);
 
 /* Before every call: reports the buffers that are gone, and drops those that the call frees. */

@@ -74,7 +74,8 @@ static bool holds_pattern(const struct oriel_call *call, const struct word *word
     return !memcmp(&value, &pattern, size);
 }
 
-/* Among many random words of 32 bits one is bound to match, but not two in a row. */
+/* A line that reads many random words of 32 bits will meet the pattern by chance. So after its
+ * first few reads, a neighbouring word must hold the pattern too. */
 static bool is_unwritten(const struct oriel_call *call, struct word word) {
     static atomic_uint looks[1 << LINE_BITS];
     size_t size = oriel_type_size(word.type);
@@ -114,7 +115,8 @@ static struct word own_word(struct oriel_place place, size_t at, size_t bytes) {
         (oriel_type)bytes};
 }
 
-/* A swap's old value, like all that an AND with 0 clears, is often of no interest. */
+/* Programs often ignore the old value of a swap, and an AND with 0 only clears the word, so neither
+ * counts as a use. */
 static void check_atomic(const struct oriel_call *call, const char *argument,
                          const struct oriel_atomic *atomic) {
     if (atomic->op != ORIEL_AMO_SWAP && (atomic->op != ORIEL_AMO_AND || atomic->operand))
@@ -175,7 +177,8 @@ void oriel_unwritten_check(const struct oriel_call *call) {
 }
 
 static bool is_wholly_unwritten(const char *block, size_t bytes) {
-    /* Where a block was last found written, so that a loop over it searches it once. */
+    /* Remembers where a written word was last found in a block, so that a loop over the block does
+     * not search it again. */
     static atomic_size_t hints[1 << BLOCK_BITS];
     atomic_size_t *hint = &hints[oriel_hash_word((uintptr_t)block, BLOCK_BITS)];
     size_t at = *hint;
@@ -193,7 +196,8 @@ static bool may_be_chance(const char *block, size_t bytes, size_t at, bool first
     return !first_access || bytes > SMALL_BLOCK;
 }
 
-/* A load may be part of a copy. That is pointless, though, if nothing in its block is written. */
+/* A load may only copy the word, which is allowed. So it is reported only if nothing in its block
+ * has been written, since nobody means to copy such a block. */
 void oriel_unwritten_check_load(const struct oriel_memory_access *access, int pe,
                                 struct oriel_place place) {
     const char *address = access->address;

@@ -1,6 +1,6 @@
-/* Use of symmetric heap memory that was never written. New blocks are filled with a pattern, and a
- * call or a load that acts on a word's value is reported if the word still holds it. So a write
- * counts whoever makes it, and copying such memory is no use. */
+/* Finds uses of symmetric heap memory that was never written. New blocks are filled with a pattern,
+ * and a call or a load that acts on a word's value is reported if the word still holds it. So any
+ * write counts, whoever makes it. Merely copying such memory is not reported. */
 #ifndef ORIEL_TOOLS_CHECK_MEMORY_UNWRITTEN_H
 #define ORIEL_TOOLS_CHECK_MEMORY_UNWRITTEN_H
 

@@ -57,7 +57,8 @@ static void check_thread(const struct oriel_call *call) {
 
 void oriel_threads_enter(const struct oriel_call *call, struct oriel_exclusive_use *use) {
     *use = (struct oriel_exclusive_use){.site = call->site};
-    /* Oriel chooses the threads that tasks and handlers run on. */
+    /* The program does not choose the threads that tasks and handlers run on, so their calls break
+     * no rule. */
     if (call->task || call->by_handler) return;
     check_thread(call);
     use->resource = resource_of(call);

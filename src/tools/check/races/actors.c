@@ -70,7 +70,8 @@ static __attribute__((noinline)) void unlock(struct oriel_actor *actor) {
     busy = false;
 }
 
-/* For what others must know before they may take the slot over. */
+/* Also notes the time of this access. Another actor may reuse the slot only once it knows that
+ * time. */
 static void unlock_after_use(struct oriel_actor *actor) {
     atomic_store_explicit(&actor->last_use, oriel_clock_now(actor->clock), memory_order_relaxed);
     unlock(actor);
@@ -159,7 +160,8 @@ bool oriel_actor_is_alone(void) {
 }
 
 static void issue(struct oriel_clock *clock, struct oriel_operation *operation) {
-    /* A flag that is already on its way must not order a later read before its observer. */
+    /* A write that is under way carries this clock's time, and whoever sees it arrive learns that
+     * time. This later access must not count as known to them, so it gets a new time. */
     if (clock->published && operation->complete && !operation->obeys_fence) oriel_clock_tick(clock);
     clock->published |= operation->obeys_fence;
     operation->issued = oriel_clock_now(clock);
@@ -261,7 +263,7 @@ void oriel_actor_drop_fork(struct oriel_fork *fork) {
     free(fork);
 }
 
-/* A free slot whose past the clock knows, or NULL. */
+/* A free slot whose earlier accesses are all known to the clock, or NULL. */
 static struct oriel_actor *find_known_slot(const struct oriel_clock *clock) {
     for (struct oriel_actor *actor = main_actor; actor < actors + slots_used; actor++)
         if (!actor->users && (!actor->last_use || oriel_clock_knows(clock, actor->last_use)))
@@ -321,7 +323,8 @@ struct oriel_actor *oriel_actor_switch(struct oriel_actor *resumed) {
     return previous;
 }
 
-/* NULL while nothing needs to be kept. A fork passes on all that came before it. */
+/* Returns NULL while the PE has only one actor. Nothing is lost by that, since a new actor starts
+ * with all that its creator knows. */
 static struct sync_object *sync_object_at(const volatile void *object) {
     if (!started || merged || !has_forked || busy) return NULL;
     return &sync_objects[oriel_hash_word((uintptr_t)object, SYNC_OBJECT_BITS)];

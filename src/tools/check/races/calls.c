@@ -117,7 +117,8 @@ static bool changes_nothing(const struct oriel_transfer *put, size_t from_byte) 
     return same;
 }
 
-/* A loop that sends the same bytes again, as benchmarks do, has one outcome in any order. */
+/* Two unordered puts of the same bytes give the same result in either order. Benchmarks repeat puts
+ * like that, so it is not reported. */
 static void check_put_target(const struct oriel_transfer *put, struct oriel_shadow_access *access) {
     if (oriel_judge_until_repeat(put->target.pe, access)) return;
     if (changes_nothing(put, access->done)) access->passes |= ORIEL_PASS_OWN_WRITES;
@@ -169,7 +170,8 @@ static oriel_record_id record_data(const struct oriel_transfer *transfer) {
 }
 
 static void record_transfer(const struct oriel_transfer *transfer) {
-    /* Loops over all PEs often copy a PE's own part onto itself. */
+    /* A loop over all PEs often copies a PE's own part onto itself, which changes nothing and is no
+     * race. */
     bool onto_itself = transfer->target.pe == oriel_runtime.job->pe &&
                        transfer->target.address == transfer->local &&
                        (transfer->blocks == 1 || transfer->local_stride == transfer->remote_stride);
@@ -212,7 +214,8 @@ void oriel_calls_complete(const struct oriel_call *call) {
     if (team) oriel_pending_each_context(team, complete);
 }
 
-/* A flag that the checker does not see may follow, so the operations count as over. */
+/* If the program can set a flag unseen, through shmem_ptr, any fence may be followed by one. The
+ * fence then counts as a quiet, so that no false race is reported. */
 static void record_fence(const struct oriel_context *context) {
     if (oriel_host_flags->unseen & ORIEL_UNSEEN_FLAGS)
         quiet(context, -1);

@@ -14,7 +14,7 @@ typedef uint64_t oriel_epoch; /* a time and an index; 0 is none */
 enum { ORIEL_INDEX_BITS = 13, ORIEL_LONGEST_CLOCK = 1 << ORIEL_INDEX_BITS };
 enum { ORIEL_QUIET_SLOT, ORIEL_MAIN_SLOT, ORIEL_MOST_SLOTS = 64 };
 
-/* Ways in which PEs may synchronize unseen. */
+/* Ways in which PEs may synchronize without the checker seeing it. */
 enum { ORIEL_UNSEEN_SYNC = 1, ORIEL_UNSEEN_FLAGS = 2 };
 
 struct oriel_clock {
@@ -69,7 +69,8 @@ static inline bool oriel_clock_join(struct oriel_clock *clock, const struct orie
     return learned;
 }
 
-/* For the clock of a thread or a task, whose time must name one state of its knowledge. */
+/* Joins, and advances the clock's own time if it has learned anything. Others who know that time
+ * can then rely on what the actor knew at it. */
 static inline void oriel_clock_acquire(struct oriel_clock *clock, const struct oriel_clock *other) {
     if (oriel_clock_join(clock, other)) oriel_clock_tick(clock);
 }

@@ -15,7 +15,8 @@
 
 #include <stdlib.h>
 
-/* Checking a freed block makes its cells resident, so only its start is checked. */
+/* Checking all of a large freed block would take memory for all its cells, so only its start is
+ * checked. */
 enum { MOST_BYTES_TO_SEARCH = 64 << 20 };
 
 /* What a member sends. Its clock follows, if that is no longer than one without threads. */
@@ -59,7 +60,8 @@ static void check_buffer(struct oriel_shadow_access access, const void *address,
     oriel_local_check(access, address);
 }
 
-/* The buffers are in use from this PE's arrival until it leaves, whatever the others do. */
+/* A collective's buffers count as in use from the moment that this PE enters the call until it
+ * returns. */
 static void check_buffers(const struct oriel_collective *collective, size_t collected) {
     struct oriel_buffer_shapes shapes = oriel_buffer_shapes(collective, collected);
     struct oriel_shadow_access access = {
@@ -87,7 +89,8 @@ static void join_members(const struct oriel_call *call, const struct oriel_group
             oriel_actor_join((const void *)(clocks + member * stride));
 }
 
-/* Another thread may have made this PE's clock longer meanwhile, with times that came too late. */
+/* Exchanges the first `length` times of each clock. Another thread may have made this PE's clock
+ * longer meanwhile, but those times came after the collective began. */
 static char *gather_long_clocks(const struct oriel_call *call, struct oriel_group *group,
                                 size_t length) {
     size_t bytes = oriel_clock_bytes(length);

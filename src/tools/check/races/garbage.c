@@ -27,7 +27,8 @@ static oriel_cell move_state(const struct oriel_history *history, struct survivo
     return parts->header.moved_to;
 }
 
-/* Instrumented code may store an old number meanwhile. Such a cell then counts as blank. */
+/* Instrumented code takes no lock, so it may store a state's old number while this renumbers them.
+ * Such a cell then counts as never accessed. */
 static void move_page(const struct oriel_history *history, struct survivors *survivors,
                       oriel_cell *cells) {
     oriel_cell from = 0, to = 0;
@@ -61,7 +62,7 @@ static size_t move_states(const struct oriel_history *history) {
     return pages;
 }
 
-/* A signal that has been replaced matters for as long as its data does. */
+/* A signal that a later one has replaced is kept for as long as the record of its data is. */
 static void keep_earlier_signals(const struct oriel_history *history) {
     struct oriel_access_record *records = history->records;
     for (oriel_record_index i = 1; i < history->header->fresh_record; i++) {
@@ -132,8 +133,8 @@ static void sweep_records(const struct oriel_history *history) {
     free(words);
 }
 
-/* Puts the next collection off until there has been work in proportion to this one's. Returns
- * false if the pool is too small for that. */
+/* Sets the limit for the next collection, so that the work between two is in proportion to their
+ * cost. Returns false if the pool is too small for that. */
 static bool set_limit(struct oriel_pool *pool, size_t pages) {
     enum { PAGES_FOR_WHOLE_POOL = 1 << 17, SPARE_SHARE = 16 };
     size_t most = pool->capacity - pool->capacity / SPARE_SHARE;
@@ -142,7 +143,8 @@ static bool set_limit(struct oriel_pool *pool, size_t pages) {
     return pool->used < pool->capacity / 4 * 3;
 }
 
-/* A lost flag may have ordered accesses in other histories, so observers get its clock anyway. */
+/* A forgotten write may have been a flag that orders accesses in other histories. So the clocks of
+ * all forgotten writes are kept as one, which each later observer joins. */
 static void forget_all(const struct oriel_history *history) {
     struct oriel_history_header *header = history->header;
     for (oriel_record_index i = 1; i < header->fresh_record; i++)

@@ -175,8 +175,8 @@ struct oriel_shadow_entry *oriel_state_read(const struct oriel_history *history,
     return history->scratch;
 }
 
-/* Equal states are shared, or a loop that alternates between two would never hit a cached
- * transition. */
+/* Equal states share one number. Otherwise a loop that alternates between two states would keep
+ * making new ones, and never use a cached transition. */
 oriel_cell oriel_state_add(const struct oriel_history *history,
                            const struct oriel_shadow_entry *entries, size_t count) {
     struct oriel_history_header *header = history->header;

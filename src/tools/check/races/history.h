@@ -64,8 +64,8 @@ struct oriel_operation {
     bool unused;
 };
 
-/* Those who have seen an operation arrive. With more than two, whoever knows of the operation is
- * taken to know that it has arrived. */
+/* The actors that have seen an operation arrive. Only two are kept. Once there are more, any actor
+ * that knows of the operation is taken to know that it has arrived. */
 struct oriel_observers {
     oriel_epoch epochs[2];
 };
@@ -84,7 +84,9 @@ struct oriel_access_record {
     bool live;                          /* during garbage collection */
 };
 
-/* The operations that some contexts of one PE have issued without completing them at once. */
+/* A chain lists the operations that one PE has issued on a context, and that were not complete when
+ * their call returned. A quiet, or the arrival of a later fenced operation, walks it. Several
+ * contexts may share a chain. */
 struct oriel_chain {
     oriel_record_index last, incomplete;
 };
@@ -104,7 +106,8 @@ union oriel_state_part {
     struct oriel_shadow_entry entry;
 };
 
-/* A change of state that has been checked once. Clocks only advance, so it stays free of races. */
+/* A change of state that has been checked and found free of races. Clocks only advance, so it need
+ * not be checked again. */
 struct oriel_transition {
     oriel_record_index record;
     oriel_cell from, to;
@@ -220,7 +223,8 @@ struct oriel_shadow_entry *oriel_state_read(const struct oriel_history *history,
 oriel_cell oriel_state_add(const struct oriel_history *history,
                            const struct oriel_shadow_entry *entries, size_t count);
 
-/* All that some PEs, this one among them, knew when they sent MPI messages to the history's PE. */
+/* The joined clocks that `sender` had when it sent MPI messages to the history's PE. Several
+ * senders may share a mailbox, which only adds order. */
 struct oriel_clock *oriel_mailbox(const struct oriel_history *history, int sender);
 
 /* Forgets all records and states, and starts the pools over so that they touch no new memory. */

@@ -67,7 +67,8 @@ void oriel_local_check(struct oriel_shadow_access access, const void *address) {
     check(&access, address);
 }
 
-/* Garbage collection in another PE's history does not change this PE's keys. */
+/* Garbage collection renumbers a history's states, but changes only the salts of that history's own
+ * PE. So the salt for another PE's cells includes the first number of its states. */
 static uint64_t salt_for(int pe) {
     uint64_t salt = oriel_running_keys->salt;
     return pe == oriel_runtime.job->pe
@@ -118,7 +119,8 @@ static void record_access(struct oriel_memory_access *access) {
 
 static void check_instrumented(struct oriel_memory_access *access) {
     if (!may_check()) return;
-    /* Without a call after it, an atomic shows nothing of what it has read. */
+    /* The checker is not told what this atomic has read, so it may order PEs in a way that goes
+     * unseen. */
     if (access->atomic && oriel_host_flags->pointers_taken)
         oriel_host_flags->unseen |= ORIEL_UNSEEN_SYNC;
     record_access(access);
@@ -163,7 +165,7 @@ static const void *share_stack(const void *frame) {
     return before.bytes ? (const void *)before.start : NULL;
 }
 
-/* Before the constructors of instrumented modules, which depend on this library. */
+/* Runs when the checker is loaded, which is before any instrumented module registers. */
 __attribute__((constructor(101))) static void offer_hooks(void) {
     oriel_modules.check = check_instrumented;
     oriel_modules.hooks = (struct oriel_thread_hooks){.fork = oriel_actor_fork,

@@ -32,7 +32,8 @@ static void join(const uint64_t *words) {
     free(clock);
 }
 
-/* A mailbox needs no matching, so unlike a second message it can never hold the program up. */
+/* The sender leaves its clock in the receiver's history. A second MPI message would need a matching
+ * receive, and could block the program. */
 static void leave_clock(int pe) {
     oriel_actor_ask(
         pe, &(struct oriel_query){ORIEL_QUERY_SEND, .access.operation.pe = oriel_runtime.job->pe});

@@ -24,7 +24,8 @@ bool oriel_order_record_before(struct oriel_view view, const struct oriel_access
 bool oriel_order_before(struct oriel_view view, const struct oriel_shadow_entry *entry,
                         const struct oriel_operation *later);
 
-/* Whether anyone knows it to be complete, which unseen synchronization could pass on. */
+/* Whether any actor knows the operation to be complete. Synchronization that the checker does not
+ * see could then have told the others. */
 bool oriel_order_is_over(const struct oriel_history *history,
                          const struct oriel_shadow_entry *entry);
 

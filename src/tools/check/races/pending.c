@@ -100,7 +100,8 @@ static void quiet_history(struct context_state *state, int pe, int target, oriel
         odd_marks--;
 }
 
-/* Another thread's quiet may have done the work, so this one learns of all quiets so far. */
+/* Another thread's quiet may already have completed the operations, so the caller is ordered after
+ * all of this PE's quiets so far. */
 uint32_t oriel_pending_quiet(const struct oriel_context *context, int pe) {
     struct context_state *state = state_of(context);
     oriel_time count = 0;

@@ -1,6 +1,6 @@
-/* All that a thread or task asks of a history. It answers itself if the history is on its host.
- * Otherwise the query and its clock make a round trip on a channel, so an access is recorded before
- * its operation starts there too. */
+/* A query is anything that a thread or task asks of a history. If the history is on its own host,
+ * it answers the query itself. Otherwise the query and the clock travel to that PE and back, so an
+ * access is recorded there before its operation starts. */
 #ifndef ORIEL_TOOLS_CHECK_RACES_QUERIES_H
 #define ORIEL_TOOLS_CHECK_RACES_QUERIES_H
 

@@ -34,15 +34,15 @@ static bool alike(const struct oriel_operation *a, const struct oriel_operation 
 
 static bool conflict(const struct oriel_operation *a, const struct oriel_operation *b) {
     if (is_read(a) && is_read(b)) return false;
-    /* Races among a PE's own loads and stores are ThreadSanitizer's business. */
+    /* Races among one PE's own loads and stores are left to ThreadSanitizer. */
     if (a->by_cpu && b->by_cpu && a->pe == b->pe) return false;
     if (!is_atomic(a) || !is_atomic(b)) return !is_lock(a) || !is_lock(b);
     if (a->by_cpu != b->by_cpu) return !oriel_host_flags->pointers_taken;
     return !alike(a, b);
 }
 
-/* Whether the old entry can be dropped: whatever races or synchronizes with it does so with the new
- * one too. */
+/* Whether the old entry can be dropped. It can if any later access that races or synchronizes with
+ * it would do so with the new entry too. */
 static bool replaces(const struct check *check, oriel_record_index index, bool ordered) {
     struct oriel_access_record *records = check->view.history->records;
     const struct oriel_operation *old = &records[index].operation;
@@ -175,7 +175,8 @@ static size_t check_range(const struct check *check, size_t at, size_t end) {
     return at;
 }
 
-/* A check that goes on keeps its record, which the cells so far lead to. */
+/* A check that is resumed keeps its record, since the cells that it has already changed point to
+ * that. */
 static oriel_record_index find_record(struct oriel_view view, struct oriel_shadow_access *access) {
     if (oriel_history_is_full(view.history)) oriel_collect_garbage(view.history);
     if (!oriel_record_find(view.history, access->record))

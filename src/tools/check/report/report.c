@@ -64,7 +64,8 @@ void oriel_report_only(const struct oriel_finding *finding, const char *message)
     oriel_sarif_add(finding, message, true, fingerprint_of(finding, message));
 }
 
-/* Findings that this PE has let pass. One that has lost its slot is only looked up again. */
+/* A cache of the findings that this PE has already run past. One that has dropped out of it is only
+ * slower to recognize. */
 static _Atomic uint64_t passed[1 << PASSED_BITS];
 
 /* 0 for a finding with no stack, which only its message tells from others. */

@@ -16,7 +16,8 @@ void oriel_report(const struct oriel_finding *finding, const char *format, ...)
 void oriel_report_at(enum oriel_finding_kind kind, struct oriel_site site, const char *format, ...)
     __attribute__((format(printf, 3, 4), cold));
 
-/* For a finding past which the program cannot run. So is every oriel_fail, as misuse. */
+/* Always ends the job, for a finding that the program cannot run past. Every oriel_fail is such a
+ * finding. */
 _Noreturn void oriel_report_fatal(const struct oriel_finding *finding, const char *format, ...)
     __attribute__((format(printf, 2, 3), cold));
 

@@ -10,7 +10,8 @@
  * text counts, and the others cost a few loads. */
 void oriel_unchecked(const char *what, const void *caller);
 
-/* The same for a way to hang. --strict names it but does not fail: a run that ends did not hang. */
+/* The same for a kind of hang that could not be looked for. --strict names it but does not fail the
+ * run, since a run that ends did not hang. */
 void oriel_unchecked_hang(const char *what, const void *caller);
 
 /* Collective: PE 0 prints what went unchecked on any PE. */

@@ -37,7 +37,8 @@ void spans_start(void) {
     }
 }
 
-/* The gaps between samples are random, so that they keep no step with the program's loops. */
+/* The gaps between samples are random, so that they cannot fall in step with the program's loops.
+ */
 static uint32_t weight_of(struct counters *counters, struct site *site, size_t bytes) {
     if (site->calls_to_time) {
         site->calls_to_time -= kind_communicates(routines[site->key.routine].kind);
@@ -49,7 +50,8 @@ static uint32_t weight_of(struct counters *counters, struct site *site, size_t b
     return SAMPLE_PERIOD;
 }
 
-/* Inlined, it would let the compiler keep a thread's address across a task's move. */
+/* Not inlined. A task may move to another thread during its call, and the compiler must not reuse
+ * the address of the first thread's variables. */
 __attribute__((noinline)) void span_begin(struct span *span, enum routine routine,
                                           const void *caller, size_t bytes) {
     span->routine = routine;
@@ -105,7 +107,8 @@ static bool is_interleaved(const struct counters *counters, const struct span *s
     return span->counters != counters || span->number != counters->calls_begun;
 }
 
-/* What makes a short call take long is an interrupt or a page fault, which is not multiplied. */
+/* Scales a sampled call's time up to the calls that it stands for. A short call that took long met
+ * an interrupt or a page fault, so its time is counted only once. */
 static uint64_t estimate(uint64_t duration, uint32_t weight) {
     if (weight == 1) return duration;
     duration = ticks_between(clock_cost, duration);
@@ -224,7 +227,8 @@ __attribute__((noinline)) void span_end_transfer(const struct span *span, shmem_
     struct transfer_run *run = &counters->run;
     if (info->kind == KIND_ATOMIC)
         add_vote(&site->counts.hottest, (struct vote){(uintptr_t)remote, pe, 1});
-    /* A get of the same word again is a poll, and tasks overlap their gets already. */
+    /* Counts gets that could have overlapped. A repeated get of one word is a poll and could not,
+     * and tasks overlap their gets already. */
     if (span->route != ORIEL_ROUTE_DIRECT && info->role == ROLE_BLOCKING_GET && run->length &&
         (remote != run->last_remote || pe != run->last_pe) && !is_interleaved(counters, span))
         count_repeat(site, time);

@@ -17,7 +17,7 @@ struct span {
     size_t bytes;
     enum oriel_route route;
     uint32_t weight;     /* how many calls this one's time stands for; 0 if it is not timed */
-    uint64_t begin, end; /* `end` is 0 unless the core's hook has read the clock */
+    uint64_t begin, end; /* `end` is 0 unless the profiler's hook has read the clock */
 };
 
 /* The PEs of a collective: a team, an active set, or the runtime's own list. */

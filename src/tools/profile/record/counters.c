@@ -53,8 +53,9 @@ static uint64_t at_most(uint64_t value, uint64_t whole, uint64_t taken) {
     return value + taken <= whole ? value : whole > taken ? whole - taken : 0;
 }
 
-/* The mean over the threads, each weighted by its own time in such calls, so that a thread that
- * hardly communicates does not hide one that does. It fills at most what waiting leaves. */
+/* The time spent communicating is a mean over the threads. Each is weighted by its own such time,
+ * so that a thread that hardly communicates does not hide one that does. The result is capped at
+ * the time that the PE did not spend waiting. */
 static void export_communicating(struct pe_profile_head *head, const struct time_scale *scale) {
     double weights = 0, regions[MAX_REGIONS] = {0}, slices[TIME_SLICES] = {0};
     for (const struct counters *counters = all.first; counters; counters = counters->link.next) {

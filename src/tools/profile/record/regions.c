@@ -33,7 +33,7 @@ static void charge(void) {
     charged_until = now;
 }
 
-/* The time since the last set-up call, not yet charged, so falls to the main region. */
+/* The time since the last set-up call has not been charged yet, so it goes to the main region. */
 static void leave_start_up(void) {
     if (starting) current_region = REGION_MAIN;
     starting = false;

@@ -13,7 +13,8 @@ extern atomic_int current_region;
 void regions_start(void);
 uint64_t regions_stop(void); /* returns when that was */
 
-/* Start-up lasts to the end of the last call that sets something up before any other call. */
+/* The start-up region covers the calls that set something up at the program's start. It ends with
+ * the last of those that comes before any other call. */
 void regions_extend_start_up(void);
 void regions_end_start_up(void);
 void regions_finalize(void);

@@ -52,8 +52,8 @@ static struct site *unwind_to_site(struct sites *sites, struct known_stack *stac
     return stack->last_site = site_with_key(sites, &key);
 }
 
-/* The homes may have moved, as with an array of variable length, so a new site is made only from
- * a fresh look at the stack. */
+/* The outer return addresses may have moved on the stack, as they do with an array of variable
+ * length. So the stack is unwound again before a new site is made. */
 __attribute__((noinline)) static struct site *
 other_site(struct sites *sites, struct known_stack *stack, enum routine routine) {
     struct site_key key = key_of(stack, routine);

@@ -61,7 +61,7 @@ static void time_poll(struct oriel_call *call, enum kind kind) {
     struct span *span = same_span(call);
     uint64_t begin = span ? span->begin : clock_ticks();
     uint64_t end = perform(call, span);
-    /* Whoever holds the mutex is counting this moment already. */
+    /* If another thread holds the mutex, it is already counting this moment as waiting. */
     if (pthread_mutex_trylock(&mutex)) return;
     bool spinning = ticks_between(last_poll_end, begin) < POLL_GAP_TICKS;
     if (!waiters) count(kind, spinning ? last_poll_end : begin, end);

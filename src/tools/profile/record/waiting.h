@@ -6,8 +6,8 @@
 #include "base/call.h"
 #include "tools/profile/pe_profile.h"
 
-/* Passes the call on. It comes from the core's hook, not from a wrapper, because a barrier first
- * runs the PE's tasks, which is work. */
+/* Passes the call on, and times it if it waits. The hook calls this, and not a wrapper, because a
+ * barrier first runs the PE's tasks, and that time is work. */
 void waiting_time_call(struct oriel_call *call);
 
 /* A wait that is still going on counts until `end`. */

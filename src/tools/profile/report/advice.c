@@ -3,7 +3,7 @@
 
 #include <inttypes.h>
 
-/* Less than this is no pattern, or not worth a change. */
+/* Below these limits a site shows no pattern, or is not worth changing. */
 enum { FEWEST_CALLS = 100, FEWEST_MEETINGS = 4, LEAST_PERCENT = 10, LEAST_NS_A_PE = 1000000 };
 
 /* Beyond this size a get's time is that of its bytes, which overlapping does not save. */
@@ -46,7 +46,7 @@ static uint64_t quiet_per_put(const struct run *run, const struct job_site *site
     return site->counts.repeat_time;
 }
 
-/* Without its longest wait, so that one delay does not pass for a habit. */
+/* The longest wait is left out, so that a single delay is not taken for a pattern. */
 static uint64_t usual_waiting(const struct arrivals *arrivals) {
     return arrivals->time > arrivals->longest ? arrivals->time - arrivals->longest : 0;
 }

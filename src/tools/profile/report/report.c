@@ -1,4 +1,4 @@
-/* report.html. CMake joins the files of report/ and cuts the text where the summary goes. */
+/* report.html. CMake joins the files of page/ and cuts the text where the summary goes. */
 #include "tools/profile/report/run.h"
 
 static const unsigned char head[] = {

@@ -48,7 +48,7 @@ static int watched_posix_memalign(void **block, size_t alignment, size_t bytes) 
     return error;
 }
 
-/* Who asks may use it all. */
+/* A program that asks for a block's usable size may then use all of it. */
 static size_t watched_malloc_usable_size(void *block) {
     size_t bytes = real_malloc_usable_size(block);
     allocated(block, bytes, CALLER);
