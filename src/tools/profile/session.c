@@ -168,6 +168,8 @@ static void on_entry(struct oriel_call *call) {
         unwrapped_record(call);
 }
 
+static void on_entry_event(struct oriel_event *event) { span_correct_site(&event->site); }
+
 static bool sees_every_call(void) { return records_unwrapped; }
 
 static void on_event(struct oriel_event *event) {
@@ -186,7 +188,8 @@ static void on_event(struct oriel_event *event) {
 /* There are two hooks. One comes before the task library's, while the call is still on its own
  * thread. The other comes after it, so that a barrier's wait for tasks is no waiting for PEs. */
 static void load(const struct oriel_services *services, bool early) {
-    static const struct oriel_hook entry = {.call = on_entry, .sees_every_call = sees_every_call};
+    static const struct oriel_hook entry = {
+        .call = on_entry, .sees_every_call = sees_every_call, .event = on_entry_event};
     static const struct oriel_hook hook = {.call = on_call, .event = on_event};
     oriel_runtime = *services;
     command = oriel_command_line(); /* before the program can change its arguments */

@@ -61,8 +61,6 @@ __attribute__((noinline)) void span_begin(struct span *span, enum routine routin
     span->route = ORIEL_ROUTE_DIRECT;
     span->begin = span->end = 0;
     entered = span;
-    oriel_forward_begin(
-        span->caller); /* errors and the checker name the program, not the wrapper */
     if (!atomic_load_explicit(&recording, memory_order_acquire)) return;
     struct counters *counters = span->counters = my_counters();
     span->number = ++counters->calls_begun;
@@ -81,16 +79,16 @@ static void note_route(struct span *span, const struct oriel_call *call) {
     span->weight = 1;
 }
 
-bool span_submit(const struct oriel_call *call) {
+void span_correct_site(struct oriel_site *site) {
+    if (entered && site->caller) site->caller = entered->caller;
+}
+
+bool span_submit(struct oriel_call *call) {
+    span_correct_site(&call->site);
     struct span *span = submitted = entered;
     entered = NULL;
     if (span && span->counters) note_route(span, call);
     return span;
-}
-
-static inline void leave_wrapper(void) {
-    entered = NULL;
-    oriel_forward_begin(NULL);
 }
 
 static uint64_t end_of(const struct span *span) {
@@ -187,7 +185,7 @@ static inline void count_message(struct counters *counters, const struct site *s
 }
 
 __attribute__((noinline)) void span_end(const struct span *span) {
-    leave_wrapper();
+    entered = NULL;
     if (!span->counters) return;
     uint64_t end = end_of(span);
     struct counters *counters = my_counters();
@@ -209,7 +207,7 @@ __attribute__((noinline)) void span_end_lock(const struct span *span, const void
 
 __attribute__((noinline)) void span_end_transfer(const struct span *span, shmem_ctx_t ctx, int pe,
                                                  const void *remote) {
-    leave_wrapper();
+    entered = NULL;
     if (!span->counters) return;
     uint64_t end = end_of(span);
     if (ctx != SHMEM_CTX_DEFAULT) {
@@ -249,7 +247,7 @@ static int world_pe(const struct members *members, int rank) {
  * messages of the algorithm that the library happens to pick. */
 __attribute__((noinline)) void span_end_collective(const struct span *span, struct members members,
                                                    int flow, size_t bytes) {
-    leave_wrapper();
+    entered = NULL;
     if (!span->counters) return;
     uint64_t end = end_of(span);
     if (members.team != SHMEM_TEAM_INVALID) members.size = pshmem_team_n_pes(members.team);

@@ -38,10 +38,14 @@ void span_end_transfer(const struct span *span, shmem_ctx_t ctx, int pe, const v
 void span_end_lock(const struct span *span, const void *lock);
 void span_end_collective(const struct span *span, struct members members, int flow, size_t bytes);
 
+/* The runtime takes the wrapper that this thread has just entered for the caller. This puts the
+ * program in its place, so that errors and the checker name the right line. */
+void span_correct_site(struct oriel_site *site);
+
 /* Ties a call that the runtime has submitted to the wrapper that this thread has just entered, and
  * notes its route. Returns false if there is no such wrapper. A call that is never submitted has
  * taken the fast path, and so went by loads and stores. */
-bool span_submit(const struct oriel_call *call);
+bool span_submit(struct oriel_call *call);
 
 /* The span of the call that this thread has submitted last. Only the first to ask gets it. */
 struct span *span_take_submitted(void);
