@@ -1,6 +1,7 @@
 #include "mpi-backend/heap_memory.h"
 
 #include "base/job.h"
+#include "mpi-backend/workarounds/first_window.h"
 #include "mpi-backend/workarounds/table.h"
 #include "platform/platform.h"
 
@@ -44,8 +45,8 @@ static int allocate(size_t bytes, char **base, MPI_Win *window) {
     /* With an odd size, a PE alone on its host would get memory that starts on no page boundary. */
     bool last = oriel_job.fewest_on_a_real_host > 1 &&
                 oriel_job.pe == oriel_pe_set_member(host, host->size - 1);
-    return MPI_Win_allocate(size_for(bytes, last), 1, MPI_INFO_NULL, oriel_comm, (void *)base,
-                            window);
+    return MPI_Win_allocate(size_for(bytes, last), 1, oriel_workarounds_before_window(), oriel_comm,
+                            (void *)base, window);
 }
 
 static int allocate_shared(size_t bytes, MPI_Comm host, char **base, MPI_Win *window) {
@@ -75,7 +76,9 @@ static int allocate_by_host(size_t bytes, char **base, MPI_Win *window) {
     int allocated = code == MPI_SUCCESS, by_all;
     oriel_mpi_check(MPI_Allreduce(&allocated, &by_all, 1, MPI_INT, MPI_MIN, oriel_comm),
                     "MPI_Allreduce");
-    if (by_all) return MPI_Win_create(*base, (MPI_Aint)bytes, 1, MPI_INFO_NULL, oriel_comm, window);
+    if (by_all)
+        return MPI_Win_create(*base, (MPI_Aint)bytes, 1, oriel_workarounds_before_window(),
+                              oriel_comm, window);
     oriel_heap_memory_free();
     return allocate(bytes, base, window);
 }

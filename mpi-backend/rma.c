@@ -3,6 +3,7 @@
 #include "base/segments.h"
 #include "mpi-backend/internal.h"
 #include "mpi-backend/workarounds/table.h"
+#include "mpi-backend/workarounds/thread_exits.h"
 
 #include <shmem.h>
 
@@ -10,8 +11,24 @@ static MPI_Aint displacement(int window, int pe, size_t offset) {
     return (MPI_Aint)(offset + (window == ORIEL_GLOBALS_WINDOW ? 0 : oriel_heap_pads[pe]));
 }
 
+static void note_thread(void) {
+    if (oriel_workaround_on(ORIEL_WORKAROUND_THREAD_EXIT)) oriel_thread_exits_watch();
+}
+
+/* Around a call that may flush, as an atomic of two bytes does too. */
+static void enter_flush(bool may_block) {
+    (may_block ? oriel_mpi_enter_blocking : oriel_mpi_enter)();
+    if (oriel_workaround_on(ORIEL_WORKAROUND_THREAD_EXIT)) oriel_thread_exits_hold();
+}
+
+static void leave_flush(bool may_block) {
+    if (oriel_workaround_on(ORIEL_WORKAROUND_THREAD_EXIT)) oriel_thread_exits_allow();
+    (may_block ? oriel_mpi_leave_blocking : oriel_mpi_leave)();
+}
+
 /* Follows every operation. */
 static void push(int window, int pe) {
+    note_thread();
     if (!oriel_windows[window].used_on_host && pe != oriel_job.pe && oriel_on_real_host(pe))
         oriel_windows[window].used_on_host = true;
     if (oriel_workaround_on(ORIEL_WORKAROUND_LONE_PE)) oriel_mpi_flush(window, pe);
@@ -41,10 +58,10 @@ static bool put_must_be_atomic(int window, int pe, size_t offset, size_t bytes) 
 
 static void put_atomically(int window, int pe, size_t offset, const char *word, size_t bytes) {
     int first = first_window(window);
-    oriel_mpi_enter_blocking();
+    enter_flush(true);
     int code = MPI_Accumulate(word, 1, word_type(bytes), pe, displacement(first, pe, offset), 1,
                               word_type(bytes), MPI_REPLACE, oriel_windows[first].handle);
-    oriel_mpi_leave_blocking();
+    leave_flush(true);
     oriel_mpi_check(code, "MPI_Accumulate");
     if (window == first)
         push(window, pe);
@@ -79,6 +96,7 @@ struct oriel_request oriel_mpi_request_get(int window, int pe, size_t offset, vo
                              (int)bytes, MPI_BYTE, oriel_windows[window].handle,
                              oriel_mpi_request(&request)),
                     "MPI_Rget");
+    note_thread();
     return request;
 }
 
@@ -108,12 +126,25 @@ static void apply_by_swapping(int window, int pe, size_t offset, enum oriel_amo 
     } while (memcmp(old, &expected, size) != 0);
 }
 
+/* Open MPI 4 would hand MPI_Fetch_and_op to UCX, which refuses this size. */
+static void apply_to_two_bytes(MPI_Win handle, int pe, MPI_Aint at, enum oriel_amo op,
+                               const void *operand, void *old) {
+    MPI_Datatype type = word_type(sizeof(uint16_t));
+    enter_flush(false);
+    int code =
+        MPI_Get_accumulate(operand, 1, type, old, 1, type, pe, at, 1, type, mpi_op(op), handle);
+    leave_flush(false);
+    oriel_mpi_check(code, "MPI_Get_accumulate");
+}
+
 /* Where each PE makes the MPI calls on its own words, no other process holds a lock on them. */
 static bool may_wait_for(int pe) { return pe != oriel_job.pe || !oriel_job.aggregates; }
 
 void oriel_mpi_atomic(int window, int pe, size_t offset, enum oriel_amo op, size_t size,
                       const void *operand, const void *compare, void *old) {
-    bool shared_window = window == ORIEL_HEAP_WINDOW && oriel_job.one_host;
+    /* Without their lock, osc/ucx's other atomics would not exclude a bitwise one. */
+    bool shared_window = window == ORIEL_HEAP_WINDOW && oriel_job.one_host &&
+                         !oriel_workaround_on(ORIEL_WORKAROUND_UNLOCKED_ATOMICS);
     bool bitwise = op == ORIEL_AMO_AND || op == ORIEL_AMO_OR || op == ORIEL_AMO_XOR;
     if (bitwise && !shared_window && oriel_workaround_on(ORIEL_WORKAROUND_BITWISE_BY_SWAP)) {
         apply_by_swapping(window, pe, offset, op, size, operand, old);
@@ -128,10 +159,8 @@ void oriel_mpi_atomic(int window, int pe, size_t offset, enum oriel_amo op, size
     if (op == ORIEL_AMO_COMPARE_SWAP)
         oriel_mpi_check(MPI_Compare_and_swap(operand, compare, old, type, pe, at, handle),
                         "MPI_Compare_and_swap");
-    else if (size == sizeof(uint16_t)) /* Open MPI 4 hands MPI_Fetch_and_op to UCX, which refuses */
-        oriel_mpi_check(
-            MPI_Get_accumulate(operand, 1, type, old, 1, type, pe, at, 1, type, mpi_op(op), handle),
-            "MPI_Get_accumulate");
+    else if (size == sizeof(uint16_t))
+        apply_to_two_bytes(handle, pe, at, op, operand, old);
     else
         oriel_mpi_check(MPI_Fetch_and_op(operand, old, type, pe, at, mpi_op(op), handle),
                         "MPI_Fetch_and_op");
@@ -200,9 +229,9 @@ uint64_t oriel_mpi_own_fetch(struct oriel_place place, enum oriel_amo op, size_t
 
 void oriel_mpi_flush(int window, int pe) {
     MPI_Win handle = oriel_windows[window].handle;
-    (may_wait_for(pe) ? oriel_mpi_enter_blocking : oriel_mpi_enter)();
+    enter_flush(may_wait_for(pe));
     int code = pe == ORIEL_ANY_PE ? MPI_Win_flush_all(handle) : MPI_Win_flush(pe, handle);
-    (may_wait_for(pe) ? oriel_mpi_leave_blocking : oriel_mpi_leave)();
+    leave_flush(may_wait_for(pe));
     oriel_mpi_check(code, "MPI_Win_flush");
 }
 
@@ -222,9 +251,9 @@ void oriel_mpi_flush_local(int window, int pe) {
         return;
     }
     MPI_Win handle = oriel_windows[window].handle;
-    oriel_mpi_enter_blocking();
+    enter_flush(true);
     int code =
         pe == ORIEL_ANY_PE ? MPI_Win_flush_local_all(handle) : MPI_Win_flush_local(pe, handle);
-    oriel_mpi_leave_blocking();
+    leave_flush(true);
     oriel_mpi_check(code, "MPI_Win_flush_local");
 }

@@ -3,6 +3,7 @@
 #include "base/job.h"
 #include "mpi-backend/heap_memory.h"
 #include "mpi-backend/internal.h"
+#include "mpi-backend/workarounds/first_window.h"
 #include "platform/platform.h"
 
 #include <stdio.h>
@@ -63,8 +64,8 @@ bool oriel_mpi_open_heap(const uint32_t *pads) {
 
 static bool expose(int window, void *base, size_t bytes) {
     oriel_mpi_enter_blocking();
-    int code = MPI_Win_create(base, whole_pages(bytes), 1, MPI_INFO_NULL, oriel_comm,
-                              &oriel_windows[window].handle);
+    int code = MPI_Win_create(base, whole_pages(bytes), 1, oriel_workarounds_before_window(),
+                              oriel_comm, &oriel_windows[window].handle);
     oriel_mpi_leave_blocking();
     return note_creation(window, code) && open_window(window);
 }
@@ -86,6 +87,7 @@ void oriel_mpi_free_windows(void) {
         if (oriel_windows[window].made) MPI_Win_free(&oriel_windows[window].handle);
         oriel_windows[window].open = oriel_windows[window].made = false;
     }
+    oriel_workarounds_after_windows();
     oriel_heap_memory_free();
     oriel_mpi_leave_blocking();
 }

@@ -1,6 +1,7 @@
 """Runs commands on the emulated RDMA hosts of scripts/rdma-hosts, which stay up between them."""
 
 import itertools
+import os
 import shlex
 import subprocess
 import tempfile
@@ -15,6 +16,7 @@ from harness.process import Environment, Result, Word
 
 TOOL = Path(__file__).resolve().parents[2] / "scripts/rdma-hosts"
 JOB_LOOP = Path(__file__).with_name("rdma_jobs.sh")
+INHERITED_PREFIXES = ("OMPI_MCA_", "UCX_")  # these choose among MPI's transports
 SLOWDOWN = 5  # an emulated job gets this many times its time-out
 BOOT_SECONDS = 600  # the first boot downloads a kernel
 LIFETIME_SECONDS = 4 * 3600
@@ -38,7 +40,9 @@ class RdmaHosts:
         __tracebackhide__ = True
         if not self._tool:
             self._boot()
-        settings = [f"{name}={value}" for name, value in (env or {}).items() if value is not None]
+        inherited = {k: v for k, v in os.environ.items() if k.startswith(INHERITED_PREFIXES)}
+        given = {**inherited, **(env or {})}
+        settings = [f"{name}={value}" for name, value in given.items() if value is not None]
         words = ["env", "-C", cwd or Path.cwd(), *settings, *command]
         return self._run(shlex.join(map(str, words)), timeout * SLOWDOWN)
 

@@ -10,8 +10,8 @@ enum oriel_mpi_series {
     ORIEL_MPICH_5 = 1 << 2,    /* and later */
     ORIEL_OPEN_MPI_4 = 1 << 3, /* and earlier */
     ORIEL_OPEN_MPI_5 = 1 << 4, /* and later */
-    ORIEL_OTHER_MPI = 1 << 5,
-    ORIEL_INTEL_MPI = 1 << 6, /* comes with ORIEL_OTHER_MPI */
+    ORIEL_OTHER_MPI = 1 << 5,  /* also comes with the series of an untested major release */
+    ORIEL_INTEL_MPI = 1 << 6,  /* comes with ORIEL_OTHER_MPI */
 };
 
 struct oriel_mpi_library {

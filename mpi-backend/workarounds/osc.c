@@ -1,10 +1,12 @@
 #include "mpi-backend/workarounds/osc.h"
 
-#include <glob.h>
+#include "platform/memory_limits.h"
+
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 struct osc_choice {
     char text[256]; /* empty if nothing is chosen */
@@ -50,13 +52,21 @@ bool oriel_osc_is_default(bool one_host) {
     return !user_has_chosen() && (debians || (!site.text[0] && one_host));
 }
 
-void oriel_osc_choose(void) { setenv("OMPI_MCA_osc", ORIEL_OMPI_OSC_DEFAULT, 0); }
+/* The build knows what this Open MPI was installed with, but a setting can name other folders. */
+static bool has_ucx_component(void) {
+    const char *folders = getenv("OMPI_MCA_mca_base_component_path");
+    if (!folders) return ORIEL_OMPI_HAS_UCX;
+    for (size_t length; *folders; folders += length + (folders[length] == ':')) {
+        char path[PATH_MAX];
+        length = strcspn(folders, ":");
+        snprintf(path, sizeof path, "%.*s/mca_osc_ucx.so", (int)length, folders);
+        if (access(path, R_OK) == 0) return true;
+    }
+    return false;
+}
 
-bool oriel_osc_lacks_rdma(void) {
-    glob_t devices;
-    bool none = glob("/sys/class/infiniband/*", 0, NULL, &devices) == GLOB_NOMATCH;
-    globfree(&devices);
-    return none;
+void oriel_osc_choose(void) {
+    setenv("OMPI_MCA_osc", has_ucx_component() ? "sm,ucx" : "sm,pt2pt", 0);
 }
 
 bool oriel_osc_ucx_is_unusable(void) {
@@ -65,12 +75,12 @@ bool oriel_osc_ucx_is_unusable(void) {
     if (getenv("OMPI_MCA_pml") || getenv("OMPI_MCA_opal_common_ucx_tls") ||
         getenv("OMPI_MCA_pml_ucx_tls") || getenv("OMPI_MCA_osc_ucx_tls"))
         return false;
-    return oriel_osc_lacks_rdma();
+    return !oriel_platform_has_rdma_adapter();
 }
 
 void oriel_osc_leave_out_ucx(void) { setenv("OMPI_MCA_osc", "^ucx", 0); }
 
 bool oriel_osc_is_pt2pt(void) {
     struct osc_choice osc = user_has_chosen() ? users_osc() : sites_osc();
-    return osc.text[0] && osc_allows(&osc, "pt2pt") && !osc_allows(&osc, "ucx");
+    return osc_allows(&osc, "pt2pt") && !(osc_allows(&osc, "ucx") && has_ucx_component());
 }

@@ -6,7 +6,7 @@
 #include <stdio.h>
 #include <string.h>
 
-_Static_assert(ORIEL_WORKAROUNDS <= 32, "a set of workarounds must fit its word");
+_Static_assert(ORIEL_WORKAROUNDS <= 64, "a set of workarounds must fit its word");
 
 /* An MPI of no known series gets the workarounds that protect results with standard calls alone,
  * and none that relies on a library's or a launcher's internals. */
@@ -47,6 +47,13 @@ const struct oriel_workaround_entry oriel_workaround_table[ORIEL_WORKAROUNDS] = 
          .when = ORIEL_WHEN_UCX_UNUSABLE,
          .fault = "on a host without RDMA devices osc/ucx prints an error for every window",
          .remedy = "Oriel leaves that component out"},
+    [ORIEL_WORKAROUND_NO_OFI_RXD] =
+        {.name = "no-ofi-rxd",
+         .seen_in = "Open MPI 5.0 on RDMA",
+         .series = ANY_OPEN_MPI,
+         .when = ORIEL_WHEN_RDMA,
+         .fault = "over libfabric's rxd provider, an atomic on one's own window can hang",
+         .remedy = "Oriel leaves that provider out"},
     [ORIEL_WORKAROUND_PT2PT] =
         {.name = "pt2pt",
          .seen_in = "Open MPI 4.1 with osc/pt2pt",
@@ -56,21 +63,23 @@ const struct oriel_workaround_entry oriel_workaround_table[ORIEL_WORKAROUNDS] = 
          .remedy = "Oriel asks for a lower level and flushes each operation"},
     [ORIEL_WORKAROUND_FULL_FLUSH] =
         {.name = "full-flush",
-         .seen_in = "MPICH 4.0",
-         .series = MPICH_4 | ORIEL_OTHER_MPI,
+         .seen_in = "MPICH 4.0, 5.0",
+         .series = ANY_MPICH | ORIEL_OTHER_MPI,
          .when = ALWAYS,
          .fault = "a local flush skips unfinished puts and gets if a later put finished at once",
          .remedy = "every flush is a full one"},
     [ORIEL_WORKAROUND_FLUSH_EACH] =
         {.name = "flush-each",
          .seen_in = "MPICH 4.0; Open MPI 4.1 with osc/ucx",
-         .series = MPICH_4 | ORIEL_OPEN_MPI_4 | ORIEL_OTHER_MPI,
+         .series = ANY_MPICH | ORIEL_OPEN_MPI_4 | ORIEL_OTHER_MPI,
+         .component = ORIEL_WHEN_OSC_UCX,
          .when = ALWAYS,
          .fault = "MPI_Win_flush_all skips puts that wait for room in a host-mate's queue",
          .remedy = "each host-mate is flushed first"},
     [ORIEL_WORKAROUND_FLUSH_TARGETS] = {.name = "flush-targets",
                                         .seen_in = "MPICH 4.0, 5.0 and Open MPI 4.1, over UCX",
                                         .series = ANY_MPICH | ORIEL_OPEN_MPI_4,
+                                        .component = ORIEL_WHEN_OSC_UCX,
                                         .when = ORIEL_WHEN_SEVERAL_HOSTS,
                                         .fault =
                                             "MPI_Win_flush_all waits for other windows' operations",
@@ -81,6 +90,7 @@ const struct oriel_workaround_entry oriel_workaround_table[ORIEL_WORKAROUNDS] = 
         {.name = "no-flush-all",
          .seen_in = "Open MPI 4.1",
          .series = ORIEL_OPEN_MPI_4,
+         .component = ORIEL_WHEN_OSC_UCX,
          .when = ORIEL_WHEN_SEVERAL_HOSTS,
          .fault = "MPI_Win_flush_all waits for other windows even after flush-targets",
          .remedy = "those single flushes replace it"},
@@ -88,6 +98,7 @@ const struct oriel_workaround_entry oriel_workaround_table[ORIEL_WORKAROUNDS] = 
         {.name = "early-flush",
          .seen_in = "Open MPI 4.1 with osc/ucx",
          .series = ORIEL_OPEN_MPI_4 | ORIEL_OTHER_MPI,
+         .component = ORIEL_WHEN_OSC_UCX,
          .when = ALWAYS,
          .fault = "MPI_Win_flush_all can return before puts have arrived while several threads "
                   "communicate",
@@ -102,6 +113,7 @@ const struct oriel_workaround_entry oriel_workaround_table[ORIEL_WORKAROUNDS] = 
     [ORIEL_WORKAROUND_BLOCKING_RGET] = {.name = "blocking-rget",
                                         .seen_in = "Open MPI 4.1",
                                         .series = ORIEL_OPEN_MPI_4,
+                                        .component = ORIEL_WHEN_OSC_UCX,
                                         .when = ALWAYS,
                                         .fault =
                                             "MPI_Rget can wait for its target, and never completes "
@@ -116,9 +128,24 @@ const struct oriel_workaround_entry oriel_workaround_table[ORIEL_WORKAROUNDS] = 
          .fault = "MPI_Fetch_and_op waits for its target",
          .remedy =
              "a non-blocking fetching atomic goes as a message, and the target makes the call"},
+    [ORIEL_WORKAROUND_UNLOCKED_ATOMICS] =
+        {.name = "unlocked-atomics",
+         .seen_in = "Open MPI 5.0 with osc/ucx",
+         .series = ORIEL_OPEN_MPI_5,
+         .when = ORIEL_WHEN_OSC_UCX,
+         .fault = "two PEs that release each other's locks for atomics can wait for each other",
+         .remedy = "the window hint acc_single_intrinsic turns those locks off"},
+    [ORIEL_WORKAROUND_THREAD_EXIT] =
+        {.name = "thread-exit",
+         .seen_in = "Open MPI 5.0 with osc/ucx",
+         .series = ORIEL_OPEN_MPI_5,
+         .when = ORIEL_WHEN_OSC_UCX,
+         .fault = "a flush fails or crashes if another thread exits meanwhile",
+         .remedy = "exits and flushes take turns"},
     [ORIEL_WORKAROUND_BITWISE_BY_SWAP] = {.name = "bitwise-by-swap",
                                           .seen_in = "Open MPI 5.0",
                                           .series = ORIEL_OPEN_MPI_5,
+                                          .component = ORIEL_WHEN_OSC_RDMA,
                                           .when = ALWAYS,
                                           .fault =
                                               "osc/rdma gives wrong results for and, or and xor",
@@ -142,6 +169,7 @@ const struct oriel_workaround_entry oriel_workaround_table[ORIEL_WORKAROUNDS] = 
         {.name = "unlocked-store",
          .seen_in = "Open MPI 5.0",
          .series = ORIEL_OPEN_MPI_5,
+         .component = ORIEL_WHEN_OSC_RDMA,
          .when = ORIEL_WHEN_THREADS_ON_MPI_PATH,
          .fault = "a thread that is blocked in MPI applies puts with memcpy under no lock",
          .remedy = "every put of one word is an MPI_Accumulate"},
@@ -166,6 +194,13 @@ const struct oriel_workaround_entry oriel_workaround_table[ORIEL_WORKAROUNDS] = 
          .when = ORIEL_WHEN_SEVERAL_HOSTS,
          .fault = "the launcher leaves other hosts running after a PE calls _exit",
          .remedy = "each host sends the next an empty message every second"},
+    [ORIEL_WORKAROUND_FINITE_RETRIES] =
+        {.name = "finite-retries",
+         .seen_in = "MPICH on Soft-RoCE",
+         .series = ANY_MPICH,
+         .when = ORIEL_WHEN_RDMA,
+         .fault = "the adapter resends a heartbeat to a dead PE for ever",
+         .remedy = "Oriel asks for 6 retries, since it takes UCX's usual 7 for no limit"},
     [ORIEL_WORKAROUND_FINALIZE_BARRIER] = {.name = "finalize-barrier",
                                            .seen_in = "MPICH 4.0",
                                            .series = MPICH_4,
@@ -174,10 +209,26 @@ const struct oriel_workaround_entry oriel_workaround_table[ORIEL_WORKAROUNDS] = 
                                            .remedy =
                                                "each PE first sends to every other, and all then "
                                                "synchronize through the launcher's name service"},
+    [ORIEL_WORKAROUND_SIGNALED_SENDS] =
+        {.name = "signaled-sends",
+         .seen_in = "MPICH 5.0 on RDMA",
+         .series = ORIEL_MPICH_4_X | ORIEL_MPICH_5 | ORIEL_OPEN_MPI_5,
+         .when = ORIEL_WHEN_RDMA,
+         .fault = "MPI_Finalize asks peers that may have left whether its last sends have arrived",
+         .remedy = "UCX's rc_verbs transport learns that of each send at once"},
+    [ORIEL_WORKAROUND_SPARE_WINDOW] =
+        {.name = "spare-window",
+         .seen_in = "Open MPI 5.0 with osc/ucx",
+         .series = ORIEL_OPEN_MPI_5,
+         .when = ORIEL_WHEN_OSC_UCX,
+         .fault = "the first window shares its connections with other PEs' traffic, and freeing "
+                  "the last window stops all answers to them",
+         .remedy = "an empty window is used first and freed last"},
     [ORIEL_WORKAROUND_SILENCE_UCX] =
         {.name = "silence-ucx",
          .seen_in = "Open MPI 4.1 with osc/ucx",
          .series = ORIEL_OPEN_MPI_4,
+         .component = ORIEL_WHEN_OSC_UCX,
          .when = ORIEL_WHEN_SEVERAL_HOSTS | ORIEL_WHEN_DEFAULT_UCX_LOG,
          .fault = "MPI_Finalize prints errors about peers that have already left",
          .remedy = "Oriel lowers UCX's log level just before it"},
@@ -226,15 +277,16 @@ const struct oriel_workaround_entry oriel_workaround_table[ORIEL_WORKAROUNDS] = 
          .remedy = "Oriel removes its name first"},
 };
 
-uint32_t oriel_workarounds_in_force;
+uint64_t oriel_workarounds_in_force;
 
 void oriel_workarounds_select(enum oriel_mpi_series series, unsigned traits,
                               struct oriel_forced_workarounds forced) {
-    uint32_t chosen = forced.on;
+    uint64_t chosen = forced.on;
     for (int i = 0; i < ORIEL_WORKAROUNDS; i++) {
         const struct oriel_workaround_entry *entry = &oriel_workaround_table[i];
-        if (entry->series & series && (entry->when & traits) == entry->when)
-            chosen |= UINT32_C(1) << i;
+        bool affected =
+            entry->series & series || (series & ANY_OPEN_MPI && entry->component & traits);
+        if (affected && (entry->when & traits) == entry->when) chosen |= UINT64_C(1) << i;
     }
     oriel_workarounds_in_force = chosen & ~forced.off;
 }
@@ -288,7 +340,7 @@ static const char *parse_item(const char *item, size_t length,
                  "ORIEL_WORKAROUNDS sets %s to \"%s\", but it takes on or off, and then a comma",
                  known, value.text);
     } else {
-        *(on ? &forced->on : &forced->off) |= UINT32_C(1) << nearest;
+        *(on ? &forced->on : &forced->off) |= UINT64_C(1) << nearest;
         if (!(forced->on & forced->off)) return NULL;
         snprintf(complaint, sizeof complaint, "ORIEL_WORKAROUNDS sets %s both on and off", known);
     }

@@ -12,6 +12,7 @@ enum oriel_workaround {
     ORIEL_WORKAROUND_LONE_PE,
     ORIEL_WORKAROUND_OSC_COMPONENT,
     ORIEL_WORKAROUND_UNUSABLE_UCX,
+    ORIEL_WORKAROUND_NO_OFI_RXD,
     ORIEL_WORKAROUND_PT2PT,
     ORIEL_WORKAROUND_FULL_FLUSH,
     ORIEL_WORKAROUND_FLUSH_EACH,
@@ -21,6 +22,8 @@ enum oriel_workaround {
     ORIEL_WORKAROUND_LOCKED_FLUSH,
     ORIEL_WORKAROUND_BLOCKING_RGET,
     ORIEL_WORKAROUND_BLOCKING_ATOMICS,
+    ORIEL_WORKAROUND_UNLOCKED_ATOMICS,
+    ORIEL_WORKAROUND_THREAD_EXIT,
     ORIEL_WORKAROUND_BITWISE_BY_SWAP,
     ORIEL_WORKAROUND_INDEXED_ATOMICS,
     ORIEL_WORKAROUND_HOST_MATE_STORE,
@@ -28,7 +31,10 @@ enum oriel_workaround {
     ORIEL_WORKAROUND_FORCED_YIELD,
     ORIEL_WORKAROUND_PROBE_FIRST,
     ORIEL_WORKAROUND_HEARTBEAT,
+    ORIEL_WORKAROUND_FINITE_RETRIES,
     ORIEL_WORKAROUND_FINALIZE_BARRIER,
+    ORIEL_WORKAROUND_SIGNALED_SENDS,
+    ORIEL_WORKAROUND_SPARE_WINDOW,
     ORIEL_WORKAROUND_SILENCE_UCX,
     ORIEL_WORKAROUND_PMI_FINALIZE,
     ORIEL_WORKAROUND_PMI_ABORT,
@@ -52,14 +58,18 @@ enum oriel_job_trait {
     ORIEL_WHEN_DEFAULT_UCX_LOG = 1 << 8, /* the user has not set UCX_LOG_LEVEL */
     ORIEL_WHEN_UCX_UNUSABLE = 1 << 9,    /* osc/ucx would find no device that it accepts */
     ORIEL_WHEN_NETWORKED = 1 << 10, /* several hosts or containers, which UCX takes for hosts */
-    ORIEL_WHEN_NO_RDMA = 1 << 14,   /* this host has no such device */
+    ORIEL_WHEN_OSC_UCX = 1 << 11,
+    ORIEL_WHEN_OSC_RDMA = 1 << 12,
+    ORIEL_WHEN_RDMA = 1 << 13,    /* this host has such a device */
+    ORIEL_WHEN_NO_RDMA = 1 << 14, /* it has none */
 };
 
 struct oriel_workaround_entry {
     const char *name;
     const char *seen_in;
-    unsigned series; /* the libraries that get it */
-    unsigned when;   /* the traits that the job must all have */
+    unsigned series;    /* the libraries that get it */
+    unsigned component; /* a release of Open MPI outside `series` gets it with this one */
+    unsigned when;      /* the traits that the job must all have */
     const char *fault, *remedy;
 };
 
@@ -67,7 +77,7 @@ extern const struct oriel_workaround_entry oriel_workaround_table[ORIEL_WORKAROU
 
 /* Sets of workarounds, with a bit for each. */
 struct oriel_forced_workarounds {
-    uint32_t on, off;
+    uint64_t on, off;
 };
 
 /* Reads a list such as "full-flush, heartbeat=off", which may be NULL. Returns NULL, or what is
@@ -77,7 +87,7 @@ const char *oriel_workarounds_parse(const char *list, struct oriel_forced_workar
 void oriel_workarounds_select(enum oriel_mpi_series series, unsigned traits,
                               struct oriel_forced_workarounds forced);
 
-extern __attribute__((visibility("hidden"))) uint32_t oriel_workarounds_in_force;
+extern __attribute__((visibility("hidden"))) uint64_t oriel_workarounds_in_force;
 
 static inline bool oriel_workaround_on(enum oriel_workaround workaround) {
     return oriel_workarounds_in_force >> workaround & 1;

@@ -1,5 +1,6 @@
 #include "mpi-backend/workarounds/workarounds.h"
 
+#include "base/hash.h"
 #include "base/job.h"
 #include "base/settings.h"
 #include "mpi-backend/backend.h"
@@ -8,6 +9,8 @@
 #include "mpi-backend/workarounds/osc.h"
 #include "mpi-backend/workarounds/pmi.h"
 #include "mpi-backend/workarounds/table.h"
+#include "mpi-backend/workarounds/thread_exits.h"
+#include "platform/memory_limits.h"
 #include "platform/platform.h"
 
 #include <dlfcn.h>
@@ -17,7 +20,7 @@
 #include <unistd.h>
 
 /* What is known before MPI starts, and what start-up finds. PEs count as crowded until then. */
-static unsigned osc_traits, job_traits = ORIEL_WHEN_CROWDED;
+static unsigned osc_traits, component_trait, job_traits = ORIEL_WHEN_CROWDED;
 
 static struct oriel_mpi_library running_library(void) {
     char version[MPI_MAX_LIBRARY_VERSION_STRING];
@@ -39,25 +42,38 @@ const char *oriel_mpi_check_settings(void) {
 
 uint64_t oriel_mpi_forced_workarounds(void) {
     struct oriel_forced_workarounds forced = forced_by_user();
-    return (uint64_t)forced.on << 32 | forced.off;
+    return oriel_random(&forced.on) ^ forced.off;
 }
 
 static void select_workarounds(void) {
-    unsigned traits = osc_traits | job_traits;
+    unsigned traits = osc_traits | component_trait | job_traits;
     if (oriel_mpi_launch().alone) traits |= ORIEL_WHEN_NO_LAUNCHER;
     if (!getenv("UCX_LOG_LEVEL")) traits |= ORIEL_WHEN_DEFAULT_UCX_LOG;
     oriel_workarounds_select(running_library().series, traits, forced_by_user());
 }
 
+/* UCX would warn of the variable on a network where it does not use that transport. */
+static void default_for_ucx_transport(const char *variable, const char *value) {
+    setenv(variable, value, 0);
+    setenv("UCX_WARN_UNUSED_ENV_VARS", "n", 0);
+}
+
 int oriel_workarounds_before_init(int thread_level, bool needs_rma) {
+    oriel_thread_exits_prepare();
     struct oriel_launch launch = oriel_mpi_launch();
     bool uses_osc = needs_rma && !launch.alone;
     if (uses_osc && oriel_osc_is_default(launch.one_host)) osc_traits |= ORIEL_WHEN_DEFAULT_OSC;
     if (!launch.alone && oriel_osc_ucx_is_unusable()) osc_traits |= ORIEL_WHEN_UCX_UNUSABLE;
-    if (!launch.alone && oriel_osc_lacks_rdma()) osc_traits |= ORIEL_WHEN_NO_RDMA;
+    if (!launch.alone)
+        osc_traits |= oriel_platform_has_rdma_adapter() ? ORIEL_WHEN_RDMA : ORIEL_WHEN_NO_RDMA;
     select_workarounds();
     if (oriel_workaround_on(ORIEL_WORKAROUND_NO_OFI_RMA))
         setenv("MPIR_CVAR_CH4_OFI_ENABLE_RMA", "0", 0);
+    if (oriel_workaround_on(ORIEL_WORKAROUND_NO_OFI_RXD)) setenv("FI_PROVIDER", "^ofi_rxd", 0);
+    if (oriel_workaround_on(ORIEL_WORKAROUND_SIGNALED_SENDS))
+        default_for_ucx_transport("UCX_RC_VERBS_TX_CQ_MODERATION", "0");
+    if (oriel_workaround_on(ORIEL_WORKAROUND_FINITE_RETRIES))
+        default_for_ucx_transport("UCX_RC_RETRY_COUNT", "6");
     if (oriel_workaround_on(ORIEL_WORKAROUND_OSC_COMPONENT)) oriel_osc_choose();
     if (oriel_workaround_on(ORIEL_WORKAROUND_UNUSABLE_UCX)) oriel_osc_leave_out_ucx();
     if (uses_osc && oriel_osc_is_pt2pt()) osc_traits |= ORIEL_WHEN_OSC_PT2PT;
@@ -82,6 +98,15 @@ void oriel_mpi_adapt_to_job(bool one_container) {
     if (oriel_job.crowded) job_traits |= ORIEL_WHEN_CROWDED;
     if (oriel_job.npes > 1 && oriel_job.threaded && mpi_within_host)
         job_traits |= ORIEL_WHEN_THREADS_ON_MPI_PATH;
+    select_workarounds();
+}
+
+bool oriel_workarounds_depend_on_component(void) {
+    return running_library().series & (ORIEL_OPEN_MPI_4 | ORIEL_OPEN_MPI_5);
+}
+
+void oriel_workarounds_adapt_to_component(unsigned trait) {
+    component_trait = trait;
     select_workarounds();
 }
 
@@ -112,6 +137,7 @@ void oriel_workarounds_after_init(void) {
 
 /* The program may have started MPI by a way that Oriel does not see. */
 void oriel_workarounds_before_connect(void) {
+    oriel_thread_exits_prepare();
     select_workarounds();
     oriel_workarounds_after_init();
 }
@@ -130,7 +156,7 @@ void oriel_workarounds_before_abort(int status, bool inside_mpi) {
 }
 
 const char *oriel_mpi_window_advice(void) {
-    if (running_library().series != ORIEL_OPEN_MPI_4)
+    if (!(running_library().series & ORIEL_OPEN_MPI_4))
         return "check that this MPI has one-sided communication on this network";
     return "start the job with OMPI_MCA_osc=sm,ucx (or, without UCX, OMPI_MCA_osc=sm,pt2pt)";
 }

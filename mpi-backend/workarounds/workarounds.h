@@ -15,6 +15,10 @@ void oriel_workarounds_after_init(void);
 void oriel_workarounds_before_connect(void);
 void oriel_workarounds_after_connect(void);
 
+/* Whether this MPI has several one-sided components, and which of them serves the job. */
+bool oriel_workarounds_depend_on_component(void);
+void oriel_workarounds_adapt_to_component(unsigned trait);
+
 /* After MPI_Finalize, in a process that will run no more exit handlers. */
 void oriel_workarounds_before_leaving(void);
 

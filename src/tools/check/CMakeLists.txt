@@ -1,5 +1,5 @@
 oriel_add_tool(oriel_checker
-    check.c ${PROJECT_SOURCE_DIR}/mpi-backend/check/watch.c
+    check.c
     chaos/chaos.c chaos/lock_order.c
     deadlock/deadlock.c deadlock/describe.c deadlock/polling.c deadlock/remote_graph.c
     deadlock/shared_graph.c deadlock/wait_graph.c
@@ -12,8 +12,13 @@ oriel_add_tool(oriel_checker
     races/pending.c races/queries.c races/races.c races/shadow.c
     report/crash.c report/finding.c report/report.c report/sarif.c report/suppressions.c
     report/unchecked.c report/verdict.c report/whereabouts.c)
-target_link_libraries(oriel_checker PRIVATE MPI::MPI_C)
 target_compile_options(oriel_checker PRIVATE ${ORIEL_TUNING})
+
+# Only this file gets MPI's headers. Their folder may hold others too, such as conda's iconv.h.
+add_library(oriel_checker_mpi OBJECT ${PROJECT_SOURCE_DIR}/mpi-backend/check/watch.c)
+oriel_compile_as_library(oriel_checker_mpi)
+target_link_libraries(oriel_checker_mpi PRIVATE MPI::MPI_C)
+target_link_libraries(oriel_checker PRIVATE oriel_checker_mpi)
 
 if(ORIEL_PLATFORM STREQUAL "linux" AND ORIEL_HAVE_GLIBC)
     target_sources(oriel_checker PRIVATE memory/linux/allocator_watch.c)
