@@ -39,7 +39,7 @@ void oriel_debug(struct oriel_site site, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
 
 /* Ends every PE, once what this one has printed is out. */
-_Noreturn void oriel_abort_job(int status);
+void oriel_abort_job(int status) __attribute__((noreturn));
 
 _Noreturn void oriel_fail_not_running(struct oriel_site site);
 
