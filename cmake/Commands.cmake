@@ -107,9 +107,12 @@ set_target_properties(oriel-info PROPERTIES
     INSTALL_RPATH "${ORIEL_ORIGIN}/..;${ORIEL_MPI_LIBRARY_DIRS}")
 add_dependencies(oriel_runtime oriel-info)
 
-add_executable(oriel-tag
-    src/tools/launch/tag/main.c src/tools/launch/tag/collect.c src/tools/launch/tag/send.c)
-target_include_directories(oriel-tag PRIVATE src)
-target_compile_definitions(oriel-tag PRIVATE _GNU_SOURCE)
-set_target_properties(oriel-tag PROPERTIES RUNTIME_OUTPUT_DIRECTORY "$<1:${ORIEL_BUILD_LIBDIR}/oriel>")
-add_dependencies(oriel_runtime oriel-tag)
+set(wrap_sources main.c arguments.c collect.c feed_input.c frames.c output.c processes.c
+    receive_input.c start_mark.c)
+list(TRANSFORM wrap_sources PREPEND src/tools/launch/wrap/)
+add_executable(oriel-wrap ${wrap_sources})
+target_include_directories(oriel-wrap PRIVATE src)
+target_compile_definitions(oriel-wrap PRIVATE _GNU_SOURCE)
+target_link_libraries(oriel-wrap PRIVATE Threads::Threads)
+set_target_properties(oriel-wrap PROPERTIES RUNTIME_OUTPUT_DIRECTORY "$<1:${ORIEL_BUILD_LIBDIR}/oriel>")
+add_dependencies(oriel_runtime oriel-wrap)

@@ -69,10 +69,11 @@ def test_many_seeds_stop_at_a_failure_that_the_printed_command_repeats(oriel, tm
 
 @pytest.mark.once
 def test_many_seeds_compare_the_output_for_the_same_input(oriel):
-    script = 'read -r word; echo "$word"; echo "seed $ORIEL_CHAOS"'
+    script = 'read -r word; "$0" >/dev/null; echo "$word"; echo "seed $ORIEL_CHAOS"'
+    ring = oriel.compile("ctest/commands/programs/ring.c")
 
     def series(*options):
-        command = [oriel.oshrun, "-np", 1, "--chaos-runs=2", *options, "sh", "-c", script]
+        command = [oriel.oshrun, "-np", 1, "--chaos-runs=2", *options, "sh", "-c", script, ring]
         return oriel.execute(*command, stdin="input\n")
 
     differs = series("--error-exitcode", 42)

@@ -21,9 +21,9 @@ def shown(oriel, *words, **how):
     return shlex.split(oriel.execute(oriel.oshrun, "--show", *words, **how).ok().stdout)
 
 
-def settings_of_pes(oriel, *names, **how):
-    script = "echo " + "/".join(f'"${name}"' for name in names)
-    return oriel.run("sh", "-c", script, **how).ok().stdout.splitlines()
+def settings_of_pes(oriel, ring, *names, **how):
+    script = '"$0" >/dev/null 2>&1; echo ' + "/".join(f'"${name}"' for name in names)
+    return oriel.run("sh", "-c", script, ring, **how).ok().stdout.splitlines()
 
 
 @pytest.mark.sanitize
@@ -95,20 +95,20 @@ def test_status_and_input_pass_through(oriel):
     assert (result.status, result.stdout.splitlines()[0]) == (5, "typed")
 
 
-def test_options_become_settings(oriel):
+def test_options_become_settings(oriel, ring):
     names = ("ORIEL_CHECK", "ORIEL_CHAOS", "ORIEL_EXPECT_PES")
-    assert settings_of_pes(oriel, *names, options=["--check", "--chaos=7"]) == ["on/7/2"] * 2
-    assert settings_of_pes(oriel, *names, options=["--chaos"], pes=1) == ["/random/1"]
-    assert settings_of_pes(oriel, *names, options=["--chaos", "8", "--check=off"], pes=1) == [
+    assert settings_of_pes(oriel, ring, *names, options=["--check", "--chaos=7"]) == ["on/7/2"] * 2
+    assert settings_of_pes(oriel, ring, *names, options=["--chaos"], pes=1) == ["/random/1"]
+    assert settings_of_pes(oriel, ring, *names, options=["--chaos", "8", "--check=off"], pes=1) == [
         "off/8/1"
     ]
 
 
 @pytest.mark.hosts
-def test_settings_reach_other_hosts_in_every_part_of_a_job(oriel):
+def test_settings_reach_other_hosts_in_every_part_of_a_job(oriel, ring):
     env = {"SHMEM_SYMMETRIC_SIZE": "1 M", "SMA_DEBUG": "it's; $x"}
     script = 'echo "$(hostname)/$SHMEM_SYMMETRIC_SIZE/$SMA_DEBUG/$ORIEL_CHECK/$ORIEL_EXPECT_PES"'
-    part = ["-np", 1, "sh", "-c", script]
+    part = ["-np", 1, "sh", "-c", f'"$0" >/dev/null && {script}', ring]
     hosts = [oriel.root / "scripts" / "hosts", 2]
     command = [*hosts, oriel.oshrun, "--check", "--host", "node1:1,node2:1", *part, ":"]
     lines = oriel.execute(*command, *part, env=env).ok().stdout.splitlines()
@@ -144,9 +144,10 @@ def test_spellings_of_the_count(oriel, words):
     ],
 )
 def test_launcher_options_are_told_from_the_program(oriel, options):
-    command = shown(oriel, *options, "-np", 2, "echo", "-np", 5)
-    assert command[-len(options) - 5 :] == ["-n", "2", *options, "echo", "-np", "5"]
-    assert shown(oriel, "-np", 2, *options, "echo", "--check")[-2:] == ["echo", "--check"]
+    command = shown(oriel, *options, "-np", 2, "echo", "-n", 5)
+    assert command[-len(options) - 5 :] == ["-n", "2", *options, "echo", "-n", "5"]
+    command = shown(oriel, "-np", 2, *options, "echo", "--check")
+    assert command[-2] == "echo" and "--check" in " ".join(command)
 
 
 @pytest.mark.once

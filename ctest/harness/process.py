@@ -22,6 +22,8 @@ SHOWN_CHARACTERS = 8000
 OPEN_MPI_5_CHATTER = re.compile(
     r"\[[^]]*\]\[\[\d+,\d+\],\d+\]\[btl_tcp_proc\.c[^]]*\] "
     r"|Unable to find reachable pairing between local and remote interfaces\n*"
+    # Its launcher prints this when the remote shell starts faster than the launcher goes on.
+    r"|\[[^]]*\] plm:ssh: Warning: setpgid.*\n"
 )
 
 

@@ -105,6 +105,8 @@ static const struct row {
     {"ORIEL_EXPECT_PES", &oriel_settings.expect_pes, COUNT, .least = 1, .most = INT32_MAX,
      .default_text = "unset",
      .meaning = "Refuse to start unless the job has this many PEs. `oshrun` sets it."},
+    {"ORIEL_START_MARK", &oriel_settings.start_mark, TEXT, .default_text = "unset",
+     .meaning = "Write to this named pipe at start-up, to show that Oriel ran. `oshrun` sets it."},
 };
 
 enum { ROWS = sizeof table / sizeof *table };

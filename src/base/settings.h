@@ -33,6 +33,7 @@ struct oriel_settings {
     struct oriel_setting simulate_hosts; /* 1 for none */
     struct oriel_setting workarounds;    /* only the text, which the MPI backend reads */
     struct oriel_setting expect_pes;
+    struct oriel_setting start_mark;
     struct oriel_setting small_limits;
     struct oriel_setting timeout; /* in seconds */
 };

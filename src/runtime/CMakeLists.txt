@@ -7,7 +7,7 @@ target_sources(oriel_objects PRIVATE
     ending/host_tree.c ending/status_messages.c ending/summary.c
     start/heap_limits.c start/heap_probe.c start/heap_size.c
     start/info.c start/job_setup.c start/limit_signals.c start/network_setup.c
-    start/rma_probe.c start/segment_setup.c start/startup.c)
+    start/rma_probe.c start/segment_setup.c start/start_mark.c start/startup.c)
 if(APPLE)
     set(tool_suffix .${PROJECT_VERSION_MAJOR}.dylib)
 else()

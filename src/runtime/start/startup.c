@@ -22,6 +22,7 @@
 #include "runtime/start/limit_signals.h"
 #include "runtime/start/network_setup.h"
 #include "runtime/start/segment_setup.h"
+#include "runtime/start/start_mark.h"
 
 #include <stdlib.h>
 
@@ -89,6 +90,7 @@ static void start_mpi(const struct oriel_call *call, int thread_level, int hooks
 }
 
 void oriel_start(const struct oriel_call *call, int thread_level, int hooks_level) {
+    oriel_mark_start();
     oriel_limit_signals_catch();
     start_mpi(call, thread_level, hooks_level);
     oriel_limit_signals_catch();

@@ -1,0 +1,210 @@
+#include "tools/launch/wrap/collect.h"
+
+#include "tools/launch/wrap/frames.h"
+#include "tools/launch/wrap/input.h"
+#include "tools/launch/wrap/processes.h"
+
+#include <err.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/wait.h>
+#include <unistd.h>
+#ifdef __linux__
+#include <sys/prctl.h>
+#endif
+
+/* A longer line is broken, so that memory stays bounded. */
+enum { LONGEST_LINE = 1 << 20, MOST_PES = 1 << 24 };
+
+/* The unfinished lines: two for each PE, of standard output and of standard error. */
+static struct line {
+    char *text;
+    size_t length;
+} * lines;
+static size_t line_count;
+
+static pid_t launcher;
+static int from_launcher;
+static bool oriel_has_started;
+
+static void *resized(void *memory, size_t bytes) {
+    memory = realloc(memory, bytes);
+    if (!memory) err(EXIT_FAILURE, "cannot hold the PEs' output");
+    return memory;
+}
+
+/* The job ends when nobody reads its output any more. */
+static void flush_output(void) {
+    static bool has_reader = true;
+    if (fflush(NULL) && has_reader) {
+        has_reader = false;
+        kill(launcher, SIGTERM);
+    }
+}
+
+/* Flushes before it waits, so that a prompt appears without its newline. */
+static int next_byte(void) {
+    static unsigned char buffer[1 << 16];
+    static ssize_t next, filled;
+    if (next >= filled) {
+        flush_output();
+        next = 0;
+        filled = read(from_launcher, buffer, sizeof buffer);
+    }
+    return next < filled ? buffer[next++] : EOF;
+}
+
+static void print_line(size_t index) {
+    struct line *line = &lines[index];
+    FILE *stream = index % 2 ? stderr : stdout;
+    fprintf(stream, "[%zu] ", index / 2);
+    fwrite(line->text, 1, line->length, stream);
+    if (line->text[line->length - 1] != '\n') putc('\n', stream);
+    line->length = 0;
+}
+
+static void take_text(size_t index, size_t bytes) {
+    if (index >= line_count) {
+        lines = resized(lines, (index + 1) * sizeof *lines);
+        while (line_count <= index) lines[line_count++] = (struct line){0};
+    }
+    struct line *line = &lines[index];
+    line->text = resized(line->text, line->length + bytes);
+    for (int byte; bytes-- && (byte = next_byte()) != EOF;) {
+        line->text[line->length++] = (char)byte;
+        if (byte == '\n' || line->length == LONGEST_LINE) print_line(index);
+    }
+}
+
+/* Reads digits, and the separator after them. */
+static size_t take_number(void) {
+    size_t number = 0;
+    for (int byte; (byte = next_byte()) >= '0' && byte <= '9';) number = 10 * number + byte - '0';
+    return number;
+}
+
+static void take_notice(int notice) {
+    if (notice == ORIEL_STARTED)
+        oriel_has_started = true;
+    else
+        take_input_request((char)notice);
+}
+
+static void take_frame(void) {
+    size_t pe = take_number(), stream = take_number(), bytes = take_number();
+    if (pe >= MOST_PES || bytes == 0 || bytes > FRAME_TEXT_BYTES) return;
+    if (stream == STDIN_FILENO)
+        take_notice(next_byte());
+    else
+        take_text(2 * pe + (stream == STDERR_FILENO), bytes);
+    next_byte();
+    flush_output();
+}
+
+/* All that is no frame passes as it is. */
+static void print_output(void) {
+    static char error_buffer[BUFSIZ];
+    setvbuf(stdout, NULL, _IOFBF, BUFSIZ);
+    setvbuf(stderr, error_buffer, _IOFBF, sizeof error_buffer);
+    size_t matched = 0; /* the bytes of a mark that have come */
+    for (int byte; (byte = next_byte()) != EOF;) {
+        if (matched && byte != FRAME_MARK[matched]) {
+            fwrite(FRAME_MARK, 1, matched, stderr);
+            matched = 0;
+        }
+        if (byte != FRAME_MARK[matched]) {
+            putc(byte, stderr);
+            if (byte == '\n') flush_output(); /* or other writers' lines could split this one */
+        } else if (++matched == sizeof FRAME_MARK - 1) {
+            take_frame();
+            matched = 0;
+        }
+    }
+    fwrite(FRAME_MARK, 1, matched, stderr);
+    for (size_t index = 0; index < line_count; index++)
+        if (lines[index].length) print_line(index);
+}
+
+static void on_signal(int number, siginfo_t *info, void *context) {
+    int error = errno;
+    (void)context;
+    if (number == SIGCHLD) /* read no more than has come: an ssh may keep the pipe open */
+        fcntl(from_launcher, F_SETFL, O_NONBLOCK);
+    else if (info->si_pid) /* a terminal's signal reaches the launcher by itself */
+        kill(launcher, number);
+    errno = error;
+}
+
+static void handle_signals(void) {
+    static const int signals[] = {SIGCHLD, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2};
+    struct sigaction action = {.sa_sigaction = on_signal,
+                               .sa_flags = SA_SIGINFO | SA_RESTART | SA_NOCLDSTOP};
+    for (size_t i = 0; i < sizeof signals / sizeof *signals; i++)
+        sigaction(signals[i], &action, NULL);
+    signal(SIGPIPE, SIG_IGN);
+}
+
+/* Otherwise a pipe would get the number of a stream that the user has closed. */
+static void open_closed_streams(void) {
+    for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; stream++)
+        if (fcntl(stream, F_GETFD) < 0) open("/dev/null", O_RDWR);
+}
+
+static void connect_stream(int stream, int end, const int ends[2]) {
+    dup2(ends[end], stream);
+    close(ends[0]);
+    close(ends[1]);
+}
+
+/* In the parent all signals are then blocked, and `usual` is the mask from before. */
+static pid_t start_child(sigset_t *usual) {
+    sigset_t all;
+    sigfillset(&all);
+    sigprocmask(SIG_BLOCK, &all, usual);
+    pid_t child = fork();
+    if (child < 0) err(EXIT_FAILURE, "cannot start the launcher");
+    if (child > 0) return child;
+#ifdef __linux__
+    prctl(PR_SET_PDEATHSIG, SIGTERM); /* SIGKILL cannot be passed on */
+#endif
+    sigprocmask(SIG_SETMASK, usual, NULL);
+    return 0;
+}
+
+static int refuse_other_library(void) {
+    fputs("oshrun: Oriel never ran, so nothing was checked, reordered or profiled: the program "
+          "ended without calling this Oriel's shmem_init. If it is an OpenSHMEM program, `ldd` "
+          "shows which library it uses; build it with Oriel's oshcc\n",
+          stderr);
+    return EXIT_FAILURE;
+}
+
+void collect_frames(bool feeds_input, bool requires_start) {
+    sigset_t usual;
+    int errors[2], input[2], status = 0;
+    open_closed_streams();
+    open_pipe(errors);
+    if (feeds_input) open_pipe(input);
+    launcher = start_child(&usual);
+    if (launcher == 0) {
+        connect_stream(STDERR_FILENO, 1, errors);
+        if (feeds_input) connect_stream(STDIN_FILENO, 0, input);
+        return;
+    }
+    close(errors[1]);
+    from_launcher = errors[0];
+    if (feeds_input) {
+        close(input[0]);
+        start_feeding_input(input[1]); /* while signals are blocked, so its thread takes none */
+    }
+    handle_signals();
+    sigprocmask(SIG_SETMASK, &usual, NULL);
+    print_output();
+    waitpid(launcher, &status, 0);
+    status = WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
+    if (status == 0 && requires_start && !oriel_has_started) status = refuse_other_library();
+    exit(status || (!fflush(NULL) && !ferror(stdout)) ? status : EXIT_FAILURE);
+}

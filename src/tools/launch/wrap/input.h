@@ -1,0 +1,23 @@
+/* Standard input, for launchers that pass it on as fast as they can read it. MPICH's and Intel
+ * MPI's end the job if PE 0's pipe is full, or if PE 0 has ended. Open MPI 5's loses input on the
+ * way to another host, and never stops reading an endless one. So oshrun gives the launcher one
+ * block at a time, and only when a receiver beside PE 0 has asked for it. */
+#ifndef ORIEL_TOOLS_LAUNCH_WRAP_INPUT_H
+#define ORIEL_TOOLS_LAUNCH_WRAP_INPUT_H
+
+#include <stdbool.h>
+
+/* In PE 0: puts the receiver between the launcher and this process. */
+void receive_input(void);
+
+/* In other PEs: gives this process an empty input. Intel MPI sends input to every host, and fails
+ * if one has finished. So there every PE gets a copy, which a process reads to its end. */
+void ignore_input(bool gets_a_copy);
+
+/* In oshrun: starts a thread that copies standard input to `to_launcher` as it is asked for. */
+void start_feeding_input(int to_launcher);
+
+/* In oshrun: gives that thread an INPUT_MORE or INPUT_DONE. */
+void take_input_request(char request);
+
+#endif
