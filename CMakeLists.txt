@@ -6,6 +6,7 @@ include(cmake/Options.cmake)
 include(cmake/Toolchain.cmake)
 include(cmake/LocateMPI.cmake)
 include(cmake/Fortran.cmake)
+include(cmake/ToolDependencies.cmake)
 include(cmake/Libraries.cmake)
 
 add_subdirectory(src)

@@ -81,6 +81,7 @@ function(oriel_add_tool name)
         target_link_options(${name} PRIVATE LINKER:--no-undefined)
     endif()
     oriel_place_library(${name})
+    set_target_properties(${name} PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON) # for libdw and Capstone
     install(TARGETS ${name})
 endfunction()
 

@@ -9,6 +9,8 @@ mpiexec = @ORIEL_MPI_LAUNCHER@
 cc = @CMAKE_C_COMPILER@
 emulator = @CMAKE_CROSSCOMPILING_EMULATOR@
 platform = @ORIEL_PLATFORM@
+libdw = @LibDW_FOUND@
+capstone = @Capstone_FOUND@
 sanitize = @ORIEL_SANITIZE@
 ]])
 

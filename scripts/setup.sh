@@ -118,6 +118,8 @@ need_build_tools() {
     need cmake cmake
     need_mpi
     want_library boost_context libboost-context-dev
+    want_library dw libdw-dev
+    want_library capstone libcapstone-dev
     have "${CXX:-c++}" || optional+=(g++)
 }
 

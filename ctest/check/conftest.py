@@ -7,4 +7,5 @@ from harness import needs
 def lines_can_be_found(oriel):
     if oriel.platform != "linux":
         pytest.skip("only the Linux build finds lines and names")
-    needs.tools("addr2line")
+    if not oriel.has_libdw:
+        needs.unavailable("this build has no libdw")

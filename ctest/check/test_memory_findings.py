@@ -1,6 +1,5 @@
 """Private buffers and unwritten memory, beyond what the corpus tests on one host."""
 
-import platform
 import re
 
 import pytest
@@ -68,7 +67,7 @@ def test_loads_of_unwritten_memory(oriel, level):
     program = instrumented(oriel, source, level)
     wrong = oriel.run(program, options=["--keep-going"])
     expected = marked_lines(source, "wrong")
-    if platform.machine() == "x86_64":
+    if oriel.has_capstone:
         expected += marked_lines(source, "used")
     assert reported_lines(wrong, source, "never written") == set(expected), str(wrong)
     expect_silence(oriel.run(program, "fixed"))

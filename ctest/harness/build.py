@@ -50,6 +50,8 @@ class Oriel:
         self.cc = facts["build"]["cc"]
         self.emulator = [word for word in facts["build"].get("emulator", "").split(";") if word]
         self.platform = facts["build"]["platform"]  # "linux" or "posix"
+        self.has_libdw = facts["build"].get("libdw", "TRUE") == "TRUE"
+        self.has_capstone = facts["build"].get("capstone", "TRUE") == "TRUE"
         self.sanitize = facts["build"]["sanitize"]  # "", "address,undefined" or "thread"
         self.host_shape = host_shape  # from --hosts
         self.options = options  # from --oshrun

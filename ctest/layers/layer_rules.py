@@ -41,7 +41,7 @@ PUBLIC_NAME = re.compile(
     r"p?shmemx?_|p?(start_pes|_my_pe|_num_pes|sh(malloc|free|realloc|memalign))$"
 )
 # Each build takes one of these, so they define the same names.
-PLATFORM_VARIANT = re.compile(r"(?<=/)(linux/|posix/|image_).*")
+PLATFORM_VARIANT = re.compile(r"(?<=/)(linux/|posix/|image_|(no_)?libdw/|(no_)?capstone/).*")
 
 COMMENT_OR_STRING = re.compile(
     r"""/\*.*?\*/|//[^\n]*|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'""", re.S

@@ -1,6 +1,8 @@
 import pytest
 from profiles import PROGRAMS
 
+from harness import needs
+
 
 @pytest.fixture(scope="session")
 def scenarios(oriel):
@@ -11,3 +13,5 @@ def scenarios(oriel):
 def with_lines(oriel):
     if oriel.platform != "linux":
         pytest.skip("this platform cannot tell which file holds an address")
+    if not oriel.has_libdw:
+        needs.unavailable("this build has no libdw")

@@ -3,7 +3,7 @@
 #include "base/errors.h"
 #include "base/parse.h"
 #include "platform/redirect.h"
-#include "tools/common/symbols/inspect.h"
+#include "tools/common/symbols/imports.h"
 
 #include <mpi.h>
 #include <stdlib.h>

@@ -27,6 +27,9 @@ requirements:
   host:
     - mpich
     - libboost-devel
+    - elfutils
+    - if: x86_64
+      then: libcapstone
   run:
     - ${{ compiler('c') }}
     - ${{ compiler('cxx') }}

@@ -3,12 +3,12 @@ if(APPLE)
     target_sources(oriel_objects PRIVATE image_macho.c)
     target_link_options(oriel PRIVATE LINKER:-U,__gfortran_flush_i4)
 else()
-    target_sources(oriel_objects PRIVATE image_elf.c)
+    target_sources(oriel_objects PRIVATE elf_modules.c image_elf.c)
 endif()
 
 if(ORIEL_PLATFORM STREQUAL "linux")
     target_sources(oriel_objects PRIVATE
-        linux/forced_yield.c linux/inspect_threads.c linux/modules.c
+        linux/forced_yield.c linux/inspect_threads.c linux/code_owner.c
         linux/kernel_files.c linux/memory_budgets.c
         linux/pages.c linux/share.c linux/shared_data.c linux/system.c)
     # Lazy binding would write to the very pages that shared_data.c holds read-only.

@@ -1,21 +1,13 @@
 /* Finds the executable's globals from its ELF program headers. */
 #include "platform/platform.h"
 
-#include <link.h>
+#include "platform/elf_modules.h"
+
 #include <sys/mman.h>
 #include <unistd.h>
 
-struct span {
-    uintptr_t start, end;
-};
-
-static struct oriel_range range_of(struct span span) {
+static struct oriel_range range_of(struct oriel_elf_span span) {
     return (struct oriel_range){(char *)span.start, span.end - span.start};
-}
-
-static struct span span_of(const struct dl_phdr_info *object, const ElfW(Phdr) * header) {
-    uintptr_t start = object->dlpi_addr + header->p_vaddr;
-    return (struct span){start, start + header->p_memsz};
 }
 
 /* A large code model gives several writable segments. Filling the gaps makes them one range. */
@@ -36,34 +28,29 @@ hash_unchecked(uint64_t hash, const unsigned char *bytes, size_t count) {
 
 /* The layout, the notes and the start of the constants. The notes hold the build id, but not every
  * linker writes one. Code is left out, since a debugger changes it. */
-static uint64_t fingerprint_of(const struct dl_phdr_info *object) {
+static uint64_t fingerprint_of(const struct oriel_elf_module *module) {
     enum { MOST_BYTES = 1 << 16 };
-    const ElfW(Phdr) *first = object->dlpi_phdr, *last = first + object->dlpi_phnum;
-    uint64_t hash = oriel_hash_bytes(0, first, object->dlpi_phnum * sizeof *first);
-    for (const ElfW(Phdr) *header = first; header < last; header++)
+    const oriel_elf_segment *first = module->segments, *last = module->segments_end;
+    uint64_t hash = oriel_hash_bytes(0, first, (size_t)(last - first) * sizeof *first);
+    for (const oriel_elf_segment *header = first; header < last; header++)
         if (header->p_type == PT_NOTE || (header->p_type == PT_LOAD && header->p_flags == PF_R))
-            hash = hash_unchecked(hash, (const unsigned char *)span_of(object, header).start,
-                                  header->p_filesz < MOST_BYTES ? header->p_filesz : MOST_BYTES);
+            hash = hash_unchecked(
+                hash, (const unsigned char *)oriel_elf_segment_span(module, header).start,
+                header->p_filesz < MOST_BYTES ? header->p_filesz : MOST_BYTES);
     return hash;
 }
 
-static int describe(struct dl_phdr_info *object, size_t size, void *result) {
-    (void)size;
+static bool describe(const struct oriel_elf_module *module, void *result) {
     struct oriel_image *image = result;
     size_t page = (size_t)sysconf(_SC_PAGESIZE), bss_ranges = 0;
-    const ElfW(Phdr) *first = object->dlpi_phdr, *last = first + object->dlpi_phnum;
-    struct span relocated = {0}, data = {0}, constants = {0}, after_data = {0};
-    image->fingerprint = fingerprint_of(object);
-    for (const ElfW(Phdr) *header = first; header < last; header++) {
-        struct span span = span_of(object, header);
+    const oriel_elf_segment *first = module->segments, *last = module->segments_end;
+    struct oriel_elf_span relocated = oriel_elf_relocated_span(module), data = {0}, constants = {0},
+                          after_data = {0};
+    image->fingerprint = fingerprint_of(module);
+    for (const oriel_elf_segment *header = first; header < last; header++) {
         if (header->p_type == PT_INTERP) image->dynamic = true;
-        if (header->p_type == PT_GNU_RELRO)
-            relocated = (struct span){span.start, span.end / page * page};
-    }
-    if (relocated.end < relocated.start) relocated = (struct span){0};
-    for (const ElfW(Phdr) *header = first; header < last; header++) {
         if (header->p_type != PT_LOAD) continue;
-        struct span span = span_of(object, header);
+        struct oriel_elf_span span = oriel_elf_segment_span(module, header);
         if (!(header->p_flags & PF_W)) {
             if (!constants.end) constants.start = span.start;
             constants.end = span.end;
@@ -76,18 +63,18 @@ static int describe(struct dl_phdr_info *object, size_t size, void *result) {
             data.end = span.end;
             if (header->p_filesz < header->p_memsz && bss_ranges < ORIEL_MAX_BSS_RANGES)
                 image->bss[bss_ranges++] =
-                    range_of((struct span){span.start + header->p_filesz, span.end});
+                    range_of((struct oriel_elf_span){span.start + header->p_filesz, span.end});
         }
     }
     image->data = range_of(data);
     image->relocated = range_of(relocated);
     image->constants = range_of(constants);
     if (after_data.end < data.end) image->constants_in_data = range_of(after_data);
-    return 1; /* the executable comes first */
+    return true; /* the executable comes first */
 }
 
 struct oriel_image oriel_platform_image(void) {
     struct oriel_image image = {0};
-    dl_iterate_phdr(describe, &image);
+    oriel_find_elf_module(describe, &image);
     return image;
 }

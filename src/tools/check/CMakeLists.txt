@@ -3,7 +3,7 @@ oriel_add_tool(oriel_checker
     chaos/chaos.c chaos/lock_order.c
     deadlock/deadlock.c deadlock/describe.c deadlock/polling.c deadlock/remote_graph.c
     deadlock/shared_graph.c deadlock/wait_graph.c
-    memory/frames.c memory/guarded_heap.c memory/load_use.c memory/malloc_blocks.c memory/objects.c
+    memory/frames.c memory/guarded_heap.c memory/malloc_blocks.c memory/objects.c
     memory/private_buffers.c memory/unfinished.c memory/unwritten.c
     misuse/arguments.c misuse/collectives.c misuse/locks.c misuse/portability.c
     misuse/private_contexts.c misuse/signature.c misuse/threads.c
@@ -31,6 +31,21 @@ if(ORIEL_PLATFORM STREQUAL "linux" AND ORIEL_HAVE_GLIBC AND CMAKE_SYSTEM_PROCESS
 else()
     target_sources(oriel_checker PRIVATE deadlock/posix/spin_trace.c)
 endif()
+
+if(Capstone_FOUND)
+    target_sources(oriel_checker PRIVATE memory/capstone/instructions.c memory/capstone/load_use.c)
+    target_link_libraries(oriel_checker PRIVATE Capstone::Capstone)
+else()
+    target_sources(oriel_checker PRIVATE memory/no_capstone/load_use.c)
+endif()
+
+add_executable(oriel-lines report/print_lines.c)
+oriel_compile_as_library(oriel-lines)
+target_link_libraries(oriel-lines PRIVATE oriel_tools_common)
+set_target_properties(oriel-lines PROPERTIES
+    RUNTIME_OUTPUT_DIRECTORY "$<1:${ORIEL_BUILD_LIBDIR}/oriel>" INSTALL_RPATH_USE_LINK_PATH ON)
+add_dependencies(oriel_runtime oriel-lines)
+install(TARGETS oriel-lines DESTINATION "${CMAKE_INSTALL_LIBDIR}/oriel")
 
 # What `oshcc --check` links. It is static, since a program calls it for every load and store.
 add_library(oriel_check STATIC instrument/accesses.c instrument/atomics.c instrument/libc.c)

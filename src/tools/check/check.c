@@ -34,6 +34,7 @@
 #include "tools/check/report/verdict.h"
 #include "tools/check/report/whereabouts.h"
 #include "tools/common/runtime.h"
+#include "tools/common/symbols/imports.h"
 #include "tools/common/symbols/lines.h"
 
 #include <stdlib.h>

@@ -8,9 +8,10 @@ target_compile_options(oriel_tools_common PUBLIC -ftls-model=initial-exec)
 # The runtime's files that keep no state.
 target_sources(oriel_tools_common PRIVATE
     ../../base/clock.c ../../base/errors.c ../../base/helper_thread.c ../../base/parse.c
-    ../../base/pe_set.c ../../platform/${ORIEL_PLATFORM}/inspect_threads.c)
+    ../../base/pe_set.c ../../platform/${ORIEL_PLATFORM}/code_owner.c
+    ../../platform/${ORIEL_PLATFORM}/inspect_threads.c)
 if(ORIEL_PLATFORM STREQUAL "linux")
-    target_sources(oriel_tools_common PRIVATE ../../platform/linux/modules.c)
+    target_sources(oriel_tools_common PRIVATE ../../platform/elf_modules.c)
 endif()
 if(ORIEL_PLATFORM STREQUAL "linux" AND ORIEL_HAVE_GLIBC)
     target_sources(oriel_tools_common PRIVATE ../../platform/linux/futex.c ../../platform/linux/redirect.c)

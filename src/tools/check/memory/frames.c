@@ -1,8 +1,8 @@
 #include "tools/check/memory/frames.h"
 
-#include "tools/check/memory/malloc_blocks.h"
+#include "platform/code_owner.h"
 #include "tools/check/report/unchecked.h"
-#include "tools/common/symbols/lines.h"
+#include "tools/common/symbols/debug_info.h"
 
 #include <unwind.h>
 
@@ -16,22 +16,6 @@ enum { RETURN_ADDRESS_BYTES = 0, STACK_POINTER = 31, CALLEE_SAVED = 0x7ff << 19 
 #else
 enum { RETURN_ADDRESS_BYTES = 0, STACK_POINTER = -1, CALLEE_SAVED = 0 };
 #endif
-
-static bool reads_variables;
-static pthread_mutex_t variables_mutex = PTHREAD_MUTEX_INITIALIZER;
-
-void oriel_frames_start(void) { reads_variables = oriel_local_variables_load(); }
-
-/* The allocator's watcher takes locks whose holders may be waiting for this one. */
-static void lock_variables(void) {
-    oriel_malloc_blocks_ignore_thread(true);
-    pthread_mutex_lock(&variables_mutex);
-}
-
-static void unlock_variables(void) {
-    pthread_mutex_unlock(&variables_mutex);
-    oriel_malloc_blocks_ignore_thread(false);
-}
 
 struct search {
     uintptr_t address;
@@ -85,13 +69,11 @@ bool oriel_frame_around(const void *address, const struct oriel_local_variable *
     if (known) frame->variable = *known;
     if (known || oriel_is_library_module(oriel_inspect_code(search.state.instruction).module))
         return true;
-    if (!reads_variables)
-        oriel_unchecked("bounds of local variables: elfutils' libdw.so.1 is not installed", NULL);
+    if (oriel_libdw_is_missing())
+        oriel_unchecked("bounds of local variables: Oriel was built without libdw", NULL);
     struct oriel_local_variable variable;
-    lock_variables();
     if (oriel_local_variable_around(&search.state, search.address, &variable))
         frame->variable = variable;
-    unlock_variables();
     return true;
 }
 
@@ -100,8 +82,5 @@ bool oriel_frame_has_ended(const struct oriel_stack_frame *frame) {
     if (!now.found.outermost || now.found.outermost != frame->outermost) return false;
     if (now.found.end != frame->end || now.found.return_address != frame->return_address)
         return true;
-    lock_variables();
-    bool ended = oriel_scope_has_ended(frame->variable.scope, now.state.instruction);
-    unlock_variables();
-    return ended;
+    return oriel_scope_has_ended(frame->variable.scope, now.state.instruction);
 }

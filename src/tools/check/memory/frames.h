@@ -11,9 +11,6 @@ struct oriel_stack_frame {
     struct oriel_local_variable variable; /* around the address; of no bytes if unknown */
 };
 
-/* Loads a library, so it comes before the allocator's watcher looks for new ones. */
-void oriel_frames_start(void);
-
 bool oriel_may_be_on_stack(const void *address);
 
 /* Takes microseconds, and more to look up the variable unless that is `known`. */

@@ -6,7 +6,8 @@
 #include <stdbool.h>
 
 /* `caller` is where the instrumentation's call for the load returns. False unless the value is
- * computed with, compared or printed before the next branch, and so on all but x86-64. */
+ * computed with, compared or printed before the next branch, and so on all but x86-64, and in a
+ * build without Capstone. */
 bool oriel_load_is_used(const void *caller);
 
 #endif

@@ -5,6 +5,7 @@
 #include "tools/check/report/report.h"
 #include "tools/check/report/unchecked.h"
 #include "tools/common/runtime.h"
+#include "tools/common/symbols/debug_info.h"
 
 #include <search.h>
 #include <stdlib.h>
@@ -19,9 +20,11 @@ static void *blocks;
 static size_t count;
 /* The tree's own nodes come from malloc. */
 static _Thread_local volatile bool locked_here __attribute__((tls_model("initial-exec")));
+/* A thread that holds a lock of this watcher's may be waiting for its turn to read. */
+static _Thread_local volatile bool reads_debug_info __attribute__((tls_model("initial-exec")));
 
 static bool lock(void) {
-    if (!watching || locked_here) return false;
+    if (!watching || locked_here || reads_debug_info) return false;
     locked_here = true;
     pthread_mutex_lock(&mutex);
     return true;
@@ -32,7 +35,7 @@ static void unlock(void) {
     locked_here = false;
 }
 
-void oriel_malloc_blocks_ignore_thread(bool ignored) { locked_here = ignored; }
+static void set_reading(bool reading) { reads_debug_info = reading; }
 
 /* Overlapping ranges are equal. An empty one overlaps what holds its start. */
 static int compare(const void *left, const void *right) {
@@ -143,6 +146,7 @@ void oriel_malloc_blocks_watch(void) {
     blocks = NULL; /* a fork may have caught them in the middle of a change */
     count = 0;
     pthread_mutex_init(&mutex, NULL);
+    oriel_debug_info_notify(set_reading);
     watching = oriel_watch_allocator(&watcher);
 }
 

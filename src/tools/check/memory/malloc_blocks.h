@@ -22,9 +22,6 @@ void oriel_malloc_blocks_start(void (*on_free)(const struct oriel_malloc_block *
                                                struct oriel_site site));
 void oriel_malloc_blocks_stop(void);
 
-/* While a thread is ignored, it may free only blocks that it allocated while it was ignored. */
-void oriel_malloc_blocks_ignore_thread(bool ignored);
-
 /* Finds the block that holds the address, or that ends just before it. */
 bool oriel_malloc_block_around(const void *address, struct oriel_malloc_block *block);
 

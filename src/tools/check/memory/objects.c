@@ -4,7 +4,9 @@
 #include "tools/check/report/report.h"
 #include "tools/check/report/unchecked.h"
 #include "tools/common/runtime.h"
+#include "tools/common/symbols/debug_info.h"
 #include "tools/common/symbols/lines.h"
+#include "tools/common/symbols/names.h"
 
 #include <pthread.h>
 #include <search.h>
@@ -26,11 +28,13 @@ static int order_variables(const void *left, const void *right) {
 
 void oriel_objects_start(void) {
     size_t count;
-    variables = oriel_inspect_variables(&count);
+    variables = oriel_global_variables(&count);
     if (count) qsort(variables, count, sizeof *variables, order_variables);
+    if (oriel_libdw_is_missing())
+        oriel_unchecked("bounds of globals: Oriel was built without libdw", NULL);
     /* The user has stripped the symbol table, or the system has none, so only --strict points that
      * out. */
-    if (!count && oriel_runtime.settings->strict.value)
+    else if (!count && oriel_runtime.settings->strict.value)
         oriel_unchecked("bounds of globals: the executable has no ELF symbol table", NULL);
     variable_count = 0;
     const char *end = NULL;

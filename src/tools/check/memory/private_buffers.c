@@ -158,10 +158,7 @@ void oriel_private_buffers_check(const struct oriel_call *call) {
     if (call->kind == ORIEL_CALL_ATOMIC) check_atomic((const void *)call);
 }
 
-void oriel_private_buffers_start(void) {
-    oriel_frames_start();
-    oriel_malloc_blocks_start(oriel_unfinished_block_freed);
-}
+void oriel_private_buffers_start(void) { oriel_malloc_blocks_start(oriel_unfinished_block_freed); }
 
 void oriel_private_buffers_stop(void) {
     oriel_malloc_blocks_stop();

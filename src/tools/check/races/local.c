@@ -9,6 +9,7 @@
 #include "tools/check/races/modules.h"
 #include "tools/check/races/pending.h"
 #include "tools/common/runtime.h"
+#include "tools/common/symbols/thread_stacks.h"
 
 static pthread_t first_thread;
 static const char *stack_top;

@@ -12,6 +12,7 @@
 #include "tools/check/races/pending.h"
 #include "tools/check/report/unchecked.h"
 #include "tools/common/runtime.h"
+#include "tools/common/symbols/imports.h"
 
 /* Ways for threads to synchronize that liboriel_check has no wrapper for. */
 static bool is_unfollowed_by_threads(const char *name) {

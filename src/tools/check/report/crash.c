@@ -2,13 +2,16 @@
 
 #include "base/clock.h"
 #include "base/errors.h"
+#include "platform/code_owner.h"
 #include "platform/process_exit.h"
 #include "tools/check/report/report.h"
 #include "tools/check/report/verdict.h"
 #include "tools/common/runtime.h"
 #include "tools/common/symbols/lines.h"
 
+#include <dlfcn.h>
 #include <inttypes.h>
+#include <limits.h>
 #include <setjmp.h>
 #include <signal.h>
 #include <spawn.h>
@@ -42,6 +45,7 @@ enum { SIGNALS = sizeof fatal_signals / sizeof *fatal_signals };
 extern char **environ;
 
 static pid_t pe_process;
+static char lines_program[PATH_MAX];
 static struct sigaction oriels_own[SIGNALS]; /* explain some faults better, and then exit */
 
 /* One thread reports. The process is damaged, so a step may crash or hang, and is then given up. */
@@ -122,18 +126,23 @@ static void report_without_malloc(void) {
     char text[256];
     int length = snprintf(text, sizeof text,
                           "oriel: PE %d: %s: crash: malloc's memory is damaged, as by a write past "
-                          "a block's end or a second free. That came to light in:\n",
+                          "a block's end or a second free. That came to light in:",
                           oriel_runtime.job->pe, crash.signal->name);
     (void)!write(STDERR_FILENO, text, (size_t)length);
-    dup2(STDERR_FILENO, STDOUT_FILENO);
+    char offsets[ORIEL_STACK_DEPTH][sizeof "0x" + 2 * sizeof(uintptr_t)];
+    const char *arguments[2 * ORIEL_STACK_DEPTH + 2] = {lines_program}, **next = arguments + 1;
     for (size_t i = 0; i < crash.count; i++) {
         struct oriel_code code = oriel_inspect_code(crash.addresses[i]);
-        snprintf(text, sizeof text, "0x%" PRIxPTR, code.offset - 1);
-        const char *arguments[] = {"addr2line", "-Cfip", "-e", code.module, text, NULL};
-        pid_t tool;
-        if (!posix_spawnp(&tool, arguments[0], NULL, NULL, (char **)arguments, environ))
-            waitpid(tool, NULL, 0);
+        if (!code.module[0]) continue;
+        snprintf(offsets[i], sizeof offsets[i], "0x%" PRIxPTR, code.offset);
+        *next++ = code.module;
+        *next++ = offsets[i];
     }
+    pid_t child;
+    if (!posix_spawn(&child, lines_program, NULL, NULL, (char **)arguments, environ))
+        waitpid(child, NULL, 0);
+    else
+        (void)!write(STDERR_FILENO, "\n", 1);
 }
 
 static void on_fatal_signal(int number, siginfo_t *cause, void *context) {
@@ -162,16 +171,16 @@ static void on_fatal_signal(int number, siginfo_t *cause, void *context) {
     raise(number);
 }
 
-static bool belongs_to(const struct sigaction *action, const char *library) {
-    return strstr(oriel_inspect_code((const void *)(uintptr_t)action->sa_handler).module, library);
+static const char *module_of(const struct sigaction *action) {
+    return oriel_inspect_code((const void *)(uintptr_t)action->sa_handler).module;
 }
 
-static bool only_prints_addresses(const struct sigaction *action) {
-    static const char *const libraries[] = {"/libucs.",       "/libopen-pal.", "/libmpi",
-                                            "/libinfinipath", "/libpsm",       "/libfabric"};
-    for (size_t i = 0; i < sizeof libraries / sizeof *libraries; i++)
-        if (belongs_to(action, libraries[i])) return true;
-    return false;
+/* It lies in a folder beside this library. */
+static void find_lines_program(void) {
+    Dl_info library;
+    if (!dladdr(lines_program, &library) || !realpath(library.dli_fname, lines_program)) return;
+    char *name = strrchr(lines_program, '/') + 1;
+    snprintf(name, (size_t)(lines_program + sizeof lines_program - name), "oriel/oriel-lines");
 }
 
 void oriel_crashes_catch(void) {
@@ -179,6 +188,7 @@ void oriel_crashes_catch(void) {
     stack_t present;
     if (!pe_process && !sigaltstack(NULL, &present) && present.ss_flags & SS_DISABLE)
         sigaltstack(&(stack_t){.ss_sp = signal_stack, .ss_size = sizeof signal_stack}, NULL);
+    if (!pe_process) find_lines_program();
     pe_process = getpid();
 
     struct sigaction ours = {.sa_sigaction = on_fatal_signal,
@@ -188,9 +198,11 @@ void oriel_crashes_catch(void) {
         struct sigaction old;
         sigaction(number, NULL, &old);
         if (old.sa_sigaction == on_fatal_signal) continue;
-        bool explains = number == SIGBUS && belongs_to(&old, "/liboriel.");
+        bool explains = number == SIGBUS && strstr(module_of(&old), "/liboriel.");
         if (explains) oriels_own[i] = old;
-        if (explains || old.sa_handler == SIG_DFL || only_prints_addresses(&old))
-            sigaction(number, &ours, NULL);
+        /* MPI's handlers only print addresses. */
+        bool is_mpis = oriel_module_owner(module_of(&old)) == ORIEL_OWNER_RUNTIME &&
+                       !strstr(module_of(&old), "/liboriel");
+        if (explains || is_mpis || old.sa_handler == SIG_DFL) sigaction(number, &ours, NULL);
     }
 }

@@ -25,9 +25,7 @@ static void print_stack(FILE *text, const struct oriel_side *side) {
     if (own < 2) return;
     fprintf(text, "\n    Stack of %s%sPE %d:", side->role ? side->role : "",
             side->role ? " on " : "", side->pe);
-    for (size_t i = 0; i < own; i++)
-        fprintf(text, "\n        #%zu %s%s%s", i, frames[i].function,
-                frames[i].function[0] ? " at " : "", frames[i].place);
+    for (size_t i = 0; i < own; i++) oriel_print_frame(text, i, &frames[i]);
 }
 
 /* One write, so that PEs' reports don't mix. A thread that has crashed may hold stderr's lock. */

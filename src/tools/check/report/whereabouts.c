@@ -1,8 +1,10 @@
 #include "tools/check/report/whereabouts.h"
 
+#include "platform/code_owner.h"
 #include "tools/check/report/report.h"
 #include "tools/common/runtime.h"
 #include "tools/common/symbols/lines.h"
+#include "tools/common/symbols/names.h"
 #include "tools/common/symbols/thread_stacks.h"
 
 #include <stdlib.h>

@@ -1,14 +1,18 @@
-target_sources(oriel_tools_common PRIVATE call_stack.c line_table.c lines.c)
-
-if(ORIEL_PLATFORM STREQUAL "linux")
-    target_sources(oriel_tools_common PRIVATE
-        linux/dwarf_expression.c linux/inspect.c linux/libdw.c linux/local_variables.c)
-else()
-    target_sources(oriel_tools_common PRIVATE posix/inspect.c posix/local_variables.c)
-endif()
+target_sources(oriel_tools_common PRIVATE
+    call_stack.c large_stack.c lines.c names.c source_frames.c
+    ${ORIEL_PLATFORM}/imports.c ${ORIEL_PLATFORM}/inspect.c)
 
 if(ORIEL_PLATFORM STREQUAL "linux" AND ORIEL_HAVE_GLIBC)
     target_sources(oriel_tools_common PRIVATE linux/thread_stacks.c)
 else()
     target_sources(oriel_tools_common PRIVATE posix/thread_stacks.c)
+endif()
+
+if(LibDW_FOUND)
+    target_sources(oriel_tools_common PRIVATE
+        libdw/dwarf_expression.c libdw/files.c libdw/function_names.c libdw/local_variables.c
+        libdw/source_places.c libdw/symbol_table.c libdw/units.c)
+    target_link_libraries(oriel_tools_common PRIVATE LibDW::LibDW)
+else()
+    target_sources(oriel_tools_common PRIVATE no_libdw/debug_info.c)
 endif()

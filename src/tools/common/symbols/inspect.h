@@ -1,4 +1,5 @@
-/* What the checker asks the system about this process. The portable answers are "unknown". */
+/* What the loader tells of this process's code. The portable answers are "unknown". These allocate
+ * no memory, so the handler of a crash may call them. */
 #ifndef ORIEL_TOOLS_COMMON_SYMBOLS_INSPECT_H
 #define ORIEL_TOOLS_COMMON_SYMBOLS_INSPECT_H
 
@@ -14,19 +15,7 @@ struct oriel_code {
 
 struct oriel_code oriel_inspect_code(const void *address);
 
-struct oriel_variable {
-    const char *start;
-    size_t bytes;
-    const char *name; /* lasts as long as the process */
-};
-
-/* The executable's globals and statics, in any order. The caller frees the array. */
-struct oriel_variable *oriel_inspect_variables(size_t *count);
-
-/* Whether the executable or a library of the user's calls a function that `matches` accepts. */
-bool oriel_inspect_imports(bool (*matches)(const char *name));
-
-/* The end of the calling thread's stack, or NULL. */
-const char *oriel_inspect_stack_top(void);
+/* What the loader has added to the addresses in the executable's file. */
+uintptr_t oriel_executable_base(void);
 
 #endif

@@ -1,5 +1,5 @@
-/* The variables in a stack frame, from the debug information. One thread at a time may call these,
- * and they allocate memory. The portable answers are "unknown". */
+/* The variables in a stack frame, from the debug information. Any thread may ask. Without libdw
+ * the answers are "unknown". */
 #ifndef ORIEL_TOOLS_COMMON_SYMBOLS_LOCAL_VARIABLES_H
 #define ORIEL_TOOLS_COMMON_SYMBOLS_LOCAL_VARIABLES_H
 
@@ -23,9 +23,6 @@ struct oriel_local_variable {
     size_t bytes;
     uint64_t scope; /* its block or inlined call; 0 for none, or if its end cannot be told */
 };
-
-/* Comes first. False if the library that reads debug information is not installed. */
-bool oriel_local_variables_load(void);
 
 /* Of variables that share the address, this gives the one that reaches farthest. */
 bool oriel_local_variable_around(const struct oriel_frame_state *frame, uintptr_t address,

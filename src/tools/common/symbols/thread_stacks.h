@@ -21,6 +21,9 @@ typedef void oriel_after_stack(const struct oriel_thread_stack *own);
 /* Call it once. Returns NULL if the system does not tell; the array is never freed. */
 struct oriel_thread_stack *oriel_thread_stacks(oriel_after_stack *afterwards, size_t *count);
 
+/* The end of the calling thread's stack, or NULL. */
+const char *oriel_inspect_stack_top(void);
+
 /* The exported function that holds a return address, or NULL. */
 const char *oriel_exported_function_at(const void *return_address);
 

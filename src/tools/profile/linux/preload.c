@@ -1,11 +1,11 @@
 #include "tools/profile/preload.h"
 
+#include "platform/elf_modules.h"
 #include "tools/common/command.h"
 #include "tools/common/runtime.h"
 
 #include <dlfcn.h>
 #include <limits.h>
-#include <link.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -22,34 +22,27 @@ static const char *path_of(const void *address) {
     return dladdr(address, &info) ? info.dli_fname : "";
 }
 
-static bool needs(const struct link_map *object, const struct link_map *library) {
-    uintptr_t strings = 0;
-    for (const ElfW(Dyn) *entry = object->l_ld; entry && entry->d_tag != DT_NULL; entry++)
-        if (entry->d_tag == DT_STRTAB) strings = entry->d_un.d_ptr;
-    if (!strings) return false;
-    if (strings < object->l_addr) strings += object->l_addr; /* not every loader relocates it */
-    for (const ElfW(Dyn) *entry = object->l_ld; entry && entry->d_tag != DT_NULL; entry++)
-        if (entry->d_tag == DT_NEEDED &&
-            !strcmp(file_name((char *)strings + entry->d_un.d_val), file_name(library->l_name)))
-            return true;
-    return false;
+static bool came_with_program(const char *library);
+
+struct search {
+    const char *library;
+    bool found;
+};
+
+/* The list starts with the program, and a library comes after the first module that needs it. */
+static bool look_for_user(const struct oriel_elf_module *module, void *state) {
+    struct search *search = state;
+    if (!strcmp(module->path, search->library)) return true;
+    search->found = oriel_elf_module_needs(module, file_name(search->library)) &&
+                    (!module->path[0] || came_with_program(module->path));
+    return search->found;
 }
 
-/* The list starts with the program, and a library comes after the first object that needs it. */
-static bool program_needs(const struct link_map *library) {
-    for (const struct link_map *object = library->l_prev; object; object = object->l_prev)
-        if (needs(object, library) && (!object->l_prev || program_needs(object))) return true;
-    return false;
-}
-
-/* Whether liboriel came with the program, and not through dlopen. */
-static bool runtime_came_with_program(void) {
-    struct link_map *object;
-    void *program = dlopen(NULL, RTLD_LAZY);
-    if (!program || dlinfo(program, RTLD_DI_LINKMAP, &object)) return false;
-    for (const char *path = path_of(oriel_runtime.job); object; object = object->l_next)
-        if (!strcmp(object->l_name, path)) return program_needs(object);
-    return false;
+/* False for a library that came through dlopen. */
+static bool came_with_program(const char *library) {
+    struct search search = {library, false};
+    oriel_find_elf_module(look_for_user, &search);
+    return search.found;
 }
 
 static bool append_entry(const char *variable, const char *entry) {
@@ -106,7 +99,7 @@ static bool end_preload(const char *library) {
 void preload_wrappers(bool may_restart) {
     const char *own_path = path_of(&oriel_runtime);
     if (end_preload(file_name(own_path))) return;
-    if (!may_restart || !runtime_came_with_program()) return;
+    if (!may_restart || !came_with_program(path_of(oriel_runtime.job))) return;
     restart_with(own_path);
     end_preload(file_name(own_path)); /* the restart has failed */
 }

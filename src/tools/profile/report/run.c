@@ -73,7 +73,6 @@ void run_add(struct run *run, const struct pe_profile *profile) {
     run->dropped_events += head->dropped_events;
     add_split(&run->split, &head->split);
     add_counts(&run->counts, &head->counts);
-    source_look_up(profile);
     for (size_t i = 0; i < head->sites; i++) {
         const struct site_record *record = &profile->sites[i];
         add_site(job_site_of(run, profile, record), &record->counts, head->pe);

@@ -13,20 +13,6 @@ static struct oriel_code code_of(const struct pe_profile *profile, const struct 
                                site->frames[frame].offset};
 }
 
-void source_look_up(const struct pe_profile *profile) {
-    size_t count = profile->head.sites * SITE_FRAMES;
-    struct oriel_code *codes = oriel_allocate(count, sizeof *codes);
-    for (size_t i = 0; i < count; i++)
-        codes[i] = code_of(profile, &profile->sites[i / SITE_FRAMES], (int)(i % SITE_FRAMES));
-    oriel_look_up_codes(codes, count);
-    free(codes);
-}
-
-/* MAIN__ is a Fortran program's. */
-static bool is_outermost(const struct oriel_frame *frame) {
-    return !strcmp(frame->function, "main") || !strcmp(frame->function, "MAIN__");
-}
-
 void source_find(const struct pe_profile *profile, const struct site_record *site,
                  struct source_line *line, struct source_line *caller) {
     *line = *caller = (struct source_line){NULL};
@@ -38,30 +24,22 @@ void source_find(const struct pe_profile *profile, const struct site_record *sit
         for (const struct oriel_frame *frame = frames; frame < frames + count; frame++) {
             if (frame->is_library) continue;
             (line->frame ? caller : line)->frame = frame;
-            if (caller->frame || is_outermost(frame)) return;
+            if (caller->frame || frame->is_main) return;
         }
     }
 }
 
-/* The resolver ends the place of a frame without a line with a remedy in brackets. */
-static const char *bracket_of(const struct oriel_frame *frame) {
-    return frame && !frame->line && !frame->is_library ? strrchr(frame->place, '(') : NULL;
-}
-
 struct short_text source_place(const struct source_line *line) {
-    const char *place = line->frame ? line->frame->place : "an unknown line";
-    const char *bracket = bracket_of(line->frame);
     struct short_text result;
-    snprintf(result.text, sizeof result.text, "%.*s", bracket ? (int)(bracket - place) - 1 : -1,
-             place);
+    snprintf(result.text, sizeof result.text, "%s",
+             line->frame ? line->frame->bare_place : "an unknown line");
     return result;
 }
 
 const char *source_remedy(const struct source_line *line) {
-    const char *bracket = bracket_of(line->frame);
-    if (!bracket) return NULL;
-    return strstr(bracket, "addr2line")
-               ? "Install addr2line (GNU binutils) on PE 0's host to see lines."
+    if (!line->frame || line->frame->misses == ORIEL_MISSES_NOTHING) return NULL;
+    return line->frame->misses == ORIEL_MISSES_LIBDW
+               ? "Rebuild Oriel with libdw (elfutils) to see lines."
                : "Compile with -g to see lines; it does not slow the program.";
 }
 

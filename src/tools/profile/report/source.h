@@ -2,7 +2,7 @@
 #ifndef ORIEL_TOOLS_PROFILE_REPORT_SOURCE_H
 #define ORIEL_TOOLS_PROFILE_REPORT_SOURCE_H
 
-#include "tools/common/symbols/lines.h"
+#include "tools/common/symbols/source_frames.h"
 #include "tools/profile/pe_profile.h"
 
 struct source_line {
@@ -12,9 +12,6 @@ struct source_line {
 struct short_text {
     char text[512];
 };
-
-/* Makes the next function quick for all of a profile's sites. */
-void source_look_up(const struct pe_profile *profile);
 
 /* The program's innermost line, and the one that called its function. */
 void source_find(const struct pe_profile *profile, const struct site_record *site,

@@ -2,6 +2,7 @@
  * thread's CPU time sends the first signal, since any other might cut a sleep short. */
 #include "tools/check/deadlock/spin_trace.h"
 
+#include "platform/code_owner.h"
 #include "platform/inspect.h"
 #include "tools/common/symbols/inspect.h"
 
@@ -143,8 +144,7 @@ void oriel_spin_trace_resume(void) {
 }
 
 static bool is_in_executable(uintptr_t address) {
-    return !strcmp(oriel_inspect_code((void *)address).module,
-                   oriel_inspect_code((void *)getauxval(AT_ENTRY)).module);
+    return oriel_module_owner(oriel_inspect_code((void *)address).module) == ORIEL_OWNER_EXECUTABLE;
 }
 
 /* Such a handler may set the flag that a loop waits for. */

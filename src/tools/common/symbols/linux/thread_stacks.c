@@ -4,6 +4,7 @@
 
 #include <dlfcn.h>
 #include <errno.h>
+#include <pthread.h>
 #include <signal.h>
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -65,6 +66,16 @@ struct oriel_thread_stack *oriel_thread_stacks(oriel_after_stack *afterwards, si
     }
     *count = thread_count;
     return stacks;
+}
+
+const char *oriel_inspect_stack_top(void) {
+    pthread_attr_t attributes;
+    void *lowest = NULL;
+    size_t bytes = 0;
+    if (pthread_getattr_np(pthread_self(), &attributes)) return NULL;
+    pthread_attr_getstack(&attributes, &lowest, &bytes);
+    pthread_attr_destroy(&attributes);
+    return (const char *)lowest + bytes;
 }
 
 const char *oriel_exported_function_at(const void *return_address) {

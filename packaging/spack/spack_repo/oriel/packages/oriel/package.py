@@ -18,6 +18,8 @@ class Oriel(CMakePackage):  # type: ignore[misc]
     depends_on("cmake@3.21:", type="build")
     depends_on("mpi@3:", type=("build", "link", "run"))
     depends_on("boost+context", when="+tasks")
+    depends_on("elfutils@0.171:", when="platform=linux")
+    depends_on("capstone@4:", when="platform=linux target=x86_64:")
 
     # The commands name the compilers that built Oriel, and Spack's wrappers work only in a build.
     filter_compiler_wrappers("oshcc", "oshc++", "oshcxx", "oshCC", relative_root="bin")

@@ -1,9 +1,10 @@
 /* Evaluates the DWARF expressions that give a local variable's place, or an array's bound. */
-#ifndef ORIEL_TOOLS_COMMON_SYMBOLS_LINUX_DWARF_EXPRESSION_H
-#define ORIEL_TOOLS_COMMON_SYMBOLS_LINUX_DWARF_EXPRESSION_H
+#ifndef ORIEL_TOOLS_COMMON_SYMBOLS_LIBDW_DWARF_EXPRESSION_H
+#define ORIEL_TOOLS_COMMON_SYMBOLS_LIBDW_DWARF_EXPRESSION_H
 
-#include "tools/common/symbols/linux/libdw.h"
 #include "tools/common/symbols/local_variables.h"
+
+#include <elfutils/libdw.h>
 
 struct oriel_dwarf_frame {
     const struct oriel_frame_state *state;

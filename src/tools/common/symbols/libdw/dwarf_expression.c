@@ -1,26 +1,6 @@
-#include "tools/common/symbols/linux/dwarf_expression.h"
+#include "tools/common/symbols/libdw/dwarf_expression.h"
 
-enum {
-    DW_OP_deref = 0x06,
-    DW_OP_const1u = 0x08,
-    DW_OP_consts = 0x11,
-    DW_OP_and = 0x1a,
-    DW_OP_minus = 0x1c,
-    DW_OP_mul = 0x1e,
-    DW_OP_plus = 0x22,
-    DW_OP_plus_uconst = 0x23,
-    DW_OP_shl = 0x24,
-    DW_OP_shr = 0x25,
-    DW_OP_shra = 0x26,
-    DW_OP_lit0 = 0x30,
-    DW_OP_reg0 = 0x50,
-    DW_OP_breg0 = 0x70,
-    DW_OP_breg31 = 0x8f,
-    DW_OP_fbreg = 0x91,
-    DW_OP_deref_size = 0x94,
-    DW_OP_call_frame_cfa = 0x9c,
-    DW_OP_stack_value = 0x9f,
-};
+#include <dwarf.h>
 
 enum { MOST_WORDS = 16, WORD_BITS = 64 };
 
@@ -90,7 +70,7 @@ enum oriel_dwarf_result oriel_dwarf_evaluate(const struct oriel_dwarf_frame *fra
     Dwarf_Op *ops;
     size_t count, depth = 0;
     uint64_t words[MOST_WORDS];
-    if (oriel_libdw.getlocation_addr(attribute, frame->pc, &ops, &count, 1) != 1)
+    if (dwarf_getlocation_addr(attribute, frame->pc, &ops, &count, 1) != 1)
         return ORIEL_DWARF_UNKNOWN;
     for (const Dwarf_Op *op = ops; op < ops + count; op++) {
         if (depth < MOST_WORDS && push(frame, op, &words[depth]))

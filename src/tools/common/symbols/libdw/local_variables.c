@@ -1,0 +1,164 @@
+#include "tools/common/symbols/local_variables.h"
+
+#include "base/errors.h"
+#include "tools/common/symbols/libdw/dwarf_expression.h"
+#include "tools/common/symbols/libdw/files.h"
+#include "tools/common/symbols/libdw/units.h"
+
+#include <dwarf.h>
+#include <search.h>
+#include <string.h>
+
+/* A call, and the function whose frame makes it. */
+struct call {
+    const void *instruction;
+    uint64_t pc;
+    Dwarf_Die function;
+    bool is_known, exact_scopes;
+};
+
+/* An optimizer may merge calls from different scopes, unless it has the flags of oshcc --check. */
+static bool has_exact_scopes(Dwarf_Die *function) {
+    Dwarf_Attribute attribute;
+    Dwarf_Die *unit = dwarf_diecu(function, &(Dwarf_Die){0}, NULL, NULL);
+    const char *producer = dwarf_formstring(dwarf_attr_integrate(unit, DW_AT_producer, &attribute));
+    return producer && strstr(producer, " -fno-tree-tail-merge");
+}
+
+static void look_up(struct call *call, struct oriel_code code) {
+    call->pc = --code.offset;
+    struct oriel_unit *unit = oriel_unit_at(code);
+    call->is_known = unit && oriel_unit_function_at(unit, call->pc, &call->function);
+    call->exact_scopes = call->is_known && has_exact_scopes(&call->function);
+}
+
+static int compare_calls(const void *left, const void *right) {
+    const struct call *a = left, *b = right;
+    return (a->instruction > b->instruction) - (a->instruction < b->instruction);
+}
+
+/* NULL if the function is unknown. */
+static struct call *find_call(const void *instruction) {
+    static void *calls;
+    struct call key = {.instruction = instruction};
+    struct call **known = tfind(&key, &calls, compare_calls), *call = known ? *known : NULL;
+    if (!call) {
+        call = oriel_allocate(1, sizeof *call);
+        *call = key;
+        look_up(call, oriel_inspect_code(instruction));
+        tsearch(call, &calls, compare_calls);
+    }
+    return call->is_known ? call : NULL;
+}
+
+/* A bound is a constant, an expression, or a variable that the compiler has added. */
+static bool read_bound(const struct oriel_dwarf_frame *frame, Dwarf_Die *range, unsigned name,
+                       uint64_t *bound) {
+    Dwarf_Attribute attribute;
+    Dwarf_Die variable;
+    if (!dwarf_attr_integrate(range, name, &attribute)) return false;
+    if (!dwarf_formudata(&attribute, bound)) return true;
+    if (!dwarf_formref_die(&attribute, &variable))
+        return oriel_dwarf_evaluate(frame, &attribute, bound);
+    enum oriel_dwarf_result result = oriel_dwarf_evaluate(
+        frame, dwarf_attr_integrate(&variable, DW_AT_location, &attribute), bound);
+    return result == ORIEL_DWARF_ADDRESS ? oriel_dwarf_dereference(frame, bound) : result;
+}
+
+static uint64_t count_elements(const struct oriel_dwarf_frame *frame, Dwarf_Die *range) {
+    Dwarf_Attribute attribute;
+    uint64_t bound;
+    if (read_bound(frame, range, DW_AT_count, &bound)) return bound;
+    if (dwarf_attr_integrate(range, DW_AT_lower_bound, &attribute)) return 0;
+    return read_bound(frame, range, DW_AT_upper_bound, &bound) ? bound + 1 : 0;
+}
+
+/* Of a variable, or of an array's element. 0 if unknown. */
+static uint64_t size_of(const struct oriel_dwarf_frame *frame, Dwarf_Die *die) {
+    Dwarf_Attribute attribute;
+    Dwarf_Die type, range;
+    uint64_t bytes;
+    if (!dwarf_formref_die(dwarf_attr_integrate(die, DW_AT_type, &attribute), &type)) return 0;
+    if (!dwarf_aggregate_size(&type, &bytes)) return bytes;
+    if (dwarf_peel_type(&type, &type) || dwarf_tag(&type) != DW_TAG_array_type) return 0;
+    bytes = size_of(frame, &type);
+    for (int end = dwarf_child(&type, &range); !end; end = dwarf_siblingof(&range, &range))
+        bytes *= count_elements(frame, &range);
+    return bytes;
+}
+
+struct search {
+    struct oriel_dwarf_frame frame;
+    uintptr_t address;
+    struct oriel_local_variable farthest;
+    bool any_in_scope;
+    uint64_t scope; /* the outermost of those that are */
+};
+
+static bool holds_address(struct search *search, Dwarf_Die *variable) {
+    Dwarf_Attribute attribute;
+    uint64_t start;
+    const struct oriel_frame_state *state = search->frame.state;
+    if (oriel_dwarf_evaluate(&search->frame,
+                             dwarf_attr_integrate(variable, DW_AT_location, &attribute),
+                             &start) != ORIEL_DWARF_ADDRESS ||
+        start < state->stack_pointer || start > search->address)
+        return false;
+    uint64_t bytes = size_of(&search->frame, variable);
+    if (search->address - start >= bytes || bytes > state->callers_stack_pointer - start)
+        return false;
+    if (start + bytes > search->farthest.start + search->farthest.bytes)
+        search->farthest = (struct oriel_local_variable){dwarf_diename(variable), start, bytes, 0};
+    return true;
+}
+
+/* Variables out of scope count too: the call may stand for one from their scope as well. */
+static void search_scope(struct search *search, Dwarf_Die *scope, uint64_t id) {
+    Dwarf_Die die;
+    for (int end = dwarf_child(scope, &die); !end; end = dwarf_siblingof(&die, &die)) {
+        int tag = dwarf_tag(&die);
+        if (tag == DW_TAG_lexical_block || tag == DW_TAG_inlined_subroutine) {
+            search_scope(search, &die, dwarf_dieoffset(&die));
+        } else if ((tag == DW_TAG_variable || tag == DW_TAG_formal_parameter) &&
+                   holds_address(search, &die) && dwarf_haspc(scope, search->frame.pc) == 1) {
+            if (!search->any_in_scope || id < search->scope) search->scope = id;
+            search->any_in_scope = true;
+        }
+    }
+}
+
+static bool find_variable(const struct oriel_frame_state *frame, uintptr_t address,
+                          struct oriel_local_variable *variable) {
+    struct call *call = find_call(frame->instruction);
+    if (!call) return false;
+    struct search search = {.frame = {frame, call->pc, 0}, .address = address};
+    Dwarf_Attribute attribute;
+    uint64_t base;
+    if (oriel_dwarf_evaluate(&search.frame,
+                             dwarf_attr_integrate(&call->function, DW_AT_frame_base, &attribute),
+                             &base))
+        search.frame.base = base;
+    search_scope(&search, &call->function, 0);
+    *variable = search.farthest;
+    if (call->exact_scopes) variable->scope = search.scope;
+    return search.any_in_scope;
+}
+
+bool oriel_local_variable_around(const struct oriel_frame_state *frame, uintptr_t address,
+                                 struct oriel_local_variable *variable) {
+    oriel_debug_files_lock();
+    bool found = find_variable(frame, address, variable);
+    oriel_debug_files_unlock();
+    return found;
+}
+
+bool oriel_scope_has_ended(uint64_t scope, const void *instruction) {
+    if (!scope) return false;
+    oriel_debug_files_lock();
+    struct call *call = find_call(instruction);
+    Dwarf_Die die;
+    bool ended = call && dwarf_offdie(dwarf_cu_getdwarf(call->function.cu), scope, &die) &&
+                 dwarf_haspc(&die, call->pc) == 0;
+    oriel_debug_files_unlock();
+    return ended;
+}
