@@ -17,13 +17,13 @@
 
 enum {
     ORIEL_UNFINISHED = 1,         /* operations have gone through MPI since the last quiet */
-    ORIEL_UNFINISHED_ON_HOST = 2, /* some of them to memory that stores can reach too */
-    ORIEL_COMPLETING = 4,         /* added for each thread that is completing them */
+    ORIEL_UNFINISHED_ON_HOST = 2, /* some of them went to a PE whose memory this one maps */
+    ORIEL_COMPLETING = 4,         /* added once for each thread that is in a quiet */
 };
 
 struct oriel_context {
     struct oriel_entry entry;
-    struct oriel_pe_set members; /* the group's, kept here for the fast path */
+    struct oriel_pe_set members; /* a copy of the group's, for the fast path */
     atomic_uint unfinished;      /* while 0, a fence or a quiet is only a memory fence */
     atomic_bool batching;        /* inside a SHMEM_CTX_SESSION_BATCH session */
     struct oriel_group *group;

@@ -1,5 +1,5 @@
-/* The inline short cut to memory that this PE maps. Whatever it declines takes the checked, general
- * route, which also finds the words for an error. */
+/* The inline path to memory that this PE maps. Any call that it declines takes the general route,
+ * which checks the arguments and reports errors. */
 #ifndef ORIEL_CONTEXTS_FAST_PATH_H
 #define ORIEL_CONTEXTS_FAST_PATH_H
 
@@ -7,9 +7,10 @@
 #include "contexts/context.h"
 #include "direct/access.h"
 
-/* Each is the job's size while its part of the fast path is open, and otherwise 0. */
+/* Each holds the number of PEs while that part of the fast path may be used, and otherwise 0. One
+ * comparison then checks both that and the PE's number. */
 extern __attribute__((visibility("hidden"))) struct oriel_fast_pes {
-    unsigned all_mapped; /* spares a one-host job the test of each entry in the reach table */
+    unsigned all_mapped; /* set if no entry of the reach table can be NULL */
     unsigned transfers, atomics;
 } oriel_fast_pes;
 
@@ -17,11 +18,12 @@ extern __attribute__((visibility("hidden"))) struct oriel_fast_pes {
 extern __attribute__((visibility("hidden"))) size_t oriel_fast_short_limit;
 enum { ORIEL_SHORT_BYTES = 16 };
 
-/* For a function that asks for its entry point's return address, in any build. */
+/* Marks a function that is inlined into its entry point in every build, so that
+ * __builtin_return_address gives the entry point's caller. */
 #define ORIEL_PART_OF_ENTRY static inline __attribute__((always_inline))
 
-/* Inlined into an entry point, this finds that one's caller. The fast path leaves it to the last
- * moment, and so needs no stack frame. */
+/* Names the routine and its caller. The fast path calls this only when it declines a call, so that
+ * it needs no stack frame otherwise. */
 ORIEL_PART_OF_ENTRY struct oriel_site oriel_site_of(const char *routine) {
     return (struct oriel_site){routine, __builtin_return_address(0)};
 }

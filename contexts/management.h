@@ -4,7 +4,7 @@
 
 #include "contexts/context.h"
 
-/* NULL if there are too many. */
+/* Returns NULL if there are too many contexts. */
 struct oriel_context *oriel_context_create(struct oriel_site site, struct oriel_group *group,
                                            long options);
 

@@ -13,14 +13,15 @@ enum route {
     WINDOW = ORIEL_ROUTE_WINDOW
 };
 
-/* Above this size, a transfer or a block of one is worth an MPI call of its own. */
+/* A larger transfer, or a larger block of a strided one, is worth an MPI call of its own. */
 enum { MAX_CHANNEL_BYTES = 8192 };
 
 static bool in_session(const struct oriel_context *context) {
     return atomic_load_explicit(&context->batching, memory_order_relaxed);
 }
 
-/* A task that waits on the channel can be suspended, where MPI would block its worker. */
+/* Whether the caller is a task whose worker MPI would block. A task that waits on the channel can
+ * be suspended instead. */
 static bool task_needs_channel(void) {
     return oriel_mpi_capabilities().transfers_block && oriel_job.served &&
            oriel_hooks_can_suspend();
@@ -70,7 +71,7 @@ static enum oriel_urgency urgency_on(const struct oriel_context *context, bool s
 static void flush_windows(const struct oriel_call *call, struct oriel_context *context, int pe) {
     int last = oriel_completion_last_target(&context->completion);
     if (last == ORIEL_ANY_PE) return;
-    if (task_needs_channel()) /* leaves little for the flush to wait for */
+    if (task_needs_channel()) /* so that the flush will have little to wait for */
         oriel_operations_round_trip(call, &context->stream, pe == ORIEL_ANY_PE ? last : pe);
     oriel_completion_flush(call, &context->completion, pe);
 }
@@ -80,15 +81,16 @@ static void complete_on(const struct oriel_call *call, struct oriel_context *con
     flush_windows(call, context, pe);
 }
 
-/* A fence has only left a mark. The channel keeps its own order; in every other case, what came
- * before the fence must be complete at this target first. */
+/* A fence waits for nothing itself, so the next operation enforces it. The channel keeps its own
+ * order. In every other case, what came before the fence must be complete at this target first. */
 static void obey_fence(const struct oriel_call *call, const struct oriel_target *target,
                        enum route route) {
     struct oriel_context *context = target->context;
     if (route == WINDOW)
         oriel_channel_quiet_fenced(call, &oriel_operations, &context->stream, target->pe);
     if (oriel_completion_fenced_for(&context->completion, target->pe))
-        flush_windows(call, context, ORIEL_ANY_PE); /* others' round trips overlap this one */
+        /* Flush all targets: their round trips overlap, so that costs little more than one. */
+        flush_windows(call, context, ORIEL_ANY_PE);
 }
 
 /* Comes after the operation has been issued. */
@@ -197,14 +199,16 @@ void oriel_route_transfer(struct oriel_call *call) {
 
 void oriel_route_atomic(struct oriel_call *call) {
     const struct oriel_atomic *a = (struct oriel_atomic *)call;
-    if (oriel_segments[a->target.place.segment].mapped_by_all) /* a lock's waiter spins here */
+    /* Where every PE maps the segment, there is no route to choose. */
+    if (oriel_segments[a->target.place.segment].mapped_by_all)
         atomic_directly(a);
     else
         atomic_by(route_of_atomic(a), a, a->op == ORIEL_AMO_SWAP);
 }
 
 void oriel_route_complete_unfinished(const struct oriel_call *call, struct oriel_context *context) {
-    /* Counted in first, so that another thread's quiet does not take the flags' end for the end. */
+    /* Add ORIEL_COMPLETING before clearing the flags. Otherwise another thread's quiet could find
+     * no flag, and return while the operations are still under way. */
     context->unfinished += ORIEL_COMPLETING;
     context->unfinished &= ~(unsigned)(ORIEL_UNFINISHED | ORIEL_UNFINISHED_ON_HOST);
     complete_on(call, context, ORIEL_ANY_PE);
@@ -222,7 +226,8 @@ void oriel_route_quiet(const struct oriel_call *call, struct oriel_context *cont
     publish_stores(context);
 }
 
-/* A plain store may follow, which no mark can hold back. So work on this host completes now. */
+/* Operations on this host's PEs must complete now, because the next one may be a plain store, which
+ * never checks for an earlier fence. */
 static void fence(const struct oriel_call *call, struct oriel_context *context) {
     if (context->unfinished & ~(unsigned)ORIEL_UNFINISHED) oriel_route_complete(call, context);
     oriel_stream_fence(&context->stream);

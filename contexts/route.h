@@ -1,5 +1,5 @@
-/* The one place that sends an operation by loads and stores, through a window or over the channel.
- * These functions are past the hooks and the argument checks. */
+/* The one place that chooses an operation's route: loads and stores, a window, or the channel.
+ * Calls come here after the argument checks and the hooks. */
 #ifndef ORIEL_CONTEXTS_ROUTE_H
 #define ORIEL_CONTEXTS_ROUTE_H
 

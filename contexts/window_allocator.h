@@ -10,7 +10,7 @@ enum oriel_window_state { ORIEL_WINDOW_FREE, ORIEL_WINDOW_SHARED, ORIEL_WINDOW_P
 struct oriel_window_rules {
     int windows; /* 1 to ORIEL_MAX_WINDOWS */
     enum oriel_placement policy;
-    int threshold; /* sharing takes a free window once each shared one has this many contexts */
+    int threshold; /* a free window is taken once each shared one has this many contexts */
     bool private_windows;
     uint64_t seed;
 };
@@ -20,7 +20,7 @@ struct oriel_window_allocator {
     struct oriel_window_use {
         enum oriel_window_state state;
         int contexts;
-        uintptr_t thread; /* a private window's owner: this is the thread-to-window table */
+        uintptr_t thread; /* the thread that owns a private window */
         int *lender;      /* the team's reservation that it was drawn from, or NULL */
     } windows[ORIEL_MAX_WINDOWS];
     int free, reserved;

@@ -28,7 +28,7 @@ static struct counter *end_of_counters(void) {
 void oriel_mpi_enter(void) {
     if (!own) own = &counters[threads_seen++ % COUNTERS];
     own->value++;
-    atomic_thread_fence(memory_order_release); /* who sees MPI's stores must see the count */
+    atomic_thread_fence(memory_order_release); /* whoever sees MPI's stores also sees the count */
 }
 
 void oriel_mpi_leave(void) {
@@ -43,7 +43,8 @@ bool oriel_mpi_in_use(void) {
     return oriel_mpi_blocked > 0;
 }
 
-/* Not in the wait loop, which would poll MPI and run handlers for the sake of a microsecond. */
+/* This spins by itself: it takes about a microsecond, and the wait loop would poll MPI and run
+ * handlers. */
 void oriel_mpi_await_local_calls(void) {
     for (struct counter *counter = counters, *end = end_of_counters(); counter < end; counter++) {
         uint64_t seen = counter->value;

@@ -17,7 +17,7 @@ void oriel_mpi_leave(void);
 void oriel_mpi_enter_blocking(void);
 void oriel_mpi_leave_blocking(void);
 
-/* Returns when each call of the first kind that is now under way has returned. */
+/* Returns when every call that is now between oriel_mpi_enter and oriel_mpi_leave has returned. */
 void oriel_mpi_await_local_calls(void);
 
 #endif

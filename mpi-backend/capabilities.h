@@ -1,5 +1,5 @@
-/* What the layers above may know of this MPI, in place of its faults' names. Valid once start-up
- * has described the job to the backend. */
+/* What higher layers may know about this MPI, without naming its workarounds. It is valid after
+ * oriel_mpi_adapt_to_job. */
 #ifndef ORIEL_MPI_BACKEND_CAPABILITIES_H
 #define ORIEL_MPI_BACKEND_CAPABILITIES_H
 

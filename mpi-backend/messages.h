@@ -44,12 +44,13 @@ struct oriel_mpi_listener {
     struct oriel_request request;
 };
 
-/* The next whole message, for oriel_buffer_give, or NULL. With `most_bytes`, a receive of that
- * size stays posted, which gets a message a poll or two sooner. With 0, it probes first. */
+/* Returns the next message, or NULL. The caller frees it with oriel_buffer_give. If `most_bytes` is
+ * not 0, a receive of that size stays posted, which gets a message a poll or two sooner than
+ * probing for it. */
 char *oriel_mpi_listen(struct oriel_mpi_listener *listener, int tag, size_t most_bytes,
                        struct oriel_arrival *arrival);
 
-/* Once no message can come. */
+/* Call it once no more messages can come. */
 void oriel_mpi_stop_listening(struct oriel_mpi_listener *listener);
 
 /* Lets MPI serve other PEs. */

@@ -26,7 +26,8 @@ static void leave_flush(bool may_block) {
     (may_block ? oriel_mpi_leave_blocking : oriel_mpi_leave)();
 }
 
-/* Follows every operation. */
+/* Runs after every operation. It notes the use of a host-mate, and flushes where MPI would
+ * otherwise hold the operation back. */
 static void push(int window, int pe) {
     note_thread();
     if (!oriel_windows[window].used_on_host && pe != oriel_job.pe && oriel_on_real_host(pe))
@@ -45,8 +46,9 @@ static int first_window(int window) {
     return window == ORIEL_GLOBALS_WINDOW ? window : ORIEL_HEAP_WINDOW;
 }
 
-/* Whether MPI would write a word that the target may be waiting for where oriel_mpi_await_writers
- * cannot see it. On one host, what comes through a duplicate is written by the target itself. */
+/* Whether a put of one word must be sent as an atomic. That is so where MPI would write it in a way
+ * that oriel_mpi_await_writers cannot wait for. On one host, a put through a duplicate window is
+ * written by the target itself, so it is safe. */
 static bool put_must_be_atomic(int window, int pe, size_t offset, size_t bytes) {
     if ((bytes != 2 && bytes != 4 && bytes != 8) || offset % bytes != 0) return false;
     if (oriel_workaround_on(ORIEL_WORKAROUND_UNLOCKED_STORE)) return true;
@@ -137,7 +139,8 @@ static void apply_to_two_bytes(MPI_Win handle, int pe, MPI_Aint at, enum oriel_a
     oriel_mpi_check(code, "MPI_Get_accumulate");
 }
 
-/* Where each PE makes the MPI calls on its own words, no other process holds a lock on them. */
+/* Whether an atomic or a flush on this PE may have to wait for another process. In a job that
+ * aggregates, only a word's owner makes MPI atomics on it, so no other process holds its lock. */
 static bool may_wait_for(int pe) { return pe != oriel_job.pe || !oriel_job.aggregates; }
 
 void oriel_mpi_atomic(int window, int pe, size_t offset, enum oriel_amo op, size_t size,
@@ -169,8 +172,9 @@ void oriel_mpi_atomic(int window, int pe, size_t offset, enum oriel_amo op, size
     push(window, pe);
 }
 
-/* Whether only the lock of MPI's atomics shuts out the writer. Between hosts Open MPI 5 writes 4
- * and 8 bytes with one store, and taking the lock could cost a round trip. */
+/* Whether a writer may still be at work that only an atomic on the word would wait for. Between
+ * hosts, Open MPI 5 writes 4 and 8 bytes with one store, so no atomic is needed there, and it could
+ * cost a round trip. */
 static bool atomics_may_be_writing(struct oriel_place place, size_t size) {
     if (oriel_job.aggregates) return false; /* each PE makes the MPI calls on its own words */
     if (oriel_segments[place.segment].cpu_atomics || oriel_is_constant(place)) return false;
@@ -182,8 +186,9 @@ static bool atomics_may_be_writing(struct oriel_place place, size_t size) {
 
 void oriel_mpi_await_writers(struct oriel_place place, size_t size) {
     oriel_mpi_await_local_calls();
-    /* A thread that is blocked in MPI, perhaps in the program's own call, may stay there for long.
-     * But it writes under a lock that a poll takes too. */
+    /* A thread that is blocked in MPI, perhaps in the program's own call, may stay there too long
+     * to wait for. But it writes under a lock that a poll takes too, so one poll waits for its
+     * write. */
     if (oriel_mpi_blocked > 0 || oriel_job.thread_level > SHMEM_THREAD_SINGLE) oriel_mpi_poll();
     if (!atomics_may_be_writing(place, size)) return;
     int window = oriel_atomics_window(place.segment);

@@ -10,8 +10,8 @@ enum { FIELD_BITS = 16, FIELD_MASK = (1 << FIELD_BITS) - 1, BUCKETS = 256 };
 
 static const uint64_t too_many = UINT64_MAX;
 
-/* How many fields of all contexts are in use, in all and by their value. These only guide the
- * choice of a flush, so a collision or a stale count does no harm. */
+/* Counts of the targets that all contexts hold: in total, and by a hash of the PE. They only guide
+ * the choice of a flush, so a collision or a stale count does no harm. */
 static atomic_int all_fields, fields[BUCKETS];
 
 static void count(uint64_t packed, int change) {
@@ -66,8 +66,9 @@ void oriel_targets_flush(struct oriel_targets *targets, int window) {
     bool first = targets->flushers++ == 0;
     uint64_t taken = first ? atomic_exchange(&targets->packed, 0) : 0;
     bool known = first && taken != too_many;
-    /* Over UCX a flush of all targets waits for every window, and a flush of one always costs a
-     * round trip. So that is worth it only while others have work on other PEs. */
+    /* Over UCX, MPI_Win_flush_all waits for every window's operations, and MPI_Win_flush always
+     * costs a round trip. So flushing the targets one by one pays only while other contexts have
+     * work on other PEs. */
     bool apart =
         known && oriel_workaround_on(ORIEL_WORKAROUND_FLUSH_TARGETS) && others_are_elsewhere(taken);
     for (uint64_t rest = known ? taken : 0; rest; rest >>= FIELD_BITS) {

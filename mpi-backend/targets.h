@@ -1,5 +1,6 @@
-/* The few PEs that a context has used a window for since its last flush. They let a fence spare
- * other targets, and several workarounds flush by name where MPI_Win_flush_all would go wrong. */
+/* Up to four PEs that a context has addressed through a window since its last flush. With them, a
+ * fence need not delay operations on other PEs, and workarounds can flush each PE where
+ * MPI_Win_flush_all would go wrong. */
 #ifndef ORIEL_MPI_BACKEND_TARGETS_H
 #define ORIEL_MPI_BACKEND_TARGETS_H
 

@@ -17,7 +17,7 @@ int oriel_require_member(struct oriel_site site, const char *argument,
 
 void oriel_require_pointer(struct oriel_site site, const char *argument, const void *pointer);
 
-/* count * size. */
+/* Returns count * size, and ends the job if that overflows. */
 size_t oriel_require_bytes(struct oriel_site site, const char *argument, size_t count, size_t size);
 
 /* Symmetric words that are read or written atomically. */

@@ -24,7 +24,8 @@ static void require_on_members(struct oriel_site site, const char *argument,
         oriel_require_on_pe(site, argument, place, oriel_pe_set_member(members, rank));
 }
 
-/* A number for a shared library's static variable that is the same on every PE, or 0. */
+/* Returns a number that identifies a shared library's static variable and is the same on every PE,
+ * or 0 if the address is in no library. */
 static size_t name_in_library(const void *address) {
     static _Thread_local const void *last_address; /* dladdr takes longer than a barrier */
     static _Thread_local size_t last_name;
@@ -49,7 +50,8 @@ static size_t name_of_other_sync(struct oriel_site site, const long *sync) {
     return name;
 }
 
-/* A number for pSync that is the same on every PE. Oriel needs no more of it. */
+/* Returns a number that identifies pSync and is the same on every PE. Oriel never reads or writes
+ * pSync itself. */
 static size_t name_of_sync(struct oriel_site site, const long *sync,
                            const struct oriel_pe_set *members) {
     struct oriel_place place;

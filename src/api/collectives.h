@@ -6,7 +6,7 @@
 
 #include <shmem.h>
 
-/* Who takes part. Two words, so that it travels in registers. */
+/* The PEs that take part. It is only two words, so that it is passed in registers. */
 struct oriel_members {
     struct oriel_team *team;
     const long *sync; /* NULL for a team */

@@ -17,7 +17,8 @@
 
 #include <pshmem.h>
 
-/* An entry point's own name is its pshmem twin's, so the routine's starts one letter in. */
+/* Each entry point is defined under its pshmem name. Dropping the "p" gives the name that the user
+ * called. */
 #define ORIEL_ROUTINE (&__func__[1])
 #define ORIEL_SITE oriel_site_of(ORIEL_ROUTINE)
 

@@ -20,15 +20,15 @@ enum status {
     INSIDE_BLOCK = -5,
 };
 
-/* The blocks as the program knows them, which under the checker are not the allocator's. Heap
- * calls are collective, so one thread at a time comes here. */
+/* The program's blocks. Under the checker they differ from the allocator's, which include guard
+ * zones. Heap calls are collective, so only one thread at a time uses this. */
 static void *blocks;
 
 struct block {
     uintptr_t start, end;
 };
 
-/* Blocks that overlap are equal. */
+/* Blocks that overlap compare as equal, so a search finds the block that holds an address. */
 static int compare_blocks(const void *left, const void *right) {
     const struct block *a = left, *b = right;
     return (a->start >= b->end) - (b->start >= a->end);
@@ -46,7 +46,7 @@ static void forget(const void *address, size_t bytes) {
 }
 
 static void remember(const void *address, size_t bytes) {
-    forget(address, bytes); /* what C code, or shmem_finalize, has freed */
+    forget(address, bytes); /* drops stale entries for blocks that C code or shmem_finalize freed */
     struct block *block = oriel_allocate(1, sizeof *block);
     *block = (struct block){(uintptr_t)address, (uintptr_t)address + bytes};
     tsearch(block, &blocks, compare_blocks);

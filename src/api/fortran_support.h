@@ -1,4 +1,4 @@
-/* The Fortran routines that C's cannot stand in for. */
+/* Support for the Fortran routines that have no equivalent in C. */
 #ifndef ORIEL_API_FORTRAN_SUPPORT_H
 #define ORIEL_API_FORTRAN_SUPPORT_H
 

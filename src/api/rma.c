@@ -86,7 +86,7 @@ transfer_block_by_block(struct oriel_site site, enum oriel_direction direction, 
     oriel_require_pointer(site, "dest", dest);
     oriel_require_pointer(site, "source", source);
     oriel_not_portable(site, "a stride is below 1", "the standard takes positive strides only");
-    /* Of blocks that all go to one place, the last one stays. */
+    /* With a stride of 0 all blocks go to one place, so only the last one is sent. */
     for (size_t i = dest_stride ? 0 : blocks - 1; i < blocks; i++) {
         ptrdiff_t bytes = (ptrdiff_t)(i * size);
         oriel_transfer_general(site, direction, ctx, dest + bytes * dest_stride,

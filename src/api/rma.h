@@ -29,7 +29,8 @@ ORIEL_INLINE bool oriel_fast_copy(enum oriel_direction direction, shmem_ctx_t ct
     return true;
 }
 
-/* One word is the commonest transfer, and the one where each instruction shows. */
+/* A transfer of one word gets its own branch: it is the commonest, and so short that every
+ * instruction counts. */
 ORIEL_INLINE bool oriel_fast_transfer(enum oriel_direction direction, shmem_ctx_t ctx, void *dest,
                                       const void *source, size_t count, size_t size, int pe,
                                       enum oriel_mode mode) {

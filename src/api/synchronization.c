@@ -63,8 +63,9 @@ static inline bool holds(void *state) {
     return oriel_compare(c->seen, c->cmp, c->value, c->type);
 }
 
-/* Whether the arguments are right, no hook has to hear of the call, and MPI cannot be writing the
- * word. Most such waits then end before it would pay to describe them. */
+/* Whether the wait may poll its word directly: the arguments are valid, no hook needs the call, and
+ * MPI cannot be writing the word. Most such waits end in less time than it takes to fill in an
+ * oriel_condition. */
 ORIEL_INLINE bool may_skip_route(const struct comparison *c) {
     char *own;
     size_t size = oriel_type_size(c->type);

@@ -27,7 +27,7 @@ struct oriel_site {
 };
 
 enum oriel_call_kind {
-    ORIEL_CALL_INIT,       /* a bare oriel_call; never submitted, but start-up waits in its name */
+    ORIEL_CALL_INIT,       /* a bare oriel_call, used only for start-up's waits */
     ORIEL_CALL_FINALIZE,   /* oriel_finalize_call */
     ORIEL_CALL_TRANSFER,   /* oriel_transfer */
     ORIEL_CALL_ATOMIC,     /* oriel_atomic */
@@ -39,13 +39,15 @@ enum oriel_call_kind {
     ORIEL_CALL_TEAM,       /* oriel_team_call */
     ORIEL_CALL_CONTEXT,    /* oriel_context_call */
     ORIEL_CALL_MESSAGE,    /* oriel_message_call */
-    ORIEL_CALL_TASKS,      /* a bare oriel_call; never submitted, but workers wait in its name */
+    ORIEL_CALL_TASKS,      /* a bare oriel_call, used only for workers' waits */
 };
 
 struct oriel_call {
     enum oriel_call_kind kind;
     uint16_t next_hook;
-    bool by_handler; /* of an active message; this, `thread` and `task` are set only for hooks */
+    /* Made by an active message's handler. This, `thread` and `task` are set only if a hook is
+     * attached. */
+    bool by_handler;
     struct oriel_site site;
     void (*perform)(struct oriel_call *call); /* does the work, past all hooks */
     pthread_t thread;
@@ -149,7 +151,7 @@ struct oriel_lock_call {
     void *lock;
     size_t bytes; /* those of a long, or of Fortran's INTEGER */
     struct oriel_place place;
-    struct oriel_context *context; /* the default one, which clearing quiets */
+    struct oriel_context *context; /* the default context, which clearing a lock quiets */
     bool acquired;
 };
 
@@ -231,7 +233,7 @@ struct oriel_message {
     size_t bytes;
 };
 
-/* A reply is no call: it leaves with its handler's end. */
+/* A reply has no such call: it is sent when its handler returns. */
 struct oriel_message_call {
     struct oriel_call call;
     enum { ORIEL_MESSAGE_REGISTER, ORIEL_MESSAGE_SEND, ORIEL_MESSAGE_POLL, ORIEL_MESSAGE_QUIET } op;
@@ -244,7 +246,7 @@ struct oriel_message_call {
 /* Performing it is a barrier. Hooks hear of the shutdown afterwards, through `stop`. */
 struct oriel_finalize_call {
     struct oriel_call call;
-    bool repeated; /* by the library, for work that handlers made during the round before */
+    bool repeated; /* the library repeats the call if handlers made new work during the last one */
     bool last;
 };
 

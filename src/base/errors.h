@@ -14,7 +14,8 @@ extern struct oriel_fatal_handlers {
     void (*abort_job)(int status);
     /* Runs before a waiter sleeps, and reacts to another PE's shmem_global_exit. */
     void (*check_for_exit)(void);
-    /* Run now and then in a wait, and end the job if a PE that has exited keeps it from ending. */
+    /* These two run now and then during a wait. They end the job if the wait depends on a PE that
+     * has exited. */
     void (*check_long_wait)(const struct oriel_wait *wait);
     void (*check_awaited_members)(struct oriel_member_wait *wait);
 } oriel_fatal_handlers;

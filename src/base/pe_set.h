@@ -1,4 +1,5 @@
-/* The members of a team, as arithmetic: no team holds a list of its own. */
+/* The members of a team, described by a start, a stride and a size, so that a team needs no list of
+ * them. */
 #ifndef ORIEL_BASE_PE_SET_H
 #define ORIEL_BASE_PE_SET_H
 

@@ -11,13 +11,13 @@ typedef bool oriel_poller(void);
 /* Pollers last until the last finalize. */
 void oriel_progress_add(oriel_poller *poller);
 
-/* For tasks: `run` is to call each poller from now on. */
+/* From now on each poller is called through `run`. The task scheduler uses this. */
 void oriel_progress_run_through(bool (*run)(oriel_poller *poller));
 
 enum oriel_work {
     ORIEL_IDLE,
     ORIEL_WORKED,
-    ORIEL_ANSWERED, /* a request, whose sender is likely to make another */
+    ORIEL_ANSWERED, /* it answered a request, whose sender is likely to make another */
 };
 
 /* The poller of the MPI path. It runs none of the program's code, so it runs in every wait. */
@@ -32,16 +32,17 @@ void oriel_progress_set_network(const struct oriel_network_poller *poller);
 /* Runs all pollers. A caller that is `waiting` has no more operations to issue for now. */
 enum oriel_work oriel_progress_poll(bool waiting);
 
-/* The same for a waiter. Says whether there was work. */
+/* Runs all pollers for a caller that is waiting, and says whether there was work. */
 bool oriel_progress(void);
 
 /* Whether this thread is inside a poller, where it must not switch to another task. */
 bool oriel_in_poller(void);
 
-/* Runs `work` as if inside every poller: its waits serve MPI, but run no handler and no task. */
+/* Runs `work` with all pollers but the network's turned off, so its waits run no handler and switch
+ * to no task. */
 void oriel_progress_undisturbed(void (*work)(void *), void *state);
 
-/* Tells the thread that a waiter is polling, so that it keeps out of the way. */
+/* Tells the progress thread that a waiter is polling, so that it need not. */
 void oriel_progress_note_waiter(void);
 
 /* Serves what has come, for a caller that is between two long calls to MPI. */

@@ -44,7 +44,7 @@ static bool callers_will_poll(bool new_tick) {
 
 struct poll {
     enum oriel_work work;
-    bool guessed; /* from the time alone */
+    bool guessed; /* `work` was inferred from how long the poll took */
     uint64_t took_ns, end_ns;
 };
 
@@ -59,10 +59,10 @@ static struct poll timed_poll(uint64_t idle_ns) {
     return (struct poll){guessed ? ORIEL_ANSWERED : work, guessed, end - start, end};
 }
 
-/* Requests come in runs: an atomic can take several round trips, and a large put many polls. Data
- * that needs no answer is another matter: the program may want this core to look at it.
- * Returns whether there was traffic, which one or two slow polls do not show: caches go cold in a
- * sleep, and interrupts come. */
+/* Keeps polling for a while after a request, since more usually follow: an atomic can take several
+ * round trips, and a large put many polls. After data that needs no answer it stops at once, since
+ * the program may want this core to read that data. Returns whether there was traffic. One or two
+ * slow polls do not prove that, because cold caches and interrupts slow a poll too. */
 static bool serve_run(struct poll poll) {
     uint64_t quickest_ns = UINT32_MAX, until = 0;
     bool traffic = false;
@@ -79,8 +79,8 @@ static bool serve_run(struct poll poll) {
     return traffic;
 }
 
-/* The longer the silence, the longer the sleep: a request waits a share of the time since the last,
- * and an idle job costs next to nothing. */
+/* The sleep grows with the time since the last request. So a request is delayed only by a fraction
+ * of that time, and an idle job uses almost no CPU. */
 static uint64_t sleep_after(uint64_t silence_ns) {
     uint64_t sleep = silence_ns / SILENCE_A_SLEEP;
     return sleep < SHORTEST_SLEEP_NS  ? SHORTEST_SLEEP_NS

@@ -15,7 +15,7 @@ enum oriel_heap_residence {
 
 struct oriel_heap_layout {
     size_t size;
-    size_t alignment; /* of every PE's heap, which is so the most that shmem_align can give */
+    size_t alignment; /* of every PE's heap, and so the most that shmem_align can give */
     enum oriel_heap_residence residence; /* on this PE */
     const char *cure;                    /* how the user gets a larger heap */
 };
@@ -49,7 +49,7 @@ struct oriel_place oriel_locate_or_fail(struct oriel_site site, const char *argu
                                         const void *address, size_t bytes,
                                         enum oriel_access access);
 
-/* That again, with the usual answers inline. */
+/* The same as oriel_locate_or_fail, with the common cases inline. */
 static inline struct oriel_place oriel_require_symmetric(struct oriel_site site,
                                                          const char *argument, const void *address,
                                                          size_t bytes, enum oriel_access access) {
@@ -74,7 +74,8 @@ static inline char *oriel_mapped(struct oriel_place place, int pe) {
     return oriel_mapped_in(oriel_segments, place, pe);
 }
 
-/* Relocated constants have their place behind the heap. */
+/* Whether the place is a constant. That includes the relocated constants, whose offsets lie beyond
+ * the end of the heap. */
 static inline bool oriel_is_constant_in(const struct oriel_segment *segments,
                                         struct oriel_place place) {
     return place.segment == ORIEL_CONSTANTS ||

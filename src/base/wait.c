@@ -19,7 +19,8 @@ enum {
 
 uint64_t oriel_wait_prepare_sleep(uint64_t idle_ns) {
     if (!oriel_in_poller()) oriel_fatal_handlers.check_for_exit();
-    /* Sleeping overshoots the wait by a small share at most. */
+    /* Sleep for a small fraction of the time waited so far, so that the wait gets only a little
+     * longer. */
     return idle_ns / 32 < MAX_SLEEP_NS ? idle_ns / 32 : MAX_SLEEP_NS;
 }
 
@@ -41,8 +42,9 @@ static void give_up_core(struct oriel_wait *wait) {
     oriel_sleep_ns(oriel_wait_prepare_sleep(idle));
 }
 
-/* A host-mate can answer sooner than one poll of MPI returns. So a thread first spins, for as long
- * as that keeps paying, and tries again now and then. */
+/* A host-mate can answer in less time than one poll of MPI takes, so a wait first spins without
+ * polling. A thread whose spins keep failing stops doing that, and only tries again now and
+ * then. */
 static bool spin_for_host_mate(struct oriel_wait *wait) {
     enum { SPINS = 128, FAILURES_ALLOWED = 3, RETRY_EVERY = 32 };
     static _Thread_local unsigned failures __attribute__((tls_model("initial-exec")));
@@ -67,7 +69,8 @@ bool oriel_wait_pause(struct oriel_wait *wait) {
         spin_for_host_mate(wait))
         return true;
     if (!wait->idle_since_ns) oriel_progress_note_waiter();
-    /* A second poll of MPI in every round would only delay the first. */
+    /* If `ready` polls MPI itself, the pollers run only every 16th round, since they would delay
+     * it. */
     bool polled = wait->polls_mpi && wait->rounds % 16 != 1 && !wait->serving && !oriel_job.crowded;
     if (!polled && oriel_progress()) {
         wait->serving = true;

@@ -16,7 +16,7 @@ struct oriel_wait {
     const struct oriel_call *call;
     oriel_ready_fn *ready;
     void *state;
-    bool polls_mpi;        /* `ready` does so itself */
+    bool polls_mpi;        /* `ready` polls MPI itself */
     bool serving;          /* other PEs have sent requests during this wait */
     uint16_t idle_workers; /* other threads that look busy, but only wait along with this one */
     unsigned rounds;
@@ -26,7 +26,7 @@ struct oriel_wait {
 
 enum { ORIEL_POLLS_A_CHECK = 64, ORIEL_ALL_MEMBERS = -1 };
 
-/* Part of the state of a collective's wait: whom it cannot do without. */
+/* Part of the state of a collective's wait: the member that it is waiting for. */
 struct oriel_member_wait {
     const struct oriel_call *call;
     const struct oriel_group *group;
@@ -35,24 +35,28 @@ struct oriel_member_wait {
     uint64_t looked_ns;
 };
 
-/* For `ready` to return while it waits, since a suspended task runs nothing else of its wait. */
+/* `ready` returns this in place of false. Now and then it checks that the awaited member has not
+ * exited. That must happen in `ready`, the only part of a wait that runs while a task is
+ * suspended. */
 static inline bool oriel_member_not_ready(struct oriel_member_wait *wait) {
     if (++wait->polls % ORIEL_POLLS_A_CHECK == 0) oriel_fatal_handlers.check_awaited_members(wait);
     return false;
 }
 
-/* One round. Returns true if it has waited until `ready` held. */
+/* One round of the wait loop. Returns true if the wait is over, so that `ready` must not be called
+ * again. */
 bool oriel_wait_pause(struct oriel_wait *wait);
 void oriel_wait_resume(struct oriel_wait *wait);
 
-/* For a test that failed: makes progress, and gives up the core if others need it. */
+/* Call it when a test routine has failed. It makes progress, and yields the core if PEs outnumber
+ * cores. */
 void oriel_wait_polled(const struct oriel_call *call);
 
 /* For a waiter that is about to sleep: reacts to a global exit, and says for how long. */
 uint64_t oriel_wait_prepare_sleep(uint64_t idle_ns);
 
-/* The loop's first microsecond, which makes no call where there is nothing to poll and no one to
- * give the core to. Says whether the wait is over. */
+/* Spins for about a microsecond with no call into the wait loop, unless MPI must be polled, the
+ * core is needed by others or a hook is attached. Says whether the wait is over. */
 static inline __attribute__((always_inline)) bool oriel_wait_briefly(oriel_ready_fn *ready,
                                                                      void *state) {
     enum { BRIEF_ROUNDS = 32 };

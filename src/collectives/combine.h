@@ -4,7 +4,8 @@
 
 #include "base/call.h"
 
-/* The loader picks the widest form that the processor has. */
+/* Compiles a function for several vector widths. The loader picks the widest that the processor
+ * has. */
 #ifdef ORIEL_HAVE_TARGET_CLONES
 #define ORIEL_VECTORIZED __attribute__((target_clones("avx2", "default")))
 #else

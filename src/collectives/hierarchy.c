@@ -42,7 +42,7 @@ bool oriel_hierarchy_applies(const struct oriel_group *group) {
     return hosts > 1 && hosts < group->members.size;
 }
 
-/* Takes over `pes`, which ascend or descend as the members of every group do. */
+/* Makes a set that owns the array `pes`, which must be in ascending or descending order. */
 static struct oriel_pe_set set_of(int *pes, int size) {
     if (pes[0] <= pes[size - 1]) return (struct oriel_pe_set){0, 1, size, size, pes};
     for (int low = 0, high = size - 1; low < high; low++, high--) {

@@ -10,8 +10,9 @@
 struct oriel_hierarchy {
     struct oriel_group host;    /* the members on this host; rank 0 is the leader */
     struct oriel_group leaders; /* its rank is that of this host's leader */
-    int *host_starts;           /* by leader: where its host starts in host order; then the end */
-    int *positions;             /* by rank: the place in host order, or NULL if that is the rank */
+    /* by leader: the position of its host's first member; a last entry holds the group's size */
+    int *host_starts;
+    int *positions; /* by rank: the position in host order; NULL if positions and ranks are equal */
 };
 
 /* Collective over `world`. `shares` says that this host's PEs can run collectives in shared

@@ -10,7 +10,8 @@
 /* Small enough to stay in the first-level cache while it is summed and handed out. */
 enum { TILE_BYTES = 8192 };
 
-/* Data that does not fit leaves room to say where dest lies. */
+/* If the data does not fit in the contribution, its room holds the place of this PE's dest
+ * instead. */
 ORIEL_INLINE void contribute(struct oriel_collective *c, size_t bytes) {
     struct oriel_contribution *contribution = oriel_next_contribution(c->group, bytes);
     oriel_contribute(contribution, c->source, bytes, c->source_place);
@@ -83,7 +84,8 @@ static void alltoall_large(struct oriel_collective *c, size_t block, size_t exte
                                block - half);
 }
 
-/* Only the partner's block travels, so one of a word fits in the barrier's own flag. */
+/* With two members only the partner's block has to travel. A block of one word then fits in the
+ * barrier's own flag. */
 static void alltoall_in_pair(struct oriel_collective *c, size_t block) {
     int partner = 1 - c->group->rank;
     size_t own = (size_t)c->group->rank * block, other = (size_t)partner * block;

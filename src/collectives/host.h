@@ -11,8 +11,9 @@
 /* Any collective that moves data. Buffers that fit an oriel_contribution need not be symmetric. */
 void oriel_host_collective(struct oriel_collective *collective);
 
-/* Fills a contribution of `bytes`: with the data if that fits, or else with its place. The size is
- * passed again, since reading it back would wait for a cache line that another PE holds. */
+/* Fills a contribution with the data if that fits, or else with the data's place. `bytes` is passed
+ * although the contribution holds it, because reading it there would wait for a cache line that
+ * another PE has. */
 ORIEL_INLINE void oriel_contribute(struct oriel_contribution *contribution, const void *data,
                                    size_t bytes, struct oriel_place place) {
     if (!oriel_fits_contribution(bytes))

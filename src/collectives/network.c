@@ -58,7 +58,9 @@ static void send_and_receive(const struct oriel_call *call, const struct oriel_g
                              .receiver = {.call = call, .group = group, .rank = out.rank}};
         const void *data = NULL;
         size_t expected = 0;
-        /* MPICH 4.0 ends the job in its own words if a message is too long for its buffer. */
+        /* If a message is too long for its buffer, MPICH 4.0 aborts with a message of its own.
+         * Small ones are received into this larger buffer, so that Oriel can report a wrong
+         * count. */
         char oversized[SMALL_BYTES];
         if (e.sending) {
             int pe = oriel_group_member(group, out.rank);
@@ -145,7 +147,8 @@ static struct buffer run_of(const struct layout *layout, int rank, int first, in
     return to > from ? (struct buffer){rank, layout->all + from, to - from} : nothing;
 }
 
-/* Each round doubles the run of members, starting at itself, whose data a PE holds. */
+/* Bruck's algorithm. A PE holds the data of consecutive members, starting with itself, and each
+ * round doubles their number. */
 void oriel_network_gather(const struct oriel_call *call, const struct oriel_group *group, char *all,
                           const void *mine, size_t bytes, const size_t *offsets) {
     struct layout layout = {all, bytes, offsets, group->members.size};
@@ -238,7 +241,8 @@ static void reduce_small(const struct oriel_collective *c, size_t bytes, char *t
         exchange(&c->call, c->group, (struct buffer){me + power, c->dest, bytes}, nothing);
 }
 
-/* Each share goes once round the ring, growing, and ends complete at its own member. */
+/* The data is split into one share for each member. A share goes once round the ring, and each
+ * member combines its own part into it. The finished shares are then gathered. */
 static void reduce_large(const struct oriel_collective *c, char *theirs) {
     oriel_combine_fn *combine = oriel_combiner(c->reduction, c->type);
     size_t members = (size_t)c->group->members.size, size = oriel_type_size(c->type);
@@ -274,7 +278,8 @@ static void reduce(const struct oriel_collective *c, size_t bytes) {
     scratch_close(&scratch);
 }
 
-/* Each round doubles the run of members, ending at itself, that a PE has summed. */
+/* A PE holds the sum over consecutive members, ending with itself, and each round doubles their
+ * number. */
 static void scan(const struct oriel_collective *c, size_t bytes) {
     oriel_combine_fn *combine = oriel_combiner(c->reduction, c->type);
     bool exclusive = c->op == ORIEL_EXSCAN;

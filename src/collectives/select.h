@@ -8,16 +8,17 @@
 #include "base/call.h"
 #include "base/group.h"
 
-/* Whether the group would gain from an id. All members get the same answer. */
+/* Whether the group can use shared memory, for which it needs an id. All members get the same
+ * answer. */
 bool oriel_group_can_share_memory(const struct oriel_group *group);
 
-/* For a group that has its id, tag and epoch. Until then it uses messages alone. */
+/* Call it once the group has its id, tag and epoch. Until then the group uses only messages. */
 void oriel_group_choose_algorithms(struct oriel_group *group);
 
-/* Frees what that choice took, and leaves the group's last epoch in it. */
+/* Frees what oriel_group_choose_algorithms allocated, and stores the group's last epoch in it. */
 void oriel_group_close(struct oriel_group *group);
 
-/* Also makes this PE's earlier stores visible. */
+/* Returns once all members have called it. It also makes this PE's earlier stores visible. */
 void oriel_group_sync(const struct oriel_call *call, struct oriel_group *group);
 
 /* Any collective that moves data. */

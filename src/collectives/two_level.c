@@ -94,7 +94,8 @@ static struct oriel_collective on_level(const struct oriel_collective *c,
     return part;
 }
 
-/* The leaders get the same bits, and the other members copy them. */
+/* Each leader reduces its host's data, and then the leaders reduce theirs. The other members copy
+ * the result, so all get the same bits. */
 static void reduce(const struct oriel_collective *c, size_t bytes) {
     struct oriel_group *host = &c->group->hierarchy->host;
     struct oriel_collective across = on_level(c, &c->group->hierarchy->leaders);
@@ -138,7 +139,8 @@ static void broadcast(const struct oriel_collective *c) {
     if (mates && !on_roots_host) oriel_host_collective(&within);
 }
 
-/* For leaders. Where each member's data starts in host order, followed by the total. */
+/* Only leaders call this. It returns where each member's data starts in host order, followed by the
+ * total, and fills `by_host` in the same way for the hosts. */
 static size_t *offsets_in_host_order(const struct oriel_collective *c, size_t bytes,
                                      size_t *by_host) {
     const struct oriel_hierarchy *hierarchy = c->group->hierarchy;
@@ -158,7 +160,7 @@ static size_t *offsets_in_host_order(const struct oriel_collective *c, size_t by
     return offsets;
 }
 
-/* For leaders. Fills dest, and returns its size. */
+/* Only leaders call this. It fills dest, and returns its size. */
 static size_t collect_across_hosts(const struct oriel_collective *c, size_t bytes) {
     const struct oriel_hierarchy *hierarchy = c->group->hierarchy;
     size_t *by_host = oriel_allocate((size_t)hierarchy->leaders.members.size + 1, sizeof *by_host);

@@ -47,15 +47,15 @@ struct oriel_team *oriel_active_set_team(int start, int stride, int size, size_t
                  .active_set = true},
         .key = key,
     };
-    /* Members agree on a tag without talking. Two sets that get the same one are safe unless two
-     * threads use them at the same moment. */
+    /* Each member computes the same tag from the hash, with no communication. Two sets that get the
+     * same tag are safe unless two threads use them at the same moment. */
     set->team.group.tag = FIRST_TAG + (int)(hash % (uint64_t)(oriel_mpi_max_tag() - FIRST_TAG));
     while (!atomic_compare_exchange_weak(&buckets[hash % BUCKETS], &set->next, set)) continue;
     return &set->team;
 }
 
 void oriel_active_set_prepare(const struct oriel_call *call, struct oriel_group *group) {
-    group->id = ORIEL_NO_ID; /* which leaves it with messages if no id is free */
+    group->id = ORIEL_NO_ID; /* a group without an id uses only messages */
     if (oriel_group_can_share_memory(group) &&
         oriel_team_id_claim(call, group, group, ORIEL_FIRST_ACTIVE_SET_ID, ORIEL_GROUP_IDS))
         oriel_group_choose_algorithms(group);

@@ -17,7 +17,8 @@ struct block {
 
 struct oriel_allocator {
     struct block *first;
-    struct block *spare; /* records to use again, linked by `after`: calloc would take a lock */
+    /* unused records, linked by `after`; they are kept because calloc would take a lock */
+    struct block *spare;
     struct block *gaps[CLASSES];
     uint64_t classes_in_use[CLASSES / 64];
     struct block **buckets;
@@ -144,8 +145,8 @@ static size_t aligned(size_t offset, size_t alignment) {
     return (offset + alignment - 1) & ~(alignment - 1);
 }
 
-/* Looks at the first gap of each class, which finds room at once unless the heap is nearly full;
- * only then at every gap. */
+/* First tries only the first gap of each class, which finds room unless the heap is nearly full. If
+ * that fails, it tries every gap. */
 static struct block *find_gap(const struct oriel_allocator *a, size_t size, size_t alignment) {
     for (int thorough = 0; thorough < 2; thorough++)
         for (int class = first_class_from(a, class_of(size)); class < CLASSES;

@@ -25,7 +25,7 @@ static inline bool all_hold(void *state) {
     return c->result;
 }
 
-/* These two are also over when every word is excluded. */
+/* This and some_hold also return true when `status` excludes every word. */
 static bool any_holds(void *state) {
     struct oriel_condition *c = state;
     bool empty = true;
@@ -53,8 +53,9 @@ static bool some_hold(void *state) {
     return empty || c->result > 0;
 }
 
-/* Where the search for any word starts. It moves past each word that was found, so that repeated
- * calls report every word in turn; arrays that share an entry start at a random word instead. */
+/* Remembers where the next search of an array starts: just past the last word that was found, so
+ * that repeated calls report every word in turn. If another array has used the same entry in
+ * between, the search starts at a random word. */
 static struct turn {
     const void *_Atomic words;
     atomic_size_t next;

@@ -13,10 +13,12 @@ _Static_assert(sizeof(long) >= 2 * sizeof(uint32_t), "a lock holds two 32-bit co
 
 enum counter { NEXT, SERVING };
 
-/* A waiter on the MPI path asks the lock's home less often the further back it stands. */
+/* On the MPI path, a waiter pauses this long between two looks at the lock for each waiter that is
+ * ahead of it. */
 enum { NS_A_PLACE = 10000 };
 
-/* Spreads the locks' homes over the PEs that have the variable. */
+/* The PE whose copy of the variable holds the lock. Locks are spread over the PEs that have the
+ * variable. */
 static int home_of(struct oriel_place lock) {
     size_t index = lock.offset / sizeof(long);
     if (lock.segment == ORIEL_HEAP) return (int)(index % (size_t)oriel_job.npes);

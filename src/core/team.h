@@ -18,7 +18,7 @@ struct oriel_team {
     int num_contexts;
 };
 
-/* Every group that a call or a context names is a team's. */
+/* The team that contains the group. Every group that a call or a context names has one. */
 static inline struct oriel_team *oriel_team_with(const struct oriel_group *group) {
     return (struct oriel_team *)((char *)group - offsetof(struct oriel_team, group));
 }
@@ -29,7 +29,8 @@ struct oriel_group *oriel_world_group(void);
 /* This host's PEs, whether or not they map each other. */
 struct oriel_group *oriel_host_group(void);
 
-/* All PEs, for a barrier that no call of the user's can be mistaken for. */
+/* A team of all PEs for the barrier at exit, so that it cannot match any of the program's
+ * collectives. */
 struct oriel_team *oriel_exit_team(void);
 
 /* NULL for SHMEM_TEAM_INVALID. Ends the job if the handle names no live team. */

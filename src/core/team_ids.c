@@ -16,8 +16,8 @@ static int take_first_free(int id, int end) {
     return id;
 }
 
-/* Members take their lowest free id until all have taken the same one. Taking before agreeing
- * keeps apart the splits that other threads make at the same time. */
+/* Each member takes its lowest free id, and they repeat that until all have taken the same one. An
+ * id is taken before it is agreed on, so that a split on another thread cannot choose it too. */
 bool oriel_team_id_claim(const struct oriel_call *call, struct oriel_group *parent,
                          struct oriel_group *group, int first, int end) {
     enum { HIGHEST, NOT_LOWEST, EPOCH, VALUES };
@@ -39,7 +39,8 @@ bool oriel_team_id_claim(const struct oriel_call *call, struct oriel_group *pare
         }
         if (mine < end) ids[mine].taken = false;
         if (first == end) return false;
-        /* Two splits that went on in step would take each other's ids again and again. */
+        /* Skip some ids at random. Otherwise two concurrent splits could keep taking each other's
+         * ids for ever. */
         int skip = (int)oriel_hash_word((uint64_t)parent->tag << 32 | (uint64_t)first, 3);
         if (first + skip < end) first += skip;
     }

@@ -2,11 +2,13 @@
 
 _Thread_local bool oriel_direct_fenced;
 
-/* A copy beyond this would only flush the caches, and the C library knows how to pass them by. */
+/* A larger copy would evict everything from the caches, so it is left to the C library, which
+ * bypasses them. */
 enum { LARGEST_CACHED_COPY = 32 << 20 };
 
-/* Above the size of the second-level cache, glibc turns to a method that is up to a quarter slower
- * while the data still fits the third. Pieces keep it to the fast one. */
+/* For copies larger than the second-level cache, glibc switches to a method that is up to a quarter
+ * slower while the data still fits the third level. Copying in pieces keeps it on the fast
+ * method. */
 void oriel_direct_copy_in_pieces(char *dest, const char *source, size_t bytes) {
     bool must_go_backwards = (uintptr_t)dest - (uintptr_t)source < bytes;
     size_t done = 0;
@@ -22,7 +24,7 @@ ORIEL_INLINE void copy_blocks(char *dest, size_t dest_stride, const char *source
         memmove(dest + i * dest_stride, source + i * source_stride, block_bytes);
 }
 
-/* Four loads and then four stores, which the processor can overlap, off two running pointers. */
+/* Does four loads and then four stores, which the processor can overlap. */
 ORIEL_INLINE void copy_elements(char *dest, size_t dest_stride, const char *source,
                                 size_t source_stride, size_t size, size_t count) {
     enum { GROUP = 4 };

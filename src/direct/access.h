@@ -8,7 +8,8 @@
 
 #include "base/call.h"
 
-/* For speed. With no optimizer to prune it, each of a thousand entry points would get a copy. */
+/* Forces inlining, but only in an optimized build. Without the optimizer, each of a thousand entry
+ * points would keep a full copy of the function. */
 #ifdef __OPTIMIZE__
 #define ORIEL_INLINE static inline __attribute__((always_inline))
 #else
@@ -64,16 +65,17 @@ ORIEL_INLINE void oriel_direct_fence(void) {
 /* Makes earlier stores visible before anything that follows. */
 ORIEL_INLINE void oriel_direct_quiet(void) { __atomic_thread_fence(__ATOMIC_SEQ_CST); }
 
-/* Follows a blocking get, whose loads must be done before the caller's next operation. x86 sees to
- * that itself, and even an empty fence would keep the copy from being a tail call. */
+/* Call it after a blocking get, whose loads must finish before the caller's next operation. x86
+ * guarantees that anyway, and there even an empty fence would stop the copy from being a tail
+ * call. */
 ORIEL_INLINE void oriel_direct_acquire(void) {
 #ifndef __x86_64__
     __atomic_thread_fence(__ATOMIC_ACQUIRE);
 #endif
 }
 
-/* Whether the atomic may be no more than a load. On x86 even a compare-and-swap that fails is a
- * full barrier. */
+/* Whether the atomic may execute as a plain load, which is no barrier. On x86 even a
+ * compare-and-swap that fails is a full barrier. */
 ORIEL_INLINE bool oriel_direct_may_only_load(enum oriel_amo op) {
 #ifdef __x86_64__
     return op == ORIEL_AMO_FETCH;

@@ -6,8 +6,9 @@
 
 #include <sys/mman.h>
 
-/* A group of two synchronizes in one cache line, which then moves once a barrier: a member's store
- * fetches the line, with its partner's flag in it. The flag carries up to a word of data. */
+/* A group of two keeps both members' flags in one cache line. A member's store then also fetches
+ * its partner's flag, so the line moves only once in a barrier. The flag carries up to a word of
+ * data. */
 struct pair_flag {
     _Atomic uint64_t step; /* the epoch's first step, plus the bytes in `word` or TOO_LARGE */
     _Atomic uint64_t word;
@@ -105,13 +106,14 @@ ORIEL_INLINE void await_partner(const struct oriel_call *call, const struct orie
     const struct pair_flag *theirs = pair_flag_of(group, 1 - group->rank);
     uint64_t step = group->epoch * STEPS_PER_EPOCH;
     await_flag(call, group, 1 - group->rank, &theirs->step, step);
-    /* Copied at once, before the partner takes the line for its next barrier. */
+    /* Copy the data now, before the partner takes the cache line for its next barrier. */
     uint64_t word = atomic_load_explicit(&theirs->word, memory_order_relaxed);
     own->from_partner.bytes = atomic_load_explicit(&theirs->step, memory_order_relaxed) - step;
     memcpy(own->from_partner.data, &word, sizeof word);
 }
 
-/* Log n rounds, with no line that two PEs write: best when each PE has a core. */
+/* This takes log n rounds, and no two PEs write the same cache line. It is best when each PE has a
+ * core. */
 static void dissemination_barrier(const struct oriel_call *call, const struct oriel_group *group) {
     int size = group->members.size;
     _Atomic uint64_t *mine = &area_of(group, group->rank)->contributions[group->epoch % 2].step;
@@ -125,7 +127,8 @@ static void dissemination_barrier(const struct oriel_call *call, const struct or
     }
 }
 
-/* One round, so each PE needs the core once: best when PEs outnumber cores. */
+/* This takes one round, so each PE has to be scheduled only once. It is best when PEs outnumber
+ * cores. */
 static void central_barrier(const struct oriel_call *call, const struct oriel_group *group) {
     struct member_area *first = area_of(group, 0);
     if (atomic_fetch_add(&first->arrived, 1) + 1 < (uint64_t)group->members.size) {
@@ -136,8 +139,8 @@ static void central_barrier(const struct oriel_call *call, const struct oriel_gr
     atomic_store_explicit(&first->released, group->epoch, memory_order_release);
 }
 
-/* Each way has a sequentially consistent step, so that a barrier is also a quiet for PEs and
- * threads that take no part in it. */
+/* Each of the three algorithms has a sequentially consistent operation. So a barrier also makes
+ * this PE's stores visible to PEs and threads that take no part in it. */
 void oriel_host_barrier(const struct oriel_call *call, struct oriel_group *group) {
     group->epoch++;
     if (group->members.size == 2) {
@@ -172,7 +175,8 @@ void oriel_host_release(const struct oriel_call *call, const struct oriel_group 
         await_flag(call, group, 0, &oriel_current_contribution(group, 0)->step, step);
 }
 
-/* In a larger group the copy would hold up the later rounds of others, so it comes last. */
+/* With more than two members, copying in the middle would delay the others' later rounds, so the
+ * copy comes after the barrier. */
 void oriel_host_barrier_copying(const struct oriel_call *call, struct oriel_group *group,
                                 void *dest, const void *source, size_t bytes) {
     if (group->members.size != 2) {

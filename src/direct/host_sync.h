@@ -29,7 +29,7 @@ void oriel_host_sync_stop(void);
 /* Whether all members share that memory. The other calls take only such groups. */
 bool oriel_host_sync_serves(const struct oriel_group *group);
 
-/* This PE's contribution to the group's next barrier, which is about `bytes` of data. */
+/* Returns this PE's contribution to the group's next barrier, with its size set to `bytes`. */
 struct oriel_contribution *oriel_next_contribution(const struct oriel_group *group, size_t bytes);
 
 /* Returns once every member has come. Their contributions last until this PE's next barrier. */

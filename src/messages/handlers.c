@@ -45,7 +45,8 @@ void oriel_handlers_check(struct oriel_site site, struct oriel_message message) 
         oriel_fail(site, "payload is NULL, but bytes is %zu", message.bytes);
 }
 
-/* Unwinding further would leave the message's slot taken, and the poller marked as running. */
+/* Ends the job if a C++ exception leaves a handler. Unwinding further would leave the message's
+ * slot taken, and the poller marked as running. */
 static void refuse_exception(const struct oriel_message *message) {
     if (running)
         oriel_fail((struct oriel_site){.routine = "shmemx_am_register"},

@@ -24,7 +24,8 @@ void oriel_handlers_check(struct oriel_site site, struct oriel_message message);
 
 void oriel_handlers_run(struct oriel_delivery *delivery);
 
-/* Keeps a copy for the handler that is running on this thread. */
+/* Stores a copy of the reply of the handler that runs on this thread. It is sent when the handler
+ * returns. */
 void oriel_handlers_reply(struct oriel_site site, struct oriel_message reply);
 
 /* What this thread is handling, or NULL. */

@@ -1,4 +1,4 @@
-/* The life of active messages, from the first handler to the last finalize, and each one's path. */
+/* Starts and stops active messages, and chooses the transport for each message. */
 #include "messages/messages.h"
 #include "messages/outbox.h"
 #include "messages/transports.h"
@@ -43,7 +43,8 @@ static bool backlog_finished(void *state) {
     return oriel_outbox_finished(backlog->outbox, backlog->end);
 }
 
-/* It waits for the tickets that it finds, so threads that go on sending cannot keep it for ever. */
+/* Waits only for the messages that were sent before it looks, so threads that go on sending cannot
+ * delay it for ever. */
 static void quiet(struct oriel_message_call *call) {
     if (!started) return;
     for (call->pe = 0; call->pe < oriel_job.npes; call->pe++) {
@@ -59,7 +60,7 @@ bool oriel_messages_in_flight(void) {
     return started && oriel_over_channel_in_flight();
 }
 
-/* These need nothing of another PE's program, so a handler that makes them always ends. */
+/* These calls never wait for another PE's program, so a handler that makes them always returns. */
 static bool allowed_in_handler(const struct oriel_call *call) {
     switch (call->kind) {
     case ORIEL_CALL_TRANSFER:
@@ -82,7 +83,8 @@ static void see_call(struct oriel_call *call) {
     oriel_call_continue(call);
 }
 
-/* Counts before it completes: if the next count is the same, no PE has sent anything since. */
+/* Completes this PE's messages, and says whether any PE has sent one since the last drain. Counting
+ * comes first, so that a message which is sent meanwhile shows in the next count. */
 bool oriel_messages_drain(const struct oriel_call *call) {
     if (!started) return false;
     uint64_t sent = oriel_over_channel_sent(), before = drained;

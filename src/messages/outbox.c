@@ -7,7 +7,8 @@
 
 #include <stdlib.h>
 
-/* Rings shrink as jobs grow, to keep down what all senders together can load on one PE. */
+/* Larger jobs get smaller rings, which limits how many messages all senders together can have
+ * waiting at one PE. */
 enum { MIN_DEPTH = 8, SLOTS_FOR_ALL_TARGETS = 1024 };
 
 unsigned oriel_depth_bits;
@@ -61,7 +62,8 @@ uint64_t oriel_outbox_claim(const struct oriel_call *call, struct oriel_outbox *
 bool oriel_outbox_finished(struct oriel_outbox *outbox, uint64_t end) {
     uint64_t ticket = atomic_load_explicit(&outbox->finished_before, memory_order_acquire);
     if (ticket >= end) return true;
-    /* A slot's last ticket cannot have been taken before its earlier ones finished. */
+    /* Only the last lap needs checking: a ticket is taken only after its slot's earlier tickets
+     * have finished. */
     if (end - ticket > oriel_depth()) ticket = end - oriel_depth();
     const struct oriel_slot *slots = outbox->slots;
     while (ticket < end &&

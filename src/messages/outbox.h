@@ -27,7 +27,7 @@ struct oriel_slot {
 /* Tickets number the messages to one target. Ticket t has slot t % depth on lap t / depth. */
 struct oriel_outbox {
     _Alignas(64) _Atomic uint64_t next_ticket;
-    _Atomic uint64_t finished_before; /* how far an earlier look got */
+    _Atomic uint64_t finished_before; /* all tickets below this are known to be finished */
     struct oriel_slot *_Atomic slots; /* NULL until the first message */
 };
 

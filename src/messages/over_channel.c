@@ -38,7 +38,7 @@ static struct oriel_channel channel = {
     .inbox = {.tag = ORIEL_TAG_ACTIVE_MESSAGES,
               .concurrent = true,
               .kinds = {{run_handler, run_reply}}},
-    .budget = SIZE_MAX /* most of the room for replies is never touched */};
+    .budget = SIZE_MAX /* replies seldom touch the room that is reserved for them */};
 static struct oriel_stream stream;
 
 void oriel_over_channel_start(int depth) {

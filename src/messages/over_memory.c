@@ -27,9 +27,9 @@ struct long_payloads {
 /* Each array has an entry for each pair of host ranks. */
 static struct {
     size_t bytes;
-    struct long_payloads *payloads; /* an entry is a ring's worth */
+    struct long_payloads *payloads; /* each entry has one for every slot of a ring */
     struct channel *channels;
-    atomic_bool *opened; /* spares pollers the pages of channels that nobody uses */
+    atomic_bool *opened; /* lets pollers skip unused channels without touching their pages */
 } shared;
 
 static size_t pair(int from, int to) { return (size_t)to * oriel_job.host_pes + from; }
@@ -51,7 +51,7 @@ bool oriel_over_memory_start(const struct oriel_call *call) {
 
 void oriel_over_memory_stop(void) { munmap(shared.payloads, shared.bytes); }
 
-/* A long payload is in place already. */
+/* Fills a slot and hands it over. The caller has already copied a long payload to its place. */
 static void publish(struct oriel_slot *slot, struct oriel_message message, uint64_t turn) {
     if (message.bytes && message.bytes <= ORIEL_SHORT_PAYLOAD)
         memcpy(slot->payload, message.payload, message.bytes);
@@ -122,7 +122,8 @@ static bool handle_reply(size_t index, int pe) {
     return false;
 }
 
-/* Stops after a lap, so that one sender can keep neither the thread nor the others waiting. */
+/* Handles at most one ring's worth, so that a busy sender can hold up neither this thread nor the
+ * other senders. */
 static bool drain(bool (*handle)(size_t, int), size_t index, int pe) {
     if (!atomic_load_explicit(&shared.opened[index], memory_order_relaxed)) return false;
     size_t handled = 0;

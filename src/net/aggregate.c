@@ -12,7 +12,8 @@ static uint64_t stream_time(const struct oriel_pace *pace, uint64_t now_ns) {
     return now_ns - pace->sending_ns;
 }
 
-/* Signed, since threads that send at once set the stream's clock back. */
+/* The result is signed, because the stream's clock can go back when several threads send at
+ * once. */
 static int64_t elapsed(uint64_t from_ns, uint64_t to_ns) { return (int64_t)(to_ns - from_ns); }
 
 /* Records that come closer together than this are one burst. */
@@ -25,8 +26,9 @@ static bool has_paused(const struct oriel_pace *pace, uint64_t now) {
     return elapsed(pace->appended_ns, now) > gap_ns(pace);
 }
 
-/* In a tight loop of put and quiet, or of put, fence, flag and wait, the wait sends the whole burst
- * in one message. Sending its first record ahead would only cost a second one. */
+/* Whether the caller is in a tight loop that ends each burst with a wait, such as put and quiet.
+ * The wait then sends the whole burst in one message, and sending the first record early would only
+ * add a second message. */
 static bool wait_will_follow(const struct oriel_pace *pace, const struct oriel_aggregation *a,
                              uint64_t now) {
     return a->prompt_waits >= PROMPT_WAITS_TO_TRUST && elapsed(a->sent_ns, now) < 4 * gap_ns(pace);
@@ -38,7 +40,9 @@ bool oriel_aggregation_add(struct oriel_pace *pace, struct oriel_aggregation *a,
     bool resumes = has_paused(pace, now);
     if (resumes) atomic_store_explicit(&pace->resumed_ns, now, memory_order_relaxed);
     atomic_store_explicit(&pace->appended_ns, now, memory_order_relaxed);
-    /* A hiccup in a stream over many PEs must not cost a message to each. */
+    /* After a pause, the first record leaves at once, and so does the first for each PE that has
+     * nothing buffered. Other PEs' records keep gathering, or one short delay in a stream over many
+     * PEs would cost a message to each. */
     bool paused = resumes || (!a->buffered_ns && a->appended_ns < pace->resumed_ns) ||
                   elapsed(a->appended_ns, now) > MAX_AGE_NS;
     bool first = paused || !a->in_burst;

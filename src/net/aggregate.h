@@ -8,10 +8,11 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-/* How fast one stream's records come, to all PEs together. Its clock stops during its sends, or
- * else those to other PEs would make each record look lone. Starts zeroed. */
+/* How fast one stream's records come, to all PEs together. Times are on the stream's own clock,
+ * which stops while the stream sends. Otherwise the time spent sending to other PEs would look like
+ * a pause, and each record would leave alone. Starts zeroed. */
 struct oriel_pace {
-    _Atomic uint64_t sending_ns;   /* how far the stream's clock is behind */
+    _Atomic uint64_t sending_ns;   /* the total time spent sending */
     _Atomic uint64_t appended_ns;  /* when the last record came */
     _Atomic uint64_t resumed_ns;   /* when the last pause ended */
     _Atomic uint32_t send_cost_ns; /* what a send takes */
@@ -22,8 +23,8 @@ struct oriel_aggregation {
     uint64_t appended_ns; /* when the last record came */
     uint64_t buffered_ns; /* when the oldest unsent record came; 0 if there is none */
     uint64_t sent_ns;     /* when the last send was */
-    uint64_t notified_ns; /* the same for the last send of a flag or a signal */
-    uint8_t prompt_waits; /* the bursts in a row that the caller followed with a wait at once */
+    uint64_t notified_ns; /* when a flag or a signal was last sent */
+    uint8_t prompt_waits; /* how many bursts in a row were at once followed by a wait */
     bool in_burst;        /* records have come since the last wait */
     bool notifying;       /* a flag or a signal is among the unsent records */
 };

@@ -7,7 +7,8 @@
 #include "net/operation_records.h"
 
 /* Where other PEs use MPI's atomics on a segment, its owner must too. One MPI call costs far more
- * than a record, so consecutive atomics of one kind are put off, and applied together. */
+ * than a record, so consecutive atomics of one kind are collected in this run, and `settle` applies
+ * them together. */
 static struct {
     struct oriel_record first;
     int count;

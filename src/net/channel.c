@@ -17,7 +17,7 @@ _Static_assert((int)ORIEL_BATCHES <= (int)ORIEL_CHANNEL_TAGS - 1, "each batch ha
 struct oriel_bin {
     struct oriel_batch *_Atomic batch;
     struct oriel_aggregation aggregation; /* guarded by that batch's lock */
-    uint64_t fences;                      /* the stream's count at the last record; likewise */
+    uint64_t fences; /* the stream's count of fences at the last record; guarded by the same lock */
 };
 
 enum state { LOCKED, OPEN, CLOSED }; /* a batch that is not in use stays locked */
@@ -28,7 +28,7 @@ struct oriel_batch {
     struct oriel_stream *_Atomic stream;
     atomic_int pe;
     _Atomic uint64_t number, first_fences;
-    atomic_bool recently_used; /* spares polls the lock of a batch that has nothing to do */
+    atomic_bool recently_used; /* if false, a poll need not lock the batch */
 
     struct oriel_bin *bin;
     char *buffer, *replies;
@@ -74,8 +74,10 @@ static void unclaim(struct oriel_channel *channel, struct oriel_batch *batch) {
     channel->in_use[index / 64] &= ~(UINT64_C(1) << index % 64);
 }
 
-/* Whether a sender can wait for a closed batch to finish. To close the open ones instead would
- * leave a stream over many PEs with one record in each. A handler, though, may never answer. */
+/* Whether a sender that got no batch can simply wait for a closed one to be acknowledged. The
+ * alternative is to close the open batches, which would leave a stream over many PEs with one
+ * record in each. Waiting is unsafe where records run handlers, since a handler may never
+ * return. */
 static bool batches_will_return(struct oriel_channel *channel) {
     int closed = 0, enough = channel->most_batches / 8;
     const struct oriel_batch *batch;
@@ -234,7 +236,8 @@ bool oriel_channel_try_append(struct oriel_channel *channel, struct oriel_stream
     if (out->reply_bytes > 0) channel->bytes += out->reply_bytes;
     atomic_store_explicit(&batch->recently_used, true, memory_order_relaxed);
 
-    /* Behind a put, a request would wait while its caller computes in the hope of overlap. */
+    /* Send the first non-blocking get or fetch at once even if puts came just before it, so that it
+     * overlaps the caller's computing. */
     bool first_request = out->urgency == ORIEL_SEND_SOON && out->reply_bytes > 0 &&
                          batch->reply_bytes == out->reply_bytes &&
                          batch->used > HEADER_BYTES + bytes;
@@ -269,8 +272,8 @@ struct awaited {
     struct oriel_channel *channel;
     const struct oriel_stream *stream;
     int pe;
-    uint64_t last_number; /* later batches, from other threads, are not this quiet's */
-    uint64_t fences;      /* nor are those that were opened after this many fences */
+    uint64_t last_number; /* later batches come from other threads, and are not awaited */
+    uint64_t fences;      /* batches opened after this many fences are not awaited */
 };
 
 static bool is_awaited(const struct oriel_batch *batch, const struct awaited *a) {
@@ -288,7 +291,7 @@ static bool all_acknowledged(void *state) {
             oriel_aggregation_wait(&batch->stream->pace, &batch->bin->aggregation, oriel_now_ns());
             close_batch(a->channel, batch);
         }
-        /* The replies of a concurrent channel run handlers, which only a poller may do. */
+        /* On a concurrent channel, finishing a batch runs handlers, which only a poller may do. */
         if (all && !a->channel->inbox.concurrent) try_finish(a->channel, batch);
         all &= !is_awaited(batch, a);
     }
@@ -337,7 +340,7 @@ static bool send_if_due(struct oriel_channel *channel, struct oriel_batch *batch
 }
 
 bool oriel_channel_advance(struct oriel_channel *channel, bool waiting) {
-    enum { FAILED_TESTS = 2 }; /* each is a poll of MPI, and there may be many batches */
+    enum { FAILED_TESTS = 2 }; /* each test polls MPI, so most are skipped after this many */
     bool starved = channel->starved && atomic_exchange(&channel->starved, false), worked = false;
     int failures = 0;
     struct oriel_batch *batch;

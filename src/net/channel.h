@@ -30,14 +30,14 @@ struct oriel_channel {
     _Atomic uint64_t opened;     /* numbers the batches */
     _Atomic uint16_t *under_way; /* by PE */
     atomic_size_t bytes;
-    atomic_uint sweeps;  /* chooses which of many closed batches a poll tests */
+    atomic_uint sweeps;  /* varies which closed batches a poll tests */
     atomic_bool starved; /* a sender waits for a batch, so the open ones should be closed */
 };
 
 enum oriel_urgency {
     ORIEL_SEND_LATER,  /* more records or a wait will follow */
-    ORIEL_SEND_SOON,   /* at once if it is alone */
-    ORIEL_SEND_SIGNAL, /* the same, and its target is likely to be waiting for it */
+    ORIEL_SEND_SOON,   /* at once, unless it is part of a burst */
+    ORIEL_SEND_SIGNAL, /* like SOON, and its target is probably waiting for it */
     ORIEL_SEND_NOW,    /* at once, and no later record shares its acknowledgement */
 };
 
@@ -47,16 +47,17 @@ struct oriel_outgoing {
     int pe;
     enum oriel_urgency urgency;
     size_t reply_bytes;
-    const void *data; /* with `pack`, that function's argument */
+    const void *data; /* the bytes to copy, or the argument of `pack` if that is set */
     void (*pack)(const void *data, char *to);
 };
 
 void oriel_channel_start(struct oriel_channel *channel);
 
-/* Once all PEs have quieted their streams. */
+/* Call it only after all PEs have quieted their streams. */
 void oriel_channel_stop(const struct oriel_call *call, struct oriel_channel *channel);
 
-/* Copies the record and its data. The first waits for a credit; the second fails without one. */
+/* Both copy the record and its data into a batch. If no batch can be opened now, the first waits
+ * and the second returns false. */
 void oriel_channel_append(const struct oriel_call *call, struct oriel_channel *channel,
                           struct oriel_stream *stream, const struct oriel_outgoing *outgoing);
 bool oriel_channel_try_append(struct oriel_channel *channel, struct oriel_stream *stream,
@@ -77,17 +78,18 @@ void oriel_channel_quiet_up_to(const struct oriel_call *call, struct oriel_chann
  * takes in acknowledgements. Says whether it sent anything. */
 bool oriel_channel_advance(struct oriel_channel *channel, bool waiting);
 
-/* That, and applies a message if one has come. */
+/* Does what oriel_channel_advance does, and then applies one message if one has come. */
 enum oriel_work oriel_channel_poll(struct oriel_channel *channel, bool waiting);
 
-/* The number of batches so far, and whether that many have all been acknowledged. If not, the next
- * poll asks for it. Neither calls MPI. */
+/* The first returns how many batches have been opened so far. The second says whether the first
+ * `opened` batches have all been acknowledged; if not, the next poll closes those that are open.
+ * Neither calls MPI. */
 static inline uint64_t oriel_channel_opened(const struct oriel_channel *channel) {
     return channel->opened;
 }
 bool oriel_channel_settle(struct oriel_channel *channel, uint64_t opened);
 
-/* Frees what a quiet stream holds. */
+/* Frees the memory of a stream that has no batch under way. */
 void oriel_stream_release(struct oriel_stream *stream);
 
 #endif

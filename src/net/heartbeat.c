@@ -5,8 +5,8 @@
 #include "net/operation_records.h"
 #include "net/operations.h"
 
-/* The first message to a dead PE goes out well, so one is not enough. The bound is for a PE that a
- * debugger has stopped. */
+/* The first send to a dead PE still succeeds, so heartbeats go on while one is unanswered. They
+ * stop after a few, so that none pile up for a PE that a debugger has stopped. */
 enum { PERIOD_NS = 1000000000, MOST_UNANSWERED = 3 };
 
 static _Atomic enum state { STOPPED, RESTING, SENDING } state;

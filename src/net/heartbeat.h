@@ -5,10 +5,10 @@
 
 #include "base/call.h"
 
-/* Once it is known whether every PE has a progress thread. */
+/* Call it once it is known whether every PE has a progress thread. */
 void oriel_heartbeat_start(void);
 
-/* For the progress thread. */
+/* The progress thread calls this each time it wakes. */
 void oriel_heartbeat_if_due(void);
 
 /* Returns when no heartbeat is under way, and none will follow. */

@@ -1,5 +1,5 @@
-/* The target's side of a channel: receives messages, applies their records and acknowledges them.
- */
+/* The target's side of a channel: it receives messages, applies their records, and sends the
+ * acknowledgements. */
 #ifndef ORIEL_NET_INBOX_H
 #define ORIEL_NET_INBOX_H
 
@@ -12,18 +12,20 @@
 
 struct oriel_inbox {
     int tag;
-    /* Records run the program's handlers: several messages may be applied at once, in any order. */
+    /* Set if records run the program's handlers. Several messages may then be applied at once, in
+     * any order. */
     bool concurrent;
-    bool prompt; /* keeps a receive posted, for the sake of latency */
+    bool prompt; /* keep a receive posted, which lowers the latency */
     struct oriel_record_kind kinds[ORIEL_MAX_RECORD_KINDS];
     /* A bit for each kind that comes alone and is no sign that more will follow. Such a record does
      * not count as work, so it does not keep a waiter from sleeping. */
     unsigned background_kinds;
-    /* For kinds that put work off: runs at each fence, and at the end of a message. May be NULL. */
+    /* Finishes the work that `apply` functions have deferred. It runs at each fence and at the end
+     * of each message, and may be NULL. */
     void (*settle)(void);
 
     /* The rest is private, and starts zeroed. */
-    struct oriel_spin_lock receiving; /* a thread has the listener to itself */
+    struct oriel_spin_lock receiving; /* held by the thread that uses the listener */
     struct oriel_mpi_listener listener;
     struct oriel_acknowledgement *_Atomic unsent;
     /* While MPI holds this many bytes of acknowledgements, no further message is taken in. That

@@ -12,7 +12,7 @@ enum oriel_operation_kind {
     ORIEL_RECORD_ATOMIC,      /* data: the operand, as 64 bits */
     ORIEL_RECORD_FETCH,       /* data: an oriel_fetch_request; the reply has the old value */
     ORIEL_RECORD_NOTHING,     /* only asks for an acknowledgement */
-    ORIEL_RECORD_HEARTBEAT,   /* the same, in the background */
+    ORIEL_RECORD_HEARTBEAT,   /* like NOTHING, but does not count as work */
     ORIEL_FIRST_REGISTERED_KIND,
 };
 

@@ -37,7 +37,7 @@ static void append_contiguous(struct oriel_stream *stream, const struct oriel_tr
     oriel_channel_append(&t->call, &oriel_operations, stream, &out);
 }
 
-/* A put is described like a get, with `dest` for its source. */
+/* A strided put uses the same structure as a get, and `dest` then points to its source. */
 static void pack_blocks(const void *data, char *to) {
     const struct oriel_strided_request *put = data;
     size_t block_bytes = put->shape.block_bytes;

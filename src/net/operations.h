@@ -6,8 +6,8 @@
 
 #include "net/channel.h"
 
-/* It runs wherever the MPI path is in use. Higher layers may add kinds of record to it, from
- * ORIEL_FIRST_REGISTERED_KIND on. */
+/* This channel runs in every job that uses the MPI path. Higher layers may add kinds of record to
+ * it, from ORIEL_FIRST_REGISTERED_KIND on. */
 extern struct oriel_channel oriel_operations;
 
 void oriel_operations_start(void);

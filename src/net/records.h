@@ -23,7 +23,7 @@ struct oriel_record {
 /* 16 bytes, like a record, so the first record's data is aligned for any type. */
 struct oriel_message_header {
     _Alignas(16) int32_t reply_tag; /* 0 unless the sender wants an acknowledgement */
-    uint32_t reply_bytes;           /* the most that its records can answer */
+    uint32_t reply_bytes;           /* the most bytes that the replies to its records can take */
 };
 
 /* The replies to a message's records, one after another. They travel in its acknowledgement. */

@@ -9,7 +9,7 @@
 
 struct oriel_stream {
     struct oriel_bin *_Atomic bins;
-    atomic_int batches; /* those that are not yet acknowledged */
+    atomic_int batches; /* how many of its batches are not yet acknowledged */
     _Atomic uint64_t fences;
     struct oriel_pace pace;
 };
