@@ -58,6 +58,13 @@ def pytest_addoption(parser):
         metavar="OPTION",
         help="give every job this option of oshrun, such as --oshrun=--check",
     )
+    parser.addoption(
+        "--fuzz",
+        type=int,
+        default=0,
+        metavar="SECONDS",
+        help="fuzz each parser of ctest/fuzz for this long, with a new random seed",
+    )
 
 
 def pytest_configure(config):

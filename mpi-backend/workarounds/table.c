@@ -329,7 +329,8 @@ static const char *parse_item(const char *item, size_t length,
     int nearest = nearest_to(name.text);
     const char *known = oriel_workaround_table[nearest].name;
     uint64_t on;
-    if (distance(name.text, nearest) > 0) {
+    bool cut_off = strlen(name.text) == sizeof name.text - 1;
+    if (cut_off || distance(name.text, nearest) > 0) {
         snprintf(
             complaint, sizeof complaint,
             "ORIEL_WORKAROUNDS names \"%s\", which is no workaround; did you mean %s? It takes "

@@ -17,29 +17,32 @@ bool oriel_parse_count(const char *text, uint64_t *count) {
     return errno == 0 && !*skip_spaces(end);
 }
 
-/* Not strtod, whose decimal point follows the program's locale. */
-bool oriel_parse_size(const char *text, uint64_t *bytes) {
-    long double number = 0, divisor = 1;
-    bool fraction = false, digits = false;
-    for (text = skip_spaces(text); isdigit((unsigned char)*text) || (*text == '.' && !fraction);
-         text++) {
-        if (*text == '.') {
-            fraction = true;
-            continue;
-        }
-        digits = true;
-        number = number * 10 + (*text - '0');
-        if (fraction) divisor *= 10;
+/* That decimal fraction of `unit`, rounded up. It multiplies from the last digit, as on paper. */
+static uint64_t fraction_of(uint64_t unit, const char *digits, size_t count) {
+    uint64_t carry = 0;
+    bool inexact = false;
+    while (count-- > 0) {
+        uint64_t product = (uint64_t)(digits[count] - '0') * unit + carry;
+        inexact |= product % 10 != 0;
+        carry = product / 10;
     }
+    return carry + inexact;
+}
+
+/* Not strtod, which rounds, and whose decimal point follows the program's locale. */
+bool oriel_parse_size(const char *text, uint64_t *bytes) {
+    static const char digits[] = "0123456789", units[] = "bkmgt";
     text = skip_spaces(text);
-    static const char units[] = "bkmgt";
-    const char *unit = *text ? strchr(units, tolower((unsigned char)*text)) : units;
-    if (!digits || !unit) return false;
-    number = number * (long double)(UINT64_C(1) << 10 * (unit - units)) / divisor;
-    if (!(number < 0x1p63L)) return false;
-    *bytes = (uint64_t)number;
-    *bytes += (long double)*bytes < number;
-    return true;
+    size_t whole_digits = strspn(text, digits);
+    const char *fraction = text + whole_digits + (text[whole_digits] == '.');
+    size_t fraction_digits = strspn(fraction, digits);
+    const char *suffix = skip_spaces(fraction + fraction_digits);
+    const char *letter = *suffix ? strchr(units, tolower((unsigned char)*suffix)) : units;
+    if (whole_digits + fraction_digits == 0 || !letter) return false;
+    uint64_t unit = UINT64_C(1) << 10 * (letter - units), whole = strtoull(text, NULL, 10);
+    if (whole > INT64_MAX / unit) return false;
+    *bytes = whole * unit + fraction_of(unit, fraction, fraction_digits);
+    return *bytes <= INT64_MAX;
 }
 
 static bool find_word(const char *text, const char *words, uint64_t *index) {

@@ -11,6 +11,7 @@ oriel_add_tool(oriel_checker
     races/history.c races/judge.c races/local.c races/modules.c races/mpi_sync.c races/order.c
     races/pending.c races/queries.c races/races.c races/shadow.c
     report/crash.c report/finding.c report/report.c report/sarif.c report/suppressions.c
+    report/suppression_file.c
     report/unchecked.c report/verdict.c report/whereabouts.c)
 target_compile_options(oriel_checker PRIVATE ${ORIEL_TUNING})
 
