@@ -4,6 +4,7 @@
 #include "base/errors.h"
 #include "mpi-backend/internal.h"
 #include "mpi-backend/runtime.h"
+#include "mpi-backend/workarounds/pmi.h"
 #include "mpi-backend/workarounds/table.h"
 #include "mpi-backend/workarounds/workarounds.h"
 #include "platform/inspect.h"
@@ -16,6 +17,9 @@
 enum { LINGER_SECONDS = 3 };
 enum { FAILING_PATIENCE_NS = 2000000000, YIELD_NS = 2000000, MAX_SLEEP_NS = 5000000 };
 
+atomic_uint oriel_ending_steps;
+
+static _Thread_local enum oriel_mpi_caller own_caller;
 static atomic_bool aborting;
 static bool finalizing, user_finalized;
 static MPI_Comm last_comm = MPI_COMM_NULL; /* from the last shmem_finalize to the next step */
@@ -30,7 +34,7 @@ void oriel_mpi_disconnect(void) {
 
 /* After shmem_finalize each process either starts again or ends MPI. Both are collective, so a
  * mixture would hang. Each element is 1 + the highest rank that takes that step, or 0. */
-enum step { RESTART, END, STEPS };
+enum step { RESTART, END, END_WITHOUT_FINALIZE, STEPS };
 static int ranks_by_step[STEPS];
 
 static bool compare_next_steps(enum step mine, uint64_t patience_ns) {
@@ -45,6 +49,7 @@ static bool compare_next_steps(enum step mine, uint64_t patience_ns) {
     for (int done;;) {
         oriel_mpi_check(MPI_Test(&request, &done, MPI_STATUS_IGNORE), "MPI_Test");
         if (done) break;
+        oriel_ending_steps++;
         uint64_t waited = oriel_now_ns() - start;
         if (waited > patience_ns) return false;
         if (waited < YIELD_NS)
@@ -52,19 +57,20 @@ static bool compare_next_steps(enum step mine, uint64_t patience_ns) {
         else
             oriel_sleep_ns(waited / 32 < MAX_SLEEP_NS ? waited / 32 : MAX_SLEEP_NS);
     }
-    MPI_Comm_free(&last_comm);
+    if (!ranks_by_step[END_WITHOUT_FINALIZE]) MPI_Comm_free(&last_comm);
     return true;
 }
 
 void oriel_mpi_await_restart(void) {
     if (last_comm == MPI_COMM_NULL) return;
     compare_next_steps(RESTART, UINT64_MAX);
-    while (ranks_by_step[END]) pause(); /* that process ends the job, with its own status */
+    /* That process ends the job, with its own status. */
+    while (ranks_by_step[END] || ranks_by_step[END_WITHOUT_FINALIZE]) pause();
 }
 
-static bool others_end_too(const char *routine, int status) {
-    if (last_comm == MPI_COMM_NULL) return status == 0;
-    if (!compare_next_steps(END, status ? FAILING_PATIENCE_NS : UINT64_MAX)) return false;
+static bool others_end_too(const char *routine, int status, enum step mine) {
+    if (last_comm == MPI_COMM_NULL) return status == 0 && mine == END;
+    if (!compare_next_steps(mine, status ? FAILING_PATIENCE_NS : UINT64_MAX)) return false;
     if (ranks_by_step[RESTART] && status == 0)
         oriel_fail((struct oriel_site){.routine = routine},
                    "PE %d has called shmem_init again and waits for this PE; all PEs must call it",
@@ -72,19 +78,37 @@ static bool others_end_too(const char *routine, int status) {
     return !ranks_by_step[RESTART];
 }
 
+/* No barrier can follow, so the last messages get some time to arrive before sockets close. */
+static void sign_off(void) {
+    enum { DELIVERY_NS = 100000000 };
+    if (oriel_job.real_host.size < oriel_job.npes) {
+        int unused;
+        for (uint64_t end = oriel_now_ns() + DELIVERY_NS; oriel_now_ns() < end; sched_yield())
+            MPI_Iprobe(MPI_ANY_SOURCE, ORIEL_TAG_UNUSED, last_comm, &unused, MPI_STATUS_IGNORE);
+        oriel_sleep_fully_ns(UINT64_C(3) * DELIVERY_NS);
+    }
+    oriel_mpi_abandon();
+    oriel_pmi_finalize();
+    oriel_pmix_finalize();
+}
+
 static int finalize(void) {
     finalizing = true;
+    if (ranks_by_step[END_WITHOUT_FINALIZE]) {
+        sign_off();
+        return MPI_SUCCESS;
+    }
     oriel_mpi_enter_blocking();
     int code = MPI_Finalize(); /* not PMPI: a tool in the program must see it */
     oriel_mpi_leave_blocking();
     return code;
 }
 
-bool oriel_mpi_end(int status) {
+bool oriel_mpi_end(int status, bool lacks_libc) {
     if (!oriel_mpi_owned()) return true;
-    if (!others_end_too("exit", status)) return false;
+    if (!others_end_too("exit", status, lacks_libc ? END_WITHOUT_FINALIZE : END)) return false;
     finalize();
-    oriel_workarounds_before_leaving();
+    if (!ranks_by_step[END_WITHOUT_FINALIZE]) oriel_workarounds_before_leaving();
     return true;
 }
 
@@ -95,19 +119,34 @@ int oriel_mpi_user_finalize(bool still_needed) {
         oriel_mpi_take_ownership();
         return MPI_SUCCESS;
     }
-    others_end_too("MPI_Finalize", 0);
+    others_end_too("MPI_Finalize", 0, END);
     return finalize();
 }
 
 bool oriel_mpi_user_finalized(void) { return (user_finalized && !finalizing) || oriel_mpi_ended(); }
 
-bool oriel_mpi_interrupted(void) { return oriel_platform_called_from((uintptr_t)PMPI_Init); }
+uintptr_t oriel_mpi_code(void) { return (uintptr_t)PMPI_Init; }
+
+void oriel_mpi_set_caller(enum oriel_mpi_caller caller) { own_caller = caller; }
+
+bool oriel_mpi_interrupted(void) {
+    return own_caller == ORIEL_HANDLER_INSIDE_MPI || oriel_platform_called_from(oriel_mpi_code());
+}
 
 void oriel_mpi_abort(int status) {
-    oriel_workarounds_before_abort(status, oriel_mpi_interrupted());
+    oriel_workarounds_before_abort(status,
+                                   own_caller != ORIEL_NO_HANDLER || oriel_mpi_interrupted());
     /* Not Oriel's communicator: MPICH has failed to spread an abort on a duplicate. */
     aborting = oriel_mpi_running();
+    /* MPI_Abort prints, and a signal handler may have interrupted the holder of a stream's lock. */
+    if (aborting && own_caller != ORIEL_NO_HANDLER && oriel_pmix_abort(status)) _exit(status);
     if (aborting) MPI_Abort(MPI_COMM_WORLD, status);
+    _exit(status);
+}
+
+void oriel_mpi_abort_from_handler(int status) {
+    aborting = false;
+    if (oriel_workaround_on(ORIEL_WORKAROUND_PMI_ABORT)) oriel_pmi_abort(status);
     _exit(status);
 }
 

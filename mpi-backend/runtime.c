@@ -22,7 +22,7 @@ static const int mpi_levels[] = {
     [SHMEM_THREAD_MULTIPLE] = MPI_THREAD_MULTIPLE,
 };
 
-static bool starting, owned;
+static bool starting, owned, abandoned;
 static atomic_bool failed, expects_deaths;
 static int provided_level = -1; /* as MPI_Init_thread gave it, if Oriel made that call */
 
@@ -50,8 +50,10 @@ static bool mpi_started(void) {
 bool oriel_mpi_ended(void) {
     int flag;
     PMPI_Finalized(&flag);
-    return flag;
+    return flag || abandoned;
 }
+
+void oriel_mpi_abandon(void) { abandoned = true; }
 
 bool oriel_mpi_running(void) { return mpi_started() && !oriel_mpi_ended(); }
 

@@ -26,6 +26,9 @@ int oriel_mpi_start(int thread_level, bool needs_rma);
 bool oriel_mpi_running(void);
 bool oriel_mpi_ended(void);
 
+/* Lets MPI count as ended without MPI_Finalize. */
+void oriel_mpi_abandon(void);
+
 bool oriel_mpi_on_main_thread(void);
 
 struct oriel_placing {

@@ -1,15 +1,34 @@
 #include "base/helper_thread.h"
 
-#include <signal.h>
+/* These come from what a thread itself does, or are Oriel's way to reach one thread. */
+static bool is_own_signal(int signal) {
+    return signal == SIGSEGV || signal == SIGBUS || signal == SIGFPE || signal == SIGILL ||
+           signal == SIGABRT || signal == SIGXFSZ || signal == SIGURG;
+}
+
+enum { CLASSIC_SIGNALS = 32 };
+
+void oriel_block_outside_signals(sigset_t *before) {
+    sigset_t outside;
+    sigfillset(&outside);
+    for (int signal = 1; signal < CLASSIC_SIGNALS; signal++)
+        if (is_own_signal(signal)) sigdelset(&outside, signal);
+    pthread_sigmask(SIG_SETMASK, &outside, before);
+}
+
+bool oriel_is_helpers_mask(uint64_t blocked) {
+    for (int signal = 1; signal < CLASSIC_SIGNALS; signal++) {
+        bool stays_open = is_own_signal(signal) || signal == SIGKILL || signal == SIGSTOP;
+        if ((blocked >> (signal - 1) & 1) == stays_open) return false;
+    }
+    return true;
+}
 
 bool oriel_start_helper_thread(pthread_t *thread, const pthread_attr_t *attributes,
                                void *(*run)(void *unused)) {
-    sigset_t outside, old;
-    sigfillset(&outside);
-    const int own[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT, SIGURG};
-    for (size_t i = 0; i < sizeof own / sizeof *own; i++) sigdelset(&outside, own[i]);
-    pthread_sigmask(SIG_BLOCK, &outside, &old);
+    sigset_t before;
+    oriel_block_outside_signals(&before);
     bool started = pthread_create(thread, attributes, run, NULL) == 0;
-    pthread_sigmask(SIG_SETMASK, &old, NULL);
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
     return started;
 }

@@ -22,8 +22,8 @@ include(CheckSymbolExists)
 check_symbol_exists(__GLIBC__ features.h ORIEL_HAVE_GLIBC)
 if(ORIEL_PLATFORM STREQUAL "linux" AND ORIEL_HAVE_GLIBC)
     target_sources(oriel_objects PRIVATE linux/futex.c linux/process_exit.c linux/redirect.c
-        linux/cxx_streams.c)
+        linux/cxx_streams.c linux/interruption.c)
 else()
     target_sources(oriel_objects PRIVATE posix/futex.c posix/process_exit.c
-        posix/cxx_streams.c posix/redirect.c)
+        posix/cxx_streams.c posix/interruption.c posix/redirect.c)
 endif()

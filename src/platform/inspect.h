@@ -14,11 +14,13 @@ struct oriel_thread {
         ORIEL_THREAD_POLLING, /* sleeps on file descriptors */
     } state;
     uint64_t wakings;
+    uint64_t blocked_signals; /* signal 1 is the lowest bit */
 };
 
 long oriel_inspect_thread_id(void);
 
-/* This process's threads, or NULL if the system does not tell. The caller frees the array. */
+/* This process's living threads, or NULL if the system does not tell. The caller frees the array.
+ */
 struct oriel_thread *oriel_inspect_threads(size_t *count);
 
 /* Leaves the calling thread, which only watches the others, out of that list. */

@@ -4,10 +4,10 @@ target_sources(oriel_objects PRIVATE
     ending/abort.c ending/exited_pes.c ending/global_exit.c
     ending/host_status.c ending/pe_status.c ending/process_exit.c ending/remote_status.c
     ending/running_threads.c ending/timeout.c
-    ending/host_tree.c ending/status_messages.c ending/summary.c
+    ending/handler_exit.c ending/host_tree.c ending/last_thread.c ending/status_messages.c ending/summary.c
     start/heap_limits.c start/heap_probe.c start/heap_size.c
     start/info.c start/job_setup.c start/limit_signals.c start/network_setup.c
-    start/rma_probe.c start/segment_setup.c start/start_mark.c start/startup.c)
+    start/rma_probe.c start/segment_setup.c start/signal_mask.c start/start_mark.c start/startup.c)
 if(APPLE)
     set(tool_suffix .${PROJECT_VERSION_MAJOR}.dylib)
 else()

@@ -18,6 +18,7 @@
 #include "runtime/ending/exited_pes.h"
 #include "runtime/ending/global_exit.h"
 #include "runtime/ending/host_status.h"
+#include "runtime/ending/last_thread.h"
 #include "runtime/ending/process_exit.h"
 #include "runtime/ending/timeout.h"
 #include "runtime/start/startup.h"
@@ -29,7 +30,15 @@ static bool finalizes_at_exit; /* start_pes promises that */
 
 static void finalize_implicitly(void);
 static void stop_unfinalized(void);
-static const struct oriel_exit_actions exit_actions = {finalize_implicitly, stop_unfinalized};
+
+static bool starts_or_stops(void) {
+    if (pthread_mutex_trylock(&mutex)) return true;
+    pthread_mutex_unlock(&mutex);
+    return false;
+}
+
+static const struct oriel_exit_actions exit_actions = {finalize_implicitly, stop_unfinalized,
+                                                       starts_or_stops};
 
 static void stop(const struct oriel_call *call) {
     pthread_mutex_lock(&mutex);
@@ -113,7 +122,8 @@ __attribute__((constructor(101))) static void register_fatal_handlers(void) {
         .check_awaited_members = oriel_check_awaited_members,
     };
     oriel_settings_read();
-    oriel_tools_load_early();           /* a checked program may crash or err before shmem_init */
+    oriel_tools_load_early(); /* a checked program may crash or err before shmem_init */
+    oriel_watch_last_thread();
     oriel_platform_watch_cxx_streams(); /* before the program's constructors */
 }
 

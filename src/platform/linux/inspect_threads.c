@@ -44,15 +44,22 @@ static void read_system_call(struct oriel_thread *thread) {
         thread->state = ORIEL_THREAD_PARKED;
 }
 
-static void read_status(struct oriel_thread *thread) {
-    static const char switches[] = "voluntary_ctxt_switches:";
+/* Returns whether the thread lives. The first thread stays listed after it has ended. */
+static bool read_status(struct oriel_thread *thread) {
+    static const char switches[] = "voluntary_ctxt_switches:", blocked[] = "SigBlk:";
+    static const char zombie[] = "State:\tZ";
     FILE *file = open_file(thread->id, "status");
-    if (!file) return;
+    bool lives = true;
+    if (!file) return lives; /* for all that is known */
     for (char line[256]; fgets(line, sizeof line, file);) {
         if (!strncmp(line, switches, strlen(switches)))
             thread->wakings = strtoull(line + strlen(switches), NULL, 10);
+        if (!strncmp(line, blocked, strlen(blocked)))
+            thread->blocked_signals = strtoull(line + strlen(blocked), NULL, 16);
+        if (!strncmp(line, zombie, strlen(zombie))) lives = false;
     }
     fclose(file);
+    return lives;
 }
 
 /* The runtime and each tool have a copy of this file, so the mark is kept in the thread's name. */
@@ -74,14 +81,14 @@ struct oriel_thread *oriel_inspect_threads(size_t *count) {
     struct dirent **entries;
     int found = scandir("/proc/self/task", &entries, names_thread, NULL);
     *count = 0;
-    if (found <= 0) return NULL;
-    struct oriel_thread *threads = calloc(found, sizeof *threads);
+    if (found < 0) return NULL;
+    struct oriel_thread *threads = calloc((size_t)found + 1, sizeof *threads);
     for (int i = 0; i < found; i++) {
         if (threads) {
-            struct oriel_thread *thread = &threads[(*count)++];
-            thread->id = strtol(entries[i]->d_name, NULL, 10);
+            struct oriel_thread *thread = &threads[*count];
+            *thread = (struct oriel_thread){.id = strtol(entries[i]->d_name, NULL, 10)};
             read_system_call(thread);
-            read_status(thread);
+            *count += read_status(thread);
         }
         free(entries[i]);
     }

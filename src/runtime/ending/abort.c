@@ -24,6 +24,7 @@ bool oriel_may_call_mpi(void) {
 
 /* Sends the request, again if need be. Returns what is known of the job's PEs by now. */
 static struct oriel_summary tell_all(struct oriel_status_request request, bool by_mpi) {
+    oriel_ending_steps++;
     oriel_host_status_send(request);
     struct oriel_summary all = oriel_host_summary();
     if (!by_mpi) return all;
@@ -70,6 +71,7 @@ static void halt_others(int status, bool by_mpi) {
 static void leave_to_host_mate(int status) {
     oriel_host_status_send((struct oriel_status_request){ORIEL_REQUEST_END_JOB, (uint8_t)status});
     for (uint64_t start = oriel_now_ns();; oriel_sleep_ns(LOOK_NS)) {
+        oriel_ending_steps++;
         halt_if_asked();
         uint64_t limit = oriel_host_status_has_stand_in() ? 4 * oriel_patience_ns() : HOST_MATE_NS;
         if (oriel_now_ns() - start > limit) return;
@@ -91,7 +93,7 @@ static void flush_all_pes(int status, bool is_global_exit) {
     if (oriel_mpi_launch().by_srun) halt_if_asked();
 }
 
-void oriel_end_job(int status, bool is_global_exit) {
+static _Noreturn void end_job(int status, bool is_global_exit, bool flushes) {
     static atomic_flag taken = ATOMIC_FLAG_INIT;
     static _Thread_local int attempts, first_status;
     if (++attempts == 2) oriel_mpi_abort(first_status); /* telling the others has failed */
@@ -100,8 +102,10 @@ void oriel_end_job(int status, bool is_global_exit) {
     while (atomic_flag_test_and_set(&taken)) sleep(1);
     oriel_being_ended = true;
     oriel_own_status->in_exit_handlers = true; /* so that no other PE cuts the flush short */
-    oriel_platform_flush_streams();
-    oriel_platform_flush_cxx_streams();
+    if (flushes) {
+        oriel_platform_flush_streams();
+        oriel_platform_flush_cxx_streams();
+    }
     bool alone = oriel_mpi_launch().alone;
     if (!alone) oriel_let_launcher_read();
     oriel_own_status->flushed = true;
@@ -117,3 +121,7 @@ void oriel_end_job(int status, bool is_global_exit) {
     }
     oriel_mpi_abort(status);
 }
+
+void oriel_end_job(int status, bool is_global_exit) { end_job(status, is_global_exit, true); }
+
+void oriel_end_job_unflushed(int status) { end_job(status, false, false); }

@@ -6,6 +6,9 @@
 
 _Noreturn void oriel_end_job(int status, bool is_global_exit);
 
+/* The same for _exit, which leaves this PE's own streams as they are. */
+_Noreturn void oriel_end_job_unflushed(int status);
+
 /* Whether this thread, wherever it was when the job began to end, may call MPI. */
 bool oriel_may_call_mpi(void);
 

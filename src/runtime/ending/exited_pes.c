@@ -6,6 +6,7 @@
 #include "collectives/select.h"
 #include "core/team.h"
 #include "messages/messages.h"
+#include "mpi-backend/ending.h"
 #include "runtime/ending/host_status.h"
 #include "runtime/ending/remote_status.h"
 #include "runtime/ending/running_threads.h"
@@ -131,6 +132,7 @@ void oriel_check_long_wait(const struct oriel_wait *wait) {
     uint64_t since =
         oriel_hook_is_attached(ORIEL_HOOK_MESSAGES) ? wait->idle_since_ns : wait->began_ns;
     if (wait->call == exit_call) {
+        oriel_ending_steps++;
         if (now - wait->began_ns > LOOK_NS) continue_survey(wait->call, now);
     } else if (since && now - since > BLOCKED_AFTER_NS && !ends_by_itself(wait->call)) {
         note_blocked_thread(wait, now);

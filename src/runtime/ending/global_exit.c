@@ -9,6 +9,7 @@
 #include "base/wait.h"
 #include "platform/process_exit.h"
 #include "runtime/ending/abort.h"
+#include "runtime/ending/handler_exit.h"
 #include "runtime/ending/pe_status.h"
 
 #include <stdlib.h>
@@ -69,9 +70,15 @@ static _Noreturn void call_exit(void *unused) {
     exit(exit_status);
 }
 
+/* exit would hang on malloc's lock, so the exit handlers are left out. */
+static void end_job_if_malloc_is_held(int status, struct oriel_interruption interruption) {
+    if (interruption.held.malloc) oriel_end_job(status, true);
+}
+
 void oriel_global_exit(struct oriel_site site, int status) {
     static const struct oriel_hook hook = {.call = on_call, .pause = on_pause};
     oriel_require_running(site);
+    oriel_run_for_handler(end_job_if_malloc_is_held, status);
     if (!runs_handlers) {
         while (atomic_exchange(&under_way, true)) sleep(1);
         exit_status = status;
@@ -90,6 +97,8 @@ bool oriel_global_exit_skips_call(void) {
     while (under_way && !runs_handlers) sleep(1);
     return under_way;
 }
+
+bool oriel_global_exit_under_way(void) { return under_way; }
 
 void oriel_global_exit_finish(void) {
     handlers_done = true;

@@ -10,6 +10,9 @@ _Noreturn void oriel_global_exit(struct oriel_site site, int status);
  * keeps every thread but the one that runs the handlers. */
 bool oriel_global_exit_skips_call(void);
 
+/* Whether some thread of this PE has called it. */
+bool oriel_global_exit_under_way(void);
+
 /* For when the exit handlers have run: ends the job if a global exit is under way. */
 void oriel_global_exit_finish(void);
 

@@ -7,13 +7,16 @@
 #include "platform/cxx_streams.h"
 #include "platform/process_exit.h"
 #include "runtime/ending/abort.h"
+#include "runtime/ending/exited_pes.h"
 #include "runtime/ending/global_exit.h"
+#include "runtime/ending/handler_exit.h"
 #include "runtime/ending/pe_status.h"
 
 #include <unistd.h>
 
 static const struct oriel_exit_actions *actions;
 static pid_t pe_process;
+static atomic_bool leaving;
 static bool status_known;
 static int exit_status;
 
@@ -26,16 +29,50 @@ static bool has_work_at_exit(void) {
 }
 
 static void leave_job(int status) {
-    static atomic_flag leaving = ATOMIC_FLAG_INIT;
     /* MPI_Abort and signal handlers exit from inside MPI, where waiting for others would hang. */
-    if (oriel_mpi_interrupted() || atomic_flag_test_and_set(&leaving)) {
+    if (oriel_mpi_interrupted() || atomic_exchange(&leaving, true)) {
         if (status != 0) oriel_end_job(status, false);
         return;
     }
     if (is_running() && status != 0) oriel_end_job(status, false);
     if (is_running()) actions->finalize_implicitly();
     if (is_running()) actions->stop_unfinalized();
-    if (!oriel_mpi_end(status)) oriel_end_job(status, false);
+    if (!oriel_mpi_end(status, false)) oriel_end_job(status, false);
+}
+
+/* Whether the other PEs can still get from this one what they need, until they have exited too. */
+static bool can_stay(struct oriel_interruption interruption, bool lacks_libc) {
+    if (interruption.in_mpi || leaving || actions->starts_or_stops()) return false;
+    if (!is_running()) return true;
+    return !oriel_own_status->exited &&
+           !(oriel_job.polls_mpi && (interruption.in_oriel || lacks_libc));
+}
+
+static void leave_job_for_handler(int status, struct oriel_interruption interruption) {
+    oriel_global_exit_finish();
+    bool lacks_libc = interruption.held.malloc || interruption.held.stdio;
+    if (!can_stay(interruption, lacks_libc)) oriel_give_up_waiting(status);
+    if (!lacks_libc) {
+        leave_job(status);
+        return;
+    }
+    leaving = true;
+    if (is_running()) {
+        /* The others then take the library down together, which this PE cannot. */
+        oriel_await_all_exits(&(struct oriel_call){ORIEL_CALL_INIT, .site = {.routine = "exit"}});
+        oriel_end_job_unflushed(status);
+    }
+    if (oriel_mpi_end(status, true)) return;
+    if (status != 0) oriel_end_job_unflushed(status); /* the others have had their time */
+    oriel_give_up_waiting(status);
+}
+
+/* _exit and the exec functions are async-signal-safe, so their caller may have interrupted
+ * anything. */
+static void leave_job_from_anywhere(int status) {
+    if (oriel_run_for_handler(leave_job_for_handler, status)) return;
+    oriel_global_exit_finish();
+    leave_job(status);
 }
 
 static void on_exit_called(int status) {
@@ -68,18 +105,18 @@ __attribute__((destructor(101))) static void after_exit_handlers(void) {
 
 static void on_immediate_exit(int status) {
     oriel_mpi_before_immediate_exit();
+    status &= 0xff;
     if (has_work_at_exit()) {
-        oriel_global_exit_finish();
         /* This may be a handler of a crash, where little is safe. The launcher ends the job. */
-        if (is_running() && (status & 0xff) != 0) return;
-        leave_job(status & 0xff);
+        if (is_running() && status != 0 && !oriel_global_exit_under_way()) return;
+        leave_job_from_anywhere(status);
     }
     exit_if_check_failed();
 }
 
 /* An exec can fail, and the program go on, so one that still uses OpenSHMEM is left as it is. */
 static void on_exec(void) {
-    if (has_work_at_exit() && !is_running()) leave_job(0);
+    if (has_work_at_exit() && !is_running()) leave_job_from_anywhere(0);
 }
 
 void oriel_watch_exit(const struct oriel_exit_actions *wanted) {
@@ -88,6 +125,7 @@ void oriel_watch_exit(const struct oriel_exit_actions *wanted) {
         pe_process = getpid();
         oriel_platform_stay_loaded();
         oriel_platform_on_exit(on_exit_called);
+        oriel_handler_exit_start();
     }
     oriel_platform_on_immediate_exit(on_immediate_exit, on_exec);
     oriel_platform_watch_cxx_streams();

@@ -9,6 +9,8 @@ struct oriel_exit_actions {
     void (*finalize_implicitly)(void);
     /* For a program that leaves out shmem_finalize. */
     void (*stop_unfinalized)(void);
+    /* Whether a thread is in the middle of the first init or the last finalize. */
+    bool (*starts_or_stops)(void);
 };
 
 /* Makes this process a PE, which its forked children are not, and watches the code loaded by now.

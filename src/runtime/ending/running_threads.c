@@ -1,5 +1,6 @@
 #include "runtime/ending/running_threads.h"
 
+#include "base/helper_thread.h"
 #include "base/job.h"
 #include "base/progress_thread.h"
 #include "mpi-backend/runtime.h"
@@ -30,4 +31,14 @@ bool oriel_at_most_threads_run(int count) {
     free(threads);
     bool looks_for_dead = oriel_mpi_launch().by_srun && oriel_job.host_pes > 1;
     return found && running <= count + oriel_progress_thread_runs() + looks_for_dead;
+}
+
+int oriel_count_program_threads(void) {
+    size_t found;
+    struct oriel_thread *threads = oriel_inspect_threads(&found);
+    if (!threads) return -1;
+    int count = 0;
+    for (size_t i = 0; i < found; i++) count += !oriel_is_helpers_mask(threads[i].blocked_signals);
+    free(threads);
+    return count;
 }

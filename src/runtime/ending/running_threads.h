@@ -11,4 +11,7 @@ void oriel_running_threads_start(void);
  * if the system does not tell. */
 bool oriel_at_most_threads_run(int count);
 
+/* How many threads are not MPI's or Oriel's own, or -1 if the system does not tell. */
+int oriel_count_program_threads(void);
+
 #endif

@@ -22,6 +22,7 @@
 #include "runtime/start/limit_signals.h"
 #include "runtime/start/network_setup.h"
 #include "runtime/start/segment_setup.h"
+#include "runtime/start/signal_mask.h"
 #include "runtime/start/start_mark.h"
 
 #include <stdlib.h>
@@ -63,7 +64,12 @@ int oriel_start_mpi_for_user(int *argc, char ***argv, int required, int *provide
     int level = SHMEM_THREAD_MULTIPLE;
     if (oriel_settings.progress.value == ORIEL_OFF && !oriel_mpi_running())
         level = oriel_needs_of_hooks().thread_level;
-    return oriel_mpi_user_init(argc, argv, required, provided, level, may_need_mpi_path());
+    bool may_need_rma = may_need_mpi_path();
+    struct oriel_saved_mask saved = {0};
+    if (!oriel_mpi_starting()) oriel_mask_signals_for_start(&saved);
+    int code = oriel_mpi_user_init(argc, argv, required, provided, level, may_need_rma);
+    oriel_restore_signal_mask(&saved);
+    return code;
 }
 
 __attribute__((constructor(101))) static void redirect_mpi_init(void) {
@@ -91,6 +97,8 @@ static void start_mpi(const struct oriel_call *call, int thread_level, int hooks
 
 void oriel_start(const struct oriel_call *call, int thread_level, int hooks_level) {
     oriel_mark_start();
+    struct oriel_saved_mask saved;
+    oriel_mask_signals_for_start(&saved);
     oriel_limit_signals_catch();
     start_mpi(call, thread_level, hooks_level);
     oriel_limit_signals_catch();
@@ -110,6 +118,7 @@ void oriel_start(const struct oriel_call *call, int thread_level, int hooks_leve
     oriel_host_status_start(call);
     if (oriel_job.polls_mpi && !oriel_host_status_covers_job()) oriel_remote_status_start(call);
     oriel_network_start(call);
+    oriel_restore_signal_mask(&saved);
     oriel_running_threads_start();
     oriel_limit_signals_started();
     oriel_print_info(call->site, windows);
