@@ -185,7 +185,7 @@ def test_the_deb_installs_beside_open_mpi(oriel, tmp_path):
     script = """
         dpkg -i oriel_*.deb >&2
         dpkg -S /usr/bin/oshcc
-        oshcc.oriel "$0" -o by_oshcc && oshrun.oriel -np 2 ./by_oshcc
+        oshcc.oriel "$0" -o by_oshcc && oshrun.oriel -np 2 --check ./by_oshcc
         cc "$0" $(pkg-config --cflags --libs oriel) -o by_pkg_config && ./by_pkg_config
         test -f /usr/share/man/man1/oshrun.oriel.1
         test ! -e /opt/oriel/bin/oshfort || oshfort.oriel --version >&2

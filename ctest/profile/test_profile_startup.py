@@ -128,6 +128,7 @@ def test_a_failed_write_keeps_the_older_profile_and_the_status(oriel, scenarios,
 
 
 @pytest.mark.once
+@pytest.mark.usefixtures("with_lines")
 def test_an_error_names_the_programs_line_and_not_the_wrappers(oriel, scenarios, tmp_path):
     source = (PROGRAMS / "scenarios.c").read_text().splitlines()
     (line,) = (number for number, text in enumerate(source, 1) if "the bad call" in text)
