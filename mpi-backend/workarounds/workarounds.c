@@ -52,10 +52,22 @@ static void select_workarounds(void) {
     oriel_workarounds_select(running_library().series, traits, forced_by_user());
 }
 
+/* UCX reads its general options from the environment only when it is loaded. */
+static bool set_option_of_loaded_ucx(const char *name, const char *value) {
+    void *ucx = dlopen("libucs.so.0", RTLD_LAZY | RTLD_NOLOAD);
+    if (!ucx) return false;
+    int (*set_option)(const char *name, const char *value);
+    *(void **)&set_option = dlsym(ucx, "ucs_global_opts_set_value");
+    if (set_option) set_option(name, value);
+    dlclose(ucx);
+    return true;
+}
+
 /* UCX would warn of the variable on a network where it does not use that transport. */
 static void default_for_ucx_transport(const char *variable, const char *value) {
     setenv(variable, value, 0);
-    setenv("UCX_WARN_UNUSED_ENV_VARS", "n", 0);
+    if (!set_option_of_loaded_ucx("WARN_UNUSED_ENV_VARS", "n"))
+        setenv("UCX_WARN_UNUSED_ENV_VARS", "n", 0);
 }
 
 int oriel_workarounds_before_init(int thread_level, bool needs_rma) {
@@ -110,19 +122,11 @@ void oriel_workarounds_adapt_to_component(unsigned trait) {
     select_workarounds();
 }
 
-static void silence_ucx(void) {
-    void *ucx = dlopen("libucs.so.0", RTLD_LAZY | RTLD_NOLOAD);
-    if (!ucx) return;
-    int (*set_option)(const char *name, const char *value);
-    *(void **)&set_option = dlsym(ucx, "ucs_global_opts_set_value");
-    if (set_option) set_option("LOG_LEVEL", "fatal");
-    dlclose(ucx);
-}
-
 static int in_finalize(MPI_Comm comm, int key, void *value, void *state) {
     (void)comm, (void)key, (void)value, (void)state;
     if (oriel_workaround_on(ORIEL_WORKAROUND_FINALIZE_BARRIER)) oriel_mpi_finalize_barrier();
-    if (oriel_workaround_on(ORIEL_WORKAROUND_SILENCE_UCX)) silence_ucx();
+    if (oriel_workaround_on(ORIEL_WORKAROUND_SILENCE_UCX))
+        set_option_of_loaded_ucx("LOG_LEVEL", "fatal");
     return MPI_SUCCESS;
 }
 

@@ -5,9 +5,7 @@
 #include "net/operation_records.h"
 #include "net/operations.h"
 
-/* The first send to a dead PE still succeeds, so heartbeats go on while one is unanswered. They
- * stop after a few, so that none pile up for a PE that a debugger has stopped. */
-enum { PERIOD_NS = 1000000000, MOST_UNANSWERED = 3 };
+enum { PERIOD_NS = 1000000000, PROMPT_BEATS = 2 };
 
 static _Atomic enum state { STOPPED, RESTING, SENDING } state;
 static struct oriel_stream stream;
@@ -27,13 +25,19 @@ void oriel_heartbeat_start(void) {
     state = RESTING;
 }
 
+/* A send fails only once the network has given up on an earlier one, which on RDMA takes many
+ * seconds. So the beats never stop. They slow down, since a debugger may have stopped the PE. */
+static uint64_t period_ns(void) {
+    int unanswered = (int)stream.batches;
+    return (uint64_t)PERIOD_NS << (unanswered > PROMPT_BEATS ? unanswered - PROMPT_BEATS : 0);
+}
+
 void oriel_heartbeat_if_due(void) {
     if (state != RESTING || oriel_now_ns() < due_ns || !leave_rest(SENDING)) return;
-    due_ns = oriel_now_ns() + PERIOD_NS;
+    due_ns = oriel_now_ns() + period_ns();
     struct oriel_outgoing beat = {
         .record.kind = ORIEL_RECORD_HEARTBEAT, .pe = next_pe(), .urgency = ORIEL_SEND_NOW};
-    if (stream.batches < MOST_UNANSWERED)
-        oriel_channel_try_append(&oriel_operations, &stream, &beat);
+    oriel_channel_try_append(&oriel_operations, &stream, &beat);
     state = RESTING;
 }
 
