@@ -92,9 +92,8 @@ def test_damaged_debug_information_costs_only_the_lines(oriel, tmp_path):
         update = ["--update-section", f"{section}=noise", oriel.compile(INLINED, "-pthread")]
         oriel.execute("objcopy", *update, "program", cwd=tmp_path).ok()
         result = oriel.run(tmp_path / "program", **KEEP_GOING)
-        assert result.status == 1 and re.search(r"flush\(\) at \S*program\+0x", result.stderr), str(
-            result
-        )
+        assert result.status == 1, str(result)
+        assert re.search(r"flush\(\) at \S*program\+0x", result.stderr), str(result)
 
 
 @pytest.mark.parametrize("flags", ["-O0", "-O2 -fno-plt", "-O1 -fcf-protection -Wl,-z,ibtplt"])
@@ -133,7 +132,8 @@ def test_without_libdw_the_tools_work_and_say_what_is_lost(oriel, tmp_path):
     assert result.status == 1 and ": race on " in result.stderr, str(result)
     assert re.search(r"\+0x\w+ \(Oriel was built without libdw", result.stderr), str(result)
 
-    result = bare.run(bare.compile(PROGRAMS / "printed_loads.cpp", "--check"), options=["--strict"])
+    program = bare.compile(PROGRAMS / "printed_loads.cpp", "--check")
+    result = bare.run(program, pes=1, options=["--strict"])
     assert result.status == 1, str(result)
     assert "bounds of globals: Oriel was built without libdw" in result.stderr, str(result)
     assert not oriel.has_capstone or "without libdw or Capstone" in result.stderr, str(result)

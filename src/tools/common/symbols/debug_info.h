@@ -1,5 +1,5 @@
 /* What a module's file tells of its symbols and lines. libdw/ reads that with elfutils, and
- * no_libdw/ answers "unknown". Any thread may ask. Names last as long as the process. */
+ * no_libdw/ answers "unknown". Any thread may ask. Constant texts are never freed. */
 #ifndef ORIEL_TOOLS_COMMON_SYMBOLS_DEBUG_INFO_H
 #define ORIEL_TOOLS_COMMON_SYMBOLS_DEBUG_INFO_H
 
@@ -25,8 +25,9 @@ struct oriel_variable *oriel_global_variables(size_t *count);
 const char *oriel_function_symbol(struct oriel_code instruction);
 
 struct oriel_source_place {
-    const char *function, *file; /* empty if unknown; the function's name may be mangled */
-    int line;                    /* 0 if unknown */
+    char *function;   /* empty if unknown, and perhaps mangled; the caller frees it */
+    const char *file; /* empty if unknown */
+    int line;         /* 0 if unknown */
     bool is_main;
 };
 

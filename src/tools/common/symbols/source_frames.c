@@ -68,7 +68,7 @@ static struct oriel_frame library_frame(struct oriel_code call) {
 static struct oriel_frame frame_without_line(struct oriel_code call) {
     const char *symbol = oriel_function_symbol(call);
     struct oriel_frame frame =
-        frame_at(call, (struct oriel_source_place){symbol ? symbol : "", "", 0, false});
+        frame_at(call, (struct oriel_source_place){symbol ? (char *)symbol : "", "", 0, false});
     bool lacks_libdw = oriel_libdw_is_missing();
     frame.misses = lacks_libdw ? ORIEL_MISSES_LIBDW : ORIEL_MISSES_DEBUG_INFO;
     frame.place =
@@ -87,7 +87,10 @@ static struct known_code *look_up(struct oriel_code code) {
     struct known_code *known =
         oriel_allocate(1, sizeof *known + (count + 1) * sizeof *known->frames);
     *known = (struct known_code){.code = code, .count = count ? count : 1};
-    for (size_t i = 0; i < count; i++) known->frames[i] = frame_at(call, places[i]);
+    for (size_t i = 0; i < count; i++) {
+        known->frames[i] = frame_at(call, places[i]);
+        free(places[i].function);
+    }
     if (!count) known->frames[0] = is_library ? library_frame(call) : frame_without_line(call);
     free(places);
     return known;

@@ -89,7 +89,7 @@ static struct oriel_source_place *find_places(struct oriel_code instruction, siz
         set_function(places, &function, instruction);
     } else { /* as in assembly, or with Clang's -gline-tables-only */
         const char *symbol = oriel_find_function_symbol(instruction);
-        places->function = symbol ? symbol : "";
+        places->function = oriel_format("%s", symbol ? symbol : "");
     }
     return places;
 }
