@@ -78,12 +78,15 @@ def pytest_configure(config):
 
 
 def is_wanted(config, item):
+    rdma = config.getoption("--rdma", False)
     if item.get_closest_marker("rdma"):
-        return config.getoption("--rdma", False)
+        return rdma
     path = item.callspec.params.get("path") if hasattr(item, "callspec") else None
     if path and config.getoption("--path", None) not in (None, path):
         return False
     placed = item.get_closest_marker("one_host") or item.get_closest_marker("hosts")
+    if rdma and item.get_closest_marker("hosts"):
+        return True
     spread = config.getoption("--hosts", None) or config.getoption("--simulate-hosts", None)
     return not spread or (path and not placed)
 

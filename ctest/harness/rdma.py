@@ -55,7 +55,8 @@ class RdmaHosts:
     def _boot(self) -> None:
         self._jobs = Path(tempfile.mkdtemp(prefix="rdma-jobs-", dir=self._share))
         self._numbers = itertools.count()
-        options = [f"--share={self._share}", f"--limit={LIFETIME_SECONDS}"]
+        cores = 2 if (os.cpu_count() or 1) >= 4 else 1
+        options = [f"--share={self._share}", f"--cores={cores}", f"--limit={LIFETIME_SECONDS}"]
         with (self._jobs / "log").open("w") as log:
             self._tool = subprocess.Popen(
                 [TOOL, *options, JOB_LOOP, self._jobs], stdout=log, stderr=log

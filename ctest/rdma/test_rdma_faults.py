@@ -17,6 +17,11 @@ def test_pes_and_threads_can_use_atomics_on_each_other(oriel):
     oriel.run(program(oriel, "mutual_atomics"), hosts=(1, 1), timeout=30).ok()
 
 
+def test_many_threads_use_every_kind_of_remote_access(oriel):
+    stress = oriel.compile("ctest/threads/programs/stress.c", "-pthread")
+    oriel.run(stress, 4, hosts=(1, 1), timeout=120).ok()  # its mix repeats after 4 rounds
+
+
 def test_threads_can_exit_while_others_communicate(oriel):
     oriel.run(program(oriel, "thread_exits"), hosts=(1, 1), timeout=30).ok()
 
