@@ -14,6 +14,7 @@ enum oriel_hook_slot {
     ORIEL_HOOK_ENTRY, /* still on the thread that made the call, which tasks may change */
     ORIEL_HOOK_GLOBAL_EXIT,
     ORIEL_HOOK_TASKS,
+    ORIEL_HOOK_STANDSTILL,
     ORIEL_HOOK_PROFILE,
     ORIEL_HOOK_MESSAGES,
     ORIEL_HOOK_CHECK,

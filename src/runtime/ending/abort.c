@@ -57,14 +57,17 @@ static bool await_flushes(struct oriel_status_request request, bool by_mpi) {
     return false;
 }
 
+/* This host comes last: a PE that waits in MPI for one that has halted may hear nothing more. */
 static void halt_others(int status, bool by_mpi) {
     struct oriel_status_request request = {ORIEL_REQUEST_HALT, (uint8_t)status};
-    uint64_t deadline = oriel_now_ns() + oriel_halt_patience_ns();
-    for (;; oriel_sleep_ns(LOOK_NS)) {
-        struct oriel_summary all = tell_all(request, by_mpi);
-        if (!by_mpi || oriel_summary_known(&all) == oriel_job.npes || oriel_now_ns() > deadline)
-            return;
+    struct oriel_summary host = oriel_host_summary();
+    for (uint64_t end = oriel_now_ns() + oriel_halt_patience_ns(); by_mpi && oriel_now_ns() < end;
+         oriel_sleep_ns(LOOK_NS)) {
+        struct oriel_summary remote = oriel_remote_status_request(request);
+        if (oriel_summary_known(&host) + oriel_summary_known(&remote) == oriel_job.npes) break;
+        oriel_remote_status_serve();
     }
+    oriel_host_status_send(request);
 }
 
 /* Returns only if no host-mate has ended the job. */

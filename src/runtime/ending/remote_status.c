@@ -8,6 +8,7 @@
 #include "base/wait.h"
 #include "runtime/ending/host_status.h"
 #include "runtime/ending/host_tree.h"
+#include "runtime/ending/standstill.h"
 #include "runtime/ending/status_messages.h"
 
 #include <stdlib.h>
@@ -134,6 +135,8 @@ void oriel_remote_status_serve(void) {
     struct oriel_status_request due = runs ? answer_questions() : (struct oriel_status_request){0};
     oriel_spin_unlock(&lock);
     if (due.kind >= ORIEL_REQUEST_FLUSH) oriel_host_status_send(due);
+    if (oriel_own_status->flushed && oriel_host_status_request().kind >= ORIEL_REQUEST_FLUSH)
+        oriel_standstill_begin();
     /* The profile needs MPI, which the thread that flushes may not call. */
     if (oriel_host_status_request().kind == ORIEL_REQUEST_GLOBAL_EXIT && !oriel_being_ended)
         oriel_hooks_global_exit(false);
