@@ -17,7 +17,8 @@ extern MPI_Comm oriel_comm;
 extern struct oriel_window {
     MPI_Win handle;
     bool made, open;
-    atomic_bool used_on_host; /* some operation has gone through it to a host-mate */
+    atomic_bool used_on_host;  /* some operation has gone through it to a host-mate */
+    atomic_bool carries_large; /* for wide-flush: a large transfer has begun since the last flush */
 } oriel_windows[];
 
 /* By PE: where the heap starts in its windows. */

@@ -7,6 +7,8 @@
 
 #include <shmem.h>
 
+enum { LARGE_BYTES = 8 << 10 };
+
 static MPI_Aint displacement(int window, int pe, size_t offset) {
     return (MPI_Aint)(offset + (window == ORIEL_GLOBALS_WINDOW ? 0 : oriel_heap_pads[pe]));
 }
@@ -80,6 +82,8 @@ void oriel_mpi_transfer(enum oriel_direction direction, int window, int pe, size
     MPI_Win handle = oriel_windows[window].handle;
     MPI_Aint at = displacement(window, pe, offset);
     int count = (int)bytes;
+    if (bytes > LARGE_BYTES && oriel_workaround_on(ORIEL_WORKAROUND_WIDE_FLUSH))
+        oriel_windows[window].carries_large = true;
     oriel_mpi_enter();
     if (direction == ORIEL_PUT)
         oriel_mpi_check(MPI_Put(local, count, MPI_BYTE, pe, at, count, MPI_BYTE, handle),
@@ -113,6 +117,29 @@ static MPI_Op mpi_op(enum oriel_amo op) {
     }
 }
 
+/* Completes the atomics on these words. With the workaround wide-flush, a flush would wait for a
+ * large transfer to some other PE too. An atomic read of a word also follows the earlier atomics.
+ */
+static void complete_atomics(int window, int pe, size_t size, int count, const size_t *offsets) {
+    if (pe != oriel_job.pe || !oriel_windows[window].carries_large) {
+        oriel_mpi_flush(window, pe);
+        return;
+    }
+    MPI_Datatype type = word_type(size);
+    enter_flush(true);
+    for (int i = 0; i < count; i++) {
+        uint64_t unused = 0, word;
+        struct oriel_request read;
+        oriel_mpi_check(MPI_Rget_accumulate(&unused, 1, type, &word, 1, type, pe,
+                                            displacement(window, pe, offsets[i]), 1, type,
+                                            MPI_NO_OP, oriel_windows[window].handle,
+                                            oriel_mpi_request(&read)),
+                        "MPI_Rget_accumulate");
+        oriel_mpi_check(MPI_Wait(oriel_mpi_request(&read), MPI_STATUS_IGNORE), "MPI_Wait");
+    }
+    leave_flush(true);
+}
+
 static void apply_by_swapping(int window, int pe, size_t offset, enum oriel_amo op, size_t size,
                               const void *operand, void *old) {
     uint64_t mask = oriel_load_bits(operand, size), expected, desired;
@@ -124,7 +151,7 @@ static void apply_by_swapping(int window, int pe, size_t offset, enum oriel_amo 
         oriel_store_bits(&desired, word, size);
         oriel_mpi_atomic(window, pe, offset, ORIEL_AMO_COMPARE_SWAP, size, &desired, &expected,
                          old);
-        oriel_mpi_flush(window, pe);
+        complete_atomics(window, pe, size, 1, &offset);
     } while (memcmp(old, &expected, size) != 0);
 }
 
@@ -195,7 +222,7 @@ void oriel_mpi_await_writers(struct oriel_place place, size_t size) {
     uint64_t unused = 0, word;
     oriel_mpi_atomic(window, oriel_job.pe, place.offset, ORIEL_AMO_FETCH, size, &unused, NULL,
                      &word);
-    oriel_mpi_flush(window, oriel_job.pe);
+    complete_atomics(window, oriel_job.pe, size, 1, &place.offset);
 }
 
 void oriel_mpi_own_atomics(int window, int me, enum oriel_amo op, size_t size, int count,
@@ -218,7 +245,7 @@ void oriel_mpi_own_atomics(int window, int me, enum oriel_amo op, size_t size, i
                              &old[i]);
     }
     oriel_mpi_leave();
-    oriel_mpi_flush(window, me);
+    complete_atomics(window, me, size, count, offsets);
 }
 
 uint64_t oriel_mpi_own_fetch(struct oriel_place place, enum oriel_amo op, size_t size,
@@ -228,7 +255,7 @@ uint64_t oriel_mpi_own_fetch(struct oriel_place place, enum oriel_amo op, size_t
     oriel_store_bits(&words[0], operand, size);
     oriel_store_bits(&words[1], compare, size);
     oriel_mpi_atomic(window, oriel_job.pe, place.offset, op, size, &words[0], &words[1], &words[2]);
-    oriel_mpi_flush(window, oriel_job.pe);
+    complete_atomics(window, oriel_job.pe, size, 1, &place.offset);
     return oriel_load_bits(&words[2], size);
 }
 
@@ -237,6 +264,7 @@ void oriel_mpi_flush(int window, int pe) {
     enter_flush(may_wait_for(pe));
     int code = pe == ORIEL_ANY_PE ? MPI_Win_flush_all(handle) : MPI_Win_flush(pe, handle);
     leave_flush(may_wait_for(pe));
+    if (oriel_windows[window].carries_large) oriel_windows[window].carries_large = false;
     oriel_mpi_check(code, "MPI_Win_flush");
 }
 

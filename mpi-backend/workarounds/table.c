@@ -110,6 +110,14 @@ const struct oriel_workaround_entry oriel_workaround_table[ORIEL_WORKAROUNDS] = 
          .when = ORIEL_WHEN_SEVERAL_HOSTS,
          .fault = "a flush holds MPI's lock while it waits",
          .remedy = "under SHMEM_THREAD_MULTIPLE gets and quiets wait for an MPI_Rget instead"},
+    [ORIEL_WORKAROUND_WIDE_FLUSH] =
+        {.name = "wide-flush",
+         .seen_in = "Open MPI 5.0 with osc/rdma",
+         .series = ORIEL_OPEN_MPI_5,
+         .when = ORIEL_WHEN_OSC_RDMA,
+         .fault = "a flush of one PE waits for the window's transfers to all PEs",
+         .remedy = "while a large transfer is under way, an atomic on the PE's own word is "
+                   "completed by reading the word back"},
     [ORIEL_WORKAROUND_BLOCKING_RGET] = {.name = "blocking-rget",
                                         .seen_in = "Open MPI 4.1",
                                         .series = ORIEL_OPEN_MPI_4,

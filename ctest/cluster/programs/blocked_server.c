@@ -97,7 +97,10 @@ static void need_pe_0(void) {
     for (int round = 1; round <= ROUNDS; round++) {
         shmem_long_iget(fetched, &words[4], 1, 2, 2, 0); /* by the channel, on any network */
         EXPECT_EQ(fetched[1], 42);
-        shmem_long_atomic_fetch_inc(words, 0);
+        long count = shmem_long_atomic_fetch_inc(words, 0);
+        shmem_long_atomic_add(words, 2, 0);
+        shmem_ulong_atomic_xor((unsigned long *)words, 1, 0);
+        EXPECT_EQ(shmem_long_atomic_fetch(words, 0), (count + 3) ^ 1);
         shmemx_am_send(echo, NULL, 0, 0);
         shmemx_am_quiet();
         EXPECT_EQ(echoes, before + round);
@@ -123,7 +126,7 @@ static void block_pe_0(const struct call *call, int exits) {
         kill(processes[2], SIGUSR1);
         call->make();
         shmem_quiet();
-        while (exits) pause();
+        if (exits) await_signal(); /* none comes: the job ends */
     } else if (shmem_my_pe() == 1) {
         kill(processes[0], SIGUSR1); /* it has left the barrier, and can be stopped */
         if (call->collective) call->make();

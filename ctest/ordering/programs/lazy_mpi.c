@@ -154,6 +154,15 @@ int MPI_Compare_and_swap(const void *source, const void *compare, void *result, 
                                    .source = source, .compare = compare, .result = result});
 }
 
+int MPI_Rget_accumulate(const void *source, int count, MPI_Datatype type, void *result,
+                        int result_count, MPI_Datatype result_type, int target, MPI_Aint at,
+                        int target_count, MPI_Datatype target_type, MPI_Op op, MPI_Win window,
+                        MPI_Request *request) {
+    flush(target, window, false);
+    return PMPI_Rget_accumulate(source, count, type, result, result_count, result_type, target, at,
+                                target_count, target_type, op, window, request);
+}
+
 int MPI_Win_flush(int target, MPI_Win window) {
     flush(target, window, false);
     return PMPI_Win_flush(target, window);
