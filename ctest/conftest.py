@@ -8,9 +8,11 @@ from pathlib import Path
 
 import pytest
 
-from harness import Oriel, hosts
+from harness import Oriel, hosts, locks, quick
 from harness.build import PATH_SETTINGS, ROOT
 from harness.rdma import RdmaHosts
+
+MOST_WORKERS = 16
 
 
 def host_shape(text):
@@ -26,6 +28,11 @@ def host_count(text):
 
 
 def pytest_addoption(parser):
+    parser.addoption(
+        "--quick",
+        action="store_true",
+        help="run only the few tests of each area that ctest/quick.txt names",
+    )
     parser.addoption(
         "--hosts",
         type=host_shape,
@@ -73,11 +80,24 @@ def pytest_configure(config):
         raise pytest.UsageError("give --hosts or --simulate-hosts, but not both")
     if config.getoption("--round-robin", None) and len(set(shape or ())) != 1:
         raise pytest.UsageError("--round-robin needs --hosts with equal shares, such as 2,2")
+    if config.getoption("--rdma", False) and config.getoption("numprocesses", None):
+        raise pytest.UsageError("--rdma runs one test at a time; leave out -n")
     # As an interrupt, the signal from timeout(1) or CI lets the harness end the running job.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
 
 
+@pytest.hookimpl(optionalhook=True)
+def pytest_xdist_auto_num_workers(config):
+    """How many tests -n auto runs at once. Each is a job of several PEs, which often wait."""
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    if cores < 2 or config.getoption("--rdma", False) or config.getoption("capture") == "no":
+        return 0
+    return min(max(2, cores // 2), MOST_WORKERS)
+
+
 def is_wanted(config, item):
+    if config.getoption("--quick", False) and not quick.selects(item.nodeid):
+        return False
     rdma = config.getoption("--rdma", False)
     if item.get_closest_marker("rdma"):
         return rdma
@@ -99,6 +119,34 @@ def pytest_collection_modifyitems(config, items):
 def pytest_runtest_setup(item):
     if item.get_closest_marker("hosts") and not item.config.getoption("--rdma", False):
         hosts.require()
+
+
+@pytest.hookimpl(hookwrapper=True)
+def pytest_runtest_protocol(item):
+    """Keeps the other workers of pytest-xdist idle while a test that is marked `alone` runs."""
+    if not hasattr(item.config, "workerinput"):
+        yield
+        return
+    folder_of_all_workers = Path(item.config.getoption("basetemp")).parent
+    with locks.turn(folder_of_all_workers, alone=bool(item.get_closest_marker("alone"))):
+        yield
+
+
+@pytest.fixture(scope="session", autouse=True)
+def own_session_folder(tmp_path_factory):
+    """Open MPI's jobs share one folder, and a job that ends may remove it under one that starts."""
+    folder = tmp_path_factory.mktemp("mpi")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("OMPI_MCA_orte_tmpdir_base", str(folder))
+        patch.setenv("PRTE_MCA_prte_tmpdir_base", str(folder))
+        yield
+
+
+@pytest.fixture
+def build_lock(oriel):
+    """For a test that runs CMake or CPack in the build folder, where two would collide."""
+    with locks.locked(oriel.build):
+        yield
 
 
 @pytest.fixture(scope="session")

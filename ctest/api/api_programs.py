@@ -5,6 +5,8 @@ from pathlib import Path
 
 import typed_calls
 
+from harness.locks import locked
+
 PROGRAMS = Path(__file__).parent / "programs"
 
 
@@ -13,9 +15,9 @@ def typed_table(oriel, binding):
     """The object file that calls every typed routine in one binding."""
     text = typed_calls.source(binding)
     source = oriel.build / "test-programs" / f"{binding}.{'cpp' if binding == 'overloads' else 'c'}"
-    source.parent.mkdir(exist_ok=True)
-    if not source.exists() or source.read_text() != text:
-        source.write_text(text)
+    with locked(source.parent):
+        if not source.exists() or source.read_text() != text:
+            source.write_text(text)
     return oriel.compile(source, "-c", "-O0", "-g0", "-fno-sanitize=all", f"-I{PROGRAMS / 'typed'}")
 
 

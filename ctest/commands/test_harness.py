@@ -1,11 +1,13 @@
 """The harness itself: if its checks could not fail, no other test would mean anything."""
 
+import importlib.util
 import os
+import sys
 import time
 
 import pytest
 
-from harness import hosts
+from harness import hosts, needs, quick
 
 
 @pytest.mark.once
@@ -78,3 +80,53 @@ def test_the_sanitized_build_finds_leaks(oriel):
         pytest.skip("needs the build with AddressSanitizer")
     result = oriel.run(oriel.compile("ctest/commands/programs/leak.c"), path="mpi")
     assert result.status != 0 and "Direct leak of 4321 byte(s)" in result.stderr, str(result)
+
+
+@pytest.mark.once
+def test_the_quick_tests_exist_and_touch_every_area(oriel):
+    def collect(*options):
+        command = (sys.executable, "-m", "pytest", "--collect-only", "-q", "ctest", *options)
+        lines = oriel.execute(*command, cwd=oriel.root, timeout=300).ok().stdout.splitlines()
+        return [line for line in lines if line.startswith("ctest/")]
+
+    def areas(tests):
+        return {test.split("/")[1] for test in tests}
+
+    every, chosen = collect(), collect("--quick")
+    assert areas(chosen) == areas(every) and len(chosen) < len(every) / 5
+    assert [p for p in quick.patterns() if not any(quick.matches(p, t) for t in chosen)] == []
+
+
+# Each test leaves a mark while it runs, and counts the others' marks.
+SIDE_BY_SIDE = """
+import time
+from pathlib import Path
+import pytest
+
+HERE = Path(__file__).parent
+
+def company(name):
+    (HERE / f"running-{name}").touch()
+    seen = 0
+    for _ in range(20):
+        time.sleep(0.01)
+        seen += len(list(HERE.glob("running-*"))) - 1
+    (HERE / f"running-{name}").unlink()
+    return seen
+
+@pytest.mark.parametrize("n", [0, pytest.param(1, marks=pytest.mark.alone), *range(2, 8)])
+def test(n, worker_id):
+    (HERE / f"worker-{worker_id}").touch()
+    assert company(n) == 0 or n != 1
+"""
+
+
+@pytest.mark.once
+def test_side_by_side_a_test_marked_alone_has_no_company(oriel, tmp_path):
+    if not importlib.util.find_spec("xdist"):
+        needs.unavailable("pytest-xdist is not installed")
+    (tmp_path / "test_company.py").write_text(SIDE_BY_SIDE)
+    command = (sys.executable, "-m", "pytest", "-p", "conftest", "-n", 2, tmp_path)
+    env = {"PYTHONPATH": oriel.root / "ctest"}
+    result = oriel.execute(*command, env=env, cwd=tmp_path, timeout=120).ok()
+    assert "8 passed" in result.stdout and len(list(tmp_path.glob("worker-*"))) == 2, result

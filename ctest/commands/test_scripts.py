@@ -11,7 +11,7 @@ PROGRAMS = Path(__file__).parent / "programs"
 
 
 @pytest.fixture
-def script(oriel, tmp_path):
+def script(oriel, tmp_path, build_lock):
     def call(name, *words, env=None):
         env = {"ORIEL_BUILD": oriel.build, **(env or {})}
         path = oriel.root / "scripts" / name

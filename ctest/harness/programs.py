@@ -7,6 +7,7 @@ import shlex
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
+from harness.locks import locked
 from harness.process import execute
 
 COMPILE_SECONDS = 300
@@ -16,19 +17,19 @@ def compile_cached(compiler: Path, source: Path, flags: Sequence[str], cache: Pa
     __tracebackhide__ = True
     command = [str(compiler), str(source), *flags]
     folder = cache / hashlib.sha256(json.dumps(command).encode()).hexdigest()[:16]
-    program, record = folder / source.stem, folder / "inputs.json"
-    if program.exists() and record.exists():
-        inputs = json.loads(record.read_text())
-        if inputs == _digests(inputs):
-            return program
-
-    # Each file appears under its real name only when it is whole: test runs may share the cache.
-    folder.mkdir(parents=True, exist_ok=True)
-    draft = folder / f"draft-{os.getpid()}"
-    compiled = execute([*command, "-MMD", "-MF", "-", "-o", draft], timeout=COMPILE_SECONDS).ok()
-    draft.replace(program)
-    draft.write_text(json.dumps(_digests(_inputs(command, compiled.stdout))))
-    draft.replace(record)
+    program, record, draft = folder / source.stem, folder / "inputs.json", folder / "draft"
+    # Tests share the cache. A second compilation would replace a program that another test runs.
+    with locked(folder):
+        if program.exists() and record.exists():
+            inputs = json.loads(record.read_text())
+            if inputs == _digests(inputs):
+                return program
+        # Each file gets its real name only when it is whole, since a test run may be interrupted.
+        compiled = execute([*command, "-MMD", "-MF", "-", "-o", draft], timeout=COMPILE_SECONDS)
+        rules = compiled.ok().stdout
+        draft.replace(program)
+        draft.write_text(json.dumps(_digests(_inputs(command, rules))))
+        draft.replace(record)
     return program
 
 

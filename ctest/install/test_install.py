@@ -176,7 +176,7 @@ def test_the_source_archive_builds_by_fetch_content_and_statically(oriel, tmp_pa
 
 
 @pytest.mark.once
-def test_the_deb_installs_beside_open_mpi(oriel, tmp_path):
+def test_the_deb_installs_beside_open_mpi(oriel, tmp_path, build_lock):
     needs.tools("dpkg", "dpkg-shlibdeps", "file", "pkg-config", "mpicc.openmpi")
     sandbox = [Path(__file__).with_name("overlay.sh")]
     if (trial := oriel.execute(*sandbox, "true")).status:
