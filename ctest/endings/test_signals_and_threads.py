@@ -75,6 +75,14 @@ def test_the_process_ends_with_the_programs_last_thread(oriel, when, path):
     assert sorted(result.stdout.splitlines()) == 2 * ["exit handler"] + 2 * ["worked"], result
 
 
+@pytest.mark.once
+@pytest.mark.usefixtures("plain_linux")
+def test_the_tools_threads_do_not_keep_the_process_alive(oriel):
+    program = oriel.compile(f"{PROGRAMS}/last_thread.c")
+    result = oriel.run(program, "running", options=["--check", "--chaos"], timeout=30).ok()
+    assert result.stdout.count("exit handler") == 2, result
+
+
 @pytest.mark.parametrize("first", ["shmem_init", "MPI_Init"])
 def test_a_signal_that_the_program_blocks_stays_pending(oriel, first, path):
     oriel.run(oriel.compile(f"{PROGRAMS}/blocked_signals.c"), first, path=path, timeout=30).ok()

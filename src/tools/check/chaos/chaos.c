@@ -2,6 +2,7 @@
 
 #include "base/errors.h"
 #include "base/hash.h"
+#include "base/helper_thread.h"
 #include "base/spin_lock.h"
 #include "contexts/context.h"
 #include "tools/check/chaos/lock_order.h"
@@ -306,8 +307,8 @@ void oriel_chaos_start(const struct oriel_call *call) {
     random_state = oriel_random(&random_state) + (uint64_t)oriel_runtime.job->pe;
     issued = reads = stalls = overdue = 0;
     running = true;
-    int error = pthread_create(&delivery_thread, NULL, deliver_overdue, NULL);
-    if (error) oriel_fail(site, "cannot start the thread that chaos needs: %s", strerror(error));
+    if (!oriel_start_helper_thread(&delivery_thread, NULL, deliver_overdue))
+        oriel_fail(site, "cannot start a thread; raise the limit on processes (ulimit -u)");
 }
 
 void oriel_chaos_stop(void) {
