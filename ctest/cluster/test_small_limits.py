@@ -39,3 +39,11 @@ def test_collectives_match_their_models(oriel, job):
 @pytest.mark.parametrize("job", JOBS)
 def test_each_active_message_arrives_once_and_whole(oriel, job):
     run(oriel, oriel.compile("ctest/threads/programs/am_delivery.c", "-pthread"), 50, **job)
+
+
+@pytest.mark.parametrize(
+    "job", [{"path": "mpi"}, {"simulate_hosts": 2}], ids=["windows", "channel"]
+)
+def test_tasks_make_every_kind_of_call(oriel, job):
+    program = oriel.compile("ctest/tasks/programs/communicate.c", "-pthread")
+    oriel.run(program, env={**SMALL, "ORIEL_WORKERS": "2"}, timeout=180, **job).ok()
