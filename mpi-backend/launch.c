@@ -1,6 +1,7 @@
 /* What launchers say in the environment. */
 #include "mpi-backend/runtime.h"
 
+#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -10,16 +11,26 @@ static int launcher_number(const char *first, const char *second) {
     return text ? (int)strtol(text, NULL, 10) : -1;
 }
 
+static atomic_bool alone_in_mpi;
+
+void oriel_mpi_note_world_size(int size) { alone_in_mpi = size == 1; }
+
 struct oriel_launch oriel_mpi_launch(void) {
     int pe = launcher_number("PMIX_RANK", "PMI_RANK");
     if (pe < 0) pe = launcher_number("OMPI_COMM_WORLD_RANK", "SLURM_PROCID");
     int size = launcher_number("OMPI_COMM_WORLD_SIZE", "PMI_SIZE");
     int local = launcher_number("OMPI_COMM_WORLD_LOCAL_SIZE", "MPI_LOCALNRANKS");
-    bool alone = size == 1 || (pe < 0 && size < 0 && !getenv("PMI_PORT"));
-    /* mpiexec may use srun for its own daemons, and says how many processes it has on a host. */
-    bool by_srun = !alone && local < 0 && getenv("SLURM_STEP_ID");
-    return (struct oriel_launch){pe < 0 ? 0 : pe, alone, alone || (size > 0 && size == local),
-                                 by_srun};
+    /* No launcher looks the same as one whose variables Oriel does not know, until MPI says. */
+    if (pe < 0 && size < 0 && !getenv("PMI_PORT"))
+        return (struct oriel_launch){.alone = alone_in_mpi, .one_host = alone_in_mpi};
+    return (struct oriel_launch){
+        .pe = pe < 0 ? 0 : pe,
+        .known = true,
+        .alone = size == 1,
+        .one_host = size == 1 || (size > 0 && size == local),
+        /* mpiexec may use srun for its own daemons, and says how many processes a host has. */
+        .by_srun = size != 1 && local < 0 && getenv("SLURM_STEP_ID"),
+    };
 }
 
 const char *oriel_mpi_wrong_launcher(void) {

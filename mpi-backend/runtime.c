@@ -71,15 +71,19 @@ static int level_in_force(void) {
     return level;
 }
 
-int oriel_mpi_start(int thread_level, bool needs_rma) {
+int oriel_mpi_start(int thread_level, int least_level, bool needs_rma) {
     if (!mpi_started()) {
         thread_level = oriel_workarounds_before_init(thread_level, needs_rma);
+        if (thread_level < least_level) thread_level = least_level;
         starting = true;
         int code = MPI_Init_thread(NULL, NULL, mpi_levels[thread_level], &provided_level);
         starting = false;
         oriel_mpi_check(code, "MPI_Init_thread");
         owned = true;
     }
+    int size;
+    PMPI_Comm_size(MPI_COMM_WORLD, &size);
+    oriel_mpi_note_world_size(size);
     int level = SHMEM_THREAD_MULTIPLE, mpi_level = level_in_force();
     while (mpi_levels[level] > mpi_level) level--;
     return level;

@@ -8,19 +8,22 @@
 /* What the launcher's environment says before MPI starts. */
 struct oriel_launch {
     int pe;
+    bool known;    /* false with no launcher, and with one that Oriel does not recognize */
     bool alone;    /* surely one process */
     bool one_host; /* surely; false if the launcher does not say */
     bool by_srun;  /* Slurm started the processes itself */
 };
 
 struct oriel_launch oriel_mpi_launch(void);
+void oriel_mpi_note_world_size(int size);
 
 /* For a job of one process: NULL, or how to cure it if a launcher says that it started more. */
 const char *oriel_mpi_wrong_launcher(void);
 
 /* Starts MPI unless it runs. Levels are SHMEM_THREAD_* values; returns the one that MPI gives.
- * `needs_rma` says that windows may carry traffic. */
-int oriel_mpi_start(int thread_level, bool needs_rma);
+ * `needs_rma` says that windows may carry traffic. A workaround may lower the level, but not below
+ * `least_level`. */
+int oriel_mpi_start(int thread_level, int least_level, bool needs_rma);
 
 /* Whether MPI has started and not ended. */
 bool oriel_mpi_running(void);

@@ -47,7 +47,8 @@ uint64_t oriel_mpi_forced_workarounds(void) {
 
 static void select_workarounds(void) {
     unsigned traits = osc_traits | component_trait | job_traits;
-    if (oriel_mpi_launch().alone) traits |= ORIEL_WHEN_NO_LAUNCHER;
+    struct oriel_launch launch = oriel_mpi_launch();
+    if (launch.alone || !launch.known) traits |= ORIEL_WHEN_NO_LAUNCHER;
     if (!getenv("UCX_LOG_LEVEL")) traits |= ORIEL_WHEN_DEFAULT_UCX_LOG;
     oriel_workarounds_select(running_library().series, traits, forced_by_user());
 }
@@ -75,7 +76,7 @@ int oriel_workarounds_before_init(int thread_level, bool needs_rma) {
     struct oriel_launch launch = oriel_mpi_launch();
     bool uses_osc = needs_rma && !launch.alone;
     if (uses_osc && oriel_osc_is_default(launch.one_host)) osc_traits |= ORIEL_WHEN_DEFAULT_OSC;
-    if (!launch.alone && oriel_osc_ucx_is_unusable()) osc_traits |= ORIEL_WHEN_UCX_UNUSABLE;
+    if (oriel_osc_ucx_is_unusable()) osc_traits |= ORIEL_WHEN_UCX_UNUSABLE;
     if (!launch.alone)
         osc_traits |= oriel_platform_has_rdma_adapter() ? ORIEL_WHEN_RDMA : ORIEL_WHEN_NO_RDMA;
     select_workarounds();

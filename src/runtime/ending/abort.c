@@ -118,7 +118,9 @@ static _Noreturn void end_job(int status, bool is_global_exit, bool flushes) {
     if (!alone) {
         /* The other PEs may be waiting for this one in MPI_Init. */
         if (!oriel_mpi_ended() && !oriel_mpi_interrupted())
-            oriel_mpi_start(SHMEM_THREAD_SINGLE, false);
+            oriel_mpi_start(SHMEM_THREAD_SINGLE, SHMEM_THREAD_SINGLE, false);
+        /* If MPI now says that there are none, its message about an abort would only confuse. */
+        if (oriel_mpi_launch().alone && oriel_mpi_end(0, false)) oriel_mpi_abort(status);
         oriel_let_launcher_read();
         oriel_sleep_ns(LAUNCHER_NS);
     }

@@ -35,7 +35,8 @@ static bool share_globals(void) {
 /* Before main, the program has no threads to disturb, and has touched little of its bss. */
 __attribute__((constructor)) static void share_globals_early(void) {
     oriel_settings_read();
-    if (!oriel_mpi_launch().alone) share_globals();
+    struct oriel_launch launch = oriel_mpi_launch();
+    if (launch.known && !launch.alone) share_globals();
     oriel_timeout_start();
 }
 
@@ -81,8 +82,10 @@ static void start_mpi(const struct oriel_call *call, int thread_level, int hooks
         oriel_fail(call->site, "MPI has been finalized, and cannot start again; call MPI_Finalize "
                                "after the last shmem_init");
     bool may_need_rma = may_need_mpi_path();
-    int provided =
-        oriel_mpi_start(mpi_level_for(thread_level, hooks_level, may_need_rma), may_need_rma);
+    /* What is probably a lone process must not lose its threads for the sake of windows. */
+    int least_level = oriel_mpi_launch().known ? SHMEM_THREAD_SINGLE : thread_level;
+    int provided = oriel_mpi_start(mpi_level_for(thread_level, hooks_level, may_need_rma),
+                                   least_level, may_need_rma);
     oriel_mpi_await_restart();
     struct oriel_placing placing = oriel_mpi_connect();
     oriel_job.mpi_thread_level = provided;
