@@ -15,6 +15,7 @@ set(ORIEL_GNU_FORTRAN_FLAGS -fcray-pointer -fallow-argument-mismatch -fallow-inv
 set(ORIEL_FORTRAN_FLAGS "")
 if(banner MATCHES "^GNU Fortran")
     set(ORIEL_FORTRAN_FLAGS ${ORIEL_GNU_FORTRAN_FLAGS} ${ORIEL_PROGRAM_COMPILE_FLAGS})
+    set(ORIEL_IS_GFORTRAN yes)
 endif()
 
 # mpif.h, MPI's modules and their libraries are where mpicc.X's neighbour mpifort.X says.

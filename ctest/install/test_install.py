@@ -97,6 +97,10 @@ def test_the_moved_fortran_interface_works(oriel, prefix, tmp_path):
     assert output_of(oriel, prefix, tmp_path / "a.out") == "mean temperature: 0.500\n"
     options = [f"-DCMAKE_PREFIX_PATH={prefix}", f"-DEXAMPLE={example}"]
     build_project(oriel, "fortran", tmp_path / "build", *options)
+    (tmp_path / "undeclared.f90").write_text("print *, shmem_my_pe()\nend\n")
+    oriel.execute("cmake", f"-DEXAMPLE={tmp_path}/undeclared.f90", tmp_path / "build").ok()
+    refused = oriel.execute("cmake", "--build", tmp_path / "build")
+    assert refused.status != 0 and "shmem_my_pe is not declared" in refused.stdout + refused.stderr
 
 
 @pytest.mark.once
