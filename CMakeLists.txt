@@ -3,6 +3,7 @@ project(Oriel VERSION 0.1.0 DESCRIPTION "OpenSHMEM 1.6 on any MPI-3 library" LAN
 
 include(GNUInstallDirs)
 include(cmake/Options.cmake)
+include(cmake/CheckPrefix.cmake)
 include(cmake/Toolchain.cmake)
 include(cmake/LocateMPI.cmake)
 include(cmake/Fortran.cmake)

@@ -5,12 +5,38 @@
 #   ORIEL_MPI_INCLUDE_DIRS   the folders of MPI's headers that the compiler does not search anyway
 #   ORIEL_MPI_LIBRARY_DIRS   the same for MPI's libraries
 
+# Sets `launcher` to the mpiexec beside a compiler, or to nothing: mpicc.X has mpiexec.X.
+function(oriel_launcher_beside compiler launcher)
+    string(REGEX REPLACE "/mpicc([^/]*)$" "/mpiexec\\1" found "${compiler}")
+    if(found STREQUAL compiler OR NOT EXISTS "${found}")
+        set(found "")
+    endif()
+    set(${launcher} "${found}" PARENT_SCOPE)
+endfunction()
+
+# Debian's plain mpicc and mpiexec are links that move when another MPI is installed. So this
+# follows the links of the compiler in `variable`, and keeps the last name that has a launcher.
+function(oriel_pin_compiler variable)
+    set(compiler "${${variable}}")
+    while(IS_SYMLINK "${compiler}" AND EXISTS "${compiler}")
+        cmake_path(GET compiler PARENT_PATH folder)
+        file(READ_SYMLINK "${compiler}" compiler)
+        cmake_path(ABSOLUTE_PATH compiler BASE_DIRECTORY "${folder}" NORMALIZE)
+        oriel_launcher_beside("${compiler}" launcher)
+        if(launcher)
+            set(${variable} "${compiler}" PARENT_SCOPE)
+        endif()
+    endwhile()
+endfunction()
+
 # FindMPI resolves a bare name only the first time, and the launcher is found from the path.
 if(MPI_C_COMPILER)
     find_program(resolved_mpicc NAMES "${MPI_C_COMPILER}" NO_CACHE)
     if(NOT resolved_mpicc)
         message(FATAL_ERROR "MPI_C_COMPILER is '${MPI_C_COMPILER}', but there is no such program")
     endif()
+    oriel_pin_compiler(resolved_mpicc)
+    oriel_pin_compiler(ORIEL_CONFIGURED_MPICC)
     # FindMPI would keep the first MPI's libraries, while oshrun took the second one's launcher.
     if(ORIEL_CONFIGURED_MPICC AND NOT resolved_mpicc STREQUAL ORIEL_CONFIGURED_MPICC)
         set(MPI_C_COMPILER "${ORIEL_CONFIGURED_MPICC}" CACHE FILEPATH "MPI compiler for C" FORCE)
@@ -41,33 +67,18 @@ if(NOT MPI_C_FOUND)
                         "-DMPI_C_COMPILER=/path/to/mpicc.")
 endif()
 if(EXISTS "${MPI_C_COMPILER}")
+    oriel_pin_compiler(MPI_C_COMPILER)
+    set(MPI_C_COMPILER "${MPI_C_COMPILER}" CACHE FILEPATH "MPI compiler for C" FORCE)
     set(ORIEL_CONFIGURED_MPICC "${MPI_C_COMPILER}" CACHE INTERNAL "The MPI of this build folder")
 endif()
-
-# Debian's plain mpiexec may belong to another MPI than its plain mpicc. So follow the compiler's
-# links, and take the launcher beside the last one that has a launcher: mpicc.X has mpiexec.X.
-function(oriel_find_launcher compiler result)
-    while(TRUE)
-        cmake_path(GET compiler PARENT_PATH folder)
-        cmake_path(GET compiler FILENAME name)
-        if(name MATCHES "^mpicc(.*)$")
-            if(EXISTS "${folder}/mpiexec${CMAKE_MATCH_1}")
-                set(${result} "${folder}/mpiexec${CMAKE_MATCH_1}" PARENT_SCOPE)
-            endif()
-        endif()
-        if(NOT IS_SYMLINK "${compiler}")
-            break()
-        endif()
-        file(READ_SYMLINK "${compiler}" compiler)
-        cmake_path(ABSOLUTE_PATH compiler BASE_DIRECTORY "${folder}" NORMALIZE)
-    endwhile()
-endfunction()
 
 if(ORIEL_LAUNCHER)
     set(ORIEL_MPI_LAUNCHER "${ORIEL_LAUNCHER}")
 else()
-    set(ORIEL_MPI_LAUNCHER "${MPIEXEC_EXECUTABLE}")
-    oriel_find_launcher("${MPI_C_COMPILER}" ORIEL_MPI_LAUNCHER)
+    oriel_launcher_beside("${MPI_C_COMPILER}" ORIEL_MPI_LAUNCHER)
+    if(NOT ORIEL_MPI_LAUNCHER)
+        set(ORIEL_MPI_LAUNCHER "${MPIEXEC_EXECUTABLE}")
+    endif()
 endif()
 
 execute_process(COMMAND "${ORIEL_MPI_LAUNCHER}" --version OUTPUT_VARIABLE banner ERROR_QUIET TIMEOUT 20)
@@ -84,6 +95,17 @@ elseif(banner MATCHES "Intel.* MPI")
 else()
     set(ORIEL_MPI_FAMILY other)
     set(ORIEL_MPI_NAME "an MPI ${MPI_C_VERSION} library")
+endif()
+
+# FindMPI keeps the library that it found first, even if another MPI has since taken its names.
+if(NOT ORIEL_LAUNCHER AND NOT ORIEL_MPI_FAMILY STREQUAL "other" AND EXISTS "${MPI_C_HEADER_DIR}/mpi.h")
+    file(STRINGS "${MPI_C_HEADER_DIR}/mpi.h" header_says REGEX "^#define +(OPEN_MPI|MPICH_VERSION) ")
+    if((header_says MATCHES "OPEN_MPI" AND NOT ORIEL_MPI_FAMILY STREQUAL "openmpi") OR
+       (header_says MATCHES "MPICH" AND ORIEL_MPI_FAMILY STREQUAL "openmpi"))
+        message(FATAL_ERROR "This build folder uses the MPI of ${MPI_C_HEADER_DIR}/mpi.h, but the launcher "
+                            "${ORIEL_MPI_LAUNCHER} belongs to ${ORIEL_MPI_NAME}. Delete ${CMAKE_BINARY_DIR} "
+                            "and build again, or name the right launcher with -DORIEL_LAUNCHER=.")
+    endif()
 endif()
 message(STATUS "Oriel runs on ${ORIEL_MPI_NAME}, started by ${ORIEL_MPI_LAUNCHER}")
 

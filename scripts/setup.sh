@@ -4,6 +4,7 @@
 root=$(CDPATH='' cd -P -- "$(dirname -- "${BASH_SOURCE[0]}")/.." && pwd)
 cores=$(getconf _NPROCESSORS_ONLN)
 missing=() optional=() installed=''
+from_conda='conda install -c conda-forge c-compiler cxx-compiler make cmake mpich pytest'
 
 say() {
     printf '%s: %s\n' "${0##*/}" "$1" >&2
@@ -39,7 +40,7 @@ advice() {
     elif have brew; then
         echo "brew install cmake mpich pytest"
     else
-        echo "conda install -c conda-forge c-compiler cxx-compiler make cmake mpich pytest"
+        echo "$from_conda"
     fi
 }
 
@@ -59,8 +60,12 @@ install_missing() {
         have apt-get || fail "some tools are missing (${missing[*]}). To get them, type:
     $(advice)"
         (($(id -u) == 0)) || have sudo || fail "some tools are missing. To get them, type as root:
-    apt-get update && apt-get install ${missing[*]} ${optional[*]}"
-        apt_install "${missing[@]}" "${optional[@]}" || fail "could not install ${missing[*]}"
+    apt-get update && apt-get install ${missing[*]} ${optional[*]}
+Without root, load your site's modules, or type:
+    $from_conda"
+        apt_install "${missing[@]}" "${optional[@]}" ||
+            fail "could not install ${missing[*]}. Without root, load your site's modules, or type:
+    $from_conda"
     elif ((${#optional[@]})) && have apt-get; then
         # These are not worth a password, which the user of a shared machine may not have.
         { (($(id -u) == 0)) || sudo -n true 2>/dev/null; } && apt_install "${optional[@]}" && return

@@ -45,6 +45,13 @@ def test_run_shows_a_real_result(script):
     assert "oriel:" not in result.stderr
 
 
+def test_run_says_how_to_get_oriels_commands(oriel, script):
+    advice = script("run", "-np", 1).ok().stderr.splitlines()[-1]
+    path = oriel.execute("bash", "-c", f"{advice}; printenv PATH").ok().stdout.strip()
+    assert shutil.which("oshrun", path=path) == str(oriel.oshrun)
+    assert "export PATH" not in script("run", "-np", 1, env={"PATH": path}).ok().stderr
+
+
 def test_run_takes_the_users_file_and_arguments(script, tmp_path):
     shutil.copy(PROGRAMS / "ring.c", tmp_path / "my ring.c")
     result = script("run", "-np", 3, "-O1", "-std=c11", "my ring.c", "a b", "--help", "data.c").ok()
@@ -84,7 +91,8 @@ def test_test_runs_pytest_against_the_mpi_given(oriel, script):
 def test_a_build_folder_keeps_its_mpi_and_its_launcher(oriel, script, tmp_path):
     other = tmp_path / "other mpi" / "bin" / "mpicc"
     other.parent.mkdir(parents=True)
-    other.symlink_to(oriel.mpicc)
+    other.write_text(f'#!/bin/sh\nexec "{oriel.mpicc}" "$@"\n')
+    other.chmod(0o755)
     build = tmp_path / "build"
     configure = ["cmake", "-S", oriel.root, "-B", build, "-DORIEL_EXAMPLES=OFF"]
     mpicc = Path(oriel.mpicc)
@@ -106,7 +114,7 @@ def test_missing_tools_are_announced_and_installed(script, bare_system, user, pr
     packages = notice.removeprefix("test: installing with apt-get: ")
     assert {"gcc", "cmake", "libopenmpi-dev", "python3-pytest"} <= set(packages.split())
     assert f"{prefix}apt-get -qq install -y --no-install-recommends {packages}\n" in rest
-    assert result.status == 2 and "could not install" in rest
+    assert result.status == 2 and "could not install" in rest and "conda install" in rest
 
 
 @pytest.mark.parametrize(
