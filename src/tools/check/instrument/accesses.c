@@ -86,7 +86,8 @@ INLINE bool apply_cached(const struct transition *transition, uint64_t key, orie
     return true;
 }
 
-/* Garbage collection must hear of a cell's first use, so the quick path never finds that cached. */
+/* Garbage collection must be told when a cell is first used. So the transition of an unused cell is
+ * never copied to the first cache, and always comes here. */
 static __attribute__((noinline)) void check_slowly(const void *address, const void *caller,
                                                    size_t bytes, bool writes, oriel_cell *cells) {
     bool regular = (uintptr_t)address % (bytes < CELL ? bytes : CELL) == 0;

@@ -9,7 +9,8 @@ int omp_in_final(void);
 
 typedef void body_fn(void *data);
 
-/* The members of type char, here and below, only give releases and acquires an address. */
+/* The members of type char, here and below, hold nothing. Their addresses name the objects that
+ * threads release and acquire. */
 struct team {
     body_fn *body;
     void *data;
@@ -24,7 +25,7 @@ enum { TASKGROUP_DEPTH = 8 };
 /* An implicit or an explicit task. */
 struct task {
     struct team *team;
-    unsigned barriers; /* those that it has passed, or that its creator had */
+    unsigned barriers; /* how many it has passed, counting its creator's */
     bool uses_thread;
     const char *outer_taskgroup;
     unsigned open_taskgroups;
@@ -183,7 +184,8 @@ BARRIER(GOMP_sections_end)
 static const char *ordered(void) { return current()->team ? &current()->team->ordered : NULL; }
 static const char *copied(void) { return current()->team ? &current()->team->copied : NULL; }
 
-/* Each module has a copy of this file, so the locks that all share get numbers for addresses. */
+/* Each module has a copy of this file. So a lock that all modules share is named by a fixed number,
+ * and not by the address of a variable. */
 #define UNNAMED_CRITICAL ((const void *)1)
 #define ATOMIC_LOCK ((const void *)2)
 

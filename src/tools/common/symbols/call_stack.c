@@ -16,7 +16,7 @@ static struct stack_table {
     _Atomic uint64_t used;
     struct slot {
         _Atomic oriel_stack_id id;
-        _Atomic uint32_t bytes; /* written last */
+        _Atomic uint32_t bytes; /* written last, so 0 means that the slot is not ready */
         uint32_t at;
     } slots[1 << SLOT_BITS];
     char packed[PACKED_BYTES];
@@ -29,7 +29,7 @@ struct recent_stack {
     oriel_stack_id id;
     size_t count;
     const void *addresses[ORIEL_STACK_DEPTH];
-    const void *const *homes[ORIEL_STACK_DEPTH];
+    const void *const *homes[ORIEL_STACK_DEPTH]; /* where on the stack each address is saved */
 };
 
 static pthread_key_t recent_key;
@@ -41,7 +41,8 @@ void oriel_call_stacks_start(const struct oriel_call *call) {
     if (shared) table = shared;
 }
 
-/* Private if it is needed before the start, or the host cannot share it. */
+/* The PE gets a table of its own if it needs one before the start, or if the host cannot share one.
+ */
 static struct stack_table *the_table(void) {
     if (table) return table;
     struct stack_table *none = NULL, *private = oriel_allocate(1, sizeof *private);

@@ -73,7 +73,7 @@ static uint64_t count_elements(const struct oriel_dwarf_frame *frame, Dwarf_Die 
     return read_bound(frame, range, DW_AT_upper_bound, &bound) ? bound + 1 : 0;
 }
 
-/* Of a variable, or of an array's element. 0 if unknown. */
+/* The bytes of a variable, or of an array's element, or 0 if they are unknown. */
 static uint64_t size_of(const struct oriel_dwarf_frame *frame, Dwarf_Die *die) {
     Dwarf_Attribute attribute;
     Dwarf_Die type, range;
@@ -92,7 +92,7 @@ struct search {
     uintptr_t address;
     struct oriel_local_variable farthest;
     bool any_in_scope;
-    uint64_t scope; /* the outermost of those that are */
+    uint64_t scope; /* the outermost scope of the variables that are in scope */
 };
 
 static bool holds_address(struct search *search, Dwarf_Die *variable) {
@@ -112,7 +112,8 @@ static bool holds_address(struct search *search, Dwarf_Die *variable) {
     return true;
 }
 
-/* Variables out of scope count too: the call may stand for one from their scope as well. */
+/* Variables out of scope count too, since the optimizer may have merged a call in their scope with
+ * this one. */
 static void search_scope(struct search *search, Dwarf_Die *scope, uint64_t id) {
     Dwarf_Die die;
     for (int end = dwarf_child(scope, &die); !end; end = dwarf_siblingof(&die, &die)) {
