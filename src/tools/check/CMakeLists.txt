@@ -15,6 +15,10 @@ oriel_add_tool(oriel_checker
     report/unchecked.c report/verdict.c report/whereabouts.c)
 target_compile_options(oriel_checker PRIVATE ${ORIEL_TUNING})
 
+# Where the user's flags lead to another iconv.h than the C library's, as conda's do, link its library.
+find_package(Iconv REQUIRED QUIET)
+target_link_libraries(oriel_checker PRIVATE Iconv::Iconv)
+
 # Only this file gets MPI's headers. Their folder may hold others too, such as conda's iconv.h.
 add_library(oriel_checker_mpi OBJECT ${PROJECT_SOURCE_DIR}/mpi-backend/check/watch.c)
 oriel_compile_as_library(oriel_checker_mpi)
@@ -34,8 +38,11 @@ else()
 endif()
 
 if(Capstone_FOUND)
-    target_sources(oriel_checker PRIVATE memory/capstone/instructions.c memory/capstone/load_use.c)
-    target_link_libraries(oriel_checker PRIVATE Capstone::Capstone)
+    # Capstone's headers are kept apart for the same reason as MPI's.
+    add_library(oriel_checker_capstone OBJECT memory/capstone/instructions.c memory/capstone/load_use.c)
+    oriel_compile_as_library(oriel_checker_capstone)
+    target_link_libraries(oriel_checker_capstone PRIVATE Capstone::Capstone)
+    target_link_libraries(oriel_checker PRIVATE oriel_checker_capstone)
 else()
     target_sources(oriel_checker PRIVATE memory/no_capstone/load_use.c)
 endif()
