@@ -14,7 +14,7 @@ list(TRANSFORM MPI_C_LIBRARIES REPLACE "^.*/lib([^/]+)\\.(so|a|dylib)$" "-l\\1" 
 list(APPEND mpi_link_flags ${names})
 
 set(optional_libraries "")
-foreach(library oriel_legacy oriel_tasks oriel_mpi)
+foreach(library oriel_legacy oriel_tasks oriel_mpi oriel_exit)
     if(TARGET ${library})
         list(APPEND optional_libraries -l${library})
     endif()

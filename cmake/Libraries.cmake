@@ -106,8 +106,12 @@ endfunction()
 
 # liboriel_mpi must come before MPI, whose MPI_Init and MPI_Finalize it wraps.
 function(oriel_add_user_targets)
+    set(optional oriel_legacy oriel_mpi)
+    if(TARGET oriel_exit)
+        list(APPEND optional oriel_exit)
+    endif()
     oriel_add_user_target(shmem
-        ${ORIEL_AS_NEEDED_BEGIN} oriel_legacy oriel_mpi ${ORIEL_AS_NEEDED_END} oriel ${MPI_C_LIBRARIES})
+        ${ORIEL_AS_NEEDED_BEGIN} ${optional} ${ORIEL_AS_NEEDED_END} oriel ${MPI_C_LIBRARIES})
     if(ORIEL_STATIC)
         oriel_add_user_target(shmem_static
             oriel_legacy_static oriel_mpi_static oriel_static ${MPI_C_LIBRARIES} ${ORIEL_STATIC_DEPENDENCIES})

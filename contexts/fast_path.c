@@ -5,7 +5,9 @@
 struct oriel_fast_pes oriel_fast_pes;
 size_t oriel_fast_short_limit;
 
-void oriel_fast_path_update(void) {
+/* Other threads may read the bounds meanwhile. While the library runs, old and new are both right.
+ */
+__attribute__((no_sanitize("thread"))) void oriel_fast_path_update(void) {
     const struct oriel_segment *heap = &oriel_segments[ORIEL_HEAP];
     const struct oriel_segment *globals = &oriel_segments[ORIEL_GLOBALS];
     /* With no progress thread, a loop of calls must poll MPI, which the fast path never does. */

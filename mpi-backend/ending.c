@@ -20,7 +20,6 @@ enum { FAILING_PATIENCE_NS = 2000000000, YIELD_NS = 2000000, MAX_SLEEP_NS = 5000
 atomic_uint oriel_ending_steps;
 
 static _Thread_local enum oriel_mpi_caller own_caller;
-static atomic_bool aborting;
 static bool finalizing, user_finalized;
 static MPI_Comm last_comm = MPI_COMM_NULL; /* from the last shmem_finalize to the next step */
 
@@ -133,25 +132,27 @@ bool oriel_mpi_interrupted(void) {
     return own_caller == ORIEL_HANDLER_INSIDE_MPI || oriel_platform_called_from(oriel_mpi_code());
 }
 
+static void linger(void) {
+    oriel_platform_freeze_other_threads(); /* they would see the other PEs go */
+    for (unsigned left = LINGER_SECONDS; left > 0;) left = sleep(left);
+}
+
 void oriel_mpi_abort(int status) {
-    oriel_workarounds_before_abort(status,
-                                   own_caller != ORIEL_NO_HANDLER || oriel_mpi_interrupted());
+    bool for_handler = own_caller != ORIEL_NO_HANDLER;
+    oriel_workarounds_before_abort(status, for_handler || oriel_mpi_interrupted());
+    if (!oriel_mpi_running()) _exit(status);
+    /* MPI_Abort exits at once. It also prints, and a handler may have interrupted a stream. */
+    bool lingers = oriel_workaround_on(ORIEL_WORKAROUND_LINGERING_ABORT);
+    if ((lingers || for_handler) && oriel_pmix_abort(status)) {
+        if (lingers) linger();
+        _exit(status);
+    }
     /* Not Oriel's communicator: MPICH has failed to spread an abort on a duplicate. */
-    aborting = oriel_mpi_running();
-    /* MPI_Abort prints, and a signal handler may have interrupted the holder of a stream's lock. */
-    if (aborting && own_caller != ORIEL_NO_HANDLER && oriel_pmix_abort(status)) _exit(status);
-    if (aborting) MPI_Abort(MPI_COMM_WORLD, status);
+    MPI_Abort(MPI_COMM_WORLD, status);
     _exit(status);
 }
 
 void oriel_mpi_abort_from_handler(int status) {
-    aborting = false;
     if (oriel_workaround_on(ORIEL_WORKAROUND_PMI_ABORT)) oriel_pmi_abort(status);
     _exit(status);
-}
-
-void oriel_mpi_before_immediate_exit(void) {
-    if (!aborting || !oriel_workaround_on(ORIEL_WORKAROUND_LINGERING_ABORT)) return;
-    oriel_platform_freeze_other_threads(); /* they would see the other PEs go */
-    for (unsigned left = LINGER_SECONDS; left > 0;) left = sleep(left);
 }

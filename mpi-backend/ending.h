@@ -43,7 +43,4 @@ void oriel_mpi_set_caller(enum oriel_mpi_caller caller);
 _Noreturn void oriel_mpi_abort(int status);
 _Noreturn void oriel_mpi_abort_from_handler(int status);
 
-/* For every _exit that the library sees, such as the one inside MPI_Abort. */
-void oriel_mpi_before_immediate_exit(void);
-
 #endif

@@ -137,6 +137,16 @@ def test_work_after_an_exit_has_no_time_limit(oriel, run, tmp_path):
     try_ending(oriel, run, tmp_path, ending, env={"WORK_SECONDS": 11})
 
 
+@pytest.mark.parametrize("simulated", [None, 3], ids=["1host", "3simulated"])
+def test_pes_that_poll_for_an_exited_one_get_a_warning(oriel, run, tmp_path, simulated):
+    if oriel.sanitize:
+        pytest.skip("a sanitizer's own thread counts as one that works")
+    ending = Ending("running exit 0 poll_until_warned", 0, FINISHED, pes=4, linux_only=True)
+    try_ending(oriel, run, tmp_path, ending, simulate_hosts=simulated)
+    warning = r"oriel: PE 3: exit: warning: this PE has exited, .* or poll, .* oshrun --check .*\n"
+    assert re.fullmatch(warning, (tmp_path / "stderr").read_text())
+
+
 @pytest.mark.once
 def test_the_checker_ends_pes_that_poll_for_an_exited_one(oriel, run, tmp_path):
     if platform.machine() != "x86_64" or oriel.sanitize:

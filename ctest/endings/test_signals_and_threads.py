@@ -69,9 +69,10 @@ def test_a_job_that_a_handler_cuts_short_fails(end):
 
 
 @pytest.mark.usefixtures("plain_linux")
-@pytest.mark.parametrize("when", ["finalized", "running", "thread_finalizes"])
+@pytest.mark.parametrize("when", ["finalized", "running", "thread_finalizes", "tasks"])
 def test_the_process_ends_with_the_programs_last_thread(oriel, when, path):
-    result = oriel.run(oriel.compile(f"{PROGRAMS}/last_thread.c"), when, path=path, timeout=30).ok()
+    program = oriel.compile(f"{PROGRAMS}/last_thread.c", *["-DTASKS"] * (when == "tasks"))
+    result = oriel.run(program, when, path=path, env={"ORIEL_WORKERS": 2}, timeout=30).ok()
     assert sorted(result.stdout.splitlines()) == 2 * ["exit handler"] + 2 * ["worked"], result
 
 

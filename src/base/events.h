@@ -23,7 +23,6 @@ enum oriel_event_kind {
     ORIEL_EVENT_MODULE, /* code from `oshcc --check` is loaded or unloaded: see `module` */
 
     /* Oriel's own threads. */
-    ORIEL_EVENT_THREAD,       /* the calling thread is one of them; see `runs_tasks` */
     ORIEL_EVENT_THREAD_HOOKS, /* the task library asks for `thread_hooks` */
 
     /* Errors. A hook may end the job with a better report than the runtime's. */
@@ -65,7 +64,7 @@ struct oriel_event {
         const char *text;
         char *line;
         int level, status;
-        bool runs_tasks, called_here;
+        bool called_here;
         struct oriel_needs needs;
         struct oriel_verdict verdict;
         struct oriel_timeout timeout;

@@ -16,14 +16,6 @@ void oriel_block_outside_signals(sigset_t *before) {
     pthread_sigmask(SIG_SETMASK, &outside, before);
 }
 
-bool oriel_is_helpers_mask(uint64_t blocked) {
-    for (int signal = 1; signal < CLASSIC_SIGNALS; signal++) {
-        bool stays_open = is_own_signal(signal) || signal == SIGKILL || signal == SIGSTOP;
-        if ((blocked >> (signal - 1) & 1) == stays_open) return false;
-    }
-    return true;
-}
-
 bool oriel_start_helper_thread(pthread_t *thread, const pthread_attr_t *attributes,
                                void *(*run)(void *unused)) {
     sigset_t before;

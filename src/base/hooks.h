@@ -18,6 +18,7 @@ enum oriel_hook_slot {
     ORIEL_HOOK_PROFILE,
     ORIEL_HOOK_MESSAGES,
     ORIEL_HOOK_CHECK,
+    ORIEL_HOOK_POLLS,
     ORIEL_HOOK_SLOTS
 };
 

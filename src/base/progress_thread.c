@@ -2,8 +2,8 @@
 
 #include "base/clock.h"
 #include "base/helper_thread.h"
-#include "base/hooks.h"
 #include "base/job.h"
+#include "base/program_threads.h"
 #include "base/progress.h"
 #include "base/settings.h"
 #include "platform/platform.h"
@@ -90,7 +90,7 @@ static uint64_t sleep_after(uint64_t silence_ns) {
 
 static void *serve(void *unused) {
     (void)unused;
-    oriel_hooks_notify((struct oriel_event){ORIEL_EVENT_THREAD, .runs_tasks = false});
+    oriel_adopt_thread(false);
     oriel_platform_precise_sleep();
     uint64_t idle_ns = 3000; /* follows the 20th percentile of the polls that come after a sleep */
     for (uint64_t worked_ns = 0; thread_runs;

@@ -98,6 +98,18 @@ static const struct row {
          "End the job after this many seconds, and say where each PE is (`oshrun --timeout`)."},
     {"ORIEL_WORKAROUNDS", &oriel_settings.workarounds, SWITCHES, .default_text = "unset",
      .meaning = "Force MPI workarounds on or off, whichever MPI is running."},
+    {"ORIEL_REDIRECT_EXIT", &oriel_settings.redirect_exit, WORD, .initial = ORIEL_ON,
+     .words = "off|on", .default_text = "on",
+     .meaning = "Redirect the calls to `_exit`, `quick_exit` and `exec` of a program that `oshcc` "
+                "did not link, such as Python. With `off`, the launcher takes them for a crash."},
+    {"ORIEL_REDIRECT_MPI_INIT", &oriel_settings.redirect_mpi_init, WORD, .initial = ORIEL_ON,
+     .words = "off|on", .default_text = "on",
+     .meaning = "Redirect `MPI_Init` in an MPI program whose library uses Oriel. With `off`, MPI "
+                "may start without the thread level and the defaults that Oriel needs."},
+    {"ORIEL_REDIRECT_STREAMS", &oriel_settings.redirect_streams, WORD, .initial = ORIEL_ON,
+     .words = "off|on", .default_text = "on",
+     .meaning = "Redirect some of libstdc++'s calls, so that C++ file streams are flushed when "
+                "another PE ends the job. With `off`, their buffered output is lost then."},
     {"ORIEL_SMALL_LIMITS", &oriel_settings.small_limits, WORD, .initial = ORIEL_OFF,
      .words = "off|on", .default_text = "off",
      .meaning = "Shrink Oriel's buffers, credits and deadlines, so that a small test reaches them. "

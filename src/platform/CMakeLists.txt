@@ -22,7 +22,18 @@ include(CheckSymbolExists)
 check_symbol_exists(__GLIBC__ features.h ORIEL_HAVE_GLIBC)
 if(ORIEL_PLATFORM STREQUAL "linux" AND ORIEL_HAVE_GLIBC)
     target_sources(oriel_objects PRIVATE linux/futex.c linux/process_exit.c linux/redirect.c
-        linux/cxx_streams.c linux/interruption.c)
+        linux/cxx_streams.c linux/exit_wrappers.c linux/interruption.c)
+
+    add_library(oriel_exit SHARED linux/exit_wrappers.c)
+    oriel_compile_as_library(oriel_exit)
+    target_compile_definitions(oriel_exit PRIVATE ORIEL_EXPORT_EXIT_WRAPPERS)
+    target_link_libraries(oriel_exit PRIVATE ${CMAKE_DL_LIBS})
+    if(ORIEL_STATIC)
+        # The static twin replaces nothing, since a static C library would leave nothing to call next.
+        add_library(oriel_exit_unexported OBJECT linux/exit_wrappers.c)
+        oriel_compile_as_library(oriel_exit_unexported)
+    endif()
+    oriel_ship_library(oriel_exit oriel_exit_unexported)
 else()
     target_sources(oriel_objects PRIVATE posix/futex.c posix/process_exit.c
         posix/cxx_streams.c posix/interruption.c posix/redirect.c)

@@ -14,8 +14,10 @@ void oriel_platform_on_exit(void (*handler)(int status));
 int oriel_platform_probe_exit_status(bool *is_child);
 
 /* Has the code that is loaded now call `on_exit` before _exit, _Exit and quick_exit end the
- * process, and `on_exec` before the exec functions. They run in forked children too. */
-void oriel_platform_on_immediate_exit(void (*on_exit)(int status), void (*on_exec)(void));
+ * process, and `on_exec` before the exec functions. They run in forked children too. Without
+ * liboriel_exit that takes a redirection (platform/redirect.h). */
+void oriel_platform_on_immediate_exit(void (*on_exit)(int status), void (*on_exec)(void),
+                                      bool may_redirect);
 
 /* Whether this thread is running the destructors of shared libraries, if the system tells. */
 bool oriel_platform_in_destructors(void);

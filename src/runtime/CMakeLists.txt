@@ -3,7 +3,7 @@ target_sources(oriel_objects PRIVATE
     tools/loader.c tools/port.c tools/services.c
     ending/abort.c ending/exited_pes.c ending/global_exit.c
     ending/host_status.c ending/pe_status.c ending/process_exit.c ending/remote_status.c
-    ending/running_threads.c ending/standstill.c ending/timeout.c
+    ending/polling_pes.c ending/standstill.c ending/timeout.c
     ending/handler_exit.c ending/host_tree.c ending/last_thread.c ending/status_messages.c ending/summary.c
     start/heap_limits.c start/heap_probe.c start/heap_size.c
     start/info.c start/job_setup.c start/limit_signals.c start/network_setup.c

@@ -1,6 +1,7 @@
 #include "runtime/companions.h"
 
 #include "base/errors.h"
+#include "base/program_threads.h"
 #include "base/progress.h"
 #include "base/wait.h"
 #include "contexts/fast_path.h"
@@ -10,7 +11,6 @@
 #include "core/team.h"
 #include "mpi-backend/ending.h"
 #include "runtime/ending/exited_pes.h"
-#include "runtime/ending/running_threads.h"
 #include "runtime/lifecycle.h"
 #include "runtime/tools/loader.h"
 
@@ -58,6 +58,7 @@ static const struct oriel_core core = {
     .progress = oriel_progress,
     .in_poller = oriel_in_poller,
     .check_long_wait = oriel_check_long_wait,
+    .adopt_thread = oriel_adopt_thread,
     .at_most_threads_run = oriel_at_most_threads_run,
     .now_ns = oriel_now_ns,
     .sleep_ns = oriel_sleep_ns,

@@ -56,6 +56,7 @@ struct oriel_core {
     bool (*progress)(void);
     bool (*in_poller)(void);
     void (*check_long_wait)(const struct oriel_wait *wait);
+    void (*adopt_thread)(bool runs_tasks);
     bool (*at_most_threads_run)(int count);
     uint64_t (*now_ns)(void);
     void (*sleep_ns)(uint64_t duration);

@@ -12,7 +12,6 @@
 #include "mpi-backend/backend.h"
 #include "mpi-backend/ending.h"
 #include "mpi-backend/runtime.h"
-#include "platform/cxx_streams.h"
 #include "platform/process_exit.h"
 #include "runtime/ending/abort.h"
 #include "runtime/ending/exited_pes.h"
@@ -124,7 +123,7 @@ __attribute__((constructor(101))) static void register_fatal_handlers(void) {
     oriel_settings_read();
     oriel_tools_load_early(); /* a checked program may crash or err before shmem_init */
     oriel_watch_last_thread();
-    oriel_platform_watch_cxx_streams(); /* before the program's constructors */
+    oriel_watch_streams(); /* before the program's constructors */
 }
 
 static void start(struct oriel_site site, int thread_level) {

@@ -82,7 +82,7 @@ static void do_not_queue(struct oriel_fiber *left, void *argument) { (void)left,
 
 static void *work(void *argument) {
     struct oriel_worker *worker = argument;
-    oriel_core->hooks_notify((struct oriel_event){ORIEL_EVENT_THREAD, .runs_tasks = true});
+    oriel_core->adopt_thread(true);
     worker->idle = false;
     oriel_worker_context_create(worker);
     oriel_fiber_adopt_thread(&worker->native, worker);

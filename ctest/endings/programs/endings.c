@@ -13,6 +13,7 @@
 #include <stdbool.h>
 #include <string.h>
 #include <sys/resource.h>
+#include <sys/stat.h>
 #include <sys/time.h>
 #include <unistd.h>
 
@@ -107,6 +108,16 @@ static void poll_in_vain(void) {
     while (shmem_test_lock(&lock)) usleep(100);
 }
 
+/* Until the file "stderr" shows the warning. */
+static void poll_until_warned(void) {
+    for (struct stat errors = {0}; errors.st_size == 0; stat("stderr", &errors)) {
+        if (me == 0) shmem_long_test(&never, SHMEM_CMP_NE, 0);
+        if (me == 1) shmem_long_atomic_fetch(&never, last);
+        if (me == 2) shmem_test_lock(&lock);
+        usleep(1000);
+    }
+}
+
 enum { LONGER_THAN_A_VERDICT_MS = 4000 };
 
 static void poll_for_a_while(void) {
@@ -142,6 +153,7 @@ static void go_on(const char *others) {
     if (is(others, "work")) work_on();
     if (is(others, "wait")) shmem_long_wait_until(&never, SHMEM_CMP_NE, 0);
     if (is(others, "poll")) poll_in_vain();
+    if (is(others, "poll_until_warned")) poll_until_warned();
     if (is(others, "poll_for_a_while")) poll_for_a_while();
     if (is(others, "poll_for_thread")) await_thread(true);
     if (is(others, "wait_for_input")) await_thread(false);
@@ -178,6 +190,8 @@ int main(int argc, char **argv) {
     if (is(argv[1], "finalized") || is(argv[1], "restarted")) shmem_finalize();
     if (is(argv[1], "restarted")) restart();
     if (me == last) {
+        if (is(argv[4], "poll_until_warned"))
+            EXPECT(freopen("stderr", "w", stderr) && !setvbuf(stderr, NULL, _IONBF, 0));
         if (is(argv[4], "busy")) usleep(100000);
         end(argv[2]);
     }

@@ -1,9 +1,10 @@
-/* Usage: last_thread finalized|running|thread_finalizes. main ends with pthread_exit,
+/* Usage: last_thread finalized|running|thread_finalizes|tasks. main ends with pthread_exit,
  * while another thread is still at work. */
 #include "expect.h"
 
 #include <pthread.h>
 #include <shmem.h>
+#include <shmemx.h>
 #include <stdbool.h>
 #include <string.h>
 #include <unistd.h>
@@ -12,6 +13,10 @@ static const char *when;
 static pthread_t main_thread;
 
 static bool is(const char *wanted) { return strcmp(when, wanted) == 0; }
+
+#ifdef TASKS
+static void do_nothing(void *unused) { (void)unused; }
+#endif
 
 static void say_goodbye(void) { puts("exit handler"); }
 
@@ -29,6 +34,10 @@ int main(int argc, char **argv) {
     atexit(say_goodbye);
     int level;
     shmem_init_thread(SHMEM_THREAD_MULTIPLE, &level);
+#ifdef TASKS
+    shmemx_task_nbi(do_nothing, NULL); /* starts the workers */
+    shmem_barrier_all();
+#endif
     if (is("finalized")) shmem_finalize();
     main_thread = pthread_self();
     pthread_t thread;

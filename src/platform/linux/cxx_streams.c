@@ -1,5 +1,6 @@
-/* A stream has no lock, so the flush leaves it untouched: it writes a copy of the buffer, and the
- * stream's own next write skips those bytes. */
+/* libstdc++ keeps no list of its streams, so its calls that make, write and destroy one are
+ * redirected. A stream has no lock, so the flush leaves it untouched: it writes a copy of the
+ * buffer, and the stream's own next write skips those bytes. */
 #include "platform/cxx_streams.h"
 
 #include "platform/redirect.h"
@@ -14,7 +15,7 @@
 #include <time.h>
 #include <unistd.h>
 
-/* The start of std::filebuf, as libstdc++'s ABI fixes it. */
+/* The start of std::filebuf, as libstdc++'s ABI fixes it. layout_holds checks it. */
 struct filebuf {
     void **vtable;
     char *get_area[3], *put_start, *put_next, *put_end;
@@ -34,7 +35,7 @@ static struct {
                          ssize_t more_bytes);
     void *overflow;
 } libstdcxx;
-static atomic_bool has_libstdcxx;
+static _Atomic enum { NOT_LOADED, UNUSABLE, WATCHED } library_state;
 
 struct stream {
     char *file;
@@ -43,8 +44,20 @@ struct stream {
 
 static void *streams; /* a tree */
 static pthread_mutex_t streams_mutex = PTHREAD_MUTEX_INITIALIZER;
-static pthread_rwlock_t flush_lock = PTHREAD_RWLOCK_INITIALIZER; /* shared by the streams' writes */
-static bool has_flushed;
+
+/* Until the job ends, a write takes no lock. It only counts itself, where few other streams do. */
+enum { COUNTERS = 61 };
+static struct counter {
+    _Alignas(64) atomic_int writes;
+    bool is_stuck; /* so the flush leaves its streams out */
+} counters[COUNTERS];
+static _Atomic enum { NEVER_FLUSHED, FLUSHING, FLUSHED } flush_stage;
+
+static struct counter *counter_of(const char *file) {
+    return &counters[(uintptr_t)file / sizeof(void *) % COUNTERS];
+}
+
+static void pause_briefly(void) { nanosleep(&(struct timespec){.tv_nsec = 1000000}, NULL); }
 
 static void lock_streams(void) { pthread_mutex_lock(&streams_mutex); }
 
@@ -91,8 +104,14 @@ static void destroy_file(char *file) {
 
 /* Returns how many of the bytes have been written already. */
 static ssize_t begin_write(char *file, ssize_t bytes) {
-    pthread_rwlock_rdlock(&flush_lock);
-    if (!has_flushed) return 0;
+    for (;;) {
+        counter_of(file)->writes++;
+        int stage = flush_stage;
+        if (stage == NEVER_FLUSHED) return 0;
+        if (stage == FLUSHED) break;
+        counter_of(file)->writes--;
+        while (flush_stage == FLUSHING) pause_briefly();
+    }
     lock_streams();
     struct stream *stream = find(file);
     ssize_t skip = stream && stream->flushed <= bytes ? stream->flushed : 0;
@@ -104,7 +123,7 @@ static ssize_t begin_write(char *file, ssize_t bytes) {
 static ssize_t write_one(char *file, const char *data, ssize_t bytes) {
     ssize_t skip = begin_write(file, bytes);
     ssize_t written = libstdcxx.write(file, data + skip, bytes - skip);
-    pthread_rwlock_unlock(&flush_lock);
+    counter_of(file)->writes--;
     return skip + written;
 }
 
@@ -112,7 +131,7 @@ static ssize_t write_two(char *file, const char *data, ssize_t bytes, const char
                          ssize_t more_bytes) {
     ssize_t skip = begin_write(file, bytes);
     ssize_t written = libstdcxx.write_two(file, data + skip, bytes - skip, more, more_bytes);
-    pthread_rwlock_unlock(&flush_lock);
+    counter_of(file)->writes--;
     return skip + written;
 }
 
@@ -126,9 +145,8 @@ static bool find_original(void *library, const char *name, void *function) {
     return original && (!first || first == original);
 }
 
-static bool find_originals(void) {
-    void *library = dlopen("libstdc++.so.6", RTLD_LAZY | RTLD_NOLOAD);
-    return library && find_original(library, FILEBUF "C1Ev", (void *)&libstdcxx.construct) &&
+static bool find_originals(void *library) {
+    return find_original(library, FILEBUF "C1Ev", (void *)&libstdcxx.construct) &&
            find_original(library, FILEBUF "C1EOS2_", (void *)&libstdcxx.move_construct) &&
            find_original(library, FILEBUF "8overflowEi", (void *)&libstdcxx.overflow) &&
            find_original(library, BASIC_FILE "D1Ev", (void *)&libstdcxx.destroy_file) &&
@@ -136,13 +154,39 @@ static bool find_originals(void) {
            find_original(library, BASIC_FILE "8xsputn_2EPKclS2_l", (void *)&libstdcxx.write_two);
 }
 
+/* Writes to a stream of its own, and looks whether each field that is used shows what it should. */
+static bool layout_holds(void *library) {
+    enum { IOS_OUT = 16, MOST_BYTES = 2048 };
+    void *(*open_file)(void *buffer, const char *name, int mode);
+    int (*put)(void *buffer, char character);
+    bool (*is_open)(const char *file);
+    void (*destroy)(void *buffer);
+    *(void **)&open_file = dlsym(library, FILEBUF "4openEPKcSt13_Ios_Openmode");
+    *(void **)&put = dlsym(library, "_ZNSt15basic_streambufIcSt11char_traitsIcEE5sputcEc");
+    *(void **)&is_open = dlsym(library, "_ZNKSt12__basic_fileIcE7is_openEv");
+    *(void **)&destroy = dlsym(library, FILEBUF "D1Ev");
+    if (!open_file || !put || !is_open || !destroy) return false;
+
+    _Alignas(max_align_t) char space[MOST_BYTES] = {0};
+    struct filebuf *buffer = (void *)space;
+    libstdcxx.construct(buffer);
+    bool holds = !is_open(buffer->file) && open_file(buffer, "/dev/null", IOS_OUT) &&
+                 is_open(buffer->file) && put(buffer, 'a') == 'a' && put(buffer, 'b') == 'b' &&
+                 buffer->put_start && buffer->put_next - buffer->put_start == 2 &&
+                 buffer->put_start[1] == 'b' && buffer->vtable[OVERFLOW_SLOT] == libstdcxx.overflow;
+    destroy(buffer);
+    return holds;
+}
+
 void oriel_platform_watch_cxx_streams(void) {
     static unsigned long long loads;
-    if (!has_libstdcxx) {
-        if (!find_originals()) return;
-        has_libstdcxx = true;
-        pthread_atfork(lock_streams, unlock_streams, unlock_streams);
+    if (library_state == NOT_LOADED) {
+        void *library = dlopen("libstdc++.so.6", RTLD_LAZY | RTLD_NOLOAD);
+        if (!library) return;
+        library_state = find_originals(library) && layout_holds(library) ? WATCHED : UNUSABLE;
+        if (library_state == WATCHED) pthread_atfork(lock_streams, unlock_streams, unlock_streams);
     }
+    if (library_state != WATCHED) return;
     const struct oriel_redirection redirections[] = {
         {FILEBUF "C1Ev", (uintptr_t)construct},
         {FILEBUF "C2Ev", (uintptr_t)construct},
@@ -168,7 +212,7 @@ static void flush_stream(const void *node, VISIT visit, int depth) {
     struct stream *stream = *(struct stream *const *)node;
     struct filebuf buffer;
     void *overflow;
-    if ((visit != postorder && visit != leaf) ||
+    if ((visit != postorder && visit != leaf) || counter_of(stream->file)->is_stuck ||
         !read_safely(&buffer, stream->file - offsetof(struct filebuf, file), sizeof buffer) ||
         !read_safely((void *)&overflow, (void *)(buffer.vtable + OVERFLOW_SLOT), sizeof overflow) ||
         overflow != libstdcxx.overflow)
@@ -178,21 +222,32 @@ static void flush_stream(const void *node, VISIT visit, int depth) {
         stream->flushed += libstdcxx.write(stream->file, buffer.put_start + stream->flushed, rest);
 }
 
-/* A signal handler may have interrupted the holder of either lock. */
+/* Waits up to a second in all for the writes under way. A signal handler may have interrupted one.
+ */
+static void await_writes(void) {
+    enum { MOST_PAUSES = 1000 };
+    for (int i = 0, pauses = 0; i < COUNTERS; i++)
+        while ((counters[i].is_stuck = counters[i].writes > 0) && pauses++ < MOST_PAUSES)
+            pause_briefly();
+    /* A stream empties its buffer only after its write has returned. */
+    pause_briefly();
+    pause_briefly();
+}
+
 void oriel_platform_flush_cxx_streams(void) {
-    enum { EMPTYING_NS = 2000000 };
+    enum { MOST_PAUSES = 3000 };
+    if (library_state != WATCHED) return;
+    for (int pauses = 0; atomic_exchange(&flush_stage, FLUSHING) == FLUSHING; pause_briefly())
+        if (++pauses > MOST_PAUSES) return;
+    await_writes();
     struct timespec limit;
     clock_gettime(CLOCK_REALTIME, &limit);
     limit.tv_sec++;
-    if (!has_libstdcxx || pthread_rwlock_timedwrlock(&flush_lock, &limit)) return;
-    has_flushed = true;
-    /* A stream empties its buffer only after its write has returned. */
-    nanosleep(&(struct timespec){.tv_nsec = EMPTYING_NS}, NULL);
     if (!pthread_mutex_timedlock(&streams_mutex, &limit)) {
-        own_memory = open("/proc/self/mem", O_RDONLY | O_CLOEXEC);
+        own_memory = open("/proc/thread-self/mem", O_RDONLY | O_CLOEXEC);
         twalk(streams, flush_stream);
         if (own_memory >= 0) close(own_memory);
         unlock_streams();
     }
-    pthread_rwlock_unlock(&flush_lock);
+    flush_stage = FLUSHED;
 }

@@ -19,6 +19,7 @@ enum { JUMP_SLOT = -1, GLOBAL_DATA = -1 }; /* matches no relocation */
 
 struct request {
     const struct oriel_redirection *list;
+    bool (*chooses)(const char *module);
     bool within_definer;
     unsigned long long loads_before, loads_now;
     struct oriel_elf_span read_only; /* of the module at hand */
@@ -53,31 +54,30 @@ static bool redirect_module(const struct oriel_elf_module *module, void *state) 
     return oriel_find_elf_slot(module, redirect_slot, request);
 }
 
-static bool redirect(const struct oriel_redirection *list, bool within_definer,
-                     unsigned long long *loads) {
-    struct request request = {
-        .list = list, .within_definer = within_definer, .loads_before = *loads};
+bool oriel_redirect_all_calls(const struct oriel_redirection *list, unsigned long long *loads) {
+    struct request request = {.list = list, .within_definer = true, .loads_before = *loads};
     oriel_find_elf_module(redirect_module, &request);
     *loads = request.loads_now;
     return request.loads_now != request.loads_before;
 }
 
-void oriel_redirect_calls(const struct oriel_redirection *list) {
-    static unsigned long long loads;
-    redirect(list, false, &loads);
-}
-
-bool oriel_redirect_all_calls(const struct oriel_redirection *list, unsigned long long *loads) {
-    return redirect(list, true, loads);
-}
-
 bool oriel_can_redirect(void) { return JUMP_SLOT >= 0; }
 
-static bool redirect_programs_module(const struct oriel_elf_module *module, void *request) {
-    return oriel_module_owner(module->path) != ORIEL_OWNER_RUNTIME &&
-           redirect_module(module, request);
+static bool redirect_chosen_module(const struct oriel_elf_module *module, void *state) {
+    const struct request *request = state;
+    return request->chooses(module->path) && redirect_module(module, state);
+}
+
+void oriel_redirect_calls_of(const struct oriel_redirection *list,
+                             bool (*chooses)(const char *module)) {
+    oriel_find_elf_module(redirect_chosen_module,
+                          &(struct request){.list = list, .chooses = chooses});
+}
+
+static bool is_no_runtime(const char *module) {
+    return oriel_module_owner(module) != ORIEL_OWNER_RUNTIME;
 }
 
 void oriel_redirect_programs_calls(const struct oriel_redirection *list) {
-    oriel_find_elf_module(redirect_programs_module, &(struct request){.list = list});
+    oriel_redirect_calls_of(list, is_no_runtime);
 }

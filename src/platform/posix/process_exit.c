@@ -5,7 +5,9 @@
 
 void oriel_platform_on_exit(void (*handler)(int status)) { (void)handler; }
 
-void oriel_platform_on_immediate_exit(void (*on_exit)(int status), void (*on_exec)(void)) {
+void oriel_platform_on_immediate_exit(void (*on_exit)(int status), void (*on_exec)(void),
+                                      bool may_redirect) {
+    (void)may_redirect;
     (void)on_exit;
     (void)on_exec;
 }

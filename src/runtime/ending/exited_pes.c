@@ -1,15 +1,17 @@
 #include "runtime/ending/exited_pes.h"
 
+#include "base/blocking.h"
 #include "base/errors.h"
 #include "base/hooks.h"
 #include "base/job.h"
+#include "base/program_threads.h"
 #include "collectives/select.h"
 #include "core/team.h"
 #include "messages/messages.h"
 #include "mpi-backend/ending.h"
 #include "runtime/ending/host_status.h"
+#include "runtime/ending/polling_pes.h"
 #include "runtime/ending/remote_status.h"
-#include "runtime/ending/running_threads.h"
 
 #include <pthread.h>
 
@@ -18,6 +20,8 @@ enum { ASK_NS = 50000000, LOOK_NS = 250000000, LOOKS = 4, BLOCKED_AFTER_NS = 150
 
 /* The checker's report of the same deadlock says more, and takes longer. */
 enum { LOOKS_UNDER_CHECKER = 40 };
+
+enum { LOOKS_TO_WARN_OF_POLLS = 20 };
 
 static const char advice[] = "call shmem_finalize on every PE, or shmem_global_exit on one";
 
@@ -74,67 +78,70 @@ static void note_blocked_thread(const struct oriel_wait *wait, uint64_t now) {
 
 /* The lowest PE that has exited looks whether all that have not are blocked. */
 static struct survey {
-    int looks;
+    int looks, looks_without_polls;
     uint64_t due_ns, looked_ns;
-    bool left_to_another;
+    bool left_to_another, has_warned;
 } survey;
 
 static struct oriel_summary summarize_job(void) {
+    struct oriel_status_request request = {.kind = ORIEL_REQUEST_SURVEY};
+    oriel_host_status_send(request);
     struct oriel_summary all = oriel_host_summary();
     if (!oriel_remote_status_runs() || all.pes[ORIEL_PE_WORKING] > 0 ||
         all.lowest_pe[ORIEL_PE_EXITED] < oriel_job.pe)
         return all;
-    struct oriel_summary remote =
-        oriel_remote_status_request((struct oriel_status_request){.kind = ORIEL_REQUEST_SURVEY});
+    struct oriel_summary remote = oriel_remote_status_request(request);
     oriel_summary_merge(&all, &remote);
     return all;
+}
+
+static void count_look(const struct oriel_call *call, const struct oriel_summary *all) {
+    bool some_poll = all->pes[ORIEL_PE_POLLING] > 0;
+    survey.looks_without_polls = some_poll ? 0 : survey.looks_without_polls + 1;
+    if (survey.looks_without_polls >= looks_needed())
+        oriel_fail(call->site,
+                   "this PE has exited, and all that have not, such as PE %d, wait for ever; %s",
+                   all->lowest_pe[ORIEL_PE_BLOCKED], advice);
+    if (++survey.looks < LOOKS_TO_WARN_OF_POLLS || !some_poll || survey.has_warned) return;
+    survey.has_warned = true;
+    oriel_warn(
+        call->site,
+        "this PE has exited, and all that have not only wait or poll, as PE %d does. The job "
+        "hangs unless such a loop ends by itself, which oshrun --check can tell; %s",
+        all->lowest_pe[ORIEL_PE_POLLING], advice);
 }
 
 static void continue_survey(const struct oriel_call *call, uint64_t now) {
     if (survey.left_to_another || now < survey.due_ns) return;
     struct oriel_summary all = summarize_job();
     if (all.lowest_pe[ORIEL_PE_EXITED] < oriel_job.pe) survey.left_to_another = true;
-    int blocked = all.pes[ORIEL_PE_BLOCKED], at_rest = blocked + all.pes[ORIEL_PE_EXITED];
+    int stalled = all.pes[ORIEL_PE_BLOCKED] + all.pes[ORIEL_PE_POLLING];
+    int at_rest = stalled + all.pes[ORIEL_PE_EXITED];
     if (survey.left_to_another || at_rest < oriel_summary_known(&all)) {
-        survey.looks = 0;
+        survey.looks = survey.looks_without_polls = 0;
         survey.due_ns = now + LOOK_NS;
         return;
     }
     /* Answers climb the tree by one level a request. A look counts only if all of them are newer
      * than the last look. */
     survey.due_ns = now + ASK_NS;
-    if (!blocked || at_rest < oriel_job.npes || now < survey.looked_ns + LOOK_NS ||
+    if (!stalled || at_rest < oriel_job.npes || now < survey.looked_ns + LOOK_NS ||
         now < survey.looked_ns + all.age_ns)
         return;
     survey.looked_ns = now;
-    if (++survey.looks >= looks_needed())
-        oriel_fail(call->site,
-                   "this PE has exited, and all that have not, such as PE %d, wait for ever; %s",
-                   all.lowest_pe[ORIEL_PE_BLOCKED], advice);
-}
-
-/* However long the network or a handler takes: an exited PE still serves. */
-static bool ends_by_itself(const struct oriel_call *call) {
-    switch (call->kind) {
-    case ORIEL_CALL_TRANSFER:
-    case ORIEL_CALL_ATOMIC:
-    case ORIEL_CALL_ORDER:
-    case ORIEL_CALL_CONTEXT:
-    case ORIEL_CALL_INIT: return true;
-    default: return oriel_messages_in_flight();
-    }
+    count_look(call, &all);
 }
 
 void oriel_check_long_wait(const struct oriel_wait *wait) {
     if (oriel_job.phase != ORIEL_RUNNING) return;
     uint64_t now = oriel_now_ns();
-    /* A message's handler may be what ends the wait, so then only time without any counts. */
-    uint64_t since =
-        oriel_hook_is_attached(ORIEL_HOOK_MESSAGES) ? wait->idle_since_ns : wait->began_ns;
+    uint64_t since = oriel_stalled_since(&oriel_job, wait);
     if (wait->call == exit_call) {
         oriel_ending_steps++;
         if (now - wait->began_ns > LOOK_NS) continue_survey(wait->call, now);
-    } else if (since && now - since > BLOCKED_AFTER_NS && !ends_by_itself(wait->call)) {
+    } else if (since && now - since > BLOCKED_AFTER_NS &&
+               oriel_awaited_by(wait->call) != ORIEL_AWAITS_NETWORK &&
+               !oriel_messages_in_flight()) {
         note_blocked_thread(wait, now);
     }
 }
@@ -142,6 +149,7 @@ void oriel_check_long_wait(const struct oriel_wait *wait) {
 void oriel_await_all_exits(const struct oriel_call *call) {
     survey = (struct survey){0};
     oriel_own_status->exited = true;
+    oriel_stop_sampling_polls();
     exit_call = call;
     oriel_group_sync(call, &oriel_exit_team()->group);
     exit_call = NULL;

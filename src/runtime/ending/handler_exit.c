@@ -62,7 +62,8 @@ static enum others look_at_others(void) {
     if (oriel_job.npes == 1) return ALL_HAVE_EXITED;
     if (oriel_job.phase != ORIEL_RUNNING) return MAY_STILL_RUN;
     struct oriel_summary host = oriel_host_summary();
-    if (host.pes[ORIEL_PE_WORKING] + host.pes[ORIEL_PE_BLOCKED] > 0) return STILL_RUN;
+    if (host.pes[ORIEL_PE_WORKING] + host.pes[ORIEL_PE_POLLING] + host.pes[ORIEL_PE_BLOCKED] > 0)
+        return STILL_RUN;
     return oriel_summary_known(&host) == oriel_job.npes ? ALL_HAVE_EXITED : MAY_STILL_RUN;
 }
 

@@ -7,6 +7,7 @@
 #include "core/team.h"
 #include "mpi-backend/runtime.h"
 #include "platform/process_exit.h"
+#include "runtime/ending/polling_pes.h"
 
 #include <pthread.h>
 #include <shmem.h>
@@ -69,12 +70,18 @@ static void *watch(void *unused) {
         if (request.kind > obeyed && !oriel_being_ended) obey(request);
         obeyed = request.kind;
         if (looks_for_dead) check_next_pe_lives();
-        oriel_platform_sleep_on(&host->changes, seen, looks_for_dead ? LOOK_FOR_DEAD_NS : 0);
+        uint64_t rest_ns = looks_for_dead ? LOOK_FOR_DEAD_NS : 0;
+        if (request.kind == ORIEL_REQUEST_SURVEY && !oriel_own_status->exited) {
+            oriel_sample_polls();
+            rest_ns = ORIEL_POLL_SAMPLE_NS;
+        }
+        oriel_platform_sleep_on(&host->changes, seen, rest_ns);
     }
 }
 
 void oriel_host_status_start(const struct oriel_call *call) {
     *oriel_own_status = (struct oriel_pe_status){0};
+    private_request = (struct oriel_status_request){0};
     if (oriel_job.host_pes == 1) return;
     host = oriel_host_memory(call, oriel_host_group(), host_bytes());
     if (!host) return;

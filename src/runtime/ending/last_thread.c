@@ -2,9 +2,9 @@
 
 #include "base/clock.h"
 #include "base/helper_thread.h"
+#include "base/program_threads.h"
 #include "platform/inspect.h"
 #include "platform/process_exit.h"
-#include "runtime/ending/running_threads.h"
 
 #include <stdlib.h>
 
@@ -12,13 +12,24 @@ enum { FIRST_LOOK_NS = 1000000, LAST_LOOK_NS = 500000000 };
 
 static sigset_t programs_mask;
 
+/* Workers wait for tasks until the library stops, so they do not count. -1 if unknown. */
+static int count_threads(void) {
+    size_t found;
+    struct oriel_thread *threads = oriel_program_threads(&found);
+    if (!threads) return -1;
+    int count = 0;
+    for (size_t i = 0; i < found; i++) count += !threads[i].runs_tasks;
+    free(threads);
+    return count;
+}
+
 static void *exit_after_last_thread(void *unused) {
     oriel_inspect_hide_thread(true);
     for (uint64_t rest_ns = FIRST_LOOK_NS;; rest_ns *= rest_ns < LAST_LOOK_NS / 2 ? 2 : 1) {
         oriel_sleep_ns(rest_ns);
         /* One look could miss a thread that starts another and ends. */
-        int left = oriel_count_program_threads();
-        if (left == 0) left = oriel_count_program_threads();
+        int left = count_threads();
+        if (left == 0) left = count_threads();
         if (left < 0) return unused;
         if (left == 0) break;
     }

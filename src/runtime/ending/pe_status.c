@@ -20,7 +20,9 @@ enum oriel_pe_state oriel_pe_state_of(const struct oriel_pe_status *status) {
     if (status->in_exit_handlers) return ORIEL_PE_EXIT_HANDLERS;
     if (status->flushed) return ORIEL_PE_FLUSHED;
     if (status->exited) return ORIEL_PE_EXITED;
-    return oriel_now_ns() < status->blocked_until_ns ? ORIEL_PE_BLOCKED : ORIEL_PE_WORKING;
+    uint64_t now = oriel_now_ns();
+    if (now < status->blocked_until_ns) return ORIEL_PE_BLOCKED;
+    return now < status->polls_until_ns ? ORIEL_PE_POLLING : ORIEL_PE_WORKING;
 }
 
 static bool has_unread_output(int file) {

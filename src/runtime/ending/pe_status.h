@@ -9,6 +9,7 @@
 enum oriel_pe_state {
     ORIEL_PE_UNKNOWN, /* no answer yet */
     ORIEL_PE_WORKING,
+    ORIEL_PE_POLLING,       /* its recent calls have only looked at a few words */
     ORIEL_PE_BLOCKED,       /* has long been waiting, and has no thread that works */
     ORIEL_PE_EXITED,        /* makes no more calls, but still serves the others */
     ORIEL_PE_EXIT_HANDLERS, /* runs them for its own shmem_global_exit */
@@ -18,7 +19,7 @@ enum oriel_pe_state {
 
 struct oriel_pe_status {
     atomic_bool exited, in_exit_handlers, flushed;
-    _Atomic uint64_t blocked_until_ns;
+    _Atomic uint64_t blocked_until_ns, polls_until_ns;
 };
 
 /* This PE's. It lies in shared memory while host-mates can read it. */

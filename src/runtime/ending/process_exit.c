@@ -2,6 +2,7 @@
 
 #include "base/hooks.h"
 #include "base/job.h"
+#include "base/settings.h"
 #include "mpi-backend/ending.h"
 #include "mpi-backend/runtime.h"
 #include "platform/cxx_streams.h"
@@ -104,7 +105,6 @@ __attribute__((destructor(101))) static void after_exit_handlers(void) {
 }
 
 static void on_immediate_exit(int status) {
-    oriel_mpi_before_immediate_exit();
     status &= 0xff;
     if (has_work_at_exit()) {
         /* This may be a handler of a crash, where little is safe. The launcher ends the job. */
@@ -119,6 +119,10 @@ static void on_exec(void) {
     if (has_work_at_exit() && !is_running()) leave_job_from_anywhere(0);
 }
 
+void oriel_watch_streams(void) {
+    if (oriel_settings.redirect_streams.value) oriel_platform_watch_cxx_streams();
+}
+
 void oriel_watch_exit(const struct oriel_exit_actions *wanted) {
     if (!pe_process) {
         actions = wanted;
@@ -127,6 +131,7 @@ void oriel_watch_exit(const struct oriel_exit_actions *wanted) {
         oriel_platform_on_exit(on_exit_called);
         oriel_handler_exit_start();
     }
-    oriel_platform_on_immediate_exit(on_immediate_exit, on_exec);
-    oriel_platform_watch_cxx_streams();
+    oriel_platform_on_immediate_exit(on_immediate_exit, on_exec,
+                                     oriel_settings.redirect_exit.value);
+    oriel_watch_streams();
 }

@@ -18,4 +18,7 @@ struct oriel_exit_actions {
 void oriel_watch_exit(const struct oriel_exit_actions *wanted);
 bool oriel_is_forked_child(void);
 
+/* Notes the C++ streams that are made from now on, so that the end of the job can flush them. */
+void oriel_watch_streams(void);
+
 #endif

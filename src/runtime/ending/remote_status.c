@@ -8,6 +8,7 @@
 #include "base/wait.h"
 #include "runtime/ending/host_status.h"
 #include "runtime/ending/host_tree.h"
+#include "runtime/ending/polling_pes.h"
 #include "runtime/ending/standstill.h"
 #include "runtime/ending/status_messages.h"
 
@@ -134,7 +135,8 @@ void oriel_remote_status_serve(void) {
     if (!oriel_spin_try_lock(&lock)) return;
     struct oriel_status_request due = runs ? answer_questions() : (struct oriel_status_request){0};
     oriel_spin_unlock(&lock);
-    if (due.kind >= ORIEL_REQUEST_FLUSH) oriel_host_status_send(due);
+    oriel_host_status_send(due);
+    if (oriel_host_status_request().kind == ORIEL_REQUEST_SURVEY) oriel_sample_polls();
     if (oriel_own_status->flushed && oriel_host_status_request().kind >= ORIEL_REQUEST_FLUSH)
         oriel_standstill_begin();
     /* The profile needs MPI, which the thread that flushes may not call. */

@@ -1,7 +1,11 @@
 #include "runtime/start/signal_mask.h"
 
 #include "base/helper_thread.h"
+#include "base/program_threads.h"
+#include "mpi-backend/runtime.h"
 #include "platform/process_exit.h"
+
+#include <stdlib.h>
 
 static void *take_signals(void *state) {
     struct oriel_saved_mask *saved = state;
@@ -12,7 +16,12 @@ static void *take_signals(void *state) {
 void oriel_mask_signals_for_start(struct oriel_saved_mask *saved) {
     saved->done = false;
     saved->changed = pthread_create(&saved->substitute, NULL, take_signals, saved) == 0;
-    if (saved->changed) oriel_block_outside_signals(&saved->mask);
+    if (!saved->changed) return;
+    static bool is_first = true;
+    saved->mpi_is_older = is_first && oriel_mpi_running();
+    is_first = false;
+    saved->older_threads = oriel_inspect_threads(&saved->older_count);
+    oriel_block_outside_signals(&saved->mask);
 }
 
 void oriel_restore_signal_mask(struct oriel_saved_mask *saved) {
@@ -21,4 +30,6 @@ void oriel_restore_signal_mask(struct oriel_saved_mask *saved) {
     saved->done = true;
     oriel_platform_wake(&saved->done);
     pthread_join(saved->substitute, NULL);
+    oriel_adopt_new_threads(saved->older_threads, saved->older_count, saved->mpi_is_older);
+    free(saved->older_threads);
 }

@@ -10,7 +10,9 @@
 #include <stdint.h>
 
 struct oriel_saved_mask {
-    bool changed;
+    bool changed, mpi_is_older;
+    struct oriel_thread *older_threads;
+    size_t older_count;
     sigset_t mask;
     pthread_t substitute;
     _Atomic uint32_t done;
@@ -18,6 +20,8 @@ struct oriel_saved_mask {
 
 /* Meanwhile another thread has the caller's mask, so a start-up that hangs can be interrupted. */
 void oriel_mask_signals_for_start(struct oriel_saved_mask *saved);
+
+/* Also notes which threads have been started since. */
 void oriel_restore_signal_mask(struct oriel_saved_mask *saved);
 
 #endif

@@ -15,7 +15,6 @@
 #include "platform/platform.h"
 #include "runtime/ending/host_status.h"
 #include "runtime/ending/remote_status.h"
-#include "runtime/ending/running_threads.h"
 #include "runtime/ending/timeout.h"
 #include "runtime/start/info.h"
 #include "runtime/start/job_setup.h"
@@ -74,7 +73,8 @@ int oriel_start_mpi_for_user(int *argc, char ***argv, int required, int *provide
 }
 
 __attribute__((constructor(101))) static void redirect_mpi_init(void) {
-    oriel_mpi_redirect_init(oriel_start_mpi_for_user);
+    oriel_settings_read();
+    if (oriel_settings.redirect_mpi_init.value) oriel_mpi_redirect_init(oriel_start_mpi_for_user);
 }
 
 static void start_mpi(const struct oriel_call *call, int thread_level, int hooks_level) {
@@ -122,7 +122,6 @@ void oriel_start(const struct oriel_call *call, int thread_level, int hooks_leve
     if (oriel_job.polls_mpi && !oriel_host_status_covers_job()) oriel_remote_status_start(call);
     oriel_network_start(call);
     oriel_restore_signal_mask(&saved);
-    oriel_running_threads_start();
     oriel_limit_signals_started();
     oriel_print_info(call->site, windows);
 }

@@ -12,6 +12,7 @@
 #include "base/segments.h"
 #include "base/settings.h"
 #include "base/wait.h"
+#include "platform/inspect.h"
 #include "runtime/tools/port.h"
 #include "runtime/version.h"
 
@@ -38,6 +39,9 @@ struct oriel_services {
     void (*wait)(const struct oriel_call *call, oriel_ready_fn *ready, void *state);
     bool (*progress)(void);
     bool (*can_suspend)(void);
+
+    /* The threads that may run the program's code: see base/program_threads.h. */
+    struct oriel_thread *(*program_threads)(size_t *count);
 
     /* Whether an active message of this PE's has yet to be handled, and whether its other
      * operations have arrived. A `mark` of 0 is set to stand for all that it has issued so far. */

@@ -1,5 +1,6 @@
 #include "runtime/tools/services.h"
 
+#include "base/program_threads.h"
 #include "base/progress.h"
 #include "collectives/host_memory.h"
 #include "collectives/select.h"
@@ -47,6 +48,7 @@ struct oriel_services oriel_tool_services(void) {
         .wait = wait_undisturbed,
         .progress = oriel_progress,
         .can_suspend = oriel_hooks_can_suspend,
+        .program_threads = oriel_program_threads,
         .messages_in_flight = oriel_messages_in_flight,
         .operations_arrived = operations_arrived,
         .sync = oriel_group_sync,

@@ -34,7 +34,6 @@
 #include "tools/check/report/verdict.h"
 #include "tools/check/report/whereabouts.h"
 #include "tools/common/runtime.h"
-#include "tools/common/symbols/imports.h"
 #include "tools/common/symbols/lines.h"
 
 #include <stdlib.h>
@@ -102,10 +101,6 @@ static void start_reports(const struct oriel_call *call) {
     oriel_crashes_catch();
 }
 
-static bool is_mpi_routine(const char *name) {
-    return oriel_has_any_prefix(name, (const char *[]){"MPI_", "PMPI_", NULL});
-}
-
 static void start(const struct oriel_call *call, struct oriel_site site) {
     oriel_chaos_start(call);
     if (!checking) return;
@@ -113,7 +108,7 @@ static void start(const struct oriel_call *call, struct oriel_site site) {
     oriel_threads_start(site);
     oriel_objects_start();
     oriel_private_buffers_start();
-    if (!oriel_deadlock_start(call, oriel_inspect_imports(is_mpi_routine)))
+    if (!oriel_deadlock_start(call))
         oriel_unchecked("deadlocks: this system does not show the state of threads", NULL);
     oriel_races_start(call);
 }
@@ -206,7 +201,6 @@ static void prepare(struct oriel_needs *needs) {
     if (checking) {
         needs->heap_bytes += oriel_guarded_heap_reserve(needs->heap_bytes);
         needs->sigterm_timeout = true;
-        oriel_deadlock_prepare();
     }
     if (chaos) needs->thread_level = SHMEM_THREAD_MULTIPLE; /* for its delivery thread */
     if (checking || chaos) oriel_runtime.attach(ORIEL_HOOK_CHECK, &hook);
@@ -226,9 +220,6 @@ static void on_event(struct oriel_event *event) {
         if (checking) oriel_portability_warn(site, event->extension.habit, event->extension.advice);
         break;
     case ORIEL_EVENT_MODULE: register_module(event->module.state, event->module.present); break;
-    case ORIEL_EVENT_THREAD:
-        if (checking) oriel_deadlock_adopt_thread(event->runs_tasks);
-        break;
     case ORIEL_EVENT_THREAD_HOOKS: event->thread_hooks = oriel_modules_thread_hooks(); break;
     case ORIEL_EVENT_ERROR: report_error(site, event->text); break;
     case ORIEL_EVENT_OVERRUN:

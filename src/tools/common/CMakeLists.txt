@@ -7,6 +7,7 @@ target_compile_options(oriel_tools_common PUBLIC -ftls-model=initial-exec)
 
 # The runtime's files that keep no state.
 target_sources(oriel_tools_common PRIVATE
+    ../../base/blocking.c
     ../../base/clock.c ../../base/errors.c ../../base/helper_thread.c ../../base/parse.c
     ../../base/pe_set.c ../../platform/${ORIEL_PLATFORM}/code_owner.c
     ../../platform/${ORIEL_PLATFORM}/inspect_threads.c)

@@ -5,6 +5,7 @@
 #include "base/helper_thread.h"
 #include "base/spin_lock.h"
 #include "contexts/context.h"
+#include "platform/inspect.h"
 #include "tools/check/chaos/lock_order.h"
 #include "tools/common/runtime.h"
 
@@ -155,6 +156,7 @@ void oriel_chaos_idle(const struct oriel_call *call) {
 /* Operations must arrive even if their PE makes no further call. The delay shrinks for a program
  * that keeps relying on this. */
 static void *deliver_overdue(void *unused) {
+    oriel_inspect_hide_thread(true);
     while (running) {
         oriel_sleep_ns(MILLISECOND / 2);
         if (!count || !oriel_spin_try_lock(&queue_lock)) continue;

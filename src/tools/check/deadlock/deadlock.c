@@ -1,6 +1,7 @@
 /* Finds out whether this PE is blocked, and keeps its entry in the wait-for graph up to date. */
 #include "tools/check/deadlock/deadlock.h"
 
+#include "base/blocking.h"
 #include "base/errors.h"
 #include "base/helper_thread.h"
 #include "platform/inspect.h"
@@ -20,7 +21,7 @@
 /* Tracing slows a thread that works, so after each try this many times as long must pass. */
 enum { REST_A_TRACE = 20, SHORTEST_REST_NS = 250000000, LONGEST_REST_NS = 2000000000 };
 
-enum { MOST_WAITERS = 1024, MOST_LIBRARY_THREADS = 4096 };
+enum { MOST_WAITERS = 1024 };
 
 struct waiter {
     const struct oriel_wait *wait;
@@ -48,40 +49,6 @@ static struct pollers {
 static pthread_t watcher;
 static _Atomic uint32_t watching;
 
-static struct oriel_thread *threads_before;
-static size_t count_before;
-static struct {
-    long id;
-    bool runs_tasks;
-} library_threads[MOST_LIBRARY_THREADS];
-static size_t library_thread_count;
-
-/* A worker may be running a task, unless the task library says that all are blocked. */
-static bool is_idle_library_thread(long thread, bool tasks_blocked) {
-    for (size_t i = 0; i < library_thread_count; i++)
-        if (library_threads[i].id == thread) return tasks_blocked || !library_threads[i].runs_tasks;
-    return false;
-}
-
-static void adopt(long thread, bool runs_tasks) {
-    pthread_mutex_lock(&mutex);
-    size_t at = 0;
-    while (at < library_thread_count && library_threads[at].id != thread) at++;
-    if (at < MOST_LIBRARY_THREADS) {
-        library_threads[at].id = thread;
-        library_threads[at].runs_tasks |= runs_tasks;
-        if (at == library_thread_count) library_thread_count++;
-    }
-    pthread_mutex_unlock(&mutex);
-}
-
-void oriel_deadlock_adopt_thread(bool runs_tasks) { adopt(oriel_inspect_thread_id(), runs_tasks); }
-
-void oriel_deadlock_prepare(void) {
-    free(threads_before);
-    threads_before = oriel_inspect_threads(&count_before);
-}
-
 static void clear_entry(void) {
     blocked_since_ns = 0;
     if (published) oriel_shared_graph_withdraw();
@@ -100,6 +67,7 @@ static bool is_waiter(long thread) {
     return false;
 }
 
+/* Unless the task library says so, a worker may be running a task. */
 static bool tasks_are_blocked(void) {
     for (size_t i = 0; i < waiter_count; i++)
         if (waiters[i].wait->call->kind == ORIEL_CALL_TASKS) return true;
@@ -109,13 +77,12 @@ static bool tasks_are_blocked(void) {
 /* Whether every thread that is not waiting has slept since the last update, and will sleep on. */
 static bool others_are_parked(void) {
     size_t count;
-    struct oriel_thread *threads = oriel_inspect_threads(&count);
+    struct oriel_thread *threads = oriel_runtime.program_threads(&count);
     bool parked = count || oriel_runtime.job->thread_level == SHMEM_THREAD_SINGLE;
     bool tasks_blocked = tasks_are_blocked();
     uint64_t wakings = 0;
     for (const struct oriel_thread *thread = threads; count--; thread++) {
-        if (is_waiter(thread->id) || is_poller(thread->id) ||
-            is_idle_library_thread(thread->id, tasks_blocked))
+        if (is_waiter(thread->id) || is_poller(thread->id) || (thread->runs_tasks && tasks_blocked))
             continue;
         parked &= thread->state == ORIEL_THREAD_PARKED;
         wakings += thread->wakings + (uint64_t)thread->id;
@@ -168,9 +135,7 @@ static struct waiter *find(const struct oriel_wait *wait) {
 }
 
 void oriel_deadlock_pause(const struct oriel_wait *wait) {
-    /* Serving other PEs changes nothing, unless a message's handler runs. */
-    bool runs_handlers = oriel_runtime.job->has_handlers;
-    uint64_t since = wait->began_ns && !runs_handlers ? wait->began_ns : wait->idle_since_ns;
+    uint64_t since = oriel_stalled_since(oriel_runtime.job, wait);
     if (!detecting || !since) return;
     uint64_t now = oriel_now_ns();
     if (now - since < LONG_WAIT_NS) return;
@@ -200,15 +165,15 @@ void oriel_deadlock_resume(struct oriel_wait *wait) {
 /* Returns false unless all threads that run are waiters, or poll in vain. */
 static bool find_pollers(struct pollers *found) {
     size_t count;
-    struct oriel_thread *threads = oriel_inspect_threads(&count);
+    struct oriel_thread *threads = oriel_runtime.program_threads(&count);
     if (!count && !waiter_count) oriel_polling_unsupported();
     size_t running = 0;
     pthread_mutex_lock(&mutex);
     for (size_t i = 0; i < count; i++) {
         if (threads[i].state == ORIEL_THREAD_PARKED || is_waiter(threads[i].id) ||
-            is_idle_library_thread(threads[i].id, tasks_are_blocked()))
+            (threads[i].runs_tasks && tasks_are_blocked()))
             continue;
-        if (is_idle_library_thread(threads[i].id, true)) oriel_polling_among_tasks(); /* a worker */
+        if (threads[i].runs_tasks) oriel_polling_among_tasks();
         threads[running++] = threads[i];
     }
     pthread_mutex_unlock(&mutex);
@@ -264,17 +229,9 @@ static void *watch(void *unused) {
     return unused;
 }
 
-bool oriel_deadlock_start(const struct oriel_call *call, bool program_uses_mpi) {
+bool oriel_deadlock_start(const struct oriel_call *call) {
     size_t count;
-    struct oriel_thread *threads = oriel_inspect_threads(&count);
-    for (size_t i = 0; i < count; i++) {
-        bool is_new = true;
-        for (size_t old = 0; old < count_before; old++)
-            is_new &= threads_before[old].id != threads[i].id;
-        bool serves_mpi = program_uses_mpi && threads[i].state == ORIEL_THREAD_POLLING;
-        if (is_new || serves_mpi) adopt(threads[i].id, false);
-    }
-    free(threads);
+    free(oriel_runtime.program_threads(&count));
     detecting = oriel_shared_graph_start(call);
     watching = detecting;
     if (watching && !oriel_start_helper_thread(&watcher, NULL, watch))

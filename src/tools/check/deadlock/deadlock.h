@@ -10,14 +10,9 @@
 
 #include "base/wait.h"
 
-/* Before MPI starts, so that its threads can be told from the program's. */
-void oriel_deadlock_prepare(void);
-
 /* Collective. Returns false if the system does not allow detection. */
-bool oriel_deadlock_start(const struct oriel_call *call, bool program_uses_mpi);
+bool oriel_deadlock_start(const struct oriel_call *call);
 void oriel_deadlock_stop(const struct oriel_call *call);
-
-void oriel_deadlock_adopt_thread(bool runs_tasks);
 
 void oriel_deadlock_pause(const struct oriel_wait *wait);
 void oriel_deadlock_resume(struct oriel_wait *wait);

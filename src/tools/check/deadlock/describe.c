@@ -1,6 +1,7 @@
 /* Puts a waiting call into words. */
 #include "tools/check/deadlock/wait_graph.h"
 
+#include "base/blocking.h"
 #include "core/conditions.h"
 #include "tools/check/memory/objects.h"
 #include "tools/check/misuse/collectives.h"
@@ -13,10 +14,8 @@
 #include <stdlib.h>
 
 bool oriel_waits_for_other_pes(const struct oriel_call *call) {
-    const struct oriel_lock_call *lock = (const void *)call;
     bool exits = call->kind == ORIEL_CALL_INIT && !strcmp(call->site.routine, "exit");
-    return exits || call->kind == ORIEL_CALL_CONDITION || call->kind == ORIEL_CALL_TASKS ||
-           (call->kind == ORIEL_CALL_LOCK && lock->op == ORIEL_LOCK_SET) ||
+    return exits || oriel_awaited_by(call) == ORIEL_AWAITS_PROGRAM ||
            oriel_collective_waiting_on(call);
 }
 

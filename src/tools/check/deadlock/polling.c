@@ -1,5 +1,6 @@
 #include "tools/check/deadlock/polling.h"
 
+#include "base/blocking.h"
 #include "base/clock.h"
 #include "tools/check/deadlock/spin_trace.h"
 #include "tools/check/report/unchecked.h"
@@ -29,48 +30,6 @@ static const char *gap, *_Atomic last_gap;
 static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
 static struct oriel_poll last_poll;
 
-static bool changes_nothing(const struct oriel_atomic *atomic) {
-    if (!atomic->fetch || atomic->mode != ORIEL_BLOCKING) return false;
-    if (atomic->op == ORIEL_AMO_FETCH) return true;
-    bool narrow = oriel_type_size(atomic->type) == sizeof(uint32_t);
-    uint64_t mask = narrow ? UINT32_MAX : UINT64_MAX;
-    uint64_t old = narrow ? *(const uint32_t *)atomic->fetch : *(const uint64_t *)atomic->fetch;
-    uint64_t operand = atomic->operand & mask;
-    switch (atomic->op) {
-    case ORIEL_AMO_SWAP: return operand == old;
-    case ORIEL_AMO_COMPARE_SWAP: return (atomic->compare & mask) != old || operand == old;
-    case ORIEL_AMO_AND: return (old & operand) == old;
-    case ORIEL_AMO_OR: return (old | operand) == old;
-    default: return !operand;
-    }
-}
-
-/* For a call that is over. Says whether it only looked, and where. */
-static bool is_poll(const struct oriel_call *call, struct oriel_poll *poll) {
-    const struct oriel_atomic *atomic = (const void *)call;
-    const struct oriel_transfer *transfer = (const void *)call;
-    const struct oriel_condition *condition = (const void *)call;
-    const struct oriel_lock_call *lock = (const void *)call;
-    const struct oriel_message_call *message = (const void *)call;
-    switch (call->kind) {
-    case ORIEL_CALL_ATOMIC:
-        *poll = (struct oriel_poll){call->site, atomic->target.place, atomic->target.pe, 0};
-        return changes_nothing(atomic);
-    case ORIEL_CALL_TRANSFER:
-        *poll = (struct oriel_poll){call->site, transfer->target.place, transfer->target.pe, 0};
-        return transfer->direction == ORIEL_GET && transfer->mode == ORIEL_BLOCKING;
-    case ORIEL_CALL_CONDITION:
-        *poll = (struct oriel_poll){call->site, condition->place, oriel_runtime.job->pe, 0};
-        return condition->mode == ORIEL_NONBLOCKING;
-    case ORIEL_CALL_LOCK:
-        *poll = (struct oriel_poll){call->site, lock->place, oriel_runtime.job->pe, 0};
-        return lock->op == ORIEL_LOCK_TEST && !lock->acquired;
-    case ORIEL_CALL_MESSAGE:
-        return message->op == ORIEL_MESSAGE_POLL || message->op == ORIEL_MESSAGE_QUIET;
-    default: return call->kind == ORIEL_CALL_ORDER;
-    }
-}
-
 static _Thread_local bool traced;
 
 void oriel_polling_among_tasks(void) {
@@ -96,14 +55,15 @@ static void save_poll(struct oriel_poll poll) {
 }
 
 void oriel_polling_leave(const struct oriel_call *call, bool stepped_over) {
-    struct oriel_poll poll = {0};
-    if (!is_poll(call, &poll)) {
+    struct oriel_polled_word word;
+    if (!oriel_is_poll(oriel_runtime.job, call, &word)) {
         if (!oriel_pe_active) oriel_pe_active = true;
     } else {
         /* A long run of gets or quiets is more likely to be work. */
         if (!poll_caller && call->kind != ORIEL_CALL_TRANSFER && call->kind != ORIEL_CALL_ORDER)
             poll_caller = call->site.caller;
-        if (stepped_over && traced && poll.site.routine) save_poll(poll);
+        if (stepped_over && traced && word.exists)
+            save_poll((struct oriel_poll){call->site, word.place, word.pe, 0});
     }
     if (stepped_over) oriel_spin_trace_resume();
 }
