@@ -1,10 +1,10 @@
 target_sources(oriel_objects PRIVATE
     companions.c lifecycle.c
     tools/loader.c tools/port.c tools/services.c
-    ending/abort.c ending/exited_pes.c ending/global_exit.c
-    ending/host_status.c ending/pe_status.c ending/process_exit.c ending/remote_status.c
-    ending/polling_pes.c ending/standstill.c ending/timeout.c
-    ending/handler_exit.c ending/host_tree.c ending/last_thread.c ending/status_messages.c ending/summary.c
+    ending/abort.c ending/exited_pes.c ending/global_exit.c ending/handler_exit.c
+    ending/host_status.c ending/host_tree.c ending/last_thread.c ending/pe_status.c
+    ending/polling_pes.c ending/process_exit.c ending/remote_status.c ending/standstill.c
+    ending/status_messages.c ending/summary.c ending/timeout.c
     start/heap_limits.c start/heap_probe.c start/heap_size.c
     start/info.c start/job_setup.c start/limit_signals.c start/network_setup.c
     start/rma_probe.c start/segment_setup.c start/signal_mask.c start/start_mark.c start/startup.c)
