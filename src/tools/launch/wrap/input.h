@@ -1,7 +1,7 @@
-/* Standard input, for launchers that pass it on as fast as they can read it. MPICH's and Intel
- * MPI's end the job if PE 0's pipe is full, or if PE 0 has ended. Open MPI 5's loses input on the
- * way to another host, and never stops reading an endless one. So oshrun gives the launcher one
- * block at a time, and only when a receiver beside PE 0 has asked for it. */
+/* Standard input. The launchers pass it on as fast as they can read it. MPICH's and Intel MPI's end
+ * the job if PE 0's pipe is full, or if PE 0 has ended. Open MPI's fail or lose input on the way to
+ * another host. So oshrun gives the launcher one block at a time, and only when a receiver beside
+ * PE 0 has asked for it. */
 #ifndef ORIEL_TOOLS_LAUNCH_WRAP_INPUT_H
 #define ORIEL_TOOLS_LAUNCH_WRAP_INPUT_H
 
