@@ -133,12 +133,14 @@ def pytest_runtest_protocol(item):
 
 
 @pytest.fixture(scope="session", autouse=True)
-def own_session_folder(tmp_path_factory):
+def own_session_folder(request, tmp_path_factory):
     """Open MPI's jobs share one folder, and a job that ends may remove it under one that starts."""
     folder = tmp_path_factory.mktemp("mpi")
     with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("OMPI_MCA_orte_tmpdir_base", str(folder))
-        patch.setenv("PRTE_MCA_prte_tmpdir_base", str(folder))
+        # The RDMA hosts would see this folder over 9P, where Open MPI 4 cannot start.
+        if not request.config.getoption("--rdma", False):
+            patch.setenv("OMPI_MCA_orte_tmpdir_base", str(folder))
+            patch.setenv("PRTE_MCA_prte_tmpdir_base", str(folder))
         yield
 
 
