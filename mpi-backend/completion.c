@@ -69,25 +69,47 @@ bool oriel_transfer_waits(const struct oriel_transfer *t) {
     return t->mode == ORIEL_BLOCKING && !is_staged(t);
 }
 
-/* Messages to a PE queue up behind the data that MPI holds for it, so a blocking transfer gives MPI
- * no more than this at a time. */
-static size_t most_under_way(void) { return oriel_limit(64 << 20, 16 << 10); }
+/* Messages to a PE, such as the notice of a global exit, queue up behind the data that MPI holds
+ * for it. So a blocking transfer gives MPI only this many pieces at a time. The number follows the
+ * network's speed, since each pause costs a round trip. */
+enum { FEWEST_PIECES = 4, MOST_PIECES = 64, QUICK_NS = 100000000, SLOW_NS = 4 * QUICK_NS };
+static atomic_size_t pieces_at_a_time = FEWEST_PIECES;
+
+static void adapt_pieces(size_t pieces, uint64_t took_ns) {
+    if (took_ns < QUICK_NS && pieces < oriel_limit(MOST_PIECES, FEWEST_PIECES))
+        pieces_at_a_time = 2 * pieces;
+    if (took_ns > SLOW_NS) pieces_at_a_time = FEWEST_PIECES;
+}
+
+static size_t most_under_way(void) { return pieces_at_a_time * oriel_bulk_bytes(); }
 
 /* MPI may copy or send all of the data before its call returns. So a large block goes in pieces,
  * and other PEs are served between them. */
-static void start_in_pieces(const struct oriel_transfer *t, int window, size_t offset,
-                            char *local) {
-    size_t piece = oriel_bulk_bytes();
-    int pe = t->target.pe;
-    for (size_t done = 0; done < t->block_bytes; done += piece) {
+static void start_in_pieces(const struct oriel_transfer *t, int window, size_t offset, char *local,
+                            size_t bytes) {
+    size_t most = oriel_bulk_bytes();
+    for (size_t done = 0; done < bytes; done += most) {
         if (done > 0) oriel_progress_catch_up();
-        if (done > 0 && t->mode == ORIEL_BLOCKING && done % most_under_way() == 0)
-            oriel_ping(&t->call, window, pe);
-        size_t bytes = t->block_bytes - done < piece ? t->block_bytes - done : piece;
+        size_t piece = bytes - done < most ? bytes - done : most;
         oriel_stage(&t->call, window, 0);
-        oriel_mpi_transfer(t->direction, window, pe, offset + done, local + done, bytes);
-        oriel_pings_count(window, pe, bytes);
+        oriel_mpi_transfer(t->direction, window, t->target.pe, offset + done, local + done, piece);
+        oriel_pings_count(window, t->target.pe, piece);
     }
+}
+
+static void start_large_block(const struct oriel_transfer *t, int window, size_t offset,
+                              char *local) {
+    size_t done = 0;
+    while (t->mode == ORIEL_BLOCKING) {
+        size_t pieces = pieces_at_a_time, bytes = pieces * oriel_bulk_bytes();
+        if (t->block_bytes - done <= bytes) break;
+        uint64_t start = oriel_now_ns();
+        start_in_pieces(t, window, offset + done, local + done, bytes);
+        oriel_ping(&t->call, window, t->target.pe);
+        adapt_pieces(pieces, oriel_now_ns() - start);
+        done += bytes;
+    }
+    start_in_pieces(t, window, offset + done, local + done, t->block_bytes - done);
 }
 
 static void start_block(const struct oriel_transfer *t, int window, size_t block, bool staged) {
@@ -95,7 +117,7 @@ static void start_block(const struct oriel_transfer *t, int window, size_t block
     char *local = (char *)t->local + block * t->local_stride;
     size_t offset = t->target.place.offset + block * t->remote_stride, bytes = t->block_bytes;
     if (!staged && bytes > TOO_SMALL_TO_COUNT) {
-        start_in_pieces(t, window, offset, local);
+        start_large_block(t, window, offset, local);
         return;
     }
     void *copy = oriel_stage(&t->call, window, staged ? bytes : 0);

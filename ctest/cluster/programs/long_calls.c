@@ -1,13 +1,15 @@
 /* What PE 0 does between the MPI calls of a stream of large transfers, counted through PMPI. No
  * call may carry much, since MPI can spend that long in it, and the channel must be polled between
- * them. A blocking transfer must also not leave all of its data queued in MPI. */
+ * them. A blocking transfer must also not leave all of its data queued in MPI, and only a little of
+ * it until it knows that the network is fast. */
 #include "expect.h"
 
 #include <mpi.h>
 #include <shmem.h>
 #include <string.h>
 
-enum { BYTES = 80 << 20, MOST_UNPOLLED = 1 << 20, MOST_QUEUED = 64 << 20, PING_BYTES = 8 };
+enum { BYTES = 80 << 20, MOST_UNPOLLED = 1 << 20, PING_BYTES = 8 };
+enum { FIRST_QUEUED = 4 << 20, MOST_QUEUED = 64 << 20 };
 
 static _Thread_local long unpolled, queued, moved;
 
@@ -20,7 +22,7 @@ static void count_transfer(int bytes) {
     unpolled += bytes;
     queued += bytes;
     EXPECT(unpolled <= MOST_UNPOLLED);
-    EXPECT(queued <= MOST_QUEUED);
+    EXPECT(queued <= (queued == moved ? FIRST_QUEUED : MOST_QUEUED));
 }
 
 int MPI_Put(const void *source, int count, MPI_Datatype type, int rank, MPI_Aint at,
@@ -55,6 +57,7 @@ int main(void) {
     shmem_init();
     char *block = shmem_malloc(BYTES);
     if (shmem_my_pe() == 0) {
+        unpolled = queued = moved = 0;
         for (long i = 0; i < BYTES; i += 4093) block[i] = (char)(i % 251);
         shmem_putmem(block, block, BYTES - 1, 1);
         shmem_quiet();
