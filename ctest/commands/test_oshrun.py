@@ -151,6 +151,11 @@ def test_launcher_options_are_told_from_the_program(oriel, options):
 
 
 @pytest.mark.once
+def test_the_launcher_may_find_the_program(oriel):
+    assert shown(oriel, "-np", 1, "--path", "/opt", "elsewhere", "--x")[-2:] == ["elsewhere", "--x"]
+
+
+@pytest.mark.once
 def test_a_program_in_the_current_folder_needs_no_path(oriel, ring, tmp_path):
     shutil.copy(ring, tmp_path / "my ring")
     assert oriel.run("my ring", cwd=tmp_path).ok().stdout == "ring of 2\n"
