@@ -1,10 +1,11 @@
 # Refuses to install into the source or build folder, where the installed files would overwrite
 # their own originals. `cmake --install --prefix` can change the prefix, so this file runs again as
 # the first step of installing.
-if(CMAKE_SCRIPT_MODE_FILE)
+if(ORIEL_IS_INSTALLING)
     cmake_policy(VERSION 3.21)
 else()
-    install(CODE "set(Oriel_SOURCE_DIR [==[${Oriel_SOURCE_DIR}]==])
+    install(CODE "set(ORIEL_IS_INSTALLING ON)
+                  set(Oriel_SOURCE_DIR [==[${Oriel_SOURCE_DIR}]==])
                   set(Oriel_BINARY_DIR [==[${Oriel_BINARY_DIR}]==])
                   include([==[${CMAKE_CURRENT_LIST_FILE}]==])" ALL_COMPONENTS)
 endif()
