@@ -25,6 +25,13 @@ struct oriel_completion {
     } pending[3];
 };
 
+/* Whether all of its operations are complete. */
+static inline bool oriel_completion_is_idle(const struct oriel_completion *completion) {
+    const struct oriel_pending *p = completion->pending;
+    return p[0].issued <= p[0].completed && p[1].issued <= p[1].completed &&
+           p[2].issued <= p[2].completed;
+}
+
 /* These start an operation. With ORIEL_BLOCKING, the caller may use its buffer again on return. For
  * a transfer, `mode` decides that, and not the transfer's own mode. */
 void oriel_completion_transfer(struct oriel_completion *completion,

@@ -62,6 +62,18 @@ bool oriel_mpi_test(struct oriel_request *request, struct oriel_arrival *arrival
     return done;
 }
 
+bool oriel_mpi_test_all(struct oriel_request *requests, int count) {
+    MPI_Request handles[ORIEL_MOST_TESTED];
+    MPI_Status statuses[ORIEL_MOST_TESTED];
+    int done;
+    for (int i = 0; i < count; i++) handles[i] = *oriel_mpi_request(&requests[i]);
+    oriel_mpi_enter();
+    oriel_mpi_check(MPI_Testall(count, handles, &done, statuses), "MPI_Testall");
+    oriel_mpi_leave();
+    for (int i = 0; i < count; i++) *oriel_mpi_request(&requests[i]) = handles[i];
+    return done;
+}
+
 static bool probe(int tag, struct oriel_arrival *arrival) {
     int found, bytes;
     MPI_Status status;
@@ -74,27 +86,51 @@ static bool probe(int tag, struct oriel_arrival *arrival) {
     return true;
 }
 
+static void post(struct oriel_mpi_listener *listener, int tag, struct oriel_arrival next) {
+    struct oriel_mpi_posted *posted =
+        &listener->ring[(listener->first + listener->count++) % ORIEL_MOST_POSTED];
+    posted->message = oriel_buffer_take(next.bytes);
+    posted->request = oriel_mpi_receive(posted->message, next.bytes, next.pe, tag);
+}
+
+static void post_for_arrivals(struct oriel_mpi_listener *listener, int tag, int most) {
+    for (struct oriel_arrival next; listener->count < most && probe(tag, &next);)
+        post(listener, tag, next);
+}
+
+/* MPI fetches a large message only once its receive is posted, which takes a round trip. So while
+ * the oldest is not in, receives are posted for those behind it, and their round trips overlap.
+ * Looking for them doubles the cost of a poll, so it is seldom done while messages are small. */
 char *oriel_mpi_listen(struct oriel_mpi_listener *listener, int tag, size_t most_bytes,
                        struct oriel_arrival *arrival) {
-    if (!listener->message) {
-        struct oriel_arrival next = {MPI_ANY_SOURCE, most_bytes};
-        bool probes = !most_bytes || oriel_workaround_on(ORIEL_WORKAROUND_PROBE_FIRST);
-        if (probes && !probe(tag, &next)) return NULL;
-        listener->message = oriel_buffer_take(next.bytes);
-        listener->request = oriel_mpi_receive(listener->message, next.bytes, next.pe, tag);
+    enum { LARGE_BYTES = 4096, EAGER_POLLS = 64, POLLS_A_LOOK = 32 };
+    if (listener->count == 0) {
+        if (most_bytes && !oriel_workaround_on(ORIEL_WORKAROUND_PROBE_FIRST))
+            post(listener, tag, (struct oriel_arrival){MPI_ANY_SOURCE, most_bytes});
+        else
+            post_for_arrivals(listener, tag, 1);
+        if (listener->count == 0) return NULL;
     }
-    if (!oriel_mpi_test(&listener->request, arrival)) return NULL;
-    char *message = listener->message;
-    listener->message = NULL;
-    return message;
+    struct oriel_mpi_posted *oldest = &listener->ring[listener->first];
+    if (!oriel_mpi_test(&oldest->request, arrival)) {
+        if (++listener->idle_polls < EAGER_POLLS || listener->idle_polls % POLLS_A_LOOK == 0)
+            post_for_arrivals(listener, tag, ORIEL_MOST_POSTED);
+        return NULL;
+    }
+    if (arrival->bytes >= LARGE_BYTES) listener->idle_polls = 0;
+    listener->first = --listener->count ? (listener->first + 1) % ORIEL_MOST_POSTED : 0;
+    return oldest->message;
 }
 
 void oriel_mpi_stop_listening(struct oriel_mpi_listener *listener) {
-    if (!listener->message) return;
-    MPI_Cancel(oriel_mpi_request(&listener->request));
-    MPI_Wait(oriel_mpi_request(&listener->request), MPI_STATUS_IGNORE);
-    oriel_buffer_give(listener->message);
-    listener->message = NULL;
+    for (int i = 0; i < listener->count; i++) {
+        struct oriel_mpi_posted *posted =
+            &listener->ring[(listener->first + i) % ORIEL_MOST_POSTED];
+        MPI_Cancel(oriel_mpi_request(&posted->request));
+        MPI_Wait(oriel_mpi_request(&posted->request), MPI_STATUS_IGNORE);
+        oriel_buffer_give(posted->message);
+    }
+    listener->count = 0;
 }
 
 void oriel_mpi_poll(void) { probe(ORIEL_TAG_UNUSED, &(struct oriel_arrival){0}); }

@@ -9,7 +9,7 @@
 enum {
     ORIEL_TAG_UNUSED,
     ORIEL_TAG_NO_WINDOW,
-    ORIEL_CHANNEL_TAGS = 512,
+    ORIEL_CHANNEL_TAGS = 2048,
     ORIEL_TAG_OPERATIONS = ORIEL_CHANNEL_TAGS,
     ORIEL_TAG_ACTIVE_MESSAGES = 2 * ORIEL_CHANNEL_TAGS,
     ORIEL_TAG_STATUS = 3 * ORIEL_CHANNEL_TAGS,
@@ -38,10 +38,21 @@ struct oriel_request oriel_mpi_send_synchronous(const void *data, size_t bytes, 
 /* Whether the request is complete; it then stays so. `arrival` may be NULL. */
 bool oriel_mpi_test(struct oriel_request *request, struct oriel_arrival *arrival);
 
+/* Whether all of the requests are complete, at the cost of one poll. */
+enum { ORIEL_MOST_TESTED = 16 };
+bool oriel_mpi_test_all(struct oriel_request *requests, int count);
+
+enum { ORIEL_MOST_POSTED = 64 };
+
 /* Receives one tag's messages from any PE, for one thread at a time. Starts zeroed. */
 struct oriel_mpi_listener {
-    char *message;
-    struct oriel_request request;
+    int count;           /* the receives that are posted; only this field is public */
+    int first;           /* the oldest one's place in the ring */
+    unsigned idle_polls; /* since the last large message */
+    struct oriel_mpi_posted {
+        char *message;
+        struct oriel_request request;
+    } ring[ORIEL_MOST_POSTED];
 };
 
 /* Returns the next message, or NULL. The caller frees it with oriel_buffer_give. If `most_bytes` is

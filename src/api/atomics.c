@@ -3,10 +3,14 @@
 #include "api/arguments.h"
 #include "base/hooks.h"
 #include "contexts/route.h"
+#include "contexts/short_path.h"
 
 uint64_t oriel_atomic_general(struct oriel_site site, shmem_ctx_t ctx, enum oriel_amo op,
                               oriel_type type, const void *word, uint64_t operand, uint64_t compare,
                               int pe, enum oriel_old_value old, void *fetch) {
+    if (old == ORIEL_OLD_DROPPED &&
+        oriel_short_post(ctx, op, word, oriel_type_size(type), operand, pe))
+        return 0;
     struct oriel_context *context = oriel_require_context(site, ctx);
     int world_pe = oriel_require_member(site, "pe", &context->members, pe);
     bool reads = op == ORIEL_AMO_FETCH;

@@ -3,6 +3,7 @@
 #include "api/arguments.h"
 #include "base/hooks.h"
 #include "contexts/route.h"
+#include "contexts/short_path.h"
 
 /* Checks the arguments, and describes a contiguous transfer of `extent` bytes. */
 static struct oriel_transfer describe(struct oriel_site site, enum oriel_direction direction,
@@ -34,13 +35,24 @@ static struct oriel_transfer describe(struct oriel_site site, enum oriel_directi
     return transfer;
 }
 
-void oriel_transfer_general(struct oriel_site site, enum oriel_direction direction, shmem_ctx_t ctx,
-                            void *dest, const void *source, size_t count, size_t size, int pe,
-                            enum oriel_mode mode) {
+__attribute__((noinline)) static void
+submit_transfer(struct oriel_site site, enum oriel_direction direction, shmem_ctx_t ctx, void *dest,
+                const void *source, size_t count, size_t size, int pe, enum oriel_mode mode) {
     size_t bytes = oriel_require_bytes(site, "nelems", count, size);
     struct oriel_transfer transfer =
         describe(site, direction, ctx, dest, source, bytes, size, pe, mode);
     oriel_submit(&transfer.call);
+}
+
+void oriel_transfer_general(struct oriel_site site, enum oriel_direction direction, shmem_ctx_t ctx,
+                            void *dest, const void *source, size_t count, size_t size, int pe,
+                            enum oriel_mode mode) {
+    size_t bytes;
+    bool done = !__builtin_mul_overflow(count, size, &bytes) &&
+                (direction == ORIEL_PUT
+                     ? oriel_short_put(ctx, dest, source, bytes, pe)
+                     : mode == ORIEL_NONBLOCKING && oriel_short_get(ctx, dest, source, bytes, pe));
+    if (!done) submit_transfer(site, direction, ctx, dest, source, count, size, pe, mode);
 }
 
 void oriel_put_signal_general(struct oriel_site site, shmem_ctx_t ctx, void *dest,

@@ -1,1 +1,2 @@
-target_sources(oriel_objects PRIVATE aggregate.c apply.c channel.c heartbeat.c inbox.c operations.c)
+target_sources(oriel_objects PRIVATE
+    aggregate.c apply.c batch.c bins.c channel.c credit.c heartbeat.c hosts.c inbox.c operations.c)

@@ -6,6 +6,9 @@ enum {
     MAX_GAP_NS = 40000,
     PROMPT_NS = 4000,
     PROMPT_WAITS_TO_TRUST = 4,
+    WIDEST_FAN_OUT = 16,
+    QUICK_RECORD_NS = 500,
+    LONGEST_SKIP = 60, /* with the record that reads the clock, a prime: all bins get their turn */
 };
 
 static uint64_t stream_time(const struct oriel_pace *pace, uint64_t now_ns) {
@@ -22,8 +25,41 @@ static int64_t gap_ns(const struct oriel_pace *pace) {
     return gap < MIN_GAP_NS ? MIN_GAP_NS : gap < MAX_GAP_NS ? gap : MAX_GAP_NS;
 }
 
+/* To send what a scattering stream has buffered costs a message to every host, so only a long
+ * pause is worth that. */
 static bool has_paused(const struct oriel_pace *pace, uint64_t now) {
-    return elapsed(pace->appended_ns, now) > gap_ns(pace);
+    int64_t skipped_ns = (int64_t)pace->skip_length * QUICK_RECORD_NS;
+    return elapsed(pace->appended_ns, now) >
+           (pace->scatters ? MAX_AGE_NS : gap_ns(pace) + skipped_ns);
+}
+
+/* A stream over more bins takes longer to fill each, so their records may wait longer. */
+static bool is_old(const struct oriel_pace *pace, const struct oriel_aggregation *a, uint64_t now) {
+    int64_t bins = pace->fan_out;
+    return elapsed(a->buffered_ns, now) > MAX_AGE_NS * (bins < 1                ? 1
+                                                        : bins < WIDEST_FAN_OUT ? bins
+                                                                                : WIDEST_FAN_OUT);
+}
+
+bool oriel_pace_in_burst(const struct oriel_pace *pace, uint64_t now_ns) {
+    return pace->in_burst && !has_paused(pace, stream_time(pace, now_ns));
+}
+
+void oriel_pace_resume(struct oriel_pace *pace, uint64_t now_ns) {
+    atomic_store_explicit(&pace->appended_ns, stream_time(pace, now_ns), memory_order_relaxed);
+}
+
+/* The longer a quick burst has lasted, the more of its records skip the clock. */
+static void note_record(struct oriel_pace *pace, uint64_t now, bool resumes) {
+    int length = pace->skip_length;
+    bool quick = elapsed(pace->appended_ns, now) <= (int64_t)(length + 1) * QUICK_RECORD_NS;
+    length = resumes || !pace->in_burst ? 0 : quick ? 4 * length + 3 : length / 2;
+    if (length > LONGEST_SKIP) length = LONGEST_SKIP;
+    atomic_store_explicit(&pace->skip_length, (uint16_t)length, memory_order_relaxed);
+    atomic_store_explicit(&pace->records_to_skip, (uint16_t)length, memory_order_relaxed);
+    if (resumes) atomic_store_explicit(&pace->resumed_ns, now, memory_order_relaxed);
+    atomic_store_explicit(&pace->appended_ns, now, memory_order_relaxed);
+    atomic_store_explicit(&pace->in_burst, true, memory_order_relaxed);
 }
 
 /* Whether the caller is in a tight loop that ends each burst with a wait, such as put and quiet.
@@ -37,27 +73,26 @@ static bool wait_will_follow(const struct oriel_pace *pace, const struct oriel_a
 bool oriel_aggregation_add(struct oriel_pace *pace, struct oriel_aggregation *a, uint64_t now_ns,
                            bool notifies) {
     uint64_t now = stream_time(pace, now_ns);
-    bool resumes = has_paused(pace, now);
-    if (resumes) atomic_store_explicit(&pace->resumed_ns, now, memory_order_relaxed);
-    atomic_store_explicit(&pace->appended_ns, now, memory_order_relaxed);
+    bool resumes = has_paused(pace, now), follows_wait = !pace->in_burst;
+    note_record(pace, now, resumes);
     /* After a pause, the first record leaves at once, and so does the first for each PE that has
      * nothing buffered. Other PEs' records keep gathering, or one short delay in a stream over many
-     * PEs would cost a message to each. */
-    bool paused = resumes || (!a->buffered_ns && a->appended_ns < pace->resumed_ns) ||
-                  elapsed(a->appended_ns, now) > MAX_AGE_NS;
-    bool first = paused || !a->in_burst;
+     * PEs would cost a message to each. A shared bin sends only the very first. */
+    bool paused = resumes || (!a->buffered_ns && (a->appended_ns < pace->resumed_ns ||
+                                                  elapsed(a->appended_ns, now) > MAX_AGE_NS));
+    bool first = a->shared ? resumes || follows_wait : paused || !a->in_burst;
     if (paused && a->in_burst) a->prompt_waits = 0;
     a->in_burst = true;
     a->appended_ns = now;
     a->notifying |= notifies;
     if (!a->buffered_ns) a->buffered_ns = now;
-    if (elapsed(a->buffered_ns, now) > MAX_AGE_NS) return true;
+    if (is_old(pace, a, now)) return true;
     if (wait_will_follow(pace, a, now)) return false;
     return first || (notifies && elapsed(a->notified_ns, now) > gap_ns(pace));
 }
 
-void oriel_aggregation_wait(const struct oriel_pace *pace, struct oriel_aggregation *a,
-                            uint64_t now_ns) {
+void oriel_aggregation_wait(struct oriel_pace *pace, struct oriel_aggregation *a, uint64_t now_ns) {
+    atomic_store_explicit(&pace->in_burst, false, memory_order_relaxed);
     if (!a->in_burst) return;
     a->in_burst = false;
     if (elapsed(a->appended_ns, stream_time(pace, now_ns)) > PROMPT_NS)
@@ -69,7 +104,7 @@ void oriel_aggregation_wait(const struct oriel_pace *pace, struct oriel_aggregat
 bool oriel_aggregation_overdue(const struct oriel_pace *pace, const struct oriel_aggregation *a,
                                uint64_t now_ns) {
     uint64_t now = stream_time(pace, now_ns);
-    return a->buffered_ns && (has_paused(pace, now) || elapsed(a->buffered_ns, now) > MAX_AGE_NS);
+    return a->buffered_ns && (has_paused(pace, now) || is_old(pace, a, now));
 }
 
 void oriel_aggregation_sent(struct oriel_pace *pace, struct oriel_aggregation *a, uint64_t start_ns,

@@ -16,6 +16,12 @@ struct oriel_pace {
     _Atomic uint64_t appended_ns;  /* when the last record came */
     _Atomic uint64_t resumed_ns;   /* when the last pause ended */
     _Atomic uint32_t send_cost_ns; /* what a send takes */
+    /* Reading the clock costs more than a record, so in a quick burst most records skip it. */
+    _Atomic uint16_t skip_length, records_to_skip;
+    atomic_bool in_burst; /* records have come since the last wait */
+    /* The channel sets these two. */
+    atomic_bool scatters; /* it has used a batch for a whole host since its last quiet */
+    atomic_int fan_out;   /* how many of its bins have batches under way */
 };
 
 /* The recent traffic from one stream to one PE, on the stream's clock. Starts zeroed. */
@@ -27,7 +33,22 @@ struct oriel_aggregation {
     uint8_t prompt_waits; /* how many bursts in a row were at once followed by a wait */
     bool in_burst;        /* records have come since the last wait */
     bool notifying;       /* a flag or a signal is among the unsent records */
+    bool shared;          /* set by the channel: the traffic is for several PEs of a host */
 };
+
+/* Whether this record may join unsent ones without a call to oriel_aggregation_add. Threads may
+ * lose each other's counts, which only delays the next look at the clock. */
+static inline bool oriel_pace_skips_clock(struct oriel_pace *pace) {
+    uint16_t left = atomic_load_explicit(&pace->records_to_skip, memory_order_relaxed);
+    if (left > 0) atomic_store_explicit(&pace->records_to_skip, left - 1, memory_order_relaxed);
+    return left > 0;
+}
+
+/* Whether a record that came now would follow others closely, with no wait between. */
+bool oriel_pace_in_burst(const struct oriel_pace *pace, uint64_t now_ns);
+
+/* Notes that the time since the last record went into the library's own work, and was no pause. */
+void oriel_pace_resume(struct oriel_pace *pace, uint64_t now_ns);
 
 /* Notes a new record, and says whether to send now. One that `notifies` is likely to be awaited:
  * a signal, a record that follows a fence, or a request that follows a put. */
@@ -35,8 +56,7 @@ bool oriel_aggregation_add(struct oriel_pace *pace, struct oriel_aggregation *a,
                            bool notifies);
 
 /* Notes that the caller waits, and so will add no more for now. */
-void oriel_aggregation_wait(const struct oriel_pace *pace, struct oriel_aggregation *a,
-                            uint64_t now_ns);
+void oriel_aggregation_wait(struct oriel_pace *pace, struct oriel_aggregation *a, uint64_t now_ns);
 
 /* Whether the unsent records should leave although nobody waits. */
 bool oriel_aggregation_overdue(const struct oriel_pace *pace, const struct oriel_aggregation *a,

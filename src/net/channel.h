@@ -1,21 +1,25 @@
-/* Traffic between hosts that the target's software applies. A channel carries records over MPI's
- * sends and receives, and higher layers say what each kind of record does.
+/* Traffic between hosts that software at the other end applies. A channel carries records over
+ * MPI's sends and receives, and higher layers say what each kind of record does.
  *
  * - Records from one stream to one PE are applied in order, unless the channel is concurrent.
- * - They gather in a batch: a buffer that leaves in one or more messages, the last of which asks
- *   for an acknowledgement. That brings the replies, and returns the batch's credit.
- * - Credits for each PE, and a budget of bytes for all, bound the memory.
- * - No record waits for another call: waits and the progress thread send what is buffered.
+ * - A record is applied by its target, unless it allows a host-mate of the target to (bins.h).
+ * - Records gather in a batch: a buffer that leaves in one or more messages, the last of which asks
+ *   for an acknowledgement. That brings the replies, and returns the batch's credit (batch.h).
+ * - A budget bounds the sender's memory, and credit the receiver's (credit.h).
+ * - No record waits for another call: waits and the progress thread send what is buffered
+ *   (aggregate.h).
  *
  * Any thread may make any call. Nothing is held across a wait, where a task may be suspended. */
 #ifndef ORIEL_NET_CHANNEL_H
 #define ORIEL_NET_CHANNEL_H
 
 #include "base/call.h"
+#include "net/bins.h"
 #include "net/inbox.h"
-#include "net/stream.h"
 
-enum { ORIEL_BATCHES = 256 };
+/* The batches of a channel. A prompt one has more in a job with more PEs, up to the second limit.
+ */
+enum { ORIEL_BATCHES = 256, ORIEL_MOST_BATCHES = 1984 };
 
 struct oriel_channel {
     struct oriel_inbox inbox; /* the caller fills in its public part */
@@ -24,14 +28,16 @@ struct oriel_channel {
 
     /* The rest is private. */
     size_t batch_bytes; /* a larger record gets a batch of its own size */
-    int most_batches, bins;
+    size_t share;       /* the bytes that may be on their way to a PE without a grant */
+    int most_batches;
     struct oriel_batch *batches;
-    _Atomic uint64_t in_use[ORIEL_BATCHES / 64];
-    _Atomic uint64_t opened;     /* numbers the batches */
-    _Atomic uint16_t *under_way; /* by PE */
+    _Atomic uint64_t in_use[ORIEL_MOST_BATCHES / 64];
+    _Atomic uint64_t opened;        /* numbers the batches */
+    struct oriel_account *accounts; /* by PE */
     atomic_size_t bytes;
     atomic_uint sweeps;  /* varies which closed batches a poll tests */
-    atomic_bool starved; /* a sender waits for a batch, so the open ones should be closed */
+    atomic_int stalled;  /* the senders that wait for a batch, and so keep their grants */
+    atomic_bool starved; /* one of them needs the open batches to be closed */
 };
 
 enum oriel_urgency {
@@ -43,8 +49,12 @@ enum oriel_urgency {
 
 /* A record on its way into a batch. */
 struct oriel_outgoing {
-    struct oriel_record record;
+    union {
+        struct oriel_record record;
+        struct oriel_word_record word;
+    };
     int pe;
+    enum oriel_applier applier;
     enum oriel_urgency urgency;
     size_t reply_bytes;
     const void *data; /* the bytes to copy, or the argument of `pack` if that is set */
@@ -78,7 +88,7 @@ void oriel_channel_quiet_up_to(const struct oriel_call *call, struct oriel_chann
  * takes in acknowledgements. Says whether it sent anything. */
 bool oriel_channel_advance(struct oriel_channel *channel, bool waiting);
 
-/* Does what oriel_channel_advance does, and then applies one message if one has come. */
+/* Does what oriel_channel_advance does, and then applies the messages that have come. */
 enum oriel_work oriel_channel_poll(struct oriel_channel *channel, bool waiting);
 
 /* The first returns how many batches have been opened so far. The second says whether the first

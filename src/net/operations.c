@@ -1,5 +1,6 @@
 #include "net/operations.h"
 
+#include "base/errors.h"
 #include "base/limits.h"
 #include "direct/access.h"
 #include "net/apply.h"
@@ -10,30 +11,37 @@ struct oriel_channel oriel_operations = {.inbox = {.tag = ORIEL_TAG_OPERATIONS, 
 void oriel_operations_start(void) {
     oriel_operations.credits = (int)oriel_limit(64, 4);
     oriel_operations.budget = oriel_limit(6 << 20, 4 << 10);
+    oriel_operations.inbox.allowance = oriel_limit(4 << 20, 4 << 10);
+    if (oriel_relocated.offset + oriel_relocated.size > UINT64_C(1) << ORIEL_WORD_OFFSET_BITS)
+        oriel_fail((struct oriel_site){.routine = "shmem_init"},
+                   "a heap between hosts must be under 16 TiB; lower SHMEM_SYMMETRIC_SIZE");
     oriel_apply_register(&oriel_operations.inbox);
     oriel_channel_start(&oriel_operations);
 }
 
-static struct oriel_outgoing outgoing(enum oriel_operation_kind kind,
-                                      const struct oriel_target *target, const void *data,
-                                      size_t bytes, enum oriel_urgency urgency) {
-    return (struct oriel_outgoing){.record = {.kind = kind,
-                                              .segment = (uint8_t)target->place.segment,
-                                              .data_bytes = (uint32_t)bytes,
-                                              .offset = target->place.offset},
-                                   .pe = target->pe,
-                                   .urgency = urgency,
-                                   .data = data};
+/* A record that somebody waits for goes to its own target if it can, since that PE is more likely
+ * to be polling than a host-mate is. */
+static enum oriel_applier applier_of(bool awaited, enum oriel_urgency urgency) {
+    return awaited || urgency == ORIEL_SEND_SIGNAL || urgency == ORIEL_SEND_NOW
+               ? ORIEL_BY_TARGET_IF_FREE
+               : ORIEL_BY_ANY_MATE;
 }
 
 static void append_contiguous(struct oriel_stream *stream, const struct oriel_transfer *t,
-                              enum oriel_urgency urgency) {
-    struct oriel_get_request get = {t->local, t->block_bytes};
-    struct oriel_outgoing out =
-        t->direction == ORIEL_PUT
-            ? outgoing(ORIEL_RECORD_PUT, &t->target, t->local, t->block_bytes, urgency)
-            : outgoing(ORIEL_RECORD_GET, &t->target, &get, sizeof get, urgency);
-    if (t->direction == ORIEL_GET) out.reply_bytes = t->block_bytes;
+                              struct oriel_outgoing out) {
+    struct oriel_place place = t->target.place;
+    size_t bytes = t->block_bytes;
+    bool put = t->direction == ORIEL_PUT;
+    struct oriel_get_request get = {t->local, bytes};
+    if (oriel_is_word(bytes)) {
+        out.word =
+            put ? oriel_word_put(place, t->local, bytes) : oriel_word_get(place, t->local, bytes);
+    } else {
+        out.record = put ? oriel_record_on(ORIEL_RECORD_PUT, place, bytes)
+                         : oriel_record_on(ORIEL_RECORD_GET, place, sizeof get);
+        out.data = put ? t->local : &get;
+    }
+    out.reply_bytes = put ? 0 : bytes;
     oriel_channel_append(&t->call, &oriel_operations, stream, &out);
 }
 
@@ -47,15 +55,15 @@ static void pack_blocks(const void *data, char *to) {
 }
 
 static void append_strided(struct oriel_stream *stream, const struct oriel_transfer *t,
-                           enum oriel_urgency urgency) {
+                           struct oriel_outgoing out) {
     size_t most = oriel_limit(ORIEL_MAX_RECORD_DATA / t->block_bytes, 3);
     for (size_t first = 0; first < t->blocks; first += most) {
         size_t blocks = t->blocks - first < most ? t->blocks - first : most;
         struct oriel_strided_request piece = {{t->block_bytes, blocks, t->remote_stride},
                                               (char *)t->local + first * t->local_stride,
                                               t->local_stride};
-        struct oriel_outgoing out =
-            outgoing(ORIEL_RECORD_STRIDED_GET, &t->target, &piece, sizeof piece, urgency);
+        out.record = oriel_record_on(ORIEL_RECORD_STRIDED_GET, t->target.place, sizeof piece);
+        out.data = &piece;
         out.record.offset += first * t->remote_stride;
         if (t->direction == ORIEL_PUT) {
             out.record.kind = ORIEL_RECORD_STRIDED_PUT;
@@ -71,10 +79,14 @@ static void append_strided(struct oriel_stream *stream, const struct oriel_trans
 void oriel_operations_transfer(struct oriel_stream *stream, const struct oriel_transfer *t,
                                enum oriel_urgency urgency) {
     bool waits = t->direction == ORIEL_GET && t->mode == ORIEL_BLOCKING;
+    bool large = t->blocks * t->block_bytes > ORIEL_SMALL_TRANSFER;
+    struct oriel_outgoing out = {.pe = t->target.pe,
+                                 .applier = applier_of(waits || large || t->signal, urgency),
+                                 .urgency = waits ? ORIEL_SEND_LATER : urgency};
     if (t->blocks == 1)
-        append_contiguous(stream, t, waits ? ORIEL_SEND_LATER : urgency);
+        append_contiguous(stream, t, out);
     else
-        append_strided(stream, t, waits ? ORIEL_SEND_LATER : urgency);
+        append_strided(stream, t, out);
     if (waits) oriel_channel_quiet(&t->call, &oriel_operations, stream, t->target.pe);
 }
 
@@ -82,14 +94,21 @@ void oriel_operations_atomic(struct oriel_stream *stream, const struct oriel_ato
                              enum oriel_urgency urgency) {
     bool waits = a->mode == ORIEL_BLOCKING;
     struct oriel_fetch_request fetch = {a->operand, a->compare, a->fetch};
-    struct oriel_outgoing out =
-        a->fetch
-            ? outgoing(ORIEL_RECORD_FETCH, &a->target, &fetch, sizeof fetch,
-                       waits ? ORIEL_SEND_LATER : urgency)
-            : outgoing(ORIEL_RECORD_ATOMIC, &a->target, &a->operand, sizeof a->operand, urgency);
-    out.record.op = (uint8_t)a->op;
-    out.record.size = (uint8_t)oriel_type_size(a->type);
-    if (a->fetch) out.reply_bytes = out.record.size;
+    struct oriel_place place = a->target.place;
+    size_t size = oriel_type_size(a->type);
+    /* Where atomics are MPI's, only the word's own PE can do one without waiting for another. */
+    bool by_cpu = oriel_segments[place.segment].cpu_atomics;
+    struct oriel_outgoing out = {.pe = a->target.pe,
+                                 .applier = by_cpu ? applier_of(waits, urgency) : ORIEL_BY_TARGET,
+                                 .urgency = waits ? ORIEL_SEND_LATER : urgency};
+    if (a->fetch) {
+        out.record = oriel_record_on(ORIEL_RECORD_FETCH, place, sizeof fetch);
+        out.record.op = a->op;
+        out.record.size = out.reply_bytes = size;
+        out.data = &fetch;
+    } else {
+        out.word = oriel_word_on(place, a->op, size, a->operand);
+    }
     oriel_channel_append(&a->call, &oriel_operations, stream, &out);
     if (waits) oriel_channel_quiet(&a->call, &oriel_operations, stream, a->target.pe);
 }

@@ -9,8 +9,11 @@
 #include "core/team.h"
 #include "mpi-backend/staging.h"
 #include "net/heartbeat.h"
+#include "net/hosts.h"
 #include "net/operations.h"
 #include "runtime/start/rma_probe.h"
+
+#include <stdlib.h>
 
 static enum oriel_work poll(bool waiting) { return oriel_channel_poll(&oriel_operations, waiting); }
 
@@ -39,6 +42,15 @@ static void choose_routes(const struct oriel_call *call, bool aggregate) {
                    by_cpu ? "ORIEL_ATOMICS=cpu" : "ORIEL_AGGREGATE=on");
 }
 
+/* This is also a barrier, so no record comes before its receiver is ready. */
+static void find_hosts(const struct oriel_call *call) {
+    int lowest = oriel_hosts_start();
+    int *lowest_by_pe = oriel_allocate((size_t)oriel_job.npes, sizeof lowest);
+    oriel_group_gather(call, oriel_world_group(), lowest_by_pe, &lowest, sizeof lowest);
+    oriel_hosts_learn(lowest_by_pe);
+    free(lowest_by_pe);
+}
+
 void oriel_network_start(const struct oriel_call *call) {
     static const struct oriel_network_poller poller = {poll, tick, oriel_mpi_in_use};
     if (oriel_job.polls_mpi) {
@@ -53,8 +65,7 @@ void oriel_network_start(const struct oriel_call *call) {
         oriel_warn(call->site, "ORIEL_PROGRESS=on has no effect: MPI gives no MPI_THREAD_MULTIPLE");
     oriel_job.served = oriel_group_all(call, oriel_world_group(), runs && oriel_job.polls_mpi);
     choose_routes(call, aggregate);
-    if (oriel_job.polls_mpi)
-        oriel_group_sync(call, oriel_world_group()); /* before any record comes */
+    if (oriel_job.polls_mpi) find_hosts(call);
     oriel_heartbeat_start();
 }
 
@@ -68,5 +79,6 @@ void oriel_network_stop(const struct oriel_call *call) {
     oriel_progress_stop();
     if (oriel_job.polls_mpi) oriel_channel_stop(call, &oriel_operations);
     oriel_stream_release(&oriel_default_context.stream);
+    oriel_hosts_stop();
     oriel_staging_reset();
 }
