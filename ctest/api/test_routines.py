@@ -35,8 +35,13 @@ def test_semantics(oriel, path, pes):
 
 @pytest.mark.parametrize(
     "settings",
-    [{}, {"ORIEL_ATOMICS": "cpu"}, {"ORIEL_AGGREGATE": "off"}],
-    ids=["aggregated", "cpu-atomics", "windows"],
+    [
+        {},
+        {"ORIEL_ATOMICS": "mpi"},
+        {"ORIEL_AGGREGATE": "off"},
+        {"ORIEL_AGGREGATE": "off", "ORIEL_ATOMICS": "mpi"},
+    ],
+    ids=["aggregated", "mpi-atomics", "windows-and-cpu-atomics", "windows"],
 )
 def test_routines_on_each_route_between_hosts(oriel, settings):
     job = {"pes": 3, "simulate_hosts": 2, "env": settings}

@@ -7,8 +7,8 @@ import pytest
 ONE_AND_ONE = pytest.param({"hosts": (1, 1)}, marks=pytest.mark.hosts, id="1+1")
 SIMULATED = pytest.param({"pes": 3, "simulate_hosts": 2}, id="simulated")
 ROUTE_SETTINGS = {
-    "cpu-atomics": {"ORIEL_ATOMICS": "cpu"},
-    "windows": {"ORIEL_AGGREGATE": "off"},
+    "mpi-atomics": {"ORIEL_ATOMICS": "mpi"},
+    "windows": {"ORIEL_AGGREGATE": "off", "ORIEL_ATOMICS": "mpi"},
     "cpu-atomics-and-windows": {"ORIEL_ATOMICS": " CPU", "ORIEL_AGGREGATE": "No"},
     "channel-only": {"ORIEL_AGGREGATE": "on", "ORIEL_DIRECT": "off"},
 }
@@ -54,8 +54,9 @@ def routes_shown(oriel, env, **job):
 @pytest.mark.parametrize(
     ("env", "aggregation", "atomics"),
     [
-        ({}, "on", "MPI"),
-        ({"ORIEL_ATOMICS": "cpu"}, "on", "CPU"),
+        ({}, "on", "CPU"),
+        ({"ORIEL_ATOMICS": "mpi"}, "on", "MPI"),
+        ({"ORIEL_AGGREGATE": "off"}, "off", "CPU"),
         ({"ORIEL_DIRECT": "off"}, "off", "MPI"),
     ],
 )
@@ -65,11 +66,13 @@ def test_info_shows_the_routes_chosen_over_tcp(oriel, env, aggregation, atomics)
 
 
 @pytest.mark.hosts
-def test_an_mpi_that_needs_no_target_gets_no_aggregation(oriel):
+@pytest.mark.parametrize(("env", "atomics"), [({}, "CPU"), ({"OFFLOAD_ATOMICS": "1"}, "MPI")])
+def test_start_up_finds_what_the_network_does_without_the_target(oriel, env, atomics):
     source = "ctest/cluster/programs/sharing.c"
     offloaded = oriel.compile(source, oriel.root / "ctest/cluster/programs/offload.c", "-pthread")
-    result = oriel.run(offloaded, hosts=(1, 1), env={"SHMEM_INFO": "1"}).ok()
+    result = oriel.run(offloaded, hosts=(1, 1), env={"SHMEM_INFO": "1", **env}).ok()
     assert "aggregation: off" in result.stdout
+    assert f"atomics: {atomics} on the heap" in result.stdout
 
 
 def test_the_channel_needs_the_progress_thread(oriel):

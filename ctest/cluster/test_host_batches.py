@@ -4,7 +4,7 @@ import pytest
 
 BY_CPU = {"ORIEL_ATOMICS": "cpu"}
 SMALL = {"ORIEL_SMALL_LIMITS": "on", **BY_CPU}
-BY_MPI = {"ORIEL_ATOMICS": "auto"}
+BY_MPI = {"ORIEL_ATOMICS": "mpi"}
 HOSTS = pytest.mark.hosts
 
 

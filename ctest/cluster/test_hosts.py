@@ -48,7 +48,8 @@ def test_it_does_so_in_a_library_of_an_mpi_program(oriel, program, tmp_path, arg
 
 
 def test_small_strided_and_batched_puts_take_few_calls(oriel, program):
-    oriel.run(program("traffic"), hosts=(1, 1), env={"ORIEL_AGGREGATE": "off"}).ok()
+    env = {"ORIEL_AGGREGATE": "off", "ORIEL_ATOMICS": "mpi"}
+    oriel.run(program("traffic"), hosts=(1, 1), env=env).ok()
 
 
 @pytest.mark.parametrize(

@@ -30,9 +30,9 @@ def test_when_one_route_falls_behind(oriel, program, hosts, lazy):
 
 
 @pytest.mark.hosts
-@pytest.mark.parametrize("setting", ["ORIEL_AGGREGATE=off", "ORIEL_ATOMICS=cpu"])
-def test_with_other_routes(oriel, program, setting):
-    env = dict([setting.split("=")], LAZY="windows")
+@pytest.mark.parametrize(("aggregate", "atomics"), [("off", "mpi"), ("off", "cpu"), ("on", "mpi")])
+def test_with_other_routes(oriel, program, aggregate, atomics):
+    env = {"ORIEL_AGGREGATE": aggregate, "ORIEL_ATOMICS": atomics, "LAZY": "windows"}
     traffic = program("random_traffic", "lazy_mpi")
     oriel.run(traffic, 5000, 12, hosts=(2, 1), env=env, timeout=180).ok()
 

@@ -16,7 +16,7 @@ LAUNCHES = {
     "late-pe": {"pes": 3},
     "hot-lock": {},
     "hot-word": {**TWO_HOSTS, "env": CPU},
-    "cpu-atomics": {**TWO_HOSTS, "pes": 3},
+    "cpu-atomics": {**TWO_HOSTS, "pes": 3, "env": {"ORIEL_ATOMICS": "mpi"}},
 }
 
 

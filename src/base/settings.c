@@ -41,8 +41,10 @@ static const struct row {
      .meaning = "Gather small operations into messages. `auto` does so between hosts whose network "
                 "cannot deliver a put without the target's help, as with TCP."},
     {"ORIEL_ATOMICS", &oriel_settings.atomics, WORD, .initial = ORIEL_ATOMICS_AUTO,
-     .words = "auto|cpu", .default_text = "auto",
-     .meaning = "Who does atomics in a job that spans hosts: MPI, or the CPUs of the word's host."},
+     .words = "auto|cpu|mpi", .default_text = "auto",
+     .meaning =
+         "Who does atomics in a job that spans hosts: the CPUs of the word's host, or MPI. `auto` "
+         "chooses the CPUs, unless the network can do an atomic without the target's help."},
     {"ORIEL_CTX_WINDOWS", &oriel_settings.ctx_windows, COUNT, .most = ORIEL_MAX_WINDOWS - 1,
      .default_text = "twice the PE's share of the cores, but from 4 to 32",
      .meaning =

@@ -22,24 +22,38 @@ static bool tick(void) {
     return oriel_channel_advance(&oriel_operations, false);
 }
 
-static bool wants_aggregation(const struct oriel_call *call) {
-    if (oriel_settings.aggregate.value != ORIEL_AUTO) return oriel_settings.aggregate.value;
-    if (oriel_job.one_host || oriel_settings.direct.value == ORIEL_OFF) return false;
-    return oriel_job.simulated_hosts || oriel_rma_needs_target(call);
+/* The routes that suit the network and the settings. Both need a progress thread on every PE. */
+struct wanted_routes {
+    bool aggregation, cpu_atomics;
+};
+
+static struct wanted_routes find_wanted_routes(const struct oriel_call *call) {
+    struct wanted_routes wanted = {oriel_settings.aggregate.value == ORIEL_ON,
+                                   oriel_settings.atomics.value == ORIEL_ATOMICS_CPU};
+    bool auto_aggregation = oriel_settings.aggregate.value == ORIEL_AUTO;
+    bool auto_atomics = oriel_settings.atomics.value == ORIEL_ATOMICS_AUTO;
+    if (oriel_job.one_host || oriel_settings.direct.value == ORIEL_OFF ||
+        !(auto_aggregation || auto_atomics))
+        return wanted;
+    bool puts_need_target = oriel_job.simulated_hosts || oriel_put_needs_target(call);
+    if (auto_aggregation) wanted.aggregation = puts_need_target;
+    if (auto_atomics) wanted.cpu_atomics = puts_need_target || oriel_atomic_needs_target(call);
+    return wanted;
 }
 
-static void choose_routes(const struct oriel_call *call, bool aggregate) {
-    bool by_cpu = oriel_settings.atomics.value == ORIEL_ATOMICS_CPU;
-    oriel_job.aggregates = aggregate && oriel_job.served;
-    if (by_cpu && oriel_job.served)
+static void choose_routes(const struct oriel_call *call, struct wanted_routes wanted) {
+    bool by_cpu = wanted.cpu_atomics && oriel_job.served;
+    oriel_job.aggregates = wanted.aggregation && oriel_job.served;
+    if (by_cpu)
         oriel_segments[ORIEL_HEAP].cpu_atomics = oriel_segments[ORIEL_GLOBALS].cpu_atomics = true;
     oriel_job.mpi_writes_words = oriel_job.polls_mpi && !(by_cpu && oriel_job.aggregates);
 
     if (oriel_job.served || !oriel_job.polls_mpi || oriel_job.npes == 1 || oriel_job.pe != 0)
         return;
-    if (by_cpu || oriel_settings.aggregate.value == ORIEL_ON)
+    bool cpu_asked = oriel_settings.atomics.value == ORIEL_ATOMICS_CPU;
+    if (cpu_asked || oriel_settings.aggregate.value == ORIEL_ON)
         oriel_warn(call->site, "%s has no effect: it needs a progress thread on every PE",
-                   by_cpu ? "ORIEL_ATOMICS=cpu" : "ORIEL_AGGREGATE=on");
+                   cpu_asked ? "ORIEL_ATOMICS=cpu" : "ORIEL_AGGREGATE=on");
 }
 
 /* This is also a barrier, so no record comes before its receiver is ready. */
@@ -57,14 +71,14 @@ void oriel_network_start(const struct oriel_call *call) {
         oriel_operations_start();
         oriel_progress_set_network(&poller);
     }
-    bool aggregate = wants_aggregation(call);
+    struct wanted_routes routes = find_wanted_routes(call);
     bool forced = oriel_settings.progress.value == ORIEL_ON;
     bool wanted = forced || (oriel_job.polls_mpi && oriel_job.npes > 1);
     bool runs = wanted && oriel_progress_start_thread();
     if (forced && !runs && oriel_job.pe == 0)
         oriel_warn(call->site, "ORIEL_PROGRESS=on has no effect: MPI gives no MPI_THREAD_MULTIPLE");
     oriel_job.served = oriel_group_all(call, oriel_world_group(), runs && oriel_job.polls_mpi);
-    choose_routes(call, aggregate);
+    choose_routes(call, routes);
     if (oriel_job.polls_mpi) find_hosts(call);
     oriel_heartbeat_start();
 }

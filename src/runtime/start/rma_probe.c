@@ -11,6 +11,9 @@ enum { TARGET = 0, PROBE_BYTES = 16, FIRST_STEP_NS = 1000000, TRIES = 7 };
 /* In the order of their weight. */
 enum finding { NOTHING, ORIGIN_WAITED, ARRIVED_BEFORE_SLEEP, ARRIVED_IN_SLEEP };
 
+/* Sets the first bytes of the target's heap to `value`, and waits until that is done. */
+typedef void write_fn(char value);
+
 static void put_to_target(char value) {
     char bytes[PROBE_BYTES];
     memset(bytes, value, sizeof bytes);
@@ -18,7 +21,20 @@ static void put_to_target(char value) {
     oriel_mpi_flush(ORIEL_HEAP_WINDOW, TARGET);
 }
 
-/* The target stays outside MPI for four steps, and the origin puts after the first. */
+static void swap_at_target(char value) {
+    uint64_t word, old;
+    memset(&word, value, sizeof word);
+    oriel_mpi_atomic(ORIEL_HEAP_WINDOW, TARGET, 0, ORIEL_AMO_SWAP, sizeof word, &word, NULL, &old);
+    oriel_mpi_flush(ORIEL_HEAP_WINDOW, TARGET);
+}
+
+static uint64_t time_of(write_fn *write, char value) {
+    uint64_t start = oriel_now_ns();
+    write(value);
+    return oriel_now_ns() - start;
+}
+
+/* The target stays outside MPI for four steps, and the origin writes after the first. */
 static enum finding sleep_as_target(uint64_t step_ns) {
     const volatile char *byte = oriel_segments[ORIEL_HEAP].base;
     if (*byte) return ARRIVED_BEFORE_SLEEP;
@@ -26,29 +42,41 @@ static enum finding sleep_as_target(uint64_t step_ns) {
     return *byte ? ARRIVED_IN_SLEEP : NOTHING;
 }
 
-static enum finding put_as_origin(uint64_t step_ns) {
+static enum finding write_as_origin(write_fn *write, uint64_t step_ns, uint64_t usual_ns) {
     oriel_sleep_ns(step_ns);
-    uint64_t start = oriel_now_ns();
-    put_to_target(1);
-    return oriel_now_ns() - start > step_ns ? ORIGIN_WAITED : NOTHING;
+    bool waited = time_of(write, 1) > step_ns;
+    /* An atomic may take several round trips, which can outlast a short sleep by themselves. */
+    bool always_slow = write == swap_at_target && usual_ns > step_ns;
+    return waited && !always_slow ? ORIGIN_WAITED : NOTHING;
 }
 
-bool oriel_rma_needs_target(const struct oriel_call *call) {
+static bool needs_target(const struct oriel_call *call, write_fn *write) {
     const struct oriel_segment *heap = &oriel_segments[ORIEL_HEAP];
     if (heap->size < PROBE_BYTES) return true;
     uint64_t origin = oriel_host_rank_of(TARGET) < 0 ? (uint64_t)oriel_job.pe : UINT64_MAX;
     oriel_group_agree(call, oriel_world_group(), ORIEL_OP_MIN, &origin, 1);
     bool is_origin = origin == (uint64_t)oriel_job.pe, is_target = oriel_job.pe == TARGET;
 
-    /* On a busy machine the put may miss the sleep, which proves nothing. */
+    /* On a busy machine the write may miss the sleep, which proves nothing. */
     uint64_t found = NOTHING;
     for (int try = 0; try < TRIES && found != ORIGIN_WAITED && found != ARRIVED_IN_SLEEP; try++) {
         uint64_t step_ns = (uint64_t)FIRST_STEP_NS << try;
-        if (is_origin) put_to_target(0); /* also connects, which needs the target on any network */
+        /* This write also connects, which needs the target on any network. */
+        uint64_t usual_ns = is_origin ? time_of(write, 0) : 0;
         oriel_group_sync(call, oriel_world_group());
-        found = is_target ? sleep_as_target(step_ns) : is_origin ? put_as_origin(step_ns) : NOTHING;
+        found = is_target   ? sleep_as_target(step_ns)
+                : is_origin ? write_as_origin(write, step_ns, usual_ns)
+                            : NOTHING;
         oriel_group_agree(call, oriel_world_group(), ORIEL_OP_MAX, &found, 1);
     }
     if (is_target) memset(heap->base, 0, PROBE_BYTES);
     return found != ARRIVED_IN_SLEEP;
+}
+
+bool oriel_put_needs_target(const struct oriel_call *call) {
+    return needs_target(call, put_to_target);
+}
+
+bool oriel_atomic_needs_target(const struct oriel_call *call) {
+    return needs_target(call, swap_at_target);
 }

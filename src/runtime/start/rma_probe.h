@@ -4,8 +4,10 @@
 
 #include "base/call.h"
 
-/* Whether a put between hosts arrives only when its target calls MPI, as over TCP. Collective, in a
- * job that spans hosts, before the progress thread runs and while the heap is empty. */
-bool oriel_rma_needs_target(const struct oriel_call *call);
+/* Whether a put, or an atomic, between hosts takes effect only when its target calls MPI, as over
+ * TCP. Both are collective, in a job that spans hosts, before the progress thread runs and while
+ * the heap is empty. */
+bool oriel_put_needs_target(const struct oriel_call *call);
+bool oriel_atomic_needs_target(const struct oriel_call *call);
 
 #endif
