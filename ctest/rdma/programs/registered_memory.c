@@ -69,8 +69,9 @@ static void fork_between_puts(void) {
 }
 
 static void allocate_while_shm_is_full(void) {
+    /* MPI's own sparse buffers need the 3 MB that this leaves. The block has 8 MiB. */
     const char *fill =
-        "mount -o remount,size=$(df -k --output=used /dev/shm | tail -n 1 | tr -d ' ')k /dev/shm";
+        "mount -o remount,size=$(($(df -k --output=used /dev/shm | tail -n 1) + 3000))k /dev/shm";
     if (shmem_my_pe() == 0) EXPECT_EQ(system(fill), 0);
     shmem_barrier_all();
     char *block = shmem_malloc((size_t)32 * BYTES);
