@@ -12,6 +12,7 @@ import pytest
         "src/base/pe_set.c",
         "contexts/window_allocator.c",
         "src/net/aggregate.c",
+        "src/net/credit.c",
     ],
 )
 def test_part_matches_its_model(oriel, part):

@@ -7,6 +7,7 @@ enum {
     PROMPT_NS = 4000,
     PROMPT_WAITS_TO_TRUST = 4,
     WIDEST_FAN_OUT = 16,
+    CROWDED_AGE_NS = 100000000,
     QUICK_RECORD_NS = 500,
     LONGEST_SKIP = 60, /* with the record that reads the clock, a prime: all bins get their turn */
 };
@@ -33,8 +34,11 @@ static bool has_paused(const struct oriel_pace *pace, uint64_t now) {
            (pace->scatters ? MAX_AGE_NS : gap_ns(pace) + skipped_ns);
 }
 
-/* A stream over more bins takes longer to fill each, so their records may wait longer. */
+/* A stream over more bins takes longer to fill each, so their records may wait longer. A crowded
+ * stream stands still while other PEs run, so its records wait for about one round of time slices.
+ */
 static bool is_old(const struct oriel_pace *pace, const struct oriel_aggregation *a, uint64_t now) {
+    if (pace->crowded) return elapsed(a->buffered_ns, now) > CROWDED_AGE_NS;
     int64_t bins = pace->fan_out;
     return elapsed(a->buffered_ns, now) > MAX_AGE_NS * (bins < 1                ? 1
                                                         : bins < WIDEST_FAN_OUT ? bins
@@ -77,10 +81,10 @@ bool oriel_aggregation_add(struct oriel_pace *pace, struct oriel_aggregation *a,
     note_record(pace, now, resumes);
     /* After a pause, the first record leaves at once, and so does the first for each PE that has
      * nothing buffered. Other PEs' records keep gathering, or one short delay in a stream over many
-     * PEs would cost a message to each. A shared bin sends only the very first. */
+     * PEs would cost a message to each. A stream that scatters sends only the very first. */
     bool paused = resumes || (!a->buffered_ns && (a->appended_ns < pace->resumed_ns ||
                                                   elapsed(a->appended_ns, now) > MAX_AGE_NS));
-    bool first = a->shared ? resumes || follows_wait : paused || !a->in_burst;
+    bool first = pace->scatters ? resumes || follows_wait : paused || !a->in_burst;
     if (paused && a->in_burst) a->prompt_waits = 0;
     a->in_burst = true;
     a->appended_ns = now;
@@ -104,7 +108,7 @@ void oriel_aggregation_wait(struct oriel_pace *pace, struct oriel_aggregation *a
 bool oriel_aggregation_overdue(const struct oriel_pace *pace, const struct oriel_aggregation *a,
                                uint64_t now_ns) {
     uint64_t now = stream_time(pace, now_ns);
-    return a->buffered_ns && (has_paused(pace, now) || is_old(pace, a, now));
+    return a->buffered_ns && ((has_paused(pace, now) && !pace->crowded) || is_old(pace, a, now));
 }
 
 void oriel_aggregation_sent(struct oriel_pace *pace, struct oriel_aggregation *a, uint64_t start_ns,

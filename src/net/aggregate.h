@@ -19,7 +19,8 @@ struct oriel_pace {
     /* Reading the clock costs more than a record, so in a quick burst most records skip it. */
     _Atomic uint16_t skip_length, records_to_skip;
     atomic_bool in_burst; /* records have come since the last wait */
-    /* The channel sets these two. */
+    /* The channel sets these three. */
+    atomic_bool crowded;  /* it scatters, and other PEs often take its core */
     atomic_bool scatters; /* it has used a batch for a whole host since its last quiet */
     atomic_int fan_out;   /* how many of its bins have batches under way */
 };
@@ -33,7 +34,6 @@ struct oriel_aggregation {
     uint8_t prompt_waits; /* how many bursts in a row were at once followed by a wait */
     bool in_burst;        /* records have come since the last wait */
     bool notifying;       /* a flag or a signal is among the unsent records */
-    bool shared;          /* set by the channel: the traffic is for several PEs of a host */
 };
 
 /* Whether this record may join unsent ones without a call to oriel_aggregation_add. Threads may

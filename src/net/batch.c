@@ -71,8 +71,8 @@ static size_t room_for(const struct oriel_channel *channel, const struct oriel_s
     size_t most = smaller(smaller(channel->batch_bytes, channel->budget / 2 / bins), credit);
     if (!bin->room) bin->room = bin->shared ? most : channel->batch_bytes / 8;
     bin->room = larger(smaller(bin->room, most), channel->batch_bytes / 64);
-    /* A large put leaves room for its signal. */
-    return larger(bin->room, smaller(2 * bytes, channel->batch_bytes)) / 8 * 8;
+    /* A large put leaves room for its signal, and for others to share its acknowledgement. */
+    return larger(bin->room, smaller(4 * bytes, channel->batch_bytes)) / 8 * 8;
 }
 
 struct oriel_batch *oriel_batch_open(struct oriel_channel *channel, struct oriel_stream *stream,

@@ -22,13 +22,19 @@ static struct oriel_bin *own_bin(struct oriel_stream *stream, int pe) {
     return made_if_missing(stream, &stream->own_bins[pe], (struct oriel_bin){.receiver = pe});
 }
 
+static void note_scattering(struct oriel_stream *stream, bool scatters) {
+    atomic_store_explicit(&stream->pace.scatters, scatters, memory_order_relaxed);
+    atomic_store_explicit(&stream->pace.crowded, scatters && oriel_job.crowded,
+                          memory_order_relaxed);
+}
+
 static struct oriel_bin *shared_bin(struct oriel_stream *stream, int pe) {
     if (!stream->shared_bins)
         stream->shared_bins = (void *)oriel_allocate((size_t)oriel_hosts.count, sizeof(void *));
     struct oriel_bin *bin =
         made_if_missing(stream, &stream->shared_bins[oriel_hosts.by_pe[pe].host],
-                        (struct oriel_bin){.shared = true, .aggregation.shared = true});
-    stream->pace.scatters = true;
+                        (struct oriel_bin){.shared = true});
+    note_scattering(stream, true);
     if (bin->batches > 0) return bin;
     /* The bin starts anew, so the PEs that it had before are free to go elsewhere. */
     bin->receiver = pe;
@@ -72,7 +78,7 @@ bool oriel_bin_prefers(int pe, enum oriel_applier applier) {
 
 void oriel_bins_start_afresh(struct oriel_stream *stream) {
     atomic_store_explicit(&stream->shuns_shared_bins, false, memory_order_relaxed);
-    atomic_store_explicit(&stream->pace.scatters, false, memory_order_relaxed);
+    note_scattering(stream, false);
 }
 
 void oriel_bins_release(struct oriel_stream *stream) {

@@ -98,6 +98,35 @@ static void lone_operations_to_several_pes_leave_at_once(void) {
             EXPECT(issue(state == states ? 50000 : 50, false));
 }
 
+static int records_that_skip_the_clock(void) {
+    int skipped = 0;
+    while (oriel_pace_skips_clock(&pace)) skipped++;
+    return skipped;
+}
+
+static void only_a_quick_burst_skips_the_clock(void) {
+    state = states;
+    for (int i = 0; i < 20; i++) {
+        issue(i < 10 ? LONG_NS : 5000, false);
+        EXPECT_EQ(records_that_skip_the_clock(), 0);
+    }
+    for (int i = 0; i < 10; i++) issue(50, false);
+    EXPECT(records_that_skip_the_clock() >= 50);
+    EXPECT(issue(LONG_NS, false));
+    EXPECT_EQ(records_that_skip_the_clock(), 0);
+}
+
+/* Even where PEs outnumber cores, a lone record leaves at once, and a burst's end in the end. */
+static void a_crowded_stream_outlasts_a_time_slice(void) {
+    pace.scatters = pace.crowded = true;
+    EXPECT(issue(LONG_NS, false));
+    EXPECT(!issue(50, false));
+    EXPECT(!oriel_aggregation_overdue(&pace, state, now + LONG_NS));
+    EXPECT(oriel_aggregation_overdue(&pace, state, now + 20UL * LONG_NS));
+    pace.crowded = false;
+    EXPECT(oriel_aggregation_overdue(&pace, state, now + 300000));
+}
+
 int main(void) {
     lone_operations_leave_at_once();
     a_stream_shares_messages();
@@ -107,5 +136,7 @@ int main(void) {
     a_flag_after_a_quiet_is_never_held();
     a_stream_over_many_pes_shares_messages();
     lone_operations_to_several_pes_leave_at_once();
+    only_a_quick_burst_skips_the_clock();
+    a_crowded_stream_outlasts_a_time_slice();
     return 0;
 }
