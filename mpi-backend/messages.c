@@ -133,6 +133,8 @@ void oriel_mpi_stop_listening(struct oriel_mpi_listener *listener) {
     listener->count = 0;
 }
 
+bool oriel_mpi_has_message(int tag) { return probe(tag, &(struct oriel_arrival){0}); }
+
 void oriel_mpi_poll(void) { probe(ORIEL_TAG_UNUSED, &(struct oriel_arrival){0}); }
 
 int oriel_mpi_max_tag(void) {

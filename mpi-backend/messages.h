@@ -70,6 +70,9 @@ void oriel_mpi_poll(void);
 /* Whether a thread is inside MPI, and so may hold a lock that a poll would spin on. */
 bool oriel_mpi_in_use(void);
 
+/* Whether a message waits that no receive has been posted for. */
+bool oriel_mpi_has_message(int tag);
+
 int oriel_mpi_max_tag(void);
 
 #endif

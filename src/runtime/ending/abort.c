@@ -51,7 +51,7 @@ static bool await_flushes(struct oriel_status_request request, bool by_mpi) {
         if (flushed == known && known >= reachable) return flushed == oriel_job.npes;
         int progress = flushed + known + all.bypassed_hosts;
         if (progress > most_progress || all.pes[ORIEL_PE_EXIT_HANDLERS] > 0)
-            deadline = oriel_now_ns() + oriel_patience_ns();
+            deadline = oriel_now_ns() + oriel_flush_patience_ns();
         if (progress > most_progress) most_progress = progress;
     }
     return false;
@@ -63,6 +63,7 @@ static void halt_others(int status, bool by_mpi) {
     struct oriel_summary host = oriel_host_summary();
     for (uint64_t end = oriel_now_ns() + oriel_halt_patience_ns(); by_mpi && oriel_now_ns() < end;
          oriel_sleep_ns(LOOK_NS)) {
+        oriel_ending_steps++;
         struct oriel_summary remote = oriel_remote_status_request(request);
         if (oriel_summary_known(&host) + oriel_summary_known(&remote) == oriel_job.npes) break;
         oriel_remote_status_serve();

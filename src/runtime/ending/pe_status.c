@@ -2,12 +2,14 @@
 
 #include "base/clock.h"
 #include "base/hooks.h"
+#include "base/job.h"
 #include "base/limits.h"
 #include "mpi-backend/runtime.h"
 #include "platform/cxx_streams.h"
 #include "platform/inspect.h"
 #include "platform/process_exit.h"
 
+#include <shmem.h>
 #include <sys/ioctl.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -47,7 +49,14 @@ void oriel_exit_now(int status) {
 
 uint64_t oriel_patience_ns(void) { return oriel_limit(5000000000, 2500000000); }
 
-uint64_t oriel_halt_patience_ns(void) { return oriel_patience_ns() / 5; }
+/* Where PEs outnumber cores, threads that transfer can keep a poll out of MPI for many seconds. */
+uint64_t oriel_flush_patience_ns(void) {
+    bool may_starve =
+        oriel_job.crowded && oriel_job.served && oriel_job.thread_level == SHMEM_THREAD_MULTIPLE;
+    return oriel_patience_ns() * (may_starve ? 4 : 1);
+}
+
+uint64_t oriel_halt_patience_ns(void) { return oriel_flush_patience_ns() * 2 / 5; }
 
 /* A PE that still communicates when another ends gets errors from MPI, which prints them and may
  * change the job's status. So all PEs stand still before the first one ends. Under srun each then

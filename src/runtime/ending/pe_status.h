@@ -41,9 +41,12 @@ struct oriel_status_request {
     uint16_t kind, exit_status;
 };
 
-/* How long a PE that ends the job waits for the next PE to flush. It is for a PE that is stopped,
- * or computes with no thread to hear the request. */
+/* How long a PE may be silent before it counts as stopped, or as computing with no thread to hear a
+ * request. The other limits of an ending derive from it. */
 uint64_t oriel_patience_ns(void);
+
+/* How long a PE that ends the job waits for the next PE to flush. */
+uint64_t oriel_flush_patience_ns(void);
 
 /* How long a request to halt may take to spread. */
 uint64_t oriel_halt_patience_ns(void);

@@ -14,7 +14,12 @@
 
 #include <stdlib.h>
 
-enum { POLLS_A_CLOCK_READING = 4, SERVE_EVERY_NS = 5000000 };
+enum {
+    POLLS_A_CLOCK_READING = 4,
+    SERVE_EVERY_NS = 5000000,
+    LATE_NS = 20000000,
+    PROBES_WHEN_LATE = 16
+};
 
 static atomic_bool runs;
 static _Atomic uint64_t serve_due_ns;
@@ -22,7 +27,7 @@ static _Atomic uint64_t serve_due_ns;
 static struct oriel_spin_lock lock; /* guards all that follows, and the messages */
 static bool draining;
 static struct oriel_status_request request; /* the highest that this PE has passed on */
-static uint64_t halt_due_ns;                /* or 0 */
+static _Atomic uint64_t halt_due_ns;        /* or 0 */
 
 /* What this PE knows of a host that it asks. */
 static struct link {
@@ -64,7 +69,10 @@ static struct oriel_summary ask_neighbours(int host, int from);
 // NOLINTNEXTLINE(misc-no-recursion): as deep as the tree at most
 static struct oriel_summary ask_host(int host, int from) {
     struct link *link = &links[host];
-    if (link->kind != request.kind) *link = (struct link){request.kind, oriel_now_ns(), 1, false};
+    /* A contact that was silent to the last request is likely to stay so, so the rest is kept. */
+    if (link->kind != request.kind) link->first_asked_ns = oriel_now_ns();
+    link->kind = request.kind;
+    if (link->contacts == 0) link->contacts = 1;
     const struct oriel_exchange *newest = ask_contacts(host, from);
     uint64_t now = oriel_now_ns();
     react_to_silence(host, now - (newest ? newest->answered_ns : link->first_asked_ns));
@@ -132,9 +140,13 @@ static struct oriel_status_request answer_questions(void) {
 }
 
 void oriel_remote_status_serve(void) {
-    if (!oriel_spin_try_lock(&lock)) return;
-    struct oriel_status_request due = runs ? answer_questions() : (struct oriel_status_request){0};
-    oriel_spin_unlock(&lock);
+    struct oriel_status_request due = {0};
+    /* The probe is made without the lock. A thread can be kept waiting inside MPI for seconds by
+     * another's transfers, and must not stop that other thread from answering. */
+    if (runs && (halt_due_ns || oriel_status_has_question()) && oriel_spin_try_lock(&lock)) {
+        if (runs) due = answer_questions();
+        oriel_spin_unlock(&lock);
+    }
     oriel_host_status_send(due);
     if (oriel_host_status_request().kind == ORIEL_REQUEST_SURVEY) oriel_sample_polls();
     if (oriel_own_status->flushed && oriel_host_status_request().kind >= ORIEL_REQUEST_FLUSH)
@@ -150,8 +162,13 @@ static bool serve_if_due(void) {
     if (++polls % POLLS_A_CLOCK_READING != 0) return false;
     uint64_t now = oriel_now_ns();
     if (now < serve_due_ns) return false;
+    /* A PE that is busy with transfers polls seldom, and MPI needs several probes to take in a
+     * message. So it then makes up for them, and looks at the clock in its very next poll. */
+    bool late = now - serve_due_ns > LATE_NS;
+    if (late) polls--;
     serve_due_ns = now + SERVE_EVERY_NS;
-    oriel_remote_status_serve();
+    for (int probes = late ? PROBES_WHEN_LATE : 1; probes > 0; probes--)
+        oriel_remote_status_serve();
     return false; /* a question is no sign that a wait is about to end */
 }
 

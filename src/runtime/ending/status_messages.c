@@ -21,6 +21,7 @@ static struct peer {
 } * *by_pe, *peers; /* only those with which this PE has had to do */
 
 static struct oriel_mpi_listener listener;
+static atomic_bool half_received;
 
 void oriel_status_messages_start(void) {
     by_pe = (struct peer **)oriel_allocate((size_t)oriel_job.npes, sizeof(struct peer *));
@@ -67,9 +68,14 @@ const struct oriel_exchange *oriel_status_last_exchange(int pe) {
     return &peer->last;
 }
 
+bool oriel_status_has_question(void) {
+    return half_received || oriel_mpi_has_message(QUESTION_TAG);
+}
+
 bool oriel_status_receive(int *pe, struct oriel_question *question) {
     struct oriel_arrival arrival;
     char *message = oriel_mpi_listen(&listener, QUESTION_TAG, 0, &arrival);
+    half_received = listener.count > 0;
     if (!message) return false;
     *pe = arrival.pe;
     memcpy(question, message, sizeof *question);

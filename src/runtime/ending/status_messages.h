@@ -32,6 +32,9 @@ void oriel_status_messages_start(void);
 void oriel_status_ask(int pe, struct oriel_question question);
 const struct oriel_exchange *oriel_status_last_exchange(int pe);
 
+/* Whether it is worth calling the next function. Several threads may call this one at once. */
+bool oriel_status_has_question(void);
+
 /* Takes a question if one has come. The caller must answer it. */
 bool oriel_status_receive(int *pe, struct oriel_question *question);
 void oriel_status_answer(int pe, struct oriel_answer answer);
