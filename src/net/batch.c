@@ -72,7 +72,8 @@ static size_t room_for(const struct oriel_channel *channel, const struct oriel_s
     if (!bin->room) bin->room = bin->shared ? most : channel->batch_bytes / 8;
     bin->room = larger(smaller(bin->room, most), channel->batch_bytes / 64);
     /* A large put leaves room for its signal, and for others to share its acknowledgement. */
-    return larger(bin->room, smaller(4 * bytes, channel->batch_bytes)) / 8 * 8;
+    size_t for_large = larger(smaller(4 * bytes, most), bytes + sizeof(struct oriel_word_record));
+    return larger(bin->room, for_large) / 8 * 8;
 }
 
 struct oriel_batch *oriel_batch_open(struct oriel_channel *channel, struct oriel_stream *stream,

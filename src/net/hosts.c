@@ -17,16 +17,17 @@ static bool maps_all_host_mates(void) {
     return true;
 }
 
-int oriel_hosts_start(void) {
+void oriel_hosts_start(void) {
     oriel_hosts.bases[0][ORIEL_HEAP] = oriel_segments[ORIEL_HEAP].base;
     oriel_hosts.bases[0][ORIEL_GLOBALS] = oriel_segments[ORIEL_GLOBALS].base;
-    if (!maps_all_host_mates()) return oriel_job.pe;
+    oriel_hosts.lowest = oriel_job.pe;
+    if (!maps_all_host_mates()) return;
     int first = oriel_job.host_rank / ORIEL_MOST_MATES * ORIEL_MOST_MATES;
     for (int i = 0; i < ORIEL_MOST_MATES && first + i < oriel_job.host_pes; i++) {
         oriel_hosts.bases[i + 1][ORIEL_HEAP] = base_of(ORIEL_HEAP, first + i);
         oriel_hosts.bases[i + 1][ORIEL_GLOBALS] = base_of(ORIEL_GLOBALS, first + i);
     }
-    return oriel_job.host_members[first];
+    oriel_hosts.lowest = oriel_job.host_members[first];
 }
 
 void oriel_hosts_learn(const int *lowest_by_pe) {

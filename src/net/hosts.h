@@ -9,7 +9,8 @@
 enum { ORIEL_MOST_MATES = 255 };
 
 extern __attribute__((visibility("hidden"))) struct oriel_hosts {
-    int count; /* of the hosts that have more than one PE */
+    int lowest; /* the first PE of this PE's host */
+    int count;  /* of the hosts that have more than one PE */
     struct oriel_host_member {
         int host;      /* numbers those hosts; -1 for a PE that is alone */
         int next;      /* links the host's PEs in a ring */
@@ -20,10 +21,10 @@ extern __attribute__((visibility("hidden"))) struct oriel_hosts {
     char *bases[ORIEL_MOST_MATES + 1][2];
 } oriel_hosts;
 
-/* Finds this PE's host, and returns its lowest PE. Records may come from then on. */
-int oriel_hosts_start(void);
+/* Finds this PE's host. Records may come from then on. */
+void oriel_hosts_start(void);
 
-/* Takes every PE's result of oriel_hosts_start. Until then, each PE counts as alone. */
+/* Takes every PE's `lowest`. Until then, each PE counts as alone. */
 void oriel_hosts_learn(const int *lowest_by_pe);
 
 void oriel_hosts_stop(void);

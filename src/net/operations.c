@@ -4,6 +4,7 @@
 #include "base/limits.h"
 #include "direct/access.h"
 #include "net/apply.h"
+#include "net/hosts.h"
 #include "net/operation_records.h"
 
 struct oriel_channel oriel_operations = {.inbox = {.tag = ORIEL_TAG_OPERATIONS, .prompt = true}};
@@ -15,6 +16,7 @@ void oriel_operations_start(void) {
     if (oriel_relocated.offset + oriel_relocated.size > UINT64_C(1) << ORIEL_WORD_OFFSET_BITS)
         oriel_fail((struct oriel_site){.routine = "shmem_init"},
                    "a heap between hosts must be under 16 TiB; lower SHMEM_SYMMETRIC_SIZE");
+    oriel_hosts_start();
     oriel_apply_register(&oriel_operations.inbox);
     oriel_channel_start(&oriel_operations);
 }

@@ -58,7 +58,7 @@ static void choose_routes(const struct oriel_call *call, struct wanted_routes wa
 
 /* This is also a barrier, so no record comes before its receiver is ready. */
 static void find_hosts(const struct oriel_call *call) {
-    int lowest = oriel_hosts_start();
+    int lowest = oriel_hosts.lowest;
     int *lowest_by_pe = oriel_allocate((size_t)oriel_job.npes, sizeof lowest);
     oriel_group_gather(call, oriel_world_group(), lowest_by_pe, &lowest, sizeof lowest);
     oriel_hosts_learn(lowest_by_pe);
