@@ -16,7 +16,8 @@ DEFAULT_FLAGS = ("-g", "-O1", "-Wall", "-Wextra", "-Werror", f"-I{ROOT / 'ctest'
 PATH_SETTINGS: dict[str, Environment] = {"direct": {}, "mpi": {"ORIEL_DIRECT": "off"}}
 SANITIZER_SETTINGS = {
     # The profiler is loaded ahead of the sanitizer's library.
-    "ASAN_OPTIONS": "detect_leaks=1:verify_asan_link_order=0",
+    # GCC 12's leak checker misreads the size of a loaded tool's thread-local data, and crashes.
+    "ASAN_OPTIONS": "detect_leaks=1:verify_asan_link_order=0:intercept_tls_get_addr=0",
     "LSAN_OPTIONS": f"suppressions='{Path(__file__).with_name('leaks.supp')}':print_suppressions=0",
     "UBSAN_OPTIONS": "print_stacktrace=1",
     "TSAN_OPTIONS": "halt_on_error=1:ignore_noninstrumented_modules=1",

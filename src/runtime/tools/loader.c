@@ -32,10 +32,18 @@ static void find_folder(void) {
     if (!strncmp(name, own_name, strlen(own_name))) memcpy(folder, path, (size_t)(name + 1 - path));
 }
 
+/* A sanitizer wraps dlopen, which then searches the sanitizer's run path and not the program's. */
+static void *open_library(const char *path) {
+#ifdef LM_ID_BASE
+    if (!folder[0]) return dlmopen(LM_ID_BASE, path, RTLD_NOW | RTLD_LOCAL);
+#endif
+    return dlopen(path, RTLD_NOW | RTLD_LOCAL);
+}
+
 static bool open_tool(struct library *library) {
     char path[2 * PATH_MAX];
     snprintf(path, sizeof path, "%s%s", folder, library->file);
-    void *handle = dlopen(path, RTLD_NOW | RTLD_LOCAL);
+    void *handle = open_library(path);
     const struct oriel_tool *tool = handle ? dlsym(handle, ORIEL_TOOL_SYMBOL) : NULL;
     if (!tool || strcmp(tool->version, ORIEL_INTERFACE_VERSION) != 0) {
         snprintf(library->problem, sizeof library->problem,
