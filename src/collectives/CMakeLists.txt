@@ -1,5 +1,6 @@
 target_sources(oriel_objects PRIVATE
-    generated/combine.c hierarchy.c host.c host_memory.c network.c pacing.c select.c two_level.c)
+    generated/combine.c hierarchy.c host.c host_memory.c host_pairs.c network.c pacing.c
+    select.c two_level.c)
 
 # Reductions are vectorized, and choose their instructions at load time where the system can.
 # Clang warns of the loops that it cannot vectorize, such as those over long double.

@@ -53,6 +53,12 @@ static struct oriel_pe_set set_of(int *pes, int size) {
     return (struct oriel_pe_set){size - 1, -1, size, size, pes};
 }
 
+static int *inverse_of(const int *permutation, int size) {
+    int *inverse = oriel_allocate((size_t)size, sizeof(int));
+    for (int i = 0; i < size; i++) inverse[permutation[i]] = i;
+    return inverse;
+}
+
 struct oriel_hierarchy *oriel_hierarchy_create(const struct oriel_group *group) {
     if (!oriel_hierarchy_applies(group)) return NULL;
     int hosts, members = group->members.size;
@@ -84,6 +90,7 @@ struct oriel_hierarchy *oriel_hierarchy_create(const struct oriel_group *group) 
         .leaders = {.members = set_of(leaders, hosts), .rank = own, .tag = group->tag},
         .host_starts = starts,
         .positions = in_host_order ? NULL : positions,
+        .ranks = in_host_order ? NULL : inverse_of(positions, members),
     };
     if (in_host_order) free(positions);
     free(placed);
@@ -97,5 +104,19 @@ void oriel_hierarchy_destroy(struct oriel_hierarchy *hierarchy) {
     free((void *)hierarchy->leaders.members.table);
     free(hierarchy->host_starts);
     free(hierarchy->positions);
+    free(hierarchy->ranks);
     free(hierarchy);
+}
+
+int oriel_hierarchy_host_of(const struct oriel_hierarchy *hierarchy, int rank) {
+    int position = oriel_hierarchy_position(hierarchy, rank);
+    int first = 0, end = hierarchy->leaders.members.size;
+    while (end - first > 1) {
+        int middle = (first + end) / 2;
+        if (hierarchy->host_starts[middle] <= position)
+            first = middle;
+        else
+            end = middle;
+    }
+    return first;
 }

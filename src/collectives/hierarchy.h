@@ -13,6 +13,7 @@ struct oriel_hierarchy {
     /* by leader: the position of its host's first member; a last entry holds the group's size */
     int *host_starts;
     int *positions; /* by rank: the position in host order; NULL if positions and ranks are equal */
+    int *ranks;     /* by position; NULL in the same case */
 };
 
 /* Collective over `world`. `shares` says that this host's PEs can run collectives in shared
@@ -31,5 +32,12 @@ void oriel_hierarchy_destroy(struct oriel_hierarchy *hierarchy);
 static inline int oriel_hierarchy_position(const struct oriel_hierarchy *hierarchy, int rank) {
     return hierarchy->positions ? hierarchy->positions[rank] : rank;
 }
+
+static inline int oriel_hierarchy_rank(const struct oriel_hierarchy *hierarchy, int position) {
+    return hierarchy->ranks ? hierarchy->ranks[position] : position;
+}
+
+/* The member's host, as its leader's rank among the leaders. */
+int oriel_hierarchy_host_of(const struct oriel_hierarchy *hierarchy, int rank);
 
 #endif

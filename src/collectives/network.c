@@ -11,7 +11,7 @@
 
 #include <stdlib.h>
 
-enum { NOBODY = -1, SMALL_BYTES = 1024, RING_SHARE_BYTES = 32 << 10 };
+enum { NOBODY = -1, SMALL_BYTES = 1024, RING_SHARE_BYTES = 32 << 10, HALVING_BYTES = 256 << 10 };
 
 /* One direction of an exchange. */
 struct buffer {
@@ -89,6 +89,11 @@ static void send_and_receive(const struct oriel_call *call, const struct oriel_g
 static void exchange(const struct oriel_call *call, const struct oriel_group *group,
                      struct buffer out, struct buffer in) {
     send_and_receive(call, group, out, in, false);
+}
+
+void oriel_network_exchange(const struct oriel_call *call, const struct oriel_group *group,
+                            int rank, const void *out, void *in, size_t bytes) {
+    exchange(call, group, (struct buffer){rank, out, bytes}, (struct buffer){rank, in, bytes});
 }
 
 static void exchange_one_way(const struct oriel_collective *c, struct buffer out,
@@ -189,34 +194,51 @@ static void broadcast(const struct oriel_collective *c, size_t bytes) {
     if (place == 0 && !c->sync) copy_unless_same(c->dest, c->source, bytes);
 }
 
-static void alltoall(const struct oriel_collective *c, size_t block) {
-    size_t size = oriel_type_size(c->type);
-    bool strided = c->dest_stride > 1 || c->source_stride > 1;
+static void move_block(const struct oriel_collective *c, struct buffer out, struct buffer in) {
+    if (out.rank == c->group->rank)
+        memmove((void *)in.data, out.data, out.bytes);
+    else
+        exchange(&c->call, c->group, out, in);
+}
+
+/* The last piece is never a full one, even if that makes it empty. So members with different counts
+ * always disagree about the size of some piece. */
+static void move_strided_block(const struct oriel_collective *c, int to, const char *source,
+                               int from, char *dest) {
+    size_t size = oriel_type_size(c->type), most = oriel_network_packed_bytes() / size;
+    size_t source_step = c->source_stride * size, dest_step = c->dest_stride * size;
+    size_t room = (c->count < most ? c->count : most) * size;
     struct scratch scratch;
-    char *packed = scratch_open(&scratch, &c->call, strided ? 2 * block : 0);
-    for (int distance = c->group->members.size - 1; distance >= 0; distance--) {
-        int to = neighbour(c->group, distance), from = neighbour(c->group, -distance);
-        const char *source = (const char *)c->source + (size_t)to * block * c->source_stride;
-        char *dest = (char *)c->dest + (size_t)from * block * c->dest_stride;
-        const char *out = strided ? packed : source;
-        char *in = strided ? packed + block : dest;
-        if (strided)
-            oriel_direct_copy_strided(packed, size, source, c->source_stride * size, size,
-                                      c->count);
-        if (distance == 0)
-            memmove(in, out, block);
-        else
-            exchange(&c->call, c->group, (struct buffer){to, out, block},
-                     (struct buffer){from, in, block});
-        if (strided)
-            oriel_direct_copy_strided(dest, c->dest_stride * size, in, size, size, c->count);
+    char *out = scratch_open(&scratch, &c->call, 2 * room), *in = out + room;
+    for (size_t done = 0; done <= c->count; done += most) {
+        size_t count = c->count - done < most ? c->count - done : most;
+        oriel_direct_copy_strided(out, size, source + done * source_step, source_step, size, count);
+        move_block(c, (struct buffer){to, out, count * size},
+                   (struct buffer){from, in, count * size});
+        oriel_direct_copy_strided(dest + done * dest_step, dest_step, in, size, size, count);
     }
     scratch_close(&scratch);
 }
 
+void oriel_network_exchange_blocks(const struct oriel_collective *c, int to, int from) {
+    size_t block = c->count * oriel_type_size(c->type);
+    const char *source = (const char *)c->source + (size_t)to * block * c->source_stride;
+    char *dest = (char *)c->dest + (size_t)from * block * c->dest_stride;
+    if (c->dest_stride > 1 || c->source_stride > 1)
+        move_strided_block(c, to, source, from, dest);
+    else
+        move_block(c, (struct buffer){to, source, block}, (struct buffer){from, dest, block});
+}
+
+static void alltoall(const struct oriel_collective *c) {
+    for (int distance = c->group->members.size - 1; distance >= 0; distance--)
+        oriel_network_exchange_blocks(c, neighbour(c->group, distance),
+                                      neighbour(c->group, -distance));
+}
+
 /* Recursive doubling. The members beyond a power of two hand their data to a partner first. Both
  * sides of an exchange put the lower member's operand on the left, so both get the same bits. */
-static void reduce_small(const struct oriel_collective *c, size_t bytes, char *theirs) {
+static void reduce_by_doubling(const struct oriel_collective *c, size_t bytes, char *theirs) {
     oriel_combine_fn *combine = oriel_combiner(c->reduction, c->type);
     int me = c->group->rank, members = c->group->members.size;
     int power = 1 << (31 - __builtin_clz((unsigned)members));
@@ -241,14 +263,21 @@ static void reduce_small(const struct oriel_collective *c, size_t bytes, char *t
         exchange(&c->call, c->group, (struct buffer){me + power, c->dest, bytes}, nothing);
 }
 
-/* The data is split into one share for each member. A share goes once round the ring, and each
- * member combines its own part into it. The finished shares are then gathered. */
-static void reduce_large(const struct oriel_collective *c, char *theirs) {
-    oriel_combine_fn *combine = oriel_combiner(c->reduction, c->type);
+/* Splits the data into one share for each member. Returns where each starts, and then the end. */
+static size_t *split_into_shares(const struct oriel_collective *c) {
     size_t members = (size_t)c->group->members.size, size = oriel_type_size(c->type);
     size_t *offsets = oriel_allocate(members + 1, sizeof *offsets);
     for (size_t i = 0; i < members; i++)
         offsets[i + 1] = offsets[i] + (c->count / members + (i < c->count % members)) * size;
+    return offsets;
+}
+
+/* A share goes once round the ring, and each member combines its own part into it. The finished
+ * shares are then gathered. */
+static void reduce_in_ring(const struct oriel_collective *c, char *theirs) {
+    oriel_combine_fn *combine = oriel_combiner(c->reduction, c->type);
+    size_t members = (size_t)c->group->members.size, size = oriel_type_size(c->type);
+    size_t *offsets = split_into_shares(c);
     char *dest = c->dest;
     const char *source = c->source;
     for (int step = 1; step < (int)members; step++) {
@@ -265,16 +294,46 @@ static void reduce_large(const struct oriel_collective *c, char *theirs) {
     free(offsets);
 }
 
+/* This sends as few bytes as the ring, but in log n rounds. It is Bruck's gather run backwards: a
+ * PE holds partial results for consecutive shares, starting with its own, and each round passes the
+ * further half of them on. The finished shares are then gathered. */
+static void reduce_by_halving(const struct oriel_collective *c, size_t bytes, char *theirs) {
+    oriel_combine_fn *combine = oriel_combiner(c->reduction, c->type);
+    int members = c->group->members.size;
+    /* A member with a smaller count would wait in these rounds, and now gets an error instead. */
+    struct oriel_collective empty = *c;
+    empty.count = 0;
+    reduce_by_doubling(&empty, 0, theirs);
+
+    size_t *offsets = split_into_shares(c);
+    struct layout layout = {c->dest, 0, offsets, members};
+    copy_unless_same(c->dest, c->source, bytes);
+    for (int kept = 1 << (31 - __builtin_clz((unsigned)members - 1)); kept > 0; kept /= 2) {
+        int count = kept < members - kept ? kept : members - kept;
+        int to = neighbour(c->group, kept), from = neighbour(c->group, -kept);
+        for (int wrapped = 0; wrapped < 2; wrapped++) {
+            struct buffer own = run_of(&layout, from, c->group->rank, count, wrapped);
+            exchange(&c->call, c->group, run_of(&layout, to, to, count, wrapped),
+                     (struct buffer){own.rank, theirs, own.bytes});
+            combine((void *)own.data, theirs, own.data, own.bytes / oriel_type_size(c->type));
+        }
+    }
+    oriel_network_gather(&c->call, c->group, c->dest, NULL, 0, offsets);
+    free(offsets);
+}
+
 static void reduce(const struct oriel_collective *c, size_t bytes) {
     size_t members = (size_t)c->group->members.size;
-    bool large = members > 1 && bytes / members >= oriel_limit(RING_SHARE_BYTES, 256);
+    bool in_ring = members > 1 && bytes / members >= oriel_limit(RING_SHARE_BYTES, 256);
     size_t share = c->dest == c->source ? bytes / members + oriel_type_size(c->type) : 0;
     struct scratch scratch;
-    char *theirs = scratch_open(&scratch, &c->call, large ? share : bytes);
-    if (large)
-        reduce_large(c, theirs);
+    char *theirs = scratch_open(&scratch, &c->call, in_ring ? share : bytes);
+    if (in_ring)
+        reduce_in_ring(c, theirs);
+    else if (members > 1 && bytes >= oriel_limit(HALVING_BYTES, 1024))
+        reduce_by_halving(c, bytes, theirs);
     else
-        reduce_small(c, bytes, theirs);
+        reduce_by_doubling(c, bytes, theirs);
     scratch_close(&scratch);
 }
 
@@ -310,7 +369,7 @@ void oriel_network_collective(struct oriel_collective *c) {
         oriel_network_gather(&c->call, c->group, c->dest, c->source, bytes, NULL);
         c->collected = c->count * (size_t)c->group->members.size;
         break;
-    case ORIEL_ALLTOALL: alltoall(c, bytes); break;
+    case ORIEL_ALLTOALL: alltoall(c); break;
     case ORIEL_REDUCE: reduce(c, bytes); break;
     default: scan(c, bytes);
     }

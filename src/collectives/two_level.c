@@ -1,6 +1,6 @@
-/* All but a broadcast go in three steps: a host's members arrive at their leader, the leaders
- * exchange messages, and each leader releases its host. The first step is the same for all sizes,
- * so that members who disagree about a size get an error and not a hang. */
+/* Most go in three steps: a host's members arrive at their leader, the leaders exchange messages,
+ * and each leader releases its host. The first step is the same for all sizes, so that members who
+ * disagree about a size get an error and not a hang. */
 #include "collectives/two_level.h"
 
 #include "base/errors.h"
@@ -8,6 +8,7 @@
 #include "collectives/combine.h"
 #include "collectives/hierarchy.h"
 #include "collectives/host.h"
+#include "collectives/host_pairs.h"
 #include "collectives/network.h"
 #include "direct/access.h"
 #include "direct/host_sync.h"
@@ -125,8 +126,7 @@ static void broadcast(const struct oriel_collective *c) {
     struct oriel_collective within = on_level(c, &hierarchy->host);
     struct oriel_collective across = on_level(c, &hierarchy->leaders);
     int position = oriel_hierarchy_position(hierarchy, c->root);
-    across.root = 0;
-    while (hierarchy->host_starts[across.root + 1] <= position) across.root++;
+    across.root = oriel_hierarchy_host_of(hierarchy, c->root);
     bool on_roots_host = across.root == hierarchy->leaders.rank;
     within.root = on_roots_host ? position - hierarchy->host_starts[across.root] : 0;
     if (c->group->rank != c->root) {
@@ -202,6 +202,45 @@ static void collect(struct oriel_collective *c, size_t bytes) {
     c->collected = release_with_result(c, host, total) / oriel_type_size(c->type);
 }
 
+/* What a member tells its host-mates in an all-to-all, beside the place of its source. */
+struct alltoall_arguments {
+    struct oriel_place dest;
+    size_t dest_stride, source_stride;
+};
+
+static void publish_arguments(const struct oriel_collective *c, struct oriel_group *host,
+                              size_t block) {
+    struct alltoall_arguments own = {c->dest_place, c->dest_stride, c->source_stride};
+    struct oriel_contribution *contribution = oriel_next_contribution(host, block);
+    contribution->place = c->source_place;
+    memcpy(contribution->data, &own, sizeof own);
+    oriel_host_arrive(&c->call, host);
+    require_same_size(&c->call, host, block);
+    oriel_host_release(&c->call, host);
+}
+
+static struct oriel_alltoall_buffers buffers_of(const struct oriel_group *host, int rank) {
+    const struct oriel_contribution *contribution = oriel_current_contribution(host, rank);
+    struct alltoall_arguments theirs;
+    memcpy(&theirs, contribution->data, sizeof theirs);
+    int pe = oriel_group_member(host, rank);
+    return (struct oriel_alltoall_buffers){oriel_mapped(theirs.dest, pe),
+                                           oriel_mapped(contribution->place, pe),
+                                           theirs.dest_stride, theirs.source_stride};
+}
+
+static void alltoall(const struct oriel_collective *c, size_t block) {
+    struct oriel_group *host = &c->group->hierarchy->host;
+    struct oriel_alltoall_buffers own = {c->dest, c->source, c->dest_stride, c->source_stride};
+    struct oriel_alltoall_buffers *mates = oriel_allocate((size_t)host->members.size, sizeof own);
+    if (has_mates(host)) publish_arguments(c, host, block);
+    for (int rank = 0; rank < host->members.size; rank++)
+        mates[rank] = rank == host->rank ? own : buffers_of(host, rank);
+    oriel_alltoall_by_host_pairs(c, mates);
+    free(mates);
+    sync_host(&c->call, host);
+}
+
 void oriel_two_level_collective(struct oriel_collective *c) {
     size_t bytes = c->count * oriel_type_size(c->type);
     switch (c->op) {
@@ -209,6 +248,7 @@ void oriel_two_level_collective(struct oriel_collective *c) {
     case ORIEL_BROADCAST: broadcast(c); break;
     case ORIEL_COLLECT:
     case ORIEL_FCOLLECT: collect(c, bytes); break;
+    case ORIEL_ALLTOALL: alltoall(c, bytes); break;
     default: oriel_network_collective(c);
     }
 }
