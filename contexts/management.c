@@ -52,6 +52,7 @@ struct oriel_context *oriel_context_create(struct oriel_site site, struct oriel_
 static void destroy(const struct oriel_call *call, struct oriel_context *context) {
     oriel_route_quiet(call, context);
     oriel_stream_release(&context->stream);
+    oriel_completion_release(&context->completion);
     pthread_mutex_lock(&mutex);
     oriel_windows_release(&allocator, context->completion.window);
     oriel_handles_release(&oriel_contexts, &context->entry);

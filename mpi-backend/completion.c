@@ -199,6 +199,11 @@ void oriel_completion_flush(const struct oriel_call *call, struct oriel_completi
     for (enum use use = 0; use < USES; use++) flush_window(call, completion, use, pe);
 }
 
+void oriel_completion_release(struct oriel_completion *completion) {
+    for (enum use use = 0; use < USES; use++)
+        oriel_targets_release(&completion->pending[use].targets);
+}
+
 void oriel_completion_fence(struct oriel_completion *completion) {
     for (struct oriel_pending *p = completion->pending; p < completion->pending + USES; p++) {
         uint64_t issued = p->issued, fenced = p->fenced;

@@ -46,6 +46,9 @@ bool oriel_transfer_waits(const struct oriel_transfer *transfer);
 void oriel_completion_flush(const struct oriel_call *call, struct oriel_completion *completion,
                             int pe);
 
+/* Frees the memory of a completion that has nothing unfinished. */
+void oriel_completion_release(struct oriel_completion *completion);
+
 /* Records that the operations so far came before a fence. It waits for nothing. */
 void oriel_completion_fence(struct oriel_completion *completion);
 

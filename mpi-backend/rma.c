@@ -268,7 +268,8 @@ void oriel_mpi_flush(int window, int pe) {
     oriel_mpi_check(code, "MPI_Win_flush");
 }
 
-void oriel_mpi_flush_host_mates(int window) {
+/* Comes before a flush of all PEs whose targets are not known. */
+static void flush_host_mates(int window) {
     if (!oriel_workaround_on(ORIEL_WORKAROUND_FLUSH_EACH) || !oriel_windows[window].used_on_host)
         return;
     for (int rank = 0; rank < oriel_job.real_host.size; rank++) {
@@ -279,7 +280,7 @@ void oriel_mpi_flush_host_mates(int window) {
 
 void oriel_mpi_flush_local(int window, int pe) {
     if (oriel_workaround_on(ORIEL_WORKAROUND_FULL_FLUSH)) {
-        if (pe == ORIEL_ANY_PE) oriel_mpi_flush_host_mates(window);
+        if (pe == ORIEL_ANY_PE) flush_host_mates(window);
         oriel_mpi_flush(window, pe);
         return;
     }

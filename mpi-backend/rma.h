@@ -38,7 +38,4 @@ struct oriel_request oriel_mpi_request_get(int window, int pe, size_t offset, vo
 void oriel_mpi_flush(int window, int pe);
 void oriel_mpi_flush_local(int window, int pe);
 
-/* The workaround flush-each. Call it before a flush of all PEs if the targets are not known. */
-void oriel_mpi_flush_host_mates(int window);
-
 #endif

@@ -80,3 +80,8 @@ def test_the_channel_needs_the_progress_thread(oriel):
     shown, result = routes_shown(oriel, env, simulate_hosts=2)
     assert shown == {"aggregation": "off", "atomics": "MPI"}
     assert "ORIEL_ATOMICS=cpu has no effect" in result.stderr
+
+
+def test_a_threaded_quiet_flushes_only_its_targets(oriel):
+    env = {"ORIEL_WORKAROUNDS": "early-flush=on", "ORIEL_CTX_WINDOWS": "0"}
+    oriel.run(program(oriel, "flushed_targets"), pes=8, path="mpi", env=env, timeout=180).ok()
