@@ -10,6 +10,7 @@
 #include "base/group.h"
 #include "base/handles.h"
 #include "mpi-backend/completion.h"
+#include "net/bulk.h"
 #include "net/stream.h"
 
 #include <pthread.h>
@@ -31,6 +32,7 @@ struct oriel_context {
     pthread_t creator;
     struct oriel_stream stream;
     _Atomic uint64_t last_atomic_batch; /* no later batch of the stream holds an atomic */
+    struct oriel_bulk_owner bulk;
     struct oriel_completion completion;
 };
 

@@ -10,11 +10,15 @@
 enum route {
     DIRECT = ORIEL_ROUTE_DIRECT,
     CHANNEL = ORIEL_ROUTE_CHANNEL,
-    WINDOW = ORIEL_ROUTE_WINDOW
+    WINDOW = ORIEL_ROUTE_WINDOW,
+    BULK = ORIEL_ROUTES /* tools count it as the channel, whose records start these transfers */
 };
 
 /* A larger transfer, or a larger block of a strided one, is worth an MPI call of its own. */
 enum { MAX_CHANNEL_BYTES = 8192 };
+
+/* Up to this size, copying into a batch costs less than the further messages of a bulk transfer. */
+enum { MAX_COPIED_BYTES = 32 << 10 };
 
 static bool in_session(const struct oriel_context *context) {
     return atomic_load_explicit(&context->batching, memory_order_relaxed);
@@ -34,6 +38,8 @@ static enum route route_of_transfer(const struct oriel_transfer *t) {
     bool gathers = oriel_job.aggregates || (put && in_session(t->target.context));
     /* Through a window, the data would cost a round trip before its signal could leave. */
     size_t most = t->signal ? ORIEL_MAX_RECORD_DATA : MAX_CHANNEL_BYTES;
+    if (oriel_job.aggregates && t->blocks == 1 && t->block_bytes > most)
+        return t->block_bytes <= MAX_COPIED_BYTES ? CHANNEL : BULK;
     return (gathers || t->blocks > 1) && t->block_bytes <= most ? CHANNEL : WINDOW;
 }
 
@@ -58,8 +64,9 @@ enum oriel_route oriel_route_of(const struct oriel_call *call) {
     const struct oriel_transfer *t = (const void *)call;
     if (call->kind == ORIEL_CALL_ATOMIC)
         return (enum oriel_route)route_of_atomic((const void *)call);
-    if (t->blocks > 0) return (enum oriel_route)route_of_transfer(t);
-    return (enum oriel_route)(t->signal ? route_of_atomic(t->signal) : DIRECT);
+    if (t->blocks == 0) return (enum oriel_route)(t->signal ? route_of_atomic(t->signal) : DIRECT);
+    enum route route = route_of_transfer(t);
+    return (enum oriel_route)(route == BULK ? CHANNEL : route);
 }
 
 static enum oriel_urgency urgency_on(const struct oriel_context *context, bool signal) {
@@ -78,6 +85,7 @@ static void flush_windows(const struct oriel_call *call, struct oriel_context *c
 
 static void complete_on(const struct oriel_call *call, struct oriel_context *context, int pe) {
     oriel_channel_quiet(call, &oriel_operations, &context->stream, pe);
+    oriel_bulk_quiet(call, &context->bulk, pe);
     flush_windows(call, context, pe);
 }
 
@@ -86,8 +94,9 @@ static void complete_on(const struct oriel_call *call, struct oriel_context *con
 static void obey_fence(const struct oriel_call *call, const struct oriel_target *target,
                        enum route route) {
     struct oriel_context *context = target->context;
-    if (route == WINDOW)
+    if (route != CHANNEL)
         oriel_channel_quiet_fenced(call, &oriel_operations, &context->stream, target->pe);
+    if (context->bulk.unfinished > 0) oriel_bulk_quiet_fenced(call, &context->bulk, target->pe);
     if (oriel_completion_fenced_for(&context->completion, target->pe))
         /* Flush all targets: their round trips overlap, so that costs little more than one. */
         flush_windows(call, context, ORIEL_ANY_PE);
@@ -120,6 +129,12 @@ static void transfer_by_window(const struct oriel_transfer *t) {
     if (flushes) flush_windows(&t->call, context, t->target.pe);
 }
 
+static void transfer_in_bulk(const struct oriel_transfer *t) {
+    struct oriel_bulk_owner *owner = &t->target.context->bulk;
+    oriel_bulk_transfer(owner, t);
+    if (t->signal) oriel_bulk_quiet(&t->call, owner, t->target.pe);
+}
+
 static void transfer_by(enum route route, const struct oriel_transfer *t) {
     if (route == DIRECT) {
         transfer_directly(t);
@@ -130,6 +145,8 @@ static void transfer_by(enum route route, const struct oriel_transfer *t) {
     if (route == CHANNEL)
         oriel_operations_transfer(&context->stream, t,
                                   t->signal ? ORIEL_SEND_LATER : urgency_on(context, false));
+    else if (route == BULK)
+        transfer_in_bulk(t);
     else
         transfer_by_window(t);
     note_unfinished(&t->target);
@@ -231,6 +248,7 @@ void oriel_route_quiet(const struct oriel_call *call, struct oriel_context *cont
 static void fence(const struct oriel_call *call, struct oriel_context *context) {
     if (context->unfinished & ~(unsigned)ORIEL_UNFINISHED) oriel_route_complete(call, context);
     oriel_stream_fence(&context->stream);
+    oriel_bulk_fence(&context->bulk);
     oriel_completion_fence(&context->completion);
 }
 

@@ -11,7 +11,7 @@ ORIEL_INLINE bool lies_in(enum oriel_segment_id id, const void *address, size_t 
 }
 
 /* Fills in the target, if it is on another host and nothing but the channel can have a claim on the
- * operation: no tool, and no earlier operation through a window that it might have to follow. */
+ * operation: no tool, and no earlier operation by another route that it might have to follow. */
 ORIEL_INLINE bool find_target(shmem_ctx_t ctx, const void *address, size_t bytes, int pe,
                               struct oriel_target *target) {
     struct oriel_context *context = oriel_context_find(ctx);
@@ -21,7 +21,7 @@ ORIEL_INLINE bool find_target(shmem_ctx_t ctx, const void *address, size_t bytes
     target->pe = ctx == SHMEM_CTX_DEFAULT ? pe : oriel_pe_set_member(&context->members, pe);
     return context->stream.pace.records_to_skip > 0 &&
            !oriel_segments[ORIEL_HEAP].reach[target->pe] &&
-           oriel_completion_is_idle(&context->completion) &&
+           oriel_completion_is_idle(&context->completion) && context->bulk.unfinished == 0 &&
            (lies_in(ORIEL_HEAP, address, bytes, &target->place) ||
             (lies_in(ORIEL_GLOBALS, address, bytes, &target->place) &&
              !oriel_executables_differ()));

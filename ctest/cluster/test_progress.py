@@ -28,8 +28,8 @@ def test_it_hears_of_a_global_exit_and_flushes(oriel, call):
     assert result.status == 7 and "PE 0 flushed" in result.stdout, result
 
 
-def test_a_large_transfer_is_many_short_calls_to_mpi(oriel):
-    oriel.run(program(oriel, "long_calls"), simulate_hosts=2).ok()
+def test_a_large_transfer_through_a_window_is_many_short_calls_to_mpi(oriel):
+    oriel.run(program(oriel, "long_calls"), simulate_hosts=2, env={"ORIEL_AGGREGATE": "off"}).ok()
 
 
 @pytest.mark.once

@@ -26,7 +26,9 @@ def test_between_hosts(oriel, program, hosts):
 @pytest.mark.parametrize("lazy", ["windows", "messages"])
 def test_when_one_route_falls_behind(oriel, program, hosts, lazy):
     traffic = program("random_traffic", "lazy_mpi")
-    oriel.run(traffic, 4000, 18, hosts=hosts, env={"LAZY": lazy}, timeout=180).ok()
+    # Over TCP, this traffic would otherwise use no window.
+    env = {"LAZY": lazy, "ORIEL_AGGREGATE": "off" if lazy == "windows" else "auto"}
+    oriel.run(traffic, 4000, 18, hosts=hosts, env=env, timeout=180).ok()
 
 
 @pytest.mark.hosts

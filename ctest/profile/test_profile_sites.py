@@ -39,7 +39,7 @@ def test_each_line_and_caller_has_its_region_and_routes(oriel, tmp_path, suffix,
             ("other host", "channel"): (1, 8),
         },
         ("outer", at("in store"), at("second caller")): {("other host", "channel"): (5, 40)},
-        ("inner", at("the large put"), None): {("other host", "window"): (1, 16384)},
+        ("inner", at("the large put"), None): {("other host", "channel"): (1, 65536)},
         ("outer", at("outside again"), None): {("host-mate", "direct"): (1, 8)},
         ("main", at("the barrier"), None): {},
     }
@@ -50,8 +50,15 @@ def test_each_line_and_caller_has_its_region_and_routes(oriel, tmp_path, suffix,
     assert [pe["first_pe_on_host"] for pe in pes] == [0, 0, 2]
     assert [region["name"] for region in pes[1]["regions"]] == ["start-up", "main", "finalization"]
     puts = {region["name"]: region["targets"]["put"] for region in pes[0]["regions"]}
-    assert (puts["inner"], puts["outer"]) == ([[2, 1, 16384]], [[0, 2, 16], [1, 2, 16], [2, 6, 48]])
+    assert (puts["inner"], puts["outer"]) == ([[2, 1, 65536]], [[0, 2, 16], [1, 2, 16], [2, 6, 48]])
     assert "-g" not in profile.summary["lines_remedy"]
+
+
+def test_a_put_through_a_window_is_named_so(oriel, tmp_path):
+    launch = {**LAUNCH, "env": {"ORIEL_AGGREGATE": "off"}}
+    profile = profile_of(oriel, tmp_path, oriel.compile(PROGRAMS / "sites.c"), **launch)
+    routes = routes_by_line(profile)["inner", at("the large put"), None]
+    assert routes == {("other host", "window"): (1, 65536)}
 
 
 def test_without_debug_information_functions_are_named(oriel, tmp_path):

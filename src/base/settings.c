@@ -38,7 +38,8 @@ static const struct row {
                 "PEs communicate through MPI or use active messages."},
     {"ORIEL_AGGREGATE", &oriel_settings.aggregate, WORD, .initial = ORIEL_AUTO,
      .words = "off|on|auto", .default_text = "auto",
-     .meaning = "Gather small operations into messages. `auto` does so between hosts whose network "
+     .meaning = "Gather small operations into messages, and move large ones by send and receive. "
+                "`auto` does so between hosts whose network "
                 "cannot deliver a put without the target's help, as with TCP."},
     {"ORIEL_ATOMICS", &oriel_settings.atomics, WORD, .initial = ORIEL_ATOMICS_AUTO,
      .words = "auto|cpu|mpi", .default_text = "auto",

@@ -1,2 +1,3 @@
 target_sources(oriel_objects PRIVATE
-    aggregate.c apply.c batch.c bins.c channel.c credit.c heartbeat.c hosts.c inbox.c operations.c)
+    aggregate.c apply.c batch.c bins.c bulk.c bulk_pieces.c channel.c credit.c heartbeat.c
+    hosts.c inbox.c operations.c)

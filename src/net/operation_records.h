@@ -13,6 +13,7 @@ enum oriel_operation_kind {
     ORIEL_RECORD_FETCH,       /* data: an oriel_fetch_request; the reply has the old value */
     ORIEL_RECORD_NOTHING,     /* only asks for an acknowledgement */
     ORIEL_RECORD_HEARTBEAT,   /* like NOTHING, but does not count as work */
+    ORIEL_RECORD_BULK,        /* asks the target for its half of a large transfer (bulk.h) */
     ORIEL_FIRST_REGISTERED_KIND,
 };
 

@@ -1,7 +1,7 @@
 // Known calls from known lines, for three PEs of which 0 and 1 share a host. It is also C++.
 #include <shmemx.h>
 
-enum { LARGE = 2048 };
+enum { LARGE = 8192 };
 
 static long words[LARGE];
 static volatile int rounds = 5, calls;

@@ -8,6 +8,7 @@
 #include "contexts/route.h"
 #include "core/team.h"
 #include "mpi-backend/staging.h"
+#include "net/bulk.h"
 #include "net/heartbeat.h"
 #include "net/hosts.h"
 #include "net/operations.h"
@@ -15,7 +16,11 @@
 
 #include <stdlib.h>
 
-static enum oriel_work poll(bool waiting) { return oriel_channel_poll(&oriel_operations, waiting); }
+static enum oriel_work poll(bool waiting) {
+    enum oriel_work channel = oriel_channel_poll(&oriel_operations, waiting);
+    enum oriel_work bulk = oriel_bulk_poll();
+    return channel > bulk ? channel : bulk;
+}
 
 static bool tick(void) {
     oriel_heartbeat_if_due();
@@ -69,6 +74,7 @@ void oriel_network_start(const struct oriel_call *call) {
     static const struct oriel_network_poller poller = {poll, tick, oriel_mpi_in_use};
     if (oriel_job.polls_mpi) {
         oriel_operations_start();
+        oriel_bulk_start();
         oriel_progress_set_network(&poller);
     }
     struct wanted_routes routes = find_wanted_routes(call);
@@ -85,14 +91,17 @@ void oriel_network_start(const struct oriel_call *call) {
 
 void oriel_network_drain(const struct oriel_call *call) {
     oriel_route_complete(call, &oriel_default_context);
+    oriel_bulk_drain(call);
     oriel_heartbeat_stop(call);
 }
 
 void oriel_network_stop(const struct oriel_call *call) {
+    oriel_bulk_stop(call);
     oriel_progress_stop_thread();
     oriel_progress_stop();
     if (oriel_job.polls_mpi) oriel_channel_stop(call, &oriel_operations);
     oriel_stream_release(&oriel_default_context.stream);
+    oriel_completion_release(&oriel_default_context.completion);
     oriel_hosts_stop();
     oriel_staging_reset();
 }
