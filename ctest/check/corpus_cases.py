@@ -54,8 +54,9 @@ def marked_lines(source, word):
     return [number for number, line in lines if word in line.partition(" // ")[2].split()]
 
 
-def expect_verdicts(oriel, source, program, options=(), lines=None, **where):
-    """Each marked line races with no other finding, and the corrected twin passes --strict."""
+def expect_verdicts(oriel, source, program, options=(), lines=None, gaps=(), **where):
+    """Each marked line races with no other finding. The corrected twin passes --strict, or else
+    its summary names just these `gaps`."""
     wrong = oriel.run(program, options=["--check", "--keep-going", *options], **where)
     lines = lines or marked_lines(source, "races")
     reports = re.split(r"^oriel: PE \d+: \w+: race on", wrong.stderr, flags=re.M)[1:]
@@ -65,4 +66,10 @@ def expect_verdicts(oriel, source, program, options=(), lines=None, **where):
     ]
     assert wrong.status == 1 and all(named), str(wrong)
     assert set().union(*named) == set(lines), str(wrong)
+    if gaps:
+        said = oriel.run(program, "fixed", options=["--check", *options], **where).ok().stderr
+        named_gaps = re.findall(r"^    \S.*", said, re.M)
+        assert said.count("oriel:") == 1 and len(named_gaps) == len(gaps), said
+        assert all(gap in said for gap in gaps), said
+        return
     expect_silence(oriel.run(program, "fixed", options=["--check", "--strict", *options], **where))

@@ -36,6 +36,14 @@ def test_mpi_orders_what_it_connects(oriel, options):
 
 
 @pytest.mark.once
+@pytest.mark.parametrize("options", [[], APART], ids=["one_host", "apart"])
+def test_active_messages_order_what_they_connect(oriel, options):
+    source = PROGRAMS / "message_races.c"
+    program = instrument(oriel, source.name)
+    expect_verdicts(oriel, source, program, options, gaps=["a PE's threads or handlers"])
+
+
+@pytest.mark.once
 def test_mpi_that_is_not_followed_is_named(oriel):
     program = oriel.compile(PROGRAMS / "mpi_races.c", "-DUNFOLLOWED")
     result = oriel.run(program, "fixed", options=CHECK).ok()

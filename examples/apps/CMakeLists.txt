@@ -6,6 +6,7 @@ endfunction()
 
 oriel_add_example(hybrid_mpi)
 oriel_add_example(integer_sort)
+oriel_add_example(kmer_count)
 oriel_add_example(word_lookup)
 oriel_add_example(primes m)
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from .fortran import support
-from .model import Function
+from .model import Family, Function
 from .routines import GROUPS
 
 # The first row whose group and pattern fit a family's stem gives its kind. Routines that fit no
@@ -51,6 +51,7 @@ def wrapped() -> Iterator[tuple[Function, str]]:
             kinds = [k for g, stems, k in KINDS if g == group and re.fullmatch(stems, family.stem)]
             yield from ((function, kinds[0]) for function in family.functions() if kinds)
     yield from ((function, kind) for _, function, kind in support())
+    yield next(Family("am_barrier", "void", "", "", prefix="shmemx_").functions()), "BARRIER"
 
 
 def byte_count(function: Function) -> str:
@@ -101,5 +102,6 @@ def profiler_files() -> dict[str, str]:
         "src/tools/profile/generated/routines.c": '#include "tools/profile/record/kinds.h"\n\n'
         f"const struct routine_info routines[ROUTINES] = {{\n{table}}};\n",
         "src/tools/profile/generated/wrappers.c": '#include "tools/profile/record/calls.h"\n'
-        f'#include "runtime/generated/fortran_support.h"\n{wrappers}',
+        '#include "runtime/generated/fortran_support.h"\n\n'
+        f"#include <oriel/messages.h>\n{wrappers}",
     }

@@ -51,3 +51,26 @@ void pshmemx_am_quiet(void) {
     oriel_submit(&call.call);
 }
 ORIEL_WEAK_TWIN(shmemx_am_quiet);
+
+static bool drain(struct oriel_site site) {
+    struct oriel_message_call call = {.call = begin(site), .op = ORIEL_MESSAGE_DRAIN};
+    oriel_submit(&call.call);
+    return call.found_messages;
+}
+
+/* The steps are calls of their own, so tasks and the checker treat the barrier like any other. It
+ * completes the puts and the tasks that handlers have left, and those tasks may have sent more. */
+static void run_until_drained(struct oriel_call *call) {
+    drain(call->site);
+    do
+        oriel_synchronize(call->site, ORIEL_BARRIER,
+                          oriel_team_members(call->site, SHMEM_TEAM_WORLD));
+    while (drain(call->site));
+}
+
+void pshmemx_am_barrier(void) {
+    struct oriel_message_call call = {.call = begin(ORIEL_SITE), .op = ORIEL_MESSAGE_BARRIER};
+    call.call.perform = run_until_drained;
+    oriel_submit(&call.call);
+}
+ORIEL_WEAK_TWIN(shmemx_am_barrier);

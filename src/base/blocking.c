@@ -11,6 +11,10 @@ enum oriel_awaited oriel_awaited_by(const struct oriel_call *call) {
     case ORIEL_CALL_COLLECTIVE:
     case ORIEL_CALL_HEAP:
     case ORIEL_CALL_TEAM: return ORIEL_AWAITS_MEMBERS;
+    case ORIEL_CALL_MESSAGE:
+        return ((const struct oriel_message_call *)call)->op == ORIEL_MESSAGE_DRAIN
+                   ? ORIEL_AWAITS_MEMBERS
+                   : ORIEL_AWAITS_NETWORK;
     default: return ORIEL_AWAITS_NETWORK;
     }
 }

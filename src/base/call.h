@@ -236,12 +236,25 @@ struct oriel_message {
 /* A reply has no such call: it is sent when its handler returns. */
 struct oriel_message_call {
     struct oriel_call call;
-    enum { ORIEL_MESSAGE_REGISTER, ORIEL_MESSAGE_SEND, ORIEL_MESSAGE_POLL, ORIEL_MESSAGE_QUIET } op;
+    enum {
+        ORIEL_MESSAGE_REGISTER,
+        ORIEL_MESSAGE_SEND,
+        ORIEL_MESSAGE_POLL,
+        ORIEL_MESSAGE_QUIET,
+        ORIEL_MESSAGE_BARRIER, /* performing it submits drains and barriers */
+        ORIEL_MESSAGE_DRAIN,   /* collective */
+    } op;
+    bool found_messages;          /* the result of a drain */
     struct oriel_message message; /* registering fills in the id */
     int pe;                       /* the target; for a quiet, the PE that it is waiting for */
     void (*handler)(const void *payload, size_t bytes, int pe, void *state);
     void *state;
 };
+
+static inline bool oriel_is_message_barrier(const struct oriel_call *call) {
+    return call->kind == ORIEL_CALL_MESSAGE &&
+           ((const struct oriel_message_call *)call)->op == ORIEL_MESSAGE_BARRIER;
+}
 
 /* Performing it is a barrier. Hooks hear of the shutdown afterwards, through `stop`. */
 struct oriel_finalize_call {

@@ -20,7 +20,9 @@ enum oriel_event_kind {
     ORIEL_EVENT_CONTROL,       /* shmem_pcontrol, with its `level` */
     ORIEL_EVENT_REGION_BEGIN,  /* shmemx_region_begin, with the name in `text` */
     ORIEL_EVENT_REGION_END,
-    ORIEL_EVENT_MODULE, /* code from `oshcc --check` is loaded or unloaded: see `module` */
+    ORIEL_EVENT_HANDLER_BEGIN, /* a handler will run for a message or a reply from `pe` */
+    ORIEL_EVENT_HANDLER_END,   /* the handler of a message from `pe` has returned */
+    ORIEL_EVENT_MODULE,        /* code from `oshcc --check` is loaded or unloaded: see `module` */
 
     /* Oriel's own threads. */
     ORIEL_EVENT_THREAD_HOOKS, /* the task library asks for `thread_hooks` */
@@ -63,7 +65,7 @@ struct oriel_event {
         const struct oriel_call *call;
         const char *text;
         char *line;
-        int level, status;
+        int level, status, pe;
         bool called_here;
         struct oriel_needs needs;
         struct oriel_verdict verdict;

@@ -1,6 +1,7 @@
 #include "messages/handlers.h"
 
 #include "base/errors.h"
+#include "base/hooks.h"
 
 #include <stdatomic.h>
 #include <string.h>
@@ -11,6 +12,7 @@ static struct handler {
     void *state;
 } handlers[1 + SHMEMX_AM_MAX_HANDLERS];
 static atomic_int last_id;
+static atomic_bool checked; /* only the checker needs events, which would slow every handler */
 
 /* Handlers never switch stacks, so this is safe under tasks too. */
 static _Thread_local struct oriel_delivery *running;
@@ -20,6 +22,7 @@ int oriel_handlers_add(struct oriel_site site, shmemx_am_handler_t handler, void
     if (id > SHMEMX_AM_MAX_HANDLERS)
         oriel_fail(site, "%d handlers are registered, which is the limit (SHMEMX_AM_MAX_HANDLERS)",
                    SHMEMX_AM_MAX_HANDLERS);
+    checked = oriel_hook_is_attached(ORIEL_HOOK_CHECK);
     handlers[id] = (struct handler){handler, state};
     atomic_store_explicit(&last_id, id, memory_order_release);
     return id;
@@ -53,6 +56,10 @@ static void refuse_exception(const struct oriel_message *message) {
                    "an exception left handler %d: catch it in the handler", message->id);
 }
 
+static __attribute__((noinline)) void notify(enum oriel_event_kind kind, int pe) {
+    oriel_hooks_notify((struct oriel_event){kind, .pe = pe});
+}
+
 void oriel_handlers_run(struct oriel_delivery *delivery) {
     __attribute__((cleanup(refuse_exception))) struct oriel_message message = delivery->message;
     if (message.id > atomic_load_explicit(&last_id, memory_order_acquire))
@@ -60,10 +67,12 @@ void oriel_handlers_run(struct oriel_delivery *delivery) {
                    "PE %d sent id %d, which this PE has not registered; all PEs must register "
                    "their handlers together",
                    delivery->pe, message.id);
+    if (checked) notify(ORIEL_EVENT_HANDLER_BEGIN, delivery->pe);
     running = delivery;
     handlers[message.id].run(message.payload, message.bytes, delivery->pe,
                              handlers[message.id].state);
     running = NULL;
+    if (checked && delivery->long_reply) notify(ORIEL_EVENT_HANDLER_END, delivery->pe);
 }
 
 void oriel_handlers_reply(struct oriel_site site, struct oriel_message reply) {

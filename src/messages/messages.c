@@ -1,5 +1,6 @@
 /* Starts and stops active messages, and chooses the transport for each message. */
 #include "messages/messages.h"
+#include "messages/backlog.h"
 #include "messages/outbox.h"
 #include "messages/transports.h"
 
@@ -17,44 +18,66 @@ static atomic_bool started;
 static bool over_memory, over_channel;
 static uint64_t drained; /* the whole job's messages, as the last drain counted them */
 
+/* -1 if messages to the PE go over the channel. */
+static int shared_memory_rank(int pe) {
+    return !over_memory ? -1 : oriel_job.one_host ? pe : oriel_host_rank_of(pe);
+}
+
+static bool try_send(struct oriel_message message, int pe) {
+    int host_rank = shared_memory_rank(pe);
+    return host_rank >= 0 ? oriel_over_memory_try_send(message, host_rank)
+                          : oriel_over_channel_try_send(message, pe);
+}
+
 static bool poll_transports(void) {
     if (!atomic_load_explicit(&started, memory_order_acquire)) return false;
     bool worked = over_memory && oriel_over_memory_poll();
-    return (over_channel && oriel_over_channel_poll()) || worked;
+    worked |= over_channel && oriel_over_channel_poll();
+    return oriel_backlog_send(try_send) || worked;
 }
 
-static void send_message(const struct oriel_message_call *call) {
-    int host_rank = !over_memory         ? -1
-                    : oriel_job.one_host ? call->pe
-                                         : oriel_host_rank_of(call->pe);
-    if (host_rank >= 0)
+/* A handler must not wait for room, since the target's handlers may be waiting for room here. */
+static void send_message(struct oriel_message_call *call) {
+    int host_rank = shared_memory_rank(call->pe);
+    if (call->call.by_handler) {
+        if (!try_send(call->message, call->pe)) oriel_backlog_add(call->message, call->pe);
+    } else if (host_rank >= 0) {
         oriel_over_memory_send(call, host_rank);
-    else
+    } else {
         oriel_over_channel_send(call);
+    }
 }
 
-struct backlog {
+struct tickets {
     struct oriel_outbox *outbox;
     uint64_t end;
 };
 
-static bool backlog_finished(void *state) {
-    const struct backlog *backlog = state;
-    return oriel_outbox_finished(backlog->outbox, backlog->end);
+static bool tickets_finished(void *state) {
+    const struct tickets *tickets = state;
+    return oriel_outbox_finished(tickets->outbox, tickets->end);
 }
+
+static bool backlog_sent(void *added) { return oriel_backlog_sent() >= *(uint64_t *)added; }
 
 /* Waits only for the messages that were sent before it looks, so threads that go on sending cannot
  * delay it for ever. */
 static void quiet(struct oriel_message_call *call) {
     if (!started) return;
-    for (call->pe = 0; call->pe < oriel_job.npes; call->pe++) {
-        struct backlog backlog = {oriel_outbox(call->pe), oriel_outbox(call->pe)->next_ticket};
-        oriel_wait_for(&call->call, backlog_finished, &backlog);
-    }
-    if (over_channel) oriel_over_channel_quiet(call);
+    uint64_t handed_back;
+    do {
+        handed_back = oriel_over_channel_handed_back();
+        oriel_wait_for(&call->call, backlog_sent, &(uint64_t){oriel_backlog_added()});
+        for (call->pe = 0; call->pe < oriel_job.npes; call->pe++) {
+            struct tickets tickets = {oriel_outbox(call->pe), oriel_outbox(call->pe)->next_ticket};
+            oriel_wait_for(&call->call, tickets_finished, &tickets);
+        }
+        if (over_channel) oriel_over_channel_quiet(call);
+    } while (handed_back != oriel_over_channel_handed_back());
 }
 
 bool oriel_messages_in_flight(void) {
+    if (oriel_backlog_sent() != oriel_backlog_added()) return true;
     for (int pe = 0; started && pe < oriel_job.npes; pe++)
         if (!oriel_outbox_finished(oriel_outbox(pe), oriel_outbox(pe)->next_ticket)) return true;
     return started && oriel_over_channel_in_flight();
@@ -68,6 +91,8 @@ static bool allowed_in_handler(const struct oriel_call *call) {
     case ORIEL_CALL_ORDER: return true;
     case ORIEL_CALL_CONDITION:
         return ((const struct oriel_condition *)call)->mode == ORIEL_NONBLOCKING;
+    case ORIEL_CALL_MESSAGE:
+        return ((const struct oriel_message_call *)call)->op == ORIEL_MESSAGE_SEND;
     default: return false;
     }
 }
@@ -78,7 +103,7 @@ static void see_call(struct oriel_call *call) {
         oriel_fail(
             call->site,
             "called by handler %d for a message from PE %d, but a handler may only put, get, "
-            "use atomics and signals, test, fence, quiet and call shmemx_am_reply",
+            "use atomics and signals, test, fence, quiet, send and reply",
             delivery->message.id, delivery->pe);
     oriel_call_continue(call);
 }
@@ -87,7 +112,7 @@ static void see_call(struct oriel_call *call) {
  * comes first, so that a message which is sent meanwhile shows in the next count. */
 bool oriel_messages_drain(const struct oriel_call *call) {
     if (!started) return false;
-    uint64_t sent = oriel_over_channel_sent(), before = drained;
+    uint64_t sent = oriel_over_channel_sent() + oriel_backlog_added(), before = drained;
     for (int pe = 0; pe < oriel_job.npes; pe++) sent += oriel_outbox(pe)->next_ticket;
     quiet(&(struct oriel_message_call){.call = *call});
     oriel_group_agree(call, oriel_world_group(), ORIEL_OP_SUM, &sent, 1);
@@ -138,5 +163,7 @@ void oriel_message_perform(struct oriel_call *base) {
         if (!oriel_progress()) oriel_wait_polled(base);
         break;
     case ORIEL_MESSAGE_QUIET: quiet(call); break;
+    case ORIEL_MESSAGE_BARRIER: break; /* it has its own `perform` */
+    case ORIEL_MESSAGE_DRAIN: call->found_messages = oriel_messages_drain(base); break;
     }
 }

@@ -65,19 +65,35 @@ static struct oriel_message message_in(const struct oriel_slot *slot, const char
     return (struct oriel_message){slot->id, payload, slot->bytes};
 }
 
-void oriel_over_memory_send(const struct oriel_message_call *call, int host_rank) {
-    size_t index = pair(oriel_job.host_rank, host_rank);
-    struct channel *channel = &shared.channels[index];
-    struct oriel_outbox *outbox = oriel_outbox(call->pe);
+static inline struct oriel_outbox *open_outbox(size_t index, int pe) {
+    struct oriel_outbox *outbox = oriel_outbox(pe);
     if (!outbox->slots) {
         shared.opened[index] = true;
-        outbox->slots = channel->slots;
+        outbox->slots = shared.channels[index].slots;
     }
-    uint64_t ticket = oriel_outbox_claim(&call->call, outbox);
+    return outbox;
+}
+
+static inline void fill_slot(size_t index, uint64_t ticket, struct oriel_message message) {
     size_t slot = oriel_slot_index(ticket);
-    if (call->message.bytes > ORIEL_SHORT_PAYLOAD)
-        memcpy(payloads_of(index, slot)->message, call->message.payload, call->message.bytes);
-    publish(&channel->slots[slot], call->message, oriel_turn(ticket, ORIEL_SLOT_SENT));
+    if (message.bytes > ORIEL_SHORT_PAYLOAD)
+        memcpy(payloads_of(index, slot)->message, message.payload, message.bytes);
+    publish(&shared.channels[index].slots[slot], message, oriel_turn(ticket, ORIEL_SLOT_SENT));
+}
+
+void oriel_over_memory_send(const struct oriel_message_call *call, int host_rank) {
+    size_t index = pair(oriel_job.host_rank, host_rank);
+    fill_slot(index, oriel_outbox_claim(&call->call, open_outbox(index, call->pe)), call->message);
+}
+
+bool oriel_over_memory_try_send(struct oriel_message message, int host_rank) {
+    size_t index = pair(oriel_job.host_rank, host_rank);
+    struct oriel_outbox *outbox = open_outbox(index, oriel_job.host_members[host_rank]);
+    uint64_t ticket;
+    if (!oriel_take_ticket(&outbox->next_ticket, outbox->slots, ORIEL_SLOT_FREE, &ticket))
+        return false;
+    fill_slot(index, ticket, message);
+    return true;
 }
 
 static bool handle_message(size_t index, int pe) {

@@ -99,7 +99,7 @@ static void stop_unfinalized(void) {
                    "called by a message's handler; use shmem_global_exit to end the job");
     oriel_contexts_quiet_all(&call);
     oriel_await_all_exits(&call);
-    oriel_messages_drain(&call);
+    while (oriel_messages_drain(&call)) continue;
     stop(&call);
 }
 

@@ -8,9 +8,10 @@ static long word;
 static bool is(const char *name) { return strcmp(mistake, name) == 0; }
 
 static void handler(const void *payload, size_t bytes, int pe, void *state) {
-    (void)payload, (void)bytes, (void)state;
+    (void)payload, (void)bytes, (void)pe, (void)state;
     shmem_ctx_t context;
-    if (is("send in handler")) shmemx_am_send(id, NULL, 0, pe);
+    if (is("quiet in handler")) shmemx_am_quiet();
+    if (is("phase in handler")) shmemx_am_barrier();
     if (is("barrier in handler")) shmem_barrier_all();
     if (is("wait in handler")) shmem_long_wait_until(&word, SHMEM_CMP_EQ, 1);
     if (is("lock in handler")) shmem_set_lock(&word);
@@ -30,6 +31,7 @@ int main(int argc, char **argv) {
     EXPECT_EQ(argc, 2);
     mistake = argv[1];
     if (is("before init")) shmemx_am_register(handler, NULL);
+    if (is("phase before init")) shmemx_am_barrier();
     start_pe(SHMEM_THREAD_SINGLE);
     if (is("nothing registered")) shmemx_am_send(1, NULL, 0, me);
     id = shmemx_am_register(is("null handler") ? NULL : handler, NULL);

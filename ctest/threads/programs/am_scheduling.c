@@ -38,8 +38,10 @@ static void stall(const void *payload, size_t bytes, int pe, void *state) {
     count(payload, bytes, pe, state);
 }
 
+/* The messages are too long to share an MPI message, so one limit holds on every path. */
 static void flood(int target) {
-    for (; sent < FLOOD; sent++) shmemx_am_send(stall_id, NULL, 0, target);
+    static const char payload[8192];
+    for (; sent < FLOOD; sent++) shmemx_am_send(stall_id, payload, sizeof payload, target);
     shmemx_am_quiet();
 }
 

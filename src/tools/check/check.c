@@ -128,7 +128,8 @@ static void stop(const struct oriel_call *call) {
 static void check_collective(struct oriel_call *call, struct oriel_group *group) {
     struct oriel_open_collective collective = {.call = call, .group = group};
     if (call->kind == ORIEL_CALL_HEAP) oriel_guarded_heap_check((const void *)call);
-    if (call->kind == ORIEL_CALL_MESSAGE) oriel_races_handler_registered(call->site);
+    if (call->kind == ORIEL_CALL_MESSAGE && ((const struct oriel_message_call *)call)->handler)
+        oriel_races_handler_registered();
     if (call->kind == ORIEL_CALL_TEAM) oriel_arguments_check_split((const void *)call);
     oriel_private_contexts_check(call);
     oriel_chaos_delay(call);
@@ -155,6 +156,10 @@ static void check_one_sided(struct oriel_call *call) {
 }
 
 static void on_call(struct oriel_call *call) {
+    if (oriel_is_message_barrier(call)) { /* its steps come here by themselves */
+        oriel_runtime.call_continue(call);
+        return;
+    }
     if (!checking) {
         if (!oriel_chaos_delay(call)) oriel_runtime.call_continue(call);
         return;
@@ -216,6 +221,8 @@ static void on_event(struct oriel_event *event) {
         oriel_races_pointer_taken();
         oriel_chaos_pointer_taken();
         break;
+    case ORIEL_EVENT_HANDLER_BEGIN: oriel_races_handler_begins(event->pe); break;
+    case ORIEL_EVENT_HANDLER_END: oriel_races_handler_ended(event->pe); break;
     case ORIEL_EVENT_NOT_PORTABLE:
         if (checking) oriel_portability_warn(site, event->extension.habit, event->extension.advice);
         break;

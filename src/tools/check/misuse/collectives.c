@@ -39,7 +39,9 @@ struct oriel_group *oriel_collective_group(const struct oriel_call *call) {
         return oriel_heap_call_is_collective((const void *)call) ? oriel_runtime.world : NULL;
     case ORIEL_CALL_FINALIZE: return oriel_runtime.world;
     case ORIEL_CALL_MESSAGE:
-        return message->op == ORIEL_MESSAGE_REGISTER ? oriel_runtime.world : NULL;
+        return message->op == ORIEL_MESSAGE_REGISTER || message->op == ORIEL_MESSAGE_DRAIN
+                   ? oriel_runtime.world
+                   : NULL;
     default: return NULL;
     }
 }

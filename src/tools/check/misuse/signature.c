@@ -75,6 +75,8 @@ static void describe(struct description *to, const struct oriel_call *call) {
     if (call->kind == ORIEL_CALL_COLLECTIVE) describe_collective(to, (const void *)call);
     if (call->kind == ORIEL_CALL_HEAP) describe_heap_call(to, (const void *)call);
     if (call->kind == ORIEL_CALL_TEAM) describe_team_call(to, (const void *)call);
+    if (call->kind == ORIEL_CALL_MESSAGE)
+        to->routine = ((const struct oriel_message_call *)call)->op;
     to->routine |= (uint64_t)call->kind << 32;
 }
 

@@ -222,6 +222,11 @@ void oriel_actor_join(const struct oriel_clock *other) {
     unlock_after_use(actor);
 }
 
+void oriel_actor_send(int receiver) {
+    oriel_actor_ask(receiver, &(struct oriel_query){ORIEL_QUERY_SEND,
+                                                    .access.operation.pe = oriel_runtime.job->pe});
+}
+
 void oriel_actor_receive(int sender) {
     const struct oriel_history *history = oriel_own_history();
     struct oriel_actor *actor = current();

@@ -41,7 +41,10 @@ void oriel_actor_tick(void);
 size_t oriel_actor_publish(struct oriel_clock *copy, size_t most);
 void oriel_actor_join(const struct oriel_clock *other);
 
-/* Joins the clocks that MPI's messages from the PE have left, or from all PEs for -1. */
+/* For MPI's messages and active messages. The sender leaves its clock in the receiver's history,
+ * since a second MPI message would need a matching receive, and could block the program. The
+ * receiver joins the clocks that the sender has left, or that all PEs have for -1. */
+void oriel_actor_send(int receiver);
 void oriel_actor_receive(int sender);
 
 /* The caller knows of this PE's first `count` quiets. */

@@ -5,6 +5,7 @@
 #include "core/conditions.h"
 #include "tools/check/chaos/chaos.h"
 #include "tools/check/misuse/locks.h"
+#include "tools/check/races/actors.h"
 #include "tools/check/races/buffers.h"
 #include "tools/check/races/calls.h"
 #include "tools/check/races/judge.h"
@@ -227,6 +228,7 @@ void oriel_races_before(const struct oriel_call *call) {
     if (!oriel_host_flags) return;
     const struct oriel_lock_call *lock = (const void *)call;
     const struct oriel_order *order = (const void *)call;
+    const struct oriel_message_call *message = (const void *)call;
     if (call->kind == ORIEL_CALL_TRANSFER) {
         record_transfer((const void *)call);
     } else if (call->kind == ORIEL_CALL_ATOMIC) {
@@ -236,6 +238,8 @@ void oriel_races_before(const struct oriel_call *call) {
     } else if (call->kind == ORIEL_CALL_LOCK && lock->op == ORIEL_LOCK_CLEAR) {
         oriel_calls_complete(call);
         record_lock(lock, ORIEL_ACCESS_LOCK_RELEASE);
+    } else if (call->kind == ORIEL_CALL_MESSAGE && message->op == ORIEL_MESSAGE_SEND) {
+        oriel_actor_send(message->pe);
     } else {
         for_each_quieted(call, quiet);
     }
@@ -287,5 +291,8 @@ void oriel_races_after(const struct oriel_call *call) {
     } else if (call->kind == ORIEL_CALL_LOCK && oriel_lock_was_taken(lock)) {
         oriel_judge_observe(0, lock->place, lock->bytes, NULL);
         record_lock(lock, ORIEL_ACCESS_LOCK_HOLD);
+    } else if (call->kind == ORIEL_CALL_MESSAGE &&
+               ((const struct oriel_message_call *)call)->op == ORIEL_MESSAGE_QUIET) {
+        oriel_actor_receive(-1);
     }
 }

@@ -32,17 +32,10 @@ static void join(const uint64_t *words) {
     free(clock);
 }
 
-/* The sender leaves its clock in the receiver's history. A second MPI message would need a matching
- * receive, and could block the program. */
-static void leave_clock(int pe) {
-    oriel_actor_ask(
-        pe, &(struct oriel_query){ORIEL_QUERY_SEND, .access.operation.pe = oriel_runtime.job->pe});
-}
-
 void oriel_mpi_sync_start(const struct oriel_call *call) {
     static struct oriel_mpi_watcher watcher = {.publish = publish,
                                                .join = join,
-                                               .will_send = leave_clock,
+                                               .will_send = oriel_actor_send,
                                                .received = oriel_actor_receive};
     watcher.words = clock_length() + UNSEEN_KINDS;
     if (oriel_tool_all_agree(call, oriel_mpi_can_watch())) {

@@ -98,12 +98,19 @@ void oriel_races_stop(const struct oriel_call *call) {
     oriel_histories_stop(oriel_modules_exist());
 }
 
-void oriel_races_handler_registered(struct oriel_site site) {
+/* A handler runs on any thread, in the middle of whatever that does, so it has no actor. */
+void oriel_races_handler_registered(void) {
     if (!oriel_host_flags) return;
-    const char *what = "races with complete operations: active messages may order them";
-    oriel_unchecked(what, site.caller);
-    oriel_actors_merge(what);
-    oriel_host_flags->unseen |= ORIEL_UNSEEN_SYNC;
+    oriel_actors_merge("races that depend on which of a PE's threads or handlers acts: the program "
+                       "uses active messages");
+}
+
+void oriel_races_handler_begins(int pe) {
+    if (oriel_host_flags) oriel_actor_receive(pe);
+}
+
+void oriel_races_handler_ended(int pe) {
+    if (oriel_host_flags) oriel_actor_send(pe);
 }
 
 void oriel_races_pointer_taken(void) {

@@ -39,7 +39,12 @@ void oriel_races_free(struct oriel_site site, struct oriel_place place, size_t b
 void oriel_races_poison(size_t offset, size_t bytes, bool poisoned);
 
 /* The program has registered a handler of active messages, or taken a pointer to another PE. */
-void oriel_races_handler_registered(struct oriel_site site);
+void oriel_races_handler_registered(void);
 void oriel_races_pointer_taken(void);
+
+/* A handler acquires the clock that `pe` left before it sent the message or the reply. Afterwards
+ * it leaves its own with `pe`, for the reply and for shmemx_am_quiet. */
+void oriel_races_handler_begins(int pe);
+void oriel_races_handler_ended(int pe);
 
 #endif

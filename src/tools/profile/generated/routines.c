@@ -1783,4 +1783,5 @@ const struct routine_info routines[ROUTINES] = {
     {"shmemx_real16_min_to_all", KIND_COLLECTIVE, ROLE_MEETING},
     {"shmemx_real16_sum_to_all", KIND_COLLECTIVE, ROLE_MEETING},
     {"shmemx_real16_prod_to_all", KIND_COLLECTIVE, ROLE_MEETING},
+    {"shmemx_am_barrier", KIND_BARRIER, ROLE_MEETING},
 };

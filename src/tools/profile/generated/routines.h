@@ -1784,6 +1784,7 @@ enum routine {
     ROUTINE_shmemx_real16_min_to_all,
     ROUTINE_shmemx_real16_sum_to_all,
     ROUTINE_shmemx_real16_prod_to_all,
+    ROUTINE_shmemx_am_barrier,
     ROUTINES
 };
 

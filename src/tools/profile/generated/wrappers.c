@@ -3,6 +3,8 @@
 #include "tools/profile/record/calls.h"
 #include "runtime/generated/fortran_support.h"
 
+#include <oriel/messages.h>
+
 void *(shmem_ptr)(const void *dest, int pe) {
     struct span span; span_begin(&span, ROUTINE_shmem_ptr, CALLER, 0);
     void * result = pshmem_ptr(dest, pe);
@@ -10675,4 +10677,10 @@ void (shmemx_real16_prod_to_all)(void *dest, const void *source, int nreduce, in
     struct span span; span_begin(&span, ROUTINE_shmemx_real16_prod_to_all, CALLER, 0);
     pshmemx_real16_prod_to_all(dest, source, nreduce, PE_start, logPE_stride, PE_size, pWrk, pSync);
     span_end_collective(&span, (struct members){SHMEM_TEAM_INVALID, PE_start, logPE_stride, PE_size, NULL}, TO_ALL, 16 * nreduce);
+}
+
+void (shmemx_am_barrier)(void) {
+    struct span span; span_begin(&span, ROUTINE_shmemx_am_barrier, CALLER, 0);
+    pshmemx_am_barrier();
+    span_end(&span);
 }

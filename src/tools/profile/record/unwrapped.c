@@ -54,11 +54,15 @@ static void end_span(const struct span *span, const struct oriel_call *call) {
     }
 }
 
+static bool is_step_of_another(const struct oriel_call *call, enum routine routine) {
+    return routine == ROUTINE_shmemx_am_barrier && !oriel_is_message_barrier(call);
+}
+
 void unwrapped_record(struct oriel_call *call) {
     const struct named_routine *found = bsearch(&(struct named_routine){.name = call->site.routine},
                                                 by_name, ROUTINES, sizeof *by_name, compare_names);
     /* session.c records the finalize, with a wrapper or without. */
-    if (!found || call->kind == ORIEL_CALL_FINALIZE) {
+    if (!found || call->kind == ORIEL_CALL_FINALIZE || is_step_of_another(call, found->routine)) {
         oriel_runtime.call_continue(call);
         return;
     }

@@ -89,6 +89,12 @@ void waiting_time_call(struct oriel_call *call) {
         time_wait(call, op == ORIEL_SYNC || op == ORIEL_BARRIER ? KIND_BARRIER : KIND_COLLECTIVE);
         break;
     }
+    case ORIEL_CALL_MESSAGE:
+        if (oriel_is_message_barrier(call))
+            time_wait(call, KIND_BARRIER);
+        else
+            oriel_runtime.call_continue(call);
+        break;
     case ORIEL_CALL_HEAP:
     case ORIEL_CALL_TEAM:
     case ORIEL_CALL_FINALIZE: time_wait(call, KIND_BARRIER); break;
