@@ -72,6 +72,26 @@ def test_ratios_pair_the_rounds_and_misses_are_marked(oriel, tmp_path):
     assert line_of(result.stdout, "`long_g`")[2] == "**14, missed** (100 ns vs 1.4 µs)"
 
 
+def test_each_row_is_set_against_the_baseline_and_a_slower_one_is_marked(oriel, tmp_path):
+    def both(row, new, old):
+        before = {**series("oriel", row, 8, old), "kind": "another build of oriel"}
+        return series("oriel", row, 8, new), {**before, "contender": "baseline on MPICH 4"}
+
+    store(tmp_path, "latency", *both("p", [4, 9, 30], [8, 18, 20]))
+    store(tmp_path, "sync", *both("lock", [110], [100]))
+    text = bench(oriel, tmp_path, "--saved", "--quick").ok().stdout
+    assert line_of(text, "latency")[4] == "0.5 (9 ns vs 18 ns)"
+    assert line_of(text, "sync")[4] == "**1.1, slower** (110 ns vs 100 ns)"
+
+
+def test_counts_are_held_to_their_bounds_from_both_sides(oriel, tmp_path):
+    rows = (series("oriel", row, 8, [n]) for row, n in (("updates", 50), ("alltoall", 1)))
+    store(tmp_path, "counts", *({**row, "pes": 256, "unit": "count"} for row in rows))
+    text = bench(oriel, tmp_path, "--saved", "--quick").ok().stdout
+    assert line_of(text, "random updates")[1:] == ["Oriel ≥ 100", "**50, missed**"]
+    assert line_of(text, "all-to-all")[1:] == ["Oriel ≤ 2", "1"]
+
+
 def test_the_worst_size_is_set_against_the_active_set_form(oriel, tmp_path):
     times = {8: 10, 1024: 200, 65536: 50}
     store(

@@ -8,7 +8,7 @@ TINY = ("--sizes", "8,4K", "--ms", "0.02")
 MOVERS = "sum broadcast collect fcollect alltoall"
 # For each program, the rows that take the sizes and the rows that have one size.
 ROWS = {
-    "rma": ("put put_stream get iput iget put_global", "p p_stream g fetch_add n_pes"),
+    "rma": ("put put_stream put_burst get iput iget put_global", "p p_stream g fetch_add n_pes"),
     "sync": ("pingpong", "lock"),
     "collectives": (
         MOVERS + "".join(f" team_{row}" for row in MOVERS.split()),
@@ -19,8 +19,10 @@ ROWS = {
     "scatter": ("", "scatter_put scatter_add batch_put batch_add"),
     "cluster": (
         "",
-        "put_quiet static_put get fetch_add put_rate add_rate get_rate handoff barrier sum_8",
+        "put_quiet static_put get fetch_add compare_swap lock put_rate add_rate get_rate handoff "
+        "barrier sum_8",
     ),
+    "messages": ("am_send am_reply", ""),
     "progress": ("", "busy_atomic compute"),
 }
 
@@ -39,6 +41,14 @@ def test_program_prints_a_time_for_every_row(oriel, name):
     expected = {(row, size) for row in sized for size in SIZES} | {(row, 8) for row in fixed}
     assert set(values(result)) == expected
     assert min(values(result).values()) > 0
+
+
+@pytest.mark.once
+def test_counts_program_sees_the_messages_between_hosts(oriel):
+    program = oriel.compile(f"{FOLDER}/counts.c")
+    counts = values(oriel.run(program, pes=4, options=["--simulate-hosts", "2"]).ok())
+    assert 1 < counts["updates", 8] < 20000
+    assert 1 <= counts["alltoall", 8] <= 4
 
 
 @pytest.mark.once

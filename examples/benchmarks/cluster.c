@@ -8,6 +8,7 @@ static struct {
     _Alignas(128) long word;
     _Alignas(128) long stored;
     _Alignas(128) long flag;
+    _Alignas(128) long lock;
     _Alignas(128) long payload[PAYLOAD];
     _Alignas(128) long sums[2], work[2][SHMEM_REDUCE_MIN_WRKDATA_SIZE];
     _Alignas(128) long table[SLOTS];
@@ -53,6 +54,23 @@ static void run_fetch_add(size_t size, long count) {
     (void)size;
     for (; me == 0 && count > 0; count--)
         if (shmem_long_atomic_fetch_add(&heap->word, 1, 1) != issued++) wrong++;
+}
+
+static void run_compare_swap(size_t size, long count) {
+    (void)size;
+    for (; me == 0 && count > 0; count--, issued++)
+        wrong += shmem_long_atomic_compare_swap(&heap->word, issued, issued + 1, 1) != issued;
+}
+
+// Both PEs take the lock, and add 1 to a word under it.
+static void run_lock(size_t size, long count) {
+    (void)size;
+    for (; count > 0; count--) {
+        shmem_set_lock(&heap->lock);
+        shmem_long_p(&heap->word, shmem_long_g(&heap->word, 1) + 1, 1);
+        shmem_quiet();
+        shmem_clear_lock(&heap->lock);
+    }
 }
 
 static void run_put_rate(size_t size, long count) {
@@ -129,6 +147,11 @@ static bool check_word(size_t size, long total) {
     return heap->word + static_word == me;
 }
 
+static bool check_lock(size_t size, long total) {
+    (void)size;
+    return me == 0 || heap->word == 2 * total;
+}
+
 static bool check_puts(size_t size, long total) {
     (void)size;
     return me == 0 || table_total() == (total < SLOTS ? total : SLOTS);
@@ -144,6 +167,8 @@ static const bench_row rows[] = {
     {"static_put", prepare, run_static_put, check_word, .fixed_size = 8},
     {"get", prepare, run_get, check_results, .fixed_size = 8},
     {"fetch_add", prepare, run_fetch_add, check_results, .fixed_size = 8},
+    {"compare_swap", prepare, run_compare_swap, check_results, .fixed_size = 8},
+    {"lock", prepare, run_lock, check_lock, .fixed_size = 8},
     {"put_rate", prepare, run_put_rate, check_puts, .fixed_size = 8},
     {"add_rate", prepare, run_add_rate, check_adds, .fixed_size = 8},
     {"get_rate", prepare, run_get_rate, check_results, .fixed_size = 8},
@@ -177,5 +202,6 @@ int main(int argc, char **argv) {
     bench_start(argc, argv, rows, COUNT_OF(rows), "8");
     require_two_pes();
     heap = symmetric(sizeof *heap);
+    memset(heap, 0, sizeof *heap); // A lock's state may lie on a PE that runs no row.
     return run_on_pair();
 }

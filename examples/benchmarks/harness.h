@@ -18,7 +18,10 @@
 #define SHMEM_IS_AT_LEAST(major, minor)                                                            \
     (SHMEM_MAJOR_VERSION * 100 + SHMEM_MINOR_VERSION >= (major)*100 + (minor))
 
-enum { MAX_SIZES = 64, SAMPLES = 5, ROW_TIME_LIMIT_SECONDS = 60 };
+enum { MAX_SIZES = 64, SAMPLES = 5 };
+#ifndef ROW_TIME_LIMIT_SECONDS
+#define ROW_TIME_LIMIT_SECONDS 60
+#endif
 #define DEFAULT_SIZES "8,64,1k,8k,64k,256k,1m,4m,16m"
 
 // One line of output for each size. Every PE calls every function.
@@ -199,7 +202,7 @@ static inline const bench_row *find_row(const char *name) {
 
 static inline void time_is_up(int signal_number) {
     (void)signal_number;
-    static const char message[] = "a row took more than 60 seconds\n";
+    static const char message[] = "a row took longer than its time limit\n";
     _exit(write(STDERR_FILENO, message, sizeof message - 1) < 0 ? 4 : 3);
 }
 

@@ -1,7 +1,7 @@
 // Latency and bandwidth of puts, gets and atomics from PE 0 to the last PE. Sizes are in bytes.
 #include "harness.h"
 
-enum { STRIDE = 2, STREAM_SLOTS = 64, GLOBAL_BYTES = 16 << 20 };
+enum { STRIDE = 2, STREAM_SLOTS = 64, BURST = 64, GLOBAL_BYTES = 16 << 20 };
 
 static long *local, *remote;
 static long global[GLOBAL_BYTES / sizeof(long)];
@@ -45,6 +45,33 @@ static void run_put_stream(size_t size, long count) {
     if (me != 0) return;
     for (long i = 0; i < count; i++) shmem_putmem(remote, local, size, target);
     shmem_quiet();
+}
+
+// The puts of a burst go to different places, as far as 16 MiB allows.
+static size_t burst_places(size_t size) {
+    size_t places = GLOBAL_BYTES / size;
+    return places > BURST ? BURST : places > 0 ? places : 1;
+}
+
+static void prepare_burst(size_t size) {
+    fill(local, words_of(size), me);
+    memset(remote, 0, burst_places(size) * size);
+}
+
+static void run_put_burst(size_t size, long count) {
+    size_t places = burst_places(size);
+    for (; me == 0 && count > 0; count--) {
+        for (size_t i = 0; i < BURST; i++)
+            shmem_putmem_nbi(remote + i % places * words_of(size), local, size, target);
+        shmem_quiet();
+    }
+}
+
+static bool check_burst(size_t size, long total) {
+    (void)total;
+    for (size_t i = 0; me == target && i < burst_places(size); i++)
+        if (!holds_pattern(remote + i * words_of(size), words_of(size), 0, 0)) return false;
+    return true;
 }
 
 static void run_p(size_t size, long count) {
@@ -156,6 +183,7 @@ static const bench_row rows[] = {
     {"p", prepare_put, run_p, check_put, .fixed_size = 8},
     {"put_stream", prepare_put, run_put_stream, check_put, .fixed_size = 0},
     {"p_stream", prepare_put, run_p_stream, check_put, .fixed_size = 8},
+    {"put_burst", prepare_burst, run_put_burst, check_burst, .fixed_size = 0},
     {"get", prepare_get, run_get, check_get, .fixed_size = 0},
     {"g", prepare_get, run_g, check_g, .fixed_size = 8},
     {"fetch_add", prepare_put, run_fetch_add, check_fetch_add, .fixed_size = 8},
@@ -170,6 +198,9 @@ int main(int argc, char **argv) {
     require_two_pes();
     target = pes - 1;
     local = symmetric(bench.largest_size);
-    remote = symmetric(bench.largest_size * STRIDE + STREAM_SLOTS * sizeof(long));
+    size_t strided = bench.largest_size * STRIDE + STREAM_SLOTS * sizeof(long);
+    size_t burst =
+        bench.largest_size * BURST < GLOBAL_BYTES ? bench.largest_size * BURST : GLOBAL_BYTES;
+    remote = symmetric(strided > burst ? strided : burst);
     return bench_run();
 }

@@ -57,19 +57,30 @@ def _parse() -> argparse.Namespace:
         help="another library's oshcc, and its launcher if that is not the oshrun beside it; "
         "may be repeated (default: Open MPI's own OpenSHMEM; `none` for no peer)",
     )
+    add(
+        "--baseline",
+        type=Path,
+        action="append",
+        default=[],
+        help="another version's build, one an MPI: compare each row with it alone",
+    )
     add("--only", type=_words, action="extend", default=[], help="groups, one-host or two-hosts")
     add("--rows", type=_words, action="extend", default=[], help="only these rows of the groups")
     add("--sizes", type=_sizes, help="sizes in place of each group's own, such as 8,1k,4m")
     add("--rounds", type=_rounds, help="runs of each contender, in place of each group's own")
     add("--quick", action="store_true", help="one round, fewer sizes and no plots")
-    add("--output", type=Path, help="where results go (default: bench in the first build)")
+    add("--output", type=Path, help="where results go (default: in the first build)")
     add("--saved", action="store_true", help="run nothing, and report the results in OUTPUT")
     add("--docs", action="store_true", help="put these groups' figures in docs/performance.md")
     options = parser.parse_args()
     if any(len(peer) > 2 for peer in options.peer or []):
         parser.error("--peer takes an oshcc and at most one launcher; quote a launcher's options")
+    if options.baseline and (options.docs or options.peer):
+        parser.error("--baseline compares builds alone, so it goes with neither --docs nor --peer")
     options.build = options.build or [ROOT / "build"]
-    options.output = options.output or options.build[0] / "bench"
+    options.output = options.output or options.build[0] / (
+        "bench-baseline" if options.baseline else "bench"
+    )
     return options
 
 
@@ -83,11 +94,25 @@ def _peers(given: Sequence[Sequence[str]] | None) -> list[Contender]:
     return [contenders.from_peer(peer[0], peer[1] if peer[1:] else None) for peer in named]
 
 
-def _everyone(options: argparse.Namespace) -> list[Contender]:
+def _with_baselines(options: argparse.Namespace) -> list[Contender]:
+    """Each build runs next to its baseline."""
+    ours = [contenders.from_build(build)[0] for build in options.build]
+    baselines = [contenders.baseline(build) for build in options.baseline]
+    for build, baseline in zip(options.baseline, baselines, strict=True):
+        if baseline.mpi not in [oriel.mpi for oriel in ours]:
+            raise BenchError(f"--baseline {build} is on {baseline.mpi}, but no --build is")
+    return sorted([*ours, *baselines], key=lambda contender: contender.mpi)
+
+
+def _with_others(options: argparse.Namespace) -> list[Contender]:
     """The first build, then the peers, then the rest: a peer runs next to two builds."""
     first, *later = [contenders.from_build(build) for build in options.build]
-    everyone = [*reversed(first), *_peers(options.peer)]
-    everyone += [c for build in later for c in build if c.kind is not Kind.BARE]
+    rest = [c for build in later for c in build if c.kind is not Kind.BARE]
+    return [*reversed(first), *_peers(options.peer), *rest]
+
+
+def _everyone(options: argparse.Namespace) -> list[Contender]:
+    everyone = _with_baselines(options) if options.baseline else _with_others(options)
     names = [contender.name for contender in everyone]
     for name in names:
         if names.count(name) > 1:
@@ -97,6 +122,8 @@ def _everyone(options: argparse.Namespace) -> list[Contender]:
 
 def _shape(group: Group, options: argparse.Namespace) -> Group:
     group = groups.quick(group) if options.quick else group
+    if options.baseline:
+        group = replace(group, kinds=(Kind.ORIEL, Kind.BASELINE))
     return replace(group, sizes=options.sizes or group.sizes, rounds=options.rounds or group.rounds)
 
 
@@ -169,6 +196,8 @@ def _run(options: argparse.Namespace) -> int:
     for name, targets in SECTIONS.items():
         if table := tables.against_targets(targets, done):
             print(f"## Targets: {name}\n\n{table}\n")
+    if table := tables.against_baseline(done):
+        print(f"## Oriel / baseline\n\n{table}\n")
     if options.docs and not failures:
         _plot(done, options.output)
         stored, fresh = _load(groups.GROUPS, options.output), {result.name for result in done}

@@ -43,6 +43,8 @@ class Contender:
         if group.two_hosts:
             hosts = ["--host", f"node1:{pes - 1},node2:1", *self.two_host_options]
             return [str(ROOT / "scripts" / "hosts"), "2", *command, *hosts, "--bind-to", "none"]
+        if group.simulated_hosts:
+            return [*command, "--simulate-hosts", str(group.simulated_hosts)]
         if not self.can_bind:
             return command
         binds = pes <= (os.cpu_count() or 1) and group.program != "hello"
@@ -78,12 +80,6 @@ def from_build(build: Path) -> list[Contender]:
         kind=Kind.NO_THREAD,
         environment={"ORIEL_PROGRESS": "off"},
     )
-    cpu_atomics = replace(
-        oriel,
-        name=f"Oriel on {mpi}, CPU atomics",
-        kind=Kind.CPU_ATOMICS,
-        environment={"ORIEL_ATOMICS": "cpu"},
-    )
     profiled = replace(
         oriel,
         name=f"Oriel on {mpi}, profiled",
@@ -104,7 +100,13 @@ def from_build(build: Path) -> list[Contender]:
     )
     shared = (*mpicc, f"-I{SOURCES / 'floor' / 'shared'}")
     bare = replace(plain, name="bare shared memory", kind=Kind.BARE, mpi="", compiler=shared)
-    return [oriel, no_thread, cpu_atomics, profiled, plain, bare]
+    return [oriel, no_thread, profiled, plain, bare]
+
+
+def baseline(build: Path) -> Contender:
+    """Another version of Oriel, to set beside the build that has the same MPI."""
+    oriel = from_build(build)[0]
+    return replace(oriel, name=f"baseline on {oriel.mpi}", kind=Kind.BASELINE)
 
 
 def from_peer(oshcc: str, launcher: str | None) -> Contender:

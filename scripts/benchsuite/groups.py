@@ -10,13 +10,16 @@ KIB = 1024
 MIB = 1024 * KIB
 ALL_SIZES = (8, 64, KIB, 8 * KIB, 64 * KIB, 256 * KIB, MIB, 4 * MIB, 16 * MIB)
 NETWORK_SIZES = (8, 8 * KIB, MIB, 16 * MIB)
+LARGE_SIZES = (16 * KIB, 128 * KIB, MIB, 16 * MIB)
+BURST_SIZES = (4 * KIB, 16 * KIB, 128 * KIB)
 
 
 class Kind(str, Enum):
     ORIEL = "oriel"
     NO_THREAD = "oriel without the progress thread"
     PROFILED = "oriel with the profiler"
-    CPU_ATOMICS = "oriel with ORIEL_ATOMICS=cpu"
+    CPU_ATOMICS = "oriel with ORIEL_ATOMICS=cpu"  # Only stored results have it.
+    BASELINE = "another build of oriel"
     PEER = "peer"
     BARE = "shared memory"
     MPI = "mpi"
@@ -34,10 +37,11 @@ class Group:
     two_hosts: bool = False
     rounds: int = 5
     sample_ms: float = 1
+    simulated_hosts: int = 0
 
     def rows_for(self, kind: Kind) -> list[str]:
         """The others are held to OpenSHMEM 1.4, and the floors have no symmetric globals."""
-        if kind in (Kind.ORIEL, Kind.NO_THREAD, Kind.CPU_ATOMICS):
+        if kind in (Kind.ORIEL, Kind.NO_THREAD, Kind.BASELINE):
             return list(self.rows)
         rows = [row for row in self.rows if plain_form(row) == row]
         return [row for row in rows if kind is Kind.PEER or row != "put_global"]
@@ -63,9 +67,11 @@ _BARRIERS = ("barrier_all", "barrier", "team_sync")
 _WORDS = ("put", "p", "put_stream", "p_stream", "get", "g", "fetch_add", "n_pes", "put_global")
 _SMALL = (
     *("put_quiet", "static_put", "get", "fetch_add", "put_rate", "add_rate", "get_rate"),
-    *("handoff", "barrier", "sum_8"),
+    *("handoff", "barrier", "sum_8", "compare_swap", "lock"),
 )
+_MESSAGES = ("am_send", "am_reply")
 _WITH_MPI = (Kind.ORIEL, Kind.MPI)
+_WITH_PEER = (Kind.ORIEL, Kind.PEER)
 
 # Rows that cross cores change with where the system has put the cores, from second to second.
 # So the small ones have groups of their own, with short runs and many rounds.
@@ -128,6 +134,18 @@ GROUPS = (
         pes=(4, 16, 32, 64),
         rounds=1,  # Either MPI takes seconds to start this many ranks on two cores.
     ),
+    Group("messages", "Active messages", "messages", _MESSAGES, (Kind.ORIEL,), (8, KIB), rounds=3),
+    Group(
+        "counts",
+        "Messages between 8 simulated hosts",
+        "counts",
+        ("updates", "alltoall"),
+        kinds=(Kind.ORIEL,),
+        sizes=(8,),
+        pes=(256,),
+        rounds=1,
+        simulated_hosts=8,
+    ),
     _between_hosts(
         "hosts-rma", "Puts, gets and atomics", "rma", ("put", "get", "fetch_add"), NETWORK_SIZES
     ),
@@ -156,7 +174,7 @@ GROUPS = (
             title,
             "cluster",
             _SMALL,
-            kinds=(Kind.ORIEL, Kind.CPU_ATOMICS, Kind.PEER),
+            kinds=_WITH_PEER,
             sizes=(8,),
             pes=(pes,),
             two_hosts=True,
@@ -165,6 +183,14 @@ GROUPS = (
         for name, title, pes in (
             ("hosts-network", "Small operations across the network", 2),
             ("hosts-mates", "Small operations between host-mates in a cluster job", 3),
+        )
+    ),
+    *(
+        replace(_between_hosts(name, title, program, rows, sizes), kinds=kinds, rounds=3)
+        for name, title, program, rows, sizes, kinds in (
+            ("hosts-large", "Large transfers", "rma", ("put", "get"), LARGE_SIZES, _WITH_PEER),
+            ("hosts-burst", "64 non-blocking puts", "rma", ("put_burst",), BURST_SIZES, _WITH_PEER),
+            ("hosts-messages", "Active messages", "messages", _MESSAGES, (8, KIB), (Kind.ORIEL,)),
         )
     ),
     Group(
@@ -180,7 +206,7 @@ GROUPS = (
     ),
 )
 SETS = {
-    "one-host": [group.name for group in GROUPS if not group.two_hosts and group.name != "scale"],
+    "one-host": [g.name for g in GROUPS if not g.two_hosts and g.name not in ("scale", "counts")],
     "two-hosts": [group.name for group in GROUPS if group.two_hosts],
 }
 

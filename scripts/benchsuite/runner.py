@@ -61,6 +61,8 @@ def _run_once(
     """Yields row, size, value and unit."""
     rows = group.rows_for(contender.kind)
     command = [*contender.launch(group, pes), str(binary)]
+    if group.simulated_hosts:
+        command = ["env", "SHMEM_SYMMETRIC_SIZE=8M", *command]  # Hundreds of PEs share the memory.
     if group.program != "hello":
         command += ["--sizes", ",".join(map(str, group.sizes)), "--ms", str(group.sample_ms), *rows]
     start = time.perf_counter_ns()

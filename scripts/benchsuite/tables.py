@@ -1,14 +1,17 @@
 """Results as Markdown tables, aligned so that they read well in a terminal too."""
 
 from collections.abc import Sequence
+from statistics import median
 
 from benchsuite.groups import Kind
 from benchsuite.results import GroupResult
 from benchsuite.targets import Outcome, Rule, Target, evaluate
 
+TOLERATED_SLOWDOWN = 1.05
 UNITS = {
     "ns": (1000, ("ns", "µs", "ms", "s")),
     "bytes": (1024, ("B", "KiB", "MiB", "GiB")),
+    "count": (1, ("",)),
 }
 OTHERS = {
     Kind.PEER: "peer",
@@ -29,7 +32,7 @@ def quantity(value: float, unit: str) -> str:
     power = 0
     while abs(value) >= step and power + 1 < len(names):
         value, power = value / step, power + 1
-    return f"{_digits(value)} {names[power]}"
+    return f"{_digits(value)} {names[power]}".rstrip()
 
 
 def _table(lines: Sequence[Sequence[str]]) -> str:
@@ -58,6 +61,8 @@ def measurements(result: GroupResult) -> str:
 
 def _goal(target: Target, unit: str) -> str:
     other = OTHERS[target.against]
+    if target.bound is None and target.rule in (Rule.BELOW, Rule.ABOVE):
+        return "Oriel"
     if target.bound is None:
         return f"{other} / Oriel" if target.rule is Rule.FASTER else f"Oriel / {other}"
     return {
@@ -65,6 +70,7 @@ def _goal(target: Target, unit: str) -> str:
         Rule.TIMES: f"Oriel / {other} ≤ {target.bound:g}",
         Rule.EXTRA: f"Oriel − {other} ≤ {quantity(target.bound, unit)}",
         Rule.BELOW: f"Oriel ≤ {quantity(target.bound, unit)}",
+        Rule.ABOVE: f"Oriel ≥ {quantity(target.bound, unit)}",
     }[target.rule] + (f" on {target.only_mpi}" if target.only_mpi else "")
 
 
@@ -95,6 +101,27 @@ def against_targets(targets: Sequence[Target], results: Sequence[GroupResult]) -
             lines.append([target.title, goal, *cells])
     heading = ["Operation", "Figure and target", *(f"Oriel on {mpi}" for mpi in mpis)]
     return _table([heading, *lines]) if lines else ""
+
+
+def against_baseline(results: Sequence[GroupResult]) -> str:
+    """Each row's value over the baseline's in the same round, as the median of the rounds."""
+    ratios: dict[tuple[str, str, int, int], dict[str, str]] = {}
+    for result in results:
+        ours = {(s.mpi, s.row, s.size, s.pes): s for s in result.series if s.kind is Kind.ORIEL}
+        for old in (s for s in result.series if s.kind is Kind.BASELINE and all(s.values)):
+            new = ours[old.mpi, old.row, old.size, old.pes]
+            ratio = median(a / b for a, b in zip(new.values, old.values, strict=True))
+            both = f"{quantity(new.median, new.unit)} vs {quantity(old.median, old.unit)}"
+            slower = old.unit == "ns" and ratio > TOLERATED_SLOWDOWN
+            figure = f"**{_digits(ratio)}, slower**" if slower else _digits(ratio)
+            line = ratios.setdefault((result.name, old.row, old.size, old.pes), {})
+            line[old.mpi] = f"{figure} ({both})"
+    mpis = list(dict.fromkeys(mpi for line in ratios.values() for mpi in line))
+    lines = [
+        [group, row, f"{size:,}", str(pes), *(line.get(mpi, "") for mpi in mpis)]
+        for (group, row, size, pes), line in ratios.items()
+    ]
+    return _table([["Group", "Row", "Size", "PEs", *mpis], *lines]) if lines else ""
 
 
 def _page_cells(outcome: Outcome) -> tuple[str, dict[str, str]]:

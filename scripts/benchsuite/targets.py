@@ -13,6 +13,7 @@ class Rule(Enum):
     TIMES = "times the time of"  # Oriel / other, at most the bound
     EXTRA = "more than"  # Oriel - other, at most the bound
     BELOW = "at most"  # Oriel's own value, at most the bound
+    ABOVE = "at least"  # Oriel's own value, at least the bound
 
 
 @dataclass(frozen=True)
@@ -28,7 +29,6 @@ class Target:
     against_row: str | None = None  # By default the same work in OpenSHMEM 1.4 calls.
     against_size: int | None = None
     only_mpi: str = ""  # The bound holds for the MPIs whose names start so.
-    ours: Kind = Kind.ORIEL
     on_page: bool = False  # Whether docs/performance.md has the row.
 
 
@@ -45,7 +45,8 @@ class Outcome:
         bound = self.target.bound
         if bound is None or not self.mpi.startswith(self.target.only_mpi):
             return None
-        return self.figure >= bound if self.target.rule is Rule.FASTER else self.figure <= bound
+        at_least = self.target.rule in (Rule.FASTER, Rule.ABOVE)
+        return self.figure >= bound if at_least else self.figure <= bound
 
 
 def _shown(target: Target, when: bool = True) -> Target:
@@ -73,13 +74,12 @@ def _among_many(title: str, row: str, bound: float | None) -> Target:
     return Target(title, "heap", row, Rule.TIMES, bound, Kind.ORIEL, 100_000, against_size=1000)
 
 
-def _in_cluster(row: str, bound: float | None, *, mates: bool, cpu: bool = False) -> Target:
+def _in_cluster(row: str, bound: float | None, *, mates: bool) -> Target:
     where = "host-mates" if mates else "network"
-    title = f"{where}: {_CLUSTER_TITLES[row]}{', CPU atomics' if cpu else ''}"
+    title = f"{where}: {_CLUSTER_TITLES[row]}"
     group, pes = ("hosts-mates", 3) if mates else ("hosts-network", 2)
-    ours = Kind.CPU_ATOMICS if cpu else Kind.ORIEL
     on_page = row not in ("static_put", "sum_8")
-    return Target(title, group, row, Rule.FASTER, bound, pes=pes, ours=ours, on_page=on_page)
+    return Target(title, group, row, Rule.FASTER, bound, pes=pes, on_page=on_page)
 
 
 _CLUSTER_TITLES = {
@@ -87,6 +87,8 @@ _CLUSTER_TITLES = {
     "static_put": "put to a global, and quiet",
     "get": "get",
     "fetch_add": "fetch-add",
+    "compare_swap": "compare-and-swap",
+    "lock": "contended lock",
     "put_rate": "streamed put",
     "add_rate": "streamed add",
     "get_rate": "streamed get",
@@ -205,18 +207,46 @@ TWO_HOSTS = (
     ),
 )
 _HOST_MATE_BOUNDS = {"put_quiet": 4, "static_put": 100, "get": 5, "put_rate": 3, "get_rate": 4}
-_CPU_BOUNDS = {"add_rate": 3, "handoff": 4, "fetch_add": 3}
+_HOST_MATE_BOUNDS |= {"add_rate": 3, "handoff": 4, "fetch_add": 4, "compare_swap": 4, "lock": 4}
 _NETWORK_BOUNDS = {
-    **{"put_quiet": 1.5, "static_put": 1.5, "get": 0.8, "put_rate": 30, "get_rate": 15},
-    **{"add_rate": 20, "handoff": 1.8, "fetch_add": None, "barrier": 0.95, "sum_8": 0.95},
+    **{"put_quiet": 1.5, "static_put": 1.5, "get": 0.8, "put_rate": 200, "get_rate": 100},
+    **{"add_rate": 200, "handoff": 1.8, "fetch_add": 0.8, "barrier": 0.95, "sum_8": 0.95},
 }
 CLUSTER = (
     *(_in_cluster(row, bound, mates=False) for row, bound in _NETWORK_BOUNDS.items()),
-    _in_cluster("fetch_add", 0.8, mates=False, cpu=True),
     *(_in_cluster(row, bound, mates=True) for row, bound in _HOST_MATE_BOUNDS.items()),
     *(_in_cluster(row, 4, mates=True) for row in ("barrier", "sum_8")),
-    *(_in_cluster(row, None, mates=True) for row in _CPU_BOUNDS),
-    *(_in_cluster(row, bound, mates=True, cpu=True) for row, bound in _CPU_BOUNDS.items()),
+)
+_LARGE_BOUNDS = (
+    ("16 KiB", 16 * KIB, 1.2),
+    ("128 KiB", 128 * KIB, 2),
+    ("1 MiB", MIB, 2),
+    ("16 MiB", 16 * MIB, 2),
+)
+_BURST_BOUNDS = (("4 KiB", 4 * KIB, 3), ("16 KiB", 16 * KIB, 2), ("128 KiB", 128 * KIB, 2))
+LARGE = (
+    *(
+        _shown(_faster(f"{row} of {label}", "hosts-large", row, bound, size))
+        for row in ("put", "get")
+        for label, size, bound in _LARGE_BOUNDS
+    ),
+    *(
+        _shown(_faster(f"64 non-blocking puts of {label}", "hosts-burst", "put_burst", bound, size))
+        for label, size, bound in _BURST_BOUNDS
+    ),
+)
+MESSAGES = tuple(
+    Target(f"{where}: {what}", group, row, Rule.BELOW, bound, size=size, on_page=True)
+    for where, group in (("one host", "messages"), ("network", "hosts-messages"))
+    for what, row, size, bound in (
+        ("8 bytes", "am_send", 8, 100),
+        ("8 bytes and a reply", "am_reply", 8, None),
+        ("1 KiB", "am_send", KIB, None),
+    )
+)
+COUNTS = (
+    Target("random updates a message", "counts", "updates", Rule.ABOVE, 100, pes=256),
+    Target("all-to-all: messages a pair of hosts", "counts", "alltoall", Rule.BELOW, 2, pes=256),
 )
 START_AND_MEMORY = (
     *(t for pes in (2, 4, 16, 32, 64) for t in _hello(pes, {2: 1.15, 32: 2.0}.get(pes))),
@@ -228,6 +258,9 @@ SECTIONS = {
     "one-host": ONE_HOST,
     "two-hosts": TWO_HOSTS,
     "cluster": CLUSTER,
+    "large": LARGE,
+    "messages": MESSAGES,
+    "counts": COUNTS,
     "start-up": START_AND_MEMORY,
 }
 
@@ -248,11 +281,11 @@ def _outcomes(target: Target, result: GroupResult, mpi: str) -> list[Outcome]:
     candidates = [s for s in result.series if s.pes == target.pes and s.mpi in (mpi, "")]
     found = []
     for ours in candidates:
-        if (ours.kind, ours.row) != (target.ours, target.row):
+        if (ours.kind, ours.row) != (Kind.ORIEL, target.row):
             continue
         if target.size not in (None, ours.size):
             continue
-        if target.rule is Rule.BELOW:
+        if target.rule in (Rule.BELOW, Rule.ABOVE):
             found.append(Outcome(target, mpi, ours, None, ours.median))
             continue
         row = target.against_row or plain_form(target.row)
@@ -267,6 +300,6 @@ def evaluate(target: Target, result: GroupResult) -> list[Outcome]:
     """One outcome for each MPI that has the measurements: the worst over sizes and peers."""
     if target.group != result.name:
         return []
-    worst = min if target.rule is Rule.FASTER else max
+    worst = min if target.rule in (Rule.FASTER, Rule.ABOVE) else max
     per_mpi = (_outcomes(target, result, mpi) for mpi in result.mpis)
     return [worst(found, key=lambda outcome: outcome.figure) for found in per_mpi if found]

@@ -1,0 +1,112 @@
+// Counts, through MPI's profiling interface, the messages that Oriel sends to other hosts. Unlike
+// times, counts mean something even where hundreds of PEs share a few cores.
+#define ROW_TIME_LIMIT_SECONDS 280
+#include "harness.h"
+
+#include <mpi.h>
+#include <stdatomic.h>
+
+enum { UPDATES = 20000, WORDS = 1024 };
+
+static atomic_long messages;
+static bool *_Atomic is_remote; // by PE
+static long hosts;
+
+static void note_message(int pe) {
+    if (is_remote && is_remote[pe]) messages++;
+}
+
+int MPI_Isend(const void *buf, int count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm,
+              MPI_Request *request) {
+    note_message(dest);
+    return PMPI_Isend(buf, count, datatype, dest, tag, comm, request);
+}
+
+int MPI_Issend(const void *buf, int count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm,
+               MPI_Request *request) {
+    note_message(dest);
+    return PMPI_Issend(buf, count, datatype, dest, tag, comm, request);
+}
+
+int MPI_Put(const void *origin_addr, int origin_count, MPI_Datatype origin_datatype,
+            int target_rank, MPI_Aint target_disp, int target_count, MPI_Datatype target_datatype,
+            MPI_Win win) {
+    note_message(target_rank);
+    return PMPI_Put(origin_addr, origin_count, origin_datatype, target_rank, target_disp,
+                    target_count, target_datatype, win);
+}
+
+int MPI_Accumulate(const void *origin_addr, int origin_count, MPI_Datatype origin_datatype,
+                   int target_rank, MPI_Aint target_disp, int target_count,
+                   MPI_Datatype target_datatype, MPI_Op op, MPI_Win win) {
+    note_message(target_rank);
+    return PMPI_Accumulate(origin_addr, origin_count, origin_datatype, target_rank, target_disp,
+                           target_count, target_datatype, op, win);
+}
+
+int MPI_Fetch_and_op(const void *origin_addr, void *result_addr, MPI_Datatype datatype,
+                     int target_rank, MPI_Aint target_disp, MPI_Op op, MPI_Win win) {
+    note_message(target_rank);
+    return PMPI_Fetch_and_op(origin_addr, result_addr, datatype, target_rank, target_disp, op, win);
+}
+
+static long sum_over_pes(long value) {
+    static long mine, all;
+    mine = value;
+    shmem_sync_all();
+    shmem_long_sum_reduce(SHMEM_TEAM_WORLD, &all, &mine, 1);
+    return all;
+}
+
+// Random increments over all PEs: how many of those for other hosts share a message.
+static double updates_a_message(size_t size) {
+    (void)size;
+    static long table[WORDS];
+    long remote = 0, received = 0;
+    uint64_t random = (uint64_t)pattern(me, 0);
+    messages = 0;
+    for (long i = 0; i < UPDATES; i++) {
+        random = random * 6364136223846793005U + 1442695040888963407U;
+        int pe = (int)((random >> 40) % (uint64_t)pes);
+        shmem_long_atomic_inc(&table[(random >> 30) % WORDS], pe);
+        remote += is_remote[pe];
+    }
+    shmem_barrier_all();
+    long sent = messages;
+    for (int i = 0; i < WORDS; i++) received += table[i];
+    memset(table, 0, sizeof table);
+    require(sum_over_pes(received) == (long)UPDATES * pes, "updates gave wrong data");
+    remote = sum_over_pes(remote);
+    return (double)remote / (double)sum_over_pes(sent);
+}
+
+// An all-to-all of one long: the messages from one host to another.
+static double alltoall_messages(size_t size) {
+    long *source = symmetric(2 * size * (size_t)pes), *dest = source + pes;
+    fill(source, (size_t)pes, me);
+    shmem_barrier_all();
+    messages = 0;
+    shmem_long_alltoall(SHMEM_TEAM_WORLD, dest, source, 1);
+    long sent = messages;
+    for (int pe = 0; pe < pes; pe++)
+        require(dest[pe] == pattern(pe, (size_t)me), "alltoall gave wrong data");
+    shmem_free(source);
+    return (double)sum_over_pes(sent) / (double)(hosts * (hosts - 1));
+}
+
+static const bench_row rows[] = {
+    {"updates", .fixed_size = 8, .measure = updates_a_message, .unit = "count"},
+    {"alltoall", .fixed_size = 8, .measure = alltoall_messages, .unit = "count"},
+};
+
+int main(int argc, char **argv) {
+    bench_start(argc, argv, rows, COUNT_OF(rows), "8");
+    hosts = sum_over_pes(shmem_team_my_pe(SHMEM_TEAM_SHARED) == 0);
+    if (hosts < 2) refuse("this program needs 2 hosts or more", "try oshrun --simulate-hosts 2");
+    bool *remote = calloc((size_t)pes, sizeof *remote);
+    require(remote != NULL, "out of memory");
+    for (int pe = 0; pe < pes; pe++)
+        remote[pe] = shmem_team_translate_pe(SHMEM_TEAM_WORLD, pe, SHMEM_TEAM_SHARED) < 0;
+    is_remote = remote;
+    return bench_run();
+}
