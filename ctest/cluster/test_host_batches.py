@@ -27,6 +27,11 @@ def test_no_operation_waits_for_a_host_mate_that_it_does_not_address(oriel, env)
 
 
 @HOSTS
+def test_nothing_overtakes_the_records_that_a_host_mate_holds(oriel):
+    oriel.run(program(oriel, "host_batches"), "orders", hosts=(1, 9), timeout=120).ok()
+
+
+@HOSTS
 def test_a_receiver_posts_receives_for_many_messages_at_once(oriel):
     oriel.run(program(oriel, "host_batches"), "overlaps", hosts=(1, 1), delay="1").ok()
 
@@ -46,7 +51,7 @@ def test_many_senders_together_stay_within_the_receivers_allowance(oriel):
             1500,
             {"pes": 5, "simulate_hosts": 2, "env": SMALL},
             id="threads",
-            marks=pytest.mark.sanitize,
+            marks=[pytest.mark.sanitize, pytest.mark.tsan],
         ),
         pytest.param(2, 1000, {"pes": 4, "simulate_hosts": 2, "env": SMALL | BY_MPI}, id="by-mpi"),
         pytest.param(

@@ -52,7 +52,7 @@ static inline uint8_t oriel_batch_mate(const struct oriel_batch *batch, int pe) 
 
 /* Locks the open batch that takes the stream's records for `pe`. Returns NULL if there is none, or
  * if another thread has it. */
-static inline struct oriel_batch *oriel_batch_lock_open(struct oriel_stream *stream, int pe) {
+ORIEL_INLINE struct oriel_batch *oriel_batch_lock_open(struct oriel_stream *stream, int pe) {
     const struct oriel_bin *bin = oriel_bin_of(stream, pe);
     struct oriel_batch *batch = bin ? bin->batch : NULL;
     if (!batch || !oriel_batch_try_lock(batch, ORIEL_BATCH_OPEN)) return NULL;
@@ -83,9 +83,9 @@ bool oriel_batch_try_finish(struct oriel_channel *channel, struct oriel_batch *b
  * waiting to leave, in a quick burst with no fence. It returns a locked batch with room for a
  * record of `bytes`, or NULL if the caller must use oriel_channel_append. The caller writes the
  * record at oriel_batch_end, and then calls oriel_batch_commit. */
-static inline __attribute__((always_inline)) struct oriel_batch *
-oriel_batch_reserve(struct oriel_stream *stream, int pe, size_t bytes, size_t reply_bytes,
-                    enum oriel_applier applier) {
+ORIEL_INLINE struct oriel_batch *oriel_batch_reserve(struct oriel_stream *stream, int pe,
+                                                     size_t bytes, size_t reply_bytes,
+                                                     enum oriel_applier applier) {
     struct oriel_batch *batch =
         oriel_pace_skips_clock(&stream->pace) ? oriel_batch_lock_open(stream, pe) : NULL;
     if (!batch) return NULL;

@@ -1,5 +1,5 @@
-/* Usage: host_batches shares|avoids|overlaps|incast. What the channel asks of MPI, counted through
- * PMPI. In the first two, PE 0 addresses the PEs of the other hosts. */
+/* Usage: host_batches shares|avoids|orders|overlaps|incast. What the channel asks of MPI, counted
+ * through PMPI. In the first three, PE 0 addresses the PEs of the other hosts. */
 #define _GNU_SOURCE
 #include "expect.h"
 #include "processes.h"
@@ -95,6 +95,23 @@ static void avoids(void) {
     }
 }
 
+/* Each PE in turn is stopped, and so holds back whatever it has received for its host-mates. A set
+ * would go to its own target if it could, but must not overtake those additions. */
+static void orders(void) {
+    for (int i = 0; i < remotes; i++) {
+        int id = shmem_g(&process, remote[i]);
+        stop_process(id);
+        add_to_each(3, -1);
+        shmem_test(&done, SHMEM_CMP_EQ, 1); /* sends what is buffered */
+        for (int k = 0; k < remotes; k++) shmem_atomic_set(&word, i, remote[k]);
+        shmem_test(&done, SHMEM_CMP_EQ, 1);
+        usleep(30000);
+        EXPECT_EQ(kill(id, SIGCONT), 0);
+        shmem_quiet();
+        for (int k = 0; k < remotes; k++) EXPECT_EQ(shmem_g(&word, remote[k]), i);
+    }
+}
+
 /* The last PE's MPI completes no receive until it has posted many. */
 static void overlaps(void) {
     enum { POSTED = 4 };
@@ -152,6 +169,7 @@ int main(int argc, char **argv) {
     const char *how = argv[argc - 1];
     if (me == 0 && strcmp(how, "shares") == 0) shares();
     if (me == 0 && strcmp(how, "avoids") == 0) avoids();
+    if (me == 0 && strcmp(how, "orders") == 0) orders();
     if (strcmp(how, "overlaps") == 0) overlaps();
     if (strcmp(how, "incast") == 0) incast();
     for (int pe = 0; me == 0 && pe < pes; pe++) shmem_atomic_set(&done, 1, pe);
