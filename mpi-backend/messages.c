@@ -103,7 +103,7 @@ static void post_for_arrivals(struct oriel_mpi_listener *listener, int tag, int 
  * Looking for them doubles the cost of a poll, so it is seldom done while messages are small. */
 char *oriel_mpi_listen(struct oriel_mpi_listener *listener, int tag, size_t most_bytes,
                        struct oriel_arrival *arrival) {
-    enum { LARGE_BYTES = 4096, EAGER_POLLS = 64, POLLS_A_LOOK = 32 };
+    enum { LARGE_BYTES = 16 << 10, EAGER_POLLS = 64, POLLS_A_LOOK = 32 };
     if (listener->count == 0) {
         if (most_bytes && !oriel_workaround_on(ORIEL_WORKAROUND_PROBE_FIRST))
             post(listener, tag, (struct oriel_arrival){MPI_ANY_SOURCE, most_bytes});
