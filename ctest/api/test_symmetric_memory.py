@@ -11,7 +11,8 @@ LINKING = {"pie": ("-fPIE", "-pie", "-Wl,-z,relro,-z,now"), "fixed": ("-fno-PIE"
 @pytest.mark.parametrize("linking", [pytest.param("pie", marks=pytest.mark.sanitize), "fixed"])
 def test_globals(oriel, path, linking):
     env = {"SHMEM_SYMMETRIC_SIZE": "16M"}  # Open MPI 5's MPI_Win_allocate may touch all of it
-    oriel.run(program(oriel, "globals", *LINKING[linking]), pes=3, path=path, env=env).ok()
+    flags = [*LINKING[linking], *(["-DPINNED"] if oriel.rdma else [])]
+    oriel.run(program(oriel, "globals", *flags), pes=3, path=path, env=env).ok()
 
 
 @pytest.mark.one_host
@@ -49,6 +50,8 @@ def test_one_block_can_fill_the_heap(oriel, path):
 
 
 def test_transfers_over_2_gib(oriel, path):
+    if oriel.rdma:
+        pytest.skip("the pinned heap and its copy do not fit an emulated host")
     size = 2**31 + 12345
     env = {"SHMEM_SYMMETRIC_SIZE": size}
     oriel.run(program(oriel, "whole_heap"), size, "transfer", path=path, env=env).ok()

@@ -10,7 +10,12 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { HUGE_BYTES = 1 << 30, COUNTERS = 64, PAGE = 4096 };
+/* An RDMA adapter pins all globals, touched or not, so a huge one must fit the host there. */
+#ifndef PINNED
+#define PINNED 0
+#endif
+
+enum { HUGE_BYTES = PINNED ? 1 << 25 : 1 << 30, COUNTERS = 64, PAGE = 4096 };
 
 long initialized = 11, uninitialized;
 static long early;
@@ -124,7 +129,7 @@ int main(void) {
     variables_are_symmetric();
     constants_are_sources();
     fork_copies();
-    untouched_pages_cost_nothing();
+    if (!PINNED) untouched_pages_cost_nothing();
     shmem_finalize();
     EXPECT(early == 300 + left && huge[HUGE_BYTES - 1] == 4);
     return 0;
