@@ -2,20 +2,21 @@
 // the network; on 2 + 1 they show what host-mates pay for being in a cluster job.
 #include "harness.h"
 
-enum { SLOTS = 1 << 16, GETS_A_QUIET = 256, PAYLOAD = 8, STORED = 42 };
+#include <limits.h>
+
+enum { SLOTS = 1 << 16, GETS_A_QUIET = 256, PAYLOAD = 8, STORED = 42, LOCKS = 8 };
 
 static struct {
     _Alignas(128) long word;
     _Alignas(128) long stored;
     _Alignas(128) long flag;
-    _Alignas(128) long lock;
     _Alignas(128) long payload[PAYLOAD];
     _Alignas(128) long sums[2], work[2][SHMEM_REDUCE_MIN_WRKDATA_SIZE];
     _Alignas(128) long table[SLOTS];
 } * heap;
 
 static long static_word, barrier_sync[SHMEM_BARRIER_SYNC_SIZE], sum_sync[2][SHMEM_REDUCE_SYNC_SIZE];
-static long issued, wrong;
+static long issued, wrong, *lock;
 
 static void prepare(size_t size) {
     (void)size;
@@ -66,10 +67,10 @@ static void run_compare_swap(size_t size, long count) {
 static void run_lock(size_t size, long count) {
     (void)size;
     for (; count > 0; count--) {
-        shmem_set_lock(&heap->lock);
+        shmem_set_lock(lock);
         shmem_long_p(&heap->word, shmem_long_g(&heap->word, 1) + 1, 1);
         shmem_quiet();
-        shmem_clear_lock(&heap->lock);
+        shmem_clear_lock(lock);
     }
 }
 
@@ -177,6 +178,22 @@ static const bench_row rows[] = {
     {"sum_8", prepare, run_sum, check_results, .fixed_size = 8},
 };
 
+// A library keeps a lock's state on a PE that its address decides, which may be one that sleeps.
+// So every library gets the one of several locks that PE 0 takes fastest.
+static long *nearest_lock(void) {
+    long *locks = symmetric(LOCKS * sizeof(long)), nearest = 0, least_ns = LONG_MAX;
+    memset(locks, 0, LOCKS * sizeof(long));
+    shmem_barrier_all();
+    for (long i = 0; me == 0 && i < 4L * LOCKS; i++) {
+        long start = now_ns();
+        shmem_set_lock(&locks[i % LOCKS]);
+        shmem_clear_lock(&locks[i % LOCKS]);
+        long elapsed = now_ns() - start;
+        if (elapsed < least_ns) least_ns = elapsed, nearest = i % LOCKS;
+    }
+    return &locks[max_over_pes(nearest)];
+}
+
 // Runs the rows on PEs 0 and 1 alone. The others sleep, and leave the cores to those two.
 static int run_on_pair(void) {
     long *done = symmetric((1 + SHMEM_BARRIER_SYNC_SIZE) * sizeof(long));
@@ -202,6 +219,6 @@ int main(int argc, char **argv) {
     bench_start(argc, argv, rows, COUNT_OF(rows), "8");
     require_two_pes();
     heap = symmetric(sizeof *heap);
-    memset(heap, 0, sizeof *heap); // A lock's state may lie on a PE that runs no row.
+    lock = nearest_lock();
     return run_on_pair();
 }
