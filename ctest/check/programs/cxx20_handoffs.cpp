@@ -17,7 +17,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-static volatile bool untold; /* not atomic, so that it orders nothing for the checker */
+static volatile bool untold, unread; /* not atomic, so that they order nothing for the checker */
 
 /* libstdc++ polls and yields before it sleeps. This makes the word change between two polls. The
  * wait has a limit, since a thread may also yield while it holds a lock. */
@@ -39,15 +39,18 @@ static void hand_over(Tell tell, Hear hear, Read read) {
     parcel *parcel = next++;
     if (!deliver(parcel)) return;
     untold = true;
+    unread = true;
     std::jthread waiter([&] {
         if (fixed) await(parcel);
         await_sleep_of_main_thread();
         tell();
         untold = false;
+        while (unread) usleep(1000); /* so that nothing can carry the next wait to the reader */
         await(parcel);
     });
     hear();
     read(parcel);
+    unread = false;
 }
 
 int main(int argc, char **) {
