@@ -56,7 +56,7 @@ int main(int argc, char **argv) {
     } else {
         start(argv); // main
     }
-    if (page_faults_of_children() == before) puts("no child process has run");
+    if (page_faults_of_children() == before) fputs("no child process has run\n", stdout);
     shmem_finalize();
     return 0;
 }

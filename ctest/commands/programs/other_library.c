@@ -2,7 +2,7 @@
 #include <shmem.h>
 #include <stdio.h>
 
-void shmem_init(void) { puts("another library"); }
+void shmem_init(void) { fputs("another library\n", stdout); }
 
 int main(void) {
     int major, minor;

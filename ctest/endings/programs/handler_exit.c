@@ -77,6 +77,6 @@ int main(int argc, char **argv) {
     if (gets_signal) get_signal_in(argv[5]);
     const char *seconds = getenv("WORK_SECONDS");
     sleep(seconds ? (unsigned)strtol(seconds, NULL, 10) : 0);
-    puts("finished");
+    fputs("finished\n", stdout);
     return 0;
 }

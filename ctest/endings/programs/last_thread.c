@@ -18,13 +18,13 @@ static bool is(const char *wanted) { return strcmp(when, wanted) == 0; }
 static void do_nothing(void *unused) { (void)unused; }
 #endif
 
-static void say_goodbye(void) { puts("exit handler"); }
+static void say_goodbye(void) { fputs("exit handler\n", stdout); }
 
 static void *work(void *unused) {
     EXPECT_EQ(pthread_join(main_thread, NULL), 0);
     usleep(300000);
     if (is("thread_finalizes")) shmem_finalize();
-    puts("worked");
+    fputs("worked\n", stdout);
     return unused;
 }
 
