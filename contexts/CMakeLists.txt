@@ -1,1 +1,1 @@
-target_sources(oriel_objects PRIVATE context.c fast_path.c management.c route.c short_path.c window_allocator.c)
+target_sources(oriel_objects PRIVATE context.c fast_path.c management.c route.c short_path.c streaming.c window_allocator.c)

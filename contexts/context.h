@@ -9,6 +9,7 @@
 #include "base/call.h"
 #include "base/group.h"
 #include "base/handles.h"
+#include "contexts/streaming.h"
 #include "mpi-backend/completion.h"
 #include "net/bulk.h"
 #include "net/stream.h"
@@ -32,6 +33,7 @@ struct oriel_context {
     pthread_t creator;
     struct oriel_stream stream;
     _Atomic uint64_t last_atomic_batch; /* no later batch of the stream holds an atomic */
+    struct oriel_streaming streaming;
     struct oriel_bulk_owner bulk;
     struct oriel_completion completion;
 };

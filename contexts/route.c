@@ -20,6 +20,14 @@ enum { MAX_CHANNEL_BYTES = 8192 };
 /* Up to this size, copying into a batch costs less than the further messages of a bulk transfer. */
 enum { MAX_COPIED_BYTES = 32 << 10 };
 
+/* An RDMA adapter moves larger blocks fast enough one by one. */
+enum { MAX_STREAMED_BYTES = 256 };
+
+static bool may_stream(const struct oriel_transfer *t) {
+    return oriel_job.aggregates_streams && t->blocks == 1 && t->block_bytes <= MAX_STREAMED_BYTES &&
+           (t->direction == ORIEL_PUT || t->mode == ORIEL_NONBLOCKING);
+}
+
 static bool in_session(const struct oriel_context *context) {
     return atomic_load_explicit(&context->batching, memory_order_relaxed);
 }
@@ -35,7 +43,8 @@ static enum route route_of_transfer(const struct oriel_transfer *t) {
     if (oriel_mapped(t->target.place, t->target.pe)) return DIRECT;
     if (!oriel_job.served) return WINDOW;
     bool put = t->direction == ORIEL_PUT;
-    bool gathers = oriel_job.aggregates || (put && in_session(t->target.context));
+    bool gathers = oriel_job.aggregates || (put && in_session(t->target.context)) ||
+                   (may_stream(t) && oriel_is_streaming(&t->target.context->streaming));
     /* Through a window, the data would cost a round trip before its signal could leave. */
     size_t most = t->signal ? ORIEL_MAX_RECORD_DATA : MAX_CHANNEL_BYTES;
     if (oriel_job.aggregates && t->blocks == 1 && t->block_bytes > most)
@@ -53,7 +62,9 @@ static enum route route_of_atomic(const struct oriel_atomic *a) {
     bool fetches_own = a->fetch && target->pe == oriel_job.pe;
     if (by_cpu || (oriel_job.aggregates && !fetches_own)) return CHANNEL;
     if (!oriel_job.served) return WINDOW;
-    if (!a->fetch && in_session(target->context)) return CHANNEL;
+    if (!a->fetch &&
+        (in_session(target->context) || oriel_is_streaming(&target->context->streaming)))
+        return CHANNEL;
     bool must_not_block = (a->fetch && a->mode == ORIEL_NONBLOCKING) || oriel_hooks_can_suspend();
     return (must_not_block && oriel_mpi_capabilities().atomics_block) || task_needs_channel()
                ? CHANNEL
@@ -71,7 +82,7 @@ enum oriel_route oriel_route_of(const struct oriel_call *call) {
 
 static enum oriel_urgency urgency_on(const struct oriel_context *context, bool signal) {
     if (in_session(context)) return ORIEL_SEND_LATER;
-    if (!oriel_job.aggregates) return ORIEL_SEND_NOW;
+    if (!oriel_job.aggregates && !context->streaming.on) return ORIEL_SEND_NOW;
     return signal ? ORIEL_SEND_SIGNAL : ORIEL_SEND_SOON;
 }
 
@@ -84,6 +95,7 @@ static void flush_windows(const struct oriel_call *call, struct oriel_context *c
 }
 
 static void complete_on(const struct oriel_call *call, struct oriel_context *context, int pe) {
+    oriel_streaming_reset(&context->streaming);
     oriel_channel_quiet(call, &oriel_operations, &context->stream, pe);
     oriel_bulk_quiet(call, &context->bulk, pe);
     flush_windows(call, context, pe);
@@ -100,6 +112,17 @@ static void obey_fence(const struct oriel_call *call, const struct oriel_target 
     if (oriel_completion_fenced_for(&context->completion, target->pe))
         /* Flush all targets: their round trips overlap, so that costs little more than one. */
         flush_windows(call, context, ORIEL_ANY_PE);
+}
+
+/* The short path stays shut while anything is unfinished in a window, such as a stream's first
+ * operations. A stream that has lasted this long can afford the flush. */
+static uint64_t before_streamable(const struct oriel_call *call, struct oriel_context *context) {
+    enum { OPERATIONS_A_FLUSH = 512 };
+    struct oriel_streaming *streaming = &context->streaming;
+    uint64_t began_ns = oriel_streaming_before(streaming, &context->stream.pace);
+    if (streaming->on && streaming->operations % OPERATIONS_A_FLUSH == 0)
+        flush_windows(call, context, ORIEL_ANY_PE);
+    return began_ns;
 }
 
 /* Comes after the operation has been issued. */
@@ -141,6 +164,7 @@ static void transfer_by(enum route route, const struct oriel_transfer *t) {
         return;
     }
     struct oriel_context *context = t->target.context;
+    uint64_t began_ns = may_stream(t) ? before_streamable(&t->call, context) : 0;
     obey_fence(&t->call, &t->target, route);
     if (route == CHANNEL)
         oriel_operations_transfer(&context->stream, t,
@@ -150,6 +174,7 @@ static void transfer_by(enum route route, const struct oriel_transfer *t) {
     else
         transfer_by_window(t);
     note_unfinished(&t->target);
+    oriel_streaming_after(&context->streaming, began_ns);
 }
 
 ORIEL_INLINE void atomic_directly(const struct oriel_atomic *a) {
@@ -193,6 +218,8 @@ static void atomic_by(enum route route, const struct oriel_atomic *a, bool signa
         atomic_directly(a);
         return;
     }
+    bool streamable = oriel_job.aggregates_streams && !a->fetch;
+    uint64_t began_ns = streamable ? before_streamable(&a->call, context) : 0;
     obey_fence(&a->call, &a->target, route);
     complete_other_routes_atomics(a, route);
     if (route == CHANNEL)
@@ -200,6 +227,7 @@ static void atomic_by(enum route route, const struct oriel_atomic *a, bool signa
     else
         oriel_completion_atomic(&context->completion, a);
     if (a->mode == ORIEL_NONBLOCKING) note_unfinished(&a->target);
+    oriel_streaming_after(&context->streaming, began_ns);
 }
 
 void oriel_route_transfer(struct oriel_call *call) {

@@ -38,10 +38,10 @@ def test_semantics(oriel, path, pes):
     [
         {},
         {"ORIEL_ATOMICS": "mpi"},
-        {"ORIEL_AGGREGATE": "off"},
+        {"ORIEL_AGGREGATE": "streams", "ORIEL_SMALL_LIMITS": "on"},
         {"ORIEL_AGGREGATE": "off", "ORIEL_ATOMICS": "mpi"},
     ],
-    ids=["aggregated", "mpi-atomics", "windows-and-cpu-atomics", "windows"],
+    ids=["aggregated", "mpi-atomics", "streams", "windows"],
 )
 def test_routines_on_each_route_between_hosts(oriel, settings):
     job = {"pes": 3, "simulate_hosts": 2, "env": settings}

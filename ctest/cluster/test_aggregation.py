@@ -10,6 +10,7 @@ ROUTE_SETTINGS = {
     "mpi-atomics": {"ORIEL_ATOMICS": "mpi"},
     "windows": {"ORIEL_AGGREGATE": "off", "ORIEL_ATOMICS": "mpi"},
     "cpu-atomics-and-windows": {"ORIEL_ATOMICS": " CPU", "ORIEL_AGGREGATE": "No"},
+    "streams": {"ORIEL_AGGREGATE": "streams", "ORIEL_ATOMICS": "mpi", "ORIEL_SMALL_LIMITS": "on"},
     "channel-only": {"ORIEL_AGGREGATE": "on", "ORIEL_DIRECT": "off"},
 }
 
@@ -71,7 +72,7 @@ def test_start_up_finds_what_the_network_does_without_the_target(oriel, env, ato
     source = "ctest/cluster/programs/sharing.c"
     offloaded = oriel.compile(source, oriel.root / "ctest/cluster/programs/offload.c", "-pthread")
     result = oriel.run(offloaded, hosts=(1, 1), env={"SHMEM_INFO": "1", **env}).ok()
-    assert "aggregation: off" in result.stdout
+    assert "aggregation: streams" in result.stdout
     assert f"atomics: {atomics} on the heap" in result.stdout
 
 
@@ -85,3 +86,9 @@ def test_the_channel_needs_the_progress_thread(oriel):
 def test_a_threaded_quiet_flushes_only_its_targets(oriel):
     env = {"ORIEL_WORKAROUNDS": "early-flush=on", "ORIEL_CTX_WINDOWS": "0"}
     oriel.run(program(oriel, "flushed_targets"), pes=8, path="mpi", env=env, timeout=180).ok()
+
+
+@pytest.mark.parametrize("atomics", ["cpu", "mpi"])
+def test_streams_take_the_channel_and_lone_puts_a_window(oriel, atomics):
+    env = {"ORIEL_AGGREGATE": "streams", "ORIEL_ATOMICS": atomics}
+    oriel.run(program(oriel, "lone_and_streamed"), simulate_hosts=2, env=env).ok()

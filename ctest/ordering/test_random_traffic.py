@@ -43,3 +43,12 @@ def test_with_other_routes(oriel, program, aggregate, atomics):
 @CLUSTERS
 def test_under_link_delay(oriel, program, hosts):
     oriel.run(program("random_traffic"), 6000, 6, hosts=hosts, delay="1+1", timeout=180).ok()
+
+
+# With small limits, two operations make a stream, so the routes change all the time.
+@pytest.mark.hosts
+@pytest.mark.parametrize(("atomics", "lazy"), [("cpu", "windows"), ("mpi", "messages")])
+def test_when_streams_begin_and_end(oriel, program, atomics, lazy):
+    env = {"ORIEL_AGGREGATE": "streams", "ORIEL_SMALL_LIMITS": "on", "ORIEL_ATOMICS": atomics}
+    traffic = program("random_traffic", "lazy_mpi")
+    oriel.run(traffic, 8000, 12, hosts=(2, 1), env={**env, "LAZY": lazy}, timeout=180).ok()

@@ -31,7 +31,8 @@ struct oriel_job {
     bool polls_mpi;  /* some PE reaches another only through MPI, so waits must poll it */
     bool served;     /* every PE has a progress thread that polls MPI */
     bool aggregates; /* small operations go over the channel without a session */
-    bool mpi_writes_words; /* a word that a PE waits for may be written by MPI */
+    bool aggregates_streams; /* only those of long streams do */
+    bool mpi_writes_words;   /* a word that a PE waits for may be written by MPI */
     /* These two may turn true later. */
     atomic_bool has_handlers;       /* of active messages, which any wait may run */
     atomic_bool calls_concurrently; /* tasks or handlers make calls, whatever the thread level */

@@ -37,10 +37,11 @@ static const struct row {
      .meaning = "Run a thread that serves other PEs while this one computes. `auto` runs it when "
                 "PEs communicate through MPI or use active messages."},
     {"ORIEL_AGGREGATE", &oriel_settings.aggregate, WORD, .initial = ORIEL_AUTO,
-     .words = "off|on|auto", .default_text = "auto",
-     .meaning = "Gather small operations into messages, and move large ones by send and receive. "
-                "`auto` does so between hosts whose network "
-                "cannot deliver a put without the target's help, as with TCP."},
+     .words = "off|on|auto|streams", .default_text = "auto",
+     .meaning = "`on` gathers small operations into messages, and moves large ones by send and "
+                "receive. `streams` gathers only long streams of small operations. Between hosts, "
+                "`auto` is `streams` if the network can deliver a put without the target's help, "
+                "as with RDMA, and otherwise `on`."},
     {"ORIEL_ATOMICS", &oriel_settings.atomics, WORD, .initial = ORIEL_ATOMICS_AUTO,
      .words = "auto|cpu|mpi", .default_text = "auto",
      .meaning =

@@ -7,6 +7,7 @@
 #include <stdio.h>
 
 enum oriel_switch { ORIEL_OFF, ORIEL_ON, ORIEL_AUTO };
+enum { ORIEL_AGGREGATE_STREAMS = ORIEL_AUTO + 1 }; /* ORIEL_AGGREGATE's word beyond those */
 enum oriel_atomics { ORIEL_ATOMICS_AUTO, ORIEL_ATOMICS_CPU, ORIEL_ATOMICS_MPI };
 enum oriel_task_comm { ORIEL_TASK_COMM_AUTO, ORIEL_TASK_COMM_DIRECT, ORIEL_TASK_COMM_OFFLOAD };
 enum oriel_placement { ORIEL_PLACE_ROUND_ROBIN, ORIEL_PLACE_RANDOM, ORIEL_PLACE_LEAST_USED };

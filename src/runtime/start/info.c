@@ -46,7 +46,9 @@ static void print_job(int windows) {
     printf("thread level: SHMEM_THREAD_%s on MPI_THREAD_%s\n", levels[oriel_job.thread_level],
            levels[oriel_job.mpi_thread_level]);
     printf("progress thread: %s\n", progress_state());
-    printf("aggregation: %s\n", oriel_job.aggregates ? "on" : "off");
+    printf("aggregation: %s\n", oriel_job.aggregates           ? "on"
+                                : oriel_job.aggregates_streams ? "streams"
+                                                               : "off");
     printf("atomics: %s on the heap, %s on globals\n",
            oriel_segments[ORIEL_HEAP].cpu_atomics ? "CPU" : "MPI",
            oriel_segments[ORIEL_GLOBALS].cpu_atomics ? "CPU" : "MPI");

@@ -27,13 +27,14 @@ static bool tick(void) {
     return oriel_channel_advance(&oriel_operations, false);
 }
 
-/* The routes that suit the network and the settings. Both need a progress thread on every PE. */
+/* The routes that suit the network and the settings. They need a progress thread on every PE. */
 struct wanted_routes {
-    bool aggregation, cpu_atomics;
+    bool aggregation, streams, cpu_atomics;
 };
 
 static struct wanted_routes find_wanted_routes(const struct oriel_call *call) {
     struct wanted_routes wanted = {oriel_settings.aggregate.value == ORIEL_ON,
+                                   oriel_settings.aggregate.value == ORIEL_AGGREGATE_STREAMS,
                                    oriel_settings.atomics.value == ORIEL_ATOMICS_CPU};
     bool auto_aggregation = oriel_settings.aggregate.value == ORIEL_AUTO;
     bool auto_atomics = oriel_settings.atomics.value == ORIEL_ATOMICS_AUTO;
@@ -41,7 +42,10 @@ static struct wanted_routes find_wanted_routes(const struct oriel_call *call) {
         !(auto_aggregation || auto_atomics))
         return wanted;
     bool puts_need_target = oriel_job.simulated_hosts || oriel_put_needs_target(call);
-    if (auto_aggregation) wanted.aggregation = puts_need_target;
+    if (auto_aggregation) {
+        wanted.aggregation = puts_need_target;
+        wanted.streams = !puts_need_target;
+    }
     if (auto_atomics) wanted.cpu_atomics = puts_need_target || oriel_atomic_needs_target(call);
     return wanted;
 }
@@ -49,16 +53,20 @@ static struct wanted_routes find_wanted_routes(const struct oriel_call *call) {
 static void choose_routes(const struct oriel_call *call, struct wanted_routes wanted) {
     bool by_cpu = wanted.cpu_atomics && oriel_job.served;
     oriel_job.aggregates = wanted.aggregation && oriel_job.served;
+    oriel_job.aggregates_streams = wanted.streams && oriel_job.served;
     if (by_cpu)
         oriel_segments[ORIEL_HEAP].cpu_atomics = oriel_segments[ORIEL_GLOBALS].cpu_atomics = true;
     oriel_job.mpi_writes_words = oriel_job.polls_mpi && !(by_cpu && oriel_job.aggregates);
 
     if (oriel_job.served || !oriel_job.polls_mpi || oriel_job.npes == 1 || oriel_job.pe != 0)
         return;
-    bool cpu_asked = oriel_settings.atomics.value == ORIEL_ATOMICS_CPU;
-    if (cpu_asked || oriel_settings.aggregate.value == ORIEL_ON)
-        oriel_warn(call->site, "%s has no effect: it needs a progress thread on every PE",
-                   cpu_asked ? "ORIEL_ATOMICS=cpu" : "ORIEL_AGGREGATE=on");
+    static const char warning[] = "%s has no effect: it needs a progress thread on every PE";
+    if (oriel_settings.atomics.value == ORIEL_ATOMICS_CPU)
+        oriel_warn(call->site, warning, "ORIEL_ATOMICS=cpu");
+    if (oriel_settings.aggregate.value == ORIEL_ON)
+        oriel_warn(call->site, warning, "ORIEL_AGGREGATE=on");
+    if (oriel_settings.aggregate.value == ORIEL_AGGREGATE_STREAMS)
+        oriel_warn(call->site, warning, "ORIEL_AGGREGATE=streams");
 }
 
 /* This is also a barrier, so no record comes before its receiver is ready. */

@@ -94,7 +94,7 @@ static void start_mpi(const struct oriel_call *call, int thread_level, int hooks
     oriel_job.npes = placing.npes;
     oriel_job_set_host(&placing);
     oriel_job.polls_mpi = true;
-    oriel_job.served = oriel_job.aggregates = false;
+    oriel_job.served = oriel_job.aggregates = oriel_job.aggregates_streams = false;
     oriel_job.crowded = true; /* until the cores are counted */
 }
 
