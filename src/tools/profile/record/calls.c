@@ -207,6 +207,7 @@ __attribute__((noinline)) void span_end_lock(const struct span *span, const void
 
 __attribute__((noinline)) void span_end_transfer(const struct span *span, shmem_ctx_t ctx, int pe,
                                                  const void *remote) {
+    bool was_submitted = entered != span;
     entered = NULL;
     if (!span->counters) return;
     uint64_t end = end_of(span);
@@ -216,6 +217,13 @@ __attribute__((noinline)) void span_end_transfer(const struct span *span, shmem_
         if (team != SHMEM_TEAM_WORLD) pe = pshmem_team_translate_pe(team, pe, SHMEM_TEAM_WORLD);
     }
     if (pe < 0 || pe >= oriel_runtime.job->npes) pe = NO_PEER;
+    /* Only the short path into a batch reaches another host without submitting its call. */
+    struct span on_channel;
+    if (!was_submitted && pe != NO_PEER && distances[pe] == TO_OTHER_HOST && span->bytes > 0) {
+        on_channel = *span;
+        on_channel.route = ORIEL_ROUTE_CHANNEL;
+        span = &on_channel;
+    }
     const struct routine_info *info = &routines[span->routine];
     struct counters *counters = my_counters();
     struct site *site = site_at_end(counters, span);
