@@ -6,10 +6,13 @@ import pytest
 
 pytestmark = pytest.mark.rdma
 
+# The emulated hosts can be so slow that start-up takes their network for TCP.
+STREAMS = {"ORIEL_AGGREGATE": "streams", "SHMEM_INFO": "1"}
+
 
 def run(oriel, name):
     program = oriel.compile(f"ctest/rdma/programs/{name}.c", "-pthread")
-    return oriel.run(program, hosts=(1, 1), env={"SHMEM_INFO": "1"}, timeout=120).ok().stdout
+    return oriel.run(program, hosts=(1, 1), env=STREAMS, timeout=60).ok().stdout
 
 
 def test_streamed_puts_share_packets(oriel):
