@@ -56,6 +56,10 @@ static inline void shmem_putmem(void *dest, const void *source, size_t bytes, in
     floor_needs_flush = true;
 }
 
+static inline void shmem_putmem_nbi(void *dest, const void *source, size_t bytes, int pe) {
+    shmem_putmem(dest, source, bytes, pe);
+}
+
 static inline void shmem_getmem(void *dest, const void *source, size_t bytes, int pe) {
     MPI_Get(dest, (int)bytes, MPI_BYTE, pe, floor_offset(source), (int)bytes, MPI_BYTE, job.window);
     MPI_Win_flush_local(pe, job.window);

@@ -58,6 +58,10 @@ static inline void shmem_putmem(void *dest, const void *source, size_t bytes, in
     floor_keep();
 }
 
+static inline void shmem_putmem_nbi(void *dest, const void *source, size_t bytes, int pe) {
+    shmem_putmem(dest, source, bytes, pe);
+}
+
 static inline void shmem_getmem(void *dest, const void *source, size_t bytes, int pe) {
     shmem_putmem(dest, floor_at(source, pe), bytes, job.rank);
 }
