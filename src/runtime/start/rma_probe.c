@@ -5,8 +5,9 @@
 #include "collectives/select.h"
 #include "core/team.h"
 #include "mpi-backend/rma.h"
+#include "platform/memory_limits.h"
 
-enum { TARGET = 0, PROBE_BYTES = 16, FIRST_STEP_NS = 1000000, TRIES = 7 };
+enum { TARGET = 0, PROBE_BYTES = 16, FIRST_STEP_NS = 1000000, TRIES = 8 };
 
 /* In the order of their weight. */
 enum finding { NOTHING, ORIGIN_WAITED, ARRIVED_BEFORE_SLEEP, ARRIVED_IN_SLEEP };
@@ -42,12 +43,17 @@ static enum finding sleep_as_target(uint64_t step_ns) {
     return *byte ? ARRIVED_IN_SLEEP : NOTHING;
 }
 
-static enum finding write_as_origin(write_fn *write, uint64_t step_ns, uint64_t usual_ns) {
+/* A slow write shows that the target was needed only if nothing else explains it. An atomic, or any
+ * write by an adapter in software, can outlast a short sleep by itself. And since a wrong answer
+ * would give up RDMA, a host with an adapter wants to see it twice. */
+static enum finding write_as_origin(write_fn *write, uint64_t step_ns, uint64_t usual_ns,
+                                    int *slow_writes) {
+    enum { MARGIN = 4 };
     oriel_sleep_ns(step_ns);
-    bool waited = time_of(write, 1) > step_ns;
-    /* An atomic may take several round trips, which can outlast a short sleep by themselves. */
-    bool always_slow = write == swap_at_target && usual_ns > step_ns;
-    return waited && !always_slow ? ORIGIN_WAITED : NOTHING;
+    bool adapter = oriel_platform_has_rdma_adapter();
+    bool explained = (adapter || write == swap_at_target) && MARGIN * usual_ns > step_ns;
+    *slow_writes = time_of(write, 1) > step_ns && !explained ? *slow_writes + 1 : 0;
+    return *slow_writes >= (adapter ? 2 : 1) ? ORIGIN_WAITED : NOTHING;
 }
 
 static bool needs_target(const struct oriel_call *call, write_fn *write) {
@@ -59,13 +65,14 @@ static bool needs_target(const struct oriel_call *call, write_fn *write) {
 
     /* On a busy machine the write may miss the sleep, which proves nothing. */
     uint64_t found = NOTHING;
+    int slow_writes = 0;
     for (int try = 0; try < TRIES && found != ORIGIN_WAITED && found != ARRIVED_IN_SLEEP; try++) {
         uint64_t step_ns = (uint64_t)FIRST_STEP_NS << try;
         /* This write also connects, which needs the target on any network. */
         uint64_t usual_ns = is_origin ? time_of(write, 0) : 0;
         oriel_group_sync(call, oriel_world_group());
         found = is_target   ? sleep_as_target(step_ns)
-                : is_origin ? write_as_origin(write, step_ns, usual_ns)
+                : is_origin ? write_as_origin(write, step_ns, usual_ns, &slow_writes)
                             : NOTHING;
         oriel_group_agree(call, oriel_world_group(), ORIEL_OP_MAX, &found, 1);
     }
