@@ -56,6 +56,17 @@ def test_a_run_alternates_oriel_and_the_floor_and_stores_the_values(oriel, tmp_p
     assert line_of(result.stdout, "ping-pong")[1] == "Oriel / bare ≤ 1.15"
 
 
+@pytest.mark.parametrize("floor", ["mpi", "shared"])
+@pytest.mark.parametrize("program", ["rma", "collectives"])
+def test_the_floors_have_all_that_their_programs_call(oriel, floor, program):
+    sources = oriel.root / "examples/benchmarks"
+    flags = [f"-I{sources / 'floor' / floor}", "-Werror=implicit-function-declaration"]
+    compilers = {"MPICH_CC": oriel.cc, "OMPI_CC": oriel.cc}
+    oriel.execute(
+        oriel.mpicc, *flags, "-fsyntax-only", sources / f"{program}.c", env=compilers
+    ).ok()
+
+
 def test_ratios_pair_the_rounds_and_misses_are_marked(oriel, tmp_path):
     store(
         tmp_path,
