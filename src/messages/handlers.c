@@ -15,7 +15,7 @@ static atomic_int last_id;
 static atomic_bool checked; /* only the checker needs events, which would slow every handler */
 
 /* Handlers never switch stacks, so this is safe under tasks too. */
-static _Thread_local struct oriel_delivery *running;
+static _Thread_local struct oriel_delivery *running __attribute__((tls_model("initial-exec")));
 
 int oriel_handlers_add(struct oriel_site site, shmemx_am_handler_t handler, void *state) {
     int id = atomic_load_explicit(&last_id, memory_order_relaxed) + 1;
