@@ -2,6 +2,7 @@
 
 import re
 import shutil
+import signal
 from statistics import mode
 
 import pytest
@@ -60,7 +61,8 @@ def test_seed_fixes_who_wins_a_lock(oriel):
 def test_many_seeds_stop_at_a_failure_that_the_printed_command_repeats(oriel, tmp_path):
     program = shutil.copy(case("race_flag_without_fence").compile(oriel), tmp_path / "a $(b) c")
     result = oriel.run(program, options=["--chaos-runs", 9])
-    assert result.status == 1, str(result)
+    # A PE calls _Exit(1). MPICH's launcher may add the signal by which it ends the other PE.
+    assert result.status in ((1, 1 | signal.SIGKILL) if oriel.mpi == "mpich" else (1,)), str(result)
     replay = result.stderr.splitlines()[-1].strip()
     assert re.fullmatch(r"oshrun --chaos=(\d|off) -np 2 /.*", replay), str(result)
     shown = oriel.execute("bash", "-c", f"oshrun() {{ printf '%s\\n' \"$@\"; }}; {replay}").ok()
