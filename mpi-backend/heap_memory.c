@@ -45,8 +45,10 @@ static int allocate(size_t bytes, char **base, MPI_Win *window) {
     /* With an odd size, a PE alone on its host would get memory that starts on no page boundary. */
     bool last = oriel_job.fewest_on_a_real_host > 1 &&
                 oriel_job.pe == oriel_pe_set_member(host, host->size - 1);
-    return MPI_Win_allocate(size_for(bytes, last), 1, oriel_workarounds_before_window(), oriel_comm,
-                            (void *)base, window);
+    /* On one host this window needs no network, and the heap's size counts on all of /dev/shm. */
+    MPI_Info hints =
+        host->size == oriel_job.npes ? MPI_INFO_NULL : oriel_workarounds_before_window();
+    return MPI_Win_allocate(size_for(bytes, last), 1, hints, oriel_comm, (void *)base, window);
 }
 
 static int allocate_shared(size_t bytes, MPI_Comm host, char **base, MPI_Win *window) {
