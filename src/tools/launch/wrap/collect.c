@@ -153,10 +153,9 @@ static void open_closed_streams(void) {
         if (fcntl(stream, F_GETFD) < 0) open("/dev/null", O_RDWR);
 }
 
-static void connect_stream(int stream, int end, const int ends[2]) {
-    dup2(ends[end], stream);
-    close(ends[0]);
-    close(ends[1]);
+static void move_to_stream(int file, int stream) {
+    dup2(file, stream);
+    close(file);
 }
 
 /* In the parent all signals are then blocked, and `usual` is the mask from before. */
@@ -184,22 +183,20 @@ static int refuse_other_library(void) {
 
 void collect_frames(bool feeds_input, bool requires_start) {
     sigset_t usual;
-    int errors[2], input[2], status = 0;
+    int errors[2], status = 0;
     open_closed_streams();
+    int input = feeds_input ? start_feeding_input() : -1;
     open_pipe(errors);
-    if (feeds_input) open_pipe(input);
     launcher = start_child(&usual);
     if (launcher == 0) {
-        connect_stream(STDERR_FILENO, 1, errors);
-        if (feeds_input) connect_stream(STDIN_FILENO, 0, input);
+        close(errors[0]);
+        move_to_stream(errors[1], STDERR_FILENO);
+        if (feeds_input) move_to_stream(input, STDIN_FILENO);
         return;
     }
     close(errors[1]);
     from_launcher = errors[0];
-    if (feeds_input) {
-        close(input[0]);
-        start_feeding_input(input[1]); /* while signals are blocked, so its thread takes none */
-    }
+    if (feeds_input) close(input);
     handle_signals();
     sigprocmask(SIG_SETMASK, &usual, NULL);
     print_output();

@@ -5,8 +5,8 @@
 
 #include <err.h>
 #include <errno.h>
+#include <fcntl.h>
 #include <poll.h>
-#include <pthread.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -21,7 +21,7 @@ static ssize_t copy_some(size_t most) {
     return bytes > 0 && write(launcher_input, data, (size_t)bytes) == bytes ? bytes : -1;
 }
 
-static void *feed(void *unused) {
+static _Noreturn void feed(void) {
     for (ssize_t wanted = 0;;) {
         struct pollfd files[] = {{.fd = requests[0], .events = POLLIN},
                                  {.fd = wanted ? STDIN_FILENO : -1, .events = POLLIN}};
@@ -36,18 +36,29 @@ static void *feed(void *unused) {
             wanted -= bytes;
         }
     }
-    close(launcher_input);
-    return unused;
+    _exit(EXIT_SUCCESS);
 }
 
-void start_feeding_input(int to_launcher) {
-    pthread_t thread;
-    launcher_input = to_launcher;
+/* A process and no thread: Linux sends a parent-death signal for each of the parent's threads, and
+ * at the second one Open MPI 5's launcher exits and leaves its PEs running. */
+int start_feeding_input(void) {
+    int input[2];
+    open_pipe(input);
     open_pipe(requests);
-    if (pthread_create(&thread, NULL, feed, NULL)) errx(EXIT_FAILURE, "cannot start a thread");
-    pthread_detach(thread);
+    launcher_input = input[1];
+    if (start_detached()) {
+        close(input[0]);
+        close(requests[1]);
+        feed();
+    }
+    close(input[1]);
+    close(requests[0]);
+    fcntl(requests[1], F_SETFD, FD_CLOEXEC);
+    return input[0];
 }
 
 void take_input_request(char request) {
-    if (requests[1] >= 0 && write(requests[1], &request, 1) < 0) warn("cannot pass on input");
+    /* EPIPE means that the input has ended. */
+    if (requests[1] >= 0 && write(requests[1], &request, 1) < 0 && errno != EPIPE)
+        warn("cannot pass on input");
 }

@@ -14,10 +14,11 @@ void receive_input(void);
  * if one has finished. So there every PE gets a copy, which a process reads to its end. */
 void ignore_input(bool gets_a_copy);
 
-/* In oshrun: starts a thread that copies standard input to `to_launcher` as it is asked for. */
-void start_feeding_input(int to_launcher);
+/* In oshrun: starts a process that copies standard input to a pipe as it is asked for. Returns the
+ * end of that pipe that the launcher reads. */
+int start_feeding_input(void);
 
-/* In oshrun: gives that thread an INPUT_MORE or INPUT_DONE. */
+/* In oshrun: gives that process an INPUT_MORE or INPUT_DONE. */
 void take_input_request(char request);
 
 #endif
