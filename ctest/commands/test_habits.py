@@ -2,6 +2,7 @@
 
 import re
 import shlex
+import sys
 from pathlib import Path
 
 import pytest
@@ -49,6 +50,24 @@ def test_open_mpis_extensions(oriel):
     line = r"\n    at .*fixed_width.c:" if oriel.platform == "linux" else ""
     warned = re.findall(rf"PE 0: (\w+): warning: not portable: .*{line}", warnings)
     assert exported <= set(warned)
+
+
+# Reads as Open MPI's launcher does on a busy machine: late, and at most 4 KiB at a time.
+SLOW_READER = """import os, subprocess, sys, time
+pe = subprocess.Popen(sys.argv[1:], stderr=subprocess.PIPE, close_fds=False)
+pieces = []
+while piece := os.read(pe.stderr.fileno(), 4096):
+    pieces.append(piece)
+    time.sleep(0.1 if len(pieces) == 1 else 0)
+assert sum(map(len, pieces)) > 2 * 4096 and all(piece.endswith(b"\\n") for piece in pieces)
+sys.exit(pe.wait())"""
+
+
+@pytest.mark.once
+def test_a_slow_launcher_never_gets_half_a_warning(oriel, tmp_path):
+    (tmp_path / "reader.py").write_text(SLOW_READER)
+    job = [sys.executable, tmp_path / "reader.py", oriel.compile(PROGRAMS / "fixed_width.c")]
+    oriel.execute(oriel.oshrun, "-np", 2, "--check", *job).ok()
 
 
 @pytest.mark.once

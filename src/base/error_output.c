@@ -3,6 +3,7 @@
 
 #include "base/hooks.h"
 #include "base/settings.h"
+#include "platform/pipes.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -10,6 +11,13 @@
 #include <unistd.h>
 
 struct oriel_fatal_handlers oriel_fatal_handlers;
+
+/* A launcher that finds a backlog takes a part of it, and may print another PE's output in the
+ * middle of a line. A reader that has stalled once is not awaited again. */
+static void await_earlier_messages(void) {
+    static atomic_bool reader_has_stalled;
+    if (!reader_has_stalled && !oriel_await_pipe_reader(STDERR_FILENO)) reader_has_stalled = true;
+}
 
 /* One write, so that the messages of several PEs don't mix. */
 void oriel_say(enum oriel_severity severity, struct oriel_site site, const char *text) {
@@ -19,6 +27,7 @@ void oriel_say(enum oriel_severity severity, struct oriel_site site, const char 
     }
     struct oriel_event question = {ORIEL_EVENT_SOURCE_LINE, site, .line = NULL};
     char *line = site.caller ? oriel_hooks_notify(question).line : NULL;
+    await_earlier_messages();
     fprintf(stderr, "oriel: PE %d: %s: %s%s%s%s\n", oriel_job.pe, site.routine,
             severity == ORIEL_WARNING ? "warning: " : "", text, line ? "\n    at " : "",
             line ? line : "");

@@ -1,4 +1,5 @@
-target_sources(oriel_objects PRIVATE fortran_units.c memory_limits.c process_exit.c unchecked_copy.c)
+target_sources(oriel_objects PRIVATE
+    fortran_units.c memory_limits.c pipes.c process_exit.c unchecked_copy.c)
 if(APPLE)
     target_sources(oriel_objects PRIVATE image_macho.c)
     target_link_options(oriel PRIVATE LINKER:-U,__gfortran_flush_i4)

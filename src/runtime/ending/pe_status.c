@@ -7,11 +7,10 @@
 #include "mpi-backend/runtime.h"
 #include "platform/cxx_streams.h"
 #include "platform/inspect.h"
+#include "platform/pipes.h"
 #include "platform/process_exit.h"
 
 #include <shmem.h>
-#include <sys/ioctl.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 static struct oriel_pe_status private_status;
@@ -27,19 +26,9 @@ enum oriel_pe_state oriel_pe_state_of(const struct oriel_pe_status *status) {
     return now < status->polls_until_ns ? ORIEL_PE_POLLING : ORIEL_PE_WORKING;
 }
 
-static bool has_unread_output(int file) {
-    struct stat status;
-    int unread = 0;
-    return fstat(file, &status) == 0 && S_ISFIFO(status.st_mode) &&
-           ioctl(file, FIONREAD, &unread) == 0 && unread > 0;
-}
-
 /* A launcher that hears of an abort drops what it has not yet passed on. */
 void oriel_let_launcher_read(void) {
-    for (int i = 0; i < 2000; i++) {
-        if (!has_unread_output(STDOUT_FILENO) && !has_unread_output(STDERR_FILENO)) break;
-        oriel_sleep_ns(1000000);
-    }
+    if (oriel_await_pipe_reader(STDOUT_FILENO)) oriel_await_pipe_reader(STDERR_FILENO);
 }
 
 void oriel_exit_now(int status) {
