@@ -2,6 +2,7 @@
 include(CMakePackageConfigHelpers)
 
 install(DIRECTORY include/ DESTINATION "${ORIEL_INSTALL_INCLUDEDIR}")
+include(cmake/CommonNames.cmake)
 install(DIRECTORY "${ORIEL_TO_INSTALL}/bin/" TYPE BIN USE_SOURCE_PERMISSIONS)
 install(FILES "${ORIEL_TO_INSTALL}/lib/pkgconfig/oriel.pc" DESTINATION "${CMAKE_INSTALL_LIBDIR}/pkgconfig")
 install(FILES cmake/check.specs DESTINATION "${CMAKE_INSTALL_LIBDIR}/oriel")

@@ -42,7 +42,9 @@ def test_show_alone_is_the_compiler_and_both_sets_of_flags(oriel):
     def show(*options):
         return shlex.split(oriel.execute(oriel.oshcc, *options).ok().stdout)
 
-    assert show("-show") == [oriel.cc, *show("-showme:compile"), *show("-showme:link")]
+    whole = show("-show", "x.c")
+    whole.remove("x.c")
+    assert whole == [oriel.cc, *show("-showme:compile"), *show("-showme:link")]
     for stop_early in ("-c", "-S", "-E", "-M", "-MM", "-fsyntax-only"):
         assert "-loriel" not in show("-show", stop_early, "x.c")
 

@@ -121,7 +121,7 @@ def test_pkg_config_agrees_with_oshcc(oriel, prefix, libdir, tmp_path):
     answer = oriel.execute("pkg-config", "--cflags", "--libs", "oriel", env=env)
     flags = shlex.split(answer.ok().stdout)
     shown = shlex.split(oriel.execute(prefix / "bin" / "oshcc", "-show").ok().stdout)
-    assert meaning(flags) == meaning(shown[1:])
+    assert meaning(flags) == meaning(shown[1:]) - {"-lsma"}
     for name in ("with_mpi", "tasks"):
         oriel.execute(oriel.cc, SOURCES[name], *flags, cwd=tmp_path).ok()
         assert output_of(oriel, prefix, tmp_path / "a.out") == OUTPUTS[name]

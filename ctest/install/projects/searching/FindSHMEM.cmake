@@ -1,0 +1,3 @@
+find_path(SHMEM_INCLUDE_DIR shmem.h REQUIRED)
+find_library(SHMEM_LIBRARY NAMES oshmem sma REQUIRED)
+set(SHMEM_FOUND TRUE)
