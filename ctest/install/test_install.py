@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from harness import needs
+from harness import needs, shmem4py
 
 PROJECTS = Path(__file__).parent / "projects"
 PROGRAMS = Path(__file__).parents[1] / "commands" / "programs"
@@ -201,10 +201,7 @@ def test_the_deb_installs_beside_open_mpi(oriel, tmp_path, build_lock):
 @pytest.mark.once
 @pytest.mark.skipif(not needs.IN_CI, reason="downloads shmem4py, so it runs only with CI=true")
 def test_shmem4py_builds_unchanged_and_runs_the_numpy_example(oriel, prefix, tmp_path):
-    pip = [sys.executable, "-m", "pip", "install", "--no-cache-dir", "--no-build-isolation"]
-    env = {"PATH": f"{prefix / 'bin'}:{os.environ['PATH']}", "CFLAGS": "-O0 -g0"}
-    package = ["--no-deps", "--target", tmp_path, "shmem4py==1.0.0"]
-    oriel.execute(*pip, *package, env=env, timeout=BUILD_SECONDS).ok()
+    shmem4py.install(prefix / "bin", tmp_path)
     example = oriel.root / "examples" / "python" / "heat.py"
     output = output_of(oriel, prefix, sys.executable, example, env={"PYTHONPATH": tmp_path})
     assert output.startswith("After 1000 steps on 2 PEs the peak is 0.7813")

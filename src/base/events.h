@@ -40,9 +40,10 @@ enum oriel_event_kind {
 };
 
 struct oriel_needs {
-    int thread_level;     /* of MPI; a hook may raise it */
-    uint64_t heap_bytes;  /* a hook may raise that too */
-    bool sigterm_timeout; /* SIGTERM is to bring ORIEL_EVENT_TIMEOUT */
+    int thread_level;      /* of MPI; a hook may raise it */
+    uint64_t heap_bytes;   /* a hook may raise that too */
+    bool sigterm_timeout;  /* SIGTERM is to bring ORIEL_EVENT_TIMEOUT */
+    bool sigterm_lets_run; /* the thread that it interrupts runs on until a tool holds it */
 };
 
 /* `failed` starts as true if a PE on another host has said so. */

@@ -138,7 +138,7 @@ static void start(struct oriel_site site, int thread_level) {
     oriel_watch_exit(&exit_actions);
     oriel_job.phase = ORIEL_RUNNING;
     oriel_hooks_notify((struct oriel_event){ORIEL_EVENT_START, site, .call = &call});
-    if (needs.sigterm_timeout) oriel_timeout_catch_sigterm();
+    if (needs.sigterm_timeout) oriel_timeout_catch_sigterm(!needs.sigterm_lets_run);
     if (oriel_job.pe == 0 && oriel_settings_use_open_mpis_heap_size())
         oriel_not_portable(site, "SHMEM_SYMMETRIC_HEAP_SIZE is Open MPI's name",
                            "set SHMEM_SYMMETRIC_SIZE");

@@ -28,7 +28,7 @@ static _Atomic uint32_t order;
 static pthread_t thread;
 static pid_t process; /* that has the thread, or 0 */
 static uint64_t limit_seconds, deadline_ns;
-static atomic_bool reported;
+static atomic_bool reported, sigterm_holds_thread;
 static _Thread_local const atomic_bool *_Atomic runs_no_user_code
     __attribute__((tls_model("initial-exec")));
 
@@ -121,7 +121,7 @@ static void on_sigterm(int number) {
     }
     order = TERMINATED;
     oriel_platform_wake(&order);
-    hold_thread();
+    if (sigterm_holds_thread) hold_thread();
 }
 
 static bool sigterm_goes_to(void (*handler)(int)) {
@@ -129,8 +129,9 @@ static bool sigterm_goes_to(void (*handler)(int)) {
     return !sigaction(SIGTERM, NULL, &action) && action.sa_handler == handler;
 }
 
-void oriel_timeout_catch_sigterm(void) {
+void oriel_timeout_catch_sigterm(bool holds_thread) {
     if (!sigterm_goes_to(SIG_DFL)) return;
+    sigterm_holds_thread = holds_thread;
     start_thread();
     sigaction(SIGTERM, &(struct sigaction){.sa_handler = on_sigterm, .sa_flags = SA_RESTART}, NULL);
 }

@@ -3,11 +3,13 @@
 #ifndef ORIEL_RUNTIME_ENDING_TIMEOUT_H
 #define ORIEL_RUNTIME_ENDING_TIMEOUT_H
 
+#include <stdbool.h>
+
 /* As the library is loaded, with the settings read. */
 void oriel_timeout_start(void);
 
 /* While the checker runs, unless the program handles the signal itself. */
-void oriel_timeout_catch_sigterm(void);
+void oriel_timeout_catch_sigterm(bool holds_thread);
 void oriel_timeout_release_sigterm(void);
 
 #endif

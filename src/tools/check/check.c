@@ -33,6 +33,8 @@
 #include "tools/check/report/unchecked.h"
 #include "tools/check/report/verdict.h"
 #include "tools/check/report/whereabouts.h"
+#include "tools/common/python/interpreter.h"
+#include "tools/common/python/stacks.h"
 #include "tools/common/runtime.h"
 #include "tools/common/symbols/lines.h"
 
@@ -87,6 +89,17 @@ static struct oriel_verdict verdict(bool failed_elsewhere) {
     return (struct oriel_verdict){oriel_verdict_failed(), oriel_verdict_crashed()};
 }
 
+static void note_unseen_accesses(const struct oriel_call *call) {
+    if (oriel_is_shmem4py_caller(call->site.caller))
+        oriel_unchecked_excused(
+            "NumPy's own reads and writes, such as a[0] = 1: the checker sees only OpenSHMEM's "
+            "calls, so it misses a race between one of those accesses and a call",
+            NULL);
+    /* The user chose to build without --check, so only --strict points that out. */
+    else if (oriel_runtime.settings->strict.value && !oriel_modules_exist())
+        oriel_unchecked("loads and stores: the program was not built with oshcc --check", NULL);
+}
+
 static void start_reports(const struct oriel_call *call) {
     static bool started; /* a program that initializes again gets one verdict */
     if (started) return;
@@ -95,9 +108,7 @@ static void start_reports(const struct oriel_call *call) {
     oriel_sarif_start(call->site.routine, oriel_runtime.job->host_rank == 0);
     oriel_suppressions_load(call);
     oriel_verdict_start(call);
-    /* The user chose to build without --check, so only --strict points that out. */
-    if (oriel_runtime.settings->strict.value && !oriel_modules_exist())
-        oriel_unchecked("loads and stores: the program was not built with oshcc --check", NULL);
+    note_unseen_accesses(call);
     oriel_crashes_catch();
 }
 
@@ -166,6 +177,7 @@ static void on_call(struct oriel_call *call) {
     }
     struct oriel_exclusive_use use;
     bool stepped_over = oriel_polling_enter();
+    call->site.caller = oriel_python_caller(call->site.caller);
     oriel_threads_enter(call, &use);
     oriel_private_buffers_check(call);
     struct oriel_group *group = oriel_collective_group(call);
@@ -206,6 +218,7 @@ static void prepare(struct oriel_needs *needs) {
     if (checking) {
         needs->heap_bytes += oriel_guarded_heap_reserve(needs->heap_bytes);
         needs->sigterm_timeout = true;
+        needs->sigterm_lets_run = oriel_python(); /* the thread may have the GIL */
     }
     if (chaos) needs->thread_level = SHMEM_THREAD_MULTIPLE; /* for its delivery thread */
     if (checking || chaos) oriel_runtime.attach(ORIEL_HOOK_CHECK, &hook);
@@ -213,6 +226,7 @@ static void prepare(struct oriel_needs *needs) {
 
 static void on_event(struct oriel_event *event) {
     struct oriel_site site = event->site;
+    if (site.caller && wanted()) site.caller = oriel_python_caller(site.caller);
     switch (event->kind) {
     case ORIEL_EVENT_PREPARE: prepare(&event->needs); break;
     case ORIEL_EVENT_START: start(event->call, site); break;

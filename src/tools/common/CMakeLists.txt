@@ -1,5 +1,6 @@
 # What each tool has its own copy of.
-add_library(oriel_tools_common STATIC json.c runtime.c text.c ${ORIEL_PLATFORM}/command.c)
+add_library(oriel_tools_common STATIC json.c runtime.c text.c ${ORIEL_PLATFORM}/command.c
+    python/interpreter.c python/stacks.c)
 oriel_compile_as_library(oriel_tools_common)
 target_link_libraries(oriel_tools_common PUBLIC Threads::Threads m ${CMAKE_DL_LIBS})
 # Other models allocate a thread's variables at first use, which may be inside malloc or a signal handler.

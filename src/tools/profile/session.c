@@ -153,7 +153,7 @@ static void on_call(struct oriel_call *call) {
     bool finalizes =
         call->kind == ORIEL_CALL_FINALIZE && !((struct oriel_finalize_call *)call)->repeated;
     if (finalizes && ((struct oriel_finalize_call *)call)->last) regions_finalize();
-    if (finalizes) span_begin(&span, ROUTINE_shmem_finalize, call->site.caller, 0);
+    if (finalizes) span_begin_unwrapped(&span, ROUTINE_shmem_finalize, call, 0);
     if (atomic_load_explicit(&recording, memory_order_acquire))
         waiting_time_call(call);
     else

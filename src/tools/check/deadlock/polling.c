@@ -101,10 +101,10 @@ void oriel_polling_end_look(bool known) {
     const void *caller = atomic_exchange(&poll_caller, NULL);
     uint64_t now = oriel_now_ns();
     if (!last_gap || !caller || !since_ns) since_ns = last_gap && caller ? now : 0;
-    if (since_ns && now - since_ns >= LONG_POLL_NS) oriel_unchecked_hang(last_gap, caller);
+    if (since_ns && now - since_ns >= LONG_POLL_NS) oriel_unchecked_excused(last_gap, caller);
 }
 
 void oriel_polling_note_gap(void) {
     const char *standing = last_gap;
-    if (standing) oriel_unchecked_hang(standing, NULL);
+    if (standing) oriel_unchecked_excused(standing, NULL);
 }

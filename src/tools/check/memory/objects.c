@@ -3,6 +3,7 @@
 #include "base/errors.h"
 #include "tools/check/report/report.h"
 #include "tools/check/report/unchecked.h"
+#include "tools/common/python/interpreter.h"
 #include "tools/common/runtime.h"
 #include "tools/common/symbols/debug_info.h"
 #include "tools/common/symbols/lines.h"
@@ -33,8 +34,8 @@ void oriel_objects_start(void) {
     if (oriel_libdw_is_missing())
         oriel_unchecked("bounds of globals: Oriel was built without libdw", NULL);
     /* The user has stripped the symbol table, or the system has none, so only --strict points that
-     * out. */
-    else if (!count && oriel_runtime.settings->strict.value)
+     * out. Python's own globals are not the program's. */
+    else if (!count && oriel_runtime.settings->strict.value && !oriel_python())
         oriel_unchecked("bounds of globals: the executable has no ELF symbol table", NULL);
     variable_count = 0;
     const char *end = NULL;

@@ -6,6 +6,7 @@
 #include "platform/process_exit.h"
 #include "tools/check/report/report.h"
 #include "tools/check/report/verdict.h"
+#include "tools/common/python/stacks.h"
 #include "tools/common/runtime.h"
 #include "tools/common/symbols/lines.h"
 
@@ -60,6 +61,7 @@ static struct {
     uintptr_t stack_pointer;
     const void *addresses[ORIEL_STACK_DEPTH];
     size_t count;
+    const void *python_stack;
 } crash;
 
 static void on_alarm(int number) {
@@ -89,6 +91,8 @@ static _Unwind_Reason_Code add_frame(struct _Unwind_Context *context, void *unus
 
 static void unwind(void) { _Unwind_Backtrace(add_frame, NULL); }
 
+static void ask_python(void) { crash.python_stack = oriel_python_own_stack(); }
+
 static void try_malloc(void) {
     void *volatile block = malloc(NEAR_STACK);
     free(block);
@@ -113,7 +117,8 @@ static void describe(char *text, size_t room) {
 static void report(void) {
     char what[256];
     describe(what, sizeof what);
-    oriel_stack_id stack = oriel_stack_of(crash.addresses, crash.count);
+    oriel_stack_id stack =
+        oriel_stack_through_python(crash.addresses, crash.count, crash.python_stack);
     struct oriel_finding finding = {
         ORIEL_FINDING_CRASH, crash.signal->name, {{.pe = oriel_runtime.job->pe, .stack = stack}}};
     char *line = oriel_stack_line(stack), *message = oriel_format("%s\n    at %s", what, line);
@@ -161,7 +166,9 @@ static void on_fatal_signal(int number, siginfo_t *cause, void *context) {
             oriels_own[index].sa_sigaction(number, cause, context);
         attempt(unwind, REPORT_SECONDS);
         attempt(oriel_runtime.flush_streams, MALLOC_SECONDS);
-        if (!attempt(try_malloc, MALLOC_SECONDS) || !attempt(report, REPORT_SECONDS))
+        bool has_malloc = attempt(try_malloc, MALLOC_SECONDS);
+        if (has_malloc) attempt(ask_python, MALLOC_SECONDS);
+        if (!has_malloc || !attempt(report, REPORT_SECONDS))
             attempt(report_without_malloc, REPORT_SECONDS);
         alarm(0);
         /* A launcher that hears of a lost PE drops what it has not yet passed on. */

@@ -36,7 +36,7 @@ void oriel_unchecked(const char *what, const void *caller) {
     note(what, caller, oriel_runtime.settings->strict.value);
 }
 
-void oriel_unchecked_hang(const char *what, const void *caller) { note(what, caller, false); }
+void oriel_unchecked_excused(const char *what, const void *caller) { note(what, caller, false); }
 
 struct gap_text {
     int pe;

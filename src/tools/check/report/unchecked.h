@@ -10,9 +10,9 @@
  * text counts, and the others cost a few loads. */
 void oriel_unchecked(const char *what, const void *caller);
 
-/* The same for a kind of hang that could not be looked for. --strict names it but does not fail the
- * run, since a run that ends did not hang. */
-void oriel_unchecked_hang(const char *what, const void *caller);
+/* The same for what --strict names but does not fail the run for: what no program in that language
+ * can avoid, or a kind of hang that could not be looked for, since a run that ends did not hang. */
+void oriel_unchecked_excused(const char *what, const void *caller);
 
 /* Collective: PE 0 prints what went unchecked on any PE. */
 void oriel_unchecked_summarize(const struct oriel_call *call);

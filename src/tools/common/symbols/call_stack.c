@@ -4,6 +4,7 @@
 #include "base/hash.h"
 #include "core/team.h"
 #include "tools/common/runtime.h"
+#include "tools/common/symbols/python_frames.h"
 
 #include <stdlib.h>
 #include <unwind.h>
@@ -88,8 +89,11 @@ oriel_stack_id oriel_stack_of(const void *const *addresses, size_t count) {
     char packed[ORIEL_PACKED_STACK_BYTES];
     const char *last_module = NULL;
     size_t bytes = 0;
-    for (size_t i = 0; i < count && i < ORIEL_STACK_DEPTH; i++) {
-        struct oriel_code code = oriel_inspect_code(addresses[i]);
+    const struct oriel_python_frame *python = NULL;
+    for (size_t i = 0; i < ORIEL_STACK_DEPTH && (python ? !!python->outer : i < count); i++) {
+        const void *address = python ? python->outer : addresses[i];
+        python = oriel_as_python_frame(address);
+        struct oriel_code code = oriel_inspect_code(address);
         if (!code.module[0]) continue;
         const char *path = code.module == last_module ? "" : code.module;
         size_t path_bytes = strlen(path) + 1;
@@ -150,6 +154,12 @@ static _Unwind_Reason_Code add_frame(struct _Unwind_Context *context, void *stat
 }
 
 void oriel_stack_homes(const void *caller, const void *const **homes, size_t count) {
+    const struct oriel_python_frame *python = oriel_as_python_frame(caller);
+    if (python) {
+        for (size_t i = 0; i < count; i++, python = python ? python->outer : NULL)
+            homes[i] = python ? &python->outer : NULL;
+        return;
+    }
     struct recent_stack stack = {.addresses = {caller}};
     _Unwind_Backtrace(add_frame,
                       &(struct unwinding){&stack, __builtin_frame_address(0), count + 1});
@@ -183,6 +193,7 @@ oriel_stack_id oriel_stack_capture(const void *caller) {
 
     if (stack == ways + WAYS) stack = ways + evictions++ % WAYS;
     *stack = (struct recent_stack){.stack_pointer = stack_pointer, .addresses = {caller}};
-    _Unwind_Backtrace(add_frame, &(struct unwinding){stack, stack_pointer, ORIEL_STACK_DEPTH});
+    if (!oriel_as_python_frame(caller))
+        _Unwind_Backtrace(add_frame, &(struct unwinding){stack, stack_pointer, ORIEL_STACK_DEPTH});
     return stack->id = oriel_stack_of(stack->addresses, stack->count ? stack->count : 1);
 }

@@ -20,7 +20,7 @@ oriel_stack_id oriel_stack_capture(const void *caller);
 /* Where this thread's stack holds the next `count` return addresses after `caller`, or NULL. */
 void oriel_stack_homes(const void *caller, const void *const **homes, size_t count);
 
-/* From return addresses, innermost first. */
+/* From return addresses, innermost first. A Python frame brings its callers, and ends the list. */
 oriel_stack_id oriel_stack_of(const void *const *addresses, size_t count);
 
 /* Innermost first. Returns 0 for a stack that this host does not know. */

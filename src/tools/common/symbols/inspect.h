@@ -7,7 +7,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
-/* An instruction, as the file that holds it and its address there. */
+/* An instruction, as the file that holds it and its address there. For a line of Python, see
+ * python_frames.h. */
 struct oriel_code {
     const char *module; /* empty if unknown */
     uintptr_t offset;

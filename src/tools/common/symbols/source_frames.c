@@ -5,6 +5,7 @@
 #include "platform/code_owner.h"
 #include "tools/common/symbols/debug_info.h"
 #include "tools/common/symbols/names.h"
+#include "tools/common/symbols/python_frames.h"
 #include "tools/common/text.h"
 
 #include <errno.h>
@@ -78,8 +79,24 @@ static struct oriel_frame frame_without_line(struct oriel_code call) {
     return frame;
 }
 
+/* NULL if that is no line of Python. */
+static struct known_code *look_up_python(struct oriel_code code) {
+    struct oriel_source_place source = {.line = (int)code.offset};
+    if (!oriel_python_module_parse(code.module, &source.function, &source.file)) return NULL;
+    struct known_code *known = oriel_allocate(1, sizeof *known + sizeof *known->frames);
+    *known = (struct known_code){.code = code, .count = 1};
+    struct oriel_frame *frame = known->frames;
+    *frame = frame_at((struct oriel_code){source.file, 0}, source);
+    frame->is_library = frame->is_main = false; /* python/stacks.c has chosen the frames */
+    if (!source.file[0]) frame->place = frame->bare_place = "the end of the Python program";
+    free(source.function);
+    return known;
+}
+
 static struct known_code *look_up(struct oriel_code code) {
     code.module = oriel_format("%s", code.module);
+    struct known_code *in_python = look_up_python(code);
+    if (in_python) return in_python;
     struct oriel_code call = {code.module, code.offset - 1}; /* inside the call instruction */
     bool is_library = oriel_is_library_module(code.module);
     size_t count = 0;

@@ -2,6 +2,7 @@
 #ifndef ORIEL_TOOLS_COMMON_SYMBOLS_THREAD_STACKS_H
 #define ORIEL_TOOLS_COMMON_SYMBOLS_THREAD_STACKS_H
 
+#include <pthread.h>
 #include <stdatomic.h>
 #include <stdbool.h>
 #include <stddef.h>
@@ -9,6 +10,7 @@
 enum { ORIEL_THREAD_STACK_DEPTH = 96 };
 
 struct oriel_thread_stack {
+    pthread_t thread;
     bool is_main;
     atomic_bool is_helper; /* the caller's to set: the thread runs none of the program's code */
     size_t depth;          /* 0 if the thread has not answered */

@@ -2,6 +2,7 @@
 
 #include "base/forwarding.h"
 #include "base/hash.h"
+#include "tools/common/python/stacks.h"
 #include "tools/profile/profile.h"
 #include "tools/profile/record/clock.h"
 #include "tools/profile/record/counters.h"
@@ -67,6 +68,12 @@ __attribute__((noinline)) void span_begin(struct span *span, enum routine routin
     span->site = site_of_call(&counters->sites, routine, span->caller, span);
     span->weight = weight_of(counters, span->site, bytes);
     if (span->weight) span->begin = clock_ticks();
+}
+
+void span_begin_unwrapped(struct span *span, enum routine routine, const struct oriel_call *call,
+                          size_t bytes) {
+    span_begin(span, routine, oriel_python_caller(call->site.caller), bytes);
+    span->caller = call->site.caller; /* other tools do not know this one's Python frames */
 }
 
 static void note_route(struct span *span, const struct oriel_call *call) {

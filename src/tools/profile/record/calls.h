@@ -33,6 +33,9 @@ enum { TO_ALL = -1, TO_LATER = -2 };
 void spans_start(void);
 
 void span_begin(struct span *span, enum routine routine, const void *caller, size_t bytes);
+/* For a call that has come through no wrapper, as all from Python do. */
+void span_begin_unwrapped(struct span *span, enum routine routine, const struct oriel_call *call,
+                          size_t bytes);
 void span_end(const struct span *span);
 void span_end_transfer(const struct span *span, shmem_ctx_t ctx, int pe, const void *remote);
 void span_end_lock(const struct span *span, const void *lock);

@@ -67,7 +67,7 @@ void unwrapped_record(struct oriel_call *call) {
         return;
     }
     struct span span;
-    span_begin(&span, found->routine, call->site.caller, bytes_moved(call));
+    span_begin_unwrapped(&span, found->routine, call, bytes_moved(call));
     span_submit(call);
     oriel_runtime.call_continue(call);
     end_span(&span, call);

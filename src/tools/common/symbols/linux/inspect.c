@@ -2,6 +2,7 @@
 
 #include "platform/code_owner.h"
 #include "platform/elf_modules.h"
+#include "tools/common/symbols/python_frames.h"
 
 static bool holds_code(const struct oriel_elf_module *module, void *state) {
     struct oriel_code *code = state;
@@ -17,6 +18,7 @@ static bool holds_code(const struct oriel_elf_module *module, void *state) {
 }
 
 struct oriel_code oriel_inspect_code(const void *address) {
+    if (oriel_as_python_frame(address)) return oriel_as_python_frame(address)->code;
     struct oriel_code code = {"", (uintptr_t)address};
     oriel_find_elf_module(holds_code, &code);
     return code;

@@ -40,6 +40,7 @@ static void on_signal(int signal) {
     for (struct answer *answer = answers; answer < answers + thread_count; answer++) {
         if (answer->thread != oriel_inspect_thread_id() || atomic_exchange(&answer->taken, true))
             continue;
+        answer->stack.thread = pthread_self();
         _Unwind_Backtrace(add_frame, &answer->stack);
         answer->complete = true;
         run_afterwards(&stacks[answer - answers]);
