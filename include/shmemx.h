@@ -22,6 +22,7 @@ void shmemx_region_end(void);
 void pshmemx_region_begin(const char *name);
 void pshmemx_region_end(void);
 
+#include "oriel/cray.h"
 #include "oriel/open_mpi.h"
 
 #pragma GCC visibility pop

@@ -140,15 +140,22 @@ static void complete_atomics(int window, int pe, size_t size, int count, const s
     leave_flush(true);
 }
 
+static uint64_t combine(enum oriel_amo op, uint64_t word, uint64_t operand, size_t size) {
+    switch (op) {
+    case ORIEL_AMO_AND: return word & operand;
+    case ORIEL_AMO_OR: return word | operand;
+    case ORIEL_AMO_XOR: return word ^ operand;
+    default: return oriel_add_real_bits(word, operand, size);
+    }
+}
+
 static void apply_by_swapping(int window, int pe, size_t offset, enum oriel_amo op, size_t size,
                               const void *operand, void *old) {
-    uint64_t mask = oriel_load_bits(operand, size), expected, desired;
+    uint64_t bits = oriel_load_bits(operand, size), expected, desired;
     memset(old, 0, size);
     do {
         memcpy(&expected, old, size);
-        uint64_t word = oriel_load_bits(old, size);
-        word = op == ORIEL_AMO_AND ? word & mask : op == ORIEL_AMO_OR ? word | mask : word ^ mask;
-        oriel_store_bits(&desired, word, size);
+        oriel_store_bits(&desired, combine(op, oriel_load_bits(old, size), bits, size), size);
         oriel_mpi_atomic(window, pe, offset, ORIEL_AMO_COMPARE_SWAP, size, &desired, &expected,
                          old);
         complete_atomics(window, pe, size, 1, &offset);
@@ -176,7 +183,9 @@ void oriel_mpi_atomic(int window, int pe, size_t offset, enum oriel_amo op, size
     bool shared_window = window == ORIEL_HEAP_WINDOW && oriel_job.one_host &&
                          !oriel_workaround_on(ORIEL_WORKAROUND_UNLOCKED_ATOMICS);
     bool bitwise = op == ORIEL_AMO_AND || op == ORIEL_AMO_OR || op == ORIEL_AMO_XOR;
-    if (bitwise && !shared_window && oriel_workaround_on(ORIEL_WORKAROUND_BITWISE_BY_SWAP)) {
+    /* MPI_SUM on MPI_DOUBLE would not exclude the word's other atomics, which are on integers. */
+    if (op == ORIEL_AMO_ADD_REAL ||
+        (bitwise && !shared_window && oriel_workaround_on(ORIEL_WORKAROUND_BITWISE_BY_SWAP))) {
         apply_by_swapping(window, pe, offset, op, size, operand, old);
         return;
     }

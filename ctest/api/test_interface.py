@@ -13,6 +13,8 @@ from harness import needs
 pytestmark = pytest.mark.once
 
 STANDARD = set(Path(__file__).with_name("standard_names.txt").read_text().split())
+HANDLES = {f"SHMEM_TEAM_{name}" for name in ("INVALID", "WORLD", "SHARED")}
+HANDLES |= {"SHMEM_CTX_INVALID", "SHMEM_CTX_DEFAULT"}
 
 
 def symbols(oriel, binary, *options):
@@ -27,12 +29,12 @@ def exports(oriel):
 
 
 def test_the_library_exports_the_1788_routines_of_the_standard(exports):
-    assert len([name for name in exports if not re.match("p|shmemx_", name)]) == 1788
+    assert len([name for name in exports if not re.match("p|shmemx_|SHMEM_", name)]) == 1788
 
 
 def test_the_library_exports_the_standard_and_its_extensions_alone(exports):
     others = {name for name in exports if not re.match("p?shmemx_", name)}
-    assert others == STANDARD | {f"p{name}" for name in STANDARD}
+    assert others == STANDARD | {f"p{name}" for name in STANDARD} | HANDLES
 
 
 def test_each_routine_is_a_weak_alias_of_its_twin(exports):

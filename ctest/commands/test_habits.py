@@ -41,10 +41,13 @@ def test_the_checker_points_out_each_habit_once(oriel, habits):
 @pytest.mark.sanitize
 def test_open_mpis_extensions(oriel):
     def extensions(binary, option):
-        return set(re.findall(r"shmemx_\w+", oriel.execute("nm", "-D", option, binary).ok().stdout))
+        return set(
+            re.findall(r"\bshmemx_\w+", oriel.execute("nm", "-D", option, binary).ok().stdout)
+        )
 
     program = oriel.compile(PROGRAMS / "fixed_width.c")
     exported = extensions(oriel.build / "lib" / "liboriel_legacy.so", "--defined-only")
+    exported = {name for name in exported if not name.endswith(("_nb", "_alltoallv"))}  # Cray's
     assert len(exported) == 72 and exported == extensions(program, "--undefined-only")
     warnings = oriel.run(program, options=["--check"]).ok().stderr
     line = r"\n    at .*fixed_width.c:" if oriel.platform == "linux" else ""

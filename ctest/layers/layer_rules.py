@@ -38,7 +38,7 @@ TOOLS = {"oriel_checker", "oriel_profile", TOOLS_COMMON}
 # base/errors.c calls these. The runtime has the real ones, and a tool's pass the call on to those.
 DEFINED_ON_BOTH_SIDES = {"oriel_say", "oriel_abort_job"}
 PUBLIC_NAME = re.compile(
-    r"p?shmemx?_|p?(start_pes|_my_pe|_num_pes|sh(malloc|free|realloc|memalign))$"
+    r"SHMEM_|p?shmemx?_|p?(start_pes|_my_pe|_num_pes|sh(malloc|free|realloc|memalign))$"
 )
 # Each build takes one of these, so they define the same names.
 PLATFORM_VARIANT = re.compile(r"(?<=/)(linux/|posix/|image_|(no_)?libdw/|(no_)?capstone/).*")

@@ -13,14 +13,18 @@
 #define SHMEM_ORIEL_ALSO_LONG_LONG(routine)
 #endif
 
+#if SHMEM_MINOR_VERSION >= 5
 #define shmem_sync(...) _Generic(SHMEM_ORIEL_FIRST(__VA_ARGS__, 0), \
     shmem_team_t: shmem_team_sync, default: shmem_sync)(__VA_ARGS__)
+#endif
 
+#if SHMEM_MINOR_VERSION >= 6
 #define shmem_signal_add(...) _Generic(SHMEM_ORIEL_FIRST(__VA_ARGS__, 0), \
     shmem_ctx_t: shmem_ctx_signal_add, default: shmem_signal_add)(__VA_ARGS__)
 
 #define shmem_signal_set(...) _Generic(SHMEM_ORIEL_FIRST(__VA_ARGS__, 0), \
     shmem_ctx_t: shmem_ctx_signal_set, default: shmem_signal_set)(__VA_ARGS__)
+#endif
 
 #define shmem_p(...) _Generic(SHMEM_ORIEL_FIRST(__VA_ARGS__, 0), \
     float *: shmem_float_p, \
@@ -210,6 +214,7 @@
         unsigned long long *: shmem_ctx_ulonglong_iput, \
         default: 0))(__VA_ARGS__)
 
+#if SHMEM_MINOR_VERSION >= 6
 #define shmem_ibput(...) _Generic(SHMEM_ORIEL_FIRST(__VA_ARGS__, 0), \
     float *: shmem_float_ibput, \
     double *: shmem_double_ibput, \
@@ -242,6 +247,7 @@
         unsigned long long *: shmem_ctx_ulonglong_ibput, \
         default: 0))(__VA_ARGS__)
 
+#endif
 #define shmem_get(...) _Generic(SHMEM_ORIEL_FIRST(__VA_ARGS__, 0), \
     float *: shmem_float_get, \
     double *: shmem_double_get, \
@@ -338,6 +344,7 @@
         unsigned long long *: shmem_ctx_ulonglong_iget, \
         default: 0))(__VA_ARGS__)
 
+#if SHMEM_MINOR_VERSION >= 6
 #define shmem_ibget(...) _Generic(SHMEM_ORIEL_FIRST(__VA_ARGS__, 0), \
     float *: shmem_float_ibget, \
     double *: shmem_double_ibget, \
@@ -370,6 +377,7 @@
         unsigned long long *: shmem_ctx_ulonglong_ibget, \
         default: 0))(__VA_ARGS__)
 
+#endif
 #define shmem_atomic_fetch(...) _Generic(SHMEM_ORIEL_FIRST(__VA_ARGS__, 0), \
     float *: shmem_float_atomic_fetch, \
     const float *: shmem_float_atomic_fetch, \
@@ -406,6 +414,7 @@
         const unsigned long long *: shmem_ctx_ulonglong_atomic_fetch, \
         default: 0))(__VA_ARGS__)
 
+#if SHMEM_MINOR_VERSION >= 5
 #define shmem_atomic_fetch_nbi(...) _Generic(SHMEM_ORIEL_FIRST(__VA_ARGS__, 0), \
     float *: shmem_float_atomic_fetch_nbi, \
     double *: shmem_double_atomic_fetch_nbi, \
@@ -426,6 +435,7 @@
         unsigned long long *: shmem_ctx_ulonglong_atomic_fetch_nbi, \
         default: 0))(__VA_ARGS__)
 
+#endif
 #define shmem_fetch(...) _Generic(SHMEM_ORIEL_FIRST(__VA_ARGS__, 0), \
     float *: shmem_float_fetch, \
     const float *: shmem_float_fetch, \
@@ -458,6 +468,7 @@
         unsigned long long *: shmem_ctx_ulonglong_atomic_swap, \
         default: 0))(__VA_ARGS__)
 
+#if SHMEM_MINOR_VERSION >= 5
 #define shmem_atomic_swap_nbi(...) _Generic(SHMEM_ORIEL_FIRST(__VA_ARGS__, 0), \
     float *: shmem_float_atomic_swap_nbi, \
     double *: shmem_double_atomic_swap_nbi, \
@@ -478,6 +489,7 @@
         unsigned long long *: shmem_ctx_ulonglong_atomic_swap_nbi, \
         default: 0))(__VA_ARGS__)
 
+#endif
 #define shmem_atomic_set(...) _Generic(SHMEM_ORIEL_FIRST(__VA_ARGS__, 0), \
     float *: shmem_float_atomic_set, \
     double *: shmem_double_atomic_set, \
@@ -528,6 +540,7 @@
         unsigned long long *: shmem_ctx_ulonglong_atomic_compare_swap, \
         default: 0))(__VA_ARGS__)
 
+#if SHMEM_MINOR_VERSION >= 5
 #define shmem_atomic_compare_swap_nbi(...) _Generic(SHMEM_ORIEL_FIRST(__VA_ARGS__, 0), \
     int *: shmem_int_atomic_compare_swap_nbi, \
     long *: shmem_long_atomic_compare_swap_nbi, \
@@ -544,6 +557,7 @@
         unsigned long long *: shmem_ctx_ulonglong_atomic_compare_swap_nbi, \
         default: 0))(__VA_ARGS__)
 
+#endif
 #define shmem_cswap(...) _Generic(SHMEM_ORIEL_FIRST(__VA_ARGS__, 0), \
     int *: shmem_int_cswap, \
     long *: shmem_long_cswap, \
@@ -565,6 +579,7 @@
         unsigned long long *: shmem_ctx_ulonglong_atomic_fetch_inc, \
         default: 0))(__VA_ARGS__)
 
+#if SHMEM_MINOR_VERSION >= 5
 #define shmem_atomic_fetch_inc_nbi(...) _Generic(SHMEM_ORIEL_FIRST(__VA_ARGS__, 0), \
     int *: shmem_int_atomic_fetch_inc_nbi, \
     long *: shmem_long_atomic_fetch_inc_nbi, \
@@ -581,6 +596,7 @@
         unsigned long long *: shmem_ctx_ulonglong_atomic_fetch_inc_nbi, \
         default: 0))(__VA_ARGS__)
 
+#endif
 #define shmem_atomic_inc(...) _Generic(SHMEM_ORIEL_FIRST(__VA_ARGS__, 0), \
     int *: shmem_int_atomic_inc, \
     long *: shmem_long_atomic_inc, \
@@ -614,6 +630,8 @@
     unsigned int *: shmem_uint_atomic_fetch_add, \
     unsigned long *: shmem_ulong_atomic_fetch_add, \
     unsigned long long *: shmem_ulonglong_atomic_fetch_add, \
+    float *: shmemx_float_atomic_fetch_add, \
+    double *: shmemx_double_atomic_fetch_add, \
     shmem_ctx_t: _Generic(SHMEM_ORIEL_SECOND(__VA_ARGS__, 0), \
         int *: shmem_ctx_int_atomic_fetch_add, \
         long *: shmem_ctx_long_atomic_fetch_add, \
@@ -621,8 +639,11 @@
         unsigned int *: shmem_ctx_uint_atomic_fetch_add, \
         unsigned long *: shmem_ctx_ulong_atomic_fetch_add, \
         unsigned long long *: shmem_ctx_ulonglong_atomic_fetch_add, \
+        float *: shmemx_ctx_float_atomic_fetch_add, \
+        double *: shmemx_ctx_double_atomic_fetch_add, \
         default: 0))(__VA_ARGS__)
 
+#if SHMEM_MINOR_VERSION >= 5
 #define shmem_atomic_fetch_add_nbi(...) _Generic(SHMEM_ORIEL_FIRST(__VA_ARGS__, 0), \
     int *: shmem_int_atomic_fetch_add_nbi, \
     long *: shmem_long_atomic_fetch_add_nbi, \
@@ -630,6 +651,8 @@
     unsigned int *: shmem_uint_atomic_fetch_add_nbi, \
     unsigned long *: shmem_ulong_atomic_fetch_add_nbi, \
     unsigned long long *: shmem_ulonglong_atomic_fetch_add_nbi, \
+    float *: shmemx_float_atomic_fetch_add_nbi, \
+    double *: shmemx_double_atomic_fetch_add_nbi, \
     shmem_ctx_t: _Generic(SHMEM_ORIEL_SECOND(__VA_ARGS__, 0), \
         int *: shmem_ctx_int_atomic_fetch_add_nbi, \
         long *: shmem_ctx_long_atomic_fetch_add_nbi, \
@@ -637,8 +660,11 @@
         unsigned int *: shmem_ctx_uint_atomic_fetch_add_nbi, \
         unsigned long *: shmem_ctx_ulong_atomic_fetch_add_nbi, \
         unsigned long long *: shmem_ctx_ulonglong_atomic_fetch_add_nbi, \
+        float *: shmemx_ctx_float_atomic_fetch_add_nbi, \
+        double *: shmemx_ctx_double_atomic_fetch_add_nbi, \
         default: 0))(__VA_ARGS__)
 
+#endif
 #define shmem_atomic_add(...) _Generic(SHMEM_ORIEL_FIRST(__VA_ARGS__, 0), \
     int *: shmem_int_atomic_add, \
     long *: shmem_long_atomic_add, \
@@ -646,6 +672,8 @@
     unsigned int *: shmem_uint_atomic_add, \
     unsigned long *: shmem_ulong_atomic_add, \
     unsigned long long *: shmem_ulonglong_atomic_add, \
+    float *: shmemx_float_atomic_add, \
+    double *: shmemx_double_atomic_add, \
     shmem_ctx_t: _Generic(SHMEM_ORIEL_SECOND(__VA_ARGS__, 0), \
         int *: shmem_ctx_int_atomic_add, \
         long *: shmem_ctx_long_atomic_add, \
@@ -653,6 +681,8 @@
         unsigned int *: shmem_ctx_uint_atomic_add, \
         unsigned long *: shmem_ctx_ulong_atomic_add, \
         unsigned long long *: shmem_ctx_ulonglong_atomic_add, \
+        float *: shmemx_ctx_float_atomic_add, \
+        double *: shmemx_ctx_double_atomic_add, \
         default: 0))(__VA_ARGS__)
 
 #define shmem_fadd(...) _Generic(SHMEM_ORIEL_FIRST(__VA_ARGS__, 0), \
@@ -679,6 +709,7 @@
         int64_t *: shmem_ctx_int64_atomic_fetch_and SHMEM_ORIEL_ALSO_LONG_LONG(shmem_ctx_longlong_atomic_fetch_and), \
         default: 0))(__VA_ARGS__)
 
+#if SHMEM_MINOR_VERSION >= 5
 #define shmem_atomic_fetch_and_nbi(...) _Generic(SHMEM_ORIEL_FIRST(__VA_ARGS__, 0), \
     unsigned int *: shmem_uint_atomic_fetch_and_nbi, \
     unsigned long *: shmem_ulong_atomic_fetch_and_nbi, \
@@ -693,6 +724,7 @@
         int64_t *: shmem_ctx_int64_atomic_fetch_and_nbi SHMEM_ORIEL_ALSO_LONG_LONG(shmem_ctx_longlong_atomic_fetch_and_nbi), \
         default: 0))(__VA_ARGS__)
 
+#endif
 #define shmem_atomic_and(...) _Generic(SHMEM_ORIEL_FIRST(__VA_ARGS__, 0), \
     unsigned int *: shmem_uint_atomic_and, \
     unsigned long *: shmem_ulong_atomic_and, \
@@ -721,6 +753,7 @@
         int64_t *: shmem_ctx_int64_atomic_fetch_or SHMEM_ORIEL_ALSO_LONG_LONG(shmem_ctx_longlong_atomic_fetch_or), \
         default: 0))(__VA_ARGS__)
 
+#if SHMEM_MINOR_VERSION >= 5
 #define shmem_atomic_fetch_or_nbi(...) _Generic(SHMEM_ORIEL_FIRST(__VA_ARGS__, 0), \
     unsigned int *: shmem_uint_atomic_fetch_or_nbi, \
     unsigned long *: shmem_ulong_atomic_fetch_or_nbi, \
@@ -735,6 +768,7 @@
         int64_t *: shmem_ctx_int64_atomic_fetch_or_nbi SHMEM_ORIEL_ALSO_LONG_LONG(shmem_ctx_longlong_atomic_fetch_or_nbi), \
         default: 0))(__VA_ARGS__)
 
+#endif
 #define shmem_atomic_or(...) _Generic(SHMEM_ORIEL_FIRST(__VA_ARGS__, 0), \
     unsigned int *: shmem_uint_atomic_or, \
     unsigned long *: shmem_ulong_atomic_or, \
@@ -763,6 +797,7 @@
         int64_t *: shmem_ctx_int64_atomic_fetch_xor SHMEM_ORIEL_ALSO_LONG_LONG(shmem_ctx_longlong_atomic_fetch_xor), \
         default: 0))(__VA_ARGS__)
 
+#if SHMEM_MINOR_VERSION >= 5
 #define shmem_atomic_fetch_xor_nbi(...) _Generic(SHMEM_ORIEL_FIRST(__VA_ARGS__, 0), \
     unsigned int *: shmem_uint_atomic_fetch_xor_nbi, \
     unsigned long *: shmem_ulong_atomic_fetch_xor_nbi, \
@@ -777,6 +812,7 @@
         int64_t *: shmem_ctx_int64_atomic_fetch_xor_nbi SHMEM_ORIEL_ALSO_LONG_LONG(shmem_ctx_longlong_atomic_fetch_xor_nbi), \
         default: 0))(__VA_ARGS__)
 
+#endif
 #define shmem_atomic_xor(...) _Generic(SHMEM_ORIEL_FIRST(__VA_ARGS__, 0), \
     unsigned int *: shmem_uint_atomic_xor, \
     unsigned long *: shmem_ulong_atomic_xor, \
@@ -791,6 +827,7 @@
         int64_t *: shmem_ctx_int64_atomic_xor SHMEM_ORIEL_ALSO_LONG_LONG(shmem_ctx_longlong_atomic_xor), \
         default: 0))(__VA_ARGS__)
 
+#if SHMEM_MINOR_VERSION >= 5
 #define shmem_put_signal(...) _Generic(SHMEM_ORIEL_FIRST(__VA_ARGS__, 0), \
     float *: shmem_float_put_signal, \
     double *: shmem_double_put_signal, \
@@ -855,6 +892,7 @@
         unsigned long long *: shmem_ctx_ulonglong_put_signal_nbi, \
         default: 0))(__VA_ARGS__)
 
+#endif
 #define shmem_wait_until(...) _Generic(SHMEM_ORIEL_FIRST(__VA_ARGS__, 0), \
     short *: shmem_short_wait_until, \
     volatile short *: shmem_short_wait_until, \
@@ -891,6 +929,7 @@
     unsigned long long *: shmem_ulonglong_test, \
     volatile unsigned long long *: shmem_ulonglong_test)(__VA_ARGS__)
 
+#if SHMEM_MINOR_VERSION >= 5
 #define shmem_wait_until_all(...) _Generic(SHMEM_ORIEL_FIRST(__VA_ARGS__, 0), \
     int *: shmem_int_wait_until_all, \
     volatile int *: shmem_int_wait_until_all, \
@@ -1288,6 +1327,8 @@
     float _Complex *: shmem_complexf_prod_reduce, \
     double _Complex *: shmem_complexd_prod_reduce)(__VA_ARGS__)
 
+#endif
+#if SHMEM_MINOR_VERSION >= 6
 #define shmem_sum_inscan(...) _Generic(SHMEM_ORIEL_SECOND(__VA_ARGS__, 0), \
     float *: shmem_float_sum_inscan, \
     double *: shmem_double_sum_inscan, \
@@ -1323,5 +1364,7 @@
     unsigned long long *: shmem_ulonglong_sum_exscan, \
     float _Complex *: shmem_complexf_sum_exscan, \
     double _Complex *: shmem_complexd_sum_exscan)(__VA_ARGS__)
+
+#endif
 
 #endif

@@ -16,12 +16,14 @@ long shmem_long_atomic_fetch_and(long *dest, long value, int pe);
 long shmem_ctx_long_atomic_fetch_and(shmem_ctx_t ctx, long *dest, long value, int pe);
 long long shmem_longlong_atomic_fetch_and(long long *dest, long long value, int pe);
 long long shmem_ctx_longlong_atomic_fetch_and(shmem_ctx_t ctx, long long *dest, long long value, int pe);
+#if SHMEM_MINOR_VERSION >= 5
 void shmem_int_atomic_fetch_and_nbi(int *fetch, int *dest, int value, int pe);
 void shmem_ctx_int_atomic_fetch_and_nbi(shmem_ctx_t ctx, int *fetch, int *dest, int value, int pe);
 void shmem_long_atomic_fetch_and_nbi(long *fetch, long *dest, long value, int pe);
 void shmem_ctx_long_atomic_fetch_and_nbi(shmem_ctx_t ctx, long *fetch, long *dest, long value, int pe);
 void shmem_longlong_atomic_fetch_and_nbi(long long *fetch, long long *dest, long long value, int pe);
 void shmem_ctx_longlong_atomic_fetch_and_nbi(shmem_ctx_t ctx, long long *fetch, long long *dest, long long value, int pe);
+#endif
 void shmem_int_atomic_and(int *dest, int value, int pe);
 void shmem_ctx_int_atomic_and(shmem_ctx_t ctx, int *dest, int value, int pe);
 void shmem_long_atomic_and(long *dest, long value, int pe);
@@ -34,12 +36,14 @@ long shmem_long_atomic_fetch_or(long *dest, long value, int pe);
 long shmem_ctx_long_atomic_fetch_or(shmem_ctx_t ctx, long *dest, long value, int pe);
 long long shmem_longlong_atomic_fetch_or(long long *dest, long long value, int pe);
 long long shmem_ctx_longlong_atomic_fetch_or(shmem_ctx_t ctx, long long *dest, long long value, int pe);
+#if SHMEM_MINOR_VERSION >= 5
 void shmem_int_atomic_fetch_or_nbi(int *fetch, int *dest, int value, int pe);
 void shmem_ctx_int_atomic_fetch_or_nbi(shmem_ctx_t ctx, int *fetch, int *dest, int value, int pe);
 void shmem_long_atomic_fetch_or_nbi(long *fetch, long *dest, long value, int pe);
 void shmem_ctx_long_atomic_fetch_or_nbi(shmem_ctx_t ctx, long *fetch, long *dest, long value, int pe);
 void shmem_longlong_atomic_fetch_or_nbi(long long *fetch, long long *dest, long long value, int pe);
 void shmem_ctx_longlong_atomic_fetch_or_nbi(shmem_ctx_t ctx, long long *fetch, long long *dest, long long value, int pe);
+#endif
 void shmem_int_atomic_or(int *dest, int value, int pe);
 void shmem_ctx_int_atomic_or(shmem_ctx_t ctx, int *dest, int value, int pe);
 void shmem_long_atomic_or(long *dest, long value, int pe);
@@ -52,18 +56,53 @@ long shmem_long_atomic_fetch_xor(long *dest, long value, int pe);
 long shmem_ctx_long_atomic_fetch_xor(shmem_ctx_t ctx, long *dest, long value, int pe);
 long long shmem_longlong_atomic_fetch_xor(long long *dest, long long value, int pe);
 long long shmem_ctx_longlong_atomic_fetch_xor(shmem_ctx_t ctx, long long *dest, long long value, int pe);
+#if SHMEM_MINOR_VERSION >= 5
 void shmem_int_atomic_fetch_xor_nbi(int *fetch, int *dest, int value, int pe);
 void shmem_ctx_int_atomic_fetch_xor_nbi(shmem_ctx_t ctx, int *fetch, int *dest, int value, int pe);
 void shmem_long_atomic_fetch_xor_nbi(long *fetch, long *dest, long value, int pe);
 void shmem_ctx_long_atomic_fetch_xor_nbi(shmem_ctx_t ctx, long *fetch, long *dest, long value, int pe);
 void shmem_longlong_atomic_fetch_xor_nbi(long long *fetch, long long *dest, long long value, int pe);
 void shmem_ctx_longlong_atomic_fetch_xor_nbi(shmem_ctx_t ctx, long long *fetch, long long *dest, long long value, int pe);
+#endif
 void shmem_int_atomic_xor(int *dest, int value, int pe);
 void shmem_ctx_int_atomic_xor(shmem_ctx_t ctx, int *dest, int value, int pe);
 void shmem_long_atomic_xor(long *dest, long value, int pe);
 void shmem_ctx_long_atomic_xor(shmem_ctx_t ctx, long *dest, long value, int pe);
 void shmem_longlong_atomic_xor(long long *dest, long long value, int pe);
 void shmem_ctx_longlong_atomic_xor(shmem_ctx_t ctx, long long *dest, long long value, int pe);
+void shmem_char_put_nb(char *dest, const char *source, size_t nelems, int pe, void **handle);
+void shmem_short_put_nb(short *dest, const short *source, size_t nelems, int pe, void **handle);
+void shmem_int_put_nb(int *dest, const int *source, size_t nelems, int pe, void **handle);
+void shmem_long_put_nb(long *dest, const long *source, size_t nelems, int pe, void **handle);
+void shmem_longlong_put_nb(long long *dest, const long long *source, size_t nelems, int pe, void **handle);
+void shmem_float_put_nb(float *dest, const float *source, size_t nelems, int pe, void **handle);
+void shmem_double_put_nb(double *dest, const double *source, size_t nelems, int pe, void **handle);
+void shmem_longdouble_put_nb(long double *dest, const long double *source, size_t nelems, int pe, void **handle);
+void shmem_put_nb(void *dest, const void *source, size_t nelems, int pe, void **handle);
+void shmem_put16_nb(void *dest, const void *source, size_t nelems, int pe, void **handle);
+void shmem_put32_nb(void *dest, const void *source, size_t nelems, int pe, void **handle);
+void shmem_put64_nb(void *dest, const void *source, size_t nelems, int pe, void **handle);
+void shmem_put128_nb(void *dest, const void *source, size_t nelems, int pe, void **handle);
+void shmem_putmem_nb(void *dest, const void *source, size_t nelems, int pe, void **handle);
+void shmem_char_get_nb(char *dest, const char *source, size_t nelems, int pe, void **handle);
+void shmem_short_get_nb(short *dest, const short *source, size_t nelems, int pe, void **handle);
+void shmem_int_get_nb(int *dest, const int *source, size_t nelems, int pe, void **handle);
+void shmem_long_get_nb(long *dest, const long *source, size_t nelems, int pe, void **handle);
+void shmem_longlong_get_nb(long long *dest, const long long *source, size_t nelems, int pe, void **handle);
+void shmem_float_get_nb(float *dest, const float *source, size_t nelems, int pe, void **handle);
+void shmem_double_get_nb(double *dest, const double *source, size_t nelems, int pe, void **handle);
+void shmem_longdouble_get_nb(long double *dest, const long double *source, size_t nelems, int pe, void **handle);
+void shmem_get_nb(void *dest, const void *source, size_t nelems, int pe, void **handle);
+void shmem_get16_nb(void *dest, const void *source, size_t nelems, int pe, void **handle);
+void shmem_get32_nb(void *dest, const void *source, size_t nelems, int pe, void **handle);
+void shmem_get64_nb(void *dest, const void *source, size_t nelems, int pe, void **handle);
+void shmem_get128_nb(void *dest, const void *source, size_t nelems, int pe, void **handle);
+void shmem_getmem_nb(void *dest, const void *source, size_t nelems, int pe, void **handle);
+void shmem_wait_nb(void *handle);
+
+#ifndef __cplusplus /* which has an overload of this name */
+long shmem_swap(long *dest, long value, int pe);
+#endif
 
 /* Many programs have variables of these names, so they are declared only on request. oshcc asks
  * for each that a program calls and does not declare. */

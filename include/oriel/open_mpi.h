@@ -125,5 +125,116 @@ void shmemx_int32_prod_to_all(int32_t *dest, const int32_t *source, int nreduce,
 #define shmem_int32_prod_to_all shmemx_int32_prod_to_all
 void shmemx_int64_prod_to_all(int64_t *dest, const int64_t *source, int nreduce, int PE_start, int logPE_stride, int PE_size, int64_t *pWrk, long *pSync);
 #define shmem_int64_prod_to_all shmemx_int64_prod_to_all
+void *pshmemx_malloc_with_hint(size_t size, long hint);
+void pshmemx_int16_p(int16_t *dest, int16_t value, int pe);
+void pshmemx_int32_p(int32_t *dest, int32_t value, int pe);
+void pshmemx_int64_p(int64_t *dest, int64_t value, int pe);
+int16_t pshmemx_int16_g(const int16_t *source, int pe);
+int32_t pshmemx_int32_g(const int32_t *source, int pe);
+int64_t pshmemx_int64_g(const int64_t *source, int pe);
+int32_t pshmemx_int32_fetch(const int32_t *source, int pe);
+#define pshmem_int32_fetch pshmemx_int32_fetch
+int64_t pshmemx_int64_fetch(const int64_t *source, int pe);
+#define pshmem_int64_fetch pshmemx_int64_fetch
+int32_t pshmemx_int32_swap(int32_t *dest, int32_t value, int pe);
+#define pshmem_int32_swap pshmemx_int32_swap
+int64_t pshmemx_int64_swap(int64_t *dest, int64_t value, int pe);
+#define pshmem_int64_swap pshmemx_int64_swap
+void pshmemx_int32_set(int32_t *dest, int32_t value, int pe);
+#define pshmem_int32_set pshmemx_int32_set
+void pshmemx_int64_set(int64_t *dest, int64_t value, int pe);
+#define pshmem_int64_set pshmemx_int64_set
+int32_t pshmemx_int32_cswap(int32_t *dest, int32_t cond, int32_t value, int pe);
+#define pshmem_int32_cswap pshmemx_int32_cswap
+int64_t pshmemx_int64_cswap(int64_t *dest, int64_t cond, int64_t value, int pe);
+#define pshmem_int64_cswap pshmemx_int64_cswap
+int32_t pshmemx_int32_finc(int32_t *dest, int pe);
+#define pshmem_int32_finc pshmemx_int32_finc
+int64_t pshmemx_int64_finc(int64_t *dest, int pe);
+#define pshmem_int64_finc pshmemx_int64_finc
+void pshmemx_int32_inc(int32_t *dest, int pe);
+#define pshmem_int32_inc pshmemx_int32_inc
+void pshmemx_int64_inc(int64_t *dest, int pe);
+#define pshmem_int64_inc pshmemx_int64_inc
+int32_t pshmemx_int32_fadd(int32_t *dest, int32_t value, int pe);
+#define pshmem_int32_fadd pshmemx_int32_fadd
+int64_t pshmemx_int64_fadd(int64_t *dest, int64_t value, int pe);
+#define pshmem_int64_fadd pshmemx_int64_fadd
+void pshmemx_int32_add(int32_t *dest, int32_t value, int pe);
+#define pshmem_int32_add pshmemx_int32_add
+void pshmemx_int64_add(int64_t *dest, int64_t value, int pe);
+#define pshmem_int64_add pshmemx_int64_add
+int32_t pshmemx_int32_atomic_fetch_and(int32_t *dest, int32_t value, int pe);
+int64_t pshmemx_int64_atomic_fetch_and(int64_t *dest, int64_t value, int pe);
+uint32_t pshmemx_uint32_atomic_fetch_and(uint32_t *dest, uint32_t value, int pe);
+uint64_t pshmemx_uint64_atomic_fetch_and(uint64_t *dest, uint64_t value, int pe);
+void pshmemx_int32_atomic_and(int32_t *dest, int32_t value, int pe);
+void pshmemx_int64_atomic_and(int64_t *dest, int64_t value, int pe);
+void pshmemx_uint32_atomic_and(uint32_t *dest, uint32_t value, int pe);
+void pshmemx_uint64_atomic_and(uint64_t *dest, uint64_t value, int pe);
+int32_t pshmemx_int32_atomic_fetch_or(int32_t *dest, int32_t value, int pe);
+int64_t pshmemx_int64_atomic_fetch_or(int64_t *dest, int64_t value, int pe);
+uint32_t pshmemx_uint32_atomic_fetch_or(uint32_t *dest, uint32_t value, int pe);
+uint64_t pshmemx_uint64_atomic_fetch_or(uint64_t *dest, uint64_t value, int pe);
+void pshmemx_int32_atomic_or(int32_t *dest, int32_t value, int pe);
+void pshmemx_int64_atomic_or(int64_t *dest, int64_t value, int pe);
+void pshmemx_uint32_atomic_or(uint32_t *dest, uint32_t value, int pe);
+void pshmemx_uint64_atomic_or(uint64_t *dest, uint64_t value, int pe);
+int32_t pshmemx_int32_atomic_fetch_xor(int32_t *dest, int32_t value, int pe);
+int64_t pshmemx_int64_atomic_fetch_xor(int64_t *dest, int64_t value, int pe);
+uint32_t pshmemx_uint32_atomic_fetch_xor(uint32_t *dest, uint32_t value, int pe);
+uint64_t pshmemx_uint64_atomic_fetch_xor(uint64_t *dest, uint64_t value, int pe);
+void pshmemx_int32_atomic_xor(int32_t *dest, int32_t value, int pe);
+void pshmemx_int64_atomic_xor(int64_t *dest, int64_t value, int pe);
+void pshmemx_uint32_atomic_xor(uint32_t *dest, uint32_t value, int pe);
+void pshmemx_uint64_atomic_xor(uint64_t *dest, uint64_t value, int pe);
+void pshmemx_int32_wait_until(int32_t *ivar, int cmp, int32_t cmp_value);
+void pshmemx_int64_wait_until(int64_t *ivar, int cmp, int64_t cmp_value);
+void pshmemx_int32_wait(int32_t *ivar, int32_t cmp_value);
+#define pshmem_int32_wait pshmemx_int32_wait
+void pshmemx_int64_wait(int64_t *ivar, int64_t cmp_value);
+#define pshmem_int64_wait pshmemx_int64_wait
+void pshmemx_int16_and_to_all(int16_t *dest, const int16_t *source, int nreduce, int PE_start, int logPE_stride, int PE_size, int16_t *pWrk, long *pSync);
+#define pshmem_int16_and_to_all pshmemx_int16_and_to_all
+void pshmemx_int32_and_to_all(int32_t *dest, const int32_t *source, int nreduce, int PE_start, int logPE_stride, int PE_size, int32_t *pWrk, long *pSync);
+#define pshmem_int32_and_to_all pshmemx_int32_and_to_all
+void pshmemx_int64_and_to_all(int64_t *dest, const int64_t *source, int nreduce, int PE_start, int logPE_stride, int PE_size, int64_t *pWrk, long *pSync);
+#define pshmem_int64_and_to_all pshmemx_int64_and_to_all
+void pshmemx_int16_or_to_all(int16_t *dest, const int16_t *source, int nreduce, int PE_start, int logPE_stride, int PE_size, int16_t *pWrk, long *pSync);
+#define pshmem_int16_or_to_all pshmemx_int16_or_to_all
+void pshmemx_int32_or_to_all(int32_t *dest, const int32_t *source, int nreduce, int PE_start, int logPE_stride, int PE_size, int32_t *pWrk, long *pSync);
+#define pshmem_int32_or_to_all pshmemx_int32_or_to_all
+void pshmemx_int64_or_to_all(int64_t *dest, const int64_t *source, int nreduce, int PE_start, int logPE_stride, int PE_size, int64_t *pWrk, long *pSync);
+#define pshmem_int64_or_to_all pshmemx_int64_or_to_all
+void pshmemx_int16_xor_to_all(int16_t *dest, const int16_t *source, int nreduce, int PE_start, int logPE_stride, int PE_size, int16_t *pWrk, long *pSync);
+#define pshmem_int16_xor_to_all pshmemx_int16_xor_to_all
+void pshmemx_int32_xor_to_all(int32_t *dest, const int32_t *source, int nreduce, int PE_start, int logPE_stride, int PE_size, int32_t *pWrk, long *pSync);
+#define pshmem_int32_xor_to_all pshmemx_int32_xor_to_all
+void pshmemx_int64_xor_to_all(int64_t *dest, const int64_t *source, int nreduce, int PE_start, int logPE_stride, int PE_size, int64_t *pWrk, long *pSync);
+#define pshmem_int64_xor_to_all pshmemx_int64_xor_to_all
+void pshmemx_int16_max_to_all(int16_t *dest, const int16_t *source, int nreduce, int PE_start, int logPE_stride, int PE_size, int16_t *pWrk, long *pSync);
+#define pshmem_int16_max_to_all pshmemx_int16_max_to_all
+void pshmemx_int32_max_to_all(int32_t *dest, const int32_t *source, int nreduce, int PE_start, int logPE_stride, int PE_size, int32_t *pWrk, long *pSync);
+#define pshmem_int32_max_to_all pshmemx_int32_max_to_all
+void pshmemx_int64_max_to_all(int64_t *dest, const int64_t *source, int nreduce, int PE_start, int logPE_stride, int PE_size, int64_t *pWrk, long *pSync);
+#define pshmem_int64_max_to_all pshmemx_int64_max_to_all
+void pshmemx_int16_min_to_all(int16_t *dest, const int16_t *source, int nreduce, int PE_start, int logPE_stride, int PE_size, int16_t *pWrk, long *pSync);
+#define pshmem_int16_min_to_all pshmemx_int16_min_to_all
+void pshmemx_int32_min_to_all(int32_t *dest, const int32_t *source, int nreduce, int PE_start, int logPE_stride, int PE_size, int32_t *pWrk, long *pSync);
+#define pshmem_int32_min_to_all pshmemx_int32_min_to_all
+void pshmemx_int64_min_to_all(int64_t *dest, const int64_t *source, int nreduce, int PE_start, int logPE_stride, int PE_size, int64_t *pWrk, long *pSync);
+#define pshmem_int64_min_to_all pshmemx_int64_min_to_all
+void pshmemx_int16_sum_to_all(int16_t *dest, const int16_t *source, int nreduce, int PE_start, int logPE_stride, int PE_size, int16_t *pWrk, long *pSync);
+#define pshmem_int16_sum_to_all pshmemx_int16_sum_to_all
+void pshmemx_int32_sum_to_all(int32_t *dest, const int32_t *source, int nreduce, int PE_start, int logPE_stride, int PE_size, int32_t *pWrk, long *pSync);
+#define pshmem_int32_sum_to_all pshmemx_int32_sum_to_all
+void pshmemx_int64_sum_to_all(int64_t *dest, const int64_t *source, int nreduce, int PE_start, int logPE_stride, int PE_size, int64_t *pWrk, long *pSync);
+#define pshmem_int64_sum_to_all pshmemx_int64_sum_to_all
+void pshmemx_int16_prod_to_all(int16_t *dest, const int16_t *source, int nreduce, int PE_start, int logPE_stride, int PE_size, int16_t *pWrk, long *pSync);
+#define pshmem_int16_prod_to_all pshmemx_int16_prod_to_all
+void pshmemx_int32_prod_to_all(int32_t *dest, const int32_t *source, int nreduce, int PE_start, int logPE_stride, int PE_size, int32_t *pWrk, long *pSync);
+#define pshmem_int32_prod_to_all pshmemx_int32_prod_to_all
+void pshmemx_int64_prod_to_all(int64_t *dest, const int64_t *source, int nreduce, int PE_start, int logPE_stride, int PE_size, int64_t *pWrk, long *pSync);
+#define pshmem_int64_prod_to_all pshmemx_int64_prod_to_all
 
 #endif

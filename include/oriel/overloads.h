@@ -149,6 +149,7 @@ SHMEM_ORIEL_INLINE void shmem_iput(unsigned long *dest, const unsigned long *sou
 SHMEM_ORIEL_INLINE void shmem_iput(shmem_ctx_t ctx, unsigned long *dest, const unsigned long *source, ptrdiff_t dst, ptrdiff_t sst, size_t nelems, int pe) { return shmem_ctx_ulong_iput(ctx, dest, source, dst, sst, nelems, pe); }
 SHMEM_ORIEL_INLINE void shmem_iput(unsigned long long *dest, const unsigned long long *source, ptrdiff_t dst, ptrdiff_t sst, size_t nelems, int pe) { return shmem_ulonglong_iput(dest, source, dst, sst, nelems, pe); }
 SHMEM_ORIEL_INLINE void shmem_iput(shmem_ctx_t ctx, unsigned long long *dest, const unsigned long long *source, ptrdiff_t dst, ptrdiff_t sst, size_t nelems, int pe) { return shmem_ctx_ulonglong_iput(ctx, dest, source, dst, sst, nelems, pe); }
+#if SHMEM_MINOR_VERSION >= 6
 SHMEM_ORIEL_INLINE void shmem_ibput(float *dest, const float *source, ptrdiff_t dst, ptrdiff_t sst, size_t bsize, size_t nblocks, int pe) { return shmem_float_ibput(dest, source, dst, sst, bsize, nblocks, pe); }
 SHMEM_ORIEL_INLINE void shmem_ibput(shmem_ctx_t ctx, float *dest, const float *source, ptrdiff_t dst, ptrdiff_t sst, size_t bsize, size_t nblocks, int pe) { return shmem_ctx_float_ibput(ctx, dest, source, dst, sst, bsize, nblocks, pe); }
 SHMEM_ORIEL_INLINE void shmem_ibput(double *dest, const double *source, ptrdiff_t dst, ptrdiff_t sst, size_t bsize, size_t nblocks, int pe) { return shmem_double_ibput(dest, source, dst, sst, bsize, nblocks, pe); }
@@ -177,6 +178,7 @@ SHMEM_ORIEL_INLINE void shmem_ibput(unsigned long *dest, const unsigned long *so
 SHMEM_ORIEL_INLINE void shmem_ibput(shmem_ctx_t ctx, unsigned long *dest, const unsigned long *source, ptrdiff_t dst, ptrdiff_t sst, size_t bsize, size_t nblocks, int pe) { return shmem_ctx_ulong_ibput(ctx, dest, source, dst, sst, bsize, nblocks, pe); }
 SHMEM_ORIEL_INLINE void shmem_ibput(unsigned long long *dest, const unsigned long long *source, ptrdiff_t dst, ptrdiff_t sst, size_t bsize, size_t nblocks, int pe) { return shmem_ulonglong_ibput(dest, source, dst, sst, bsize, nblocks, pe); }
 SHMEM_ORIEL_INLINE void shmem_ibput(shmem_ctx_t ctx, unsigned long long *dest, const unsigned long long *source, ptrdiff_t dst, ptrdiff_t sst, size_t bsize, size_t nblocks, int pe) { return shmem_ctx_ulonglong_ibput(ctx, dest, source, dst, sst, bsize, nblocks, pe); }
+#endif
 SHMEM_ORIEL_INLINE void shmem_get(float *dest, const float *source, size_t nelems, int pe) { return shmem_float_get(dest, source, nelems, pe); }
 SHMEM_ORIEL_INLINE void shmem_get(shmem_ctx_t ctx, float *dest, const float *source, size_t nelems, int pe) { return shmem_ctx_float_get(ctx, dest, source, nelems, pe); }
 SHMEM_ORIEL_INLINE void shmem_get(double *dest, const double *source, size_t nelems, int pe) { return shmem_double_get(dest, source, nelems, pe); }
@@ -261,6 +263,7 @@ SHMEM_ORIEL_INLINE void shmem_iget(unsigned long *dest, const unsigned long *sou
 SHMEM_ORIEL_INLINE void shmem_iget(shmem_ctx_t ctx, unsigned long *dest, const unsigned long *source, ptrdiff_t dst, ptrdiff_t sst, size_t nelems, int pe) { return shmem_ctx_ulong_iget(ctx, dest, source, dst, sst, nelems, pe); }
 SHMEM_ORIEL_INLINE void shmem_iget(unsigned long long *dest, const unsigned long long *source, ptrdiff_t dst, ptrdiff_t sst, size_t nelems, int pe) { return shmem_ulonglong_iget(dest, source, dst, sst, nelems, pe); }
 SHMEM_ORIEL_INLINE void shmem_iget(shmem_ctx_t ctx, unsigned long long *dest, const unsigned long long *source, ptrdiff_t dst, ptrdiff_t sst, size_t nelems, int pe) { return shmem_ctx_ulonglong_iget(ctx, dest, source, dst, sst, nelems, pe); }
+#if SHMEM_MINOR_VERSION >= 6
 SHMEM_ORIEL_INLINE void shmem_ibget(float *dest, const float *source, ptrdiff_t dst, ptrdiff_t sst, size_t bsize, size_t nblocks, int pe) { return shmem_float_ibget(dest, source, dst, sst, bsize, nblocks, pe); }
 SHMEM_ORIEL_INLINE void shmem_ibget(shmem_ctx_t ctx, float *dest, const float *source, ptrdiff_t dst, ptrdiff_t sst, size_t bsize, size_t nblocks, int pe) { return shmem_ctx_float_ibget(ctx, dest, source, dst, sst, bsize, nblocks, pe); }
 SHMEM_ORIEL_INLINE void shmem_ibget(double *dest, const double *source, ptrdiff_t dst, ptrdiff_t sst, size_t bsize, size_t nblocks, int pe) { return shmem_double_ibget(dest, source, dst, sst, bsize, nblocks, pe); }
@@ -289,6 +292,7 @@ SHMEM_ORIEL_INLINE void shmem_ibget(unsigned long *dest, const unsigned long *so
 SHMEM_ORIEL_INLINE void shmem_ibget(shmem_ctx_t ctx, unsigned long *dest, const unsigned long *source, ptrdiff_t dst, ptrdiff_t sst, size_t bsize, size_t nblocks, int pe) { return shmem_ctx_ulong_ibget(ctx, dest, source, dst, sst, bsize, nblocks, pe); }
 SHMEM_ORIEL_INLINE void shmem_ibget(unsigned long long *dest, const unsigned long long *source, ptrdiff_t dst, ptrdiff_t sst, size_t bsize, size_t nblocks, int pe) { return shmem_ulonglong_ibget(dest, source, dst, sst, bsize, nblocks, pe); }
 SHMEM_ORIEL_INLINE void shmem_ibget(shmem_ctx_t ctx, unsigned long long *dest, const unsigned long long *source, ptrdiff_t dst, ptrdiff_t sst, size_t bsize, size_t nblocks, int pe) { return shmem_ctx_ulonglong_ibget(ctx, dest, source, dst, sst, bsize, nblocks, pe); }
+#endif
 SHMEM_ORIEL_INLINE float shmem_atomic_fetch(const float *source, int pe) { return shmem_float_atomic_fetch(source, pe); }
 SHMEM_ORIEL_INLINE float shmem_atomic_fetch(shmem_ctx_t ctx, const float *source, int pe) { return shmem_ctx_float_atomic_fetch(ctx, source, pe); }
 SHMEM_ORIEL_INLINE double shmem_atomic_fetch(const double *source, int pe) { return shmem_double_atomic_fetch(source, pe); }
@@ -305,6 +309,7 @@ SHMEM_ORIEL_INLINE unsigned long shmem_atomic_fetch(const unsigned long *source,
 SHMEM_ORIEL_INLINE unsigned long shmem_atomic_fetch(shmem_ctx_t ctx, const unsigned long *source, int pe) { return shmem_ctx_ulong_atomic_fetch(ctx, source, pe); }
 SHMEM_ORIEL_INLINE unsigned long long shmem_atomic_fetch(const unsigned long long *source, int pe) { return shmem_ulonglong_atomic_fetch(source, pe); }
 SHMEM_ORIEL_INLINE unsigned long long shmem_atomic_fetch(shmem_ctx_t ctx, const unsigned long long *source, int pe) { return shmem_ctx_ulonglong_atomic_fetch(ctx, source, pe); }
+#if SHMEM_MINOR_VERSION >= 5
 SHMEM_ORIEL_INLINE void shmem_atomic_fetch_nbi(float *fetch, const float *source, int pe) { return shmem_float_atomic_fetch_nbi(fetch, source, pe); }
 SHMEM_ORIEL_INLINE void shmem_atomic_fetch_nbi(shmem_ctx_t ctx, float *fetch, const float *source, int pe) { return shmem_ctx_float_atomic_fetch_nbi(ctx, fetch, source, pe); }
 SHMEM_ORIEL_INLINE void shmem_atomic_fetch_nbi(double *fetch, const double *source, int pe) { return shmem_double_atomic_fetch_nbi(fetch, source, pe); }
@@ -321,6 +326,7 @@ SHMEM_ORIEL_INLINE void shmem_atomic_fetch_nbi(unsigned long *fetch, const unsig
 SHMEM_ORIEL_INLINE void shmem_atomic_fetch_nbi(shmem_ctx_t ctx, unsigned long *fetch, const unsigned long *source, int pe) { return shmem_ctx_ulong_atomic_fetch_nbi(ctx, fetch, source, pe); }
 SHMEM_ORIEL_INLINE void shmem_atomic_fetch_nbi(unsigned long long *fetch, const unsigned long long *source, int pe) { return shmem_ulonglong_atomic_fetch_nbi(fetch, source, pe); }
 SHMEM_ORIEL_INLINE void shmem_atomic_fetch_nbi(shmem_ctx_t ctx, unsigned long long *fetch, const unsigned long long *source, int pe) { return shmem_ctx_ulonglong_atomic_fetch_nbi(ctx, fetch, source, pe); }
+#endif
 SHMEM_ORIEL_INLINE float shmem_fetch(const float *source, int pe) { return shmem_float_fetch(source, pe); }
 SHMEM_ORIEL_INLINE double shmem_fetch(const double *source, int pe) { return shmem_double_fetch(source, pe); }
 SHMEM_ORIEL_INLINE int shmem_fetch(const int *source, int pe) { return shmem_int_fetch(source, pe); }
@@ -342,6 +348,7 @@ SHMEM_ORIEL_INLINE unsigned long shmem_atomic_swap(unsigned long *dest, unsigned
 SHMEM_ORIEL_INLINE unsigned long shmem_atomic_swap(shmem_ctx_t ctx, unsigned long *dest, unsigned long value, int pe) { return shmem_ctx_ulong_atomic_swap(ctx, dest, value, pe); }
 SHMEM_ORIEL_INLINE unsigned long long shmem_atomic_swap(unsigned long long *dest, unsigned long long value, int pe) { return shmem_ulonglong_atomic_swap(dest, value, pe); }
 SHMEM_ORIEL_INLINE unsigned long long shmem_atomic_swap(shmem_ctx_t ctx, unsigned long long *dest, unsigned long long value, int pe) { return shmem_ctx_ulonglong_atomic_swap(ctx, dest, value, pe); }
+#if SHMEM_MINOR_VERSION >= 5
 SHMEM_ORIEL_INLINE void shmem_atomic_swap_nbi(float *fetch, float *dest, float value, int pe) { return shmem_float_atomic_swap_nbi(fetch, dest, value, pe); }
 SHMEM_ORIEL_INLINE void shmem_atomic_swap_nbi(shmem_ctx_t ctx, float *fetch, float *dest, float value, int pe) { return shmem_ctx_float_atomic_swap_nbi(ctx, fetch, dest, value, pe); }
 SHMEM_ORIEL_INLINE void shmem_atomic_swap_nbi(double *fetch, double *dest, double value, int pe) { return shmem_double_atomic_swap_nbi(fetch, dest, value, pe); }
@@ -358,6 +365,7 @@ SHMEM_ORIEL_INLINE void shmem_atomic_swap_nbi(unsigned long *fetch, unsigned lon
 SHMEM_ORIEL_INLINE void shmem_atomic_swap_nbi(shmem_ctx_t ctx, unsigned long *fetch, unsigned long *dest, unsigned long value, int pe) { return shmem_ctx_ulong_atomic_swap_nbi(ctx, fetch, dest, value, pe); }
 SHMEM_ORIEL_INLINE void shmem_atomic_swap_nbi(unsigned long long *fetch, unsigned long long *dest, unsigned long long value, int pe) { return shmem_ulonglong_atomic_swap_nbi(fetch, dest, value, pe); }
 SHMEM_ORIEL_INLINE void shmem_atomic_swap_nbi(shmem_ctx_t ctx, unsigned long long *fetch, unsigned long long *dest, unsigned long long value, int pe) { return shmem_ctx_ulonglong_atomic_swap_nbi(ctx, fetch, dest, value, pe); }
+#endif
 SHMEM_ORIEL_INLINE void shmem_atomic_set(float *dest, float value, int pe) { return shmem_float_atomic_set(dest, value, pe); }
 SHMEM_ORIEL_INLINE void shmem_atomic_set(shmem_ctx_t ctx, float *dest, float value, int pe) { return shmem_ctx_float_atomic_set(ctx, dest, value, pe); }
 SHMEM_ORIEL_INLINE void shmem_atomic_set(double *dest, double value, int pe) { return shmem_double_atomic_set(dest, value, pe); }
@@ -396,6 +404,7 @@ SHMEM_ORIEL_INLINE unsigned long shmem_atomic_compare_swap(unsigned long *dest, 
 SHMEM_ORIEL_INLINE unsigned long shmem_atomic_compare_swap(shmem_ctx_t ctx, unsigned long *dest, unsigned long cond, unsigned long value, int pe) { return shmem_ctx_ulong_atomic_compare_swap(ctx, dest, cond, value, pe); }
 SHMEM_ORIEL_INLINE unsigned long long shmem_atomic_compare_swap(unsigned long long *dest, unsigned long long cond, unsigned long long value, int pe) { return shmem_ulonglong_atomic_compare_swap(dest, cond, value, pe); }
 SHMEM_ORIEL_INLINE unsigned long long shmem_atomic_compare_swap(shmem_ctx_t ctx, unsigned long long *dest, unsigned long long cond, unsigned long long value, int pe) { return shmem_ctx_ulonglong_atomic_compare_swap(ctx, dest, cond, value, pe); }
+#if SHMEM_MINOR_VERSION >= 5
 SHMEM_ORIEL_INLINE void shmem_atomic_compare_swap_nbi(int *fetch, int *dest, int cond, int value, int pe) { return shmem_int_atomic_compare_swap_nbi(fetch, dest, cond, value, pe); }
 SHMEM_ORIEL_INLINE void shmem_atomic_compare_swap_nbi(shmem_ctx_t ctx, int *fetch, int *dest, int cond, int value, int pe) { return shmem_ctx_int_atomic_compare_swap_nbi(ctx, fetch, dest, cond, value, pe); }
 SHMEM_ORIEL_INLINE void shmem_atomic_compare_swap_nbi(long *fetch, long *dest, long cond, long value, int pe) { return shmem_long_atomic_compare_swap_nbi(fetch, dest, cond, value, pe); }
@@ -408,6 +417,7 @@ SHMEM_ORIEL_INLINE void shmem_atomic_compare_swap_nbi(unsigned long *fetch, unsi
 SHMEM_ORIEL_INLINE void shmem_atomic_compare_swap_nbi(shmem_ctx_t ctx, unsigned long *fetch, unsigned long *dest, unsigned long cond, unsigned long value, int pe) { return shmem_ctx_ulong_atomic_compare_swap_nbi(ctx, fetch, dest, cond, value, pe); }
 SHMEM_ORIEL_INLINE void shmem_atomic_compare_swap_nbi(unsigned long long *fetch, unsigned long long *dest, unsigned long long cond, unsigned long long value, int pe) { return shmem_ulonglong_atomic_compare_swap_nbi(fetch, dest, cond, value, pe); }
 SHMEM_ORIEL_INLINE void shmem_atomic_compare_swap_nbi(shmem_ctx_t ctx, unsigned long long *fetch, unsigned long long *dest, unsigned long long cond, unsigned long long value, int pe) { return shmem_ctx_ulonglong_atomic_compare_swap_nbi(ctx, fetch, dest, cond, value, pe); }
+#endif
 SHMEM_ORIEL_INLINE int shmem_cswap(int *dest, int cond, int value, int pe) { return shmem_int_cswap(dest, cond, value, pe); }
 SHMEM_ORIEL_INLINE long shmem_cswap(long *dest, long cond, long value, int pe) { return shmem_long_cswap(dest, cond, value, pe); }
 SHMEM_ORIEL_INLINE long long shmem_cswap(long long *dest, long long cond, long long value, int pe) { return shmem_longlong_cswap(dest, cond, value, pe); }
@@ -423,6 +433,7 @@ SHMEM_ORIEL_INLINE unsigned long shmem_atomic_fetch_inc(unsigned long *dest, int
 SHMEM_ORIEL_INLINE unsigned long shmem_atomic_fetch_inc(shmem_ctx_t ctx, unsigned long *dest, int pe) { return shmem_ctx_ulong_atomic_fetch_inc(ctx, dest, pe); }
 SHMEM_ORIEL_INLINE unsigned long long shmem_atomic_fetch_inc(unsigned long long *dest, int pe) { return shmem_ulonglong_atomic_fetch_inc(dest, pe); }
 SHMEM_ORIEL_INLINE unsigned long long shmem_atomic_fetch_inc(shmem_ctx_t ctx, unsigned long long *dest, int pe) { return shmem_ctx_ulonglong_atomic_fetch_inc(ctx, dest, pe); }
+#if SHMEM_MINOR_VERSION >= 5
 SHMEM_ORIEL_INLINE void shmem_atomic_fetch_inc_nbi(int *fetch, int *dest, int pe) { return shmem_int_atomic_fetch_inc_nbi(fetch, dest, pe); }
 SHMEM_ORIEL_INLINE void shmem_atomic_fetch_inc_nbi(shmem_ctx_t ctx, int *fetch, int *dest, int pe) { return shmem_ctx_int_atomic_fetch_inc_nbi(ctx, fetch, dest, pe); }
 SHMEM_ORIEL_INLINE void shmem_atomic_fetch_inc_nbi(long *fetch, long *dest, int pe) { return shmem_long_atomic_fetch_inc_nbi(fetch, dest, pe); }
@@ -435,6 +446,7 @@ SHMEM_ORIEL_INLINE void shmem_atomic_fetch_inc_nbi(unsigned long *fetch, unsigne
 SHMEM_ORIEL_INLINE void shmem_atomic_fetch_inc_nbi(shmem_ctx_t ctx, unsigned long *fetch, unsigned long *dest, int pe) { return shmem_ctx_ulong_atomic_fetch_inc_nbi(ctx, fetch, dest, pe); }
 SHMEM_ORIEL_INLINE void shmem_atomic_fetch_inc_nbi(unsigned long long *fetch, unsigned long long *dest, int pe) { return shmem_ulonglong_atomic_fetch_inc_nbi(fetch, dest, pe); }
 SHMEM_ORIEL_INLINE void shmem_atomic_fetch_inc_nbi(shmem_ctx_t ctx, unsigned long long *fetch, unsigned long long *dest, int pe) { return shmem_ctx_ulonglong_atomic_fetch_inc_nbi(ctx, fetch, dest, pe); }
+#endif
 SHMEM_ORIEL_INLINE void shmem_atomic_inc(int *dest, int pe) { return shmem_int_atomic_inc(dest, pe); }
 SHMEM_ORIEL_INLINE void shmem_atomic_inc(shmem_ctx_t ctx, int *dest, int pe) { return shmem_ctx_int_atomic_inc(ctx, dest, pe); }
 SHMEM_ORIEL_INLINE void shmem_atomic_inc(long *dest, int pe) { return shmem_long_atomic_inc(dest, pe); }
@@ -465,6 +477,11 @@ SHMEM_ORIEL_INLINE unsigned long shmem_atomic_fetch_add(unsigned long *dest, uns
 SHMEM_ORIEL_INLINE unsigned long shmem_atomic_fetch_add(shmem_ctx_t ctx, unsigned long *dest, unsigned long value, int pe) { return shmem_ctx_ulong_atomic_fetch_add(ctx, dest, value, pe); }
 SHMEM_ORIEL_INLINE unsigned long long shmem_atomic_fetch_add(unsigned long long *dest, unsigned long long value, int pe) { return shmem_ulonglong_atomic_fetch_add(dest, value, pe); }
 SHMEM_ORIEL_INLINE unsigned long long shmem_atomic_fetch_add(shmem_ctx_t ctx, unsigned long long *dest, unsigned long long value, int pe) { return shmem_ctx_ulonglong_atomic_fetch_add(ctx, dest, value, pe); }
+SHMEM_ORIEL_INLINE float shmem_atomic_fetch_add(float *dest, float value, int pe) { return shmemx_float_atomic_fetch_add(dest, value, pe); }
+SHMEM_ORIEL_INLINE float shmem_atomic_fetch_add(shmem_ctx_t ctx, float *dest, float value, int pe) { return shmemx_ctx_float_atomic_fetch_add(ctx, dest, value, pe); }
+SHMEM_ORIEL_INLINE double shmem_atomic_fetch_add(double *dest, double value, int pe) { return shmemx_double_atomic_fetch_add(dest, value, pe); }
+SHMEM_ORIEL_INLINE double shmem_atomic_fetch_add(shmem_ctx_t ctx, double *dest, double value, int pe) { return shmemx_ctx_double_atomic_fetch_add(ctx, dest, value, pe); }
+#if SHMEM_MINOR_VERSION >= 5
 SHMEM_ORIEL_INLINE void shmem_atomic_fetch_add_nbi(int *fetch, int *dest, int value, int pe) { return shmem_int_atomic_fetch_add_nbi(fetch, dest, value, pe); }
 SHMEM_ORIEL_INLINE void shmem_atomic_fetch_add_nbi(shmem_ctx_t ctx, int *fetch, int *dest, int value, int pe) { return shmem_ctx_int_atomic_fetch_add_nbi(ctx, fetch, dest, value, pe); }
 SHMEM_ORIEL_INLINE void shmem_atomic_fetch_add_nbi(long *fetch, long *dest, long value, int pe) { return shmem_long_atomic_fetch_add_nbi(fetch, dest, value, pe); }
@@ -477,6 +494,11 @@ SHMEM_ORIEL_INLINE void shmem_atomic_fetch_add_nbi(unsigned long *fetch, unsigne
 SHMEM_ORIEL_INLINE void shmem_atomic_fetch_add_nbi(shmem_ctx_t ctx, unsigned long *fetch, unsigned long *dest, unsigned long value, int pe) { return shmem_ctx_ulong_atomic_fetch_add_nbi(ctx, fetch, dest, value, pe); }
 SHMEM_ORIEL_INLINE void shmem_atomic_fetch_add_nbi(unsigned long long *fetch, unsigned long long *dest, unsigned long long value, int pe) { return shmem_ulonglong_atomic_fetch_add_nbi(fetch, dest, value, pe); }
 SHMEM_ORIEL_INLINE void shmem_atomic_fetch_add_nbi(shmem_ctx_t ctx, unsigned long long *fetch, unsigned long long *dest, unsigned long long value, int pe) { return shmem_ctx_ulonglong_atomic_fetch_add_nbi(ctx, fetch, dest, value, pe); }
+SHMEM_ORIEL_INLINE void shmem_atomic_fetch_add_nbi(float *fetch, float *dest, float value, int pe) { return shmemx_float_atomic_fetch_add_nbi(fetch, dest, value, pe); }
+SHMEM_ORIEL_INLINE void shmem_atomic_fetch_add_nbi(shmem_ctx_t ctx, float *fetch, float *dest, float value, int pe) { return shmemx_ctx_float_atomic_fetch_add_nbi(ctx, fetch, dest, value, pe); }
+SHMEM_ORIEL_INLINE void shmem_atomic_fetch_add_nbi(double *fetch, double *dest, double value, int pe) { return shmemx_double_atomic_fetch_add_nbi(fetch, dest, value, pe); }
+SHMEM_ORIEL_INLINE void shmem_atomic_fetch_add_nbi(shmem_ctx_t ctx, double *fetch, double *dest, double value, int pe) { return shmemx_ctx_double_atomic_fetch_add_nbi(ctx, fetch, dest, value, pe); }
+#endif
 SHMEM_ORIEL_INLINE void shmem_atomic_add(int *dest, int value, int pe) { return shmem_int_atomic_add(dest, value, pe); }
 SHMEM_ORIEL_INLINE void shmem_atomic_add(shmem_ctx_t ctx, int *dest, int value, int pe) { return shmem_ctx_int_atomic_add(ctx, dest, value, pe); }
 SHMEM_ORIEL_INLINE void shmem_atomic_add(long *dest, long value, int pe) { return shmem_long_atomic_add(dest, value, pe); }
@@ -489,6 +511,10 @@ SHMEM_ORIEL_INLINE void shmem_atomic_add(unsigned long *dest, unsigned long valu
 SHMEM_ORIEL_INLINE void shmem_atomic_add(shmem_ctx_t ctx, unsigned long *dest, unsigned long value, int pe) { return shmem_ctx_ulong_atomic_add(ctx, dest, value, pe); }
 SHMEM_ORIEL_INLINE void shmem_atomic_add(unsigned long long *dest, unsigned long long value, int pe) { return shmem_ulonglong_atomic_add(dest, value, pe); }
 SHMEM_ORIEL_INLINE void shmem_atomic_add(shmem_ctx_t ctx, unsigned long long *dest, unsigned long long value, int pe) { return shmem_ctx_ulonglong_atomic_add(ctx, dest, value, pe); }
+SHMEM_ORIEL_INLINE void shmem_atomic_add(float *dest, float value, int pe) { return shmemx_float_atomic_add(dest, value, pe); }
+SHMEM_ORIEL_INLINE void shmem_atomic_add(shmem_ctx_t ctx, float *dest, float value, int pe) { return shmemx_ctx_float_atomic_add(ctx, dest, value, pe); }
+SHMEM_ORIEL_INLINE void shmem_atomic_add(double *dest, double value, int pe) { return shmemx_double_atomic_add(dest, value, pe); }
+SHMEM_ORIEL_INLINE void shmem_atomic_add(shmem_ctx_t ctx, double *dest, double value, int pe) { return shmemx_ctx_double_atomic_add(ctx, dest, value, pe); }
 SHMEM_ORIEL_INLINE int shmem_fadd(int *dest, int value, int pe) { return shmem_int_fadd(dest, value, pe); }
 SHMEM_ORIEL_INLINE long shmem_fadd(long *dest, long value, int pe) { return shmem_long_fadd(dest, value, pe); }
 SHMEM_ORIEL_INLINE long long shmem_fadd(long long *dest, long long value, int pe) { return shmem_longlong_fadd(dest, value, pe); }
@@ -505,6 +531,7 @@ SHMEM_ORIEL_INLINE int32_t shmem_atomic_fetch_and(int32_t *dest, int32_t value, 
 SHMEM_ORIEL_INLINE int32_t shmem_atomic_fetch_and(shmem_ctx_t ctx, int32_t *dest, int32_t value, int pe) { return shmem_ctx_int32_atomic_fetch_and(ctx, dest, value, pe); }
 SHMEM_ORIEL_INLINE int64_t shmem_atomic_fetch_and(int64_t *dest, int64_t value, int pe) { return shmem_int64_atomic_fetch_and(dest, value, pe); }
 SHMEM_ORIEL_INLINE int64_t shmem_atomic_fetch_and(shmem_ctx_t ctx, int64_t *dest, int64_t value, int pe) { return shmem_ctx_int64_atomic_fetch_and(ctx, dest, value, pe); }
+#if SHMEM_MINOR_VERSION >= 5
 SHMEM_ORIEL_INLINE void shmem_atomic_fetch_and_nbi(unsigned int *fetch, unsigned int *dest, unsigned int value, int pe) { return shmem_uint_atomic_fetch_and_nbi(fetch, dest, value, pe); }
 SHMEM_ORIEL_INLINE void shmem_atomic_fetch_and_nbi(shmem_ctx_t ctx, unsigned int *fetch, unsigned int *dest, unsigned int value, int pe) { return shmem_ctx_uint_atomic_fetch_and_nbi(ctx, fetch, dest, value, pe); }
 SHMEM_ORIEL_INLINE void shmem_atomic_fetch_and_nbi(unsigned long *fetch, unsigned long *dest, unsigned long value, int pe) { return shmem_ulong_atomic_fetch_and_nbi(fetch, dest, value, pe); }
@@ -515,6 +542,7 @@ SHMEM_ORIEL_INLINE void shmem_atomic_fetch_and_nbi(int32_t *fetch, int32_t *dest
 SHMEM_ORIEL_INLINE void shmem_atomic_fetch_and_nbi(shmem_ctx_t ctx, int32_t *fetch, int32_t *dest, int32_t value, int pe) { return shmem_ctx_int32_atomic_fetch_and_nbi(ctx, fetch, dest, value, pe); }
 SHMEM_ORIEL_INLINE void shmem_atomic_fetch_and_nbi(int64_t *fetch, int64_t *dest, int64_t value, int pe) { return shmem_int64_atomic_fetch_and_nbi(fetch, dest, value, pe); }
 SHMEM_ORIEL_INLINE void shmem_atomic_fetch_and_nbi(shmem_ctx_t ctx, int64_t *fetch, int64_t *dest, int64_t value, int pe) { return shmem_ctx_int64_atomic_fetch_and_nbi(ctx, fetch, dest, value, pe); }
+#endif
 SHMEM_ORIEL_INLINE void shmem_atomic_and(unsigned int *dest, unsigned int value, int pe) { return shmem_uint_atomic_and(dest, value, pe); }
 SHMEM_ORIEL_INLINE void shmem_atomic_and(shmem_ctx_t ctx, unsigned int *dest, unsigned int value, int pe) { return shmem_ctx_uint_atomic_and(ctx, dest, value, pe); }
 SHMEM_ORIEL_INLINE void shmem_atomic_and(unsigned long *dest, unsigned long value, int pe) { return shmem_ulong_atomic_and(dest, value, pe); }
@@ -535,6 +563,7 @@ SHMEM_ORIEL_INLINE int32_t shmem_atomic_fetch_or(int32_t *dest, int32_t value, i
 SHMEM_ORIEL_INLINE int32_t shmem_atomic_fetch_or(shmem_ctx_t ctx, int32_t *dest, int32_t value, int pe) { return shmem_ctx_int32_atomic_fetch_or(ctx, dest, value, pe); }
 SHMEM_ORIEL_INLINE int64_t shmem_atomic_fetch_or(int64_t *dest, int64_t value, int pe) { return shmem_int64_atomic_fetch_or(dest, value, pe); }
 SHMEM_ORIEL_INLINE int64_t shmem_atomic_fetch_or(shmem_ctx_t ctx, int64_t *dest, int64_t value, int pe) { return shmem_ctx_int64_atomic_fetch_or(ctx, dest, value, pe); }
+#if SHMEM_MINOR_VERSION >= 5
 SHMEM_ORIEL_INLINE void shmem_atomic_fetch_or_nbi(unsigned int *fetch, unsigned int *dest, unsigned int value, int pe) { return shmem_uint_atomic_fetch_or_nbi(fetch, dest, value, pe); }
 SHMEM_ORIEL_INLINE void shmem_atomic_fetch_or_nbi(shmem_ctx_t ctx, unsigned int *fetch, unsigned int *dest, unsigned int value, int pe) { return shmem_ctx_uint_atomic_fetch_or_nbi(ctx, fetch, dest, value, pe); }
 SHMEM_ORIEL_INLINE void shmem_atomic_fetch_or_nbi(unsigned long *fetch, unsigned long *dest, unsigned long value, int pe) { return shmem_ulong_atomic_fetch_or_nbi(fetch, dest, value, pe); }
@@ -545,6 +574,7 @@ SHMEM_ORIEL_INLINE void shmem_atomic_fetch_or_nbi(int32_t *fetch, int32_t *dest,
 SHMEM_ORIEL_INLINE void shmem_atomic_fetch_or_nbi(shmem_ctx_t ctx, int32_t *fetch, int32_t *dest, int32_t value, int pe) { return shmem_ctx_int32_atomic_fetch_or_nbi(ctx, fetch, dest, value, pe); }
 SHMEM_ORIEL_INLINE void shmem_atomic_fetch_or_nbi(int64_t *fetch, int64_t *dest, int64_t value, int pe) { return shmem_int64_atomic_fetch_or_nbi(fetch, dest, value, pe); }
 SHMEM_ORIEL_INLINE void shmem_atomic_fetch_or_nbi(shmem_ctx_t ctx, int64_t *fetch, int64_t *dest, int64_t value, int pe) { return shmem_ctx_int64_atomic_fetch_or_nbi(ctx, fetch, dest, value, pe); }
+#endif
 SHMEM_ORIEL_INLINE void shmem_atomic_or(unsigned int *dest, unsigned int value, int pe) { return shmem_uint_atomic_or(dest, value, pe); }
 SHMEM_ORIEL_INLINE void shmem_atomic_or(shmem_ctx_t ctx, unsigned int *dest, unsigned int value, int pe) { return shmem_ctx_uint_atomic_or(ctx, dest, value, pe); }
 SHMEM_ORIEL_INLINE void shmem_atomic_or(unsigned long *dest, unsigned long value, int pe) { return shmem_ulong_atomic_or(dest, value, pe); }
@@ -565,6 +595,7 @@ SHMEM_ORIEL_INLINE int32_t shmem_atomic_fetch_xor(int32_t *dest, int32_t value, 
 SHMEM_ORIEL_INLINE int32_t shmem_atomic_fetch_xor(shmem_ctx_t ctx, int32_t *dest, int32_t value, int pe) { return shmem_ctx_int32_atomic_fetch_xor(ctx, dest, value, pe); }
 SHMEM_ORIEL_INLINE int64_t shmem_atomic_fetch_xor(int64_t *dest, int64_t value, int pe) { return shmem_int64_atomic_fetch_xor(dest, value, pe); }
 SHMEM_ORIEL_INLINE int64_t shmem_atomic_fetch_xor(shmem_ctx_t ctx, int64_t *dest, int64_t value, int pe) { return shmem_ctx_int64_atomic_fetch_xor(ctx, dest, value, pe); }
+#if SHMEM_MINOR_VERSION >= 5
 SHMEM_ORIEL_INLINE void shmem_atomic_fetch_xor_nbi(unsigned int *fetch, unsigned int *dest, unsigned int value, int pe) { return shmem_uint_atomic_fetch_xor_nbi(fetch, dest, value, pe); }
 SHMEM_ORIEL_INLINE void shmem_atomic_fetch_xor_nbi(shmem_ctx_t ctx, unsigned int *fetch, unsigned int *dest, unsigned int value, int pe) { return shmem_ctx_uint_atomic_fetch_xor_nbi(ctx, fetch, dest, value, pe); }
 SHMEM_ORIEL_INLINE void shmem_atomic_fetch_xor_nbi(unsigned long *fetch, unsigned long *dest, unsigned long value, int pe) { return shmem_ulong_atomic_fetch_xor_nbi(fetch, dest, value, pe); }
@@ -575,6 +606,7 @@ SHMEM_ORIEL_INLINE void shmem_atomic_fetch_xor_nbi(int32_t *fetch, int32_t *dest
 SHMEM_ORIEL_INLINE void shmem_atomic_fetch_xor_nbi(shmem_ctx_t ctx, int32_t *fetch, int32_t *dest, int32_t value, int pe) { return shmem_ctx_int32_atomic_fetch_xor_nbi(ctx, fetch, dest, value, pe); }
 SHMEM_ORIEL_INLINE void shmem_atomic_fetch_xor_nbi(int64_t *fetch, int64_t *dest, int64_t value, int pe) { return shmem_int64_atomic_fetch_xor_nbi(fetch, dest, value, pe); }
 SHMEM_ORIEL_INLINE void shmem_atomic_fetch_xor_nbi(shmem_ctx_t ctx, int64_t *fetch, int64_t *dest, int64_t value, int pe) { return shmem_ctx_int64_atomic_fetch_xor_nbi(ctx, fetch, dest, value, pe); }
+#endif
 SHMEM_ORIEL_INLINE void shmem_atomic_xor(unsigned int *dest, unsigned int value, int pe) { return shmem_uint_atomic_xor(dest, value, pe); }
 SHMEM_ORIEL_INLINE void shmem_atomic_xor(shmem_ctx_t ctx, unsigned int *dest, unsigned int value, int pe) { return shmem_ctx_uint_atomic_xor(ctx, dest, value, pe); }
 SHMEM_ORIEL_INLINE void shmem_atomic_xor(unsigned long *dest, unsigned long value, int pe) { return shmem_ulong_atomic_xor(dest, value, pe); }
@@ -585,6 +617,7 @@ SHMEM_ORIEL_INLINE void shmem_atomic_xor(int32_t *dest, int32_t value, int pe) {
 SHMEM_ORIEL_INLINE void shmem_atomic_xor(shmem_ctx_t ctx, int32_t *dest, int32_t value, int pe) { return shmem_ctx_int32_atomic_xor(ctx, dest, value, pe); }
 SHMEM_ORIEL_INLINE void shmem_atomic_xor(int64_t *dest, int64_t value, int pe) { return shmem_int64_atomic_xor(dest, value, pe); }
 SHMEM_ORIEL_INLINE void shmem_atomic_xor(shmem_ctx_t ctx, int64_t *dest, int64_t value, int pe) { return shmem_ctx_int64_atomic_xor(ctx, dest, value, pe); }
+#if SHMEM_MINOR_VERSION >= 5
 SHMEM_ORIEL_INLINE void shmem_put_signal(float *dest, const float *source, size_t nelems, uint64_t *sig_addr, uint64_t signal, int sig_op, int pe) { return shmem_float_put_signal(dest, source, nelems, sig_addr, signal, sig_op, pe); }
 SHMEM_ORIEL_INLINE void shmem_put_signal(shmem_ctx_t ctx, float *dest, const float *source, size_t nelems, uint64_t *sig_addr, uint64_t signal, int sig_op, int pe) { return shmem_ctx_float_put_signal(ctx, dest, source, nelems, sig_addr, signal, sig_op, pe); }
 SHMEM_ORIEL_INLINE void shmem_put_signal(double *dest, const double *source, size_t nelems, uint64_t *sig_addr, uint64_t signal, int sig_op, int pe) { return shmem_double_put_signal(dest, source, nelems, sig_addr, signal, sig_op, pe); }
@@ -641,6 +674,7 @@ SHMEM_ORIEL_INLINE void shmem_put_signal_nbi(unsigned long *dest, const unsigned
 SHMEM_ORIEL_INLINE void shmem_put_signal_nbi(shmem_ctx_t ctx, unsigned long *dest, const unsigned long *source, size_t nelems, uint64_t *sig_addr, uint64_t signal, int sig_op, int pe) { return shmem_ctx_ulong_put_signal_nbi(ctx, dest, source, nelems, sig_addr, signal, sig_op, pe); }
 SHMEM_ORIEL_INLINE void shmem_put_signal_nbi(unsigned long long *dest, const unsigned long long *source, size_t nelems, uint64_t *sig_addr, uint64_t signal, int sig_op, int pe) { return shmem_ulonglong_put_signal_nbi(dest, source, nelems, sig_addr, signal, sig_op, pe); }
 SHMEM_ORIEL_INLINE void shmem_put_signal_nbi(shmem_ctx_t ctx, unsigned long long *dest, const unsigned long long *source, size_t nelems, uint64_t *sig_addr, uint64_t signal, int sig_op, int pe) { return shmem_ctx_ulonglong_put_signal_nbi(ctx, dest, source, nelems, sig_addr, signal, sig_op, pe); }
+#endif
 SHMEM_ORIEL_INLINE void shmem_wait_until(short *ivar, int cmp, short cmp_value) { return shmem_short_wait_until(ivar, cmp, cmp_value); }
 SHMEM_ORIEL_INLINE void shmem_wait_until(unsigned short *ivar, int cmp, unsigned short cmp_value) { return shmem_ushort_wait_until(ivar, cmp, cmp_value); }
 SHMEM_ORIEL_INLINE void shmem_wait_until(int *ivar, int cmp, int cmp_value) { return shmem_int_wait_until(ivar, cmp, cmp_value); }
@@ -656,6 +690,7 @@ SHMEM_ORIEL_INLINE int shmem_test(long long *ivar, int cmp, long long cmp_value)
 SHMEM_ORIEL_INLINE int shmem_test(unsigned int *ivar, int cmp, unsigned int cmp_value) { return shmem_uint_test(ivar, cmp, cmp_value); }
 SHMEM_ORIEL_INLINE int shmem_test(unsigned long *ivar, int cmp, unsigned long cmp_value) { return shmem_ulong_test(ivar, cmp, cmp_value); }
 SHMEM_ORIEL_INLINE int shmem_test(unsigned long long *ivar, int cmp, unsigned long long cmp_value) { return shmem_ulonglong_test(ivar, cmp, cmp_value); }
+#if SHMEM_MINOR_VERSION >= 5
 SHMEM_ORIEL_INLINE void shmem_wait_until_all(int *ivars, size_t nelems, const int *status, int cmp, int cmp_value) { return shmem_int_wait_until_all(ivars, nelems, status, cmp, cmp_value); }
 SHMEM_ORIEL_INLINE void shmem_wait_until_all(long *ivars, size_t nelems, const int *status, int cmp, long cmp_value) { return shmem_long_wait_until_all(ivars, nelems, status, cmp, cmp_value); }
 SHMEM_ORIEL_INLINE void shmem_wait_until_all(long long *ivars, size_t nelems, const int *status, int cmp, long long cmp_value) { return shmem_longlong_wait_until_all(ivars, nelems, status, cmp, cmp_value); }
@@ -897,8 +932,10 @@ template <template <class> class Complex> SHMEM_ORIEL_INLINE int shmem_complexf_
 template <template <class> class Complex> SHMEM_ORIEL_INLINE int shmem_sum_reduce(shmem_team_t team, Complex<float> *dest, const Complex<float> *source, size_t nreduce) { return shmem_complexf_sum_reduce(team, reinterpret_cast<float _Complex *>(dest), reinterpret_cast<const float _Complex *>(source), nreduce); }
 template <template <class> class Complex> SHMEM_ORIEL_INLINE int shmem_complexd_sum_reduce(shmem_team_t team, Complex<double> *dest, const Complex<double> *source, size_t nreduce) { return shmem_complexd_sum_reduce(team, reinterpret_cast<double _Complex *>(dest), reinterpret_cast<const double _Complex *>(source), nreduce); }
 template <template <class> class Complex> SHMEM_ORIEL_INLINE int shmem_sum_reduce(shmem_team_t team, Complex<double> *dest, const Complex<double> *source, size_t nreduce) { return shmem_complexd_sum_reduce(team, reinterpret_cast<double _Complex *>(dest), reinterpret_cast<const double _Complex *>(source), nreduce); }
+#endif
 template <template <class> class Complex> SHMEM_ORIEL_INLINE void shmem_complexf_sum_to_all(Complex<float> *dest, const Complex<float> *source, int nreduce, int PE_start, int logPE_stride, int PE_size, Complex<float> *pWrk, long *pSync) { return shmem_complexf_sum_to_all(reinterpret_cast<float _Complex *>(dest), reinterpret_cast<const float _Complex *>(source), nreduce, PE_start, logPE_stride, PE_size, reinterpret_cast<float _Complex *>(pWrk), pSync); }
 template <template <class> class Complex> SHMEM_ORIEL_INLINE void shmem_complexd_sum_to_all(Complex<double> *dest, const Complex<double> *source, int nreduce, int PE_start, int logPE_stride, int PE_size, Complex<double> *pWrk, long *pSync) { return shmem_complexd_sum_to_all(reinterpret_cast<double _Complex *>(dest), reinterpret_cast<const double _Complex *>(source), nreduce, PE_start, logPE_stride, PE_size, reinterpret_cast<double _Complex *>(pWrk), pSync); }
+#if SHMEM_MINOR_VERSION >= 5
 SHMEM_ORIEL_INLINE int shmem_prod_reduce(shmem_team_t team, float *dest, const float *source, size_t nreduce) { return shmem_float_prod_reduce(team, dest, source, nreduce); }
 SHMEM_ORIEL_INLINE int shmem_prod_reduce(shmem_team_t team, double *dest, const double *source, size_t nreduce) { return shmem_double_prod_reduce(team, dest, source, nreduce); }
 SHMEM_ORIEL_INLINE int shmem_prod_reduce(shmem_team_t team, long double *dest, const long double *source, size_t nreduce) { return shmem_longdouble_prod_reduce(team, dest, source, nreduce); }
@@ -919,8 +956,10 @@ template <template <class> class Complex> SHMEM_ORIEL_INLINE int shmem_complexf_
 template <template <class> class Complex> SHMEM_ORIEL_INLINE int shmem_prod_reduce(shmem_team_t team, Complex<float> *dest, const Complex<float> *source, size_t nreduce) { return shmem_complexf_prod_reduce(team, reinterpret_cast<float _Complex *>(dest), reinterpret_cast<const float _Complex *>(source), nreduce); }
 template <template <class> class Complex> SHMEM_ORIEL_INLINE int shmem_complexd_prod_reduce(shmem_team_t team, Complex<double> *dest, const Complex<double> *source, size_t nreduce) { return shmem_complexd_prod_reduce(team, reinterpret_cast<double _Complex *>(dest), reinterpret_cast<const double _Complex *>(source), nreduce); }
 template <template <class> class Complex> SHMEM_ORIEL_INLINE int shmem_prod_reduce(shmem_team_t team, Complex<double> *dest, const Complex<double> *source, size_t nreduce) { return shmem_complexd_prod_reduce(team, reinterpret_cast<double _Complex *>(dest), reinterpret_cast<const double _Complex *>(source), nreduce); }
+#endif
 template <template <class> class Complex> SHMEM_ORIEL_INLINE void shmem_complexf_prod_to_all(Complex<float> *dest, const Complex<float> *source, int nreduce, int PE_start, int logPE_stride, int PE_size, Complex<float> *pWrk, long *pSync) { return shmem_complexf_prod_to_all(reinterpret_cast<float _Complex *>(dest), reinterpret_cast<const float _Complex *>(source), nreduce, PE_start, logPE_stride, PE_size, reinterpret_cast<float _Complex *>(pWrk), pSync); }
 template <template <class> class Complex> SHMEM_ORIEL_INLINE void shmem_complexd_prod_to_all(Complex<double> *dest, const Complex<double> *source, int nreduce, int PE_start, int logPE_stride, int PE_size, Complex<double> *pWrk, long *pSync) { return shmem_complexd_prod_to_all(reinterpret_cast<double _Complex *>(dest), reinterpret_cast<const double _Complex *>(source), nreduce, PE_start, logPE_stride, PE_size, reinterpret_cast<double _Complex *>(pWrk), pSync); }
+#if SHMEM_MINOR_VERSION >= 6
 SHMEM_ORIEL_INLINE int shmem_sum_inscan(shmem_team_t team, float *dest, const float *source, size_t nelems) { return shmem_float_sum_inscan(team, dest, source, nelems); }
 SHMEM_ORIEL_INLINE int shmem_sum_inscan(shmem_team_t team, double *dest, const double *source, size_t nelems) { return shmem_double_sum_inscan(team, dest, source, nelems); }
 SHMEM_ORIEL_INLINE int shmem_sum_inscan(shmem_team_t team, long double *dest, const long double *source, size_t nelems) { return shmem_longdouble_sum_inscan(team, dest, source, nelems); }
@@ -961,9 +1000,14 @@ template <template <class> class Complex> SHMEM_ORIEL_INLINE int shmem_complexf_
 template <template <class> class Complex> SHMEM_ORIEL_INLINE int shmem_sum_exscan(shmem_team_t team, Complex<float> *dest, const Complex<float> *source, size_t nelems) { return shmem_complexf_sum_exscan(team, reinterpret_cast<float _Complex *>(dest), reinterpret_cast<const float _Complex *>(source), nelems); }
 template <template <class> class Complex> SHMEM_ORIEL_INLINE int shmem_complexd_sum_exscan(shmem_team_t team, Complex<double> *dest, const Complex<double> *source, size_t nelems) { return shmem_complexd_sum_exscan(team, reinterpret_cast<double _Complex *>(dest), reinterpret_cast<const double _Complex *>(source), nelems); }
 template <template <class> class Complex> SHMEM_ORIEL_INLINE int shmem_sum_exscan(shmem_team_t team, Complex<double> *dest, const Complex<double> *source, size_t nelems) { return shmem_complexd_sum_exscan(team, reinterpret_cast<double _Complex *>(dest), reinterpret_cast<const double _Complex *>(source), nelems); }
+#endif
+#if SHMEM_MINOR_VERSION >= 6
 SHMEM_ORIEL_INLINE void shmem_signal_add(shmem_ctx_t ctx, uint64_t *sig_addr, uint64_t signal, int pe) { return shmem_ctx_signal_add(ctx, sig_addr, signal, pe); }
 SHMEM_ORIEL_INLINE void shmem_signal_set(shmem_ctx_t ctx, uint64_t *sig_addr, uint64_t signal, int pe) { return shmem_ctx_signal_set(ctx, sig_addr, signal, pe); }
+#endif
+#if SHMEM_MINOR_VERSION >= 5
 SHMEM_ORIEL_INLINE int shmem_sync(shmem_team_t team) { return shmem_team_sync(team); }
+#endif
 SHMEM_ORIEL_INLINE void shmem_short_wait_until(volatile short *ivar, int cmp, short cmp_value) { return shmem_short_wait_until(const_cast<short *>(ivar), cmp, cmp_value); }
 SHMEM_ORIEL_INLINE void shmem_ushort_wait_until(volatile unsigned short *ivar, int cmp, unsigned short cmp_value) { return shmem_ushort_wait_until(const_cast<unsigned short *>(ivar), cmp, cmp_value); }
 SHMEM_ORIEL_INLINE void shmem_int_wait_until(volatile int *ivar, int cmp, int cmp_value) { return shmem_int_wait_until(const_cast<int *>(ivar), cmp, cmp_value); }
@@ -1019,20 +1063,26 @@ SHMEM_ORIEL_INLINE void shmem_clear_lock(volatile long *lock) { return shmem_cle
 #ifdef SHMEM_ORIEL_DISTINCT_LONG_LONG
 SHMEM_ORIEL_INLINE long long shmem_atomic_fetch_and(long long *dest, long long value, int pe) { return shmem_longlong_atomic_fetch_and(dest, value, pe); }
 SHMEM_ORIEL_INLINE long long shmem_atomic_fetch_and(shmem_ctx_t ctx, long long *dest, long long value, int pe) { return shmem_ctx_longlong_atomic_fetch_and(ctx, dest, value, pe); }
+#if SHMEM_MINOR_VERSION >= 5
 SHMEM_ORIEL_INLINE void shmem_atomic_fetch_and_nbi(long long *fetch, long long *dest, long long value, int pe) { return shmem_longlong_atomic_fetch_and_nbi(fetch, dest, value, pe); }
 SHMEM_ORIEL_INLINE void shmem_atomic_fetch_and_nbi(shmem_ctx_t ctx, long long *fetch, long long *dest, long long value, int pe) { return shmem_ctx_longlong_atomic_fetch_and_nbi(ctx, fetch, dest, value, pe); }
+#endif
 SHMEM_ORIEL_INLINE void shmem_atomic_and(long long *dest, long long value, int pe) { return shmem_longlong_atomic_and(dest, value, pe); }
 SHMEM_ORIEL_INLINE void shmem_atomic_and(shmem_ctx_t ctx, long long *dest, long long value, int pe) { return shmem_ctx_longlong_atomic_and(ctx, dest, value, pe); }
 SHMEM_ORIEL_INLINE long long shmem_atomic_fetch_or(long long *dest, long long value, int pe) { return shmem_longlong_atomic_fetch_or(dest, value, pe); }
 SHMEM_ORIEL_INLINE long long shmem_atomic_fetch_or(shmem_ctx_t ctx, long long *dest, long long value, int pe) { return shmem_ctx_longlong_atomic_fetch_or(ctx, dest, value, pe); }
+#if SHMEM_MINOR_VERSION >= 5
 SHMEM_ORIEL_INLINE void shmem_atomic_fetch_or_nbi(long long *fetch, long long *dest, long long value, int pe) { return shmem_longlong_atomic_fetch_or_nbi(fetch, dest, value, pe); }
 SHMEM_ORIEL_INLINE void shmem_atomic_fetch_or_nbi(shmem_ctx_t ctx, long long *fetch, long long *dest, long long value, int pe) { return shmem_ctx_longlong_atomic_fetch_or_nbi(ctx, fetch, dest, value, pe); }
+#endif
 SHMEM_ORIEL_INLINE void shmem_atomic_or(long long *dest, long long value, int pe) { return shmem_longlong_atomic_or(dest, value, pe); }
 SHMEM_ORIEL_INLINE void shmem_atomic_or(shmem_ctx_t ctx, long long *dest, long long value, int pe) { return shmem_ctx_longlong_atomic_or(ctx, dest, value, pe); }
 SHMEM_ORIEL_INLINE long long shmem_atomic_fetch_xor(long long *dest, long long value, int pe) { return shmem_longlong_atomic_fetch_xor(dest, value, pe); }
 SHMEM_ORIEL_INLINE long long shmem_atomic_fetch_xor(shmem_ctx_t ctx, long long *dest, long long value, int pe) { return shmem_ctx_longlong_atomic_fetch_xor(ctx, dest, value, pe); }
+#if SHMEM_MINOR_VERSION >= 5
 SHMEM_ORIEL_INLINE void shmem_atomic_fetch_xor_nbi(long long *fetch, long long *dest, long long value, int pe) { return shmem_longlong_atomic_fetch_xor_nbi(fetch, dest, value, pe); }
 SHMEM_ORIEL_INLINE void shmem_atomic_fetch_xor_nbi(shmem_ctx_t ctx, long long *fetch, long long *dest, long long value, int pe) { return shmem_ctx_longlong_atomic_fetch_xor_nbi(ctx, fetch, dest, value, pe); }
+#endif
 SHMEM_ORIEL_INLINE void shmem_atomic_xor(long long *dest, long long value, int pe) { return shmem_longlong_atomic_xor(dest, value, pe); }
 SHMEM_ORIEL_INLINE void shmem_atomic_xor(shmem_ctx_t ctx, long long *dest, long long value, int pe) { return shmem_ctx_longlong_atomic_xor(ctx, dest, value, pe); }
 #endif

@@ -42,7 +42,8 @@ class Family:
     """One row of the table.
 
     In `returns`, `parameters` and `body`, {T} is the C type, {size} its size, {type} its code,
-    {ctx} the context, and {bits} and {typed} convert a value to and from 64 bits.
+    {ctx} the context, and {bits} and {typed} convert a value to and from 64 bits. {ADD} names the
+    atomic that adds to the type.
     """
 
     stem: str
@@ -78,6 +79,7 @@ class Family:
             "T": c,
             "size": size,
             "type": element.code if element else size,
+            "ADD": "ADD_REAL" if real else "ADD",
             "ctx": "ctx" if context else "SHMEM_CTX_DEFAULT",
             "bits": f"oriel_bits_of_{c}" if real else "(uint64_t)",
             "typed": f"oriel_{c}_of_bits" if real else f"({c})",

@@ -49,9 +49,14 @@ def wrapped() -> Iterator[tuple[Function, str]]:
     for group, families in GROUPS.items():
         for family in families:
             kinds = [k for g, stems, k in KINDS if g == group and re.fullmatch(stems, family.stem)]
-            yield from ((function, kinds[0]) for function in family.functions() if kinds)
+            members = (*family.functions(), *family.extensions())
+            yield from ((function, kinds[0]) for function in members if kinds)
     yield from ((function, kind) for _, function, kind in support())
-    yield next(Family("am_barrier", "void", "", "", prefix="shmemx_").functions()), "BARRIER"
+    for stem, parameters in (
+        ("am_barrier", ""),
+        ("team_split_color", "shmem_team_t parent, int color, int key, shmem_team_t *team"),
+    ):
+        yield next(Family(stem, "void", parameters, "", prefix="shmemx_").functions()), "BARRIER"
 
 
 def byte_count(function: Function) -> str:
@@ -103,5 +108,5 @@ def profiler_files() -> dict[str, str]:
         f"const struct routine_info routines[ROUTINES] = {{\n{table}}};\n",
         "src/tools/profile/generated/wrappers.c": '#include "tools/profile/record/calls.h"\n'
         '#include "runtime/generated/fortran_support.h"\n\n'
-        f"#include <oriel/messages.h>\n{wrappers}",
+        f"#include <shmemx.h>\n{wrappers}",
     }

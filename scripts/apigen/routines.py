@@ -1,5 +1,6 @@
 """Every routine of OpenSHMEM 1.6, with the one untyped call that it stands for."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -165,13 +166,16 @@ def atomic(stem: str, op: str, operands: str, how: str, over: tuple[types.Type, 
     parameters += [f"{{T}} {name}" for name in operands.split()] + ["int pe"]
     value = "{bits}(value)" if "value" in operands else "1" if op == "ADD" else "0"
     cond = "{bits}(cond)" if "cond" in operands else "0"
-    arguments = f"{{ctx}}, ORIEL_AMO_{op}, {{type}}, {word}, {value}, {cond}, pe"
+    code = "{ADD}" if op == "ADD" else op
+    arguments = f"{{ctx}}, ORIEL_AMO_{code}, {{type}}, {word}, {value}, {cond}, pe"
     body = {
         "fetch": f"return {{typed}}(oriel_atomic_fetch(ORIEL_ROUTINE, {arguments}));",
         "nbi": call("void", "atomic_fetch_nbi", f"{arguments}, fetch"),
         "post": call("void", "atomic_post", arguments),
     }[how]
-    return Family(stem, "{T}" if how == "fetch" else "void", ", ".join(parameters), body, over)
+    returns = "{T}" if how == "fetch" else "void"
+    extra = types.REALS if re.fullmatch("atomic_.*add.*", stem) else ()
+    return Family(stem, returns, ", ".join(parameters), body, over, extra_types=extra)
 
 
 def atomics() -> Iterator[Family]:

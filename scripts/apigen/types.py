@@ -58,6 +58,7 @@ BITWISE_AMO = named("uint ulong ulonglong int32 int64 uint32 uint64")
 BITWISE_REDUCE = named(
     "uchar ushort uint ulong ulonglong int8 int16 int32 int64 uint8 uint16 uint32 uint64 size"
 )
+REALS = named("float double")
 SHORTS = named("short ushort")
 SINGLE_WAIT = SHORTS + STANDARD_AMO
 OLD_AMO = named("int long longlong")

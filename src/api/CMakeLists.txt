@@ -2,7 +2,7 @@ target_sources(oriel_objects PRIVATE
     arguments.c atomics.c collectives.c contexts.c generated/atomics.c generated/collectives.c
     generated/contexts.c generated/extra_types.c generated/memory.c generated/ordering.c generated/reductions.c
     generated/rma.c generated/setup.c generated/signals.c generated/teams.c generated/waits.c
-    extensions.c heap.c messages.c queries.c rma.c synchronization.c teams.c)
+    extensions.c handles.c heap.c messages.c queries.c rma.c synchronization.c teams.c)
 target_sources(oriel_objects PRIVATE fortran_support.c generated/fortran_support.c)
 
 # GCC's generic tuning clears each call's description with `rep stos`, which takes longer than the

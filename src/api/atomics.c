@@ -11,6 +11,9 @@ uint64_t oriel_atomic_general(struct oriel_site site, shmem_ctx_t ctx, enum orie
     if (old == ORIEL_OLD_DROPPED &&
         oriel_short_post(ctx, op, word, oriel_type_size(type), operand, pe))
         return 0;
+    if (op == ORIEL_AMO_ADD_REAL)
+        oriel_not_portable(site, "OpenSHMEM 1.6 adds only integers atomically",
+                           "repeat a compare-and-swap on the bits");
     struct oriel_context *context = oriel_require_context(site, ctx);
     int world_pe = oriel_require_member(site, "pe", &context->members, pe);
     bool reads = op == ORIEL_AMO_FETCH;

@@ -11,6 +11,13 @@ double pshmemx_wtime(void) {
 }
 ORIEL_WEAK_TWIN(shmemx_wtime);
 
+void pshmemx_team_split_color(shmem_team_t parent_team, int color, int key,
+                              shmem_team_t *new_team) {
+    oriel_not_portable(ORIEL_SITE, "the routine is an extension", "use shmem_team_split_strided");
+    oriel_team_split_color(ORIEL_SITE, parent_team, color, key, new_team);
+}
+ORIEL_WEAK_TWIN(shmemx_team_split_color);
+
 /* This file's last three routines have no effect unless a profiler listens. */
 void pshmemx_region_begin(const char *name) {
     oriel_not_portable(ORIEL_SITE, "the routine is an extension", "leave the call out");

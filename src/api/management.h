@@ -37,6 +37,8 @@ int oriel_team_split_strided(struct oriel_site site, shmem_team_t parent, int st
 int oriel_team_split_2d(struct oriel_site site, shmem_team_t parent, int xrange,
                         const shmem_team_config_t *x_config, long x_mask, shmem_team_t *x_team,
                         const shmem_team_config_t *y_config, long y_mask, shmem_team_t *y_team);
+void oriel_team_split_color(struct oriel_site site, shmem_team_t parent, int color, int key,
+                            shmem_team_t *team);
 void oriel_team_destroy(struct oriel_site site, shmem_team_t team);
 
 /* contexts.c */

@@ -2,6 +2,8 @@
 #include "api/management.h"
 #include "base/hooks.h"
 
+#include <shmemx.h>
+
 int oriel_team_my_pe(struct oriel_site site, shmem_team_t handle) {
     const struct oriel_team *team = oriel_team_of(site, "team", handle);
     return team ? team->group.rank : -1;
@@ -77,6 +79,22 @@ int oriel_team_split_2d(struct oriel_site site, shmem_team_t parent, int xrange,
     *x_team = oriel_team_handle(c.made[0]);
     *y_team = oriel_team_handle(c.made[1]);
     return status;
+}
+
+void oriel_team_split_color(struct oriel_site site, shmem_team_t parent, int color, int key,
+                            shmem_team_t *team) {
+    struct oriel_team_call c = {
+        .op = ORIEL_SPLIT_COLOR,
+        .team = oriel_team_of(site, "parent_team", parent),
+        .color = color,
+        .key = key,
+    };
+    if (!c.team) oriel_fail(site, "parent_team is SHMEM_TEAM_INVALID, so it cannot be split");
+    if (color < 0 && color != SHMEM_COLOR_UNDEFINED)
+        oriel_fail(site, "color is %d, but it must be SHMEM_COLOR_UNDEFINED or at least 0", color);
+    oriel_require_pointer(site, "new_team", (const void *)team);
+    submit(site, &c);
+    *team = oriel_team_handle(c.made[0]);
 }
 
 void oriel_team_destroy(struct oriel_site site, shmem_team_t team) {

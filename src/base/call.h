@@ -86,6 +86,7 @@ enum oriel_amo {
     ORIEL_AMO_AND,
     ORIEL_AMO_OR,
     ORIEL_AMO_XOR,
+    ORIEL_AMO_ADD_REAL, /* of a float or a double, as the size says */
 };
 
 struct oriel_atomic {
@@ -205,10 +206,11 @@ struct oriel_heap_call {
 
 struct oriel_team_call {
     struct oriel_call call;
-    enum { ORIEL_SPLIT_STRIDED, ORIEL_SPLIT_2D, ORIEL_TEAM_DESTROY } op;
+    enum { ORIEL_SPLIT_STRIDED, ORIEL_SPLIT_2D, ORIEL_SPLIT_COLOR, ORIEL_TEAM_DESTROY } op;
     struct oriel_team *team; /* the parent, or the team to destroy */
     int start, stride, size; /* as given, so perhaps no valid triplet */
     int xrange;
+    int color, key; /* a negative color joins no team */
     int num_contexts[2];
     struct oriel_team *made[2]; /* the new team, or the x and y teams; NULL for non-members */
     bool failed;

@@ -12,7 +12,29 @@ static int table_index(const struct oriel_pe_set *set, int pe) {
     return low < set->table_size && set->table[low] == pe ? low : -1;
 }
 
+struct oriel_pe_set oriel_pe_set_of_table(const int *pes, int size) {
+    bool ascending = true;
+    for (int i = 1; i < size; i++) ascending &= pes[i - 1] < pes[i];
+    return (struct oriel_pe_set){0, 1, size, ascending ? size : 0, pes};
+}
+
+bool oriel_pe_set_without_table(const struct oriel_pe_set *set, struct oriel_pe_set *plain) {
+    int first = oriel_pe_set_member(set, 0);
+    int stride = set->size > 1 ? oriel_pe_set_member(set, 1) - first : 1;
+    *plain = (struct oriel_pe_set){.start = first, .stride = stride, .size = set->size};
+    for (int rank = 0; rank < set->size; rank++)
+        if (oriel_pe_set_member(plain, rank) != oriel_pe_set_member(set, rank)) return false;
+    return true;
+}
+
+static int search_members(const struct oriel_pe_set *set, int pe) {
+    for (int rank = 0; rank < set->size; rank++)
+        if (oriel_pe_set_member(set, rank) == pe) return rank;
+    return -1;
+}
+
 int oriel_pe_set_rank(const struct oriel_pe_set *set, int pe) {
+    if (set->table && !set->table_size) return search_members(set, pe);
     int index = set->table ? table_index(set, pe) : pe;
     if (index < 0 || (index - set->start) % set->stride != 0) return -1;
     int rank = (index - set->start) / set->stride;

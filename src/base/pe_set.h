@@ -5,11 +5,11 @@
 
 #include <stdbool.h>
 
-/* Member i is start + i * stride, looked up in `table` if there is one. A table is ascending. Of
- * the teams, only SHMEM_TEAM_SHARED and those split from it have one: the host's PEs. */
+/* Member i is start + i * stride, looked up in `table` if there is one. Teams whose members are
+ * evenly spaced have none, except for SHMEM_TEAM_SHARED. */
 struct oriel_pe_set {
     int start, stride, size;
-    int table_size;
+    int table_size; /* for a binary search, so 0 unless the table is ascending */
     const int *table;
 };
 
@@ -17,6 +17,12 @@ static inline int oriel_pe_set_member(const struct oriel_pe_set *set, int rank) 
     int index = set->start + rank * set->stride;
     return set->table ? set->table[index] : index;
 }
+
+/* The set of these PEs, in their order. It refers to the array. */
+struct oriel_pe_set oriel_pe_set_of_table(const int *pes, int size);
+
+/* Describes the same members without a table. Fails for PEs that are not evenly spaced. */
+bool oriel_pe_set_without_table(const struct oriel_pe_set *set, struct oriel_pe_set *plain);
 
 /* The PE's number in the set, or -1. */
 int oriel_pe_set_rank(const struct oriel_pe_set *set, int pe);

@@ -67,4 +67,11 @@ static inline double oriel_double_of_bits(uint64_t bits) {
     return value;
 }
 
+/* The sum of two floats or two doubles. */
+static inline uint64_t oriel_add_real_bits(uint64_t a, uint64_t b, size_t size) {
+    return size == sizeof(float)
+               ? oriel_bits_of_float(oriel_float_of_bits(a) + oriel_float_of_bits(b))
+               : oriel_bits_of_double(oriel_double_of_bits(a) + oriel_double_of_bits(b));
+}
+
 #endif

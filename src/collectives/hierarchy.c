@@ -42,17 +42,6 @@ bool oriel_hierarchy_applies(const struct oriel_group *group) {
     return hosts > 1 && hosts < group->members.size;
 }
 
-/* Makes a set that owns the array `pes`, which must be in ascending or descending order. */
-static struct oriel_pe_set set_of(int *pes, int size) {
-    if (pes[0] <= pes[size - 1]) return (struct oriel_pe_set){0, 1, size, size, pes};
-    for (int low = 0, high = size - 1; low < high; low++, high--) {
-        int pe = pes[low];
-        pes[low] = pes[high];
-        pes[high] = pe;
-    }
-    return (struct oriel_pe_set){size - 1, -1, size, size, pes};
-}
-
 static int *inverse_of(const int *permutation, int size) {
     int *inverse = oriel_allocate((size_t)size, sizeof(int));
     for (int i = 0; i < size; i++) inverse[permutation[i]] = i;
@@ -83,11 +72,13 @@ struct oriel_hierarchy *oriel_hierarchy_create(const struct oriel_group *group) 
 
     struct oriel_hierarchy *hierarchy = oriel_allocate(1, sizeof *hierarchy);
     *hierarchy = (struct oriel_hierarchy){
-        .host = {.members = set_of(mates, host_size),
+        .host = {.members = oriel_pe_set_of_table(mates, host_size),
                  .rank = positions[group->rank] - starts[own],
                  .id = group->id,
                  .epoch = group->epoch},
-        .leaders = {.members = set_of(leaders, hosts), .rank = own, .tag = group->tag},
+        .leaders = {.members = oriel_pe_set_of_table(leaders, hosts),
+                    .rank = own,
+                    .tag = group->tag},
         .host_starts = starts,
         .positions = in_host_order ? NULL : positions,
         .ranks = in_host_order ? NULL : inverse_of(positions, members),

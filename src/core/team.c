@@ -12,6 +12,8 @@
 #include "direct/host_sync.h"
 #include "mpi-backend/messages.h"
 
+#include <stdlib.h>
+
 static struct oriel_team predefined[ORIEL_FIRST_TEAM_ID];
 static struct oriel_handles teams = {.mutex = PTHREAD_MUTEX_INITIALIZER};
 
@@ -79,16 +81,30 @@ void oriel_teams_use_shared_memory(const struct oriel_call *call) {
         oriel_group_choose_algorithms(&predefined[id].group);
 }
 
+static void release_team(struct oriel_team *team) {
+    free((void *)team->group.members.table);
+    oriel_handles_release(&teams, &team->entry);
+}
+
 void oriel_teams_stop(void) {
     size_t index = 0;
     for (struct oriel_team *team; (team = oriel_handles_next(&teams, sizeof *team, &index));) {
         oriel_group_close(&team->group);
-        oriel_handles_release(&teams, &team->entry);
+        release_team(team);
     }
     for (int id = 0; id < ORIEL_FIRST_TEAM_ID; id++) oriel_group_close(&predefined[id].group);
     oriel_hierarchies_stop();
     oriel_active_sets_stop();
     oriel_team_ids_reset();
+}
+
+/* A team that needs a table has its own, because it may outlive its parent. */
+static struct oriel_pe_set copy_of(const struct oriel_pe_set *members) {
+    struct oriel_pe_set plain;
+    if (oriel_pe_set_without_table(members, &plain)) return plain;
+    int *pes = oriel_allocate((size_t)members->size, sizeof *pes);
+    for (int rank = 0; rank < members->size; rank++) pes[rank] = oriel_pe_set_member(members, rank);
+    return oriel_pe_set_of_table(pes, members->size);
 }
 
 /* Collective over the parent. Returns false on every PE if the team cannot be made. */
@@ -97,14 +113,14 @@ static bool create_team(struct oriel_team_call *c, int which, struct oriel_pe_se
     struct oriel_team *team = rank < 0 ? NULL : oriel_handles_acquire(&teams, sizeof *team);
     if (rank >= 0 && !team) oriel_fail(c->call.site, "no memory for a team");
     if (team) {
-        team->group.members = members;
+        team->group.members = copy_of(&members);
         team->group.rank = rank;
         team->group.shared_domain = c->team->group.shared_domain;
         team->num_contexts = c->num_contexts[which];
     }
     if (!oriel_team_id_claim(&c->call, &c->team->group, team ? &team->group : NULL,
                              ORIEL_FIRST_TEAM_ID, ORIEL_FIRST_ACTIVE_SET_ID)) {
-        if (team) oriel_handles_release(&teams, &team->entry);
+        if (team) release_team(team);
         if (c->team->group.rank == 0)
             oriel_warn(c->call.site, "failing: a PE can be in %d teams at once; destroy some",
                        ORIEL_MAX_TEAMS);
@@ -125,7 +141,7 @@ static void destroy_team(const struct oriel_call *call, struct oriel_team *team)
     oriel_group_sync(call, &team->group);
     oriel_group_close(&team->group);
     oriel_team_id_release(&team->group);
-    oriel_handles_release(&teams, &team->entry);
+    release_team(team);
 }
 
 static bool split_2d(struct oriel_team_call *c) {
@@ -139,6 +155,32 @@ static bool split_2d(struct oriel_team_call *c) {
     return false;
 }
 
+struct colored_pe {
+    int color, key, rank;
+};
+
+static int compare_keys(const void *first, const void *second) {
+    const struct colored_pe *a = first, *b = second;
+    return a->key != b->key ? (a->key > b->key) - (a->key < b->key) : a->rank - b->rank;
+}
+
+static bool split_color(struct oriel_team_call *c) {
+    struct oriel_group *parent = &c->team->group;
+    size_t count = (size_t)parent->members.size;
+    struct colored_pe own = {c->color, c->key, parent->rank};
+    struct colored_pe *all = oriel_allocate(count, sizeof *all);
+    oriel_group_gather(&c->call, parent, all, &own, sizeof own);
+    qsort(all, count, sizeof *all, compare_keys);
+
+    int *pes = oriel_allocate(count, sizeof *pes), size = 0;
+    for (size_t i = 0; i < count && own.color >= 0; i++)
+        if (all[i].color == own.color) pes[size++] = oriel_group_member(parent, all[i].rank);
+    free(all);
+    bool created = create_team(c, 0, oriel_pe_set_of_table(pes, size));
+    free(pes);
+    return created;
+}
+
 void oriel_team_perform(struct oriel_call *call) {
     struct oriel_team_call *c = (struct oriel_team_call *)call;
     struct oriel_pe_set members;
@@ -149,6 +191,7 @@ void oriel_team_perform(struct oriel_call *call) {
             !create_team(c, 0, members);
         break;
     case ORIEL_SPLIT_2D: c->failed = !split_2d(c); break;
+    case ORIEL_SPLIT_COLOR: c->failed = !split_color(c); break;
     case ORIEL_TEAM_DESTROY: destroy_team(call, c->team); break;
     }
 }

@@ -55,3 +55,13 @@ void oriel_direct_copy_strided(char *dest, size_t dest_stride, const char *sourc
     default: copy_blocks(dest, dest_stride, source, source_stride, block_bytes, blocks);
     }
 }
+
+uint64_t oriel_direct_add_real(void *word, size_t size, uint64_t operand) {
+    uint64_t old = oriel_direct_atomic(word, ORIEL_AMO_FETCH, size, 0, 0), expected;
+    do {
+        expected = old;
+        old = oriel_direct_atomic(word, ORIEL_AMO_COMPARE_SWAP, size,
+                                  oriel_add_real_bits(expected, operand, size), expected);
+    } while (old != expected);
+    return old;
+}

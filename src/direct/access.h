@@ -84,6 +84,9 @@ ORIEL_INLINE bool oriel_direct_may_only_load(enum oriel_amo op) {
 #endif
 }
 
+/* Returns the old value. CPUs have no such instruction, so it repeats a compare-and-swap. */
+uint64_t oriel_direct_add_real(void *word, size_t size, uint64_t operand);
+
 ORIEL_INLINE uint64_t oriel_direct_atomic_64(uint64_t *word, enum oriel_amo op, uint64_t operand,
                                              uint64_t compare) {
     switch (op) {
@@ -93,6 +96,7 @@ ORIEL_INLINE uint64_t oriel_direct_atomic_64(uint64_t *word, enum oriel_amo op, 
     case ORIEL_AMO_AND: return __atomic_fetch_and(word, operand, __ATOMIC_SEQ_CST);
     case ORIEL_AMO_OR: return __atomic_fetch_or(word, operand, __ATOMIC_SEQ_CST);
     case ORIEL_AMO_XOR: return __atomic_fetch_xor(word, operand, __ATOMIC_SEQ_CST);
+    case ORIEL_AMO_ADD_REAL: return oriel_direct_add_real(word, sizeof *word, operand);
     default:
         __atomic_compare_exchange_n(word, &compare, operand, false, __ATOMIC_SEQ_CST,
                                     __ATOMIC_SEQ_CST);
@@ -109,6 +113,7 @@ ORIEL_INLINE uint32_t oriel_direct_atomic_32(uint32_t *word, enum oriel_amo op, 
     case ORIEL_AMO_AND: return __atomic_fetch_and(word, operand, __ATOMIC_SEQ_CST);
     case ORIEL_AMO_OR: return __atomic_fetch_or(word, operand, __ATOMIC_SEQ_CST);
     case ORIEL_AMO_XOR: return __atomic_fetch_xor(word, operand, __ATOMIC_SEQ_CST);
+    case ORIEL_AMO_ADD_REAL: return (uint32_t)oriel_direct_add_real(word, sizeof *word, operand);
     default:
         __atomic_compare_exchange_n(word, &compare, operand, false, __ATOMIC_SEQ_CST,
                                     __ATOMIC_SEQ_CST);

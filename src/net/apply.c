@@ -37,7 +37,8 @@ static bool joins_run(const struct oriel_word_record *word) {
 
 static void add_to_run(const struct oriel_word_record *word) {
     size_t offset = word->offset, size = size_of(word);
-    if (!joins_run(word)) settle();
+    /* Folding two sums of reals into one would round them differently. */
+    if (!joins_run(word) || word->action == ORIEL_AMO_ADD_REAL) settle();
     if (run.count == 0) run.first = *word;
     if (run.count == 0 || offset < run.lowest) run.lowest = offset;
     if (run.count == 0 || offset > run.highest) run.highest = offset;

@@ -49,7 +49,7 @@ static inline struct oriel_record oriel_record_on(enum oriel_operation_kind kind
 
 /* A word record's action is one of these, or an atomic that fetches nothing. A get's operand is the
  * address of its `dest`. */
-enum { ORIEL_WORD_GET = ORIEL_AMO_FETCH, ORIEL_WORD_PUT = ORIEL_AMO_XOR + 1 };
+enum { ORIEL_WORD_GET = ORIEL_AMO_FETCH, ORIEL_WORD_PUT = ORIEL_AMO_COMPARE_SWAP };
 
 static inline bool oriel_is_word(size_t bytes) {
     return bytes == 8 || bytes == 4 || bytes == 2 || bytes == 1;

@@ -2,6 +2,66 @@
 /* clang-format off */
 #include "api/entry.h"
 
+float pshmemx_float_atomic_fetch_add(float *dest, float value, int pe) {
+    return oriel_float_of_bits(oriel_atomic_fetch(ORIEL_ROUTINE, SHMEM_CTX_DEFAULT, ORIEL_AMO_ADD_REAL, ORIEL_REAL | sizeof(float), dest, oriel_bits_of_float(value), 0, pe));
+}
+ORIEL_WEAK_TWIN(shmemx_float_atomic_fetch_add);
+
+float pshmemx_ctx_float_atomic_fetch_add(shmem_ctx_t ctx, float *dest, float value, int pe) {
+    return oriel_float_of_bits(oriel_atomic_fetch(ORIEL_ROUTINE, ctx, ORIEL_AMO_ADD_REAL, ORIEL_REAL | sizeof(float), dest, oriel_bits_of_float(value), 0, pe));
+}
+ORIEL_WEAK_TWIN(shmemx_ctx_float_atomic_fetch_add);
+
+double pshmemx_double_atomic_fetch_add(double *dest, double value, int pe) {
+    return oriel_double_of_bits(oriel_atomic_fetch(ORIEL_ROUTINE, SHMEM_CTX_DEFAULT, ORIEL_AMO_ADD_REAL, ORIEL_REAL | sizeof(double), dest, oriel_bits_of_double(value), 0, pe));
+}
+ORIEL_WEAK_TWIN(shmemx_double_atomic_fetch_add);
+
+double pshmemx_ctx_double_atomic_fetch_add(shmem_ctx_t ctx, double *dest, double value, int pe) {
+    return oriel_double_of_bits(oriel_atomic_fetch(ORIEL_ROUTINE, ctx, ORIEL_AMO_ADD_REAL, ORIEL_REAL | sizeof(double), dest, oriel_bits_of_double(value), 0, pe));
+}
+ORIEL_WEAK_TWIN(shmemx_ctx_double_atomic_fetch_add);
+
+void pshmemx_float_atomic_fetch_add_nbi(float *fetch, float *dest, float value, int pe) {
+    oriel_atomic_fetch_nbi(ORIEL_ROUTINE, SHMEM_CTX_DEFAULT, ORIEL_AMO_ADD_REAL, ORIEL_REAL | sizeof(float), dest, oriel_bits_of_float(value), 0, pe, fetch);
+}
+ORIEL_WEAK_TWIN(shmemx_float_atomic_fetch_add_nbi);
+
+void pshmemx_ctx_float_atomic_fetch_add_nbi(shmem_ctx_t ctx, float *fetch, float *dest, float value, int pe) {
+    oriel_atomic_fetch_nbi(ORIEL_ROUTINE, ctx, ORIEL_AMO_ADD_REAL, ORIEL_REAL | sizeof(float), dest, oriel_bits_of_float(value), 0, pe, fetch);
+}
+ORIEL_WEAK_TWIN(shmemx_ctx_float_atomic_fetch_add_nbi);
+
+void pshmemx_double_atomic_fetch_add_nbi(double *fetch, double *dest, double value, int pe) {
+    oriel_atomic_fetch_nbi(ORIEL_ROUTINE, SHMEM_CTX_DEFAULT, ORIEL_AMO_ADD_REAL, ORIEL_REAL | sizeof(double), dest, oriel_bits_of_double(value), 0, pe, fetch);
+}
+ORIEL_WEAK_TWIN(shmemx_double_atomic_fetch_add_nbi);
+
+void pshmemx_ctx_double_atomic_fetch_add_nbi(shmem_ctx_t ctx, double *fetch, double *dest, double value, int pe) {
+    oriel_atomic_fetch_nbi(ORIEL_ROUTINE, ctx, ORIEL_AMO_ADD_REAL, ORIEL_REAL | sizeof(double), dest, oriel_bits_of_double(value), 0, pe, fetch);
+}
+ORIEL_WEAK_TWIN(shmemx_ctx_double_atomic_fetch_add_nbi);
+
+void pshmemx_float_atomic_add(float *dest, float value, int pe) {
+    oriel_atomic_post(ORIEL_ROUTINE, SHMEM_CTX_DEFAULT, ORIEL_AMO_ADD_REAL, ORIEL_REAL | sizeof(float), dest, oriel_bits_of_float(value), 0, pe);
+}
+ORIEL_WEAK_TWIN(shmemx_float_atomic_add);
+
+void pshmemx_ctx_float_atomic_add(shmem_ctx_t ctx, float *dest, float value, int pe) {
+    oriel_atomic_post(ORIEL_ROUTINE, ctx, ORIEL_AMO_ADD_REAL, ORIEL_REAL | sizeof(float), dest, oriel_bits_of_float(value), 0, pe);
+}
+ORIEL_WEAK_TWIN(shmemx_ctx_float_atomic_add);
+
+void pshmemx_double_atomic_add(double *dest, double value, int pe) {
+    oriel_atomic_post(ORIEL_ROUTINE, SHMEM_CTX_DEFAULT, ORIEL_AMO_ADD_REAL, ORIEL_REAL | sizeof(double), dest, oriel_bits_of_double(value), 0, pe);
+}
+ORIEL_WEAK_TWIN(shmemx_double_atomic_add);
+
+void pshmemx_ctx_double_atomic_add(shmem_ctx_t ctx, double *dest, double value, int pe) {
+    oriel_atomic_post(ORIEL_ROUTINE, ctx, ORIEL_AMO_ADD_REAL, ORIEL_REAL | sizeof(double), dest, oriel_bits_of_double(value), 0, pe);
+}
+ORIEL_WEAK_TWIN(shmemx_ctx_double_atomic_add);
+
 void pshmemx_short_wait_until_all(short *ivars, size_t nelems, const int *status, int cmp, short cmp_value) {
     oriel_wait_many(ORIEL_SITE, ORIEL_BLOCKING, ORIEL_ALL, ORIEL_SIGNED | sizeof(short), ivars, nelems, NULL, status, cmp, (uint64_t)cmp_value, NULL, false);
 }

@@ -4,7 +4,9 @@
 #include "base/forwarding.h"
 #include "runtime/companions.h"
 
-#include <shmemx.h>
+#include <pshmemx.h>
+
+#undef shmem_swap
 
 __attribute__((weak)) int my_pe(void) {
     shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_my_pe");
@@ -27,6 +29,14 @@ __attribute__((weak)) void globalexit(int status) {
     oriel_forward_begin(__builtin_return_address(0));
     shmem_global_exit(status);
     oriel_forward_end();
+}
+
+__attribute__((weak)) long shmem_swap(long *dest, long value, int pe) {
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_long_atomic_swap");
+    oriel_forward_begin(__builtin_return_address(0));
+    long result = shmem_long_atomic_swap(dest, value, pe);
+    oriel_forward_end();
+    return result;
 }
 
 __attribute__((weak)) void shmem_clear_cache_inv(void) {
@@ -452,6 +462,238 @@ __attribute__((weak)) void shmem_ctx_longlong_atomic_xor(shmem_ctx_t ctx, long l
     oriel_forward_end();
 }
 
+__attribute__((weak)) void shmem_char_put_nb(char *dest, const char *source, size_t nelems, int pe, void **handle) {
+    if (handle) *handle = NULL;
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_char_put_nbi");
+    oriel_forward_begin(__builtin_return_address(0));
+    shmem_char_put_nbi(dest, source, nelems, pe);
+    oriel_forward_end();
+}
+
+__attribute__((weak)) void shmem_short_put_nb(short *dest, const short *source, size_t nelems, int pe, void **handle) {
+    if (handle) *handle = NULL;
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_short_put_nbi");
+    oriel_forward_begin(__builtin_return_address(0));
+    shmem_short_put_nbi(dest, source, nelems, pe);
+    oriel_forward_end();
+}
+
+__attribute__((weak)) void shmem_int_put_nb(int *dest, const int *source, size_t nelems, int pe, void **handle) {
+    if (handle) *handle = NULL;
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_int_put_nbi");
+    oriel_forward_begin(__builtin_return_address(0));
+    shmem_int_put_nbi(dest, source, nelems, pe);
+    oriel_forward_end();
+}
+
+__attribute__((weak)) void shmem_long_put_nb(long *dest, const long *source, size_t nelems, int pe, void **handle) {
+    if (handle) *handle = NULL;
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_long_put_nbi");
+    oriel_forward_begin(__builtin_return_address(0));
+    shmem_long_put_nbi(dest, source, nelems, pe);
+    oriel_forward_end();
+}
+
+__attribute__((weak)) void shmem_longlong_put_nb(long long *dest, const long long *source, size_t nelems, int pe, void **handle) {
+    if (handle) *handle = NULL;
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_longlong_put_nbi");
+    oriel_forward_begin(__builtin_return_address(0));
+    shmem_longlong_put_nbi(dest, source, nelems, pe);
+    oriel_forward_end();
+}
+
+__attribute__((weak)) void shmem_float_put_nb(float *dest, const float *source, size_t nelems, int pe, void **handle) {
+    if (handle) *handle = NULL;
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_float_put_nbi");
+    oriel_forward_begin(__builtin_return_address(0));
+    shmem_float_put_nbi(dest, source, nelems, pe);
+    oriel_forward_end();
+}
+
+__attribute__((weak)) void shmem_double_put_nb(double *dest, const double *source, size_t nelems, int pe, void **handle) {
+    if (handle) *handle = NULL;
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_double_put_nbi");
+    oriel_forward_begin(__builtin_return_address(0));
+    shmem_double_put_nbi(dest, source, nelems, pe);
+    oriel_forward_end();
+}
+
+__attribute__((weak)) void shmem_longdouble_put_nb(long double *dest, const long double *source, size_t nelems, int pe, void **handle) {
+    if (handle) *handle = NULL;
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_longdouble_put_nbi");
+    oriel_forward_begin(__builtin_return_address(0));
+    shmem_longdouble_put_nbi(dest, source, nelems, pe);
+    oriel_forward_end();
+}
+
+__attribute__((weak)) void shmem_put_nb(void *dest, const void *source, size_t nelems, int pe, void **handle) {
+    if (handle) *handle = NULL;
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_put64_nbi");
+    oriel_forward_begin(__builtin_return_address(0));
+    shmem_put64_nbi(dest, source, nelems, pe);
+    oriel_forward_end();
+}
+
+__attribute__((weak)) void shmem_put16_nb(void *dest, const void *source, size_t nelems, int pe, void **handle) {
+    if (handle) *handle = NULL;
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_put16_nbi");
+    oriel_forward_begin(__builtin_return_address(0));
+    shmem_put16_nbi(dest, source, nelems, pe);
+    oriel_forward_end();
+}
+
+__attribute__((weak)) void shmem_put32_nb(void *dest, const void *source, size_t nelems, int pe, void **handle) {
+    if (handle) *handle = NULL;
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_put32_nbi");
+    oriel_forward_begin(__builtin_return_address(0));
+    shmem_put32_nbi(dest, source, nelems, pe);
+    oriel_forward_end();
+}
+
+__attribute__((weak)) void shmem_put64_nb(void *dest, const void *source, size_t nelems, int pe, void **handle) {
+    if (handle) *handle = NULL;
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_put64_nbi");
+    oriel_forward_begin(__builtin_return_address(0));
+    shmem_put64_nbi(dest, source, nelems, pe);
+    oriel_forward_end();
+}
+
+__attribute__((weak)) void shmem_put128_nb(void *dest, const void *source, size_t nelems, int pe, void **handle) {
+    if (handle) *handle = NULL;
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_put128_nbi");
+    oriel_forward_begin(__builtin_return_address(0));
+    shmem_put128_nbi(dest, source, nelems, pe);
+    oriel_forward_end();
+}
+
+__attribute__((weak)) void shmem_putmem_nb(void *dest, const void *source, size_t nelems, int pe, void **handle) {
+    if (handle) *handle = NULL;
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_putmem_nbi");
+    oriel_forward_begin(__builtin_return_address(0));
+    shmem_putmem_nbi(dest, source, nelems, pe);
+    oriel_forward_end();
+}
+
+__attribute__((weak)) void shmem_char_get_nb(char *dest, const char *source, size_t nelems, int pe, void **handle) {
+    if (handle) *handle = NULL;
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_char_get_nbi");
+    oriel_forward_begin(__builtin_return_address(0));
+    shmem_char_get_nbi(dest, source, nelems, pe);
+    oriel_forward_end();
+}
+
+__attribute__((weak)) void shmem_short_get_nb(short *dest, const short *source, size_t nelems, int pe, void **handle) {
+    if (handle) *handle = NULL;
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_short_get_nbi");
+    oriel_forward_begin(__builtin_return_address(0));
+    shmem_short_get_nbi(dest, source, nelems, pe);
+    oriel_forward_end();
+}
+
+__attribute__((weak)) void shmem_int_get_nb(int *dest, const int *source, size_t nelems, int pe, void **handle) {
+    if (handle) *handle = NULL;
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_int_get_nbi");
+    oriel_forward_begin(__builtin_return_address(0));
+    shmem_int_get_nbi(dest, source, nelems, pe);
+    oriel_forward_end();
+}
+
+__attribute__((weak)) void shmem_long_get_nb(long *dest, const long *source, size_t nelems, int pe, void **handle) {
+    if (handle) *handle = NULL;
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_long_get_nbi");
+    oriel_forward_begin(__builtin_return_address(0));
+    shmem_long_get_nbi(dest, source, nelems, pe);
+    oriel_forward_end();
+}
+
+__attribute__((weak)) void shmem_longlong_get_nb(long long *dest, const long long *source, size_t nelems, int pe, void **handle) {
+    if (handle) *handle = NULL;
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_longlong_get_nbi");
+    oriel_forward_begin(__builtin_return_address(0));
+    shmem_longlong_get_nbi(dest, source, nelems, pe);
+    oriel_forward_end();
+}
+
+__attribute__((weak)) void shmem_float_get_nb(float *dest, const float *source, size_t nelems, int pe, void **handle) {
+    if (handle) *handle = NULL;
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_float_get_nbi");
+    oriel_forward_begin(__builtin_return_address(0));
+    shmem_float_get_nbi(dest, source, nelems, pe);
+    oriel_forward_end();
+}
+
+__attribute__((weak)) void shmem_double_get_nb(double *dest, const double *source, size_t nelems, int pe, void **handle) {
+    if (handle) *handle = NULL;
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_double_get_nbi");
+    oriel_forward_begin(__builtin_return_address(0));
+    shmem_double_get_nbi(dest, source, nelems, pe);
+    oriel_forward_end();
+}
+
+__attribute__((weak)) void shmem_longdouble_get_nb(long double *dest, const long double *source, size_t nelems, int pe, void **handle) {
+    if (handle) *handle = NULL;
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_longdouble_get_nbi");
+    oriel_forward_begin(__builtin_return_address(0));
+    shmem_longdouble_get_nbi(dest, source, nelems, pe);
+    oriel_forward_end();
+}
+
+__attribute__((weak)) void shmem_get_nb(void *dest, const void *source, size_t nelems, int pe, void **handle) {
+    if (handle) *handle = NULL;
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_get64_nbi");
+    oriel_forward_begin(__builtin_return_address(0));
+    shmem_get64_nbi(dest, source, nelems, pe);
+    oriel_forward_end();
+}
+
+__attribute__((weak)) void shmem_get16_nb(void *dest, const void *source, size_t nelems, int pe, void **handle) {
+    if (handle) *handle = NULL;
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_get16_nbi");
+    oriel_forward_begin(__builtin_return_address(0));
+    shmem_get16_nbi(dest, source, nelems, pe);
+    oriel_forward_end();
+}
+
+__attribute__((weak)) void shmem_get32_nb(void *dest, const void *source, size_t nelems, int pe, void **handle) {
+    if (handle) *handle = NULL;
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_get32_nbi");
+    oriel_forward_begin(__builtin_return_address(0));
+    shmem_get32_nbi(dest, source, nelems, pe);
+    oriel_forward_end();
+}
+
+__attribute__((weak)) void shmem_get64_nb(void *dest, const void *source, size_t nelems, int pe, void **handle) {
+    if (handle) *handle = NULL;
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_get64_nbi");
+    oriel_forward_begin(__builtin_return_address(0));
+    shmem_get64_nbi(dest, source, nelems, pe);
+    oriel_forward_end();
+}
+
+__attribute__((weak)) void shmem_get128_nb(void *dest, const void *source, size_t nelems, int pe, void **handle) {
+    if (handle) *handle = NULL;
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_get128_nbi");
+    oriel_forward_begin(__builtin_return_address(0));
+    shmem_get128_nbi(dest, source, nelems, pe);
+    oriel_forward_end();
+}
+
+__attribute__((weak)) void shmem_getmem_nb(void *dest, const void *source, size_t nelems, int pe, void **handle) {
+    if (handle) *handle = NULL;
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_getmem_nbi");
+    oriel_forward_begin(__builtin_return_address(0));
+    shmem_getmem_nbi(dest, source, nelems, pe);
+    oriel_forward_end();
+}
+
+__attribute__((weak)) void shmem_wait_nb(void *handle) {
+    (void)handle;
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_quiet");
+    oriel_forward_begin(__builtin_return_address(0));
+    shmem_quiet();
+    oriel_forward_end();
+}
+
 __attribute__((weak)) void *shmemx_malloc_with_hint(size_t size, long hint) {
     (void)hint;
     shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_malloc");
@@ -459,6 +701,238 @@ __attribute__((weak)) void *shmemx_malloc_with_hint(size_t size, long hint) {
     void * result = shmem_malloc(size);
     oriel_forward_end();
     return result;
+}
+
+__attribute__((weak)) void shmemx_char_put_nb(char *dest, const char *source, size_t nelems, int pe, void **handle) {
+    if (handle) *handle = NULL;
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_char_put_nbi");
+    oriel_forward_begin(__builtin_return_address(0));
+    shmem_char_put_nbi(dest, source, nelems, pe);
+    oriel_forward_end();
+}
+
+__attribute__((weak)) void shmemx_short_put_nb(short *dest, const short *source, size_t nelems, int pe, void **handle) {
+    if (handle) *handle = NULL;
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_short_put_nbi");
+    oriel_forward_begin(__builtin_return_address(0));
+    shmem_short_put_nbi(dest, source, nelems, pe);
+    oriel_forward_end();
+}
+
+__attribute__((weak)) void shmemx_int_put_nb(int *dest, const int *source, size_t nelems, int pe, void **handle) {
+    if (handle) *handle = NULL;
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_int_put_nbi");
+    oriel_forward_begin(__builtin_return_address(0));
+    shmem_int_put_nbi(dest, source, nelems, pe);
+    oriel_forward_end();
+}
+
+__attribute__((weak)) void shmemx_long_put_nb(long *dest, const long *source, size_t nelems, int pe, void **handle) {
+    if (handle) *handle = NULL;
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_long_put_nbi");
+    oriel_forward_begin(__builtin_return_address(0));
+    shmem_long_put_nbi(dest, source, nelems, pe);
+    oriel_forward_end();
+}
+
+__attribute__((weak)) void shmemx_longlong_put_nb(long long *dest, const long long *source, size_t nelems, int pe, void **handle) {
+    if (handle) *handle = NULL;
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_longlong_put_nbi");
+    oriel_forward_begin(__builtin_return_address(0));
+    shmem_longlong_put_nbi(dest, source, nelems, pe);
+    oriel_forward_end();
+}
+
+__attribute__((weak)) void shmemx_float_put_nb(float *dest, const float *source, size_t nelems, int pe, void **handle) {
+    if (handle) *handle = NULL;
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_float_put_nbi");
+    oriel_forward_begin(__builtin_return_address(0));
+    shmem_float_put_nbi(dest, source, nelems, pe);
+    oriel_forward_end();
+}
+
+__attribute__((weak)) void shmemx_double_put_nb(double *dest, const double *source, size_t nelems, int pe, void **handle) {
+    if (handle) *handle = NULL;
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_double_put_nbi");
+    oriel_forward_begin(__builtin_return_address(0));
+    shmem_double_put_nbi(dest, source, nelems, pe);
+    oriel_forward_end();
+}
+
+__attribute__((weak)) void shmemx_longdouble_put_nb(long double *dest, const long double *source, size_t nelems, int pe, void **handle) {
+    if (handle) *handle = NULL;
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_longdouble_put_nbi");
+    oriel_forward_begin(__builtin_return_address(0));
+    shmem_longdouble_put_nbi(dest, source, nelems, pe);
+    oriel_forward_end();
+}
+
+__attribute__((weak)) void shmemx_put_nb(void *dest, const void *source, size_t nelems, int pe, void **handle) {
+    if (handle) *handle = NULL;
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_put64_nbi");
+    oriel_forward_begin(__builtin_return_address(0));
+    shmem_put64_nbi(dest, source, nelems, pe);
+    oriel_forward_end();
+}
+
+__attribute__((weak)) void shmemx_put16_nb(void *dest, const void *source, size_t nelems, int pe, void **handle) {
+    if (handle) *handle = NULL;
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_put16_nbi");
+    oriel_forward_begin(__builtin_return_address(0));
+    shmem_put16_nbi(dest, source, nelems, pe);
+    oriel_forward_end();
+}
+
+__attribute__((weak)) void shmemx_put32_nb(void *dest, const void *source, size_t nelems, int pe, void **handle) {
+    if (handle) *handle = NULL;
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_put32_nbi");
+    oriel_forward_begin(__builtin_return_address(0));
+    shmem_put32_nbi(dest, source, nelems, pe);
+    oriel_forward_end();
+}
+
+__attribute__((weak)) void shmemx_put64_nb(void *dest, const void *source, size_t nelems, int pe, void **handle) {
+    if (handle) *handle = NULL;
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_put64_nbi");
+    oriel_forward_begin(__builtin_return_address(0));
+    shmem_put64_nbi(dest, source, nelems, pe);
+    oriel_forward_end();
+}
+
+__attribute__((weak)) void shmemx_put128_nb(void *dest, const void *source, size_t nelems, int pe, void **handle) {
+    if (handle) *handle = NULL;
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_put128_nbi");
+    oriel_forward_begin(__builtin_return_address(0));
+    shmem_put128_nbi(dest, source, nelems, pe);
+    oriel_forward_end();
+}
+
+__attribute__((weak)) void shmemx_putmem_nb(void *dest, const void *source, size_t nelems, int pe, void **handle) {
+    if (handle) *handle = NULL;
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_putmem_nbi");
+    oriel_forward_begin(__builtin_return_address(0));
+    shmem_putmem_nbi(dest, source, nelems, pe);
+    oriel_forward_end();
+}
+
+__attribute__((weak)) void shmemx_char_get_nb(char *dest, const char *source, size_t nelems, int pe, void **handle) {
+    if (handle) *handle = NULL;
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_char_get_nbi");
+    oriel_forward_begin(__builtin_return_address(0));
+    shmem_char_get_nbi(dest, source, nelems, pe);
+    oriel_forward_end();
+}
+
+__attribute__((weak)) void shmemx_short_get_nb(short *dest, const short *source, size_t nelems, int pe, void **handle) {
+    if (handle) *handle = NULL;
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_short_get_nbi");
+    oriel_forward_begin(__builtin_return_address(0));
+    shmem_short_get_nbi(dest, source, nelems, pe);
+    oriel_forward_end();
+}
+
+__attribute__((weak)) void shmemx_int_get_nb(int *dest, const int *source, size_t nelems, int pe, void **handle) {
+    if (handle) *handle = NULL;
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_int_get_nbi");
+    oriel_forward_begin(__builtin_return_address(0));
+    shmem_int_get_nbi(dest, source, nelems, pe);
+    oriel_forward_end();
+}
+
+__attribute__((weak)) void shmemx_long_get_nb(long *dest, const long *source, size_t nelems, int pe, void **handle) {
+    if (handle) *handle = NULL;
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_long_get_nbi");
+    oriel_forward_begin(__builtin_return_address(0));
+    shmem_long_get_nbi(dest, source, nelems, pe);
+    oriel_forward_end();
+}
+
+__attribute__((weak)) void shmemx_longlong_get_nb(long long *dest, const long long *source, size_t nelems, int pe, void **handle) {
+    if (handle) *handle = NULL;
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_longlong_get_nbi");
+    oriel_forward_begin(__builtin_return_address(0));
+    shmem_longlong_get_nbi(dest, source, nelems, pe);
+    oriel_forward_end();
+}
+
+__attribute__((weak)) void shmemx_float_get_nb(float *dest, const float *source, size_t nelems, int pe, void **handle) {
+    if (handle) *handle = NULL;
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_float_get_nbi");
+    oriel_forward_begin(__builtin_return_address(0));
+    shmem_float_get_nbi(dest, source, nelems, pe);
+    oriel_forward_end();
+}
+
+__attribute__((weak)) void shmemx_double_get_nb(double *dest, const double *source, size_t nelems, int pe, void **handle) {
+    if (handle) *handle = NULL;
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_double_get_nbi");
+    oriel_forward_begin(__builtin_return_address(0));
+    shmem_double_get_nbi(dest, source, nelems, pe);
+    oriel_forward_end();
+}
+
+__attribute__((weak)) void shmemx_longdouble_get_nb(long double *dest, const long double *source, size_t nelems, int pe, void **handle) {
+    if (handle) *handle = NULL;
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_longdouble_get_nbi");
+    oriel_forward_begin(__builtin_return_address(0));
+    shmem_longdouble_get_nbi(dest, source, nelems, pe);
+    oriel_forward_end();
+}
+
+__attribute__((weak)) void shmemx_get_nb(void *dest, const void *source, size_t nelems, int pe, void **handle) {
+    if (handle) *handle = NULL;
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_get64_nbi");
+    oriel_forward_begin(__builtin_return_address(0));
+    shmem_get64_nbi(dest, source, nelems, pe);
+    oriel_forward_end();
+}
+
+__attribute__((weak)) void shmemx_get16_nb(void *dest, const void *source, size_t nelems, int pe, void **handle) {
+    if (handle) *handle = NULL;
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_get16_nbi");
+    oriel_forward_begin(__builtin_return_address(0));
+    shmem_get16_nbi(dest, source, nelems, pe);
+    oriel_forward_end();
+}
+
+__attribute__((weak)) void shmemx_get32_nb(void *dest, const void *source, size_t nelems, int pe, void **handle) {
+    if (handle) *handle = NULL;
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_get32_nbi");
+    oriel_forward_begin(__builtin_return_address(0));
+    shmem_get32_nbi(dest, source, nelems, pe);
+    oriel_forward_end();
+}
+
+__attribute__((weak)) void shmemx_get64_nb(void *dest, const void *source, size_t nelems, int pe, void **handle) {
+    if (handle) *handle = NULL;
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_get64_nbi");
+    oriel_forward_begin(__builtin_return_address(0));
+    shmem_get64_nbi(dest, source, nelems, pe);
+    oriel_forward_end();
+}
+
+__attribute__((weak)) void shmemx_get128_nb(void *dest, const void *source, size_t nelems, int pe, void **handle) {
+    if (handle) *handle = NULL;
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_get128_nbi");
+    oriel_forward_begin(__builtin_return_address(0));
+    shmem_get128_nbi(dest, source, nelems, pe);
+    oriel_forward_end();
+}
+
+__attribute__((weak)) void shmemx_getmem_nb(void *dest, const void *source, size_t nelems, int pe, void **handle) {
+    if (handle) *handle = NULL;
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_getmem_nbi");
+    oriel_forward_begin(__builtin_return_address(0));
+    shmem_getmem_nbi(dest, source, nelems, pe);
+    oriel_forward_end();
+}
+
+__attribute__((weak)) void shmemx_wait_nb(void *handle) {
+    (void)handle;
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_quiet");
+    oriel_forward_begin(__builtin_return_address(0));
+    shmem_quiet();
+    oriel_forward_end();
 }
 
 __attribute__((weak)) void shmemx_int16_p(int16_t *dest, int16_t value, int pe) {
@@ -980,5 +1454,1454 @@ __attribute__((weak)) void shmemx_int64_prod_to_all(int64_t *dest, const int64_t
     shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_longlong_prod_to_all");
     oriel_forward_begin(__builtin_return_address(0));
     shmem_longlong_prod_to_all((long long *)dest, (const long long *)source, nreduce, PE_start, logPE_stride, PE_size, (long long *)pWrk, pSync);
+    oriel_forward_end();
+}
+
+__attribute__((weak)) int pmy_pe(void) {
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_my_pe");
+    oriel_forward_begin(__builtin_return_address(0));
+    int result = pshmem_my_pe();
+    oriel_forward_end();
+    return result;
+}
+
+__attribute__((weak)) int pnum_pes(void) {
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_n_pes");
+    oriel_forward_begin(__builtin_return_address(0));
+    int result = pshmem_n_pes();
+    oriel_forward_end();
+    return result;
+}
+
+__attribute__((weak)) void pglobalexit(int status) {
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_global_exit");
+    oriel_forward_begin(__builtin_return_address(0));
+    pshmem_global_exit(status);
+    oriel_forward_end();
+}
+
+__attribute__((weak)) long pshmem_swap(long *dest, long value, int pe) {
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_long_atomic_swap");
+    oriel_forward_begin(__builtin_return_address(0));
+    long result = pshmem_long_atomic_swap(dest, value, pe);
+    oriel_forward_end();
+    return result;
+}
+
+__attribute__((weak)) void pshmem_clear_cache_inv(void) {
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "remove the call, which does nothing");
+}
+
+__attribute__((weak)) void pshmem_clear_cache_line_inv(void *dest) {
+    (void)dest;
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "remove the call, which does nothing");
+}
+
+__attribute__((weak)) void pshmem_set_cache_inv(void) {
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "remove the call, which does nothing");
+}
+
+__attribute__((weak)) void pshmem_set_cache_line_inv(void *dest) {
+    (void)dest;
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "remove the call, which does nothing");
+}
+
+__attribute__((weak)) void pshmem_udcflush(void) {
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "remove the call, which does nothing");
+}
+
+__attribute__((weak)) void pshmem_udcflush_line(void *dest) {
+    (void)dest;
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "remove the call, which does nothing");
+}
+
+__attribute__((weak)) int pshmem_int_atomic_fetch_and(int *dest, int value, int pe) {
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_uint_atomic_fetch_and");
+    oriel_forward_begin(__builtin_return_address(0));
+    int result = (int)pshmem_uint_atomic_fetch_and((unsigned int *)dest, (unsigned int)value, pe);
+    oriel_forward_end();
+    return result;
+}
+
+__attribute__((weak)) int pshmem_ctx_int_atomic_fetch_and(shmem_ctx_t ctx, int *dest, int value, int pe) {
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_ctx_uint_atomic_fetch_and");
+    oriel_forward_begin(__builtin_return_address(0));
+    int result = (int)pshmem_ctx_uint_atomic_fetch_and(ctx, (unsigned int *)dest, (unsigned int)value, pe);
+    oriel_forward_end();
+    return result;
+}
+
+__attribute__((weak)) long pshmem_long_atomic_fetch_and(long *dest, long value, int pe) {
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_ulong_atomic_fetch_and");
+    oriel_forward_begin(__builtin_return_address(0));
+    long result = (long)pshmem_ulong_atomic_fetch_and((unsigned long *)dest, (unsigned long)value, pe);
+    oriel_forward_end();
+    return result;
+}
+
+__attribute__((weak)) long pshmem_ctx_long_atomic_fetch_and(shmem_ctx_t ctx, long *dest, long value, int pe) {
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_ctx_ulong_atomic_fetch_and");
+    oriel_forward_begin(__builtin_return_address(0));
+    long result = (long)pshmem_ctx_ulong_atomic_fetch_and(ctx, (unsigned long *)dest, (unsigned long)value, pe);
+    oriel_forward_end();
+    return result;
+}
+
+__attribute__((weak)) long long pshmem_longlong_atomic_fetch_and(long long *dest, long long value, int pe) {
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_ulonglong_atomic_fetch_and");
+    oriel_forward_begin(__builtin_return_address(0));
+    long long result = (long long)pshmem_ulonglong_atomic_fetch_and((unsigned long long *)dest, (unsigned long long)value, pe);
+    oriel_forward_end();
+    return result;
+}
+
+__attribute__((weak)) long long pshmem_ctx_longlong_atomic_fetch_and(shmem_ctx_t ctx, long long *dest, long long value, int pe) {
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_ctx_ulonglong_atomic_fetch_and");
+    oriel_forward_begin(__builtin_return_address(0));
+    long long result = (long long)pshmem_ctx_ulonglong_atomic_fetch_and(ctx, (unsigned long long *)dest, (unsigned long long)value, pe);
+    oriel_forward_end();
+    return result;
+}
+
+__attribute__((weak)) void pshmem_int_atomic_fetch_and_nbi(int *fetch, int *dest, int value, int pe) {
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_uint_atomic_fetch_and_nbi");
+    oriel_forward_begin(__builtin_return_address(0));
+    pshmem_uint_atomic_fetch_and_nbi((unsigned int *)fetch, (unsigned int *)dest, (unsigned int)value, pe);
+    oriel_forward_end();
+}
+
+__attribute__((weak)) void pshmem_ctx_int_atomic_fetch_and_nbi(shmem_ctx_t ctx, int *fetch, int *dest, int value, int pe) {
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_ctx_uint_atomic_fetch_and_nbi");
+    oriel_forward_begin(__builtin_return_address(0));
+    pshmem_ctx_uint_atomic_fetch_and_nbi(ctx, (unsigned int *)fetch, (unsigned int *)dest, (unsigned int)value, pe);
+    oriel_forward_end();
+}
+
+__attribute__((weak)) void pshmem_long_atomic_fetch_and_nbi(long *fetch, long *dest, long value, int pe) {
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_ulong_atomic_fetch_and_nbi");
+    oriel_forward_begin(__builtin_return_address(0));
+    pshmem_ulong_atomic_fetch_and_nbi((unsigned long *)fetch, (unsigned long *)dest, (unsigned long)value, pe);
+    oriel_forward_end();
+}
+
+__attribute__((weak)) void pshmem_ctx_long_atomic_fetch_and_nbi(shmem_ctx_t ctx, long *fetch, long *dest, long value, int pe) {
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_ctx_ulong_atomic_fetch_and_nbi");
+    oriel_forward_begin(__builtin_return_address(0));
+    pshmem_ctx_ulong_atomic_fetch_and_nbi(ctx, (unsigned long *)fetch, (unsigned long *)dest, (unsigned long)value, pe);
+    oriel_forward_end();
+}
+
+__attribute__((weak)) void pshmem_longlong_atomic_fetch_and_nbi(long long *fetch, long long *dest, long long value, int pe) {
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_ulonglong_atomic_fetch_and_nbi");
+    oriel_forward_begin(__builtin_return_address(0));
+    pshmem_ulonglong_atomic_fetch_and_nbi((unsigned long long *)fetch, (unsigned long long *)dest, (unsigned long long)value, pe);
+    oriel_forward_end();
+}
+
+__attribute__((weak)) void pshmem_ctx_longlong_atomic_fetch_and_nbi(shmem_ctx_t ctx, long long *fetch, long long *dest, long long value, int pe) {
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_ctx_ulonglong_atomic_fetch_and_nbi");
+    oriel_forward_begin(__builtin_return_address(0));
+    pshmem_ctx_ulonglong_atomic_fetch_and_nbi(ctx, (unsigned long long *)fetch, (unsigned long long *)dest, (unsigned long long)value, pe);
+    oriel_forward_end();
+}
+
+__attribute__((weak)) void pshmem_int_atomic_and(int *dest, int value, int pe) {
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_uint_atomic_and");
+    oriel_forward_begin(__builtin_return_address(0));
+    pshmem_uint_atomic_and((unsigned int *)dest, (unsigned int)value, pe);
+    oriel_forward_end();
+}
+
+__attribute__((weak)) void pshmem_ctx_int_atomic_and(shmem_ctx_t ctx, int *dest, int value, int pe) {
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_ctx_uint_atomic_and");
+    oriel_forward_begin(__builtin_return_address(0));
+    pshmem_ctx_uint_atomic_and(ctx, (unsigned int *)dest, (unsigned int)value, pe);
+    oriel_forward_end();
+}
+
+__attribute__((weak)) void pshmem_long_atomic_and(long *dest, long value, int pe) {
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_ulong_atomic_and");
+    oriel_forward_begin(__builtin_return_address(0));
+    pshmem_ulong_atomic_and((unsigned long *)dest, (unsigned long)value, pe);
+    oriel_forward_end();
+}
+
+__attribute__((weak)) void pshmem_ctx_long_atomic_and(shmem_ctx_t ctx, long *dest, long value, int pe) {
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_ctx_ulong_atomic_and");
+    oriel_forward_begin(__builtin_return_address(0));
+    pshmem_ctx_ulong_atomic_and(ctx, (unsigned long *)dest, (unsigned long)value, pe);
+    oriel_forward_end();
+}
+
+__attribute__((weak)) void pshmem_longlong_atomic_and(long long *dest, long long value, int pe) {
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_ulonglong_atomic_and");
+    oriel_forward_begin(__builtin_return_address(0));
+    pshmem_ulonglong_atomic_and((unsigned long long *)dest, (unsigned long long)value, pe);
+    oriel_forward_end();
+}
+
+__attribute__((weak)) void pshmem_ctx_longlong_atomic_and(shmem_ctx_t ctx, long long *dest, long long value, int pe) {
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_ctx_ulonglong_atomic_and");
+    oriel_forward_begin(__builtin_return_address(0));
+    pshmem_ctx_ulonglong_atomic_and(ctx, (unsigned long long *)dest, (unsigned long long)value, pe);
+    oriel_forward_end();
+}
+
+__attribute__((weak)) int pshmem_int_atomic_fetch_or(int *dest, int value, int pe) {
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_uint_atomic_fetch_or");
+    oriel_forward_begin(__builtin_return_address(0));
+    int result = (int)pshmem_uint_atomic_fetch_or((unsigned int *)dest, (unsigned int)value, pe);
+    oriel_forward_end();
+    return result;
+}
+
+__attribute__((weak)) int pshmem_ctx_int_atomic_fetch_or(shmem_ctx_t ctx, int *dest, int value, int pe) {
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_ctx_uint_atomic_fetch_or");
+    oriel_forward_begin(__builtin_return_address(0));
+    int result = (int)pshmem_ctx_uint_atomic_fetch_or(ctx, (unsigned int *)dest, (unsigned int)value, pe);
+    oriel_forward_end();
+    return result;
+}
+
+__attribute__((weak)) long pshmem_long_atomic_fetch_or(long *dest, long value, int pe) {
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_ulong_atomic_fetch_or");
+    oriel_forward_begin(__builtin_return_address(0));
+    long result = (long)pshmem_ulong_atomic_fetch_or((unsigned long *)dest, (unsigned long)value, pe);
+    oriel_forward_end();
+    return result;
+}
+
+__attribute__((weak)) long pshmem_ctx_long_atomic_fetch_or(shmem_ctx_t ctx, long *dest, long value, int pe) {
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_ctx_ulong_atomic_fetch_or");
+    oriel_forward_begin(__builtin_return_address(0));
+    long result = (long)pshmem_ctx_ulong_atomic_fetch_or(ctx, (unsigned long *)dest, (unsigned long)value, pe);
+    oriel_forward_end();
+    return result;
+}
+
+__attribute__((weak)) long long pshmem_longlong_atomic_fetch_or(long long *dest, long long value, int pe) {
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_ulonglong_atomic_fetch_or");
+    oriel_forward_begin(__builtin_return_address(0));
+    long long result = (long long)pshmem_ulonglong_atomic_fetch_or((unsigned long long *)dest, (unsigned long long)value, pe);
+    oriel_forward_end();
+    return result;
+}
+
+__attribute__((weak)) long long pshmem_ctx_longlong_atomic_fetch_or(shmem_ctx_t ctx, long long *dest, long long value, int pe) {
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_ctx_ulonglong_atomic_fetch_or");
+    oriel_forward_begin(__builtin_return_address(0));
+    long long result = (long long)pshmem_ctx_ulonglong_atomic_fetch_or(ctx, (unsigned long long *)dest, (unsigned long long)value, pe);
+    oriel_forward_end();
+    return result;
+}
+
+__attribute__((weak)) void pshmem_int_atomic_fetch_or_nbi(int *fetch, int *dest, int value, int pe) {
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_uint_atomic_fetch_or_nbi");
+    oriel_forward_begin(__builtin_return_address(0));
+    pshmem_uint_atomic_fetch_or_nbi((unsigned int *)fetch, (unsigned int *)dest, (unsigned int)value, pe);
+    oriel_forward_end();
+}
+
+__attribute__((weak)) void pshmem_ctx_int_atomic_fetch_or_nbi(shmem_ctx_t ctx, int *fetch, int *dest, int value, int pe) {
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_ctx_uint_atomic_fetch_or_nbi");
+    oriel_forward_begin(__builtin_return_address(0));
+    pshmem_ctx_uint_atomic_fetch_or_nbi(ctx, (unsigned int *)fetch, (unsigned int *)dest, (unsigned int)value, pe);
+    oriel_forward_end();
+}
+
+__attribute__((weak)) void pshmem_long_atomic_fetch_or_nbi(long *fetch, long *dest, long value, int pe) {
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_ulong_atomic_fetch_or_nbi");
+    oriel_forward_begin(__builtin_return_address(0));
+    pshmem_ulong_atomic_fetch_or_nbi((unsigned long *)fetch, (unsigned long *)dest, (unsigned long)value, pe);
+    oriel_forward_end();
+}
+
+__attribute__((weak)) void pshmem_ctx_long_atomic_fetch_or_nbi(shmem_ctx_t ctx, long *fetch, long *dest, long value, int pe) {
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_ctx_ulong_atomic_fetch_or_nbi");
+    oriel_forward_begin(__builtin_return_address(0));
+    pshmem_ctx_ulong_atomic_fetch_or_nbi(ctx, (unsigned long *)fetch, (unsigned long *)dest, (unsigned long)value, pe);
+    oriel_forward_end();
+}
+
+__attribute__((weak)) void pshmem_longlong_atomic_fetch_or_nbi(long long *fetch, long long *dest, long long value, int pe) {
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_ulonglong_atomic_fetch_or_nbi");
+    oriel_forward_begin(__builtin_return_address(0));
+    pshmem_ulonglong_atomic_fetch_or_nbi((unsigned long long *)fetch, (unsigned long long *)dest, (unsigned long long)value, pe);
+    oriel_forward_end();
+}
+
+__attribute__((weak)) void pshmem_ctx_longlong_atomic_fetch_or_nbi(shmem_ctx_t ctx, long long *fetch, long long *dest, long long value, int pe) {
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_ctx_ulonglong_atomic_fetch_or_nbi");
+    oriel_forward_begin(__builtin_return_address(0));
+    pshmem_ctx_ulonglong_atomic_fetch_or_nbi(ctx, (unsigned long long *)fetch, (unsigned long long *)dest, (unsigned long long)value, pe);
+    oriel_forward_end();
+}
+
+__attribute__((weak)) void pshmem_int_atomic_or(int *dest, int value, int pe) {
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_uint_atomic_or");
+    oriel_forward_begin(__builtin_return_address(0));
+    pshmem_uint_atomic_or((unsigned int *)dest, (unsigned int)value, pe);
+    oriel_forward_end();
+}
+
+__attribute__((weak)) void pshmem_ctx_int_atomic_or(shmem_ctx_t ctx, int *dest, int value, int pe) {
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_ctx_uint_atomic_or");
+    oriel_forward_begin(__builtin_return_address(0));
+    pshmem_ctx_uint_atomic_or(ctx, (unsigned int *)dest, (unsigned int)value, pe);
+    oriel_forward_end();
+}
+
+__attribute__((weak)) void pshmem_long_atomic_or(long *dest, long value, int pe) {
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_ulong_atomic_or");
+    oriel_forward_begin(__builtin_return_address(0));
+    pshmem_ulong_atomic_or((unsigned long *)dest, (unsigned long)value, pe);
+    oriel_forward_end();
+}
+
+__attribute__((weak)) void pshmem_ctx_long_atomic_or(shmem_ctx_t ctx, long *dest, long value, int pe) {
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_ctx_ulong_atomic_or");
+    oriel_forward_begin(__builtin_return_address(0));
+    pshmem_ctx_ulong_atomic_or(ctx, (unsigned long *)dest, (unsigned long)value, pe);
+    oriel_forward_end();
+}
+
+__attribute__((weak)) void pshmem_longlong_atomic_or(long long *dest, long long value, int pe) {
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_ulonglong_atomic_or");
+    oriel_forward_begin(__builtin_return_address(0));
+    pshmem_ulonglong_atomic_or((unsigned long long *)dest, (unsigned long long)value, pe);
+    oriel_forward_end();
+}
+
+__attribute__((weak)) void pshmem_ctx_longlong_atomic_or(shmem_ctx_t ctx, long long *dest, long long value, int pe) {
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_ctx_ulonglong_atomic_or");
+    oriel_forward_begin(__builtin_return_address(0));
+    pshmem_ctx_ulonglong_atomic_or(ctx, (unsigned long long *)dest, (unsigned long long)value, pe);
+    oriel_forward_end();
+}
+
+__attribute__((weak)) int pshmem_int_atomic_fetch_xor(int *dest, int value, int pe) {
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_uint_atomic_fetch_xor");
+    oriel_forward_begin(__builtin_return_address(0));
+    int result = (int)pshmem_uint_atomic_fetch_xor((unsigned int *)dest, (unsigned int)value, pe);
+    oriel_forward_end();
+    return result;
+}
+
+__attribute__((weak)) int pshmem_ctx_int_atomic_fetch_xor(shmem_ctx_t ctx, int *dest, int value, int pe) {
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_ctx_uint_atomic_fetch_xor");
+    oriel_forward_begin(__builtin_return_address(0));
+    int result = (int)pshmem_ctx_uint_atomic_fetch_xor(ctx, (unsigned int *)dest, (unsigned int)value, pe);
+    oriel_forward_end();
+    return result;
+}
+
+__attribute__((weak)) long pshmem_long_atomic_fetch_xor(long *dest, long value, int pe) {
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_ulong_atomic_fetch_xor");
+    oriel_forward_begin(__builtin_return_address(0));
+    long result = (long)pshmem_ulong_atomic_fetch_xor((unsigned long *)dest, (unsigned long)value, pe);
+    oriel_forward_end();
+    return result;
+}
+
+__attribute__((weak)) long pshmem_ctx_long_atomic_fetch_xor(shmem_ctx_t ctx, long *dest, long value, int pe) {
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_ctx_ulong_atomic_fetch_xor");
+    oriel_forward_begin(__builtin_return_address(0));
+    long result = (long)pshmem_ctx_ulong_atomic_fetch_xor(ctx, (unsigned long *)dest, (unsigned long)value, pe);
+    oriel_forward_end();
+    return result;
+}
+
+__attribute__((weak)) long long pshmem_longlong_atomic_fetch_xor(long long *dest, long long value, int pe) {
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_ulonglong_atomic_fetch_xor");
+    oriel_forward_begin(__builtin_return_address(0));
+    long long result = (long long)pshmem_ulonglong_atomic_fetch_xor((unsigned long long *)dest, (unsigned long long)value, pe);
+    oriel_forward_end();
+    return result;
+}
+
+__attribute__((weak)) long long pshmem_ctx_longlong_atomic_fetch_xor(shmem_ctx_t ctx, long long *dest, long long value, int pe) {
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_ctx_ulonglong_atomic_fetch_xor");
+    oriel_forward_begin(__builtin_return_address(0));
+    long long result = (long long)pshmem_ctx_ulonglong_atomic_fetch_xor(ctx, (unsigned long long *)dest, (unsigned long long)value, pe);
+    oriel_forward_end();
+    return result;
+}
+
+__attribute__((weak)) void pshmem_int_atomic_fetch_xor_nbi(int *fetch, int *dest, int value, int pe) {
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_uint_atomic_fetch_xor_nbi");
+    oriel_forward_begin(__builtin_return_address(0));
+    pshmem_uint_atomic_fetch_xor_nbi((unsigned int *)fetch, (unsigned int *)dest, (unsigned int)value, pe);
+    oriel_forward_end();
+}
+
+__attribute__((weak)) void pshmem_ctx_int_atomic_fetch_xor_nbi(shmem_ctx_t ctx, int *fetch, int *dest, int value, int pe) {
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_ctx_uint_atomic_fetch_xor_nbi");
+    oriel_forward_begin(__builtin_return_address(0));
+    pshmem_ctx_uint_atomic_fetch_xor_nbi(ctx, (unsigned int *)fetch, (unsigned int *)dest, (unsigned int)value, pe);
+    oriel_forward_end();
+}
+
+__attribute__((weak)) void pshmem_long_atomic_fetch_xor_nbi(long *fetch, long *dest, long value, int pe) {
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_ulong_atomic_fetch_xor_nbi");
+    oriel_forward_begin(__builtin_return_address(0));
+    pshmem_ulong_atomic_fetch_xor_nbi((unsigned long *)fetch, (unsigned long *)dest, (unsigned long)value, pe);
+    oriel_forward_end();
+}
+
+__attribute__((weak)) void pshmem_ctx_long_atomic_fetch_xor_nbi(shmem_ctx_t ctx, long *fetch, long *dest, long value, int pe) {
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_ctx_ulong_atomic_fetch_xor_nbi");
+    oriel_forward_begin(__builtin_return_address(0));
+    pshmem_ctx_ulong_atomic_fetch_xor_nbi(ctx, (unsigned long *)fetch, (unsigned long *)dest, (unsigned long)value, pe);
+    oriel_forward_end();
+}
+
+__attribute__((weak)) void pshmem_longlong_atomic_fetch_xor_nbi(long long *fetch, long long *dest, long long value, int pe) {
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_ulonglong_atomic_fetch_xor_nbi");
+    oriel_forward_begin(__builtin_return_address(0));
+    pshmem_ulonglong_atomic_fetch_xor_nbi((unsigned long long *)fetch, (unsigned long long *)dest, (unsigned long long)value, pe);
+    oriel_forward_end();
+}
+
+__attribute__((weak)) void pshmem_ctx_longlong_atomic_fetch_xor_nbi(shmem_ctx_t ctx, long long *fetch, long long *dest, long long value, int pe) {
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_ctx_ulonglong_atomic_fetch_xor_nbi");
+    oriel_forward_begin(__builtin_return_address(0));
+    pshmem_ctx_ulonglong_atomic_fetch_xor_nbi(ctx, (unsigned long long *)fetch, (unsigned long long *)dest, (unsigned long long)value, pe);
+    oriel_forward_end();
+}
+
+__attribute__((weak)) void pshmem_int_atomic_xor(int *dest, int value, int pe) {
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_uint_atomic_xor");
+    oriel_forward_begin(__builtin_return_address(0));
+    pshmem_uint_atomic_xor((unsigned int *)dest, (unsigned int)value, pe);
+    oriel_forward_end();
+}
+
+__attribute__((weak)) void pshmem_ctx_int_atomic_xor(shmem_ctx_t ctx, int *dest, int value, int pe) {
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_ctx_uint_atomic_xor");
+    oriel_forward_begin(__builtin_return_address(0));
+    pshmem_ctx_uint_atomic_xor(ctx, (unsigned int *)dest, (unsigned int)value, pe);
+    oriel_forward_end();
+}
+
+__attribute__((weak)) void pshmem_long_atomic_xor(long *dest, long value, int pe) {
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_ulong_atomic_xor");
+    oriel_forward_begin(__builtin_return_address(0));
+    pshmem_ulong_atomic_xor((unsigned long *)dest, (unsigned long)value, pe);
+    oriel_forward_end();
+}
+
+__attribute__((weak)) void pshmem_ctx_long_atomic_xor(shmem_ctx_t ctx, long *dest, long value, int pe) {
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_ctx_ulong_atomic_xor");
+    oriel_forward_begin(__builtin_return_address(0));
+    pshmem_ctx_ulong_atomic_xor(ctx, (unsigned long *)dest, (unsigned long)value, pe);
+    oriel_forward_end();
+}
+
+__attribute__((weak)) void pshmem_longlong_atomic_xor(long long *dest, long long value, int pe) {
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_ulonglong_atomic_xor");
+    oriel_forward_begin(__builtin_return_address(0));
+    pshmem_ulonglong_atomic_xor((unsigned long long *)dest, (unsigned long long)value, pe);
+    oriel_forward_end();
+}
+
+__attribute__((weak)) void pshmem_ctx_longlong_atomic_xor(shmem_ctx_t ctx, long long *dest, long long value, int pe) {
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_ctx_ulonglong_atomic_xor");
+    oriel_forward_begin(__builtin_return_address(0));
+    pshmem_ctx_ulonglong_atomic_xor(ctx, (unsigned long long *)dest, (unsigned long long)value, pe);
+    oriel_forward_end();
+}
+
+__attribute__((weak)) void pshmem_char_put_nb(char *dest, const char *source, size_t nelems, int pe, void **handle) {
+    if (handle) *handle = NULL;
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_char_put_nbi");
+    oriel_forward_begin(__builtin_return_address(0));
+    pshmem_char_put_nbi(dest, source, nelems, pe);
+    oriel_forward_end();
+}
+
+__attribute__((weak)) void pshmem_short_put_nb(short *dest, const short *source, size_t nelems, int pe, void **handle) {
+    if (handle) *handle = NULL;
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_short_put_nbi");
+    oriel_forward_begin(__builtin_return_address(0));
+    pshmem_short_put_nbi(dest, source, nelems, pe);
+    oriel_forward_end();
+}
+
+__attribute__((weak)) void pshmem_int_put_nb(int *dest, const int *source, size_t nelems, int pe, void **handle) {
+    if (handle) *handle = NULL;
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_int_put_nbi");
+    oriel_forward_begin(__builtin_return_address(0));
+    pshmem_int_put_nbi(dest, source, nelems, pe);
+    oriel_forward_end();
+}
+
+__attribute__((weak)) void pshmem_long_put_nb(long *dest, const long *source, size_t nelems, int pe, void **handle) {
+    if (handle) *handle = NULL;
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_long_put_nbi");
+    oriel_forward_begin(__builtin_return_address(0));
+    pshmem_long_put_nbi(dest, source, nelems, pe);
+    oriel_forward_end();
+}
+
+__attribute__((weak)) void pshmem_longlong_put_nb(long long *dest, const long long *source, size_t nelems, int pe, void **handle) {
+    if (handle) *handle = NULL;
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_longlong_put_nbi");
+    oriel_forward_begin(__builtin_return_address(0));
+    pshmem_longlong_put_nbi(dest, source, nelems, pe);
+    oriel_forward_end();
+}
+
+__attribute__((weak)) void pshmem_float_put_nb(float *dest, const float *source, size_t nelems, int pe, void **handle) {
+    if (handle) *handle = NULL;
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_float_put_nbi");
+    oriel_forward_begin(__builtin_return_address(0));
+    pshmem_float_put_nbi(dest, source, nelems, pe);
+    oriel_forward_end();
+}
+
+__attribute__((weak)) void pshmem_double_put_nb(double *dest, const double *source, size_t nelems, int pe, void **handle) {
+    if (handle) *handle = NULL;
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_double_put_nbi");
+    oriel_forward_begin(__builtin_return_address(0));
+    pshmem_double_put_nbi(dest, source, nelems, pe);
+    oriel_forward_end();
+}
+
+__attribute__((weak)) void pshmem_longdouble_put_nb(long double *dest, const long double *source, size_t nelems, int pe, void **handle) {
+    if (handle) *handle = NULL;
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_longdouble_put_nbi");
+    oriel_forward_begin(__builtin_return_address(0));
+    pshmem_longdouble_put_nbi(dest, source, nelems, pe);
+    oriel_forward_end();
+}
+
+__attribute__((weak)) void pshmem_put_nb(void *dest, const void *source, size_t nelems, int pe, void **handle) {
+    if (handle) *handle = NULL;
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_put64_nbi");
+    oriel_forward_begin(__builtin_return_address(0));
+    pshmem_put64_nbi(dest, source, nelems, pe);
+    oriel_forward_end();
+}
+
+__attribute__((weak)) void pshmem_put16_nb(void *dest, const void *source, size_t nelems, int pe, void **handle) {
+    if (handle) *handle = NULL;
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_put16_nbi");
+    oriel_forward_begin(__builtin_return_address(0));
+    pshmem_put16_nbi(dest, source, nelems, pe);
+    oriel_forward_end();
+}
+
+__attribute__((weak)) void pshmem_put32_nb(void *dest, const void *source, size_t nelems, int pe, void **handle) {
+    if (handle) *handle = NULL;
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_put32_nbi");
+    oriel_forward_begin(__builtin_return_address(0));
+    pshmem_put32_nbi(dest, source, nelems, pe);
+    oriel_forward_end();
+}
+
+__attribute__((weak)) void pshmem_put64_nb(void *dest, const void *source, size_t nelems, int pe, void **handle) {
+    if (handle) *handle = NULL;
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_put64_nbi");
+    oriel_forward_begin(__builtin_return_address(0));
+    pshmem_put64_nbi(dest, source, nelems, pe);
+    oriel_forward_end();
+}
+
+__attribute__((weak)) void pshmem_put128_nb(void *dest, const void *source, size_t nelems, int pe, void **handle) {
+    if (handle) *handle = NULL;
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_put128_nbi");
+    oriel_forward_begin(__builtin_return_address(0));
+    pshmem_put128_nbi(dest, source, nelems, pe);
+    oriel_forward_end();
+}
+
+__attribute__((weak)) void pshmem_putmem_nb(void *dest, const void *source, size_t nelems, int pe, void **handle) {
+    if (handle) *handle = NULL;
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_putmem_nbi");
+    oriel_forward_begin(__builtin_return_address(0));
+    pshmem_putmem_nbi(dest, source, nelems, pe);
+    oriel_forward_end();
+}
+
+__attribute__((weak)) void pshmem_char_get_nb(char *dest, const char *source, size_t nelems, int pe, void **handle) {
+    if (handle) *handle = NULL;
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_char_get_nbi");
+    oriel_forward_begin(__builtin_return_address(0));
+    pshmem_char_get_nbi(dest, source, nelems, pe);
+    oriel_forward_end();
+}
+
+__attribute__((weak)) void pshmem_short_get_nb(short *dest, const short *source, size_t nelems, int pe, void **handle) {
+    if (handle) *handle = NULL;
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_short_get_nbi");
+    oriel_forward_begin(__builtin_return_address(0));
+    pshmem_short_get_nbi(dest, source, nelems, pe);
+    oriel_forward_end();
+}
+
+__attribute__((weak)) void pshmem_int_get_nb(int *dest, const int *source, size_t nelems, int pe, void **handle) {
+    if (handle) *handle = NULL;
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_int_get_nbi");
+    oriel_forward_begin(__builtin_return_address(0));
+    pshmem_int_get_nbi(dest, source, nelems, pe);
+    oriel_forward_end();
+}
+
+__attribute__((weak)) void pshmem_long_get_nb(long *dest, const long *source, size_t nelems, int pe, void **handle) {
+    if (handle) *handle = NULL;
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_long_get_nbi");
+    oriel_forward_begin(__builtin_return_address(0));
+    pshmem_long_get_nbi(dest, source, nelems, pe);
+    oriel_forward_end();
+}
+
+__attribute__((weak)) void pshmem_longlong_get_nb(long long *dest, const long long *source, size_t nelems, int pe, void **handle) {
+    if (handle) *handle = NULL;
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_longlong_get_nbi");
+    oriel_forward_begin(__builtin_return_address(0));
+    pshmem_longlong_get_nbi(dest, source, nelems, pe);
+    oriel_forward_end();
+}
+
+__attribute__((weak)) void pshmem_float_get_nb(float *dest, const float *source, size_t nelems, int pe, void **handle) {
+    if (handle) *handle = NULL;
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_float_get_nbi");
+    oriel_forward_begin(__builtin_return_address(0));
+    pshmem_float_get_nbi(dest, source, nelems, pe);
+    oriel_forward_end();
+}
+
+__attribute__((weak)) void pshmem_double_get_nb(double *dest, const double *source, size_t nelems, int pe, void **handle) {
+    if (handle) *handle = NULL;
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_double_get_nbi");
+    oriel_forward_begin(__builtin_return_address(0));
+    pshmem_double_get_nbi(dest, source, nelems, pe);
+    oriel_forward_end();
+}
+
+__attribute__((weak)) void pshmem_longdouble_get_nb(long double *dest, const long double *source, size_t nelems, int pe, void **handle) {
+    if (handle) *handle = NULL;
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_longdouble_get_nbi");
+    oriel_forward_begin(__builtin_return_address(0));
+    pshmem_longdouble_get_nbi(dest, source, nelems, pe);
+    oriel_forward_end();
+}
+
+__attribute__((weak)) void pshmem_get_nb(void *dest, const void *source, size_t nelems, int pe, void **handle) {
+    if (handle) *handle = NULL;
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_get64_nbi");
+    oriel_forward_begin(__builtin_return_address(0));
+    pshmem_get64_nbi(dest, source, nelems, pe);
+    oriel_forward_end();
+}
+
+__attribute__((weak)) void pshmem_get16_nb(void *dest, const void *source, size_t nelems, int pe, void **handle) {
+    if (handle) *handle = NULL;
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_get16_nbi");
+    oriel_forward_begin(__builtin_return_address(0));
+    pshmem_get16_nbi(dest, source, nelems, pe);
+    oriel_forward_end();
+}
+
+__attribute__((weak)) void pshmem_get32_nb(void *dest, const void *source, size_t nelems, int pe, void **handle) {
+    if (handle) *handle = NULL;
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_get32_nbi");
+    oriel_forward_begin(__builtin_return_address(0));
+    pshmem_get32_nbi(dest, source, nelems, pe);
+    oriel_forward_end();
+}
+
+__attribute__((weak)) void pshmem_get64_nb(void *dest, const void *source, size_t nelems, int pe, void **handle) {
+    if (handle) *handle = NULL;
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_get64_nbi");
+    oriel_forward_begin(__builtin_return_address(0));
+    pshmem_get64_nbi(dest, source, nelems, pe);
+    oriel_forward_end();
+}
+
+__attribute__((weak)) void pshmem_get128_nb(void *dest, const void *source, size_t nelems, int pe, void **handle) {
+    if (handle) *handle = NULL;
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_get128_nbi");
+    oriel_forward_begin(__builtin_return_address(0));
+    pshmem_get128_nbi(dest, source, nelems, pe);
+    oriel_forward_end();
+}
+
+__attribute__((weak)) void pshmem_getmem_nb(void *dest, const void *source, size_t nelems, int pe, void **handle) {
+    if (handle) *handle = NULL;
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_getmem_nbi");
+    oriel_forward_begin(__builtin_return_address(0));
+    pshmem_getmem_nbi(dest, source, nelems, pe);
+    oriel_forward_end();
+}
+
+__attribute__((weak)) void pshmem_wait_nb(void *handle) {
+    (void)handle;
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_quiet");
+    oriel_forward_begin(__builtin_return_address(0));
+    pshmem_quiet();
+    oriel_forward_end();
+}
+
+__attribute__((weak)) void *pshmemx_malloc_with_hint(size_t size, long hint) {
+    (void)hint;
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_malloc");
+    oriel_forward_begin(__builtin_return_address(0));
+    void * result = pshmem_malloc(size);
+    oriel_forward_end();
+    return result;
+}
+
+__attribute__((weak)) void pshmemx_char_put_nb(char *dest, const char *source, size_t nelems, int pe, void **handle) {
+    if (handle) *handle = NULL;
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_char_put_nbi");
+    oriel_forward_begin(__builtin_return_address(0));
+    pshmem_char_put_nbi(dest, source, nelems, pe);
+    oriel_forward_end();
+}
+
+__attribute__((weak)) void pshmemx_short_put_nb(short *dest, const short *source, size_t nelems, int pe, void **handle) {
+    if (handle) *handle = NULL;
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_short_put_nbi");
+    oriel_forward_begin(__builtin_return_address(0));
+    pshmem_short_put_nbi(dest, source, nelems, pe);
+    oriel_forward_end();
+}
+
+__attribute__((weak)) void pshmemx_int_put_nb(int *dest, const int *source, size_t nelems, int pe, void **handle) {
+    if (handle) *handle = NULL;
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_int_put_nbi");
+    oriel_forward_begin(__builtin_return_address(0));
+    pshmem_int_put_nbi(dest, source, nelems, pe);
+    oriel_forward_end();
+}
+
+__attribute__((weak)) void pshmemx_long_put_nb(long *dest, const long *source, size_t nelems, int pe, void **handle) {
+    if (handle) *handle = NULL;
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_long_put_nbi");
+    oriel_forward_begin(__builtin_return_address(0));
+    pshmem_long_put_nbi(dest, source, nelems, pe);
+    oriel_forward_end();
+}
+
+__attribute__((weak)) void pshmemx_longlong_put_nb(long long *dest, const long long *source, size_t nelems, int pe, void **handle) {
+    if (handle) *handle = NULL;
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_longlong_put_nbi");
+    oriel_forward_begin(__builtin_return_address(0));
+    pshmem_longlong_put_nbi(dest, source, nelems, pe);
+    oriel_forward_end();
+}
+
+__attribute__((weak)) void pshmemx_float_put_nb(float *dest, const float *source, size_t nelems, int pe, void **handle) {
+    if (handle) *handle = NULL;
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_float_put_nbi");
+    oriel_forward_begin(__builtin_return_address(0));
+    pshmem_float_put_nbi(dest, source, nelems, pe);
+    oriel_forward_end();
+}
+
+__attribute__((weak)) void pshmemx_double_put_nb(double *dest, const double *source, size_t nelems, int pe, void **handle) {
+    if (handle) *handle = NULL;
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_double_put_nbi");
+    oriel_forward_begin(__builtin_return_address(0));
+    pshmem_double_put_nbi(dest, source, nelems, pe);
+    oriel_forward_end();
+}
+
+__attribute__((weak)) void pshmemx_longdouble_put_nb(long double *dest, const long double *source, size_t nelems, int pe, void **handle) {
+    if (handle) *handle = NULL;
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_longdouble_put_nbi");
+    oriel_forward_begin(__builtin_return_address(0));
+    pshmem_longdouble_put_nbi(dest, source, nelems, pe);
+    oriel_forward_end();
+}
+
+__attribute__((weak)) void pshmemx_put_nb(void *dest, const void *source, size_t nelems, int pe, void **handle) {
+    if (handle) *handle = NULL;
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_put64_nbi");
+    oriel_forward_begin(__builtin_return_address(0));
+    pshmem_put64_nbi(dest, source, nelems, pe);
+    oriel_forward_end();
+}
+
+__attribute__((weak)) void pshmemx_put16_nb(void *dest, const void *source, size_t nelems, int pe, void **handle) {
+    if (handle) *handle = NULL;
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_put16_nbi");
+    oriel_forward_begin(__builtin_return_address(0));
+    pshmem_put16_nbi(dest, source, nelems, pe);
+    oriel_forward_end();
+}
+
+__attribute__((weak)) void pshmemx_put32_nb(void *dest, const void *source, size_t nelems, int pe, void **handle) {
+    if (handle) *handle = NULL;
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_put32_nbi");
+    oriel_forward_begin(__builtin_return_address(0));
+    pshmem_put32_nbi(dest, source, nelems, pe);
+    oriel_forward_end();
+}
+
+__attribute__((weak)) void pshmemx_put64_nb(void *dest, const void *source, size_t nelems, int pe, void **handle) {
+    if (handle) *handle = NULL;
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_put64_nbi");
+    oriel_forward_begin(__builtin_return_address(0));
+    pshmem_put64_nbi(dest, source, nelems, pe);
+    oriel_forward_end();
+}
+
+__attribute__((weak)) void pshmemx_put128_nb(void *dest, const void *source, size_t nelems, int pe, void **handle) {
+    if (handle) *handle = NULL;
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_put128_nbi");
+    oriel_forward_begin(__builtin_return_address(0));
+    pshmem_put128_nbi(dest, source, nelems, pe);
+    oriel_forward_end();
+}
+
+__attribute__((weak)) void pshmemx_putmem_nb(void *dest, const void *source, size_t nelems, int pe, void **handle) {
+    if (handle) *handle = NULL;
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_putmem_nbi");
+    oriel_forward_begin(__builtin_return_address(0));
+    pshmem_putmem_nbi(dest, source, nelems, pe);
+    oriel_forward_end();
+}
+
+__attribute__((weak)) void pshmemx_char_get_nb(char *dest, const char *source, size_t nelems, int pe, void **handle) {
+    if (handle) *handle = NULL;
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_char_get_nbi");
+    oriel_forward_begin(__builtin_return_address(0));
+    pshmem_char_get_nbi(dest, source, nelems, pe);
+    oriel_forward_end();
+}
+
+__attribute__((weak)) void pshmemx_short_get_nb(short *dest, const short *source, size_t nelems, int pe, void **handle) {
+    if (handle) *handle = NULL;
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_short_get_nbi");
+    oriel_forward_begin(__builtin_return_address(0));
+    pshmem_short_get_nbi(dest, source, nelems, pe);
+    oriel_forward_end();
+}
+
+__attribute__((weak)) void pshmemx_int_get_nb(int *dest, const int *source, size_t nelems, int pe, void **handle) {
+    if (handle) *handle = NULL;
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_int_get_nbi");
+    oriel_forward_begin(__builtin_return_address(0));
+    pshmem_int_get_nbi(dest, source, nelems, pe);
+    oriel_forward_end();
+}
+
+__attribute__((weak)) void pshmemx_long_get_nb(long *dest, const long *source, size_t nelems, int pe, void **handle) {
+    if (handle) *handle = NULL;
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_long_get_nbi");
+    oriel_forward_begin(__builtin_return_address(0));
+    pshmem_long_get_nbi(dest, source, nelems, pe);
+    oriel_forward_end();
+}
+
+__attribute__((weak)) void pshmemx_longlong_get_nb(long long *dest, const long long *source, size_t nelems, int pe, void **handle) {
+    if (handle) *handle = NULL;
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_longlong_get_nbi");
+    oriel_forward_begin(__builtin_return_address(0));
+    pshmem_longlong_get_nbi(dest, source, nelems, pe);
+    oriel_forward_end();
+}
+
+__attribute__((weak)) void pshmemx_float_get_nb(float *dest, const float *source, size_t nelems, int pe, void **handle) {
+    if (handle) *handle = NULL;
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_float_get_nbi");
+    oriel_forward_begin(__builtin_return_address(0));
+    pshmem_float_get_nbi(dest, source, nelems, pe);
+    oriel_forward_end();
+}
+
+__attribute__((weak)) void pshmemx_double_get_nb(double *dest, const double *source, size_t nelems, int pe, void **handle) {
+    if (handle) *handle = NULL;
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_double_get_nbi");
+    oriel_forward_begin(__builtin_return_address(0));
+    pshmem_double_get_nbi(dest, source, nelems, pe);
+    oriel_forward_end();
+}
+
+__attribute__((weak)) void pshmemx_longdouble_get_nb(long double *dest, const long double *source, size_t nelems, int pe, void **handle) {
+    if (handle) *handle = NULL;
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_longdouble_get_nbi");
+    oriel_forward_begin(__builtin_return_address(0));
+    pshmem_longdouble_get_nbi(dest, source, nelems, pe);
+    oriel_forward_end();
+}
+
+__attribute__((weak)) void pshmemx_get_nb(void *dest, const void *source, size_t nelems, int pe, void **handle) {
+    if (handle) *handle = NULL;
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_get64_nbi");
+    oriel_forward_begin(__builtin_return_address(0));
+    pshmem_get64_nbi(dest, source, nelems, pe);
+    oriel_forward_end();
+}
+
+__attribute__((weak)) void pshmemx_get16_nb(void *dest, const void *source, size_t nelems, int pe, void **handle) {
+    if (handle) *handle = NULL;
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_get16_nbi");
+    oriel_forward_begin(__builtin_return_address(0));
+    pshmem_get16_nbi(dest, source, nelems, pe);
+    oriel_forward_end();
+}
+
+__attribute__((weak)) void pshmemx_get32_nb(void *dest, const void *source, size_t nelems, int pe, void **handle) {
+    if (handle) *handle = NULL;
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_get32_nbi");
+    oriel_forward_begin(__builtin_return_address(0));
+    pshmem_get32_nbi(dest, source, nelems, pe);
+    oriel_forward_end();
+}
+
+__attribute__((weak)) void pshmemx_get64_nb(void *dest, const void *source, size_t nelems, int pe, void **handle) {
+    if (handle) *handle = NULL;
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_get64_nbi");
+    oriel_forward_begin(__builtin_return_address(0));
+    pshmem_get64_nbi(dest, source, nelems, pe);
+    oriel_forward_end();
+}
+
+__attribute__((weak)) void pshmemx_get128_nb(void *dest, const void *source, size_t nelems, int pe, void **handle) {
+    if (handle) *handle = NULL;
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_get128_nbi");
+    oriel_forward_begin(__builtin_return_address(0));
+    pshmem_get128_nbi(dest, source, nelems, pe);
+    oriel_forward_end();
+}
+
+__attribute__((weak)) void pshmemx_getmem_nb(void *dest, const void *source, size_t nelems, int pe, void **handle) {
+    if (handle) *handle = NULL;
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_getmem_nbi");
+    oriel_forward_begin(__builtin_return_address(0));
+    pshmem_getmem_nbi(dest, source, nelems, pe);
+    oriel_forward_end();
+}
+
+__attribute__((weak)) void pshmemx_wait_nb(void *handle) {
+    (void)handle;
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_quiet");
+    oriel_forward_begin(__builtin_return_address(0));
+    pshmem_quiet();
+    oriel_forward_end();
+}
+
+__attribute__((weak)) void pshmemx_int16_p(int16_t *dest, int16_t value, int pe) {
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_int16_p");
+    oriel_forward_begin(__builtin_return_address(0));
+    pshmem_int16_p(dest, value, pe);
+    oriel_forward_end();
+}
+
+__attribute__((weak)) void pshmemx_int32_p(int32_t *dest, int32_t value, int pe) {
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_int32_p");
+    oriel_forward_begin(__builtin_return_address(0));
+    pshmem_int32_p(dest, value, pe);
+    oriel_forward_end();
+}
+
+__attribute__((weak)) void pshmemx_int64_p(int64_t *dest, int64_t value, int pe) {
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_int64_p");
+    oriel_forward_begin(__builtin_return_address(0));
+    pshmem_int64_p(dest, value, pe);
+    oriel_forward_end();
+}
+
+__attribute__((weak)) int16_t pshmemx_int16_g(const int16_t *source, int pe) {
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_int16_g");
+    oriel_forward_begin(__builtin_return_address(0));
+    int16_t result = pshmem_int16_g(source, pe);
+    oriel_forward_end();
+    return result;
+}
+
+__attribute__((weak)) int32_t pshmemx_int32_g(const int32_t *source, int pe) {
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_int32_g");
+    oriel_forward_begin(__builtin_return_address(0));
+    int32_t result = pshmem_int32_g(source, pe);
+    oriel_forward_end();
+    return result;
+}
+
+__attribute__((weak)) int64_t pshmemx_int64_g(const int64_t *source, int pe) {
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_int64_g");
+    oriel_forward_begin(__builtin_return_address(0));
+    int64_t result = pshmem_int64_g(source, pe);
+    oriel_forward_end();
+    return result;
+}
+
+__attribute__((weak)) int32_t pshmemx_int32_fetch(const int32_t *source, int pe) {
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_int_fetch");
+    oriel_forward_begin(__builtin_return_address(0));
+    int32_t result = (int32_t)pshmem_int_fetch((const int *)source, pe);
+    oriel_forward_end();
+    return result;
+}
+
+__attribute__((weak)) int64_t pshmemx_int64_fetch(const int64_t *source, int pe) {
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_longlong_fetch");
+    oriel_forward_begin(__builtin_return_address(0));
+    int64_t result = (int64_t)pshmem_longlong_fetch((const long long *)source, pe);
+    oriel_forward_end();
+    return result;
+}
+
+__attribute__((weak)) int32_t pshmemx_int32_swap(int32_t *dest, int32_t value, int pe) {
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_int_swap");
+    oriel_forward_begin(__builtin_return_address(0));
+    int32_t result = (int32_t)pshmem_int_swap((int *)dest, (int)value, pe);
+    oriel_forward_end();
+    return result;
+}
+
+__attribute__((weak)) int64_t pshmemx_int64_swap(int64_t *dest, int64_t value, int pe) {
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_longlong_swap");
+    oriel_forward_begin(__builtin_return_address(0));
+    int64_t result = (int64_t)pshmem_longlong_swap((long long *)dest, (long long)value, pe);
+    oriel_forward_end();
+    return result;
+}
+
+__attribute__((weak)) void pshmemx_int32_set(int32_t *dest, int32_t value, int pe) {
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_int_set");
+    oriel_forward_begin(__builtin_return_address(0));
+    pshmem_int_set((int *)dest, (int)value, pe);
+    oriel_forward_end();
+}
+
+__attribute__((weak)) void pshmemx_int64_set(int64_t *dest, int64_t value, int pe) {
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_longlong_set");
+    oriel_forward_begin(__builtin_return_address(0));
+    pshmem_longlong_set((long long *)dest, (long long)value, pe);
+    oriel_forward_end();
+}
+
+__attribute__((weak)) int32_t pshmemx_int32_cswap(int32_t *dest, int32_t cond, int32_t value, int pe) {
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_int_cswap");
+    oriel_forward_begin(__builtin_return_address(0));
+    int32_t result = (int32_t)pshmem_int_cswap((int *)dest, (int)cond, (int)value, pe);
+    oriel_forward_end();
+    return result;
+}
+
+__attribute__((weak)) int64_t pshmemx_int64_cswap(int64_t *dest, int64_t cond, int64_t value, int pe) {
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_longlong_cswap");
+    oriel_forward_begin(__builtin_return_address(0));
+    int64_t result = (int64_t)pshmem_longlong_cswap((long long *)dest, (long long)cond, (long long)value, pe);
+    oriel_forward_end();
+    return result;
+}
+
+__attribute__((weak)) int32_t pshmemx_int32_finc(int32_t *dest, int pe) {
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_int_finc");
+    oriel_forward_begin(__builtin_return_address(0));
+    int32_t result = (int32_t)pshmem_int_finc((int *)dest, pe);
+    oriel_forward_end();
+    return result;
+}
+
+__attribute__((weak)) int64_t pshmemx_int64_finc(int64_t *dest, int pe) {
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_longlong_finc");
+    oriel_forward_begin(__builtin_return_address(0));
+    int64_t result = (int64_t)pshmem_longlong_finc((long long *)dest, pe);
+    oriel_forward_end();
+    return result;
+}
+
+__attribute__((weak)) void pshmemx_int32_inc(int32_t *dest, int pe) {
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_int_inc");
+    oriel_forward_begin(__builtin_return_address(0));
+    pshmem_int_inc((int *)dest, pe);
+    oriel_forward_end();
+}
+
+__attribute__((weak)) void pshmemx_int64_inc(int64_t *dest, int pe) {
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_longlong_inc");
+    oriel_forward_begin(__builtin_return_address(0));
+    pshmem_longlong_inc((long long *)dest, pe);
+    oriel_forward_end();
+}
+
+__attribute__((weak)) int32_t pshmemx_int32_fadd(int32_t *dest, int32_t value, int pe) {
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_int_fadd");
+    oriel_forward_begin(__builtin_return_address(0));
+    int32_t result = (int32_t)pshmem_int_fadd((int *)dest, (int)value, pe);
+    oriel_forward_end();
+    return result;
+}
+
+__attribute__((weak)) int64_t pshmemx_int64_fadd(int64_t *dest, int64_t value, int pe) {
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_longlong_fadd");
+    oriel_forward_begin(__builtin_return_address(0));
+    int64_t result = (int64_t)pshmem_longlong_fadd((long long *)dest, (long long)value, pe);
+    oriel_forward_end();
+    return result;
+}
+
+__attribute__((weak)) void pshmemx_int32_add(int32_t *dest, int32_t value, int pe) {
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_int_add");
+    oriel_forward_begin(__builtin_return_address(0));
+    pshmem_int_add((int *)dest, (int)value, pe);
+    oriel_forward_end();
+}
+
+__attribute__((weak)) void pshmemx_int64_add(int64_t *dest, int64_t value, int pe) {
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_longlong_add");
+    oriel_forward_begin(__builtin_return_address(0));
+    pshmem_longlong_add((long long *)dest, (long long)value, pe);
+    oriel_forward_end();
+}
+
+__attribute__((weak)) int32_t pshmemx_int32_atomic_fetch_and(int32_t *dest, int32_t value, int pe) {
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_int32_atomic_fetch_and");
+    oriel_forward_begin(__builtin_return_address(0));
+    int32_t result = pshmem_int32_atomic_fetch_and(dest, value, pe);
+    oriel_forward_end();
+    return result;
+}
+
+__attribute__((weak)) int64_t pshmemx_int64_atomic_fetch_and(int64_t *dest, int64_t value, int pe) {
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_int64_atomic_fetch_and");
+    oriel_forward_begin(__builtin_return_address(0));
+    int64_t result = pshmem_int64_atomic_fetch_and(dest, value, pe);
+    oriel_forward_end();
+    return result;
+}
+
+__attribute__((weak)) uint32_t pshmemx_uint32_atomic_fetch_and(uint32_t *dest, uint32_t value, int pe) {
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_uint32_atomic_fetch_and");
+    oriel_forward_begin(__builtin_return_address(0));
+    uint32_t result = pshmem_uint32_atomic_fetch_and(dest, value, pe);
+    oriel_forward_end();
+    return result;
+}
+
+__attribute__((weak)) uint64_t pshmemx_uint64_atomic_fetch_and(uint64_t *dest, uint64_t value, int pe) {
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_uint64_atomic_fetch_and");
+    oriel_forward_begin(__builtin_return_address(0));
+    uint64_t result = pshmem_uint64_atomic_fetch_and(dest, value, pe);
+    oriel_forward_end();
+    return result;
+}
+
+__attribute__((weak)) void pshmemx_int32_atomic_and(int32_t *dest, int32_t value, int pe) {
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_int32_atomic_and");
+    oriel_forward_begin(__builtin_return_address(0));
+    pshmem_int32_atomic_and(dest, value, pe);
+    oriel_forward_end();
+}
+
+__attribute__((weak)) void pshmemx_int64_atomic_and(int64_t *dest, int64_t value, int pe) {
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_int64_atomic_and");
+    oriel_forward_begin(__builtin_return_address(0));
+    pshmem_int64_atomic_and(dest, value, pe);
+    oriel_forward_end();
+}
+
+__attribute__((weak)) void pshmemx_uint32_atomic_and(uint32_t *dest, uint32_t value, int pe) {
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_uint32_atomic_and");
+    oriel_forward_begin(__builtin_return_address(0));
+    pshmem_uint32_atomic_and(dest, value, pe);
+    oriel_forward_end();
+}
+
+__attribute__((weak)) void pshmemx_uint64_atomic_and(uint64_t *dest, uint64_t value, int pe) {
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_uint64_atomic_and");
+    oriel_forward_begin(__builtin_return_address(0));
+    pshmem_uint64_atomic_and(dest, value, pe);
+    oriel_forward_end();
+}
+
+__attribute__((weak)) int32_t pshmemx_int32_atomic_fetch_or(int32_t *dest, int32_t value, int pe) {
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_int32_atomic_fetch_or");
+    oriel_forward_begin(__builtin_return_address(0));
+    int32_t result = pshmem_int32_atomic_fetch_or(dest, value, pe);
+    oriel_forward_end();
+    return result;
+}
+
+__attribute__((weak)) int64_t pshmemx_int64_atomic_fetch_or(int64_t *dest, int64_t value, int pe) {
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_int64_atomic_fetch_or");
+    oriel_forward_begin(__builtin_return_address(0));
+    int64_t result = pshmem_int64_atomic_fetch_or(dest, value, pe);
+    oriel_forward_end();
+    return result;
+}
+
+__attribute__((weak)) uint32_t pshmemx_uint32_atomic_fetch_or(uint32_t *dest, uint32_t value, int pe) {
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_uint32_atomic_fetch_or");
+    oriel_forward_begin(__builtin_return_address(0));
+    uint32_t result = pshmem_uint32_atomic_fetch_or(dest, value, pe);
+    oriel_forward_end();
+    return result;
+}
+
+__attribute__((weak)) uint64_t pshmemx_uint64_atomic_fetch_or(uint64_t *dest, uint64_t value, int pe) {
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_uint64_atomic_fetch_or");
+    oriel_forward_begin(__builtin_return_address(0));
+    uint64_t result = pshmem_uint64_atomic_fetch_or(dest, value, pe);
+    oriel_forward_end();
+    return result;
+}
+
+__attribute__((weak)) void pshmemx_int32_atomic_or(int32_t *dest, int32_t value, int pe) {
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_int32_atomic_or");
+    oriel_forward_begin(__builtin_return_address(0));
+    pshmem_int32_atomic_or(dest, value, pe);
+    oriel_forward_end();
+}
+
+__attribute__((weak)) void pshmemx_int64_atomic_or(int64_t *dest, int64_t value, int pe) {
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_int64_atomic_or");
+    oriel_forward_begin(__builtin_return_address(0));
+    pshmem_int64_atomic_or(dest, value, pe);
+    oriel_forward_end();
+}
+
+__attribute__((weak)) void pshmemx_uint32_atomic_or(uint32_t *dest, uint32_t value, int pe) {
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_uint32_atomic_or");
+    oriel_forward_begin(__builtin_return_address(0));
+    pshmem_uint32_atomic_or(dest, value, pe);
+    oriel_forward_end();
+}
+
+__attribute__((weak)) void pshmemx_uint64_atomic_or(uint64_t *dest, uint64_t value, int pe) {
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_uint64_atomic_or");
+    oriel_forward_begin(__builtin_return_address(0));
+    pshmem_uint64_atomic_or(dest, value, pe);
+    oriel_forward_end();
+}
+
+__attribute__((weak)) int32_t pshmemx_int32_atomic_fetch_xor(int32_t *dest, int32_t value, int pe) {
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_int32_atomic_fetch_xor");
+    oriel_forward_begin(__builtin_return_address(0));
+    int32_t result = pshmem_int32_atomic_fetch_xor(dest, value, pe);
+    oriel_forward_end();
+    return result;
+}
+
+__attribute__((weak)) int64_t pshmemx_int64_atomic_fetch_xor(int64_t *dest, int64_t value, int pe) {
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_int64_atomic_fetch_xor");
+    oriel_forward_begin(__builtin_return_address(0));
+    int64_t result = pshmem_int64_atomic_fetch_xor(dest, value, pe);
+    oriel_forward_end();
+    return result;
+}
+
+__attribute__((weak)) uint32_t pshmemx_uint32_atomic_fetch_xor(uint32_t *dest, uint32_t value, int pe) {
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_uint32_atomic_fetch_xor");
+    oriel_forward_begin(__builtin_return_address(0));
+    uint32_t result = pshmem_uint32_atomic_fetch_xor(dest, value, pe);
+    oriel_forward_end();
+    return result;
+}
+
+__attribute__((weak)) uint64_t pshmemx_uint64_atomic_fetch_xor(uint64_t *dest, uint64_t value, int pe) {
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_uint64_atomic_fetch_xor");
+    oriel_forward_begin(__builtin_return_address(0));
+    uint64_t result = pshmem_uint64_atomic_fetch_xor(dest, value, pe);
+    oriel_forward_end();
+    return result;
+}
+
+__attribute__((weak)) void pshmemx_int32_atomic_xor(int32_t *dest, int32_t value, int pe) {
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_int32_atomic_xor");
+    oriel_forward_begin(__builtin_return_address(0));
+    pshmem_int32_atomic_xor(dest, value, pe);
+    oriel_forward_end();
+}
+
+__attribute__((weak)) void pshmemx_int64_atomic_xor(int64_t *dest, int64_t value, int pe) {
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_int64_atomic_xor");
+    oriel_forward_begin(__builtin_return_address(0));
+    pshmem_int64_atomic_xor(dest, value, pe);
+    oriel_forward_end();
+}
+
+__attribute__((weak)) void pshmemx_uint32_atomic_xor(uint32_t *dest, uint32_t value, int pe) {
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_uint32_atomic_xor");
+    oriel_forward_begin(__builtin_return_address(0));
+    pshmem_uint32_atomic_xor(dest, value, pe);
+    oriel_forward_end();
+}
+
+__attribute__((weak)) void pshmemx_uint64_atomic_xor(uint64_t *dest, uint64_t value, int pe) {
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_uint64_atomic_xor");
+    oriel_forward_begin(__builtin_return_address(0));
+    pshmem_uint64_atomic_xor(dest, value, pe);
+    oriel_forward_end();
+}
+
+__attribute__((weak)) void pshmemx_int32_wait_until(int32_t *ivar, int cmp, int32_t cmp_value) {
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_int32_wait_until");
+    oriel_forward_begin(__builtin_return_address(0));
+    pshmem_int32_wait_until(ivar, cmp, cmp_value);
+    oriel_forward_end();
+}
+
+__attribute__((weak)) void pshmemx_int64_wait_until(int64_t *ivar, int cmp, int64_t cmp_value) {
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_int64_wait_until");
+    oriel_forward_begin(__builtin_return_address(0));
+    pshmem_int64_wait_until(ivar, cmp, cmp_value);
+    oriel_forward_end();
+}
+
+__attribute__((weak)) void pshmemx_int32_wait(int32_t *ivar, int32_t cmp_value) {
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_int_wait");
+    oriel_forward_begin(__builtin_return_address(0));
+    pshmem_int_wait((int *)ivar, (int)cmp_value);
+    oriel_forward_end();
+}
+
+__attribute__((weak)) void pshmemx_int64_wait(int64_t *ivar, int64_t cmp_value) {
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_longlong_wait");
+    oriel_forward_begin(__builtin_return_address(0));
+    pshmem_longlong_wait((long long *)ivar, (long long)cmp_value);
+    oriel_forward_end();
+}
+
+__attribute__((weak)) void pshmemx_int16_and_to_all(int16_t *dest, const int16_t *source, int nreduce, int PE_start, int logPE_stride, int PE_size, int16_t *pWrk, long *pSync) {
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_short_and_to_all");
+    oriel_forward_begin(__builtin_return_address(0));
+    pshmem_short_and_to_all((short *)dest, (const short *)source, nreduce, PE_start, logPE_stride, PE_size, (short *)pWrk, pSync);
+    oriel_forward_end();
+}
+
+__attribute__((weak)) void pshmemx_int32_and_to_all(int32_t *dest, const int32_t *source, int nreduce, int PE_start, int logPE_stride, int PE_size, int32_t *pWrk, long *pSync) {
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_int_and_to_all");
+    oriel_forward_begin(__builtin_return_address(0));
+    pshmem_int_and_to_all((int *)dest, (const int *)source, nreduce, PE_start, logPE_stride, PE_size, (int *)pWrk, pSync);
+    oriel_forward_end();
+}
+
+__attribute__((weak)) void pshmemx_int64_and_to_all(int64_t *dest, const int64_t *source, int nreduce, int PE_start, int logPE_stride, int PE_size, int64_t *pWrk, long *pSync) {
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_longlong_and_to_all");
+    oriel_forward_begin(__builtin_return_address(0));
+    pshmem_longlong_and_to_all((long long *)dest, (const long long *)source, nreduce, PE_start, logPE_stride, PE_size, (long long *)pWrk, pSync);
+    oriel_forward_end();
+}
+
+__attribute__((weak)) void pshmemx_int16_or_to_all(int16_t *dest, const int16_t *source, int nreduce, int PE_start, int logPE_stride, int PE_size, int16_t *pWrk, long *pSync) {
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_short_or_to_all");
+    oriel_forward_begin(__builtin_return_address(0));
+    pshmem_short_or_to_all((short *)dest, (const short *)source, nreduce, PE_start, logPE_stride, PE_size, (short *)pWrk, pSync);
+    oriel_forward_end();
+}
+
+__attribute__((weak)) void pshmemx_int32_or_to_all(int32_t *dest, const int32_t *source, int nreduce, int PE_start, int logPE_stride, int PE_size, int32_t *pWrk, long *pSync) {
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_int_or_to_all");
+    oriel_forward_begin(__builtin_return_address(0));
+    pshmem_int_or_to_all((int *)dest, (const int *)source, nreduce, PE_start, logPE_stride, PE_size, (int *)pWrk, pSync);
+    oriel_forward_end();
+}
+
+__attribute__((weak)) void pshmemx_int64_or_to_all(int64_t *dest, const int64_t *source, int nreduce, int PE_start, int logPE_stride, int PE_size, int64_t *pWrk, long *pSync) {
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_longlong_or_to_all");
+    oriel_forward_begin(__builtin_return_address(0));
+    pshmem_longlong_or_to_all((long long *)dest, (const long long *)source, nreduce, PE_start, logPE_stride, PE_size, (long long *)pWrk, pSync);
+    oriel_forward_end();
+}
+
+__attribute__((weak)) void pshmemx_int16_xor_to_all(int16_t *dest, const int16_t *source, int nreduce, int PE_start, int logPE_stride, int PE_size, int16_t *pWrk, long *pSync) {
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_short_xor_to_all");
+    oriel_forward_begin(__builtin_return_address(0));
+    pshmem_short_xor_to_all((short *)dest, (const short *)source, nreduce, PE_start, logPE_stride, PE_size, (short *)pWrk, pSync);
+    oriel_forward_end();
+}
+
+__attribute__((weak)) void pshmemx_int32_xor_to_all(int32_t *dest, const int32_t *source, int nreduce, int PE_start, int logPE_stride, int PE_size, int32_t *pWrk, long *pSync) {
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_int_xor_to_all");
+    oriel_forward_begin(__builtin_return_address(0));
+    pshmem_int_xor_to_all((int *)dest, (const int *)source, nreduce, PE_start, logPE_stride, PE_size, (int *)pWrk, pSync);
+    oriel_forward_end();
+}
+
+__attribute__((weak)) void pshmemx_int64_xor_to_all(int64_t *dest, const int64_t *source, int nreduce, int PE_start, int logPE_stride, int PE_size, int64_t *pWrk, long *pSync) {
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_longlong_xor_to_all");
+    oriel_forward_begin(__builtin_return_address(0));
+    pshmem_longlong_xor_to_all((long long *)dest, (const long long *)source, nreduce, PE_start, logPE_stride, PE_size, (long long *)pWrk, pSync);
+    oriel_forward_end();
+}
+
+__attribute__((weak)) void pshmemx_int16_max_to_all(int16_t *dest, const int16_t *source, int nreduce, int PE_start, int logPE_stride, int PE_size, int16_t *pWrk, long *pSync) {
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_short_max_to_all");
+    oriel_forward_begin(__builtin_return_address(0));
+    pshmem_short_max_to_all((short *)dest, (const short *)source, nreduce, PE_start, logPE_stride, PE_size, (short *)pWrk, pSync);
+    oriel_forward_end();
+}
+
+__attribute__((weak)) void pshmemx_int32_max_to_all(int32_t *dest, const int32_t *source, int nreduce, int PE_start, int logPE_stride, int PE_size, int32_t *pWrk, long *pSync) {
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_int_max_to_all");
+    oriel_forward_begin(__builtin_return_address(0));
+    pshmem_int_max_to_all((int *)dest, (const int *)source, nreduce, PE_start, logPE_stride, PE_size, (int *)pWrk, pSync);
+    oriel_forward_end();
+}
+
+__attribute__((weak)) void pshmemx_int64_max_to_all(int64_t *dest, const int64_t *source, int nreduce, int PE_start, int logPE_stride, int PE_size, int64_t *pWrk, long *pSync) {
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_longlong_max_to_all");
+    oriel_forward_begin(__builtin_return_address(0));
+    pshmem_longlong_max_to_all((long long *)dest, (const long long *)source, nreduce, PE_start, logPE_stride, PE_size, (long long *)pWrk, pSync);
+    oriel_forward_end();
+}
+
+__attribute__((weak)) void pshmemx_int16_min_to_all(int16_t *dest, const int16_t *source, int nreduce, int PE_start, int logPE_stride, int PE_size, int16_t *pWrk, long *pSync) {
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_short_min_to_all");
+    oriel_forward_begin(__builtin_return_address(0));
+    pshmem_short_min_to_all((short *)dest, (const short *)source, nreduce, PE_start, logPE_stride, PE_size, (short *)pWrk, pSync);
+    oriel_forward_end();
+}
+
+__attribute__((weak)) void pshmemx_int32_min_to_all(int32_t *dest, const int32_t *source, int nreduce, int PE_start, int logPE_stride, int PE_size, int32_t *pWrk, long *pSync) {
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_int_min_to_all");
+    oriel_forward_begin(__builtin_return_address(0));
+    pshmem_int_min_to_all((int *)dest, (const int *)source, nreduce, PE_start, logPE_stride, PE_size, (int *)pWrk, pSync);
+    oriel_forward_end();
+}
+
+__attribute__((weak)) void pshmemx_int64_min_to_all(int64_t *dest, const int64_t *source, int nreduce, int PE_start, int logPE_stride, int PE_size, int64_t *pWrk, long *pSync) {
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_longlong_min_to_all");
+    oriel_forward_begin(__builtin_return_address(0));
+    pshmem_longlong_min_to_all((long long *)dest, (const long long *)source, nreduce, PE_start, logPE_stride, PE_size, (long long *)pWrk, pSync);
+    oriel_forward_end();
+}
+
+__attribute__((weak)) void pshmemx_int16_sum_to_all(int16_t *dest, const int16_t *source, int nreduce, int PE_start, int logPE_stride, int PE_size, int16_t *pWrk, long *pSync) {
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_short_sum_to_all");
+    oriel_forward_begin(__builtin_return_address(0));
+    pshmem_short_sum_to_all((short *)dest, (const short *)source, nreduce, PE_start, logPE_stride, PE_size, (short *)pWrk, pSync);
+    oriel_forward_end();
+}
+
+__attribute__((weak)) void pshmemx_int32_sum_to_all(int32_t *dest, const int32_t *source, int nreduce, int PE_start, int logPE_stride, int PE_size, int32_t *pWrk, long *pSync) {
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_int_sum_to_all");
+    oriel_forward_begin(__builtin_return_address(0));
+    pshmem_int_sum_to_all((int *)dest, (const int *)source, nreduce, PE_start, logPE_stride, PE_size, (int *)pWrk, pSync);
+    oriel_forward_end();
+}
+
+__attribute__((weak)) void pshmemx_int64_sum_to_all(int64_t *dest, const int64_t *source, int nreduce, int PE_start, int logPE_stride, int PE_size, int64_t *pWrk, long *pSync) {
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_longlong_sum_to_all");
+    oriel_forward_begin(__builtin_return_address(0));
+    pshmem_longlong_sum_to_all((long long *)dest, (const long long *)source, nreduce, PE_start, logPE_stride, PE_size, (long long *)pWrk, pSync);
+    oriel_forward_end();
+}
+
+__attribute__((weak)) void pshmemx_int16_prod_to_all(int16_t *dest, const int16_t *source, int nreduce, int PE_start, int logPE_stride, int PE_size, int16_t *pWrk, long *pSync) {
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_short_prod_to_all");
+    oriel_forward_begin(__builtin_return_address(0));
+    pshmem_short_prod_to_all((short *)dest, (const short *)source, nreduce, PE_start, logPE_stride, PE_size, (short *)pWrk, pSync);
+    oriel_forward_end();
+}
+
+__attribute__((weak)) void pshmemx_int32_prod_to_all(int32_t *dest, const int32_t *source, int nreduce, int PE_start, int logPE_stride, int PE_size, int32_t *pWrk, long *pSync) {
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_int_prod_to_all");
+    oriel_forward_begin(__builtin_return_address(0));
+    pshmem_int_prod_to_all((int *)dest, (const int *)source, nreduce, PE_start, logPE_stride, PE_size, (int *)pWrk, pSync);
+    oriel_forward_end();
+}
+
+__attribute__((weak)) void pshmemx_int64_prod_to_all(int64_t *dest, const int64_t *source, int nreduce, int PE_start, int logPE_stride, int PE_size, int64_t *pWrk, long *pSync) {
+    shmemx_oriel_not_portable(__func__, __builtin_return_address(0), "use shmem_longlong_prod_to_all");
+    oriel_forward_begin(__builtin_return_address(0));
+    pshmem_longlong_prod_to_all((long long *)dest, (const long long *)source, nreduce, PE_start, logPE_stride, PE_size, (long long *)pWrk, pSync);
     oriel_forward_end();
 }

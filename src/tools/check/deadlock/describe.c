@@ -56,16 +56,6 @@ static void describe_condition(FILE *text, const struct oriel_condition *conditi
     }
 }
 
-/* Fails for PEs that are not evenly spaced. */
-static bool list_without_table(const struct oriel_pe_set *set, struct oriel_pe_set *plain) {
-    int first = oriel_pe_set_member(set, 0);
-    int stride = set->size > 1 ? oriel_pe_set_member(set, 1) - first : 1;
-    *plain = (struct oriel_pe_set){.start = first, .stride = stride, .size = set->size};
-    for (int rank = 0; rank < set->size; rank++)
-        if (oriel_pe_set_member(plain, rank) != oriel_pe_set_member(set, rank)) return false;
-    return true;
-}
-
 /* Opens the text of the entry's next wait. NULL if there is no room. */
 static FILE *add_wait(struct oriel_blocked_pe *entry, const char *routine, oriel_stack_id stack) {
     if (entry->wait_count++ >= ORIEL_LISTED_WAITS) return NULL;
@@ -98,7 +88,8 @@ void oriel_describe_wait(struct oriel_blocked_pe *entry, const struct oriel_call
     if (stack) print_owned(text, " at ", oriel_stack_line(stack));
     const struct oriel_group *group = oriel_collective_waiting_on(call);
     if (group) {
-        if (list_without_table(&group->members, &wait->members)) wait->kind = ORIEL_AWAITS_TEAM;
+        if (oriel_pe_set_without_table(&group->members, &wait->members))
+            wait->kind = ORIEL_AWAITS_TEAM;
         wait->tag = group->tag;
         print_owned(text, " on ", oriel_group_name(group));
     } else if (call->kind == ORIEL_CALL_LOCK) {

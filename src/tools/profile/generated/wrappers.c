@@ -3,7 +3,7 @@
 #include "tools/profile/record/calls.h"
 #include "runtime/generated/fortran_support.h"
 
-#include <oriel/messages.h>
+#include <shmemx.h>
 
 void *(shmem_ptr)(const void *dest, int pe) {
     struct span span; span_begin(&span, ROUTINE_shmem_ptr, CALLER, 0);
@@ -5381,6 +5381,30 @@ ptrdiff_t (shmem_ctx_ptrdiff_atomic_fetch_add)(shmem_ctx_t ctx, ptrdiff_t *dest,
     span_end_transfer(&span, ctx, pe, dest); return result;
 }
 
+float (shmemx_float_atomic_fetch_add)(float *dest, float value, int pe) {
+    struct span span; span_begin(&span, ROUTINE_shmemx_float_atomic_fetch_add, CALLER, sizeof(float));
+    float result = pshmemx_float_atomic_fetch_add(dest, value, pe);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest); return result;
+}
+
+float (shmemx_ctx_float_atomic_fetch_add)(shmem_ctx_t ctx, float *dest, float value, int pe) {
+    struct span span; span_begin(&span, ROUTINE_shmemx_ctx_float_atomic_fetch_add, CALLER, sizeof(float));
+    float result = pshmemx_ctx_float_atomic_fetch_add(ctx, dest, value, pe);
+    span_end_transfer(&span, ctx, pe, dest); return result;
+}
+
+double (shmemx_double_atomic_fetch_add)(double *dest, double value, int pe) {
+    struct span span; span_begin(&span, ROUTINE_shmemx_double_atomic_fetch_add, CALLER, sizeof(double));
+    double result = pshmemx_double_atomic_fetch_add(dest, value, pe);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest); return result;
+}
+
+double (shmemx_ctx_double_atomic_fetch_add)(shmem_ctx_t ctx, double *dest, double value, int pe) {
+    struct span span; span_begin(&span, ROUTINE_shmemx_ctx_double_atomic_fetch_add, CALLER, sizeof(double));
+    double result = pshmemx_ctx_double_atomic_fetch_add(ctx, dest, value, pe);
+    span_end_transfer(&span, ctx, pe, dest); return result;
+}
+
 void (shmem_int_atomic_fetch_add_nbi)(int *fetch, int *dest, int value, int pe) {
     struct span span; span_begin(&span, ROUTINE_shmem_int_atomic_fetch_add_nbi, CALLER, sizeof(int));
     pshmem_int_atomic_fetch_add_nbi(fetch, dest, value, pe);
@@ -5525,6 +5549,30 @@ void (shmem_ctx_ptrdiff_atomic_fetch_add_nbi)(shmem_ctx_t ctx, ptrdiff_t *fetch,
     span_end_transfer(&span, ctx, pe, dest);
 }
 
+void (shmemx_float_atomic_fetch_add_nbi)(float *fetch, float *dest, float value, int pe) {
+    struct span span; span_begin(&span, ROUTINE_shmemx_float_atomic_fetch_add_nbi, CALLER, sizeof(float));
+    pshmemx_float_atomic_fetch_add_nbi(fetch, dest, value, pe);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
+}
+
+void (shmemx_ctx_float_atomic_fetch_add_nbi)(shmem_ctx_t ctx, float *fetch, float *dest, float value, int pe) {
+    struct span span; span_begin(&span, ROUTINE_shmemx_ctx_float_atomic_fetch_add_nbi, CALLER, sizeof(float));
+    pshmemx_ctx_float_atomic_fetch_add_nbi(ctx, fetch, dest, value, pe);
+    span_end_transfer(&span, ctx, pe, dest);
+}
+
+void (shmemx_double_atomic_fetch_add_nbi)(double *fetch, double *dest, double value, int pe) {
+    struct span span; span_begin(&span, ROUTINE_shmemx_double_atomic_fetch_add_nbi, CALLER, sizeof(double));
+    pshmemx_double_atomic_fetch_add_nbi(fetch, dest, value, pe);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
+}
+
+void (shmemx_ctx_double_atomic_fetch_add_nbi)(shmem_ctx_t ctx, double *fetch, double *dest, double value, int pe) {
+    struct span span; span_begin(&span, ROUTINE_shmemx_ctx_double_atomic_fetch_add_nbi, CALLER, sizeof(double));
+    pshmemx_ctx_double_atomic_fetch_add_nbi(ctx, fetch, dest, value, pe);
+    span_end_transfer(&span, ctx, pe, dest);
+}
+
 void (shmem_int_atomic_add)(int *dest, int value, int pe) {
     struct span span; span_begin(&span, ROUTINE_shmem_int_atomic_add, CALLER, sizeof(int));
     pshmem_int_atomic_add(dest, value, pe);
@@ -5666,6 +5714,30 @@ void (shmem_ptrdiff_atomic_add)(ptrdiff_t *dest, ptrdiff_t value, int pe) {
 void (shmem_ctx_ptrdiff_atomic_add)(shmem_ctx_t ctx, ptrdiff_t *dest, ptrdiff_t value, int pe) {
     struct span span; span_begin(&span, ROUTINE_shmem_ctx_ptrdiff_atomic_add, CALLER, sizeof(ptrdiff_t));
     pshmem_ctx_ptrdiff_atomic_add(ctx, dest, value, pe);
+    span_end_transfer(&span, ctx, pe, dest);
+}
+
+void (shmemx_float_atomic_add)(float *dest, float value, int pe) {
+    struct span span; span_begin(&span, ROUTINE_shmemx_float_atomic_add, CALLER, sizeof(float));
+    pshmemx_float_atomic_add(dest, value, pe);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
+}
+
+void (shmemx_ctx_float_atomic_add)(shmem_ctx_t ctx, float *dest, float value, int pe) {
+    struct span span; span_begin(&span, ROUTINE_shmemx_ctx_float_atomic_add, CALLER, sizeof(float));
+    pshmemx_ctx_float_atomic_add(ctx, dest, value, pe);
+    span_end_transfer(&span, ctx, pe, dest);
+}
+
+void (shmemx_double_atomic_add)(double *dest, double value, int pe) {
+    struct span span; span_begin(&span, ROUTINE_shmemx_double_atomic_add, CALLER, sizeof(double));
+    pshmemx_double_atomic_add(dest, value, pe);
+    span_end_transfer(&span, SHMEM_CTX_DEFAULT, pe, dest);
+}
+
+void (shmemx_ctx_double_atomic_add)(shmem_ctx_t ctx, double *dest, double value, int pe) {
+    struct span span; span_begin(&span, ROUTINE_shmemx_ctx_double_atomic_add, CALLER, sizeof(double));
+    pshmemx_ctx_double_atomic_add(ctx, dest, value, pe);
     span_end_transfer(&span, ctx, pe, dest);
 }
 
@@ -7457,6 +7529,18 @@ void (shmem_ptrdiff_wait_until_all)(ptrdiff_t *ivars, size_t nelems, const int *
     span_end(&span);
 }
 
+void (shmemx_short_wait_until_all)(short *ivars, size_t nelems, const int *status, int cmp, short cmp_value) {
+    struct span span; span_begin(&span, ROUTINE_shmemx_short_wait_until_all, CALLER, 0);
+    pshmemx_short_wait_until_all(ivars, nelems, status, cmp, cmp_value);
+    span_end(&span);
+}
+
+void (shmemx_ushort_wait_until_all)(unsigned short *ivars, size_t nelems, const int *status, int cmp, unsigned short cmp_value) {
+    struct span span; span_begin(&span, ROUTINE_shmemx_ushort_wait_until_all, CALLER, 0);
+    pshmemx_ushort_wait_until_all(ivars, nelems, status, cmp, cmp_value);
+    span_end(&span);
+}
+
 void (shmem_int_wait_until_all_vector)(int *ivars, size_t nelems, const int *status, int cmp, const int *cmp_values) {
     struct span span; span_begin(&span, ROUTINE_shmem_int_wait_until_all_vector, CALLER, 0);
     pshmem_int_wait_until_all_vector(ivars, nelems, status, cmp, cmp_values);
@@ -7526,6 +7610,18 @@ void (shmem_size_wait_until_all_vector)(size_t *ivars, size_t nelems, const int 
 void (shmem_ptrdiff_wait_until_all_vector)(ptrdiff_t *ivars, size_t nelems, const int *status, int cmp, const ptrdiff_t *cmp_values) {
     struct span span; span_begin(&span, ROUTINE_shmem_ptrdiff_wait_until_all_vector, CALLER, 0);
     pshmem_ptrdiff_wait_until_all_vector(ivars, nelems, status, cmp, cmp_values);
+    span_end(&span);
+}
+
+void (shmemx_short_wait_until_all_vector)(short *ivars, size_t nelems, const int *status, int cmp, const short *cmp_values) {
+    struct span span; span_begin(&span, ROUTINE_shmemx_short_wait_until_all_vector, CALLER, 0);
+    pshmemx_short_wait_until_all_vector(ivars, nelems, status, cmp, cmp_values);
+    span_end(&span);
+}
+
+void (shmemx_ushort_wait_until_all_vector)(unsigned short *ivars, size_t nelems, const int *status, int cmp, const unsigned short *cmp_values) {
+    struct span span; span_begin(&span, ROUTINE_shmemx_ushort_wait_until_all_vector, CALLER, 0);
+    pshmemx_ushort_wait_until_all_vector(ivars, nelems, status, cmp, cmp_values);
     span_end(&span);
 }
 
@@ -7601,6 +7697,18 @@ size_t (shmem_ptrdiff_wait_until_any)(ptrdiff_t *ivars, size_t nelems, const int
     span_end(&span); return result;
 }
 
+size_t (shmemx_short_wait_until_any)(short *ivars, size_t nelems, const int *status, int cmp, short cmp_value) {
+    struct span span; span_begin(&span, ROUTINE_shmemx_short_wait_until_any, CALLER, 0);
+    size_t result = pshmemx_short_wait_until_any(ivars, nelems, status, cmp, cmp_value);
+    span_end(&span); return result;
+}
+
+size_t (shmemx_ushort_wait_until_any)(unsigned short *ivars, size_t nelems, const int *status, int cmp, unsigned short cmp_value) {
+    struct span span; span_begin(&span, ROUTINE_shmemx_ushort_wait_until_any, CALLER, 0);
+    size_t result = pshmemx_ushort_wait_until_any(ivars, nelems, status, cmp, cmp_value);
+    span_end(&span); return result;
+}
+
 size_t (shmem_int_wait_until_any_vector)(int *ivars, size_t nelems, const int *status, int cmp, const int *cmp_values) {
     struct span span; span_begin(&span, ROUTINE_shmem_int_wait_until_any_vector, CALLER, 0);
     size_t result = pshmem_int_wait_until_any_vector(ivars, nelems, status, cmp, cmp_values);
@@ -7670,6 +7778,18 @@ size_t (shmem_size_wait_until_any_vector)(size_t *ivars, size_t nelems, const in
 size_t (shmem_ptrdiff_wait_until_any_vector)(ptrdiff_t *ivars, size_t nelems, const int *status, int cmp, const ptrdiff_t *cmp_values) {
     struct span span; span_begin(&span, ROUTINE_shmem_ptrdiff_wait_until_any_vector, CALLER, 0);
     size_t result = pshmem_ptrdiff_wait_until_any_vector(ivars, nelems, status, cmp, cmp_values);
+    span_end(&span); return result;
+}
+
+size_t (shmemx_short_wait_until_any_vector)(short *ivars, size_t nelems, const int *status, int cmp, const short *cmp_values) {
+    struct span span; span_begin(&span, ROUTINE_shmemx_short_wait_until_any_vector, CALLER, 0);
+    size_t result = pshmemx_short_wait_until_any_vector(ivars, nelems, status, cmp, cmp_values);
+    span_end(&span); return result;
+}
+
+size_t (shmemx_ushort_wait_until_any_vector)(unsigned short *ivars, size_t nelems, const int *status, int cmp, const unsigned short *cmp_values) {
+    struct span span; span_begin(&span, ROUTINE_shmemx_ushort_wait_until_any_vector, CALLER, 0);
+    size_t result = pshmemx_ushort_wait_until_any_vector(ivars, nelems, status, cmp, cmp_values);
     span_end(&span); return result;
 }
 
@@ -7745,6 +7865,18 @@ size_t (shmem_ptrdiff_wait_until_some)(ptrdiff_t *ivars, size_t nelems, size_t *
     span_end(&span); return result;
 }
 
+size_t (shmemx_short_wait_until_some)(short *ivars, size_t nelems, size_t *indices, const int *status, int cmp, short cmp_value) {
+    struct span span; span_begin(&span, ROUTINE_shmemx_short_wait_until_some, CALLER, 0);
+    size_t result = pshmemx_short_wait_until_some(ivars, nelems, indices, status, cmp, cmp_value);
+    span_end(&span); return result;
+}
+
+size_t (shmemx_ushort_wait_until_some)(unsigned short *ivars, size_t nelems, size_t *indices, const int *status, int cmp, unsigned short cmp_value) {
+    struct span span; span_begin(&span, ROUTINE_shmemx_ushort_wait_until_some, CALLER, 0);
+    size_t result = pshmemx_ushort_wait_until_some(ivars, nelems, indices, status, cmp, cmp_value);
+    span_end(&span); return result;
+}
+
 size_t (shmem_int_wait_until_some_vector)(int *ivars, size_t nelems, size_t *indices, const int *status, int cmp, const int *cmp_values) {
     struct span span; span_begin(&span, ROUTINE_shmem_int_wait_until_some_vector, CALLER, 0);
     size_t result = pshmem_int_wait_until_some_vector(ivars, nelems, indices, status, cmp, cmp_values);
@@ -7814,6 +7946,18 @@ size_t (shmem_size_wait_until_some_vector)(size_t *ivars, size_t nelems, size_t 
 size_t (shmem_ptrdiff_wait_until_some_vector)(ptrdiff_t *ivars, size_t nelems, size_t *indices, const int *status, int cmp, const ptrdiff_t *cmp_values) {
     struct span span; span_begin(&span, ROUTINE_shmem_ptrdiff_wait_until_some_vector, CALLER, 0);
     size_t result = pshmem_ptrdiff_wait_until_some_vector(ivars, nelems, indices, status, cmp, cmp_values);
+    span_end(&span); return result;
+}
+
+size_t (shmemx_short_wait_until_some_vector)(short *ivars, size_t nelems, size_t *indices, const int *status, int cmp, const short *cmp_values) {
+    struct span span; span_begin(&span, ROUTINE_shmemx_short_wait_until_some_vector, CALLER, 0);
+    size_t result = pshmemx_short_wait_until_some_vector(ivars, nelems, indices, status, cmp, cmp_values);
+    span_end(&span); return result;
+}
+
+size_t (shmemx_ushort_wait_until_some_vector)(unsigned short *ivars, size_t nelems, size_t *indices, const int *status, int cmp, const unsigned short *cmp_values) {
+    struct span span; span_begin(&span, ROUTINE_shmemx_ushort_wait_until_some_vector, CALLER, 0);
+    size_t result = pshmemx_ushort_wait_until_some_vector(ivars, nelems, indices, status, cmp, cmp_values);
     span_end(&span); return result;
 }
 
@@ -7889,6 +8033,18 @@ int (shmem_ptrdiff_test_all)(ptrdiff_t *ivars, size_t nelems, const int *status,
     span_end(&span); return result;
 }
 
+int (shmemx_short_test_all)(short *ivars, size_t nelems, const int *status, int cmp, short cmp_value) {
+    struct span span; span_begin(&span, ROUTINE_shmemx_short_test_all, CALLER, 0);
+    int result = pshmemx_short_test_all(ivars, nelems, status, cmp, cmp_value);
+    span_end(&span); return result;
+}
+
+int (shmemx_ushort_test_all)(unsigned short *ivars, size_t nelems, const int *status, int cmp, unsigned short cmp_value) {
+    struct span span; span_begin(&span, ROUTINE_shmemx_ushort_test_all, CALLER, 0);
+    int result = pshmemx_ushort_test_all(ivars, nelems, status, cmp, cmp_value);
+    span_end(&span); return result;
+}
+
 int (shmem_int_test_all_vector)(int *ivars, size_t nelems, const int *status, int cmp, const int *cmp_values) {
     struct span span; span_begin(&span, ROUTINE_shmem_int_test_all_vector, CALLER, 0);
     int result = pshmem_int_test_all_vector(ivars, nelems, status, cmp, cmp_values);
@@ -7958,6 +8114,18 @@ int (shmem_size_test_all_vector)(size_t *ivars, size_t nelems, const int *status
 int (shmem_ptrdiff_test_all_vector)(ptrdiff_t *ivars, size_t nelems, const int *status, int cmp, const ptrdiff_t *cmp_values) {
     struct span span; span_begin(&span, ROUTINE_shmem_ptrdiff_test_all_vector, CALLER, 0);
     int result = pshmem_ptrdiff_test_all_vector(ivars, nelems, status, cmp, cmp_values);
+    span_end(&span); return result;
+}
+
+int (shmemx_short_test_all_vector)(short *ivars, size_t nelems, const int *status, int cmp, const short *cmp_values) {
+    struct span span; span_begin(&span, ROUTINE_shmemx_short_test_all_vector, CALLER, 0);
+    int result = pshmemx_short_test_all_vector(ivars, nelems, status, cmp, cmp_values);
+    span_end(&span); return result;
+}
+
+int (shmemx_ushort_test_all_vector)(unsigned short *ivars, size_t nelems, const int *status, int cmp, const unsigned short *cmp_values) {
+    struct span span; span_begin(&span, ROUTINE_shmemx_ushort_test_all_vector, CALLER, 0);
+    int result = pshmemx_ushort_test_all_vector(ivars, nelems, status, cmp, cmp_values);
     span_end(&span); return result;
 }
 
@@ -8033,6 +8201,18 @@ size_t (shmem_ptrdiff_test_any)(ptrdiff_t *ivars, size_t nelems, const int *stat
     span_end(&span); return result;
 }
 
+size_t (shmemx_short_test_any)(short *ivars, size_t nelems, const int *status, int cmp, short cmp_value) {
+    struct span span; span_begin(&span, ROUTINE_shmemx_short_test_any, CALLER, 0);
+    size_t result = pshmemx_short_test_any(ivars, nelems, status, cmp, cmp_value);
+    span_end(&span); return result;
+}
+
+size_t (shmemx_ushort_test_any)(unsigned short *ivars, size_t nelems, const int *status, int cmp, unsigned short cmp_value) {
+    struct span span; span_begin(&span, ROUTINE_shmemx_ushort_test_any, CALLER, 0);
+    size_t result = pshmemx_ushort_test_any(ivars, nelems, status, cmp, cmp_value);
+    span_end(&span); return result;
+}
+
 size_t (shmem_int_test_any_vector)(int *ivars, size_t nelems, const int *status, int cmp, const int *cmp_values) {
     struct span span; span_begin(&span, ROUTINE_shmem_int_test_any_vector, CALLER, 0);
     size_t result = pshmem_int_test_any_vector(ivars, nelems, status, cmp, cmp_values);
@@ -8102,6 +8282,18 @@ size_t (shmem_size_test_any_vector)(size_t *ivars, size_t nelems, const int *sta
 size_t (shmem_ptrdiff_test_any_vector)(ptrdiff_t *ivars, size_t nelems, const int *status, int cmp, const ptrdiff_t *cmp_values) {
     struct span span; span_begin(&span, ROUTINE_shmem_ptrdiff_test_any_vector, CALLER, 0);
     size_t result = pshmem_ptrdiff_test_any_vector(ivars, nelems, status, cmp, cmp_values);
+    span_end(&span); return result;
+}
+
+size_t (shmemx_short_test_any_vector)(short *ivars, size_t nelems, const int *status, int cmp, const short *cmp_values) {
+    struct span span; span_begin(&span, ROUTINE_shmemx_short_test_any_vector, CALLER, 0);
+    size_t result = pshmemx_short_test_any_vector(ivars, nelems, status, cmp, cmp_values);
+    span_end(&span); return result;
+}
+
+size_t (shmemx_ushort_test_any_vector)(unsigned short *ivars, size_t nelems, const int *status, int cmp, const unsigned short *cmp_values) {
+    struct span span; span_begin(&span, ROUTINE_shmemx_ushort_test_any_vector, CALLER, 0);
+    size_t result = pshmemx_ushort_test_any_vector(ivars, nelems, status, cmp, cmp_values);
     span_end(&span); return result;
 }
 
@@ -8177,6 +8369,18 @@ size_t (shmem_ptrdiff_test_some)(ptrdiff_t *ivars, size_t nelems, size_t *indice
     span_end(&span); return result;
 }
 
+size_t (shmemx_short_test_some)(short *ivars, size_t nelems, size_t *indices, const int *status, int cmp, short cmp_value) {
+    struct span span; span_begin(&span, ROUTINE_shmemx_short_test_some, CALLER, 0);
+    size_t result = pshmemx_short_test_some(ivars, nelems, indices, status, cmp, cmp_value);
+    span_end(&span); return result;
+}
+
+size_t (shmemx_ushort_test_some)(unsigned short *ivars, size_t nelems, size_t *indices, const int *status, int cmp, unsigned short cmp_value) {
+    struct span span; span_begin(&span, ROUTINE_shmemx_ushort_test_some, CALLER, 0);
+    size_t result = pshmemx_ushort_test_some(ivars, nelems, indices, status, cmp, cmp_value);
+    span_end(&span); return result;
+}
+
 size_t (shmem_int_test_some_vector)(int *ivars, size_t nelems, size_t *indices, const int *status, int cmp, const int *cmp_values) {
     struct span span; span_begin(&span, ROUTINE_shmem_int_test_some_vector, CALLER, 0);
     size_t result = pshmem_int_test_some_vector(ivars, nelems, indices, status, cmp, cmp_values);
@@ -8246,6 +8450,18 @@ size_t (shmem_size_test_some_vector)(size_t *ivars, size_t nelems, size_t *indic
 size_t (shmem_ptrdiff_test_some_vector)(ptrdiff_t *ivars, size_t nelems, size_t *indices, const int *status, int cmp, const ptrdiff_t *cmp_values) {
     struct span span; span_begin(&span, ROUTINE_shmem_ptrdiff_test_some_vector, CALLER, 0);
     size_t result = pshmem_ptrdiff_test_some_vector(ivars, nelems, indices, status, cmp, cmp_values);
+    span_end(&span); return result;
+}
+
+size_t (shmemx_short_test_some_vector)(short *ivars, size_t nelems, size_t *indices, const int *status, int cmp, const short *cmp_values) {
+    struct span span; span_begin(&span, ROUTINE_shmemx_short_test_some_vector, CALLER, 0);
+    size_t result = pshmemx_short_test_some_vector(ivars, nelems, indices, status, cmp, cmp_values);
+    span_end(&span); return result;
+}
+
+size_t (shmemx_ushort_test_some_vector)(unsigned short *ivars, size_t nelems, size_t *indices, const int *status, int cmp, const unsigned short *cmp_values) {
+    struct span span; span_begin(&span, ROUTINE_shmemx_ushort_test_some_vector, CALLER, 0);
+    size_t result = pshmemx_ushort_test_some_vector(ivars, nelems, indices, status, cmp, cmp_values);
     span_end(&span); return result;
 }
 
@@ -10682,5 +10898,11 @@ void (shmemx_real16_prod_to_all)(void *dest, const void *source, int nreduce, in
 void (shmemx_am_barrier)(void) {
     struct span span; span_begin(&span, ROUTINE_shmemx_am_barrier, CALLER, 0);
     pshmemx_am_barrier();
+    span_end(&span);
+}
+
+void (shmemx_team_split_color)(shmem_team_t parent, int color, int key, shmem_team_t *team) {
+    struct span span; span_begin(&span, ROUTINE_shmemx_team_split_color, CALLER, 0);
+    pshmemx_team_split_color(parent, color, key, team);
     span_end(&span);
 }

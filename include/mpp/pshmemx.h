@@ -1,0 +1,2 @@
+/* The deprecated location of <pshmemx.h>. */
+#include "../pshmemx.h"
