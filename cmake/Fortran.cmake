@@ -8,15 +8,11 @@ if(NOT ORIEL_FORTRAN_COMPILER)
     return()
 endif()
 
-execute_process(COMMAND "${ORIEL_FORTRAN_COMPILER}" --version OUTPUT_VARIABLE banner ERROR_QUIET TIMEOUT 20)
-# shpalloc takes a Cray pointer, and one file may give shmem_putmem buffers of several types.
-# Programs of this interface's age write hexadecimal constants as X'FF'.
-set(ORIEL_GNU_FORTRAN_FLAGS -fcray-pointer -fallow-argument-mismatch -fallow-invalid-boz)
-set(ORIEL_FORTRAN_FLAGS "")
-if(banner MATCHES "^GNU Fortran")
-    set(ORIEL_FORTRAN_FLAGS ${ORIEL_GNU_FORTRAN_FLAGS} ${ORIEL_PROGRAM_COMPILE_FLAGS})
-    set(ORIEL_IS_GFORTRAN yes)
-endif()
+# shpalloc takes a Cray pointer.
+set(ORIEL_GFORTRAN_FLAGS -fcray-pointer)
+# Since version 10, gfortran refuses a file that gives shmem_putmem buffers of several types, and
+# hexadecimal constants such as X'FF'. Programs for shmem.fh have both.
+set(ORIEL_GFORTRAN_10_FLAGS -fallow-argument-mismatch -fallow-invalid-boz)
 
 # mpif.h, MPI's modules and their libraries are where mpicc.X's neighbour mpifort.X says.
 string(REGEX REPLACE "mpicc([^/]*)$" "mpifort\\1" mpifort "${MPI_C_COMPILER}")
@@ -29,11 +25,13 @@ list(FILTER ORIEL_MPI_FORTRAN_LIBRARIES INCLUDE REGEX "^-L|^-lmpi")
 
 # oshfort is oshcc with other flags.
 function(oriel_write_fortran_compiler output)
-    set(ORIEL_PROGRAM_COMPILE_FLAGS ${ORIEL_FORTRAN_FLAGS})
+    list(APPEND ORIEL_GFORTRAN_FLAGS ${ORIEL_PROGRAM_COMPILE_FLAGS})
+    set(ORIEL_PROGRAM_COMPILE_FLAGS "")
     set(mpi_compile_flags ${ORIEL_MPI_FORTRAN_INCLUDES})
     list(PREPEND mpi_link_flags ${ORIEL_AS_NEEDED_BEGIN} ${ORIEL_MPI_FORTRAN_LIBRARIES} ${ORIEL_AS_NEEDED_END})
     list(PREPEND optional_libraries -loriel_fortran)
-    foreach(variable ORIEL_PROGRAM_COMPILE_FLAGS mpi_compile_flags mpi_link_flags optional_libraries)
+    foreach(variable ORIEL_PROGRAM_COMPILE_FLAGS ORIEL_GFORTRAN_FLAGS ORIEL_GFORTRAN_10_FLAGS
+            mpi_compile_flags mpi_link_flags optional_libraries)
         oriel_quote(${variable})
     endforeach()
     oriel_write_compiler("${output}" oshfort Fortran OSHCC_FC "${ORIEL_FORTRAN_COMPILER}")

@@ -55,8 +55,8 @@ def transfers():
             sizes = {**SIZED, "128": "complex(8)", "mem": "integer(1)"}
             forms = {f"{lead}{verb}{size}{tail}": kind for size, kind in sizes.items()}
             forms |= {f"{name}_{lead}{verb}{tail}": kind for name, kind in DEFAULT.items()}
-            if lead + verb + tail == "put":
-                forms["put"] = "integer(8)"
+            if not lead + tail:
+                forms[verb] = "integer(8)"
             for stem, kind in forms.items():
                 if not lead:
                     expected = f"e(1:3) = v(20 * {peer} + 1:20 * {peer} + 3)"
@@ -84,8 +84,15 @@ def atomics():
                 "e(2) = 2 - v(2)",
             ]
         yield case(f"{name}_atomics", kind, *steps)
-    swap = "if (shmem_swap(d(2), 9, right) /= 0) error stop 'swap'"
-    yield case("swap", "integer", swap, "e(2) = 9")
+    yield case(
+        "untyped_atomics",
+        "integer",
+        "if (shmem_swap(d(2), 9, right) /= 0) error stop 'swap'",
+        "if (shmem_cswap(d(2), 9, 4, right) /= 9) error stop 'cswap'",
+        "if (shmem_fadd(d(2), 3, right) /= 4) error stop 'fadd'",
+        "if (shmem_finc(d(2), right) /= 7) error stop 'finc'",
+        "e(2) = 8",
+    )
     for lead, name in (("int4_", "int4"), ("int8_", "int8"), ("", "int4")):
         yield case(
             f"{lead}waits",
@@ -114,12 +121,13 @@ def collectives():
 
 
 def reductions():
-    ordered = INTEGERS | REALS | {"real16": "real(16)"}
+    integers = {"int2": "integer(2)"} | INTEGERS
+    ordered = integers | REALS | {"real16": "real(16)"}
     numbers = ordered | {"comp4": "complex", "comp8": "complex(8)"}
     for op, formula, kinds in (
-        ("and", "iand(iand({}, {}), {})", INTEGERS),
-        ("or", "ior(ior({}, {}), {})", INTEGERS),
-        ("xor", "ieor(ieor({}, {}), {})", INTEGERS),
+        ("and", "iand(iand({}, {}), {})", integers),
+        ("or", "ior(ior({}, {}), {})", integers),
+        ("xor", "ieor(ieor({}, {}), {})", integers),
         ("max", "max({}, {}, {})", ordered),
         ("min", "min({}, {}, {})", ordered),
         ("sum", "{} + {} + {}", numbers),
@@ -135,25 +143,34 @@ def reductions():
             call = f"call shmem_{stem}(d, s, 5, 0, 0, 3, work, psync)"
             expected = "e(1:5) = " + formula.format("v(1:5)", "v(21:25)", "v(41:45)")
             yield case(stem, kind, first, call, expected)
+    for name in ("real8", "comp4", "comp8"):
+        parts = [f"transfer(v({first}:{first + 4}), [0])" for first in (1, 21, 41)]
+        expected = "e(1:5) = transfer(ieor(ieor({}, {}), {}), e)".format(*parts)
+        call = f"call shmem_{name}_xor_to_all(d, s, 5, 0, 0, 3, work, psync)"
+        yield case(f"{name}_xor_to_all", numbers[name], call, expected)
 
 
-def program():
+def program(with_module=False):
     cases = [*transfers(), *atomics(), *collectives(), *reductions()]
     functions = [
         f"{kind}, external :: shmem_{name}_{stem}"
         for name, kind in (INTEGERS | REALS).items()
         for stem in ["swap", "fetch", *["cswap", "fadd", "finc"] * (name in INTEGERS)]
     ]
+    untyped = "integer, external :: shmem_my_pe, shmem_swap, shmem_cswap, shmem_fadd, shmem_finc"
+    with_header = ["implicit none", "include 'shmem.fh'", untyped, *functions]
+    return program_of(cases, ["use shmem", "implicit none"] if with_module else with_header)
+
+
+def program_of(cases, declarations, setup=()):
     lines = [
         "program typed",
-        "implicit none",
-        "include 'shmem.fh'",
-        "integer, external :: shmem_my_pe, shmem_swap",
-        *functions,
+        *declarations,
         "integer, save :: psync(SHMEM_SYNC_SIZE) = SHMEM_SYNC_VALUE",
         "integer :: me, left, right, i",
         "call shmem_init()",
         "me = shmem_my_pe(); left = mod(me + 2, 3); right = mod(me + 1, 3)",
+        *setup,
         *(f"call {text.split()[1]}" for text in cases),
         "if (me == 0) print '(a)', 'done'",
         "call shmem_finalize()",

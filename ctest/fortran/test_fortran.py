@@ -1,6 +1,5 @@
 """The Fortran interface, oshfort, and what the tools say of Fortran programs."""
 
-import functools
 import json
 import re
 import shlex
@@ -9,34 +8,19 @@ from pathlib import Path
 import fortran_calls
 import pytest
 
-from harness import needs
-
 PROGRAMS = Path(__file__).with_name("programs")
 SCENARIOS = PROGRAMS / "scenarios.f90"
 # The synopses of OpenSHMEM 1.4, and the deprecated routines that it only mentions.
 STANDARD = set(Path(__file__).with_name("routines_1_4.txt").read_text().split())
+OPERATORS = ("and", "or", "xor", "max", "min", "sum", "prod")
+# From Cray's test suite and Open MPI's manual, and Oriel's own for the profiler.
+EXTRAS = {
+    *(f"shmem_int2_{op}_to_all" for op in OPERATORS),
+    *(f"shmem_{kind}_xor_to_all" for kind in ("real8", "comp4", "comp8")),
+    *(f"shmem_{stem}" for stem in ("get", "cswap", "fadd", "finc", "clear_cache_line_inv")),
+    *("shmem_pcontrol", "shmemx_region_begin", "shmemx_region_end", "shmemx_wtime"),
+}
 STRICT = ("-g", "-Wall", "-Werror")
-
-
-@pytest.fixture(scope="module")
-def oshfort(oriel):
-    command = oriel.build / "bin" / "oshfort"
-    if not command.exists():
-        needs.unavailable("this build has no Fortran interface")
-    return command
-
-
-@pytest.fixture(scope="module")
-def build(oriel, oshfort, tmp_path_factory):
-    """Programs give one routine several types, which gfortran always warns of: so no -Werror."""
-
-    @functools.cache
-    def compiled(source, *flags):
-        folder = tmp_path_factory.mktemp("fortran")
-        oriel.execute(oshfort, "-g", source, *flags, cwd=folder, timeout=120).ok()
-        return folder / "a.out"
-
-    return compiled
 
 
 @pytest.fixture(scope="module")
@@ -46,23 +30,19 @@ def typed(build, tmp_path_factory):
     return build(source)
 
 
-@pytest.fixture
-def source_lines(oriel):
-    if oriel.platform != "linux":
-        pytest.skip("only Linux has source lines")
-
-
 def fortran_names(oriel, binary, *options):
     listing = oriel.execute("nm", "--portability", *options, binary).ok().stdout
     return set(re.findall(r"^([a-z]\w*)_ ", listing, re.MULTILINE))
 
 
 @pytest.mark.once
-def test_the_library_has_the_routines_of_1_4_and_the_tests_call_them(oriel, build, typed):
+def test_the_library_has_the_routines_of_shmem_fh_and_the_tests_call_them(oriel, build, typed):
     library = oriel.build / "lib" / "liboriel_fortran.so"
-    assert fortran_names(oriel, library, "--dynamic", "--defined-only") == STANDARD
+    assert fortran_names(oriel, library, "--dynamic", "--defined-only") == STANDARD | EXTRAS
     programs = typed, build(SCENARIOS), build(PROGRAMS / "old_style.f")
-    assert set().union(*(fortran_names(oriel, p, "--undefined-only") for p in programs)) == STANDARD
+    programs += (build(PROGRAMS / "regions.F90"),)
+    called = set().union(*(fortran_names(oriel, p, "--undefined-only") for p in programs))
+    assert called == STANDARD | EXTRAS
 
 
 def test_typed_routines(oriel, typed, path):
@@ -160,6 +140,16 @@ def test_the_profiler_names_the_fortran_lines(oriel, build, tmp_path, scenario, 
         assert lines, name
         for line in lines:
             assert "scenarios.f90" in line["place"] and call in source[line["number"] - 1], line
+
+
+@pytest.mark.once
+@pytest.mark.parametrize("flags", [(), ("-DWITH_MODULE",)])
+def test_a_program_names_its_regions(oriel, build, tmp_path, flags):
+    oriel.run(build(PROGRAMS / "regions.F90", *flags), options=["--profile", tmp_path]).ok()
+    sites = json.loads((tmp_path / "summary.json").read_text())["sites"]
+    regions = {site["routine"]: site["region"] for site in sites}
+    assert (regions["shmem_fence"], regions["shmem_quiet"]) == ("my solver", "main")
+    assert "shmem_barrier_all" not in regions
 
 
 @pytest.mark.parametrize(("ending", "status"), [("global_exit", 7), ("error_in_print", 1)])

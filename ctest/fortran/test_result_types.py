@@ -11,7 +11,9 @@ pytestmark = pytest.mark.once
 # As OpenSHMEM 1.4 declares them.
 FUNCTIONS = {
     **dict.fromkeys(["shmem_my_pe", "shmem_n_pes", "my_pe", "num_pes"], "integer"),
-    **dict.fromkeys(["shmem_swap", "shmem_test_lock"], "integer"),
+    **dict.fromkeys(["shmem_swap", "shmem_cswap", "shmem_fadd", "shmem_finc"], "integer"),
+    "shmem_test_lock": "integer",
+    "shmemx_wtime": "real(8)",
     **dict.fromkeys(["shmem_pe_accessible", "shmem_addr_accessible"], "logical"),
     "shmem_ptr": "integer(8)",
     **{f"shmem_int4_{op}": "integer" for op in ("fetch", "swap", "fadd", "finc", "cswap")},
@@ -45,8 +47,8 @@ def advice(result):
     ("implicit", "are_right"),
     [
         ("", r"my_pe|num_pes|shmem_real4_.*"),
-        ("implicit integer (a-z)", r"(?!shmem_(ptr|int8|real)).*"),
-        ("implicit double precision (a-z)", r"shmem_real8_.*"),
+        ("implicit integer (a-z)", r"(?!shmem_(ptr|int8|real)|shmemx_wtime).*"),
+        ("implicit double precision (a-z)", r"shmem_real8_.*|shmemx_wtime"),
     ],
 )
 def test_each_undeclared_function_is_right_or_refused(oshfort, tmp_path, implicit, are_right):

@@ -102,6 +102,13 @@ def test_the_moved_fortran_interface_works(oriel, prefix, tmp_path):
     refused = oriel.execute("cmake", "--build", tmp_path / "build")
     assert refused.status != 0 and "shmem_my_pe is not declared" in refused.stdout + refused.stderr
 
+    ring = example.with_name("ring.f90")
+    oriel.execute(prefix / "bin" / "oshfort", ring, cwd=tmp_path, env={"HOME": "/dev/null"}).ok()
+    assert output_of(oriel, prefix, tmp_path / "a.out") == "sum over 2 PEs: 3000.0\n"
+    needs.tools("gfortran-11")
+    other = [options[0], f"-DEXAMPLE={ring}", "-DCMAKE_Fortran_COMPILER=gfortran-11"]
+    build_project(oriel, "fortran", tmp_path / "other compiler", *other)
+
 
 @pytest.mark.once
 def test_the_moved_tools_work(oriel, prefix, tmp_path):

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from . import combiners, legacy
 from .fortran import fortran_headers, fortran_sources
+from .fortran_module import adapters, module
 from .model import Family, Function
 from .profiler import profiler_files
 from .reference import reference
@@ -175,5 +176,7 @@ def files() -> dict[str, str]:
         **{path: NOTICE + text for path, text in profiler_files().items()},
         **{path: NOTICE + text for path, text in fortran_sources().items()},
         **fortran_headers(),
+        "src/fortran/generated/adapters.c": NOTICE + adapters(),
+        "src/fortran/generated/shmem.f90": module(),
         "docs/api.md": reference(),
     }

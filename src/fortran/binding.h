@@ -4,7 +4,7 @@
 
 #include "base/forwarding.h"
 
-#include <shmem.h>
+#include <shmemx.h>
 
 /* Weak, so that a program's own routine of the same name wins in a static link too. */
 #define ORIEL_FORTRAN __attribute__((weak, visibility("default")))

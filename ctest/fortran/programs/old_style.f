@@ -64,6 +64,7 @@ c     These are aligned to 4 bytes, as a COMPLEX may be, but not to 8.
 
       call shmem_set_cache_inv
       call shmem_set_cache_line_inv(kept)
+      call shmem_clear_cache_line_inv(kept)
       call shmem_clear_cache_inv
       call shmem_udcflush
       call shmem_udcflush_line(kept)

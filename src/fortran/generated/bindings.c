@@ -141,6 +141,27 @@ ORIEL_FORTRAN int shmem_swap_(int *dest, const int *value, const int *pe) {
     return result;
 }
 
+ORIEL_FORTRAN int shmem_cswap_(int *dest, const int *cond, const int *value, const int *pe) {
+    oriel_forward_begin(__builtin_return_address(0));
+    int result = shmem_int_cswap(dest, *cond, *value, *pe);
+    oriel_forward_end();
+    return result;
+}
+
+ORIEL_FORTRAN int shmem_fadd_(int *dest, const int *value, const int *pe) {
+    oriel_forward_begin(__builtin_return_address(0));
+    int result = shmem_int_fadd(dest, *value, *pe);
+    oriel_forward_end();
+    return result;
+}
+
+ORIEL_FORTRAN int shmem_finc_(int *dest, const int *pe) {
+    oriel_forward_begin(__builtin_return_address(0));
+    int result = shmem_int_finc(dest, *pe);
+    oriel_forward_end();
+    return result;
+}
+
 ORIEL_FORTRAN void shmem_wait_(int *ivar, const int *cmp_value) {
     oriel_forward_begin(__builtin_return_address(0));
     shmem_int_wait(ivar, *cmp_value);
@@ -156,6 +177,30 @@ ORIEL_FORTRAN void shmem_wait_until_(int *ivar, const int *cmp, const int *cmp_v
 ORIEL_FORTRAN void shmem_put_(void *dest, const void *source, const int *nelems, const int *pe) {
     oriel_forward_begin(__builtin_return_address(0));
     shmem_put64(dest, source, (size_t)*nelems, *pe);
+    oriel_forward_end();
+}
+
+ORIEL_FORTRAN void shmem_get_(void *dest, const void *source, const int *nelems, const int *pe) {
+    oriel_forward_begin(__builtin_return_address(0));
+    shmem_get64(dest, source, (size_t)*nelems, *pe);
+    oriel_forward_end();
+}
+
+ORIEL_FORTRAN void shmem_real8_xor_to_all_(long long *dest, const long long *source, const int *nreduce, const int *PE_start, const int *logPE_stride, const int *PE_size, long long *pWrk, long *pSync) {
+    oriel_forward_begin(__builtin_return_address(0));
+    shmem_longlong_xor_to_all(dest, source, (int)*nreduce, *PE_start, *logPE_stride, *PE_size, pWrk, pSync);
+    oriel_forward_end();
+}
+
+ORIEL_FORTRAN void shmem_comp4_xor_to_all_(int *dest, const int *source, const int *nreduce, const int *PE_start, const int *logPE_stride, const int *PE_size, int *pWrk, long *pSync) {
+    oriel_forward_begin(__builtin_return_address(0));
+    shmem_int_xor_to_all(dest, source, 2 * (int)*nreduce, *PE_start, *logPE_stride, *PE_size, pWrk, pSync);
+    oriel_forward_end();
+}
+
+ORIEL_FORTRAN void shmem_comp8_xor_to_all_(long long *dest, const long long *source, const int *nreduce, const int *PE_start, const int *logPE_stride, const int *PE_size, long long *pWrk, long *pSync) {
+    oriel_forward_begin(__builtin_return_address(0));
+    shmem_longlong_xor_to_all(dest, source, 2 * (int)*nreduce, *PE_start, *logPE_stride, *PE_size, pWrk, pSync);
     oriel_forward_end();
 }
 
@@ -603,6 +648,48 @@ ORIEL_FORTRAN void shmem_fcollect64_(void *dest, const void *source, const int *
     oriel_forward_end();
 }
 
+ORIEL_FORTRAN void shmem_int2_and_to_all_(short *dest, const short *source, const int *nreduce, const int *PE_start, const int *logPE_stride, const int *PE_size, short *pWrk, long *pSync) {
+    oriel_forward_begin(__builtin_return_address(0));
+    shmem_short_and_to_all(dest, source, (int)*nreduce, *PE_start, *logPE_stride, *PE_size, pWrk, pSync);
+    oriel_forward_end();
+}
+
+ORIEL_FORTRAN void shmem_int2_or_to_all_(short *dest, const short *source, const int *nreduce, const int *PE_start, const int *logPE_stride, const int *PE_size, short *pWrk, long *pSync) {
+    oriel_forward_begin(__builtin_return_address(0));
+    shmem_short_or_to_all(dest, source, (int)*nreduce, *PE_start, *logPE_stride, *PE_size, pWrk, pSync);
+    oriel_forward_end();
+}
+
+ORIEL_FORTRAN void shmem_int2_xor_to_all_(short *dest, const short *source, const int *nreduce, const int *PE_start, const int *logPE_stride, const int *PE_size, short *pWrk, long *pSync) {
+    oriel_forward_begin(__builtin_return_address(0));
+    shmem_short_xor_to_all(dest, source, (int)*nreduce, *PE_start, *logPE_stride, *PE_size, pWrk, pSync);
+    oriel_forward_end();
+}
+
+ORIEL_FORTRAN void shmem_int2_max_to_all_(short *dest, const short *source, const int *nreduce, const int *PE_start, const int *logPE_stride, const int *PE_size, short *pWrk, long *pSync) {
+    oriel_forward_begin(__builtin_return_address(0));
+    shmem_short_max_to_all(dest, source, (int)*nreduce, *PE_start, *logPE_stride, *PE_size, pWrk, pSync);
+    oriel_forward_end();
+}
+
+ORIEL_FORTRAN void shmem_int2_min_to_all_(short *dest, const short *source, const int *nreduce, const int *PE_start, const int *logPE_stride, const int *PE_size, short *pWrk, long *pSync) {
+    oriel_forward_begin(__builtin_return_address(0));
+    shmem_short_min_to_all(dest, source, (int)*nreduce, *PE_start, *logPE_stride, *PE_size, pWrk, pSync);
+    oriel_forward_end();
+}
+
+ORIEL_FORTRAN void shmem_int2_sum_to_all_(short *dest, const short *source, const int *nreduce, const int *PE_start, const int *logPE_stride, const int *PE_size, short *pWrk, long *pSync) {
+    oriel_forward_begin(__builtin_return_address(0));
+    shmem_short_sum_to_all(dest, source, (int)*nreduce, *PE_start, *logPE_stride, *PE_size, pWrk, pSync);
+    oriel_forward_end();
+}
+
+ORIEL_FORTRAN void shmem_int2_prod_to_all_(short *dest, const short *source, const int *nreduce, const int *PE_start, const int *logPE_stride, const int *PE_size, short *pWrk, long *pSync) {
+    oriel_forward_begin(__builtin_return_address(0));
+    shmem_short_prod_to_all(dest, source, (int)*nreduce, *PE_start, *logPE_stride, *PE_size, pWrk, pSync);
+    oriel_forward_end();
+}
+
 ORIEL_FORTRAN void shmem_int4_add_(int *dest, const int *value, const int *pe) {
     oriel_forward_begin(__builtin_return_address(0));
     shmem_int_add(dest, *value, *pe);
@@ -670,43 +757,43 @@ ORIEL_FORTRAN void shmem_int4_wait_until_(int *ivar, const int *cmp, const int *
 
 ORIEL_FORTRAN void shmem_int4_and_to_all_(int *dest, const int *source, const int *nreduce, const int *PE_start, const int *logPE_stride, const int *PE_size, int *pWrk, long *pSync) {
     oriel_forward_begin(__builtin_return_address(0));
-    shmem_int_and_to_all(dest, source, *nreduce, *PE_start, *logPE_stride, *PE_size, pWrk, pSync);
+    shmem_int_and_to_all(dest, source, (int)*nreduce, *PE_start, *logPE_stride, *PE_size, pWrk, pSync);
     oriel_forward_end();
 }
 
 ORIEL_FORTRAN void shmem_int4_or_to_all_(int *dest, const int *source, const int *nreduce, const int *PE_start, const int *logPE_stride, const int *PE_size, int *pWrk, long *pSync) {
     oriel_forward_begin(__builtin_return_address(0));
-    shmem_int_or_to_all(dest, source, *nreduce, *PE_start, *logPE_stride, *PE_size, pWrk, pSync);
+    shmem_int_or_to_all(dest, source, (int)*nreduce, *PE_start, *logPE_stride, *PE_size, pWrk, pSync);
     oriel_forward_end();
 }
 
 ORIEL_FORTRAN void shmem_int4_xor_to_all_(int *dest, const int *source, const int *nreduce, const int *PE_start, const int *logPE_stride, const int *PE_size, int *pWrk, long *pSync) {
     oriel_forward_begin(__builtin_return_address(0));
-    shmem_int_xor_to_all(dest, source, *nreduce, *PE_start, *logPE_stride, *PE_size, pWrk, pSync);
+    shmem_int_xor_to_all(dest, source, (int)*nreduce, *PE_start, *logPE_stride, *PE_size, pWrk, pSync);
     oriel_forward_end();
 }
 
 ORIEL_FORTRAN void shmem_int4_max_to_all_(int *dest, const int *source, const int *nreduce, const int *PE_start, const int *logPE_stride, const int *PE_size, int *pWrk, long *pSync) {
     oriel_forward_begin(__builtin_return_address(0));
-    shmem_int_max_to_all(dest, source, *nreduce, *PE_start, *logPE_stride, *PE_size, pWrk, pSync);
+    shmem_int_max_to_all(dest, source, (int)*nreduce, *PE_start, *logPE_stride, *PE_size, pWrk, pSync);
     oriel_forward_end();
 }
 
 ORIEL_FORTRAN void shmem_int4_min_to_all_(int *dest, const int *source, const int *nreduce, const int *PE_start, const int *logPE_stride, const int *PE_size, int *pWrk, long *pSync) {
     oriel_forward_begin(__builtin_return_address(0));
-    shmem_int_min_to_all(dest, source, *nreduce, *PE_start, *logPE_stride, *PE_size, pWrk, pSync);
+    shmem_int_min_to_all(dest, source, (int)*nreduce, *PE_start, *logPE_stride, *PE_size, pWrk, pSync);
     oriel_forward_end();
 }
 
 ORIEL_FORTRAN void shmem_int4_sum_to_all_(int *dest, const int *source, const int *nreduce, const int *PE_start, const int *logPE_stride, const int *PE_size, int *pWrk, long *pSync) {
     oriel_forward_begin(__builtin_return_address(0));
-    shmem_int_sum_to_all(dest, source, *nreduce, *PE_start, *logPE_stride, *PE_size, pWrk, pSync);
+    shmem_int_sum_to_all(dest, source, (int)*nreduce, *PE_start, *logPE_stride, *PE_size, pWrk, pSync);
     oriel_forward_end();
 }
 
 ORIEL_FORTRAN void shmem_int4_prod_to_all_(int *dest, const int *source, const int *nreduce, const int *PE_start, const int *logPE_stride, const int *PE_size, int *pWrk, long *pSync) {
     oriel_forward_begin(__builtin_return_address(0));
-    shmem_int_prod_to_all(dest, source, *nreduce, *PE_start, *logPE_stride, *PE_size, pWrk, pSync);
+    shmem_int_prod_to_all(dest, source, (int)*nreduce, *PE_start, *logPE_stride, *PE_size, pWrk, pSync);
     oriel_forward_end();
 }
 
@@ -777,43 +864,43 @@ ORIEL_FORTRAN void shmem_int8_wait_until_(long long *ivar, const int *cmp, const
 
 ORIEL_FORTRAN void shmem_int8_and_to_all_(long long *dest, const long long *source, const int *nreduce, const int *PE_start, const int *logPE_stride, const int *PE_size, long long *pWrk, long *pSync) {
     oriel_forward_begin(__builtin_return_address(0));
-    shmem_longlong_and_to_all(dest, source, *nreduce, *PE_start, *logPE_stride, *PE_size, pWrk, pSync);
+    shmem_longlong_and_to_all(dest, source, (int)*nreduce, *PE_start, *logPE_stride, *PE_size, pWrk, pSync);
     oriel_forward_end();
 }
 
 ORIEL_FORTRAN void shmem_int8_or_to_all_(long long *dest, const long long *source, const int *nreduce, const int *PE_start, const int *logPE_stride, const int *PE_size, long long *pWrk, long *pSync) {
     oriel_forward_begin(__builtin_return_address(0));
-    shmem_longlong_or_to_all(dest, source, *nreduce, *PE_start, *logPE_stride, *PE_size, pWrk, pSync);
+    shmem_longlong_or_to_all(dest, source, (int)*nreduce, *PE_start, *logPE_stride, *PE_size, pWrk, pSync);
     oriel_forward_end();
 }
 
 ORIEL_FORTRAN void shmem_int8_xor_to_all_(long long *dest, const long long *source, const int *nreduce, const int *PE_start, const int *logPE_stride, const int *PE_size, long long *pWrk, long *pSync) {
     oriel_forward_begin(__builtin_return_address(0));
-    shmem_longlong_xor_to_all(dest, source, *nreduce, *PE_start, *logPE_stride, *PE_size, pWrk, pSync);
+    shmem_longlong_xor_to_all(dest, source, (int)*nreduce, *PE_start, *logPE_stride, *PE_size, pWrk, pSync);
     oriel_forward_end();
 }
 
 ORIEL_FORTRAN void shmem_int8_max_to_all_(long long *dest, const long long *source, const int *nreduce, const int *PE_start, const int *logPE_stride, const int *PE_size, long long *pWrk, long *pSync) {
     oriel_forward_begin(__builtin_return_address(0));
-    shmem_longlong_max_to_all(dest, source, *nreduce, *PE_start, *logPE_stride, *PE_size, pWrk, pSync);
+    shmem_longlong_max_to_all(dest, source, (int)*nreduce, *PE_start, *logPE_stride, *PE_size, pWrk, pSync);
     oriel_forward_end();
 }
 
 ORIEL_FORTRAN void shmem_int8_min_to_all_(long long *dest, const long long *source, const int *nreduce, const int *PE_start, const int *logPE_stride, const int *PE_size, long long *pWrk, long *pSync) {
     oriel_forward_begin(__builtin_return_address(0));
-    shmem_longlong_min_to_all(dest, source, *nreduce, *PE_start, *logPE_stride, *PE_size, pWrk, pSync);
+    shmem_longlong_min_to_all(dest, source, (int)*nreduce, *PE_start, *logPE_stride, *PE_size, pWrk, pSync);
     oriel_forward_end();
 }
 
 ORIEL_FORTRAN void shmem_int8_sum_to_all_(long long *dest, const long long *source, const int *nreduce, const int *PE_start, const int *logPE_stride, const int *PE_size, long long *pWrk, long *pSync) {
     oriel_forward_begin(__builtin_return_address(0));
-    shmem_longlong_sum_to_all(dest, source, *nreduce, *PE_start, *logPE_stride, *PE_size, pWrk, pSync);
+    shmem_longlong_sum_to_all(dest, source, (int)*nreduce, *PE_start, *logPE_stride, *PE_size, pWrk, pSync);
     oriel_forward_end();
 }
 
 ORIEL_FORTRAN void shmem_int8_prod_to_all_(long long *dest, const long long *source, const int *nreduce, const int *PE_start, const int *logPE_stride, const int *PE_size, long long *pWrk, long *pSync) {
     oriel_forward_begin(__builtin_return_address(0));
-    shmem_longlong_prod_to_all(dest, source, *nreduce, *PE_start, *logPE_stride, *PE_size, pWrk, pSync);
+    shmem_longlong_prod_to_all(dest, source, (int)*nreduce, *PE_start, *logPE_stride, *PE_size, pWrk, pSync);
     oriel_forward_end();
 }
 
@@ -839,25 +926,25 @@ ORIEL_FORTRAN float shmem_real4_swap_(float *dest, const float *value, const int
 
 ORIEL_FORTRAN void shmem_real4_max_to_all_(float *dest, const float *source, const int *nreduce, const int *PE_start, const int *logPE_stride, const int *PE_size, float *pWrk, long *pSync) {
     oriel_forward_begin(__builtin_return_address(0));
-    shmem_float_max_to_all(dest, source, *nreduce, *PE_start, *logPE_stride, *PE_size, pWrk, pSync);
+    shmem_float_max_to_all(dest, source, (int)*nreduce, *PE_start, *logPE_stride, *PE_size, pWrk, pSync);
     oriel_forward_end();
 }
 
 ORIEL_FORTRAN void shmem_real4_min_to_all_(float *dest, const float *source, const int *nreduce, const int *PE_start, const int *logPE_stride, const int *PE_size, float *pWrk, long *pSync) {
     oriel_forward_begin(__builtin_return_address(0));
-    shmem_float_min_to_all(dest, source, *nreduce, *PE_start, *logPE_stride, *PE_size, pWrk, pSync);
+    shmem_float_min_to_all(dest, source, (int)*nreduce, *PE_start, *logPE_stride, *PE_size, pWrk, pSync);
     oriel_forward_end();
 }
 
 ORIEL_FORTRAN void shmem_real4_sum_to_all_(float *dest, const float *source, const int *nreduce, const int *PE_start, const int *logPE_stride, const int *PE_size, float *pWrk, long *pSync) {
     oriel_forward_begin(__builtin_return_address(0));
-    shmem_float_sum_to_all(dest, source, *nreduce, *PE_start, *logPE_stride, *PE_size, pWrk, pSync);
+    shmem_float_sum_to_all(dest, source, (int)*nreduce, *PE_start, *logPE_stride, *PE_size, pWrk, pSync);
     oriel_forward_end();
 }
 
 ORIEL_FORTRAN void shmem_real4_prod_to_all_(float *dest, const float *source, const int *nreduce, const int *PE_start, const int *logPE_stride, const int *PE_size, float *pWrk, long *pSync) {
     oriel_forward_begin(__builtin_return_address(0));
-    shmem_float_prod_to_all(dest, source, *nreduce, *PE_start, *logPE_stride, *PE_size, pWrk, pSync);
+    shmem_float_prod_to_all(dest, source, (int)*nreduce, *PE_start, *logPE_stride, *PE_size, pWrk, pSync);
     oriel_forward_end();
 }
 
@@ -883,49 +970,49 @@ ORIEL_FORTRAN double shmem_real8_swap_(double *dest, const double *value, const 
 
 ORIEL_FORTRAN void shmem_real8_max_to_all_(double *dest, const double *source, const int *nreduce, const int *PE_start, const int *logPE_stride, const int *PE_size, double *pWrk, long *pSync) {
     oriel_forward_begin(__builtin_return_address(0));
-    shmem_double_max_to_all(dest, source, *nreduce, *PE_start, *logPE_stride, *PE_size, pWrk, pSync);
+    shmem_double_max_to_all(dest, source, (int)*nreduce, *PE_start, *logPE_stride, *PE_size, pWrk, pSync);
     oriel_forward_end();
 }
 
 ORIEL_FORTRAN void shmem_real8_min_to_all_(double *dest, const double *source, const int *nreduce, const int *PE_start, const int *logPE_stride, const int *PE_size, double *pWrk, long *pSync) {
     oriel_forward_begin(__builtin_return_address(0));
-    shmem_double_min_to_all(dest, source, *nreduce, *PE_start, *logPE_stride, *PE_size, pWrk, pSync);
+    shmem_double_min_to_all(dest, source, (int)*nreduce, *PE_start, *logPE_stride, *PE_size, pWrk, pSync);
     oriel_forward_end();
 }
 
 ORIEL_FORTRAN void shmem_real8_sum_to_all_(double *dest, const double *source, const int *nreduce, const int *PE_start, const int *logPE_stride, const int *PE_size, double *pWrk, long *pSync) {
     oriel_forward_begin(__builtin_return_address(0));
-    shmem_double_sum_to_all(dest, source, *nreduce, *PE_start, *logPE_stride, *PE_size, pWrk, pSync);
+    shmem_double_sum_to_all(dest, source, (int)*nreduce, *PE_start, *logPE_stride, *PE_size, pWrk, pSync);
     oriel_forward_end();
 }
 
 ORIEL_FORTRAN void shmem_real8_prod_to_all_(double *dest, const double *source, const int *nreduce, const int *PE_start, const int *logPE_stride, const int *PE_size, double *pWrk, long *pSync) {
     oriel_forward_begin(__builtin_return_address(0));
-    shmem_double_prod_to_all(dest, source, *nreduce, *PE_start, *logPE_stride, *PE_size, pWrk, pSync);
+    shmem_double_prod_to_all(dest, source, (int)*nreduce, *PE_start, *logPE_stride, *PE_size, pWrk, pSync);
     oriel_forward_end();
 }
 
 ORIEL_FORTRAN void shmem_comp4_sum_to_all_(float _Complex *dest, const float _Complex *source, const int *nreduce, const int *PE_start, const int *logPE_stride, const int *PE_size, float _Complex *pWrk, long *pSync) {
     oriel_forward_begin(__builtin_return_address(0));
-    shmem_complexf_sum_to_all(dest, source, *nreduce, *PE_start, *logPE_stride, *PE_size, pWrk, pSync);
+    shmem_complexf_sum_to_all(dest, source, (int)*nreduce, *PE_start, *logPE_stride, *PE_size, pWrk, pSync);
     oriel_forward_end();
 }
 
 ORIEL_FORTRAN void shmem_comp4_prod_to_all_(float _Complex *dest, const float _Complex *source, const int *nreduce, const int *PE_start, const int *logPE_stride, const int *PE_size, float _Complex *pWrk, long *pSync) {
     oriel_forward_begin(__builtin_return_address(0));
-    shmem_complexf_prod_to_all(dest, source, *nreduce, *PE_start, *logPE_stride, *PE_size, pWrk, pSync);
+    shmem_complexf_prod_to_all(dest, source, (int)*nreduce, *PE_start, *logPE_stride, *PE_size, pWrk, pSync);
     oriel_forward_end();
 }
 
 ORIEL_FORTRAN void shmem_comp8_sum_to_all_(double _Complex *dest, const double _Complex *source, const int *nreduce, const int *PE_start, const int *logPE_stride, const int *PE_size, double _Complex *pWrk, long *pSync) {
     oriel_forward_begin(__builtin_return_address(0));
-    shmem_complexd_sum_to_all(dest, source, *nreduce, *PE_start, *logPE_stride, *PE_size, pWrk, pSync);
+    shmem_complexd_sum_to_all(dest, source, (int)*nreduce, *PE_start, *logPE_stride, *PE_size, pWrk, pSync);
     oriel_forward_end();
 }
 
 ORIEL_FORTRAN void shmem_comp8_prod_to_all_(double _Complex *dest, const double _Complex *source, const int *nreduce, const int *PE_start, const int *logPE_stride, const int *PE_size, double _Complex *pWrk, long *pSync) {
     oriel_forward_begin(__builtin_return_address(0));
-    shmem_complexd_prod_to_all(dest, source, *nreduce, *PE_start, *logPE_stride, *PE_size, pWrk, pSync);
+    shmem_complexd_prod_to_all(dest, source, (int)*nreduce, *PE_start, *logPE_stride, *PE_size, pWrk, pSync);
     oriel_forward_end();
 }
 
@@ -1000,24 +1087,43 @@ ORIEL_FORTRAN void shmem_complex_iget_(void *dest, const void *source, const int
 
 ORIEL_FORTRAN void shmem_real16_max_to_all_(void *dest, const void *source, const int *nreduce, const int *PE_start, const int *logPE_stride, const int *PE_size, void *pWrk, long *pSync) {
     oriel_forward_begin(__builtin_return_address(0));
-    shmemx_real16_max_to_all(dest, source, *nreduce, *PE_start, *logPE_stride, *PE_size, pWrk, pSync);
+    shmemx_real16_max_to_all(dest, source, (int)*nreduce, *PE_start, *logPE_stride, *PE_size, pWrk, pSync);
     oriel_forward_end();
 }
 
 ORIEL_FORTRAN void shmem_real16_min_to_all_(void *dest, const void *source, const int *nreduce, const int *PE_start, const int *logPE_stride, const int *PE_size, void *pWrk, long *pSync) {
     oriel_forward_begin(__builtin_return_address(0));
-    shmemx_real16_min_to_all(dest, source, *nreduce, *PE_start, *logPE_stride, *PE_size, pWrk, pSync);
+    shmemx_real16_min_to_all(dest, source, (int)*nreduce, *PE_start, *logPE_stride, *PE_size, pWrk, pSync);
     oriel_forward_end();
 }
 
 ORIEL_FORTRAN void shmem_real16_sum_to_all_(void *dest, const void *source, const int *nreduce, const int *PE_start, const int *logPE_stride, const int *PE_size, void *pWrk, long *pSync) {
     oriel_forward_begin(__builtin_return_address(0));
-    shmemx_real16_sum_to_all(dest, source, *nreduce, *PE_start, *logPE_stride, *PE_size, pWrk, pSync);
+    shmemx_real16_sum_to_all(dest, source, (int)*nreduce, *PE_start, *logPE_stride, *PE_size, pWrk, pSync);
     oriel_forward_end();
 }
 
 ORIEL_FORTRAN void shmem_real16_prod_to_all_(void *dest, const void *source, const int *nreduce, const int *PE_start, const int *logPE_stride, const int *PE_size, void *pWrk, long *pSync) {
     oriel_forward_begin(__builtin_return_address(0));
-    shmemx_real16_prod_to_all(dest, source, *nreduce, *PE_start, *logPE_stride, *PE_size, pWrk, pSync);
+    shmemx_real16_prod_to_all(dest, source, (int)*nreduce, *PE_start, *logPE_stride, *PE_size, pWrk, pSync);
+    oriel_forward_end();
+}
+
+ORIEL_FORTRAN void shmem_pcontrol_(const int *level) {
+    oriel_forward_begin(__builtin_return_address(0));
+    shmem_pcontrol(*level);
+    oriel_forward_end();
+}
+
+ORIEL_FORTRAN double shmemx_wtime_(void) {
+    oriel_forward_begin(__builtin_return_address(0));
+    double result = shmemx_wtime();
+    oriel_forward_end();
+    return result;
+}
+
+ORIEL_FORTRAN void shmemx_region_end_(void) {
+    oriel_forward_begin(__builtin_return_address(0));
+    shmemx_region_end();
     oriel_forward_end();
 }
