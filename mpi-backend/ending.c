@@ -10,6 +10,7 @@
 #include "platform/inspect.h"
 #include "platform/process_exit.h"
 
+#include <fcntl.h>
 #include <sched.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -21,6 +22,7 @@ atomic_uint oriel_ending_steps;
 
 static _Thread_local enum oriel_mpi_caller own_caller;
 static bool finalizing, user_finalized;
+static atomic_bool aborts_silently;
 static MPI_Comm last_comm = MPI_COMM_NULL; /* from the last shmem_finalize to the next step */
 
 void oriel_mpi_disconnect(void) {
@@ -137,6 +139,17 @@ static void linger(void) {
     for (unsigned left = LINGER_SECONDS; left > 0;) left = sleep(left);
 }
 
+void oriel_mpi_silence_abort(void) { aborts_silently = true; }
+
+/* MPICH prints its text from this process. Open MPI has its launcher print it, so there the
+ * launcher is told directly, unless a debugger may be waiting at MPI_Abort. */
+static void silence_abort(int status) {
+    if (!oriel_inspect_is_debugged(oriel_inspect_thread_id()) && oriel_pmix_abort(status))
+        _exit(status);
+    int nowhere = open("/dev/null", O_WRONLY | O_CLOEXEC);
+    if (nowhere >= 0) dup2(nowhere, STDERR_FILENO);
+}
+
 void oriel_mpi_abort(int status) {
     bool for_handler = own_caller != ORIEL_NO_HANDLER;
     oriel_workarounds_before_abort(status, for_handler || oriel_mpi_interrupted());
@@ -147,6 +160,7 @@ void oriel_mpi_abort(int status) {
         if (lingers) linger();
         _exit(status);
     }
+    if (aborts_silently) silence_abort(status);
     /* Not Oriel's communicator: MPICH has failed to spread an abort on a duplicate. */
     MPI_Abort(MPI_COMM_WORLD, status);
     _exit(status);

@@ -39,6 +39,9 @@ uintptr_t oriel_mpi_code(void);
 enum oriel_mpi_caller { ORIEL_NO_HANDLER, ORIEL_HANDLER, ORIEL_HANDLER_INSIDE_MPI };
 void oriel_mpi_set_caller(enum oriel_mpi_caller caller);
 
+/* The user has been told why the job ends, so MPI's own text about an abort is to be left out. */
+void oriel_mpi_silence_abort(void);
+
 /* The second takes no lock, and so leaves it to the launcher to notice if it cannot be told. */
 _Noreturn void oriel_mpi_abort(int status);
 _Noreturn void oriel_mpi_abort_from_handler(int status);

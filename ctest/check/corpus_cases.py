@@ -15,21 +15,26 @@ class Case:
         self.source = source
         text = source.read_text()
         self.says = re.findall(r"^// says: (.*)", text, re.M)
+        self.cures = re.findall(r"^// cure: (.*)", text, re.M)
+        self.never_says = re.findall(r"^// never: (.*)", text, re.M)
         self.flags = " ".join(re.findall(r"^// flags: (.*)", text, re.M)).split()
         self.pes = int((re.findall(r"^// pes: (.*)", text, re.M) or [2])[0])
         self.shows_under_chaos = "\n// chaos\n" in text
         self.lines = {n for n, line in enumerate(text.splitlines(), 1) if line.endswith("// <-")}
 
-    def compile(self, oriel):
-        if "--check" in self.flags and oriel.sanitize:
+    def compile(self, oriel, *more_flags):
+        flags = dict.fromkeys([*self.flags, *more_flags])
+        if "--check" in flags and oriel.sanitize:
             pytest.skip("oshcc --check cannot be combined with a sanitizer")
-        return oriel.compile(self.source, "-pthread", *self.flags)
+        return oriel.compile(self.source, "-pthread", *flags)
 
     def expect_report(self, result):
         assert result.status != 0, str(result)
         assert re.search(r"^oriel: PE \d+: \w+: ", result.stderr, re.M), str(result)
-        for words in self.says:
+        for words in self.says + self.cures:
             assert words in result.stderr, str(result)
+        for words in self.never_says:
+            assert words not in result.stderr, str(result)
         named = re.findall(rf"\b{self.source.name}:(\d+)", result.stderr)
         assert set(map(int, named)) >= self.lines, str(result)
 

@@ -31,7 +31,7 @@ def test_habits_do_what_other_libraries_do(oriel, habits, path):
 @pytest.mark.once
 def test_the_checker_points_out_each_habit_once(oriel, habits):
     result = oriel.run(habits, options=["--check"], env=SMALL_HEAP).ok()
-    warned = re.findall(r"PE 0: (\w+): warning: not portable: .*\n    at .*\.c:\d+", result.stderr)
+    warned = re.findall(r"PE \d: (\w+): warning: not portable: .*\n    at .*\.c:\d+", result.stderr)
     expected = """shmem_init shmemx_wtime my_pe num_pes shmem_udcflush shmem_set_cache_line_inv
         shmem_long_iget shmem_long_ibput shmem_long_iput shmem_int_atomic_fetch_and
         shmem_ctx_longlong_atomic_xor shmem_long_sum_to_all shmem_finalize"""
@@ -51,7 +51,7 @@ def test_open_mpis_extensions(oriel):
     assert len(exported) == 72 and exported == extensions(program, "--undefined-only")
     warnings = oriel.run(program, options=["--check"]).ok().stderr
     line = r"\n    at .*fixed_width.c:" if oriel.platform == "linux" else ""
-    warned = re.findall(rf"PE 0: (\w+): warning: not portable: .*{line}", warnings)
+    warned = re.findall(rf"PE \d: (\w+): warning: not portable: .*{line}", warnings)
     assert exported <= set(warned)
 
 
@@ -70,7 +70,8 @@ sys.exit(pe.wait())"""
 def test_a_slow_launcher_never_gets_half_a_warning(oriel, tmp_path):
     (tmp_path / "reader.py").write_text(SLOW_READER)
     job = [sys.executable, tmp_path / "reader.py", oriel.compile(PROGRAMS / "fixed_width.c")]
-    oriel.execute(oriel.oshrun, "-np", 2, "--check", *job).ok()
+    # A host gives each warning once, and both PEs are to give them all.
+    oriel.execute(oriel.oshrun, "-np", 2, "--simulate-hosts", 2, "--check", *job).ok()
 
 
 @pytest.mark.once

@@ -19,6 +19,10 @@ def sections(text, marks):
     return dict(zip(parts[1::2], parts[2::2], strict=True))
 
 
+UNSEEN = (
+    "oriel: PE 0: shmem_finalize: no findings, but the program's own loads and stores went unseen: "
+    "to check them too, build it with --check"
+)
 PAGE = (ROOT / "docs" / "findings.md").read_text()
 EXAMPLES = {
     title: (kind, steps)
@@ -52,7 +56,8 @@ def test_wrong_program_gives_its_message_and_the_fix_is_clean(oriel, title, tmp_
     kind, (save, run, fix) = EXAMPLES[title]
     assert "fails" in run.flags and run.shown[0].startswith("oriel: ")
     without_limit = re.sub(r"--timeout \d+", "--check", run.command)
-    silent_run = Step(f"{without_limit} > /dev/null")
+    is_instrumented = re.search(r"osh(cc|c\+\+|fort) [^&]*--check", run.command)
+    silent_run = Step(f"{without_limit} > /dev/null", [] if is_instrumented else [UNSEEN])
     follow(oriel, [save, with_report(run), fix, silent_run], tmp_path)
     errors = (result for result in read_report(tmp_path)["results"] if result["level"] == "error")
     assert {error["ruleId"] for error in errors} == {kind}

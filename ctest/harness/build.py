@@ -1,7 +1,9 @@
 """The build of Oriel that is under test."""
 
 import configparser
+import re
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -14,6 +16,8 @@ from harness.rdma import RdmaHosts
 ROOT = Path(__file__).resolve().parents[2]
 DEFAULT_FLAGS = ("-g", "-O1", "-Wall", "-Wextra", "-Werror", f"-I{ROOT / 'ctest' / 'support'}")
 PATH_SETTINGS: dict[str, Environment] = {"direct": {}, "mpi": {"ORIEL_DIRECT": "off"}}
+# Every clean checked run of a program that was built without --check ends with this line.
+UNSEEN_ACCESSES = re.compile(r"^.*oriel: PE 0: \w+: no findings, but .* went unseen: .*\n", re.M)
 SANITIZER_SETTINGS = {
     # The profiler is loaded ahead of the sanitizer's library.
     # GCC 12's leak checker misreads the size of a loaded tool's thread-local data, and crashes.
@@ -86,7 +90,8 @@ class Oriel:
         """Runs a job under oshrun. `hosts` gives the PEs of each test host, and overrides `pes`.
 
         Consecutive PEs share a test host, unless `round_robin` deals them out in turn.
-        `simulate_hosts` splits the PEs on this machine instead.
+        `simulate_hosts` splits the PEs on this machine instead. The result leaves out
+        UNSEEN_ACCESSES.
         """
         __tracebackhide__ = True
         settings = {**PATH_SETTINGS[path], **self._sanitizer_settings(), **(env or {})}
@@ -114,7 +119,8 @@ class Oriel:
         if hosts:
             test_hosts.require(delay=bool(delay))
             command[:0] = test_hosts.command(len(hosts), delay)
-        return execute(command, env=settings, cwd=cwd, timeout=timeout)
+        result = execute(command, env=settings, cwd=cwd, timeout=timeout)
+        return replace(result, stderr=UNSEEN_ACCESSES.sub("", result.stderr))
 
     def execute(
         self,

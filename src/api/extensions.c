@@ -20,7 +20,6 @@ ORIEL_WEAK_TWIN(shmemx_team_split_color);
 
 /* This file's last three routines have no effect unless a profiler listens. */
 void pshmemx_region_begin(const char *name) {
-    oriel_not_portable(ORIEL_SITE, "the routine is an extension", "leave the call out");
     if (oriel_hooked)
         oriel_hooks_notify((struct oriel_event){ORIEL_EVENT_REGION_BEGIN, .text = name});
 }

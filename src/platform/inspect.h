@@ -24,6 +24,9 @@ long oriel_inspect_thread_id(void);
  */
 struct oriel_thread *oriel_inspect_threads(size_t *count);
 
+/* Whether a debugger is attached to the thread. */
+bool oriel_inspect_is_debugged(long thread);
+
 /* Leaves the calling thread, which only watches the others, out of that list. */
 void oriel_inspect_hide_thread(bool hidden);
 

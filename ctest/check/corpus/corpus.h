@@ -2,6 +2,9 @@
  * run with an argument. Its first comment says what is wrong, and these lines steer the test:
  *   says: words that the report must hold     pes: how many, if not 2
  *   flags: for oshcc                          chaos: the bug gives a wrong answer under --chaos
+ *   never: words that the report must not hold
+ *   cure: words of advice that the report must hold. The twin does just what they say, and checks
+ *         its answer, which must then be right under --strict and --chaos.
  * A comment "<-" marks each line that the report must name. */
 #ifndef CORPUS_H
 #define CORPUS_H

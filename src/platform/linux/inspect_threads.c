@@ -62,6 +62,18 @@ static bool read_status(struct oriel_thread *thread) {
     return lives;
 }
 
+bool oriel_inspect_is_debugged(long thread) {
+    static const char tracer[] = "TracerPid:";
+    FILE *file = open_file(thread, "status");
+    bool debugged = false;
+    if (!file) return debugged;
+    for (char line[256]; fgets(line, sizeof line, file);)
+        if (!strncmp(line, tracer, strlen(tracer)))
+            debugged = strtol(line + strlen(tracer), NULL, 10);
+    fclose(file);
+    return debugged;
+}
+
 /* The runtime and each tool have a copy of this file, so the mark is kept in the thread's name. */
 static const char hidden_name[] = "oriel-watcher";
 

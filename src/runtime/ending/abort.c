@@ -116,6 +116,7 @@ static _Noreturn void end_job(int status, bool is_global_exit, bool flushes) {
     oriel_own_status->in_exit_handlers = false;
     if (oriel_job.phase == ORIEL_RUNNING) flush_all_pes(status, is_global_exit);
     status = oriel_hooks_exit_status(status);
+    if (oriel_hooks_verdict().failed) oriel_mpi_silence_abort();
     if (!alone) {
         /* The other PEs may be waiting for this one in MPI_Init. */
         if (!oriel_mpi_ended() && !oriel_mpi_interrupted())

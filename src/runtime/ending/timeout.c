@@ -74,6 +74,7 @@ static _Noreturn void end_job(const char *routine, const char *cause) {
     oriel_sleep_ns(GRACE_NS);
     /* Another thread may be in the middle of starting MPI. */
     if (oriel_job.phase == ORIEL_UNSTARTED) oriel_exit_now(TIMED_OUT);
+    oriel_mpi_silence_abort();
     oriel_end_job(TIMED_OUT, false);
 }
 

@@ -40,7 +40,7 @@
 
 #include <stdlib.h>
 
-static bool checking;
+static bool checking, mentions_unseen_accesses;
 
 static bool wanted(void) {
     return oriel_runtime.settings->check.given ? oriel_runtime.settings->check.value
@@ -67,12 +67,22 @@ static void report_error(struct oriel_site site, const char *message) {
     oriel_report_error(site, message);
 }
 
+/* Silence would suggest that the program has no race. */
+static void qualify_clean_run(const char *routine) {
+    if (!mentions_unseen_accesses || oriel_verdict_has_findings()) return;
+    mentions_unseen_accesses = false;
+    oriel_note((struct oriel_site){routine, NULL},
+               "no findings, but the program's own loads and stores went unseen: to check them "
+               "too, build it with --check");
+}
+
 /* If the job ends without a summary, this PE says what it has left unchecked. */
 static int exit_status(int status) {
     if (!checking) return status;
     if (status == 0) {
         oriel_races_note_gaps();
         oriel_unchecked_summarize_own("exit");
+        qualify_clean_run("exit");
     }
     return oriel_verdict_status(status);
 }
@@ -95,9 +105,10 @@ static void note_unseen_accesses(const struct oriel_call *call) {
             "NumPy's own reads and writes, such as a[0] = 1: the checker sees only OpenSHMEM's "
             "calls, so it misses a race between one of those accesses and a call",
             NULL);
-    /* The user chose to build without --check, so only --strict points that out. */
     else if (oriel_runtime.settings->strict.value && !oriel_modules_exist())
         oriel_unchecked("loads and stores: the program was not built with oshcc --check", NULL);
+    else
+        mentions_unseen_accesses = oriel_runtime.job->pe == 0 && !oriel_modules_exist();
 }
 
 static void start_reports(const struct oriel_call *call) {
@@ -134,6 +145,7 @@ static void stop(const struct oriel_call *call) {
     oriel_locks_stop();
     oriel_unchecked_summarize(call);
     oriel_verdict_summarize(call);
+    qualify_clean_run(call->site.routine);
 }
 
 static void check_collective(struct oriel_call *call, struct oriel_group *group) {

@@ -1,5 +1,8 @@
 /* liboriel_check: the functions that code compiled with -fsanitize=thread calls. They run on any
- * thread of the program, and pass on only accesses to memory that the checker covers. */
+ * thread of the program, and pass on only accesses to memory that the checker covers.
+ *
+ * A function here that calls the program back has a name that starts with "oriel_", even if it is
+ * static. Reports tell its frame from the program's by that. */
 #ifndef ORIEL_TOOLS_CHECK_INSTRUMENT_ACCESSES_H
 #define ORIEL_TOOLS_CHECK_INSTRUMENT_ACCESSES_H
 

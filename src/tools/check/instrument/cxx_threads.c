@@ -19,14 +19,14 @@ struct followed_state {
     struct oriel_fork *fork;
 };
 
-static void destroy_and_free(struct state *state) {
+static void oriel_free_state(struct state *state) {
     struct followed_state *followed = (struct followed_state *)state;
     followed->inner->methods->destroy_and_free(followed->inner);
     oriel_thread_hooks->drop_fork(followed->fork);
     free(followed);
 }
 
-static void run(struct state *state) {
+static void oriel_run_state(struct state *state) {
     struct followed_state *followed = (struct followed_state *)state;
     oriel_begin_thread(followed->fork);
     followed->fork = NULL;
@@ -38,7 +38,7 @@ static void run(struct state *state) {
 
 void START_THREAD(__real_)(pthread_t *thread, struct state **state, void (*depend)(void));
 void START_THREAD(__wrap_)(pthread_t *thread, struct state **state, void (*depend)(void)) {
-    static const struct state_methods methods = {NULL, destroy_and_free, run};
+    static const struct state_methods methods = {NULL, oriel_free_state, oriel_run_state};
     struct followed_state *followed = malloc(sizeof *followed);
     if (followed) {
         *followed = (struct followed_state){{&methods}, *state, oriel_thread_hooks->fork()};

@@ -99,7 +99,7 @@ unsigned __wrap_GOMP_sections_start(unsigned count) {
 unsigned __real_GOMP_sections_next(void);
 unsigned __wrap_GOMP_sections_next(void) { return begin_section(__real_GOMP_sections_next()); }
 
-static void run_implicit_task(void *argument) {
+static void oriel_run_implicit_task(void *argument) {
     struct task task = {.team = argument}, *outer = running;
     bool is_primary = __real_omp_get_thread_num() == 0;
     struct oriel_actor *resumed = is_primary ? NULL : oriel_thread_hooks->begin(task.team->fork);
@@ -137,7 +137,7 @@ static void close_region(struct region *region) {
     void __real_##name(body_fn *body, void *data, unsigned threads, LIST parameters);              \
     void __wrap_##name(body_fn *body, void *data, unsigned threads, LIST parameters) {             \
         struct region region = {.team.starts_with_sections = (has_sections)};                      \
-        __real_##name(run_implicit_task, open_region(&region, body, data), threads,                \
+        __real_##name(oriel_run_implicit_task, open_region(&region, body, data), threads,          \
                       LIST arguments);                                                             \
         close_region(&region);                                                                     \
     }
@@ -279,7 +279,7 @@ static const void *dependence(void **depend, size_t i) {
     return i < plain ? depend[5 + i] : *(void **)depend[5 + i];
 }
 
-static void make_block(void *block, void *argument) {
+static void oriel_make_block(void *block, void *argument) {
     struct spawn *spawn = block;
     *spawn = *(struct spawn *)argument;
     const void **dependences = (const void **)(spawn + 1);
@@ -292,7 +292,7 @@ static void make_block(void *block, void *argument) {
     spawn->fork = oriel_thread_hooks->fork();
 }
 
-static void run_explicit_task(void *block) {
+static void oriel_run_explicit_task(void *block) {
     struct spawn *spawn = block;
     const void **dependences = (const void **)(spawn + 1);
     struct task task = spawn->task, *outer = running;
@@ -340,7 +340,8 @@ void __wrap_GOMP_task(body_fn *body, void *data, void (*copy)(void *, void *), l
     if (alignment < (long)_Alignof(struct spawn)) alignment = _Alignof(struct spawn);
     size_t header = sizeof spawn + spawn.dependence_count * sizeof *depend;
     spawn.data_offset = (header + alignment - 1) / alignment * alignment;
-    __real_GOMP_task(run_explicit_task, &spawn, make_block, (long)spawn.data_offset + bytes,
-                     alignment, deferrable, flags, depend, priority, detach);
+    __real_GOMP_task(oriel_run_explicit_task, &spawn, oriel_make_block,
+                     (long)spawn.data_offset + bytes, alignment, deferrable, flags, depend,
+                     priority, detach);
     if (!deferrable || omp_in_final()) acquire(&parent->children);
 }

@@ -35,7 +35,7 @@ struct start {
     struct oriel_fork *fork;
 };
 
-static void *run_thread(void *argument) {
+static void *oriel_run_thread(void *argument) {
     struct start start = *(struct start *)argument;
     free(argument);
     oriel_begin_thread(start.fork);
@@ -49,7 +49,7 @@ int __wrap_pthread_create(pthread_t *thread, const pthread_attr_t *attributes,
     if (!start) return EAGAIN;
     *start = (struct start){body, argument, oriel_thread_hooks->fork()};
     oriel_thread_hooks->share_stack(__builtin_frame_address(0));
-    int error = __real_pthread_create(thread, attributes, run_thread, start);
+    int error = __real_pthread_create(thread, attributes, oriel_run_thread, start);
     if (!error) return 0;
     oriel_thread_hooks->drop_fork(start->fork);
     free(start);
@@ -134,7 +134,7 @@ static _Thread_local struct once_call {
     void (*body)(void);
 } once_call;
 
-static void run_once(void) {
+static void oriel_run_once(void) {
     struct once_call call = once_call;
     call.body();
     release(call.once);
@@ -142,5 +142,5 @@ static void run_once(void) {
 
 int __wrap_pthread_once(pthread_once_t *once, void (*body)(void)) {
     once_call = (struct once_call){once, body};
-    return acquire(once, __real_pthread_once(once, run_once));
+    return acquire(once, __real_pthread_once(once, oriel_run_once));
 }

@@ -1,6 +1,10 @@
 #include "tools/check/misuse/portability.h"
 
 #include "base/errors.h"
+#include "platform/platform.h"
+#include "tools/check/report/verdict.h"
+
+#include <string.h>
 
 enum { MOST_WARNINGS = 256 };
 
@@ -21,5 +25,8 @@ static bool is_new(const char *routine, const char *habit) {
 }
 
 void oriel_portability_warn(struct oriel_site site, const char *habit, const char *advice) {
-    if (is_new(site.routine, habit)) oriel_warn(site, "not portable: %s; %s", habit, advice);
+    if (!is_new(site.routine, habit)) return;
+    uint64_t fingerprint = oriel_hash_bytes(0, site.routine, strlen(site.routine));
+    if (oriel_verdict_add_warning(oriel_hash_bytes(fingerprint, habit, strlen(habit))))
+        oriel_warn(site, "not portable: %s; %s", habit, advice);
 }

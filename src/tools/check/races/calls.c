@@ -13,6 +13,7 @@
 #include "tools/check/races/pending.h"
 #include "tools/check/report/unchecked.h"
 #include "tools/common/runtime.h"
+#include "tools/common/symbols/lines.h"
 
 #include <stdlib.h>
 

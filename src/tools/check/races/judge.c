@@ -7,8 +7,6 @@
 #include "tools/common/runtime.h"
 #include "tools/common/symbols/lines.h"
 
-#include <stdlib.h>
-
 static atomic_bool passes_unseen;
 
 bool oriel_source_is_free(const struct oriel_operation *source) {
@@ -16,15 +14,6 @@ bool oriel_source_is_free(const struct oriel_operation *source) {
     struct oriel_query query = {ORIEL_QUERY_IS_BEFORE, .access.record = source->arrival};
     oriel_actor_ask(source->target, &query);
     return query.answer;
-}
-
-bool oriel_same_line(oriel_stack_id a, oriel_stack_id b) {
-    if (a == b) return true;
-    char *first = oriel_stack_line(a), *second = oriel_stack_line(b);
-    bool same = !strcmp(first, second);
-    free(first);
-    free(second);
-    return same;
 }
 
 static bool is_repeat(const struct oriel_shadow_access *access) {

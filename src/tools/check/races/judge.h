@@ -18,7 +18,4 @@ void oriel_judge_observe(int pe, struct oriel_place place, size_t bytes,
 /* Whether the caller knows that the put whose source this is has arrived. */
 bool oriel_source_is_free(const struct oriel_operation *source);
 
-/* As the copies of a call in an unrolled loop have. Slow at first. */
-bool oriel_same_line(oriel_stack_id a, oriel_stack_id b);
-
 #endif

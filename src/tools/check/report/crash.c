@@ -122,7 +122,7 @@ static void report(void) {
     struct oriel_finding finding = {
         ORIEL_FINDING_CRASH, crash.signal->name, {{.pe = oriel_runtime.job->pe, .stack = stack}}};
     char *line = oriel_stack_line(stack), *message = oriel_format("%s\n    at %s", what, line);
-    oriel_report_only(&finding, message);
+    oriel_report_last(&finding, message);
     free(line);
     free(message);
 }

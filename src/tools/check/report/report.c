@@ -62,6 +62,12 @@ void oriel_report_only(const struct oriel_finding *finding, const char *message)
     oriel_sarif_add(finding, message, true, fingerprint_of(finding, message));
 }
 
+void oriel_report_last(const struct oriel_finding *finding, const char *message) {
+    if (!oriel_verdict_claim_last_finding()) return;
+    oriel_report_only(finding, message);
+    oriel_verdict_last_finding_printed();
+}
+
 /* A cache of the findings that this PE has already run past. One that has dropped out of it is only
  * slower to recognize. */
 static _Atomic uint64_t passed[1 << PASSED_BITS];
@@ -133,7 +139,7 @@ void oriel_report_fatal(const struct oriel_finding *finding, const char *format,
     oriel_verdict_fail(); /* in case another PE ends the job first */
     va_list arguments;
     va_start(arguments, format);
-    oriel_report_only(finding, oriel_vformat(format, arguments));
+    oriel_report_last(finding, oriel_vformat(format, arguments));
     va_end(arguments);
     oriel_abort_job((int)oriel_runtime.settings->error_exitcode.value);
 }

@@ -24,6 +24,9 @@ _Noreturn void oriel_report_fatal(const struct oriel_finding *finding, const cha
 /* Prints and records a finding whose caller ends the job in a way of its own. */
 void oriel_report_only(const struct oriel_finding *finding, const char *message);
 
+/* The same, unless another PE or thread of this host is already ending the job with a finding. */
+void oriel_report_last(const struct oriel_finding *finding, const char *message);
+
 /* Makes an oriel_fail a fatal finding of misuse. */
 _Noreturn void oriel_report_error(struct oriel_site site, const char *message);
 

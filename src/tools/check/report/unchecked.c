@@ -111,7 +111,7 @@ void oriel_unchecked_summarize_own(const char *routine) {
     if (!count) return;
     struct gap_text *own = take_own(count);
     for (struct gap_text *gap = own; gap < own + count; gap++)
-        if (!oriel_verdict_add_gap(fingerprint_of(gap))) gap->what[0] = '\0';
+        if (!oriel_verdict_add_warning(fingerprint_of(gap))) gap->what[0] = '\0';
     print_summary(routine, own, count);
     free(own);
 }

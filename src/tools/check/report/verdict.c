@@ -1,12 +1,13 @@
 #include "tools/check/report/verdict.h"
 
+#include "base/clock.h"
 #include "base/errors.h"
 #include "core/team.h"
 #include "tools/common/runtime.h"
 
 #include <stdlib.h>
 
-enum { MOST_FINDINGS = 4096, TIMED_OUT = 124 };
+enum { MOST_FINDINGS = 4096, TIMED_OUT = 124, PRINTING_MS = 10000 };
 
 /* Fingerprints, in the order of their arrival and then zeros. */
 struct finding_list {
@@ -14,8 +15,8 @@ struct finding_list {
 };
 
 static struct verdict {
-    atomic_bool failed, crashed;
-    struct finding_list reported, suppressed, gaps;
+    atomic_bool failed, crashed, last_is_claimed, last_is_printed;
+    struct finding_list reported, suppressed, warnings;
 } private_verdict, *_Atomic verdict = &private_verdict;
 
 void oriel_verdict_start(const struct oriel_call *call) {
@@ -47,7 +48,19 @@ bool oriel_verdict_add(uint64_t fingerprint, bool suppressed) {
     return add_to(suppressed ? &verdict->suppressed : &verdict->reported, fingerprint);
 }
 
-bool oriel_verdict_add_gap(uint64_t fingerprint) { return add_to(&verdict->gaps, fingerprint); }
+bool oriel_verdict_add_warning(uint64_t fingerprint) {
+    return add_to(&verdict->warnings, fingerprint);
+}
+
+bool oriel_verdict_claim_last_finding(void) {
+    if (!atomic_exchange(&verdict->last_is_claimed, true)) return true;
+    for (int ms = 0; ms < PRINTING_MS && !verdict->last_is_printed; ms++) oriel_sleep_ns(1000000);
+    return !verdict->last_is_printed;
+}
+
+void oriel_verdict_last_finding_printed(void) { verdict->last_is_printed = true; }
+
+bool oriel_verdict_has_findings(void) { return verdict->failed || verdict->suppressed.entries[0]; }
 
 static size_t length_of(const struct finding_list *list) {
     size_t length = 0;

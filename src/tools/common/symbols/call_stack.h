@@ -8,7 +8,7 @@
 
 typedef uint64_t oriel_stack_id; /* 0 for none */
 
-enum { ORIEL_STACK_DEPTH = 16, ORIEL_PACKED_STACK_BYTES = 2048 };
+enum { ORIEL_STACK_DEPTH = 48, ORIEL_PACKED_STACK_BYTES = 2048 };
 
 /* Collective over the host, and only once. */
 void oriel_call_stacks_start(const struct oriel_call *call);

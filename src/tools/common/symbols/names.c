@@ -8,6 +8,7 @@
 #include <string.h>
 
 enum { SHORT_SYMBOL = 128 }; /* the demangler's stack grows with the length */
+enum { LONGEST_NAME = 72 };
 
 typedef char *demangler(const char *symbol, char *buffer, size_t *length, int *status);
 
@@ -54,4 +55,41 @@ char *oriel_source_name(const char *symbol) {
     char *last_part = oriel_format("%s", dot ? dot + 1 : name);
     free(name);
     return last_part;
+}
+
+/* The length of a name such as "operator<<" at the start of the text, or 0. */
+static size_t operator_length(const char *text) {
+    size_t word = strlen("operator");
+    if (strncmp(text, "operator", word) != 0) return 0;
+    return word + (strncmp(text + word, "()", 2) ? strspn(text + word, "<>=-") : 2);
+}
+
+/* Puts "..." for what lies more than `levels` deep in that pair of brackets. */
+static char *without_nested(const char *name, const char brackets[2], int levels) {
+    char *text;
+    size_t length;
+    FILE *to = oriel_open_text(&text, &length);
+    for (int depth = 0; *name;) {
+        size_t word = operator_length(name), step = word ? word : 1;
+        if (*name == brackets[1] && depth) depth--;
+        if (depth <= levels) fwrite(name, 1, step, to);
+        if (*name == brackets[0] && depth++ == levels && name[1] != brackets[1]) fputs("...", to);
+        name += step;
+    }
+    fclose(to);
+    return text;
+}
+
+char *oriel_short_name(const char *name) {
+    static const struct {
+        const char *brackets;
+        int levels;
+    } cuts[] = {{"<>", 2}, {"<>", 1}, {"<>", 0}, {"()", 0}};
+    char *text = oriel_format("%s", name);
+    for (size_t i = 0; i < sizeof cuts / sizeof *cuts && strlen(text) > LONGEST_NAME; i++) {
+        char *shorter = without_nested(text, cuts[i].brackets, cuts[i].levels);
+        free(text);
+        text = shorter;
+    }
+    return text;
 }

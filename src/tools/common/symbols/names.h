@@ -12,4 +12,9 @@ char *oriel_demangle(const char *symbol);
 /* Also drops what compilers add to the name of a function's static or of a module's variable. */
 char *oriel_source_name(const char *symbol);
 
+/* Leaves out the arguments of a long C++ name's templates, innermost first, and then its
+ * parameters.
+ */
+char *oriel_short_name(const char *name);
+
 #endif

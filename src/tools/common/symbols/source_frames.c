@@ -2,6 +2,7 @@
 
 #include "base/errors.h"
 #include "base/hash.h"
+#include "base/parse.h"
 #include "platform/code_owner.h"
 #include "tools/common/symbols/debug_info.h"
 #include "tools/common/symbols/names.h"
@@ -35,10 +36,11 @@ const char *oriel_relative_path(const char *path) {
     return inside ? path + length + 1 : path;
 }
 
-/* Whether that source file is a header of Oriel's or the system's. */
-static bool is_library_header(const char *file) {
+/* Whether that source file is a header of Oriel's or the system's, or a part of liboriel_check. */
+static bool is_library_source(const char *file) {
     static const char *const parts[] = {"/oriel/overloads.h", "/oriel/task_lambdas.h",
-                                        "/shmem_async.h", "/include/c++/", "/usr/include/"};
+                                        "/shmem_async.h",     "/include/c++/",
+                                        "/usr/include/",      "/tools/check/instrument/"};
     for (size_t i = 0; i < sizeof parts / sizeof *parts; i++)
         if (strstr(file, parts[i])) return true;
     return !strncmp(file, "/usr/lib/", strlen("/usr/lib/"));
@@ -54,7 +56,7 @@ static struct oriel_frame frame_at(struct oriel_code call, struct oriel_source_p
                                 .module = call.module,
                                 .bare_place = place,
                                 .place = place,
-                                .is_library = is_library_header(source.file),
+                                .is_library = is_library_source(source.file),
                                 /* MAIN__ is the symbol of a Fortran program. */
                                 .is_main = source.is_main || !strcmp(source.function, "main") ||
                                            !strcmp(source.function, "MAIN__")};
@@ -66,8 +68,15 @@ static struct oriel_frame library_frame(struct oriel_code call) {
     return frame;
 }
 
+/* What Oriel links into the executable may have no debug information. */
+static bool is_oriels_symbol(const char *symbol) {
+    static const char *const prefixes[] = {"oriel_", "__wrap_", "__tsan_", NULL};
+    return symbol && oriel_has_any_prefix(symbol, prefixes);
+}
+
 static struct oriel_frame frame_without_line(struct oriel_code call) {
     const char *symbol = oriel_function_symbol(call);
+    if (is_oriels_symbol(symbol)) return library_frame(call);
     struct oriel_frame frame =
         frame_at(call, (struct oriel_source_place){symbol ? (char *)symbol : "", "", 0, false});
     bool lacks_libdw = oriel_libdw_is_missing();
@@ -130,6 +139,7 @@ const struct oriel_frame *oriel_code_frames(struct oriel_code code, size_t *coun
 }
 
 void oriel_print_frame(FILE *to, size_t number, const struct oriel_frame *frame) {
-    fprintf(to, "\n        #%zu %s%s%s", number, frame->function, frame->function[0] ? " at " : "",
-            frame->place);
+    char *name = oriel_short_name(frame->function);
+    fprintf(to, "\n        #%zu %s%s%s", number, name, name[0] ? " at " : "", frame->place);
+    free(name);
 }

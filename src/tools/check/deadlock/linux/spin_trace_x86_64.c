@@ -8,9 +8,7 @@
 
 #include <dlfcn.h>
 #include <signal.h>
-#include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 #include <sys/auxv.h>
 #include <sys/syscall.h>
 #include <time.h>
@@ -159,18 +157,14 @@ static bool program_awaits_signals(void) {
     return false;
 }
 
-/* A field of the thread's status, or 0. */
-static uint64_t read_status(long thread, const char *field, int base) {
-    char line[256];
-    snprintf(line, sizeof line, "/proc/self/task/%ld/status", thread);
-    FILE *status = fopen(line, "re");
-    if (!status) return 0;
-    uint64_t value = 0;
-    while (fgets(line, sizeof line, status))
-        if (!strncmp(line, field, strlen(field)))
-            value = strtoull(line + strlen(field), NULL, base);
-    fclose(status);
-    return value;
+static bool blocks_traps(long thread) {
+    size_t count;
+    struct oriel_thread *threads = oriel_inspect_threads(&count);
+    bool blocks = false;
+    for (size_t i = 0; i < count; i++)
+        if (threads[i].id == thread) blocks = threads[i].blocked_signals >> (SIGTRAP - 1) & 1;
+    free(threads);
+    return blocks;
 }
 
 static bool owns_trap_signal(void) {
@@ -186,12 +180,11 @@ static bool owns_trap_signal(void) {
 }
 
 enum oriel_trace_obstacle oriel_spin_trace_prepare(long thread) {
-    if (read_status(thread, "TracerPid:", 10) ||
-        dlsym(RTLD_DEFAULT, "__sanitizer_print_stack_trace"))
+    if (oriel_inspect_is_debugged(thread) || dlsym(RTLD_DEFAULT, "__sanitizer_print_stack_trace"))
         return ORIEL_TRACE_OTHER_TOOL;
     if (program_awaits_signals()) return ORIEL_TRACE_SIGNAL_HANDLER;
-    bool blocked = read_status(thread, "SigBlk:", 16) >> (SIGTRAP - 1) & 1;
-    return blocked || !owns_trap_signal() ? ORIEL_TRACE_SIGTRAP_TAKEN : ORIEL_TRACEABLE;
+    return blocks_traps(thread) || !owns_trap_signal() ? ORIEL_TRACE_SIGTRAP_TAKEN
+                                                       : ORIEL_TRACEABLE;
 }
 
 static bool start_timer(long thread, timer_t *timer) {
