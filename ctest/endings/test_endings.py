@@ -13,6 +13,7 @@ STARTED, FINISHED = "started\n", "started\nfinished\n"
 QUICK_KILL = {"OMPI_MCA_odls_base_sigkill_timeout": 0}
 NOT_ZERO = range(1, 256)
 NEEDS_IT = r"oriel: PE [01]: {}: this call needs PE 2, which has already exited"
+FINALIZES = r"oriel: PE [01]: {}: this call needs PE 2, which has called shmem_finalize instead"
 WAITS_FOR_IT = r"oriel: PE \d: exit: this PE has exited, and all that have not, .* wait for ever"
 
 
@@ -37,6 +38,7 @@ ENDINGS = [
     Ending("running exit 0 work", 0, FINISHED),
     Ending("running _exit 0 pause", 0, FINISHED, linux_only=True),
     Ending("running exit 0 barrier", 1, STARTED, NEEDS_IT.format("shmem_barrier_all")),
+    Ending("running finalize 0 barrier", 1, STARTED, FINALIZES.format("shmem_barrier_all")),
     Ending("running exit 0 lock", 1, STARTED, WAITS_FOR_IT, linux_only=True),
     Ending("finalized _exit 0 pause", 0, FINISHED, linux_only=True),
     Ending("restarted quick_exit 0 pause", 0, FINISHED, linux_only=True),
@@ -50,6 +52,11 @@ VARIANTS = [
     Ending("running global_exit_at_exit 7 busy", 7, STARTED),
     Ending("start_pes exit 3 wait", 3, STARTED),
     Ending("running exit 0 reduce", 1, STARTED, NEEDS_IT.format("shmem_long_sum_reduce")),
+    Ending("running finalize 0 reduce", 1, STARTED, FINALIZES.format("shmem_long_sum_reduce")),
+    Ending("running finalize 0 split", 1, STARTED, FINALIZES.format("shmem_team_split_strided")),
+    Ending("nested finalize 0 barrier", 1, STARTED, FINALIZES.format("shmem_barrier_all")),
+    Ending("start_pes exit 0 barrier", 1, STARTED, FINALIZES.format("shmem_barrier_all")),
+    Ending("running finalize 0 work_and_finalize", 0, FINISHED),
     Ending("running crash 0 busy", NOT_ZERO, None),
     Ending("running exit 0 wait", 1, STARTED, WAITS_FOR_IT),
     Ending("running exit 0 finalize", 1, STARTED, NEEDS_IT.format("shmem_finalize")),

@@ -263,6 +263,9 @@ struct oriel_finalize_call {
     struct oriel_call call;
     bool repeated; /* the library repeats the call if handlers made new work during the last one */
     bool last;
+    /* If `may_postpone`, a hook may set `postponed` instead of passing the call on. The call then
+     * comes again when the process exits with 0. */
+    bool may_postpone, postponed;
 };
 
 /* False for a size of 0 or a free of NULL, which do nothing and wait for nobody. */

@@ -11,7 +11,8 @@ struct oriel_wait;
 /* Calls, waits and events pass the hooks in this order. Only ORIEL_EVENT_START goes backwards, so
  * that a hook starts after those that its calls will pass. */
 enum oriel_hook_slot {
-    ORIEL_HOOK_ENTRY, /* still on the thread that made the call, which tasks may change */
+    ORIEL_HOOK_PYTHON, /* the others see the calls that it holds back only when they take place */
+    ORIEL_HOOK_ENTRY,  /* still on the thread that made the call, which tasks may change */
     ORIEL_HOOK_GLOBAL_EXIT,
     ORIEL_HOOK_TASKS,
     ORIEL_HOOK_STANDSTILL,

@@ -78,6 +78,7 @@ struct oriel_hierarchy *oriel_hierarchy_create(const struct oriel_group *group) 
                  .epoch = group->epoch},
         .leaders = {.members = oriel_pe_set_of_table(leaders, hosts),
                     .rank = own,
+                    .id = group->id,
                     .tag = group->tag},
         .host_starts = starts,
         .positions = in_host_order ? NULL : positions,

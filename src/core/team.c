@@ -33,6 +33,10 @@ struct oriel_team *oriel_exit_team(void) {
     return &predefined[ORIEL_EXIT_ID];
 }
 
+struct oriel_group *oriel_finalize_group(void) {
+    return &predefined[ORIEL_FINALIZE_ID].group;
+}
+
 struct oriel_team *oriel_team_of(struct oriel_site site, const char *argument,
                                  shmem_team_t handle) {
     oriel_require_running(site);
@@ -67,6 +71,7 @@ void oriel_teams_start(void) {
                                 oriel_job.host_members};
     predefine(ORIEL_WORLD_ID, SHMEM_TEAM_WORLD, all);
     predefine(ORIEL_EXIT_ID, SHMEM_TEAM_INVALID, all);
+    predefine(ORIEL_FINALIZE_ID, SHMEM_TEAM_INVALID, all);
     predefine(ORIEL_HOST_ID, SHMEM_TEAM_INVALID, oriel_job.one_host ? all : host);
 }
 

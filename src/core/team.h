@@ -33,6 +33,9 @@ struct oriel_group *oriel_host_group(void);
  * collectives. */
 struct oriel_team *oriel_exit_team(void);
 
+/* All PEs too, for shmem_finalize alone, so that it cannot stand in for another collective. */
+struct oriel_group *oriel_finalize_group(void);
+
 /* NULL for SHMEM_TEAM_INVALID. Ends the job if the handle names no live team. */
 struct oriel_team *oriel_team_of(struct oriel_site site, const char *argument, shmem_team_t handle);
 shmem_team_t oriel_team_handle(const struct oriel_team *team);

@@ -14,4 +14,5 @@ else()
     set(tool_suffix .so.${PROJECT_VERSION_MAJOR})
 endif()
 target_compile_definitions(oriel_objects PRIVATE
-    ORIEL_CHECKER_FILE="liboriel_checker${tool_suffix}" ORIEL_PROFILER_FILE="liboriel_profile${tool_suffix}")
+    ORIEL_CHECKER_FILE="liboriel_checker${tool_suffix}" ORIEL_PROFILER_FILE="liboriel_profile${tool_suffix}"
+    ORIEL_PYTHON_FILE="liboriel_python${tool_suffix}")

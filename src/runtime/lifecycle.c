@@ -25,7 +25,9 @@
 
 static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER; /* held to start and to stop */
 static atomic_int depth;
-static bool finalizes_at_exit; /* start_pes promises that */
+/* The finalize that start_pes has promised, or a hook has postponed. Its routine is NULL if none.
+ */
+static struct oriel_site finalize_at_exit;
 
 static void finalize_implicitly(void);
 static void stop_unfinalized(void);
@@ -47,19 +49,22 @@ static void stop(const struct oriel_call *call) {
     oriel_fast_path_update();
     oriel_stop(call);
     depth = 0;
-    finalizes_at_exit = false;
+    finalize_at_exit.routine = NULL;
     pthread_mutex_unlock(&mutex);
 }
 
 static void perform_finalize(struct oriel_call *call) {
-    if (((struct oriel_finalize_call *)call)->last) oriel_contexts_quiet_all(call);
-    oriel_team_barrier(call, oriel_world());
+    const struct oriel_finalize_call *c = (const void *)call;
+    if (c->last) oriel_contexts_quiet_all(call);
+    if (!c->repeated) oriel_await_all_finalizes(call, c->last);
+    oriel_team_barrier(call, oriel_world()); /* fails if a broadcast's message was never taken */
 }
 
 static void finish_last_finalize(struct oriel_finalize_call *c) {
     while (oriel_messages_drain(&c->call)) {
         c->call.next_hook = 0;
         c->repeated = true;
+        c->may_postpone = false;
         oriel_submit(&c->call);
     }
     oriel_await_all_exits(&c->call); /* a PE with an unmatched shmem_init comes from its exit */
@@ -75,7 +80,13 @@ void oriel_finalize(struct oriel_site site) {
     oriel_require_running(site);
     struct oriel_finalize_call c = {
         {ORIEL_CALL_FINALIZE, .site = site, .perform = perform_finalize}, .last = depth == 1};
+    /* If MPI is the program's, it ends before the process does. */
+    c.may_postpone = c.last && !finalize_at_exit.routine && oriel_mpi_owned();
     oriel_submit(&c.call);
+    if (c.postponed) {
+        finalize_at_exit = site;
+        return;
+    }
     if (!c.last) {
         depth--;
         return;
@@ -87,9 +98,9 @@ void oriel_finalize(struct oriel_site site) {
 }
 
 static void finalize_implicitly(void) {
-    if (!finalizes_at_exit) return;
+    if (!finalize_at_exit.routine) return;
     depth = 1;
-    oriel_finalize((struct oriel_site){.routine = "exit"});
+    oriel_finalize(finalize_at_exit);
 }
 
 static void stop_unfinalized(void) {
@@ -167,8 +178,8 @@ void oriel_init(struct oriel_site site) { oriel_init_thread(site, SHMEM_THREAD_S
 
 void oriel_start_pes(struct oriel_site site, int ignored) {
     (void)ignored;
-    if (finalizes_at_exit && oriel_job.phase == ORIEL_RUNNING) return;
-    finalizes_at_exit = true;
+    if (finalize_at_exit.routine && oriel_job.phase == ORIEL_RUNNING) return;
+    finalize_at_exit = (struct oriel_site){.routine = "exit"};
     oriel_init(site);
 }
 

@@ -1,3 +1,3 @@
-foreach(folder common check profile)
+foreach(folder common check profile python)
     add_subdirectory(${folder})
 endforeach()

@@ -150,7 +150,7 @@ static void restart(void) {
 
 static void go_on(const char *others) {
     if (is(others, "busy")) stay_busy();
-    if (is(others, "work")) work_on();
+    if (strstr(others, "work")) work_on();
     if (is(others, "wait")) shmem_long_wait_until(&never, SHMEM_CMP_NE, 0);
     if (is(others, "poll")) poll_in_vain();
     if (is(others, "poll_until_warned")) poll_until_warned();
@@ -160,7 +160,9 @@ static void go_on(const char *others) {
     if (is(others, "lock")) shmem_set_lock(&lock);
     if (is(others, "barrier")) shmem_barrier_all();
     if (is(others, "reduce")) shmem_long_sum_reduce(SHMEM_TEAM_WORLD, &sum, &word, 1);
-    if (is(others, "finalize")) shmem_finalize();
+    if (is(others, "split"))
+        shmem_team_split_strided(SHMEM_TEAM_WORLD, 0, 1, 1, NULL, 0, &others_team);
+    if (strstr(others, "finalize")) shmem_finalize();
     if (is(others, "restart")) restart();
     if (is(others, "pause")) usleep(500000);
     if (is(others, "sleep")) sleep(1000);
@@ -173,11 +175,12 @@ int main(int argc, char **argv) {
     int level;
     if (is(argv[1], "start_pes"))
         start_pes(0);
-    else if (is(argv[4], "work") || is(argv[4], "lock") || is(argv[4], "poll_for_thread") ||
+    else if (strstr(argv[4], "work") || is(argv[4], "lock") || is(argv[4], "poll_for_thread") ||
              is(argv[4], "wait_for_input") || is(argv[2], "signal_in_mpi"))
         shmem_init_thread(SHMEM_THREAD_MULTIPLE, &level);
     else
         shmem_init();
+    if (is(argv[1], "nested")) shmem_init();
     me = shmem_my_pe();
     last = shmem_n_pes() - 1;
     char name[32];

@@ -27,13 +27,23 @@ static const char advice[] = "call shmem_finalize on every PE, or shmem_global_e
 
 static const struct oriel_call *_Atomic exit_call; /* while this PE waits for all to exit */
 
-static enum oriel_pe_state state_of(int pe) {
+static struct oriel_pe_report report_of(int pe) {
     const struct oriel_pe_status *status = oriel_host_status_of(pe);
-    return status ? oriel_pe_state_of(status) : oriel_remote_state_of(pe);
+    return status ? oriel_pe_report_of(status) : oriel_remote_report_of(pe);
 }
 
 static int looks_needed(void) {
     return oriel_hook_is_attached(ORIEL_HOOK_CHECK) ? LOOKS_UNDER_CHECKER : LOOKS;
+}
+
+/* Whether the PE is in a shmem_finalize that it cannot leave before this one has come too. During
+ * any but the last, its other threads may still make collective calls on other teams. */
+static bool is_held_in_finalize(struct oriel_finalizes theirs,
+                                const struct oriel_member_wait *wait) {
+    struct oriel_finalizes own = oriel_own_status->finalizes;
+    if (theirs.count <= own.count || wait->call->kind == ORIEL_CALL_FINALIZE) return false;
+    return theirs.includes_last || oriel_job.thread_level < SHMEM_THREAD_MULTIPLE ||
+           wait->group->id == ORIEL_WORLD_ID;
 }
 
 void oriel_check_awaited_members(struct oriel_member_wait *wait) {
@@ -46,10 +56,18 @@ void oriel_check_awaited_members(struct oriel_member_wait *wait) {
     for (int rank = all ? 0 : wait->rank; rank < (all ? wait->group->members.size : wait->rank + 1);
          rank++) {
         int pe = oriel_group_member(wait->group, rank);
-        if (pe == oriel_job.pe || state_of(pe) != ORIEL_PE_EXITED) continue;
+        if (pe == oriel_job.pe) continue;
+        struct oriel_pe_report report = report_of(pe);
+        bool has_exited = report.state == ORIEL_PE_EXITED;
+        if (!has_exited && !is_held_in_finalize(report.finalizes, wait)) continue;
         if (++wait->looks < looks_needed()) return;
-        oriel_fail(wait->call->site, "this call needs PE %d, which has already exited; %s", pe,
-                   advice);
+        if (has_exited)
+            oriel_fail(wait->call->site, "this call needs PE %d, which has already exited; %s", pe,
+                       advice);
+        oriel_fail(wait->call->site,
+                   "this call needs PE %d, which has called shmem_finalize instead; all PEs must "
+                   "make the same collective calls, in the same order",
+                   pe);
     }
 }
 
@@ -144,6 +162,12 @@ void oriel_check_long_wait(const struct oriel_wait *wait) {
                !oriel_messages_in_flight()) {
         note_blocked_thread(wait, now);
     }
+}
+
+void oriel_await_all_finalizes(const struct oriel_call *call, bool is_last) {
+    struct oriel_finalizes before = oriel_own_status->finalizes;
+    oriel_own_status->finalizes = (struct oriel_finalizes){before.count + 1, is_last};
+    oriel_group_sync(call, oriel_finalize_group());
 }
 
 void oriel_await_all_exits(const struct oriel_call *call) {

@@ -26,6 +26,10 @@ enum oriel_pe_state oriel_pe_state_of(const struct oriel_pe_status *status) {
     return now < status->polls_until_ns ? ORIEL_PE_POLLING : ORIEL_PE_WORKING;
 }
 
+struct oriel_pe_report oriel_pe_report_of(const struct oriel_pe_status *status) {
+    return (struct oriel_pe_report){oriel_pe_state_of(status), status->finalizes};
+}
+
 /* A launcher that hears of an abort drops what it has not yet passed on. */
 void oriel_let_launcher_read(void) {
     if (oriel_await_pipe_reader(STDOUT_FILENO)) oriel_await_pipe_reader(STDERR_FILENO);

@@ -17,15 +17,30 @@ enum oriel_pe_state {
     ORIEL_PE_STATES
 };
 
+/* The calls of shmem_finalize that a PE has begun. They only grow, so an old reading stays true. */
+struct oriel_finalizes {
+    _Alignas(8) uint32_t count;
+    bool includes_last;
+};
+
 struct oriel_pe_status {
     atomic_bool exited, in_exit_handlers, flushed;
     _Atomic uint64_t blocked_until_ns, polls_until_ns;
+    _Atomic struct oriel_finalizes finalizes;
 };
 
 /* This PE's. It lies in shared memory while host-mates can read it. */
 extern struct oriel_pe_status *_Atomic oriel_own_status;
 
 enum oriel_pe_state oriel_pe_state_of(const struct oriel_pe_status *status);
+
+/* What one PE learns of another that it waits for. Zeroed, it says nothing. */
+struct oriel_pe_report {
+    enum oriel_pe_state state;
+    struct oriel_finalizes finalizes;
+};
+
+struct oriel_pe_report oriel_pe_report_of(const struct oriel_pe_status *status);
 
 /* In the order in which they can follow each other. */
 enum oriel_request_kind {

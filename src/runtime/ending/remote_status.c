@@ -116,7 +116,7 @@ static void schedule_halt(const struct oriel_summary *behind) {
 }
 
 static struct oriel_answer answer(struct oriel_question question) {
-    struct oriel_answer answer = {oriel_host_summary(), oriel_pe_state_of(oriel_own_status)};
+    struct oriel_answer answer = {oriel_host_summary(), oriel_pe_report_of(oriel_own_status)};
     answer.summary.tool_failed = oriel_hooks_verdict().failed;
     enum oriel_request_kind kind = question.request.kind;
     bool settles_survey = kind == ORIEL_REQUEST_SURVEY && answer.summary.pes[ORIEL_PE_WORKING] > 0;
@@ -197,13 +197,15 @@ struct oriel_summary oriel_remote_status_request(struct oriel_status_request new
     return summary;
 }
 
-/* Only ORIEL_PE_EXITED stays true. Any other answer is as old as the call before this one. */
-enum oriel_pe_state oriel_remote_state_of(int pe) {
-    if (!runs || !oriel_spin_try_lock(&lock)) return ORIEL_PE_UNKNOWN;
-    enum oriel_pe_state state = oriel_status_last_exchange(pe)->answer.state;
-    if (state != ORIEL_PE_EXITED && !draining) oriel_status_ask(pe, (struct oriel_question){0});
+/* Of the states, only ORIEL_PE_EXITED stays true. Any other is as old as the call before this one.
+ */
+struct oriel_pe_report oriel_remote_report_of(int pe) {
+    if (!runs || !oriel_spin_try_lock(&lock)) return (struct oriel_pe_report){0};
+    struct oriel_pe_report report = oriel_status_last_exchange(pe)->answer.report;
+    if (report.state != ORIEL_PE_EXITED && !draining)
+        oriel_status_ask(pe, (struct oriel_question){0});
     oriel_spin_unlock(&lock);
-    return state;
+    return report;
 }
 
 static bool is_drained(void *unused) {

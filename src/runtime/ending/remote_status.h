@@ -26,6 +26,6 @@ void oriel_remote_status_serve(void);
 struct oriel_summary oriel_remote_status_request(struct oriel_status_request request);
 
 /* Never waits: it asks one PE, and a later call for the same PE has the answer. */
-enum oriel_pe_state oriel_remote_state_of(int pe);
+struct oriel_pe_report oriel_remote_report_of(int pe);
 
 #endif

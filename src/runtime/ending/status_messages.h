@@ -15,8 +15,8 @@ struct oriel_question {
 };
 
 struct oriel_answer {
-    struct oriel_summary summary; /* of the host, and of all that lie behind it */
-    enum oriel_pe_state state;    /* of the PE that answers */
+    struct oriel_summary summary;  /* of the host, and of all that lie behind it */
+    struct oriel_pe_report report; /* of the PE that answers */
 };
 
 /* The last question to one PE that has been answered. */

@@ -18,6 +18,7 @@ static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
 static atomic_bool early;
 static struct library checker = {.file = ORIEL_CHECKER_FILE};
 static struct library profiler = {.file = ORIEL_PROFILER_FILE};
+static struct library python = {.file = ORIEL_PYTHON_FILE};
 
 /* The shared liboriel's folder, with a slash. It is empty if this code was linked into the program,
  * which then finds the tools by its own run path. */
@@ -92,7 +93,13 @@ void oriel_tools_load_early(void) {
     early = false;
 }
 
+static void load_for_python(struct oriel_site site) {
+    const char *problem = dlsym(RTLD_DEFAULT, "Py_IsInitialized") ? load(&python) : NULL;
+    if (problem) oriel_warn(site, "an exception on one PE may hang the job, since %s", problem);
+}
+
 void oriel_tools_require_wanted(struct oriel_site site) {
+    load_for_python(site);
     struct failure failure = load_wanted();
     if (failure.problem) oriel_fail(site, "%s is set, but %s", failure.setting, failure.problem);
 }

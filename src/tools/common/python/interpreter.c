@@ -11,45 +11,49 @@
 
 enum { CALLER_BITS = 8, GIL_PATIENCE_MS = 2000 };
 
-#define FUNCTION(name)                                                                             \
+#define SYMBOL(name)                                                                               \
     { #name, offsetof(struct oriel_python_api, name) }
 
 static const struct {
     const char *name;
     size_t offset;
-} functions[] = {FUNCTION(Py_IsInitialized),
-                 FUNCTION(Py_IncRef),
-                 FUNCTION(Py_DecRef),
-                 FUNCTION(PyGILState_GetThisThreadState),
-                 FUNCTION(PyGILState_Ensure),
-                 FUNCTION(PyGILState_Release),
-                 FUNCTION(PyErr_Fetch),
-                 FUNCTION(PyErr_Restore),
-                 FUNCTION(PyEval_GetFrame),
-                 FUNCTION(PyFrame_GetBack),
-                 FUNCTION(PyFrame_GetCode),
-                 FUNCTION(PyFrame_GetLineNumber),
-                 FUNCTION(PyObject_GetAttrString),
-                 FUNCTION(PyObject_CallObject),
-                 FUNCTION(PySys_GetObject),
-                 FUNCTION(PyDict_Next),
-                 FUNCTION(PyLong_AsUnsignedLong),
-                 FUNCTION(PyUnicode_EncodeFSDefault),
-                 FUNCTION(PyBytes_AsString)};
+} symbols[] = {SYMBOL(Py_IsInitialized),
+               SYMBOL(Py_IncRef),
+               SYMBOL(Py_DecRef),
+               SYMBOL(PyGILState_GetThisThreadState),
+               SYMBOL(PyGILState_Ensure),
+               SYMBOL(PyGILState_Release),
+               SYMBOL(PyErr_Fetch),
+               SYMBOL(PyErr_Restore),
+               SYMBOL(PyEval_GetFrame),
+               SYMBOL(PyFrame_GetBack),
+               SYMBOL(PyFrame_GetCode),
+               SYMBOL(PyFrame_GetLineNumber),
+               SYMBOL(PyObject_GetAttrString),
+               SYMBOL(PyObject_CallObject),
+               SYMBOL(PyObject_Call),
+               SYMBOL(PySys_GetObject),
+               SYMBOL(PyDict_Next),
+               SYMBOL(PyLong_AsUnsignedLong),
+               SYMBOL(PyUnicode_EncodeFSDefault),
+               SYMBOL(PyBytes_AsString),
+               SYMBOL(PyTuple_GetItem),
+               SYMBOL(Py_BuildValue),
+               SYMBOL(PySys_AddAuditHook),
+               SYMBOL(PyExc_KeyboardInterrupt)};
 
-_Static_assert(sizeof(struct oriel_python_api) / sizeof(void *) ==
-                   sizeof functions / sizeof *functions,
-               "each function needs its name");
+_Static_assert(sizeof(struct oriel_python_api) / sizeof(void *) == sizeof symbols / sizeof *symbols,
+               "each member needs its name");
 
 static struct oriel_python_api api;
 static bool is_present;
 
 /* At load time, since the handler of a crash may be the first to ask. */
-__attribute__((constructor)) static void find_functions(void) {
-    for (size_t i = 0; i < sizeof functions / sizeof *functions; i++) {
-        void *address = dlsym(RTLD_DEFAULT, functions[i].name);
+__attribute__((constructor)) static void find_symbols(void) {
+    for (size_t i = 0; i < sizeof symbols / sizeof *symbols; i++) {
+        void *address = dlsym(RTLD_DEFAULT, symbols[i].name);
         if (!address) return;
-        memcpy((char *)&api + functions[i].offset, &address, sizeof address);
+        memcpy((char *)&api + symbols[i].offset, &address, sizeof address);
     }
     is_present = true;
 }

@@ -24,11 +24,17 @@ struct oriel_python_api {
     int (*PyFrame_GetLineNumber)(PyObject *frame);
     PyObject *(*PyObject_GetAttrString)(PyObject *object, const char *name);
     PyObject *(*PyObject_CallObject)(PyObject *callable, PyObject *arguments);
+    PyObject *(*PyObject_Call)(PyObject *callable, PyObject *arguments, PyObject *keywords);
     PyObject *(*PySys_GetObject)(const char *name);
     int (*PyDict_Next)(PyObject *dict, ptrdiff_t *position, PyObject **key, PyObject **value);
     unsigned long (*PyLong_AsUnsignedLong)(PyObject *number);
     PyObject *(*PyUnicode_EncodeFSDefault)(PyObject *text);
     char *(*PyBytes_AsString)(PyObject *bytes);
+    PyObject *(*PyTuple_GetItem)(PyObject *tuple, ptrdiff_t index);
+    PyObject *(*Py_BuildValue)(const char *format, ...);
+    int (*PySys_AddAuditHook)(int (*hook)(const char *event, PyObject *arguments, void *state),
+                              void *state);
+    PyObject **PyExc_KeyboardInterrupt;
 };
 
 /* NULL if the process has no such interpreter. */
