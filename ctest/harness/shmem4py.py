@@ -1,7 +1,6 @@
 """Gets shmem4py from PyPI and builds it, unchanged, against an Oriel."""
 
 import hashlib
-import importlib.util
 import os
 import shutil
 import sys
@@ -18,9 +17,7 @@ REQUIREMENT = "shmem4py==1.0.0"
 def install(commands: Path, target: Path) -> None:
     """Builds it with the oshcc in `commands`. A job finds it with `target` in PYTHONPATH."""
     __tracebackhide__ = True
-    for module in ("pip", "setuptools", "cffi", "numpy"):
-        if not importlib.util.find_spec(module):
-            needs.unavailable(f"Python's {module} is not installed")
+    needs.modules("pip", "setuptools", "cffi", "numpy")
     pip = [sys.executable, "-m", "pip", "install", "--no-cache-dir", "--no-build-isolation"]
     env = {"PATH": f"{commands}:{os.environ['PATH']}", "CFLAGS": "-O0 -g0"}
     package = ["--retries", "1", "--no-deps", "--target", str(target), REQUIREMENT]

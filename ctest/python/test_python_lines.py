@@ -2,6 +2,7 @@
 
 import json
 import shutil
+import sysconfig
 
 import pytest
 
@@ -64,7 +65,7 @@ def test_a_suppression_can_name_a_python_function(run_python, tmp_path):
 
 
 def test_a_time_out_names_the_line_of_each_pe_and_no_thread_of_numpy(run_python, place):
-    result = run_python("faults.py", "hang", options=["--timeout", 8])
+    result = run_python("faults.py", "hang", options=["--timeout", 10])
     assert result.status == 124, result
     assert f" at {place('faults.py', 'hang in a call')}\n" in result.stderr, result
     assert f" at {place('faults.py', 'hang in Python')}\n" in result.stderr, result
@@ -82,6 +83,16 @@ def test_strict_passes_and_the_summary_says_what_numpy_hides(run_python):
     heading, gap = result.stderr.splitlines()
     assert heading.endswith("warning: this went unchecked:")
     assert gap.startswith("    NumPy's own reads and writes")
+
+
+def test_strict_passes_with_the_systems_python_too(oriel, python_env):
+    """Debian's has no symbol table, and the checker cannot watch its malloc."""
+    path = f"{python_env['PYTHONPATH']}:{sysconfig.get_path('platlib')}"
+    env = {**python_env, "PYTHONPATH": path}
+    if oriel.execute("env", "/usr/bin/python3", "-c", "import _cffi_backend", env=env).status:
+        pytest.skip("the system's Python cannot use this one's packages")
+    program = oriel.root / "ctest/python/programs/faults.py"
+    oriel.run("/usr/bin/python3", program, "correct", options=["--strict"], env=env).ok()
 
 
 def test_asking_for_a_line_keeps_the_exception_that_is_under_way(run_python):

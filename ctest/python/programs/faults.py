@@ -82,7 +82,8 @@ def terminated():
 
 
 def correct():
-    shmem.put(cells, ones, 1 - me)
+    shmem.put(cells[:2], ones[:2], 1 - me)
+    shmem.put_nbi(cells[2:], ones[2:], 1 - me)
     shmem.barrier_all()
     assert cells.sum() == 4
 

@@ -6,6 +6,7 @@
 #include "tools/check/report/unchecked.h"
 #include "tools/common/runtime.h"
 #include "tools/common/symbols/debug_info.h"
+#include "tools/common/symbols/python_frames.h"
 
 #include <search.h>
 #include <stdlib.h>
@@ -113,7 +114,11 @@ bool oriel_malloc_block_around(const void *address, struct oriel_malloc_block *b
 }
 
 void oriel_malloc_block_missing(const void *caller) {
-    if (!watching)
+    if (!watching && oriel_as_python_frame(caller))
+        oriel_unchecked_excused("arrays that are freed during a non-blocking call: this Python's "
+                                "calls of malloc cannot be watched",
+                                caller);
+    else if (!watching)
         oriel_unchecked(
             "bounds of blocks from malloc: the program has another allocator than glibc's", caller);
     else if (overflowed)

@@ -8,6 +8,7 @@
 #include "tools/check/report/report.h"
 #include "tools/common/runtime.h"
 #include "tools/common/symbols/lines.h"
+#include "tools/common/symbols/python_frames.h"
 
 #include <stdlib.h>
 
@@ -126,8 +127,8 @@ static void check_buffer(const struct oriel_call *call, const struct buffer *buf
             oriel_unfinished_add_block(&buffer->unfinished, block.start);
     } else if (oriel_may_be_on_stack(buffer->start)) {
         check_stack(call, buffer);
-    } else {
-        oriel_malloc_block_missing(call->site.caller);
+    } else if (buffer->unfinished.context || !oriel_as_python_frame(call->site.caller)) {
+        oriel_malloc_block_missing(call->site.caller); /* shmem4py checks the bounds itself */
     }
 }
 

@@ -27,6 +27,12 @@ static bool is_in_python(const struct oriel_thread_stack *stack, size_t at) {
     return oriel_is_python_module(oriel_inspect_code(stack->return_addresses[at]).module);
 }
 
+/* What the interpreter calls for itself, such as a wait for the GIL, tells the user nothing. */
+static bool runs_interpreter(const struct oriel_thread_stack *stack, size_t own) {
+    return own < stack->depth && is_in_python(stack, own) &&
+           !oriel_is_shmem4py_caller(stack->return_addresses[own]);
+}
+
 /* The thread's line of Python, or NULL. */
 static const void *python_stack_of(const struct oriel_thread_stack *stack) {
     if (stack->is_main && oriel_python() && !oriel_python()->Py_IsInitialized())
@@ -74,7 +80,8 @@ void oriel_report_whereabouts(const char *routine, const char *cause,
         oriel_stack_id id = oriel_stack_through_python(stack->return_addresses + own,
                                                        stack->depth - own, python_stack_of(stack));
         fprintf(text, "\n    PE %d: %s is", oriel_runtime.job->pe, name);
-        if (own > 0 && id) print_routine(text, stack->return_addresses[own - 1]);
+        if (own > 0 && id && !runs_interpreter(stack, own))
+            print_routine(text, stack->return_addresses[own - 1]);
         char *line = oriel_stack_line(id);
         fprintf(text, " at %s", line);
         free(line);

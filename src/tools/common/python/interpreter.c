@@ -77,7 +77,8 @@ bool oriel_is_python_module(const char *module) {
     const void *in_interpreter = (const void *)(uintptr_t)api.PyEval_GetFrame;
     return !strcmp(module, oriel_inspect_code(in_interpreter).module) ||
            strstr(module, "/lib-dynload/") || strstr(module, "-packages/") ||
-           strstr(module, "/shmem4py/api.") || strstr(module, "/libffi");
+           strstr(module, "/shmem4py/api.") || strstr(module, "/libffi") ||
+           strstr(module, "/numpy.libs/");
 }
 
 /* A destructor may call Oriel while an exception is on its way, which must not be lost. */
