@@ -20,7 +20,7 @@ foreach(library oriel_legacy oriel_tasks oriel_mpi oriel_exit)
     endif()
 endforeach()
 list(TRANSFORM ORIEL_STATIC_DEPENDENCIES REPLACE "^([^-].*)" "-l\\1" OUTPUT_VARIABLE static_dependencies)
-if(TARGET oriel_tasks)
+if(TARGET oriel_tasks_static)
     list(APPEND static_dependencies
         ${ORIEL_AS_NEEDED_BEGIN} "${ORIEL_BOOST_CONTEXT}" ${ORIEL_AS_NEEDED_END})
 endif()

@@ -13,6 +13,13 @@ else()
     set(ORIEL_ORIGIN $ORIGIN)
 endif()
 
+# A wheel holds no links, so there the file itself has the name that programs load.
+if(ORIEL_WHEEL)
+    set(ORIEL_LIBRARY_VERSION ${PROJECT_VERSION_MAJOR})
+else()
+    set(ORIEL_LIBRARY_VERSION ${PROJECT_VERSION})
+endif()
+
 add_custom_target(oriel_runtime)
 
 function(oriel_compile_as_library target)
@@ -25,7 +32,7 @@ endfunction()
 # Gives the shared library `name` its version and its place beside liboriel.
 function(oriel_place_library name)
     set_target_properties(${name} PROPERTIES
-        VERSION ${PROJECT_VERSION}
+        VERSION ${ORIEL_LIBRARY_VERSION}
         SOVERSION ${PROJECT_VERSION_MAJOR}
         # The generator expression keeps multi-config generators from adding a subfolder.
         LIBRARY_OUTPUT_DIRECTORY "$<1:${ORIEL_BUILD_LIBDIR}>"

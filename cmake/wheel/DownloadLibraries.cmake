@@ -1,0 +1,37 @@
+# pip's users may have no root to install the optional libraries with, and PyPI has no libdw.
+# Debian and Ubuntu let anyone download their packages, so the missing ones are unpacked here.
+option(ORIEL_DOWNLOAD_LIBRARIES "Download missing libraries with apt-get, for the wheel to bundle" ON)
+set(ORIEL_DOWNLOADS "${PROJECT_BINARY_DIR}/downloads")
+find_program(apt_get apt-get NO_CACHE)
+if(NOT ORIEL_DOWNLOAD_LIBRARIES OR NOT apt_get)
+    return()
+endif()
+
+function(oriel_want_package package header)
+    find_path(folder ${header} NO_CACHE)
+    if(NOT folder)
+        set(wanted_packages ${wanted_packages} ${package} PARENT_SCOPE)
+    endif()
+endfunction()
+
+set(wanted_packages "")
+oriel_want_package(libdw-dev elfutils/libdwelf.h)
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
+    oriel_want_package(libcapstone-dev capstone/capstone.h)
+endif()
+if(CMAKE_CXX_COMPILER)
+    oriel_want_package(libboost-context-dev boost/context/detail/fcontext.hpp)
+endif()
+if(NOT wanted_packages)
+    return()
+endif()
+
+list(JOIN wanted_packages ", " names)
+message(STATUS "Downloading ${names}")
+execute_process(COMMAND "${PROJECT_SOURCE_DIR}/packaging/wheel/unpack-debs" "${ORIEL_DOWNLOADS}" ${wanted_packages}
+    RESULT_VARIABLE failed TIMEOUT 600)
+if(failed)
+    message(WARNING "Could not download ${names}. `oshrun --info` will say what Oriel lacks.")
+else()
+    list(APPEND CMAKE_PREFIX_PATH "${ORIEL_DOWNLOADS}/usr")
+endif()
