@@ -10,7 +10,7 @@ set(mpi_link_flags "")
 foreach(folder IN LISTS ORIEL_MPI_LIBRARY_DIRS)
     list(APPEND mpi_link_flags "-L${folder}" "-Wl,-rpath,${folder}")
 endforeach()
-list(TRANSFORM MPI_C_LIBRARIES REPLACE "^.*/lib([^/]+)\\.(so|a|dylib)$" "-l\\1" OUTPUT_VARIABLE names)
+list(TRANSFORM MPI_C_LIBRARIES REPLACE "^.*/lib([^/]+)\\.(so|a|dylib|tbd)$" "-l\\1" OUTPUT_VARIABLE names)
 list(APPEND mpi_link_flags ${names})
 
 set(optional_libraries "")
@@ -107,8 +107,8 @@ set_target_properties(oriel-info PROPERTIES
     INSTALL_RPATH "${ORIEL_ORIGIN}/..;${ORIEL_MPI_LIBRARY_DIRS}")
 add_dependencies(oriel_runtime oriel-info)
 
-set(wrap_sources main.c arguments.c collect.c feed_input.c frames.c output.c processes.c
-    receive_input.c start_mark.c)
+set(wrap_sources main.c arguments.c collect.c deadline.c feed_input.c frames.c launcher.c output.c
+    processes.c receive_input.c start_mark.c)
 list(TRANSFORM wrap_sources PREPEND src/tools/launch/wrap/)
 add_executable(oriel-wrap ${wrap_sources})
 target_include_directories(oriel-wrap PRIVATE src)

@@ -1,5 +1,7 @@
 """oshrun --timeout, and SIGTERM under the checker."""
 
+import os
+
 import pytest
 from corpus_cases import CORPUS, Case, expect_silence
 
@@ -29,6 +31,14 @@ def test_sigterm_names_every_thread(oriel):
 def test_time_limit_holds_before_init(oriel):
     result = oriel.run(ENDLESS.compile(oriel), "early", options=["--timeout=1"])
     assert result.status == 124 and "is in sleep at " in result.stderr, str(result)
+
+
+@pytest.mark.once
+def test_time_limit_holds_without_oriel_and_without_the_timeout_command(oriel, tmp_path):
+    (tmp_path / "timeout").symlink_to("/bin/false")
+    env = {"PATH": f"{tmp_path}:{os.environ['PATH']}"}
+    result = oriel.run("sleep", 600, options=["--timeout=1"], env=env)
+    assert result.status == 124, str(result)
 
 
 @pytest.mark.once

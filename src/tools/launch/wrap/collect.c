@@ -2,6 +2,7 @@
 
 #include "tools/launch/wrap/frames.h"
 #include "tools/launch/wrap/input.h"
+#include "tools/launch/wrap/launcher.h"
 #include "tools/launch/wrap/processes.h"
 
 #include <err.h>
@@ -10,11 +11,7 @@
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/wait.h>
 #include <unistd.h>
-#ifdef __linux__
-#include <sys/prctl.h>
-#endif
 
 /* A longer line is broken, so that memory stays bounded. */
 enum { LONGEST_LINE = 1 << 20, MOST_PES = 1 << 24 };
@@ -26,7 +23,6 @@ static struct line {
 } * lines;
 static size_t line_count;
 
-static pid_t launcher;
 static int from_launcher;
 static bool oriel_has_started;
 
@@ -41,7 +37,7 @@ static void flush_output(void) {
     static bool has_reader = true;
     if (fflush(NULL) && has_reader) {
         has_reader = false;
-        kill(launcher, SIGTERM);
+        signal_launcher(SIGTERM);
     }
 }
 
@@ -128,23 +124,12 @@ static void print_output(void) {
         if (lines[index].length) print_line(index);
 }
 
-static void on_signal(int number, siginfo_t *info, void *context) {
+/* Read no more than has come: an ssh may keep the pipe open. */
+static void on_launchers_end(int signal) {
     int error = errno;
-    (void)context;
-    if (number == SIGCHLD) /* read no more than has come: an ssh may keep the pipe open */
-        fcntl(from_launcher, F_SETFL, O_NONBLOCK);
-    else if (info->si_pid) /* a terminal's signal reaches the launcher by itself */
-        kill(launcher, number);
+    (void)signal;
+    fcntl(from_launcher, F_SETFL, O_NONBLOCK);
     errno = error;
-}
-
-static void handle_signals(void) {
-    static const int signals[] = {SIGCHLD, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2};
-    struct sigaction action = {.sa_sigaction = on_signal,
-                               .sa_flags = SA_SIGINFO | SA_RESTART | SA_NOCLDSTOP};
-    for (size_t i = 0; i < sizeof signals / sizeof *signals; i++)
-        sigaction(signals[i], &action, NULL);
-    signal(SIGPIPE, SIG_IGN);
 }
 
 /* Otherwise a pipe would get the number of a stream that the user has closed. */
@@ -158,21 +143,6 @@ static void move_to_stream(int file, int stream) {
     close(file);
 }
 
-/* In the parent all signals are then blocked, and `usual` is the mask from before. */
-static pid_t start_child(sigset_t *usual) {
-    sigset_t all;
-    sigfillset(&all);
-    sigprocmask(SIG_BLOCK, &all, usual);
-    pid_t child = fork();
-    if (child < 0) err(EXIT_FAILURE, "cannot start the launcher");
-    if (child > 0) return child;
-#ifdef __linux__
-    prctl(PR_SET_PDEATHSIG, SIGTERM); /* SIGKILL cannot be passed on */
-#endif
-    sigprocmask(SIG_SETMASK, usual, NULL);
-    return 0;
-}
-
 static int refuse_other_library(void) {
     fputs("oshrun: Oriel never ran, so nothing was checked, reordered or profiled: the program "
           "ended without calling this Oriel's shmem_init. If it is an OpenSHMEM program, `ldd` "
@@ -182,26 +152,21 @@ static int refuse_other_library(void) {
 }
 
 void collect_frames(bool feeds_input, bool requires_start) {
-    sigset_t usual;
-    int errors[2], status = 0;
+    int errors[2];
     open_closed_streams();
     int input = feeds_input ? start_feeding_input() : -1;
     open_pipe(errors);
-    launcher = start_child(&usual);
-    if (launcher == 0) {
+    from_launcher = errors[0];
+    if (fork_launcher(on_launchers_end)) {
         close(errors[0]);
         move_to_stream(errors[1], STDERR_FILENO);
         if (feeds_input) move_to_stream(input, STDIN_FILENO);
         return;
     }
     close(errors[1]);
-    from_launcher = errors[0];
     if (feeds_input) close(input);
-    handle_signals();
-    sigprocmask(SIG_SETMASK, &usual, NULL);
     print_output();
-    waitpid(launcher, &status, 0);
-    status = WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
+    int status = await_launchers_end();
     if (status == 0 && requires_start && !oriel_has_started) status = refuse_other_library();
     exit(status || (!fflush(NULL) && !ferror(stdout)) ? status : EXIT_FAILURE);
 }

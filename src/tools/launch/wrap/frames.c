@@ -7,7 +7,7 @@
 #include <unistd.h>
 
 void await_launcher(void) {
-    struct pollfd gone = {.fd = STDERR_FILENO};
+    struct pollfd gone = {.fd = STDERR_FILENO, .events = POLLHUP}; /* macOS must be asked */
     int unread = 0;
     while (!ioctl(STDERR_FILENO, FIONREAD, &unread) && unread > 0 && !poll(&gone, 1, 0))
         usleep(100);

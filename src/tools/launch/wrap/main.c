@@ -3,6 +3,7 @@
  *
  *   oriel-wrap DUTIES launcher LAUNCHER...   runs around the launcher
  *   oriel-wrap DUTIES VARIABLE PROGRAM...    runs ahead of a PE, whose number is in that variable
+ *   oriel-wrap deadline SECONDS COMMAND...   runs around all of that (deadline.h)
  *
  * DUTIES is a list of these words, with commas between:
  *   input      pass standard input to PE 0 no faster than it reads (input.h)
@@ -13,6 +14,7 @@
  *   arguments  unpack the program's arguments (arguments.h) */
 #include "tools/launch/wrap/arguments.h"
 #include "tools/launch/wrap/collect.h"
+#include "tools/launch/wrap/deadline.h"
 #include "tools/launch/wrap/input.h"
 #include "tools/launch/wrap/output.h"
 #include "tools/launch/wrap/start_mark.h"
@@ -53,7 +55,9 @@ int main(int argc, char **argv) {
     if (argc < 4) errx(2, "this program is a part of oshrun");
     duties = argv[1];
     char **command = argv + 3;
-    if (!strcmp(argv[2], "launcher"))
+    if (has_duty("deadline"))
+        enforce_deadline((unsigned)strtoul(argv[2], NULL, 10));
+    else if (!strcmp(argv[2], "launcher"))
         prepare_launcher();
     else
         prepare_pe(pe_number(argv[2]));

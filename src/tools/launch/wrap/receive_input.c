@@ -14,8 +14,9 @@ enum { LAUNCHER_SECONDS = 10 };
 /* Waits until `file` is ready. Returns false if the program can take no more input. The pipe alone
  * does not tell, since a child that outlives the program may keep it open. */
 static bool await_file(int file, short event, int to_program, int program) {
-    struct pollfd files[] = {
-        {.fd = file, .events = event}, {.fd = to_program}, {.fd = program, .events = POLLIN}};
+    struct pollfd files[] = {{.fd = file, .events = event},
+                             {.fd = to_program, .events = POLLHUP},
+                             {.fd = program, .events = POLLIN}};
     return poll(files, 3, -1) > 0 && !files[1].revents && !files[2].revents;
 }
 
