@@ -127,11 +127,11 @@ function(oriel_add_user_targets)
     endif()
 endfunction()
 
-set(ORIEL_STATIC_DEPENDENCIES -pthread m ${CMAKE_DL_LIBS})
+set(ORIEL_STATIC_DEPENDENCIES -pthread ${ORIEL_SYSTEM_LIBRARIES} ${ORIEL_WEAK_SYMBOL_FLAGS})
 
 add_library(oriel_objects OBJECT)
 oriel_compile_as_library(oriel_objects)
-target_link_libraries(oriel_objects PUBLIC MPI::MPI_C Threads::Threads m ${CMAKE_DL_LIBS})
+target_link_libraries(oriel_objects PUBLIC MPI::MPI_C Threads::Threads ${ORIEL_SYSTEM_LIBRARIES})
 
 add_library(oriel SHARED)
 target_link_libraries(oriel PRIVATE oriel_objects)

@@ -6,8 +6,9 @@
 #   ORIEL_MPI_LIBRARY_DIRS   the same for MPI's libraries
 
 # Sets `launcher` to the mpiexec beside a compiler, or to nothing: mpicc.X has mpiexec.X.
+# mpicc_abi, which builds for MPI 5's standard ABI, has the plain one.
 function(oriel_launcher_beside compiler launcher)
-    string(REGEX REPLACE "/mpicc([^/]*)$" "/mpiexec\\1" found "${compiler}")
+    string(REGEX REPLACE "/mpicc(_abi)?([^/]*)$" "/mpiexec\\2" found "${compiler}")
     if(found STREQUAL compiler OR NOT EXISTS "${found}")
         set(found "")
     endif()
@@ -16,6 +17,7 @@ endfunction()
 
 # Debian's plain mpicc and mpiexec are links that move when another MPI is installed. So this
 # follows the links of the compiler in `variable`, and keeps the last name that has a launcher.
+# MPICH's mpicc_abi may be a link to mpicc, and then only its name chooses the ABI.
 function(oriel_pin_compiler variable)
     set(compiler "${${variable}}")
     while(IS_SYMLINK "${compiler}" AND EXISTS "${compiler}")
@@ -23,7 +25,7 @@ function(oriel_pin_compiler variable)
         file(READ_SYMLINK "${compiler}" compiler)
         cmake_path(ABSOLUTE_PATH compiler BASE_DIRECTORY "${folder}" NORMALIZE)
         oriel_launcher_beside("${compiler}" launcher)
-        if(launcher)
+        if(launcher AND (compiler MATCHES "/mpicc_abi[^/]*$" OR NOT ${variable} MATCHES "/mpicc_abi[^/]*$"))
             set(${variable} "${compiler}" PARENT_SCOPE)
         endif()
     endwhile()

@@ -136,9 +136,13 @@ quietly() {
     fail "this failed: $*"
 }
 
+is_built() {
+    [[ -e $build/lib/liboriel.so || -e $build/lib/liboriel.dylib ]]
+}
+
 # build_oriel TARGET: brings that target up to date in $build.
 build_oriel() {
-    [[ -e $build/lib/liboriel.so ]] || say "building Oriel in $build"
+    is_built || say "building Oriel in $build"
     if [[ $mpicc || $installed || ! -x $build/bin/oshrun ]]; then
         quietly cmake -S "$root" -B "$build" ${mpicc:+"-DMPI_C_COMPILER=$mpicc"}
     fi

@@ -1,11 +1,10 @@
 /* liboriel_mpi: lets a program start and end MPI and OpenSHMEM in any order. MPI starts with
  * whichever comes first, and runs while either needs it. It is a library of its own so that
  * liboriel exports no name of MPI's. */
+#include "mpi-backend/interpose/replacement.h"
 #include "runtime/companions.h"
 
 #include <mpi.h>
-
-#define ORIEL_REPLACEMENT __attribute__((weak, visibility("default")))
 
 static const struct oriel_core *core(void) {
     return shmemx_oriel_services(ORIEL_INTERFACE_VERSION);

@@ -2,7 +2,6 @@ target_sources(oriel_objects PRIVATE
     fortran_units.c memory_limits.c pipes.c process_exit.c unchecked_copy.c)
 if(APPLE)
     target_sources(oriel_objects PRIVATE image_macho.c)
-    target_link_options(oriel PRIVATE LINKER:-U,__gfortran_flush_i4)
 else()
     target_sources(oriel_objects PRIVATE elf_modules.c image_elf.c)
 endif()
@@ -19,8 +18,11 @@ else()
         posix/inspect_threads.c posix/pages.c posix/share.c posix/system.c)
 endif()
 
-include(CheckSymbolExists)
-check_symbol_exists(__GLIBC__ features.h ORIEL_HAVE_GLIBC)
+if(CMAKE_SYSTEM_NAME STREQUAL "Linux" AND NOT ORIEL_HAVE_GLIBC)
+    # musl gives a thread 128 KiB of stack, which is too little for MPI, unless a library asks for more.
+    target_link_options(oriel PRIVATE LINKER:-z,stack-size=2097152)
+endif()
+
 if(ORIEL_PLATFORM STREQUAL "linux" AND ORIEL_HAVE_GLIBC)
     target_sources(oriel_objects PRIVATE linux/futex.c linux/process_exit.c linux/redirect.c
         linux/cxx_streams.c linux/exit_wrappers.c linux/interruption.c)

@@ -11,6 +11,10 @@
 #include <time.h>
 #include <unistd.h>
 
+#ifndef sigev_notify_thread_id /* the manual's name, which older glibc lacks */
+#define sigev_notify_thread_id _sigev_un._tid
+#endif
+
 enum { SPIN_NS = 40000, LONGEST_NS = 2000000 };
 
 static _Thread_local struct {
@@ -63,7 +67,7 @@ static bool make_timer(void) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, install_handler);
     struct sigevent event = {.sigev_notify = SIGEV_THREAD_ID, .sigev_signo = SIGURG};
-    event._sigev_un._tid = (pid_t)syscall(SYS_gettid);
+    event.sigev_notify_thread_id = (pid_t)syscall(SYS_gettid);
     self.made = handled && timer_create(CLOCK_MONOTONIC, &event, &self.timer) == 0;
     if (self.made) pthread_setspecific(thread_end, &self);
     return self.made;

@@ -4,6 +4,7 @@
 #define ORIEL_TOOLS_CHECK_INSTRUMENTED_MODULE_H
 
 #include "base/thread_hooks.h"
+#include "platform/thread_pointer.h"
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -50,8 +51,12 @@ struct oriel_memory_access {
 struct oriel_module {
     _Alignas(64) struct oriel_span segments[2]; /* empty while the checker is off */
     oriel_cell *cells[2];
+#ifdef ORIEL_HAVE_THREAD_POINTER
     /* From the thread pointer to a pointer to the running actor's keys. */
     ptrdiff_t keys_offset;
+#else
+    const struct oriel_cache_keys *(*running_keys)(void);
+#endif
     bool elsewhere;            /* either of the next two, or a shared stack, is in use */
     bool only_linked;          /* none of its code was compiled with --check */
     struct oriel_span buffers; /* holds all private buffers of incomplete calls */

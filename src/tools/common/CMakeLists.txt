@@ -2,9 +2,11 @@
 add_library(oriel_tools_common STATIC json.c runtime.c text.c ${ORIEL_PLATFORM}/command.c
     python/interpreter.c python/stacks.c)
 oriel_compile_as_library(oriel_tools_common)
-target_link_libraries(oriel_tools_common PUBLIC Threads::Threads m ${CMAKE_DL_LIBS})
-# Other models allocate a thread's variables at first use, which may be inside malloc or a signal handler.
-target_compile_options(oriel_tools_common PUBLIC -ftls-model=initial-exec)
+target_link_libraries(oriel_tools_common PUBLIC Threads::Threads ${ORIEL_SYSTEM_LIBRARIES})
+if(ORIEL_HAVE_GLIBC)
+    # Other models allocate a thread's variables at first use, which may be inside malloc or a signal handler.
+    target_compile_options(oriel_tools_common PUBLIC -ftls-model=initial-exec)
+endif()
 
 # The runtime's files that keep no state.
 target_sources(oriel_tools_common PRIVATE

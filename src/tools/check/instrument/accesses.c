@@ -42,8 +42,11 @@ INLINE bool holds(const struct oriel_span *span, const void *address) {
 }
 
 INLINE const struct oriel_cache_keys *running_keys(void) {
-    return *(const struct oriel_cache_keys **)((char *)__builtin_thread_pointer() +
-                                               module.keys_offset);
+#ifdef ORIEL_HAVE_THREAD_POINTER
+    return *(const struct oriel_cache_keys **)(oriel_thread_pointer() + module.keys_offset);
+#else
+    return module.running_keys();
+#endif
 }
 
 static bool has_cells_elsewhere(const void *address) {

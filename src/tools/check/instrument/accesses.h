@@ -14,6 +14,12 @@
 void oriel_check_range(const void *caller, const char *routine, const void *address, size_t bytes,
                        bool writes);
 
+static inline void oriel_check_copy(const void *caller, const char *routine, void *to,
+                                    const void *from, size_t bytes) {
+    oriel_check_range(caller, routine, from, bytes, false);
+    oriel_check_range(caller, routine, to, bytes, true);
+}
+
 /* Set before the program's own constructors run. */
 extern const struct oriel_thread_hooks *oriel_thread_hooks;
 

@@ -16,19 +16,13 @@ ORIEL_TWIN void *__real___memset_chk(void *to, int value, size_t bytes, size_t r
 ORIEL_TWIN char *__real___strcpy_chk(char *to, const char *from, size_t room);
 ORIEL_TWIN char *__real___strncpy_chk(char *to, const char *from, size_t bytes, size_t room);
 
-static void check_copy(const void *caller, const char *routine, void *to, const void *from,
-                       size_t bytes) {
-    oriel_check_range(caller, routine, from, bytes, false);
-    oriel_check_range(caller, routine, to, bytes, true);
-}
-
 void *__wrap_memcpy(void *to, const void *from, size_t bytes) {
-    check_copy(ORIEL_CALLER, "memcpy", to, from, bytes);
+    oriel_check_copy(ORIEL_CALLER, "memcpy", to, from, bytes);
     return __real_memcpy(to, from, bytes);
 }
 
 void *__wrap_memmove(void *to, const void *from, size_t bytes) {
-    check_copy(ORIEL_CALLER, "memmove", to, from, bytes);
+    oriel_check_copy(ORIEL_CALLER, "memmove", to, from, bytes);
     return __real_memmove(to, from, bytes);
 }
 
@@ -38,12 +32,12 @@ void *__wrap_memset(void *to, int value, size_t bytes) {
 }
 
 void *__wrap___memcpy_chk(void *to, const void *from, size_t bytes, size_t room) {
-    check_copy(ORIEL_CALLER, "memcpy", to, from, bytes);
+    oriel_check_copy(ORIEL_CALLER, "memcpy", to, from, bytes);
     return __real___memcpy_chk(to, from, bytes, room);
 }
 
 void *__wrap___memmove_chk(void *to, const void *from, size_t bytes, size_t room) {
-    check_copy(ORIEL_CALLER, "memmove", to, from, bytes);
+    oriel_check_copy(ORIEL_CALLER, "memmove", to, from, bytes);
     return __real___memmove_chk(to, from, bytes, room);
 }
 
@@ -74,12 +68,12 @@ int __wrap_bcmp(const void *left, const void *right, size_t bytes) {
 }
 
 char *__wrap_strcpy(char *to, const char *from) {
-    check_copy(ORIEL_CALLER, "strcpy", to, from, __real_strlen(from) + 1);
+    oriel_check_copy(ORIEL_CALLER, "strcpy", to, from, __real_strlen(from) + 1);
     return __real_strcpy(to, from);
 }
 
 char *__wrap___strcpy_chk(char *to, const char *from, size_t room) {
-    check_copy(ORIEL_CALLER, "strcpy", to, from, __real_strlen(from) + 1);
+    oriel_check_copy(ORIEL_CALLER, "strcpy", to, from, __real_strlen(from) + 1);
     return __real___strcpy_chk(to, from, room);
 }
 

@@ -9,6 +9,13 @@ int omp_in_final(void);
 
 typedef void body_fn(void *data);
 
+/* Weak, since the libgomp of GCC 8 lacks them. */
+typedef void runtime_loop_fn(body_fn *body, void *data, unsigned threads, long start, long end,
+                             long step, unsigned flags);
+__attribute__((weak)) runtime_loop_fn __real_GOMP_parallel_loop_nonmonotonic_runtime;
+__attribute__((weak)) runtime_loop_fn __real_GOMP_parallel_loop_maybe_nonmonotonic_runtime;
+__attribute__((weak)) void __real_GOMP_taskwait_depend(void **depend);
+
 /* The members of type char, here and below, hold nothing. Their addresses name the objects that
  * threads release and acquire. */
 struct team {

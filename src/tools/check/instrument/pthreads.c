@@ -84,14 +84,17 @@ static int acquire_on_success(const volatile void *object, int result) {
 
 #define LOCKS(name) ACQUIRES(name, lock, (void *lock), (lock))
 #define LOCKS_UNTIL(name) ACQUIRES(name, lock, (void *lock, const void *time), (lock, time))
-#define LOCKS_BY_CLOCK(name)                                                                       \
-    ACQUIRES(name, lock, (void *lock, clockid_t clock, const void *time), (lock, clock, time))
+
+/* Weak, since musl lacks them, and so does glibc before 2.30. */
+__attribute__((weak)) int __real_pthread_mutex_clocklock(void *, clockid_t, const void *);
+__attribute__((weak)) int __real_pthread_cond_clockwait(void *, void *, clockid_t, const void *);
 
 ACQUIRES(pthread_join, thread, (pthread_t thread, void **result), (thread, result))
 LOCKS(pthread_mutex_lock)
 LOCKS(pthread_mutex_trylock)
 LOCKS_UNTIL(pthread_mutex_timedlock)
-LOCKS_BY_CLOCK(pthread_mutex_clocklock)
+ACQUIRES(pthread_mutex_clocklock, lock, (void *lock, clockid_t clock, const void *time),
+         (lock, clock, time))
 RELEASES(pthread_mutex_unlock)
 LOCKS(pthread_spin_lock)
 LOCKS(pthread_spin_trylock)

@@ -53,11 +53,21 @@ static void configure_all(void) {
     pthread_mutex_unlock(&mutex);
 }
 
+#ifdef ORIEL_HAVE_THREAD_POINTER
+static void locate_keys(struct oriel_module *module) {
+    module->keys_offset = (char *)&oriel_running_keys - oriel_thread_pointer();
+}
+#else
+static const struct oriel_cache_keys *running_keys(void) { return oriel_running_keys; }
+
+static void locate_keys(struct oriel_module *module) { module->running_keys = running_keys; }
+#endif
+
 void oriel_module_register(struct oriel_module *module, bool present) {
     pthread_mutex_lock(&mutex);
     for (size_t i = 0; i < count; i++)
         if (modules[i] == module) modules[i] = modules[--count];
-    module->keys_offset = (char *)&oriel_running_keys - (char *)__builtin_thread_pointer();
+    locate_keys(module);
     module->check = oriel_modules.check;
     module->hooks = &oriel_modules.hooks;
     if (present && count == MOST_MODULES) oriel_modules.overflowed = true;

@@ -63,7 +63,11 @@ void oriel_races_start(const struct oriel_call *call) {
     if (oriel_some_module_is_only_linked())
         oriel_unchecked("loads and stores: --check was given when linking, but not when compiling",
                         NULL);
-    oriel_actors_start(instrumented);
+    if (instrumented && !ORIEL_WRAPS_CALLS)
+        oriel_unchecked("races between a PE's threads, and accesses by the C library's routines: "
+                        "this system's linker cannot redirect calls",
+                        NULL);
+    oriel_actors_start(instrumented && ORIEL_WRAPS_CALLS);
     if (instrumented && oriel_inspect_imports(is_unfollowed_by_threads))
         oriel_actors_merge("races that depend on which of a PE's threads acts: the program uses "
                            "threading constructs that the checker does not follow");
