@@ -26,10 +26,14 @@ install_sarif_schema() {
 
 # install_once PREFIX INSTALLER PACKAGE...: fills the prefix, unless it has just these packages.
 install_once() {
-    [[ ! -f $1/installed || $(<"$1/installed") != "$*" ]] || return 0
-    rm -rf "$1"
-    "$2" "$1" "${@:3}"
-    echo "$*" >"$1/installed"
+    mkdir -p "${1%/*}"
+    {
+        flock 8 # several stages may need it
+        [[ ! -f $1/installed || $(<"$1/installed") != "$*" ]] || return 0
+        rm -rf "$1"
+        "$2" "$1" "${@:3}"
+        echo "$*" >"$1/installed"
+    } 8>"$1.lock"
 }
 
 from_conda_forge() {
@@ -38,6 +42,17 @@ from_conda_forge() {
 
 from_pypi() {
     quietly pip install --ignore-installed --no-compile --prefix "$1" "${@:2}"
+}
+
+from_pypi_without_prefix() {
+    quietly pip install --no-compile --target "$1" "${@:2}"
+}
+
+# pip does not install a wheel's libraries for another system.
+from_pypi_for_macos() {
+    quietly pip download --no-deps --only-binary :all: --platform macosx_13_0_arm64 --dest "$1" "$2"
+    python3 -m zipfile --extract "$1"/*.whl "$1"
+    mv "$1"/*.data/data/* "$1"
 }
 
 # Unpacks packages and all that they need, and leaves the system's own list of packages alone.
