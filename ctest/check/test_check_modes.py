@@ -51,7 +51,7 @@ def test_random_script_is_reported_only_with_a_careless_step(oriel, seed):
     program = oriel.compile(PROGRAMS / "random_handoffs.c")
     expect_silence(oriel.run(program, seed, -1, pes=4, options=CHECK))
     careless = oriel.run(program, seed, 40 * seed, pes=4, options=CHECK)
-    assert careless.status != 0 and "copy of `buffer`" in careless.stderr, str(careless)
+    assert careless.status != 0 and "copy of `buffer[" in careless.stderr, str(careless)
 
 
 @pytest.mark.once
@@ -111,7 +111,7 @@ def test_clang_and_its_openmp_raise_no_report(oriel, tmp_path):
 @pytest.mark.once
 def test_cxx_names_and_lines_are_the_programs_own(oriel):
     wrong = Case(PROGRAMS / "names.cpp")
-    wrong.says, wrong.flags = ["`field::values`"], CHECK
+    wrong.says, wrong.flags = ["`field::values["], CHECK
     wrong.expect_report(oriel.run(wrong.compile(oriel), options=CHECK))
 
 

@@ -24,7 +24,7 @@ def test_routine_races_with_a_put(oriel, instrument, routine):
     lines = enumerate(source.read_text().splitlines(), 1)
     line = next(n for n, text in lines if "runs" in text and f'"{routine}"' in text)
     result = oriel.run(instrument(source), routine)
-    assert result.status != 0 and "race on PE 1's copy of `shared`" in result.stderr, str(result)
+    assert result.status != 0 and "race on PE 1's copy of `shared." in result.stderr, str(result)
     assert f" in {routine} at " in result.stderr, str(result)
     assert routine == "vfprintf" or f"{source.name}:{line}" in result.stderr, str(result)
 
@@ -39,4 +39,4 @@ def test_lesson_3_needs_its_fence(oriel, instrument, tmp_path):
     unfenced = tmp_path / "unfenced.c"
     unfenced.write_text(lesson.read_text().replace("shmem_fence();", ""))
     result = oriel.run(instrument(unfenced))
-    assert result.status != 0 and "race on PE 1's copy of `letter`" in result.stderr, str(result)
+    assert result.status != 0 and "race on PE 1's copy of `letter[" in result.stderr, str(result)

@@ -8,7 +8,7 @@ import pytest
 from corpus_cases import CORPUS, Case
 
 RACE = CORPUS / "race_two_writers.c"
-FINDING = "race on PE 0's copy of `slots`"
+FINDING = "race on PE 0's copy of `slots[0]`"
 OVERSUBSCRIBE = {
     "OMPI_MCA_rmaps_base_oversubscribe": 1,
     "PRTE_MCA_rmaps_default_mapping_policy": ":oversubscribe",

@@ -89,7 +89,7 @@ MISTAKES = {
     "freed_twice": "already free",
     "not_held": "does not hold the lock",
     "overrun": "shpalloc",
-    "race": "`flags`",
+    "race": "`flags(1)`",
     "deadlock": "deadlock",
 }
 

@@ -1,5 +1,5 @@
 // A thread waits for the wrong element while its siblings idle.
-// says: `flags` (byte 4 of 8)
+// says: `flags[1]`
 // flags: -fopenmp
 #define THREAD_LEVEL SHMEM_THREAD_MULTIPLE
 #include "corpus.h"

@@ -1,5 +1,5 @@
 // The PEs reduce into different objects.
-// says: dest = `sums` (byte 4 of 8)
+// says: dest = `sums[1]`
 #include "corpus.h"
 
 static int sums[2], source;

@@ -1,5 +1,5 @@
 // A put to this PE shifts an array onto itself.
-// says: overlap in `data`
+// says: overlap in `data[1]`
 #include "corpus.h"
 
 static long data[8];

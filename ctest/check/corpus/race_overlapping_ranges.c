@@ -1,5 +1,5 @@
 // The parts that two PEs put overlap by one byte, and one PE comes late.
-// says: (byte 5 of 16)
+// says: [5]`
 #include "corpus.h"
 
 static void run(void) {

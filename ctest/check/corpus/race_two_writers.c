@@ -1,5 +1,5 @@
 // Two PEs put to one word.
-// says: race on PE 0's copy of `slots`
+// says: race on PE 0's copy of `slots[0]`
 // pes: 3
 #include "corpus.h"
 

@@ -1,5 +1,5 @@
 // A structure is assigned while another PE gets one of its members.
-// says: copy of `particle`
+// says: copy of `particle.velocity[1]`
 // flags: --check
 #include "corpus.h"
 

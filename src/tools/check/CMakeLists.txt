@@ -4,7 +4,8 @@ oriel_add_tool(oriel_checker
     deadlock/deadlock.c deadlock/describe.c deadlock/polling.c deadlock/remote_graph.c
     deadlock/shared_graph.c deadlock/wait_graph.c
     memory/frames.c memory/guarded_heap.c memory/malloc_blocks.c memory/objects.c
-    memory/private_buffers.c memory/unfinished.c memory/unwritten.c
+    memory/overruns.c memory/private_buffers.c memory/typed_objects.c
+    memory/unfinished.c memory/unwritten.c
     misuse/arguments.c misuse/collectives.c misuse/locks.c misuse/portability.c
     misuse/private_contexts.c misuse/signature.c misuse/threads.c
     races/actors.c races/buffers.c races/calls.c races/collectives.c races/explain.c races/garbage.c

@@ -1,12 +1,15 @@
 #include "tools/check/memory/frames.h"
 
+#include "base/errors.h"
 #include "platform/code_owner.h"
 #include "tools/check/report/unchecked.h"
 #include "tools/common/symbols/debug_info.h"
+#include "tools/common/symbols/source_frames.h"
 
+#include <stdlib.h>
 #include <unwind.h>
 
-enum { LARGEST_STACK = 256 << 20, MOST_FRAMES = 128 };
+enum { LARGEST_STACK = 256 << 20, MOST_FRAMES = 128, MOST_LOCALS = 256 };
 
 /* The return address ends each frame on x86-64. Registers go by DWARF's numbers. */
 #if defined(__x86_64__)
@@ -83,4 +86,56 @@ bool oriel_frame_has_ended(const struct oriel_stack_frame *frame) {
     if (now.found.end != frame->end || now.found.return_address != frame->return_address)
         return true;
     return oriel_scope_has_ended(frame->variable.scope, now.state.instruction);
+}
+
+struct frame_list {
+    struct oriel_frame_state states[MOST_FRAMES];
+    size_t count;
+    struct oriel_typed_variable variables[MOST_LOCALS]; /* of one frame at a time */
+};
+
+static _Unwind_Reason_Code add_frame(struct _Unwind_Context *context, void *state) {
+    struct frame_list *list = state;
+    struct oriel_frame_state *frame = &list->states[list->count++];
+    *frame = (struct oriel_frame_state){0};
+    read_state(context, frame);
+    if (list->count > 1) frame[-1].callers_stack_pointer = frame->stack_pointer;
+    return list->count < MOST_FRAMES ? _URC_NO_REASON : _URC_END_OF_STACK;
+}
+
+/* Without optimization a variable has its place from the start of its block, and until its
+ * declaration that holds whatever earlier calls have left there. */
+static bool is_declared_yet(const struct oriel_typed_variable *variable,
+                            const struct oriel_frame *calls, size_t count) {
+    if (variable->inlined_calls >= count) return false;
+    const struct oriel_frame *call = &calls[count - 1 - variable->inlined_calls];
+    return !call->is_library && variable->line <= call->line;
+}
+
+static bool is_readable(const struct frame_list *list, const struct oriel_typed_variable *local) {
+    uintptr_t start = (uintptr_t)local->address;
+    if (!start) return local->type->bytes <= sizeof local->words;
+    for (const struct oriel_frame_state *frame = list->states;
+         frame < list->states + list->count - 1; frame++)
+        if (start >= frame->stack_pointer && start < frame->callers_stack_pointer)
+            return local->type->bytes <= frame->callers_stack_pointer - start;
+    return false;
+}
+
+void oriel_visit_locals(oriel_local_visitor *visit_local, void *state) {
+    struct frame_list *list = oriel_allocate_raw(sizeof *list);
+    list->count = 0;
+    _Unwind_Backtrace(add_frame, list);
+    for (size_t i = list->count; i-- > 1;) {
+        const struct oriel_frame_state *frame = &list->states[i - 1];
+        struct oriel_code code = oriel_inspect_code(frame->instruction);
+        if (!code.module[0] || oriel_is_library_module(code.module)) continue;
+        size_t count = oriel_typed_locals(frame, list->variables, MOST_LOCALS), call_count = 0;
+        const struct oriel_frame *calls = count ? oriel_code_frames(code, &call_count) : NULL;
+        for (const struct oriel_typed_variable *local = list->variables;
+             local < list->variables + count; local++)
+            if (is_declared_yet(local, calls, call_count))
+                visit_local(local, is_readable(list, local), state);
+    }
+    free(list);
 }

@@ -2,7 +2,7 @@
 #ifndef ORIEL_TOOLS_CHECK_MEMORY_FRAMES_H
 #define ORIEL_TOOLS_CHECK_MEMORY_FRAMES_H
 
-#include "tools/common/symbols/local_variables.h"
+#include "tools/common/symbols/typed_variables.h"
 
 struct oriel_stack_frame {
     uintptr_t start, end; /* no variable reaches beyond these */
@@ -20,5 +20,12 @@ bool oriel_frame_around(const void *address, const struct oriel_local_variable *
 /* Whether the function has returned, or left the variable's scope. False if the frame is on another
  * stack, or that cannot be told. */
 bool oriel_frame_has_ended(const struct oriel_stack_frame *frame);
+
+/* `is_readable` says whether all of the variable's value lies in the stack or in its `words`. */
+typedef void oriel_local_visitor(const struct oriel_typed_variable *variable, bool is_readable,
+                                 void *state);
+
+/* Visits the variables that are in scope in the program's frames, from the outermost inwards. */
+void oriel_visit_locals(oriel_local_visitor *visit_local, void *state);
 
 #endif

@@ -37,12 +37,23 @@ static bool find_block(const void *address, struct oriel_block *block) {
            oriel_objects_get_block(offset, block);
 }
 
+static struct oriel_block_event event_at(struct oriel_site site) {
+    return (struct oriel_block_event){site.routine, oriel_stack_capture(site.caller)};
+}
+
 void oriel_guarded_heap_check(const struct oriel_heap_call *call) {
+    struct oriel_site site = call->call.site;
+    size_t offset = offset_of(call->block);
     struct oriel_block block;
-    if (find_block(call->block, &block) && block.freed.routine)
-        oriel_fail(call->call.site, "the block from %s at %s was already freed by %s at %s",
-                   block.allocated.routine, oriel_line_of(block.allocated.caller),
-                   block.freed.routine, oriel_line_of(block.freed.caller));
+    if (offset >= oriel_runtime.segments[ORIEL_HEAP].size ||
+        !oriel_objects_block_around(offset, &block))
+        return;
+    if (offset != block.offset)
+        oriel_fail(site, "ptr points %zu bytes into %s: pass the address that %s returned",
+                   offset - block.offset, oriel_block_name(&block), block.allocated.routine);
+    if (block.freed.routine)
+        oriel_fail(site, "%s was already freed by %s at %s", oriel_block_name(&block),
+                   block.freed.routine, oriel_stack_line(block.freed.stack));
 }
 
 static void poison_redzone(const struct oriel_block *block, bool poisoned) {
@@ -63,7 +74,7 @@ static void release_oldest(const struct oriel_heap_call *cause) {
 
 static void mark_freed(struct oriel_block *block, struct oriel_site site) {
     oriel_races_free(site, (struct oriel_place){ORIEL_HEAP, block->offset}, block->bytes);
-    block->freed = site;
+    block->freed = event_at(site);
     oriel_objects_put_block(block);
 }
 
@@ -90,7 +101,7 @@ static void allocate(struct oriel_heap_call *call, struct oriel_block *old) {
                        bytes < oriel_runtime.segments[ORIEL_HEAP].size;
     struct oriel_block block = {.bytes = bytes,
                                 .redzone_bytes = has_redzone ? REDZONE_BYTES : 0,
-                                .allocated = call->call.site};
+                                .allocated = event_at(call->call.site)};
     if (old) poison_redzone(old, false);
     while (quarantined && bytes > oriel_runtime.segments[ORIEL_HEAP].size / SPARE_FRACTION)
         release_oldest(call);
@@ -108,7 +119,7 @@ static void allocate(struct oriel_heap_call *call, struct oriel_block *old) {
     }
     if (old) {
         spare_bytes += old->redzone_bytes;
-        old->freed = call->call.site;
+        old->freed = block.allocated;
         oriel_objects_put_block(old);
     }
     block.offset = offset_of(call->result);

@@ -9,7 +9,7 @@
 /* Returns how many bytes to add to a heap of this size, for redzones and the quarantine. */
 size_t oriel_guarded_heap_reserve(uint64_t heap_bytes);
 
-/* Ends the job if the call's block has been freed. */
+/* Ends the job if the call's block has been freed, or if it points into the middle of one. */
 void oriel_guarded_heap_check(const struct oriel_heap_call *call);
 void oriel_guarded_heap_perform(struct oriel_heap_call *call);
 

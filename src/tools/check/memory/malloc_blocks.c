@@ -1,20 +1,18 @@
 #include "tools/check/memory/malloc_blocks.h"
 
 #include "tools/check/memory/allocator_watch.h"
-#include "tools/check/memory/objects.h"
-#include "tools/check/report/report.h"
 #include "tools/check/report/unchecked.h"
-#include "tools/common/runtime.h"
 #include "tools/common/symbols/debug_info.h"
 #include "tools/common/symbols/python_frames.h"
 
 #include <search.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 
 enum { MOST_BLOCKS = 1 << 20, HEADER_BYTES = sizeof(size_t) };
 
 static atomic_bool watching, running, overflowed;
-static void (*tell_freed)(const struct oriel_malloc_block *block, struct oriel_site site);
+static struct oriel_free_listener listener;
 
 static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
 static void *blocks;
@@ -80,23 +78,12 @@ static void allocated(const void *start, size_t bytes, const void *caller) {
 
 static bool freeing(const void *start, const char *routine, const void *caller) {
     struct oriel_site site = {routine, caller};
-    struct oriel_place place;
-    if (watching && running && oriel_runtime.locate(start, 1, ORIEL_READ, &place)) {
-        char *name = oriel_object_name(place);
-        if (oriel_tool_in_heap(place))
-            oriel_report_at(ORIEL_FINDING_MISUSE, site, "%s is symmetric memory: use shmem_%s",
-                            name, routine);
-        else
-            oriel_report_at(ORIEL_FINDING_MISUSE, site, "%s is a global, not a block from malloc",
-                            name);
-        free(name);
-        return false;
-    }
+    if (watching && running && !listener.may_free(start, site)) return false;
     if (!lock()) return true;
     struct oriel_malloc_block block = {.start = start};
     bool known = take(&block);
     unlock();
-    if (known && running) tell_freed(&block, site);
+    if (known && running) listener.freed(&block, site);
     return true;
 }
 
@@ -155,11 +142,10 @@ void oriel_malloc_blocks_watch(void) {
     watching = oriel_watch_allocator(&watcher);
 }
 
-void oriel_malloc_blocks_start(void (*on_free)(const struct oriel_malloc_block *block,
-                                               struct oriel_site site)) {
+void oriel_malloc_blocks_start(struct oriel_free_listener new_listener) {
     oriel_malloc_blocks_watch();
     oriel_watch_new_libraries();
-    tell_freed = on_free;
+    listener = new_listener;
     running = true;
 }
 

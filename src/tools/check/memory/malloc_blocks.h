@@ -1,5 +1,4 @@
-/* The private blocks that malloc and its kin have handed out. Passing symmetric
- * memory to free or realloc is reported here. */
+/* The private blocks that malloc and its kin have handed out. */
 #ifndef ORIEL_TOOLS_CHECK_MEMORY_MALLOC_BLOCKS_H
 #define ORIEL_TOOLS_CHECK_MEMORY_MALLOC_BLOCKS_H
 
@@ -17,9 +16,13 @@ struct oriel_malloc_block {
 /* May come before shmem_init, so that earlier blocks are known too. */
 void oriel_malloc_blocks_watch(void);
 
-/* `on_free` runs inside free or realloc, for a known block. */
-void oriel_malloc_blocks_start(void (*on_free)(const struct oriel_malloc_block *block,
-                                               struct oriel_site site));
+/* These run inside free or realloc. */
+struct oriel_free_listener {
+    bool (*may_free)(const void *start, struct oriel_site site);
+    void (*freed)(const struct oriel_malloc_block *block, struct oriel_site site);
+};
+
+void oriel_malloc_blocks_start(struct oriel_free_listener new_listener);
 void oriel_malloc_blocks_stop(void);
 
 /* Finds the block that holds the address, or that ends just before it. */

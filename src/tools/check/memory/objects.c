@@ -1,6 +1,7 @@
 #include "tools/check/memory/objects.h"
 
 #include "base/errors.h"
+#include "tools/check/memory/overruns.h"
 #include "tools/check/report/report.h"
 #include "tools/check/report/unchecked.h"
 #include "tools/common/python/interpreter.h"
@@ -15,6 +16,12 @@
 
 static struct oriel_variable *variables; /* by address, and none inside another */
 static size_t variable_count;
+
+struct known_block {
+    struct oriel_block block;
+    /* As it was last found, for a report from a thread or a function that has no pointer to it. */
+    struct oriel_typed_object typed;
+};
 
 /* Freed blocks stay until their memory is used again. */
 static void *blocks;
@@ -67,10 +74,19 @@ void oriel_objects_stop(void) {
     variable_count = 0;
 }
 
+/* Needs the lock. NULL unless that very block is known. */
+static struct known_block *find_known(const struct oriel_block *block) {
+    struct known_block **found =
+        tfind(&(struct oriel_block){.offset = block->offset, .bytes = 1}, &blocks, compare_blocks);
+    return found && (*found)->block.offset == block->offset ? *found : NULL;
+}
+
 void oriel_objects_put_block(const struct oriel_block *block) {
-    struct oriel_block *copy = oriel_allocate(1, sizeof *copy);
-    *copy = *block;
+    struct known_block *copy = oriel_allocate(1, sizeof *copy);
+    copy->block = *block;
     pthread_rwlock_wrlock(&blocks_lock);
+    const struct known_block *live = block->freed.routine ? find_known(block) : NULL;
+    if (live) copy->typed = live->typed;
     forget_blocks(block);
     tsearch(copy, &blocks, compare_blocks);
     pthread_rwlock_unlock(&blocks_lock);
@@ -100,10 +116,43 @@ static const struct oriel_variable *variable_around(const char *address) {
     return bsearch(address, variables, variable_count, sizeof *variables, find_variable);
 }
 
-static char *block_name(const struct oriel_block *block) {
-    char *line = oriel_line_of(block->allocated.caller);
-    char *name = oriel_format("the block from %s at %s", block->allocated.routine, line);
+static const char *heap_address(size_t offset) {
+    return oriel_tool_address((struct oriel_place){ORIEL_HEAP, offset});
+}
+
+static bool type_of_block(const struct oriel_block *block, size_t offset,
+                          struct oriel_typed_object *object) {
+    const char *start = heap_address(block->offset);
+    bool found = oriel_typed_object_around(heap_address(offset), start, block->bytes, object);
+    pthread_rwlock_wrlock(&blocks_lock);
+    struct known_block *known = find_known(block);
+    if (known && found && object->start == start) known->typed = *object;
+    if (known && !found && offset - block->offset < known->typed.type.bytes) *object = known->typed;
+    pthread_rwlock_unlock(&blocks_lock);
+    return object->name[0];
+}
+
+bool oriel_objects_type_of(struct oriel_place place, struct oriel_typed_object *object) {
+    struct oriel_block block;
+    if (place.segment != ORIEL_HEAP)
+        return oriel_typed_object_around(oriel_tool_address(place), NULL, 0, object);
+    return oriel_objects_block_around(place.offset, &block) && !block.freed.routine &&
+           place.offset < block.offset + block.bytes && type_of_block(&block, place.offset, object);
+}
+
+static char *block_origin(const struct oriel_block *block) {
+    char *line = oriel_stack_line(block->allocated.stack);
+    char *origin = oriel_format("the block from %s at %s", block->allocated.routine, line);
     free(line);
+    return origin;
+}
+
+char *oriel_block_name(const struct oriel_block *block) {
+    struct oriel_typed_object object;
+    char *origin = block_origin(block);
+    if (!type_of_block(block, block->offset, &object)) return origin;
+    char *name = oriel_format("`%s` (%s)", object.name, origin);
+    free(origin);
     return name;
 }
 
@@ -113,6 +162,7 @@ static char *variable_name(const struct oriel_variable *variable) {
     return quoted;
 }
 
+/* Frees `name`. */
 static char *with_position(char *name, size_t byte, size_t bytes) {
     if (!byte) return name;
     char *text = oriel_format("%s (byte %zu of %zu)", name, byte, bytes);
@@ -120,31 +170,84 @@ static char *with_position(char *name, size_t byte, size_t bytes) {
     return text;
 }
 
-char *oriel_object_name(struct oriel_place place) {
+/* An address inside a scalar, a union or padding also gets its byte. */
+static char *element_name(const struct oriel_typed_object *object, const char *address) {
+    struct oriel_data_path path;
+    oriel_typed_object_path(object, address, &path);
+    const struct oriel_data_part *part = object->lacks_bounds ? path.parts : oriel_last_part(&path);
+    return with_position(oriel_element_name(object, address), part->offset, part->type->bytes);
+}
+
+static char *name_in_heap(size_t offset, bool names_whole) {
     struct oriel_block block;
-    if (place.segment == ORIEL_HEAP) {
-        if (!oriel_objects_block_around(place.offset, &block))
-            return oriel_format("byte %zu of the heap", place.offset);
-        return with_position(block_name(&block), place.offset - block.offset, block.bytes);
-    }
+    struct oriel_typed_object object;
+    if (!oriel_objects_block_around(offset, &block))
+        return oriel_format("byte %zu of the heap", offset);
+    if (names_whole && offset == block.offset) return oriel_block_name(&block);
+    char *origin = block_origin(&block);
+    if (!type_of_block(&block, offset, &object))
+        return with_position(origin, offset - block.offset, block.bytes);
+    char *element = element_name(&object, heap_address(offset));
+    char *name = oriel_format("%s (in %s)", element, origin);
+    free(element);
+    free(origin);
+    return name;
+}
+
+static char *name_of(struct oriel_place place, bool names_whole) {
+    if (place.segment == ORIEL_HEAP) return name_in_heap(place.offset, names_whole);
     const char *address = oriel_tool_address(place);
+    struct oriel_typed_object object;
     const struct oriel_variable *variable = variable_around(address);
+    if (oriel_objects_type_of(place, &object)) {
+        /* A C++ symbol also has the variable's class and namespaces. */
+        if (variable && variable->start == object.start && oriel_is_mangled(variable->name)) {
+            char *qualified = oriel_source_name(variable->name);
+            snprintf(object.name, sizeof object.name, "%s", qualified);
+            free(qualified);
+        }
+        return names_whole && address == object.start ? oriel_format("`%s`", object.name)
+                                                      : element_name(&object, address);
+    }
     if (!variable) return oriel_format("byte %zu of the globals", place.offset);
     return with_position(variable_name(variable), address - variable->start, variable->bytes);
 }
 
-/* Frees `object`. */
-static void report_overrun(struct oriel_site site, const char *argument, char *object, size_t size,
-                           size_t start, size_t bytes) {
-    oriel_report_at(ORIEL_FINDING_OVERRUN, site,
-                    "%s overruns %s: it reaches bytes %zu to %zu, but there are only %zu", argument,
-                    object, start, start + bytes - 1, size);
-    free(object);
+char *oriel_object_name(struct oriel_place place) { return name_of(place, false); }
+
+char *oriel_argument_name(struct oriel_place place) { return name_of(place, true); }
+
+static void report_block_overrun(struct oriel_site site, const char *argument,
+                                 const struct oriel_block *block, size_t offset, size_t bytes) {
+    if (oriel_already_reported_at(ORIEL_FINDING_OVERRUN, site)) return;
+    struct oriel_typed_object object;
+    type_of_block(block, block->offset, &object);
+    char *name = oriel_block_name(block);
+    oriel_report_overrun(site, argument, name, &object,
+                         (struct oriel_overrun){block->bytes, offset - block->offset, bytes});
+    free(name);
+}
+
+static void report_variable_overrun(struct oriel_site site, const char *argument,
+                                    const struct oriel_variable *variable, const char *address,
+                                    size_t bytes) {
+    if (oriel_already_reported_at(ORIEL_FINDING_OVERRUN, site)) return;
+    struct oriel_typed_object object;
+    bool is_typed = oriel_typed_object_around(address, NULL, 0, &object);
+    /* A common block is one symbol, but the program knows only its variables. */
+    bool is_fortran = is_typed && object.type.is_fortran;
+    const char *start = is_fortran ? object.start : variable->start;
+    char *name = is_fortran ? oriel_format("`%s`", object.name) : variable_name(variable);
+    oriel_report_overrun(site, argument, name, &object,
+                         (struct oriel_overrun){is_fortran ? object.type.bytes : variable->bytes,
+                                                (size_t)(address - start), bytes});
+    free(name);
 }
 
 static void report_use_after_free(struct oriel_site site, const char *argument,
                                   const struct oriel_block *block) {
-    char *name = block_name(block), *line = oriel_line_of(block->freed.caller);
+    if (oriel_already_reported_at(ORIEL_FINDING_USE_AFTER_FREE, site)) return;
+    char *name = oriel_block_name(block), *line = oriel_stack_line(block->freed.stack);
     oriel_report_at(ORIEL_FINDING_USE_AFTER_FREE, site,
                     "use after free: %s lies in %s, which was freed by %s at %s", argument, name,
                     block->freed.routine, line);
@@ -170,8 +273,7 @@ static void check_heap(struct oriel_site site, const char *argument, size_t offs
     } else if (block.freed.routine) {
         report_use_after_free(site, argument, &block);
     } else if (offset + bytes > block.offset + block.bytes) {
-        report_overrun(site, argument, block_name(&block), block.bytes, offset - block.offset,
-                       bytes);
+        report_block_overrun(site, argument, &block, offset, bytes);
     } else {
         last.version = version;
         last.start = block.offset;
@@ -192,6 +294,5 @@ void oriel_objects_check(struct oriel_site site, const char *argument, struct or
             : oriel_tool_address(place);
     const struct oriel_variable *variable = variable_around(address);
     if (variable && address + bytes > variable->start + variable->bytes)
-        report_overrun(site, argument, variable_name(variable), variable->bytes,
-                       address - variable->start, bytes);
+        report_variable_overrun(site, argument, variable, address, bytes);
 }

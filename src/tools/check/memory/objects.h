@@ -3,12 +3,16 @@
 #define ORIEL_TOOLS_CHECK_MEMORY_OBJECTS_H
 
 #include "base/call.h"
+#include "tools/check/memory/typed_objects.h"
+#include "tools/common/symbols/call_stack.h"
 
 struct oriel_block {
     size_t offset, bytes;
     size_t redzone_bytes; /* that follow it and belong to no object */
-    struct oriel_site allocated;
-    struct oriel_site freed; /* no routine while it lives */
+    struct oriel_block_event {
+        const char *routine;
+        oriel_stack_id stack;
+    } allocated, freed; /* the second has no routine while the block lives */
 };
 
 void oriel_objects_start(void);
@@ -27,7 +31,17 @@ bool oriel_objects_block_around(size_t offset, struct oriel_block *block);
 void oriel_objects_check(struct oriel_site site, const char *argument, struct oriel_place place,
                          size_t bytes);
 
-/* For a report, such as "`table` (byte 16 of 64)". */
+/* The variable or the live block that holds the place, as the program has typed it. */
+bool oriel_objects_type_of(struct oriel_place place, struct oriel_typed_object *object);
+
+/* The caller frees these names. The first is that of the scalar at the place, such as "`u[2][1]`"
+ * or "`cell->next` (in the block from shmem_malloc at list.c:7)". */
 char *oriel_object_name(struct oriel_place place);
+
+/* The same, except that the start of an object stands for all of it. */
+char *oriel_argument_name(struct oriel_place place);
+
+/* Such as "`cell` (the block from shmem_malloc at list.c:7)". */
+char *oriel_block_name(const struct oriel_block *block);
 
 #endif

@@ -3,7 +3,8 @@
 #include "base/errors.h"
 #include "base/hash.h"
 #include "tools/check/memory/frames.h"
-#include "tools/check/memory/malloc_blocks.h"
+#include "tools/check/memory/objects.h"
+#include "tools/check/memory/overruns.h"
 #include "tools/check/memory/unfinished.h"
 #include "tools/check/report/report.h"
 #include "tools/common/runtime.h"
@@ -20,29 +21,41 @@ struct buffer {
     struct oriel_unfinished_call unfinished; /* without a context if the call blocks */
 };
 
-static void check_block(struct oriel_site site, const struct buffer *buffer,
-                        const struct oriel_malloc_block *block) {
-    size_t first = (size_t)(buffer->start - block->start);
-    if (first + buffer->bytes <= block->bytes || !oriel_malloc_block_is_current(block)) return;
+char *oriel_private_block_name(const struct oriel_malloc_block *block,
+                               const struct oriel_typed_object *object) {
     struct oriel_frame frames[ORIEL_MOST_FRAMES];
     size_t count = oriel_stack_frames(oriel_stack_of(&block->caller, 1), frames);
     const struct oriel_frame *own = oriel_own_frame(frames, count);
-    bool named = own && !own->is_library;
-    oriel_report_at(ORIEL_FINDING_OVERRUN, site,
-                    "%s overruns a block from malloc%s%s: it reaches bytes %zu to %zu, but there "
-                    "are only %zu",
-                    buffer->argument, named ? " at " : " or new", named ? own->place : "", first,
-                    first + buffer->bytes - 1, block->bytes);
+    bool has_line = own && !own->is_library, has_name = object->name[0];
+    return oriel_format("a block from malloc%s%s%s%s%s", has_line ? " at " : " or new",
+                        has_line ? own->place : "", has_name ? ", `" : "", object->name,
+                        has_name ? "`" : "");
+}
+
+static void check_block(struct oriel_site site, const struct buffer *buffer,
+                        const struct oriel_malloc_block *block) {
+    size_t first = (size_t)(buffer->start - block->start);
+    if (first + buffer->bytes <= block->bytes || !oriel_malloc_block_is_current(block) ||
+        oriel_already_reported_at(ORIEL_FINDING_OVERRUN, site))
+        return;
+    struct oriel_typed_object object;
+    oriel_typed_object_around(block->start, block->start, block->bytes, &object);
+    char *name = oriel_private_block_name(block, &object);
+    oriel_report_overrun(site, buffer->argument, name, &object,
+                         (struct oriel_overrun){block->bytes, first, buffer->bytes});
+    free(name);
 }
 
 static void report_variable(struct oriel_site site, const struct buffer *buffer,
                             const struct oriel_local_variable *variable) {
+    if (oriel_already_reported_at(ORIEL_FINDING_OVERRUN, site)) return;
+    struct oriel_typed_object object;
+    oriel_typed_object_around((const void *)variable->start, NULL, 0, &object);
+    char *name = oriel_format("a local variable, `%s`", variable->name ? variable->name : "?");
     size_t first = (uintptr_t)buffer->start - variable->start;
-    oriel_report_at(ORIEL_FINDING_OVERRUN, site,
-                    "%s overruns a local variable, `%s`: it reaches bytes %zu to %zu, but there "
-                    "are only %zu",
-                    buffer->argument, variable->name ? variable->name : "?", first,
-                    first + buffer->bytes - 1, variable->bytes);
+    oriel_report_overrun(site, buffer->argument, name, &object,
+                         (struct oriel_overrun){variable->bytes, first, buffer->bytes});
+    free(name);
 }
 
 /* Stack memory that was found fit for a call stack. Finding it is slow, and loops repeat calls. */
@@ -159,7 +172,24 @@ void oriel_private_buffers_check(const struct oriel_call *call) {
     if (call->kind == ORIEL_CALL_ATOMIC) check_atomic((const void *)call);
 }
 
-void oriel_private_buffers_start(void) { oriel_malloc_blocks_start(oriel_unfinished_block_freed); }
+static bool is_private(const void *start, struct oriel_site site) {
+    struct oriel_place place;
+    if (!oriel_runtime.locate(start, 1, ORIEL_READ, &place)) return true;
+    char *name = oriel_argument_name(place);
+    if (oriel_tool_in_heap(place))
+        oriel_report_at(ORIEL_FINDING_MISUSE, site, "%s is symmetric memory: use shmem_%s", name,
+                        site.routine);
+    else
+        oriel_report_at(ORIEL_FINDING_MISUSE, site, "%s is a global, not a block from malloc",
+                        name);
+    free(name);
+    return false;
+}
+
+void oriel_private_buffers_start(void) {
+    oriel_malloc_blocks_start((struct oriel_free_listener){.may_free = is_private,
+                                                           .freed = oriel_unfinished_block_freed});
+}
 
 void oriel_private_buffers_stop(void) {
     oriel_malloc_blocks_stop();

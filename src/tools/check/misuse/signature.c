@@ -100,7 +100,7 @@ void oriel_signature_print(FILE *text, const struct oriel_call *call, unsigned a
                                     argument->value >> SEGMENT_BITS};
         fprintf(text, "%s %s = ", lead, argument->name);
         if (argument->is_place)
-            fputs(argument->value ? oriel_object_name(place) : "no symmetric object", text);
+            fputs(argument->value ? oriel_argument_name(place) : "no symmetric object", text);
         else
             fprintf(text, "%" PRId64, (int64_t)argument->value);
         lead = ",";

@@ -22,7 +22,17 @@ enum oriel_dwarf_result {
 enum oriel_dwarf_result oriel_dwarf_evaluate(const struct oriel_dwarf_frame *frame,
                                              Dwarf_Attribute *attribute, uint64_t *result);
 
-/* Replaces an address with the word there. False if that is outside the frame. */
-bool oriel_dwarf_dereference(const struct oriel_dwarf_frame *frame, uint64_t *word);
+/* For a variable that the optimizer has split up: reads those of its first `count` words that are
+ * pieces of their own. False if it has no pieces. */
+bool oriel_dwarf_read_pieces(const struct oriel_dwarf_frame *frame, Dwarf_Attribute *attribute,
+                             uintptr_t *words, size_t count);
+
+/* The number of elements in one dimension of an array, or 0 if that is unknown. `first` starts as
+ * the language's lowest index, and becomes the dimension's. `frame` may be NULL. */
+uint64_t oriel_dwarf_extent(const struct oriel_dwarf_frame *frame, Dwarf_Die *range,
+                            int64_t *first);
+
+/* The value of a constant attribute, or 0. */
+Dwarf_Word oriel_dwarf_number(Dwarf_Die *entry, unsigned name);
 
 #endif

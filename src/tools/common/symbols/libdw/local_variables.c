@@ -3,6 +3,7 @@
 #include "base/errors.h"
 #include "tools/common/symbols/libdw/dwarf_expression.h"
 #include "tools/common/symbols/libdw/files.h"
+#include "tools/common/symbols/libdw/type_entries.h"
 #include "tools/common/symbols/libdw/units.h"
 
 #include <dwarf.h>
@@ -51,26 +52,14 @@ static struct call *find_call(const void *instruction) {
     return call->is_known ? call : NULL;
 }
 
-/* A bound is a constant, an expression, or a variable that the compiler has added. */
-static bool read_bound(const struct oriel_dwarf_frame *frame, Dwarf_Die *range, unsigned name,
-                       uint64_t *bound) {
+static struct oriel_dwarf_frame frame_of(struct call *call, const struct oriel_frame_state *state) {
+    struct oriel_dwarf_frame frame = {state, call->pc, 0};
     Dwarf_Attribute attribute;
-    Dwarf_Die variable;
-    if (!dwarf_attr_integrate(range, name, &attribute)) return false;
-    if (!dwarf_formudata(&attribute, bound)) return true;
-    if (!dwarf_formref_die(&attribute, &variable))
-        return oriel_dwarf_evaluate(frame, &attribute, bound);
-    enum oriel_dwarf_result result = oriel_dwarf_evaluate(
-        frame, dwarf_attr_integrate(&variable, DW_AT_location, &attribute), bound);
-    return result == ORIEL_DWARF_ADDRESS ? oriel_dwarf_dereference(frame, bound) : result;
-}
-
-static uint64_t count_elements(const struct oriel_dwarf_frame *frame, Dwarf_Die *range) {
-    Dwarf_Attribute attribute;
-    uint64_t bound;
-    if (read_bound(frame, range, DW_AT_count, &bound)) return bound;
-    if (dwarf_attr_integrate(range, DW_AT_lower_bound, &attribute)) return 0;
-    return read_bound(frame, range, DW_AT_upper_bound, &bound) ? bound + 1 : 0;
+    uint64_t base;
+    if (oriel_dwarf_evaluate(
+            &frame, dwarf_attr_integrate(&call->function, DW_AT_frame_base, &attribute), &base))
+        frame.base = base;
+    return frame;
 }
 
 /* The bytes of a variable, or of an array's element, or 0 if they are unknown. */
@@ -83,7 +72,7 @@ static uint64_t size_of(const struct oriel_dwarf_frame *frame, Dwarf_Die *die) {
     if (dwarf_peel_type(&type, &type) || dwarf_tag(&type) != DW_TAG_array_type) return 0;
     bytes = size_of(frame, &type);
     for (int end = dwarf_child(&type, &range); !end; end = dwarf_siblingof(&range, &range))
-        bytes *= count_elements(frame, &range);
+        bytes *= oriel_dwarf_extent(frame, &range, &(int64_t){0});
     return bytes;
 }
 
@@ -132,13 +121,7 @@ static bool find_variable(const struct oriel_frame_state *frame, uintptr_t addre
                           struct oriel_local_variable *variable) {
     struct call *call = find_call(frame->instruction);
     if (!call) return false;
-    struct search search = {.frame = {frame, call->pc, 0}, .address = address};
-    Dwarf_Attribute attribute;
-    uint64_t base;
-    if (oriel_dwarf_evaluate(&search.frame,
-                             dwarf_attr_integrate(&call->function, DW_AT_frame_base, &attribute),
-                             &base))
-        search.frame.base = base;
+    struct search search = {.frame = frame_of(call, frame), .address = address};
     search_scope(&search, &call->function, 0);
     *variable = search.farthest;
     if (call->exact_scopes) variable->scope = search.scope;
@@ -162,4 +145,53 @@ bool oriel_scope_has_ended(uint64_t scope, const void *instruction) {
                  dwarf_haspc(&die, call->pc) == 0;
     oriel_debug_files_unlock();
     return ended;
+}
+
+struct listing {
+    struct oriel_dwarf_frame frame;
+    struct oriel_typed_variable *variables;
+    size_t count, room;
+};
+
+static void list_variable(struct listing *listing, Dwarf_Die *entry, size_t inlined_calls) {
+    Dwarf_Attribute attribute, *location = dwarf_attr_integrate(entry, DW_AT_location, &attribute);
+    struct oriel_typed_variable *variable = &listing->variables[listing->count];
+    if (!location || listing->count == listing->room ||
+        !oriel_read_variable(entry, &listing->frame, variable))
+        return;
+    uint64_t found;
+    enum oriel_dwarf_result result = oriel_dwarf_evaluate(&listing->frame, location, &found);
+    if (result == ORIEL_DWARF_ADDRESS) variable->address = (const char *)(uintptr_t)found;
+    if (result == ORIEL_DWARF_VALUE) variable->words[0] = found;
+    variable->inlined_calls = inlined_calls;
+    listing->count += result || oriel_dwarf_read_pieces(&listing->frame, location, variable->words,
+                                                        ORIEL_VARIABLE_WORDS);
+}
+
+static void list_scope(struct listing *listing, Dwarf_Die *scope, size_t inlined_calls) {
+    Dwarf_Die die, inner = {0};
+    for (int end = dwarf_child(scope, &die); !end; end = dwarf_siblingof(&die, &die)) {
+        int tag = dwarf_tag(&die);
+        if (tag == DW_TAG_variable || tag == DW_TAG_formal_parameter)
+            list_variable(listing, &die, inlined_calls);
+        else if ((tag == DW_TAG_lexical_block || tag == DW_TAG_inlined_subroutine) &&
+                 dwarf_haspc(&die, listing->frame.pc) == 1)
+            inner = die;
+    }
+    if (inner.addr)
+        list_scope(listing, &inner,
+                   inlined_calls + (dwarf_tag(&inner) == DW_TAG_inlined_subroutine));
+}
+
+size_t oriel_typed_locals(const struct oriel_frame_state *frame,
+                          struct oriel_typed_variable *variables, size_t room) {
+    struct listing listing = {.variables = variables, .room = room};
+    oriel_debug_files_lock();
+    struct call *call = find_call(frame->instruction);
+    if (call) {
+        listing.frame = frame_of(call, frame);
+        list_scope(&listing, &call->function, 0);
+    }
+    oriel_debug_files_unlock();
+    return listing.count;
 }

@@ -1,6 +1,7 @@
 /* The line of an instruction, and those of the inlined calls that lead to it. */
 #include "base/errors.h"
 #include "tools/common/symbols/debug_info.h"
+#include "tools/common/symbols/libdw/dwarf_expression.h"
 #include "tools/common/symbols/libdw/files.h"
 #include "tools/common/symbols/libdw/function_names.h"
 #include "tools/common/symbols/libdw/symbol_table.h"
@@ -28,11 +29,6 @@ static bool step_into_inlined_call(Dwarf_Die *scope, Dwarf_Addr address) {
     return false;
 }
 
-static Dwarf_Word number_of(Dwarf_Die *entry, unsigned name) {
-    Dwarf_Word number;
-    return dwarf_formudata(dwarf_attr(entry, name, &(Dwarf_Attribute){0}), &number) ? 0 : number;
-}
-
 /* A relative path starts from the folder in which the compiler ran. */
 static void set_line(struct oriel_source_place *place, Dwarf_Die *unit, const char *file,
                      int line) {
@@ -57,8 +53,9 @@ static void set_line_of_address(struct oriel_source_place *place, Dwarf_Die *uni
 static void set_line_of_call(struct oriel_source_place *place, Dwarf_Die *unit, Dwarf_Die *call) {
     Dwarf_Files *files = NULL;
     dwarf_getsrcfiles(unit, &files, NULL);
-    set_line(place, unit, dwarf_filesrc(files, number_of(call, DW_AT_call_file), NULL, NULL),
-             (int)number_of(call, DW_AT_call_line));
+    set_line(place, unit,
+             dwarf_filesrc(files, oriel_dwarf_number(call, DW_AT_call_file), NULL, NULL),
+             (int)oriel_dwarf_number(call, DW_AT_call_line));
 }
 
 static void set_function(struct oriel_source_place *place, Dwarf_Die *function,

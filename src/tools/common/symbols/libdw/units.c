@@ -75,10 +75,16 @@ static struct oriel_unit *read_unit(Dwarf_Die entry) {
     return unit;
 }
 
-struct oriel_unit *oriel_unit_at(struct oriel_code instruction) {
-    struct oriel_debug_file *file = oriel_debug_file(instruction.module);
+static struct oriel_unit_index *units_of(const char *module) {
+    struct oriel_debug_file *file = oriel_debug_file(module);
     if (!file->units) file->units = index_units(file);
-    const struct code_ranges *code = &file->units->code;
+    return file->units;
+}
+
+Dwarf *oriel_module_dwarf(const char *module) { return units_of(module)->dwarf; }
+
+struct oriel_unit *oriel_unit_at(struct oriel_code instruction) {
+    const struct code_ranges *code = &units_of(instruction.module)->code;
     struct code_range *found = range_around(code, instruction.offset);
     if (!found || found->unit) return found ? found->unit : NULL;
     struct oriel_unit *unit = read_unit(found->entry);

@@ -9,6 +9,9 @@
 
 struct oriel_unit;
 
+/* NULL if the module has no debug information. */
+Dwarf *oriel_module_dwarf(const char *module);
+
 /* NULL if the instruction has no debug information. */
 struct oriel_unit *oriel_unit_at(struct oriel_code instruction);
 

@@ -1,6 +1,6 @@
 #include "tools/common/symbols/debug_info.h"
 #include "platform/code_owner.h"
-#include "tools/common/symbols/local_variables.h"
+#include "tools/common/symbols/typed_variables.h"
 
 bool oriel_libdw_is_missing(void) { return oriel_executable_path()[0]; }
 
@@ -34,4 +34,22 @@ bool oriel_scope_has_ended(uint64_t scope, const void *instruction) {
     (void)scope;
     (void)instruction;
     return false;
+}
+
+size_t oriel_typed_locals(const struct oriel_frame_state *frame,
+                          struct oriel_typed_variable *variables, size_t room) {
+    (void)frame;
+    (void)variables;
+    (void)room;
+    return 0;
+}
+
+const struct oriel_typed_variable *oriel_typed_globals(size_t *count) {
+    *count = 0;
+    return NULL;
+}
+
+const struct oriel_data_type *oriel_pointed_to(const struct oriel_data_type *pointer) {
+    (void)pointer;
+    return NULL;
 }
