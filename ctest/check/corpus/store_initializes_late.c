@@ -4,7 +4,7 @@
 #include "corpus.h"
 
 static void run(void) {
-    long *counter = shmem_malloc(sizeof *counter);
+    long *counter = shmem_calloc(1, sizeof *counter);
     *counter = 0; // <-
     if (fixed) shmem_barrier_all();
     shmem_long_atomic_inc(counter, 1 - me); // <-
