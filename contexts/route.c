@@ -73,8 +73,11 @@ static enum route route_of_atomic(const struct oriel_atomic *a) {
 
 enum oriel_route oriel_route_of(const struct oriel_call *call) {
     const struct oriel_transfer *t = (const void *)call;
-    if (call->kind == ORIEL_CALL_ATOMIC)
-        return (enum oriel_route)route_of_atomic((const void *)call);
+    const struct oriel_atomic *a = (const void *)call;
+    if (oriel_nominally_remote(&oriel_job,
+                               call->kind == ORIEL_CALL_ATOMIC ? a->target.pe : t->target.pe))
+        return ORIEL_ROUTE_CHANNEL;
+    if (call->kind == ORIEL_CALL_ATOMIC) return (enum oriel_route)route_of_atomic(a);
     if (t->blocks == 0) return (enum oriel_route)(t->signal ? route_of_atomic(t->signal) : DIRECT);
     enum route route = route_of_transfer(t);
     return (enum oriel_route)(route == BULK ? CHANNEL : route);

@@ -13,7 +13,7 @@ OVERSUBSCRIBE = {
     "OMPI_MCA_rmaps_base_oversubscribe": 1,
     "PRTE_MCA_rmaps_default_mapping_policy": ":oversubscribe",
 }
-CHECKER, PROFILER = "liboriel_checker", "liboriel_profile"
+CHECKER, PROFILER, SIMULATOR = "liboriel_checker", "liboriel_profile", "liboriel_simulate"
 
 
 def loaded_by_oriel(oriel, folder, program, settings):
@@ -46,13 +46,14 @@ def libraries_without_checker(oriel, tmp_path):
         ({"ORIEL_CHECK": "on"}, {CHECKER}),
         ({"ORIEL_CHAOS": 1}, {CHECKER}),
         ({"ORIEL_PROFILE": "out"}, {PROFILER}),
+        ({"ORIEL_SCHEDULE": 1}, {CHECKER, SIMULATOR}),
     ],
     ids=str,
 )
 def test_a_job_loads_only_the_tools_that_it_asks_for(oriel, tmp_path, settings, tools):
     loaded = loaded_by_oriel(oriel, tmp_path, oriel.compile(RACE), settings)
     assert "liboriel" in loaded
-    assert loaded & {CHECKER, PROFILER} == tools
+    assert loaded & {CHECKER, PROFILER, SIMULATOR} == tools
     if not tools:
         assert not loaded & {"libdw", "libelf", "libcapstone"}
 

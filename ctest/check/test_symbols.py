@@ -115,7 +115,7 @@ def test_only_the_tools_link_libdw_and_capstone(oriel):
         for library in (oriel.build / "lib").glob("*.so")
         if re.search(r"\[lib(dw|elf|capstone)\.", oriel.execute("readelf", "-d", library).stdout)
     }
-    assert users == {"liboriel_checker.so", "liboriel_profile.so"}
+    assert users == {"liboriel_checker.so", "liboriel_profile.so", "liboriel_simulate.so"}
 
 
 def test_without_libdw_the_tools_work_and_say_what_is_lost(oriel, tmp_path):

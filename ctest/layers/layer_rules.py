@@ -24,7 +24,13 @@ ROWS = [
     ["src/api", "src/fortran", "src/legacy", "src/tasks", "mpi-backend/interpose"],
     ["src/tools/common"],
     # The tools. The checker's MPI calls are a folder of their own, since they need mpi.h.
-    ["src/tools/check", "src/tools/profile", "src/tools/launch", "src/tools/python"],
+    [
+        "src/tools/check",
+        "src/tools/profile",
+        "src/tools/simulate",
+        "src/tools/launch",
+        "src/tools/python",
+    ],
 ]
 PART_OF = {"mpi-backend/check/": "src/tools/check"}
 ROW_OF = {folder: row for row, folders in enumerate(ROWS) for folder in folders}
@@ -34,7 +40,7 @@ RECURSIONS = {}
 
 CORE = "oriel_objects"
 TOOLS_COMMON = "oriel_tools_common"
-TOOLS = {"oriel_checker", "oriel_profile", "oriel_python", TOOLS_COMMON}
+TOOLS = {"oriel_checker", "oriel_profile", "oriel_python", "oriel_simulate", TOOLS_COMMON}
 # base/errors.c calls these. The runtime has the real ones, and a tool's pass the call on to those.
 DEFINED_ON_BOTH_SIDES = {"oriel_say", "oriel_abort_job"}
 PUBLIC_NAME = re.compile(

@@ -47,7 +47,8 @@ void *oriel_team_ptr(struct oriel_site site, shmem_team_t handle, const void *ad
     if (world_pe == oriel_job.pe) return (void *)address;
     /* Ask about the heap: a constant is always read locally, so its own mapping does not show
      * whether the PE shares memory with this one. */
-    bool in_reach = oriel_mapped((struct oriel_place){ORIEL_HEAP, 0}, world_pe);
+    bool in_reach = oriel_mapped((struct oriel_place){ORIEL_HEAP, 0}, world_pe) &&
+                    !oriel_nominally_remote(&oriel_job, world_pe);
     if (in_reach && oriel_hooked)
         oriel_hooks_notify((struct oriel_event){.kind = ORIEL_EVENT_POINTER_TAKEN});
     return in_reach ? oriel_mapped(place, world_pe) : NULL;

@@ -140,8 +140,9 @@ struct oriel_condition {
     const void *values; /* NULL unless each word has its own */
     size_t *indices;
     size_t cursor;
-    size_t result; /* ALL: whether it holds; ANY: an index or SIZE_MAX; SOME: how many hold */
-    uint64_t seen; /* the last word that was read */
+    bool cursor_given; /* a hook has chosen the word at which the search for any starts */
+    size_t result;     /* ALL: whether it holds; ANY: an index or SIZE_MAX; SOME: how many hold */
+    uint64_t seen;     /* the last word that was read */
 };
 
 enum oriel_lock_op { ORIEL_LOCK_SET, ORIEL_LOCK_TEST, ORIEL_LOCK_CLEAR };

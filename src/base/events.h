@@ -12,7 +12,9 @@ enum oriel_event_kind {
     /* The life of the library. It repeats if the program initializes again. */
     ORIEL_EVENT_PREPARE, /* the settings are read, and MPI is about to start; asks for `needs` */
     ORIEL_EVENT_START,   /* collective, at the end of start-up; waits are made for `call` */
-    ORIEL_EVENT_STOP,    /* collective, after the last finalize's barrier; the same */
+    ORIEL_EVENT_STARTED, /* all hooks have started, and the program is about to go on */
+    ORIEL_EVENT_UNFINALIZED, /* it exits without shmem_finalize; waits are made for `call` */
+    ORIEL_EVENT_STOP,        /* collective, after the last finalize's barrier; the same */
 
     /* What the program does. */
     ORIEL_EVENT_POINTER_TAKEN, /* shmem_ptr has given it a way into another PE's memory */
@@ -31,6 +33,11 @@ enum oriel_event_kind {
     ORIEL_EVENT_ERROR,       /* the job is about to fail with the message `text` */
     ORIEL_EVENT_OVERRUN,     /* it is about to fail because a `range` leaves its segment */
     ORIEL_EVENT_SOURCE_LINE, /* asks for the `line` of `site`, which the runtime frees */
+
+    /* From one tool to another. */
+    ORIEL_EVENT_DELAYED_PUTS, /* asks to write over the result of `get` what delayed puts will */
+    ORIEL_EVENT_LOCK_CALL,    /* a scheduled PE has made that `call` */
+    ORIEL_EVENT_DEADLOCK, /* collective: asks to report that each PE waits in its `call` for ever */
 
     /* Endings. */
     ORIEL_EVENT_GLOBAL_EXIT, /* a PE has called shmem_global_exit; this may come several times */
@@ -64,6 +71,7 @@ struct oriel_event {
     struct oriel_site site;
     union {
         const struct oriel_call *call;
+        const struct oriel_transfer *get;
         const char *text;
         char *line;
         int level, status, pe;

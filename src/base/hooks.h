@@ -18,7 +18,9 @@ enum oriel_hook_slot {
     ORIEL_HOOK_STANDSTILL,
     ORIEL_HOOK_PROFILE,
     ORIEL_HOOK_MESSAGES,
+    ORIEL_HOOK_TURNS, /* the scheduler lets a PE make its call before the checker records it, */
     ORIEL_HOOK_CHECK,
+    ORIEL_HOOK_DELIVERIES, /* and holds an operation back afterwards */
     ORIEL_HOOK_POLLS,
     ORIEL_HOOK_SLOTS
 };

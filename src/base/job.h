@@ -23,6 +23,9 @@ struct oriel_job {
     /* With simulated hosts, the fields above describe those, and these what MPI sees. */
     int simulated_hosts; /* or 0 */
     struct oriel_pe_set real_host;
+    /* A scheduled job only pretends to have simulated hosts, and shares all its memory. The fields
+     * above then describe the machine, and this the PE's simulated host. Otherwise it is empty. */
+    struct oriel_pe_set nominal_host;
     int fewest_on_a_real_host;
     int cores;    /* this PE's share of the machine's cores, at least 1 */
     bool crowded; /* PEs outnumber the cores that they may use */
@@ -42,6 +45,10 @@ extern struct oriel_job oriel_job;
 
 /* The PE's number among this host's PEs, or -1. */
 int oriel_host_rank_of(int pe);
+
+static inline bool oriel_nominally_remote(const struct oriel_job *job, int pe) {
+    return job->nominal_host.size && oriel_pe_set_rank(&job->nominal_host, pe) < 0;
+}
 
 static inline bool oriel_on_real_host(int pe) {
     return oriel_pe_set_rank(&oriel_job.real_host, pe) >= 0;

@@ -88,6 +88,13 @@ static const struct row {
                 "--error-exitcode`)."},
     {"ORIEL_CHAOS", &oriel_settings.chaos, SEED, .default_text = "off",
      .meaning = "Delay and reorder operations as far as the standard allows (`oshrun --chaos`)."},
+    {"ORIEL_SCHEDULE", &oriel_settings.schedule, SEED, .default_text = "off",
+     .meaning =
+         "Run the PEs one at a time, in an order that the seed decides (`oshrun --schedule`)."},
+    {"ORIEL_TURN_LIMIT", &oriel_settings.turn_limit, COUNT, .initial = 3000, .least = 1,
+     .most = INT32_MAX, .default_text = "3000",
+     .meaning = "How many milliseconds a scheduled PE may compute or sleep between two OpenSHMEM "
+                "calls before it loses its turn."},
     {"ORIEL_PROFILE", &oriel_settings.profile, TEXT, .default_text = "unset",
      .meaning = "Write a profile into this directory (`oshrun --profile`)."},
     {"ORIEL_PROFILE_EVENTS", &oriel_settings.profile_events, COUNT, .most = 100000000,

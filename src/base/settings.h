@@ -29,7 +29,8 @@ struct oriel_settings {
     struct oriel_setting workers, task_comm, task_stack;
     struct oriel_setting check;
     struct oriel_setting strict, keep_going, suppress, report, error_exitcode;
-    struct oriel_setting chaos; /* if given: the seed, or ORIEL_RANDOM_SEED */
+    struct oriel_setting chaos, schedule; /* if given: the seed, or ORIEL_RANDOM_SEED */
+    struct oriel_setting turn_limit;      /* in milliseconds */
     struct oriel_setting profile, profile_events;
     struct oriel_setting simulate_hosts; /* 1 for none */
     struct oriel_setting workarounds;    /* only the text, which the MPI backend reads */

@@ -76,7 +76,7 @@ void oriel_condition_perform(struct oriel_call *call) {
     struct oriel_condition *c = (struct oriel_condition *)call;
     static oriel_ready_fn *const tests[] = {
         [ORIEL_ALL] = all_hold, [ORIEL_ANY] = any_holds, [ORIEL_SOME] = some_hold};
-    c->cursor = c->quantifier == ORIEL_ANY ? first_to_try(c) : 0;
+    if (!c->cursor_given) c->cursor = c->quantifier == ORIEL_ANY ? first_to_try(c) : 0;
     if (c->mode == ORIEL_BLOCKING && c->quantifier == ORIEL_ALL) {
         oriel_wait_for(call, all_hold, c);
     } else if (c->mode == ORIEL_BLOCKING) {

@@ -80,8 +80,9 @@ void oriel_teams_use_shared_memory(const struct oriel_call *call) {
     if (!oriel_job.one_host && oriel_settings.direct.value != ORIEL_OFF)
         oriel_hierarchies_start(call, oriel_world_group(), shares);
     struct oriel_pe_set self = {.start = oriel_job.pe, .stride = 1, .size = 1};
-    predefine(ORIEL_SHARED_ID, SHMEM_TEAM_SHARED,
-              oriel_segments[ORIEL_HEAP].reach ? oriel_host_group()->members : self);
+    struct oriel_pe_set host =
+        oriel_job.nominal_host.size ? oriel_job.nominal_host : oriel_host_group()->members;
+    predefine(ORIEL_SHARED_ID, SHMEM_TEAM_SHARED, oriel_segments[ORIEL_HEAP].reach ? host : self);
     for (int id = 0; id < ORIEL_FIRST_TEAM_ID; id++)
         oriel_group_choose_algorithms(&predefined[id].group);
 }

@@ -13,6 +13,7 @@ struct oriel_thread {
         ORIEL_THREAD_PARKED,  /* sleeps until another thread wakes it */
         ORIEL_THREAD_POLLING, /* sleeps on file descriptors */
     } state;
+    bool sleeps;     /* it waits for something other than a core, a disk or a debugger */
     bool runs_tasks; /* only oriel_program_threads knows that */
     uint64_t wakings;
     uint64_t blocked_signals; /* signal 1 is the lowest bit */

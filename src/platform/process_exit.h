@@ -53,4 +53,7 @@ bool oriel_platform_has_ended(struct oriel_process_id process);
 void oriel_platform_sleep_on(_Atomic uint32_t *word, uint32_t value, uint64_t limit_ns);
 void oriel_platform_wake(_Atomic uint32_t *word);
 
+/* If not, a sleeper in another process sees the change only when its time is up. */
+bool oriel_platform_wakes_other_processes(void);
+
 #endif

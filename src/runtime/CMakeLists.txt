@@ -15,4 +15,4 @@ else()
 endif()
 target_compile_definitions(oriel_objects PRIVATE
     ORIEL_CHECKER_FILE="liboriel_checker${tool_suffix}" ORIEL_PROFILER_FILE="liboriel_profile${tool_suffix}"
-    ORIEL_PYTHON_FILE="liboriel_python${tool_suffix}")
+    ORIEL_PYTHON_FILE="liboriel_python${tool_suffix}" ORIEL_SIMULATOR_FILE="liboriel_simulate${tool_suffix}")

@@ -108,6 +108,7 @@ static void stop_unfinalized(void) {
     if (oriel_in_poller())
         oriel_fail(call.site,
                    "called by a message's handler; use shmem_global_exit to end the job");
+    oriel_hooks_notify((struct oriel_event){ORIEL_EVENT_UNFINALIZED, .call = &call});
     oriel_contexts_quiet_all(&call);
     oriel_await_all_exits(&call);
     while (oriel_messages_drain(&call)) continue;
@@ -154,6 +155,7 @@ static void start(struct oriel_site site, int thread_level) {
         oriel_not_portable(site, "SHMEM_SYMMETRIC_HEAP_SIZE is Open MPI's name",
                            "set SHMEM_SYMMETRIC_SIZE");
     oriel_fast_path_update();
+    oriel_hooks_notify((struct oriel_event){ORIEL_EVENT_STARTED, site, .call = &call});
 }
 
 int oriel_init_thread(struct oriel_site site, int requested, int *provided) {

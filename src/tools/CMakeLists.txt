@@ -1,3 +1,3 @@
-foreach(folder common check profile python)
+foreach(folder common check profile python simulate)
     add_subdirectory(${folder})
 endforeach()

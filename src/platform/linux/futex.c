@@ -13,3 +13,5 @@ void oriel_platform_sleep_on(_Atomic uint32_t *word, uint32_t value, uint64_t li
 }
 
 void oriel_platform_wake(_Atomic uint32_t *word) { syscall(SYS_futex, word, FUTEX_WAKE, INT_MAX); }
+
+bool oriel_platform_wakes_other_processes(void) { return true; }

@@ -47,7 +47,7 @@ static void read_system_call(struct oriel_thread *thread) {
 /* Returns whether the thread lives. The first thread stays listed after it has ended. */
 static bool read_status(struct oriel_thread *thread) {
     static const char switches[] = "voluntary_ctxt_switches:", blocked[] = "SigBlk:";
-    static const char zombie[] = "State:\tZ";
+    static const char zombie[] = "State:\tZ", sleeping[] = "State:\tS";
     FILE *file = open_file(thread->id, "status");
     bool lives = true;
     if (!file) return lives; /* for all that is known */
@@ -57,6 +57,7 @@ static bool read_status(struct oriel_thread *thread) {
         if (!strncmp(line, blocked, strlen(blocked)))
             thread->blocked_signals = strtoull(line + strlen(blocked), NULL, 16);
         if (!strncmp(line, zombie, strlen(zombie))) lives = false;
+        if (!strncmp(line, sleeping, strlen(sleeping))) thread->sleeps = true;
     }
     fclose(file);
     return lives;

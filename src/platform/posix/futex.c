@@ -11,11 +11,11 @@ static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
 static pthread_cond_t woken = PTHREAD_COND_INITIALIZER;
 
 void oriel_platform_sleep_on(_Atomic uint32_t *word, uint32_t value, uint64_t limit_ns) {
-    (void)limit_ns;
+    long look_ns = limit_ns && limit_ns < LOOK_NS ? (long)limit_ns : LOOK_NS;
     struct timespec until;
     clock_gettime(CLOCK_REALTIME, &until);
-    until.tv_sec += (until.tv_nsec + LOOK_NS) / 1000000000;
-    until.tv_nsec = (until.tv_nsec + LOOK_NS) % 1000000000;
+    until.tv_sec += (until.tv_nsec + look_ns) / 1000000000;
+    until.tv_nsec = (until.tv_nsec + look_ns) % 1000000000;
     pthread_mutex_lock(&mutex);
     if (*word == value) pthread_cond_timedwait(&woken, &mutex, &until);
     pthread_mutex_unlock(&mutex);
@@ -27,3 +27,5 @@ void oriel_platform_wake(_Atomic uint32_t *word) {
     pthread_cond_broadcast(&woken);
     pthread_mutex_unlock(&mutex);
 }
+
+bool oriel_platform_wakes_other_processes(void) { return false; }

@@ -18,6 +18,7 @@ enum fact {
     DIRECT,
     CHECK,
     CHAOS,
+    SCHEDULE,
     PROFILE,
     SIMULATE_HOSTS,
     AGGREGATE,
@@ -34,9 +35,9 @@ enum fact {
 };
 
 static const char *const setting_names[SHARED_SETTINGS] = {
-    "SHMEM_SYMMETRIC_SIZE", "ORIEL_DIRECT",         "ORIEL_CHECK",     "ORIEL_CHAOS",
-    "ORIEL_PROFILE",        "ORIEL_SIMULATE_HOSTS", "ORIEL_AGGREGATE", "ORIEL_ATOMICS",
-    "ORIEL_WORKAROUNDS",    "ORIEL_SMALL_LIMITS"};
+    "SHMEM_SYMMETRIC_SIZE", "ORIEL_DIRECT",      "ORIEL_CHECK",          "ORIEL_CHAOS",
+    "ORIEL_SCHEDULE",       "ORIEL_PROFILE",     "ORIEL_SIMULATE_HOSTS", "ORIEL_AGGREGATE",
+    "ORIEL_ATOMICS",        "ORIEL_WORKAROUNDS", "ORIEL_SMALL_LIMITS"};
 
 /* Each fact's highest value, then the complement of its lowest: one maximum finds both. */
 struct range {
@@ -90,11 +91,16 @@ static void refuse_impossible_simulation(struct oriel_site site) {
 static void simulate_hosts(int hosts) {
     int smaller = oriel_job.npes / hosts, on_larger = oriel_job.npes % hosts * (smaller + 1);
     bool larger = oriel_job.pe < on_larger;
+    int pes = smaller + larger, rank = (oriel_job.pe - (larger ? 0 : on_larger)) % pes;
     oriel_job.simulated_hosts = hosts;
-    oriel_job.host_pes = smaller + larger;
-    oriel_job.host_rank = (oriel_job.pe - (larger ? 0 : on_larger)) % oriel_job.host_pes;
-    for (int rank = 0; rank < oriel_job.host_pes; rank++)
-        oriel_job.host_members[rank] = oriel_job.pe - oriel_job.host_rank + rank;
+    if (oriel_settings.schedule.given) {
+        oriel_job.nominal_host =
+            (struct oriel_pe_set){.start = oriel_job.pe - rank, .stride = 1, .size = pes};
+        return;
+    }
+    oriel_job.host_pes = pes;
+    oriel_job.host_rank = rank;
+    for (int i = 0; i < pes; i++) oriel_job.host_members[i] = oriel_job.pe - rank + i;
 }
 
 void oriel_job_set_host(const struct oriel_placing *placing) {
@@ -106,6 +112,7 @@ void oriel_job_set_host(const struct oriel_placing *placing) {
     oriel_job.host_rank = placing->host_rank;
     oriel_job.host_members = placing->host_members;
     oriel_job.simulated_hosts = 0;
+    oriel_job.nominal_host = (struct oriel_pe_set){0};
     if (whole_job && hosts > 1 && hosts <= pes) simulate_hosts(hosts);
     oriel_job.one_host = oriel_job.host_pes == placing->npes;
 }
@@ -144,6 +151,7 @@ void oriel_job_setup(const struct oriel_call *call) {
         [DIRECT] = oriel_settings.direct.value != ORIEL_OFF,
         [CHECK] = oriel_settings.check.value,
         [CHAOS] = oriel_settings.chaos.given,
+        [SCHEDULE] = oriel_settings.schedule.given,
         [AGGREGATE] = oriel_settings.aggregate.value,
         [ATOMICS] = oriel_settings.atomics.value,
         [PROFILE] = oriel_settings.profile.given,

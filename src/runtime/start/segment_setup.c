@@ -24,8 +24,8 @@ static uint32_t *pads; /* by PE: from the start of the window to the aligned hea
 static bool wants_direct(void) { return oriel_settings.direct.value != ORIEL_OFF; }
 
 bool oriel_sharing_is_likely(void) {
-    return oriel_settings.simulate_hosts.value == 1 && !oriel_platform_isolated() &&
-           oriel_platform_address_space() == SIZE_MAX;
+    return (oriel_settings.simulate_hosts.value == 1 || oriel_settings.schedule.given) &&
+           !oriel_platform_isolated() && oriel_platform_address_space() == SIZE_MAX;
 }
 
 static _Noreturn void fail_for_window(const struct oriel_call *call, const char *purpose) {

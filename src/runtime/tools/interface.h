@@ -31,6 +31,7 @@ struct oriel_services {
 
     /* Calls. `perform` takes a transfer, an atomic, a fence or a quiet of the tool's own making. */
     void (*attach)(enum oriel_hook_slot slot, const struct oriel_hook *hook);
+    struct oriel_event (*notify)(struct oriel_event event);
     void (*call_continue)(struct oriel_call *call);
     void (*perform)(struct oriel_call *call);
     enum oriel_route (*route_of)(const struct oriel_call *call);
@@ -39,6 +40,7 @@ struct oriel_services {
     void (*wait)(const struct oriel_call *call, oriel_ready_fn *ready, void *state);
     bool (*progress)(void);
     bool (*can_suspend)(void);
+    uint64_t (*prepare_sleep)(uint64_t idle_ns);
 
     /* The threads that may run the program's code: see base/program_threads.h. */
     struct oriel_thread *(*program_threads)(size_t *count);

@@ -19,6 +19,7 @@ static atomic_bool early;
 static struct library checker = {.file = ORIEL_CHECKER_FILE};
 static struct library profiler = {.file = ORIEL_PROFILER_FILE};
 static struct library python = {.file = ORIEL_PYTHON_FILE};
+static struct library simulator = {.file = ORIEL_SIMULATOR_FILE};
 
 /* The shared liboriel's folder, with a slash. It is empty if this code was linked into the program,
  * which then finds the tools by its own run path. */
@@ -73,6 +74,12 @@ static const char *load_profiler(void) {
     return "the profiler needs the shared liboriel; link the program without -static-liboriel";
 }
 
+/* It has the checker word its reports of deadlocks. */
+static const char *load_simulator(void) {
+    const char *problem = load(&checker);
+    return problem ? problem : load(&simulator);
+}
+
 struct failure {
     const char *setting, *problem;
 };
@@ -81,6 +88,8 @@ struct failure {
 static struct failure load_wanted(void) {
     struct failure failure = {"ORIEL_PROFILE", NULL};
     if (oriel_settings.profile.given) failure.problem = load_profiler();
+    if (!failure.problem && oriel_settings.schedule.given)
+        return (struct failure){"ORIEL_SCHEDULE", load_simulator()};
     bool checks = oriel_settings.check.given && oriel_settings.check.value;
     if (failure.problem || !(checks || oriel_settings.chaos.given)) return failure;
     return (struct failure){checks ? "ORIEL_CHECK" : "ORIEL_CHAOS", load(&checker)};

@@ -2,7 +2,7 @@ oriel_add_tool(oriel_checker
     check.c
     chaos/chaos.c chaos/lock_order.c
     deadlock/deadlock.c deadlock/describe.c deadlock/polling.c deadlock/remote_graph.c
-    deadlock/shared_graph.c deadlock/wait_graph.c
+    deadlock/scheduled.c deadlock/shared_graph.c deadlock/wait_graph.c
     memory/frames.c memory/guarded_heap.c memory/malloc_blocks.c memory/objects.c
     memory/overruns.c memory/private_buffers.c memory/typed_objects.c
     memory/unfinished.c memory/unwritten.c

@@ -13,6 +13,7 @@
 #include "tools/check/chaos/chaos.h"
 #include "tools/check/deadlock/deadlock.h"
 #include "tools/check/deadlock/polling.h"
+#include "tools/check/deadlock/scheduled.h"
 #include "tools/check/memory/guarded_heap.h"
 #include "tools/check/memory/malloc_blocks.h"
 #include "tools/check/memory/objects.h"
@@ -263,6 +264,10 @@ static void on_event(struct oriel_event *event) {
     case ORIEL_EVENT_SOURCE_LINE:
         if (wanted()) event->line = oriel_line_of(site.caller);
         break;
+    case ORIEL_EVENT_LOCK_CALL:
+        if (!checking) oriel_scheduled_lock_call((const void *)event->call);
+        break;
+    case ORIEL_EVENT_DEADLOCK: oriel_report_scheduled_deadlock(event->call, checking);
     case ORIEL_EVENT_EXIT: event->status = exit_status(event->status); break;
     case ORIEL_EVENT_VERDICT: event->verdict = verdict(event->verdict.failed); break;
     case ORIEL_EVENT_TIMEOUT: report_timeout(site.routine, &event->timeout); break;

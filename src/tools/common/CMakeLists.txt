@@ -1,5 +1,5 @@
 # What each tool has its own copy of.
-add_library(oriel_tools_common STATIC json.c runtime.c text.c ${ORIEL_PLATFORM}/command.c
+add_library(oriel_tools_common STATIC delayed.c json.c runtime.c text.c ${ORIEL_PLATFORM}/command.c
     python/interpreter.c python/stacks.c)
 oriel_compile_as_library(oriel_tools_common)
 target_link_libraries(oriel_tools_common PUBLIC Threads::Threads ${ORIEL_SYSTEM_LIBRARIES})

@@ -20,6 +20,12 @@ void oriel_tool_barrier(const struct oriel_call *call);
 /* Collective: whether `mine` is true on every PE. */
 bool oriel_tool_all_agree(const struct oriel_call *call, bool mine);
 
+/* The PEs that make the call together, or NULL if a PE makes it alone. */
+struct oriel_group *oriel_collective_group(const struct oriel_call *call);
+
+/* Collective: the seed in PE 0's setting, or one that PE 0 picks for ORIEL_RANDOM_SEED. */
+uint64_t oriel_tool_seed(const struct oriel_call *call, const struct oriel_setting *setting);
+
 static inline void oriel_tool_lock(struct oriel_spin_lock *lock) {
     oriel_spin_lock_in(oriel_runtime.job, lock);
 }

@@ -93,7 +93,9 @@ static struct pe_profile *own_profile(void) {
     profile->head.crowded = oriel_runtime.job->crowded;
     gethostname(profile->head.host, sizeof profile->head.host - 1);
     profile->head.elapsed = scaled(&scale, ticks_between(origin_ticks, now.ticks));
-    profile->head.first_on_host = oriel_runtime.job->host_members[0];
+    profile->head.first_on_host = oriel_runtime.job->nominal_host.size
+                                      ? oriel_runtime.job->nominal_host.start
+                                      : oriel_runtime.job->host_members[0];
     profile->head.init = init_ns;
     regions_export(profile, &scale);
     waiting_export(profile, &scale, stopped_ticks);

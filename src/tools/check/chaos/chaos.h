@@ -18,8 +18,7 @@ void oriel_chaos_complete(const struct oriel_call *call, const struct oriel_cont
 /* Lets a PE that waits or polls deliver a little, since others may be waiting for it. */
 void oriel_chaos_idle(const struct oriel_call *call);
 
-/* A store through shmem_ptr cannot be delayed, and must not overtake a fence. So from now on each
- * fence delivers what came before it. */
+/* From now on each fence delivers what came before it. */
 void oriel_chaos_pointer_taken(void);
 
 #endif

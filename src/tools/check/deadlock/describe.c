@@ -86,7 +86,7 @@ void oriel_describe_wait(struct oriel_blocked_pe *entry, const struct oriel_call
     struct oriel_blocked_call *wait = &entry->waits[entry->wait_count - 1];
     fprintf(text, "in %s", call->site.routine);
     if (stack) print_owned(text, " at ", oriel_stack_line(stack));
-    const struct oriel_group *group = oriel_collective_waiting_on(call);
+    const struct oriel_group *group = oriel_collective_group(call);
     if (group) {
         if (oriel_pe_set_without_table(&group->members, &wait->members))
             wait->kind = ORIEL_AWAITS_TEAM;

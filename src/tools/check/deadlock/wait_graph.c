@@ -128,6 +128,13 @@ static _Noreturn void report_deadlock(const struct graph *graph) {
     oriel_report_fatal(&finding, "%s", report.bytes);
 }
 
+void oriel_wait_graph_report_all(const struct oriel_blocked_pe *entries) {
+    int pes = oriel_runtime.job->npes;
+    struct graph graph = {entries, oriel_allocate(pes, sizeof(bool)), pes};
+    for (int pe = 0; pe < pes; pe++) graph.candidate[pe] = true;
+    report_deadlock(&graph);
+}
+
 void oriel_wait_graph_check(const struct oriel_blocked_pe *entries, int blocked_pe) {
     int pes = oriel_runtime.job->npes;
     struct graph graph = {entries, oriel_allocate(pes, sizeof(bool)), 0};

@@ -56,4 +56,7 @@ void oriel_describe_locks(struct oriel_blocked_pe *entry);
 /* Ends the job if that PE is part of a deadlock. */
 void oriel_wait_graph_check(const struct oriel_blocked_pe *entries, int blocked_pe);
 
+/* Ends the job with a deadlock of all PEs. */
+_Noreturn void oriel_wait_graph_report_all(const struct oriel_blocked_pe *entries);
+
 #endif

@@ -30,22 +30,6 @@ static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
 static struct oriel_list open_collectives;
 static struct oriel_site skipped;
 
-struct oriel_group *oriel_collective_group(const struct oriel_call *call) {
-    const struct oriel_message_call *message = (const void *)call;
-    switch (call->kind) {
-    case ORIEL_CALL_COLLECTIVE: return ((const struct oriel_collective *)call)->group;
-    case ORIEL_CALL_TEAM: return &((const struct oriel_team_call *)call)->team->group;
-    case ORIEL_CALL_HEAP:
-        return oriel_heap_call_is_collective((const void *)call) ? oriel_runtime.world : NULL;
-    case ORIEL_CALL_FINALIZE: return oriel_runtime.world;
-    case ORIEL_CALL_MESSAGE:
-        return message->op == ORIEL_MESSAGE_REGISTER || message->op == ORIEL_MESSAGE_DRAIN
-                   ? oriel_runtime.world
-                   : NULL;
-    default: return NULL;
-    }
-}
-
 void oriel_collective_skipped(const struct oriel_call *call) {
     pthread_mutex_lock(&mutex);
     skipped = call->site;

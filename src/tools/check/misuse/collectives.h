@@ -17,9 +17,6 @@ struct oriel_open_collective {
     atomic_bool all_arrived;
 };
 
-/* NULL unless the call is one of those. */
-struct oriel_group *oriel_collective_group(const struct oriel_call *call);
-
 /* Returns once all members have arrived with the same call. Ends the job if they differ. */
 void oriel_collective_open(struct oriel_open_collective *open);
 void oriel_collective_close(struct oriel_open_collective *open);

@@ -42,6 +42,12 @@ void oriel_locks_after(const struct oriel_lock_call *call) {
     pthread_mutex_unlock(&mutex);
 }
 
+void oriel_locks_forget(struct oriel_place place) {
+    pthread_mutex_lock(&mutex);
+    free(oriel_list_remove(&held, find(place)));
+    pthread_mutex_unlock(&mutex);
+}
+
 size_t oriel_locks_held(struct oriel_held_lock *into, size_t room) {
     size_t count = 0;
     pthread_mutex_lock(&mutex);

@@ -19,6 +19,9 @@ static inline bool oriel_lock_was_taken(const struct oriel_lock_call *call) {
 void oriel_locks_before(const struct oriel_lock_call *call);
 void oriel_locks_after(const struct oriel_lock_call *call);
 
+/* As for a clear, but it never ends the job. */
+void oriel_locks_forget(struct oriel_place place);
+
 /* Copies out up to `room` of them, and returns how many there are. */
 size_t oriel_locks_held(struct oriel_held_lock *into, size_t room);
 void oriel_locks_stop(void);

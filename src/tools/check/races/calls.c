@@ -109,6 +109,7 @@ static bool changes_nothing(const struct oriel_transfer *put, size_t from_byte) 
     oriel_chaos_complete(&put->call, put->target.context);
     oriel_tool_quiet(&put->call, put->target.context);
     oriel_runtime.perform(&get.call);
+    oriel_runtime.notify((struct oriel_event){ORIEL_EVENT_DELAYED_PUTS, .get = &get});
     bool same = true;
     size_t skipped = from_byte % put->block_bytes;
     for (size_t i = from_byte / put->block_bytes; same && i < put->blocks; i++, skipped = 0)

@@ -29,7 +29,8 @@ void spans_start(void) {
     distances = oriel_allocate((size_t)oriel_runtime.job->npes, sizeof *distances);
     memset(distances, TO_OTHER_HOST, (size_t)oriel_runtime.job->npes);
     for (int i = 0; i < oriel_runtime.job->host_pes; i++)
-        distances[oriel_runtime.job->host_members[i]] = TO_HOST_MATE;
+        if (!oriel_nominally_remote(oriel_runtime.job, oriel_runtime.job->host_members[i]))
+            distances[oriel_runtime.job->host_members[i]] = TO_HOST_MATE;
     distances[oriel_runtime.job->pe] = TO_SELF;
     clock_cost = UINT64_MAX;
     for (int i = 0; i < 100; i++) {

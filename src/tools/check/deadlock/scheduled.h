@@ -1,0 +1,13 @@
+/* Reports a deadlock that the scheduler has found. */
+#ifndef ORIEL_TOOLS_CHECK_DEADLOCK_SCHEDULED_H
+#define ORIEL_TOOLS_CHECK_DEADLOCK_SCHEDULED_H
+
+#include "base/call.h"
+
+/* In a job that is not checked, keeps track of the locks that a report must name. */
+void oriel_scheduled_lock_call(const struct oriel_lock_call *call);
+
+/* Collective. Unless the job is `checked`, the checker has seen none of its calls. */
+_Noreturn void oriel_report_scheduled_deadlock(const struct oriel_call *call, bool checked);
+
+#endif

@@ -1,0 +1,216 @@
+#include "tools/simulate/scheduler.h"
+
+#include "tools/common/python/stacks.h"
+#include "tools/common/runtime.h"
+#include "tools/simulate/deliveries.h"
+#include "tools/simulate/inexact.h"
+#include "tools/simulate/turns.h"
+#include "tools/simulate/watchdog.h"
+
+#include <shmem.h>
+#include <stdlib.h>
+
+enum { LOOKS_AT_THREADS = 50, LOOK_NS = 10000000 };
+
+static const struct oriel_policy *policy;
+static pthread_t scheduled_thread;
+static atomic_bool started, pointers_taken;
+static bool delays;
+
+/* The call that this thread is taking through the schedule, and whether it is past the checker. */
+static _Thread_local const struct oriel_call *current;
+static _Thread_local bool performing;
+
+static bool other_threads_run(void) {
+    size_t count, running = 0;
+    struct oriel_thread *threads = oriel_runtime.program_threads(&count);
+    for (size_t i = 0; i < count; i++) running += threads[i].state != ORIEL_THREAD_PARKED;
+    free(threads);
+    return count ? running > 1 : oriel_runtime.job->thread_level > SHMEM_THREAD_FUNNELED;
+}
+
+/* Returns only if a thread may yet end the wait. An idle OpenMP thread spins before it parks. */
+static void report_deadlock(const struct oriel_call *call) {
+    for (int looks = 0; !oriel_turns_released() && other_threads_run(); oriel_sleep_ns(LOOK_NS))
+        if (++looks == LOOKS_AT_THREADS)
+            oriel_give_up_schedule(ORIEL_INEXACT_THREAD_RUNS, call->site);
+    if (oriel_turns_released() || !oriel_turns_confirm_deadlock()) return;
+    current = NULL;
+    oriel_runtime.notify((struct oriel_event){ORIEL_EVENT_DEADLOCK, .call = call});
+}
+
+/* Returns when the PE may take the step that it has asked for. */
+static void await_turn(const struct oriel_call *call) {
+    while (!oriel_turns_released()) {
+        enum oriel_turn turn = oriel_turns_await(oriel_deliveries_due());
+        if (turn == ORIEL_TURN_RUN) return;
+        if (turn == ORIEL_TURN_DELIVER) oriel_deliver_next();
+        if (turn == ORIEL_TURN_DEADLOCK) report_deadlock(call);
+    }
+    oriel_deliver_all();
+}
+
+static void await_delivery(const struct oriel_call *call) {
+    oriel_turns_block(ORIEL_AWAITS_DELIVERY);
+    await_turn(call);
+}
+
+static void await_deliveries(const struct oriel_call *call, struct oriel_selection selection) {
+    while (oriel_deliveries_pending(selection)) await_delivery(call);
+}
+
+static void run_at(const struct oriel_call *call, uint64_t due) {
+    oriel_turns_run_at(due);
+    await_turn(call);
+}
+
+static void before_call(struct oriel_call *call) {
+    run_at(call, policy->calls(call, oriel_turns_due()));
+    oriel_deliver_before(call, pointers_taken, await_deliveries);
+    while (oriel_can_delay(call) && oriel_deliveries_full(policy->most_delayed))
+        await_delivery(call);
+    const struct oriel_group *group = oriel_collective_group(call);
+    if (!group) return;
+    oriel_turns_arrive(group);
+    await_turn(call);
+}
+
+static void after_lock_call(const struct oriel_lock_call *call) {
+    oriel_runtime.notify((struct oriel_event){ORIEL_EVENT_LOCK_CALL, .call = &call->call});
+    if (call->op == ORIEL_LOCK_CLEAR) oriel_turns_unlocked(call->place, oriel_turns_due());
+}
+
+/* The schedule ends when the last PE comes here. */
+static void await_end(const struct oriel_call *call) {
+    oriel_turns_block(ORIEL_FINISHED);
+    await_turn(call);
+}
+
+static void after_call(const struct oriel_call *call) {
+    if (call->kind == ORIEL_CALL_FINALIZE && ((const struct oriel_finalize_call *)call)->last) {
+        await_end(call);
+        return;
+    }
+    if (call->kind == ORIEL_CALL_LOCK) after_lock_call((const void *)call);
+    if (call->kind == ORIEL_CALL_ATOMIC && !oriel_can_delay(call))
+        oriel_turns_wrote_to(((const struct oriel_atomic *)call)->target.pe, oriel_turns_due());
+    run_at(call, policy->returns(call, oriel_turns_due()));
+    oriel_watchdog_leave_call();
+}
+
+/* Gives up the schedule if the call comes from, or will lead to, work beside the PE's one thread.
+ */
+static bool can_schedule(const struct oriel_call *call) {
+    if (call->task || call->kind == ORIEL_CALL_TASKS)
+        oriel_give_up_schedule(ORIEL_INEXACT_TASKS, call->site);
+    else if (call->kind == ORIEL_CALL_MESSAGE)
+        oriel_give_up_schedule(ORIEL_INEXACT_MESSAGES, call->site);
+    else if (!pthread_equal(pthread_self(), scheduled_thread))
+        oriel_give_up_schedule(ORIEL_INEXACT_THREAD_CALLS, call->site);
+    if (!oriel_turns_released()) return true;
+    oriel_deliver_all();
+    return false;
+}
+
+/* A call inside another comes from a signal handler. */
+void oriel_scheduler_take_call(struct oriel_call *call) {
+    if (!started || current || !can_schedule(call)) {
+        oriel_runtime.call_continue(call);
+        return;
+    }
+    current = call;
+    oriel_watchdog_enter_call(
+        (struct oriel_site){call->site.routine, oriel_python_caller(call->site.caller)});
+    before_call(call);
+    oriel_runtime.call_continue(call);
+    after_call(call);
+    current = NULL;
+}
+
+void oriel_scheduler_perform(struct oriel_call *call) {
+    if (call != current) {
+        oriel_runtime.call_continue(call);
+    } else if (oriel_can_delay(call)) {
+        oriel_deliveries_add(call, delays ? policy->issues(call, oriel_turns_due()) : 0);
+    } else {
+        if (oriel_is_fence(call)) oriel_deliveries_fence(call);
+        performing = true;
+        oriel_runtime.call_continue(call);
+        performing = false;
+    }
+}
+
+/* Returns false if the schedule is given up meanwhile. */
+static bool await_condition(const struct oriel_wait *wait) {
+    while (!oriel_turns_released()) {
+        oriel_turns_block(ORIEL_AWAITS_WRITE);
+        await_turn(wait->call);
+        if (wait->ready(wait->state)) return true;
+    }
+    return false;
+}
+
+/* All other waits end by themselves. So does that for a lock, once the PE has been woken. */
+bool oriel_scheduler_pause(struct oriel_wait *wait) {
+    const struct oriel_call *call = wait->call;
+    const struct oriel_lock_call *lock = (const void *)call;
+    if (call->kind == ORIEL_CALL_TASKS && started) can_schedule(call);
+    if (call != current || !performing) return false;
+    if (call->kind == ORIEL_CALL_CONDITION && wait->state == call) return await_condition(wait);
+    if (call->kind == ORIEL_CALL_LOCK && lock->op == ORIEL_LOCK_SET && wait->rounds == 1) {
+        oriel_turns_block_on_lock(lock->place);
+        await_turn(call);
+    }
+    return false;
+}
+
+/* For what the program does that is no call. Returns with the turn, or false. */
+static bool enter_event(const struct oriel_call *call) {
+    if (!started || current || !can_schedule(call)) return false;
+    current = call;
+    oriel_watchdog_enter_call(call->site);
+    run_at(call, oriel_turns_due());
+    return true;
+}
+
+void oriel_scheduler_pointer_taken(void) {
+    struct oriel_call call = {.kind = ORIEL_CALL_ORDER, .site = {"shmem_ptr", NULL}};
+    if (atomic_exchange(&pointers_taken, true) || !enter_event(&call)) return;
+    await_deliveries(&call, (struct oriel_selection){NULL, -1, true});
+    oriel_watchdog_leave_call();
+    current = NULL;
+}
+
+void oriel_scheduler_exit(const struct oriel_call *call) {
+    if (!enter_event(call)) return;
+    await_deliveries(call, ORIEL_ALL_DELAYED);
+    await_end(call);
+    current = NULL;
+}
+
+void oriel_scheduler_start(const struct oriel_call *call, const struct oriel_policy *chosen) {
+    const struct oriel_job *job = oriel_runtime.job;
+    policy = chosen;
+    if (!oriel_turns_start(call, policy))
+        oriel_fail(call->site,
+                   "a schedule needs memory that all PEs share, and they cannot map any");
+    /* The watchdog may have to deliver. */
+    delays = oriel_tool_all_agree(call, !job->polls_mpi ||
+                                            job->mpi_thread_level == SHMEM_THREAD_MULTIPLE);
+    if (!delays && job->pe == 0)
+        oriel_warn(call->site, "this schedule delays no operation: that needs MPI_THREAD_MULTIPLE, "
+                               "which MPI did not give");
+    scheduled_thread = pthread_self();
+    pointers_taken = false;
+    oriel_watchdog_start(call->site);
+    started = true;
+    run_at(call, policy->returns(call, 0));
+    oriel_watchdog_leave_call();
+}
+
+void oriel_scheduler_stop(void) {
+    started = false;
+    oriel_watchdog_stop();
+    oriel_deliveries_stop();
+    oriel_turns_stop();
+}
