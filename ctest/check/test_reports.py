@@ -206,6 +206,33 @@ def test_sarif_has_each_finding_once_and_keeps_paths_as_text(oriel, tmp_path):
 
 
 @pytest.mark.once
+def test_sarif_has_what_github_requires_and_links_the_other_side(oriel, tmp_path):
+    """The members are those that "SARIF support for code scanning" marks as required."""
+    wrong = case("race_flag_without_fence")
+    shutil.copy(CORPUS / "corpus.h", tmp_path)
+    include, hashes = f"-I{oriel.root / 'ctest' / 'support'}", []
+    for lines_above in (0, 3):
+        (tmp_path / "a.c").write_text("\n" * lines_above + wrong.source.read_text())
+        oriel.execute(oriel.oshcc, "-g", include, "a.c", "-o", "a", cwd=tmp_path).ok()
+        oriel.run("./a", options=["--report", "a.sarif"], cwd=tmp_path)
+        (result,) = results_in(tmp_path / "a.sarif")
+        hashes.append(result["partialFingerprints"]["primaryLocationLineHash"])
+    assert hashes[0] == hashes[1]
+    for rule in json.loads((tmp_path / "a.sarif").read_text())["runs"][0]["tool"]["driver"][
+        "rules"
+    ]:
+        for member in ("shortDescription", "fullDescription", "help"):
+            assert 0 < len(rule[member]["text"]) <= 1024
+    (other,), lines = result["relatedLocations"], (tmp_path / "a.c").read_text().splitlines()
+    for location, start in ((result["locations"][0], "EXPECT_EQ("), (other, "shmem_int_p(")):
+        region = location["physicalLocation"]["region"]
+        marked = lines[region["endLine"] - 1][region["startColumn"] - 1 : region["endColumn"] - 1]
+        assert marked.startswith(start) and marked.endswith("// <-")
+    link = f"[PE 0 at a.c:{place_of(other)[1]}]({other['id']})"
+    assert link in result["message"]["text"]
+
+
+@pytest.mark.once
 def test_sarif_is_whole_however_the_job_ends(oriel, tmp_path):
     report = tmp_path / "out.sarif"
     mismatch = case("mismatch_skipped_barrier")

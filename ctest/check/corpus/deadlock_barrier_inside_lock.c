@@ -1,5 +1,7 @@
 // A PE enters a barrier with a lock that the other needs.
 // says: for the lock `lock`
+// says: still holds its lock in shmem_barrier_all
+// cure: Clear the lock before that
 #include "corpus.h"
 
 static long lock;

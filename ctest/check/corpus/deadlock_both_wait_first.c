@@ -1,5 +1,7 @@
 // Both PEs wait before they send.
 // says: for `flag` to be == 1, but it is 0
+// says: No other PE has written PE 0's copy of `flag`
+// never: does have such a value
 #include "corpus.h"
 
 static int flag;

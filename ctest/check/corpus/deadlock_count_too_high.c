@@ -1,5 +1,7 @@
 // A PE waits for one signal more than is sent.
 // says: to be >= 3, but it is 2
+// says: as last written by PE
+// never: SHMEM_CMP_GE
 // pes: 3
 #include "corpus.h"
 

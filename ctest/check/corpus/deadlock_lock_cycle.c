@@ -1,6 +1,7 @@
 // Two PEs take two locks in opposite orders while a third computes.
 // says: 2 PEs wait for each other
 // says: which PE 1 holds
+// cure: Take the locks in the same order
 // pes: 3
 #include "corpus.h"
 

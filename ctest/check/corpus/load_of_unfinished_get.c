@@ -1,5 +1,5 @@
 // A PE reads the buffer of a non-blocking get after a fence.
-// says: in use until a quiet
+// cure: in use until a quiet
 // flags: --check
 // chaos
 #include "corpus.h"

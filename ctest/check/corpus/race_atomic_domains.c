@@ -1,5 +1,6 @@
 // Atomics of two atomicity domains meet on one word.
 // says: atomicity domains
+// cure: Use contexts of one
 #include "corpus.h"
 
 static int counter;
@@ -11,4 +12,7 @@ static void run(void) {
         shmem_ctx_int_atomic_inc(context, &counter, 0); // <-
     else
         shmem_int_atomic_inc(&counter, 0); // <-
+    shmem_ctx_quiet(context);
+    shmem_barrier_all();
+    if (me == 0) EXPECT_EQ(counter, 2);
 }

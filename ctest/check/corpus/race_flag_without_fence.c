@@ -1,5 +1,6 @@
 // Nothing keeps a flag behind its data.
 // says: need not be complete
+// says: can overtake this data
 // cure: fence it before a flag
 // chaos
 #include "corpus.h"

@@ -1,5 +1,5 @@
 // A PE reads back its put after a fence, which does not order gets.
-// says: a fence is not enough
+// cure: Complete it with a quiet on its context; a fence is not enough
 // chaos
 #include "corpus.h"
 

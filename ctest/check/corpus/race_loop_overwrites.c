@@ -1,5 +1,5 @@
 // A loop puts changing values to one word.
-// says: Put a fence between them
+// cure: A fence is enough only if nobody needs the earlier values
 #include "corpus.h"
 
 static long progress;
@@ -9,4 +9,6 @@ static void run(void) {
         shmem_long_p(&progress, i, 1 - me); // <-
         if (fixed) shmem_fence();
     }
+    shmem_barrier_all();
+    EXPECT_EQ(progress, 4);
 }

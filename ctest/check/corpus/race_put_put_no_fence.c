@@ -1,5 +1,5 @@
 // A PE puts twice to one word with no fence.
-// says: Put a fence between them
+// cure: Put a fence between them
 // chaos
 #include "corpus.h"
 

@@ -1,5 +1,6 @@
 // A sync stands where a barrier is needed.
 // says: need not be complete
+// cure: Quiet its context before that
 // chaos
 #include "corpus.h"
 

@@ -1,5 +1,7 @@
 // Two PEs put to one word.
 // says: race on PE 0's copy of `slots[0]`
+// says: either value may be lost
+// never: barrier
 // pes: 3
 #include "corpus.h"
 

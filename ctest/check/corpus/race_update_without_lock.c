@@ -1,5 +1,6 @@
 // One PE updates a counter without its lock.
 // says: copy of `counter`
+// says: PE 0 holds the lock `lock`, but PE 1 does not
 #include "corpus.h"
 
 static long lock, counter;

@@ -1,5 +1,5 @@
 // A wait reads half of a word that an atomic sets.
-// says: its own type
+// cure: its own type
 #include "corpus.h"
 
 static long flag;
@@ -11,4 +11,6 @@ static void run(void) {
         shmem_long_wait_until(&flag, SHMEM_CMP_NE, 0);
     else
         shmem_int_wait_until((int *)&flag, SHMEM_CMP_NE, 0); // <-
+    shmem_barrier_all();
+    if (me == 1) EXPECT_EQ(flag, -1);
 }

@@ -2,7 +2,7 @@ oriel_add_tool(oriel_checker
     check.c
     chaos/chaos.c chaos/lock_order.c
     deadlock/deadlock.c deadlock/describe.c deadlock/polling.c deadlock/remote_graph.c
-    deadlock/scheduled.c deadlock/shared_graph.c deadlock/wait_graph.c
+    deadlock/hints.c deadlock/scheduled.c deadlock/shared_graph.c deadlock/wait_graph.c
     memory/frames.c memory/guarded_heap.c memory/malloc_blocks.c memory/objects.c
     memory/overruns.c memory/private_buffers.c memory/typed_objects.c
     memory/unfinished.c memory/unwritten.c
@@ -10,6 +10,7 @@ oriel_add_tool(oriel_checker
     misuse/private_contexts.c misuse/signature.c misuse/threads.c
     races/actors.c races/buffers.c races/calls.c races/collectives.c races/explain.c races/garbage.c
     races/history.c races/judge.c races/local.c races/modules.c races/mpi_sync.c races/order.c
+    races/advice.c races/handover.c races/milestones.c
     races/pending.c races/queries.c races/races.c races/shadow.c
     report/crash.c report/finding.c report/report.c report/sarif.c report/suppressions.c
     report/suppression_file.c

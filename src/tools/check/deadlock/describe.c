@@ -3,6 +3,7 @@
 
 #include "base/blocking.h"
 #include "core/conditions.h"
+#include "tools/check/deadlock/hints.h"
 #include "tools/check/memory/objects.h"
 #include "tools/check/misuse/collectives.h"
 #include "tools/check/misuse/locks.h"
@@ -31,11 +32,7 @@ static void print_value(FILE *text, uint64_t value, oriel_type type) {
         fprintf(text, "%" PRIu64, value);
 }
 
-/* Names the first word that does not satisfy the condition. */
-static void describe_condition(FILE *text, const struct oriel_condition *condition) {
-    static const char *const signs[] = {
-        [SHMEM_CMP_EQ] = "==", [SHMEM_CMP_NE] = "!=", [SHMEM_CMP_GT] = ">",
-        [SHMEM_CMP_GE] = ">=", [SHMEM_CMP_LT] = "<",  [SHMEM_CMP_LE] = "<="};
+struct oriel_awaited_word oriel_awaited_word(const struct oriel_condition *condition) {
     oriel_type type = condition->type;
     for (size_t i = 0; i < condition->count; i++) {
         size_t at = i * oriel_type_size(type);
@@ -45,15 +42,30 @@ static void describe_condition(FILE *text, const struct oriel_condition *conditi
                              : condition->value;
         if (condition->status && condition->status[i]) continue;
         if (oriel_compare(word, condition->cmp, value, type)) continue;
-        struct oriel_place place = {condition->place.segment, condition->place.offset + at};
-        print_owned(text, " for ", oriel_object_name(place));
-        if (condition->quantifier != ORIEL_ALL) fputs(" or a later element", text);
-        fprintf(text, " to be %s ", signs[condition->cmp]);
-        print_value(text, value, type);
-        fputs(", but it is ", text);
-        print_value(text, word, type);
-        return;
+        return (struct oriel_awaited_word){{condition->place.segment, condition->place.offset + at},
+                                           type,
+                                           condition->cmp,
+                                           value,
+                                           word,
+                                           condition->quantifier != ORIEL_ALL};
     }
+    return (struct oriel_awaited_word){0};
+}
+
+static void describe_word(FILE *text, struct oriel_blocked_pe *entry,
+                          struct oriel_awaited_word word) {
+    static const char *const signs[] = {
+        [SHMEM_CMP_EQ] = "==", [SHMEM_CMP_NE] = "!=", [SHMEM_CMP_GT] = ">",
+        [SHMEM_CMP_GE] = ">=", [SHMEM_CMP_LT] = "<",  [SHMEM_CMP_LE] = "<="};
+    if (!word.type) return;
+    print_owned(text, " for ", oriel_object_name(word.place));
+    if (word.is_one_of_many) fputs(" or a later element", text);
+    fprintf(text, " to be %s ", signs[word.cmp]);
+    print_value(text, word.wanted, word.type);
+    fputs(", but it is ", text);
+    print_value(text, word.found, word.type);
+    oriel_print_writers(text, word.place);
+    oriel_hint_at_word(entry, &word);
 }
 
 /* Opens the text of the entry's next wait. NULL if there is no room. */
@@ -72,7 +84,11 @@ void oriel_describe_poll(struct oriel_blocked_pe *entry, const struct oriel_poll
     if (!text) return;
     fprintf(text, "in a loop that polls with %s", routine ? routine : "loads");
     print_owned(text, " at ", oriel_stack_line(poll->stack));
-    if (routine) {
+    if (!routine) {
+        oriel_hint_at_plain_loads(entry);
+    } else if (poll->awaited.type) {
+        describe_word(text, entry, poll->awaited);
+    } else {
         print_owned(text, " for a change of ", oriel_object_name(poll->place));
         if (poll->pe != oriel_runtime.job->pe) fprintf(text, " on PE %d", poll->pe);
     }
@@ -97,7 +113,7 @@ void oriel_describe_wait(struct oriel_blocked_pe *entry, const struct oriel_call
         wait->lock = ((const struct oriel_lock_call *)call)->place;
         print_owned(text, " for the lock ", oriel_object_name(wait->lock));
     } else if (call->kind == ORIEL_CALL_CONDITION) {
-        describe_condition(text, (const void *)call);
+        describe_word(text, entry, oriel_awaited_word((const void *)call));
     } else {
         fputs(call->kind == ORIEL_CALL_TASKS ? ", and all of its tasks are blocked"
                                              : ", without having called shmem_finalize",

@@ -47,8 +47,10 @@ bool oriel_polling_enter(void) {
     return true;
 }
 
-static void save_poll(struct oriel_poll poll) {
-    poll.stack = oriel_stack_capture(poll.site.caller);
+static void save_poll(const struct oriel_call *call, struct oriel_polled_word word) {
+    struct oriel_poll poll = {call->site, word.place, word.pe,
+                              .stack = oriel_stack_capture(call->site.caller)};
+    if (call->kind == ORIEL_CALL_CONDITION) poll.awaited = oriel_awaited_word((const void *)call);
     pthread_mutex_lock(&mutex);
     last_poll = poll;
     pthread_mutex_unlock(&mutex);
@@ -62,8 +64,7 @@ void oriel_polling_leave(const struct oriel_call *call, bool stepped_over) {
         /* A long run of gets or quiets is more likely to be work. */
         if (!poll_caller && call->kind != ORIEL_CALL_TRANSFER && call->kind != ORIEL_CALL_ORDER)
             poll_caller = call->site.caller;
-        if (stepped_over && traced && word.exists)
-            save_poll((struct oriel_poll){call->site, word.place, word.pe, 0});
+        if (stepped_over && traced && word.exists) save_poll(call, word);
     }
     if (stepped_over) oriel_spin_trace_resume();
 }

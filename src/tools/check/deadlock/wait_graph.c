@@ -53,20 +53,22 @@ static bool is_blocked_elsewhere(const struct graph *graph, int pe,
     return true;
 }
 
-static bool needs_a_candidate(const struct graph *graph, const struct oriel_blocked_call *wait) {
+/* The first PE that the wait needs, or -1 if any PE might end it. */
+static int awaited_pe(const struct graph *graph, const struct oriel_blocked_call *wait) {
     int pe;
-    if (wait->kind == ORIEL_AWAITS_LOCK) return find_holder(graph, wait->lock, &pe);
-    for (int rank = 0; wait->kind == ORIEL_AWAITS_TEAM && rank < wait->members.size; rank++)
-        if (is_blocked_elsewhere(graph, oriel_pe_set_member(&wait->members, rank), wait))
-            return true;
-    return false;
+    if (wait->kind == ORIEL_AWAITS_LOCK && find_holder(graph, wait->lock, &pe)) return pe;
+    for (int rank = 0; wait->kind == ORIEL_AWAITS_TEAM && rank < wait->members.size; rank++) {
+        pe = oriel_pe_set_member(&wait->members, rank);
+        if (is_blocked_elsewhere(graph, pe, wait)) return pe;
+    }
+    return -1;
 }
 
 static bool may_be_released(const struct graph *graph, int pe) {
     const struct oriel_blocked_pe *entry = &graph->entries[pe];
     if (graph->candidates == oriel_runtime.job->npes) return false;
     for (size_t i = 0; i < waits_of(entry); i++)
-        if (!needs_a_candidate(graph, &entry->waits[i])) return true;
+        if (awaited_pe(graph, &entry->waits[i]) < 0) return true;
     return entry->wait_count > ORIEL_LISTED_WAITS;
 }
 
@@ -86,6 +88,33 @@ static void print_cause(FILE *text, const struct graph *graph,
             fprintf(text, "%s PE %d", absent == 1 ? ", for" : ",", pe);
     }
     if (absent > MOST_ABSENT_SHOWN) fprintf(text, " and %d more", absent - MOST_ABSENT_SHOWN);
+}
+
+/* Follows the holders from a PE that waits for a lock. Returns false if none is known. */
+static bool advise_on_locks(FILE *text, const struct graph *graph, int pe) {
+    if (!graph->candidate[pe] || graph->entries[pe].waits[0].kind != ORIEL_AWAITS_LOCK)
+        return false;
+    for (int steps = 0; steps < graph->candidates; steps++) {
+        if (!find_holder(graph, graph->entries[pe].waits[0].lock, &pe)) return false;
+        const struct oriel_blocked_call *wait = graph->entries[pe].waits;
+        if (wait->kind != ORIEL_AWAITS_LOCK)
+            return oriel_advise(text,
+                                "PE %d still holds its lock in %s. Clear the lock before that, on "
+                                "every path through the code.",
+                                pe, wait->routine);
+    }
+    return oriel_advise(text, "Each holds a lock that another wants. Take the locks in the same "
+                              "order on all PEs.");
+}
+
+static void advise(FILE *text, const struct graph *graph) {
+    const struct oriel_blocked_pe *best = NULL;
+    for (int pe = 0; pe < oriel_runtime.job->npes; pe++) {
+        if (advise_on_locks(text, graph, pe)) return;
+        if (graph->candidate[pe] && (!best || graph->entries[pe].hint > best->hint))
+            best = &graph->entries[pe];
+    }
+    if (best) fputs(best->hint_text, text);
 }
 
 static bool waits_like_the_last(const struct graph *graph, int pe) {
@@ -118,12 +147,17 @@ static _Noreturn void report_deadlock(const struct graph *graph) {
             fprintf(text, "\n    PE %d waits %s", pe, entry->waits[i].text);
             const struct oriel_blocked_call *wait = &entry->waits[i];
             print_cause(text, graph, wait);
+            int awaited = awaited_pe(graph, wait);
             if (sides < ORIEL_MOST_SIDES && wait->stack_bytes)
-                finding.sides[sides++] = (struct oriel_side){
-                    .pe = pe, .stack = oriel_stack_unpack(wait->stack, wait->stack_bytes)};
+                finding.sides[sides++] =
+                    (struct oriel_side){.pe = pe,
+                                        .stack = oriel_stack_unpack(wait->stack, wait->stack_bytes),
+                                        .waits_for_pe = awaited >= 0,
+                                        .awaited_pe = awaited};
         }
     }
     if (left_out) fprintf(text, "\n    %d more PEs wait like the one before them.", left_out);
+    advise(text, graph);
     fclose(text);
     oriel_report_fatal(&finding, "%s", report.bytes);
 }

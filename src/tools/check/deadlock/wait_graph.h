@@ -7,6 +7,25 @@
 
 enum { ORIEL_LISTED_WAITS = 8, ORIEL_LISTED_LOCKS = 16, ORIEL_DESCRIPTION_BYTES = 768 };
 
+/* Why a wait for a flag may never end. A report gives the hint with the highest of these. */
+enum oriel_hint {
+    ORIEL_HINT_NONE,
+    ORIEL_HINT_NEVER_WRITTEN,
+    ORIEL_HINT_PLAIN_LOADS,
+    ORIEL_HINT_OTHER_COPY,
+    ORIEL_HINT_WIPED_OUT,
+    ORIEL_HINT_RUN_PAST,
+};
+
+/* A word of this PE's that does not satisfy a wait or a test. */
+struct oriel_awaited_word {
+    struct oriel_place place;
+    oriel_type type; /* 0 if there is no such word */
+    int cmp;
+    uint64_t wanted, found;
+    bool is_one_of_many; /* a later element would do as well */
+};
+
 struct oriel_blocked_call {
     enum { ORIEL_AWAITS_ANYONE, ORIEL_AWAITS_LOCK, ORIEL_AWAITS_TEAM } kind;
     struct oriel_place lock;
@@ -29,6 +48,8 @@ struct oriel_blocked_pe {
     size_t wait_count, lock_count; /* these may exceed what the arrays hold */
     struct oriel_blocked_call waits[ORIEL_LISTED_WAITS];
     struct oriel_lock_holding locks[ORIEL_LISTED_LOCKS];
+    enum oriel_hint hint;
+    char hint_text[2 * ORIEL_DESCRIPTION_BYTES]; /* whole lines of a report */
 };
 
 struct oriel_poll {
@@ -36,6 +57,7 @@ struct oriel_poll {
     struct oriel_place place;
     int pe;
     oriel_stack_id stack;
+    struct oriel_awaited_word awaited; /* by a test */
 };
 
 struct oriel_poller_thread {
@@ -46,6 +68,9 @@ struct oriel_poller_thread {
 
 /* Whether only another PE's program can end this call's wait. */
 bool oriel_waits_for_other_pes(const struct oriel_call *call);
+
+/* The first word that does not satisfy the condition. */
+struct oriel_awaited_word oriel_awaited_word(const struct oriel_condition *condition);
 
 /* Slow, since it looks up lines. */
 void oriel_describe_wait(struct oriel_blocked_pe *entry, const struct oriel_call *call,

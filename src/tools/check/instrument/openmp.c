@@ -238,6 +238,22 @@ int __wrap_omp_test_nest_lock(void *lock) {
     return acquire_if(__real_omp_test_nest_lock(lock), lock);
 }
 
+/* Fortran's names. */
+ACQUIRES(omp_set_lock_, lock, (void *lock), (lock))
+RELEASES(omp_unset_lock_, lock, (void *lock), (lock))
+ACQUIRES(omp_set_nest_lock_, lock, (void *lock), (lock))
+RELEASES(omp_unset_nest_lock_, lock, (void *lock), (lock))
+
+int __real_omp_test_lock_(void *lock);
+int __wrap_omp_test_lock_(void *lock) { return acquire_if(__real_omp_test_lock_(lock), lock); }
+
+int __real_omp_test_nest_lock_(void *lock);
+int __wrap_omp_test_nest_lock_(void *lock) {
+    return acquire_if(__real_omp_test_nest_lock_(lock), lock);
+}
+
+int __wrap_omp_get_thread_num_(void) { return __wrap_omp_get_thread_num(); }
+
 void *__real_GOMP_single_copy_start(void);
 void *__wrap_GOMP_single_copy_start(void) {
     void *data = __real_GOMP_single_copy_start();

@@ -10,6 +10,7 @@
 #include "tools/check/races/calls.h"
 #include "tools/check/races/judge.h"
 #include "tools/check/races/local.h"
+#include "tools/check/races/milestones.h"
 #include "tools/check/races/pending.h"
 #include "tools/check/report/unchecked.h"
 #include "tools/common/runtime.h"
@@ -88,7 +89,7 @@ static void record_atomic(const struct oriel_atomic *atomic, struct oriel_site s
     remote.operation.type = atomic->type;
     remote.operation.payload = payload;
     remote.operation.complete = blocking;
-    remote.operation.at_target = remote.operation.obeys_fence = true;
+    remote.operation.at_target = remote.operation.obeys_fence = remote.operation.one_word = true;
     if (!oriel_tool_is_constant(target->place)) oriel_judge_access(target->pe, &remote);
     if (blocking || !atomic->fetch) return;
 
@@ -160,6 +161,7 @@ static oriel_record_id record_data(const struct oriel_transfer *transfer) {
     remote.operation.at_target = true;
     remote.operation.complete = blocking && !put;
     remote.operation.obeys_fence = put;
+    remote.operation.one_word = transfer->blocks * transfer->block_bytes <= sizeof(uint64_t);
     remote.operation.alone = transfer->signal;
 
     if (blocking) oriel_local_check(local, transfer->local);
@@ -193,7 +195,11 @@ static void record_lock(const struct oriel_lock_call *lock, enum oriel_access_ki
                                                          .place = lock->place,
                                                          .block_bytes = lock->bytes,
                                                          .blocks = 1});
-    held_locks += kind == ORIEL_ACCESS_LOCK_HOLD ? 1 : -1;
+    bool takes = kind == ORIEL_ACCESS_LOCK_HOLD;
+    held_locks += takes ? 1 : -1;
+    oriel_milestone_pass(
+        &(struct oriel_milestone){takes ? ORIEL_TOOK_LOCK : ORIEL_LEFT_LOCK, .place = lock->place},
+        &lock->call);
 }
 
 /* Calls `act` with each context and PE, or -1 for all PEs, that the call completes. */
@@ -256,9 +262,12 @@ static bool holds(const struct oriel_condition *condition, size_t index) {
     return oriel_compare(word, condition->cmp, value, condition->type);
 }
 
-static void observe_word(const struct oriel_condition *condition, size_t index) {
+/* `wait` is NULL for a test that has failed. */
+static void observe_word(const struct oriel_condition *condition, size_t index,
+                         struct oriel_milestone *wait) {
     size_t size = oriel_type_size(condition->type);
     struct oriel_place place = {condition->place.segment, condition->place.offset + index * size};
+    if (wait) oriel_milestone_add_writes(wait, place);
     oriel_judge_observe(oriel_runtime.job->pe, place, size, &condition->call.site);
 }
 
@@ -266,17 +275,21 @@ static void observe_word(const struct oriel_condition *condition, size_t index) 
  * words too, as in a loop that runs while a flag equals zero. */
 static void observe_condition(const struct oriel_condition *condition) {
     bool failed = condition->result == (condition->quantifier == ORIEL_ANY ? SIZE_MAX : 0);
+    struct oriel_milestone wait = {ORIEL_PASSED_WAIT, .place = condition->place,
+                                   .bytes = condition->count * oriel_type_size(condition->type),
+                                   .value = condition->value};
     if (failed || condition->quantifier == ORIEL_ALL) {
         for (size_t i = 0; i < condition->count; i++) {
             if (condition->status && condition->status[i]) continue;
-            if (!failed || !holds(condition, i)) observe_word(condition, i);
+            if (!failed || !holds(condition, i)) observe_word(condition, i, failed ? NULL : &wait);
         }
     } else if (condition->quantifier == ORIEL_ANY) {
-        observe_word(condition, condition->result);
+        observe_word(condition, condition->result, &wait);
     } else {
         for (size_t i = 0; i < condition->result; i++)
-            observe_word(condition, condition->indices[i]);
+            observe_word(condition, condition->indices[i], &wait);
     }
+    if (!failed) oriel_milestone_pass(&wait, &condition->call);
 }
 
 void oriel_races_after(const struct oriel_call *call) {

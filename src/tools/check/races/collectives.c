@@ -8,6 +8,7 @@
 #include "tools/check/races/calls.h"
 #include "tools/check/races/judge.h"
 #include "tools/check/races/local.h"
+#include "tools/check/races/milestones.h"
 #include "tools/check/races/modules.h"
 #include "tools/check/races/pending.h"
 #include "tools/check/report/unchecked.h"
@@ -120,6 +121,7 @@ void oriel_races_acquire(const struct oriel_call *call, struct oriel_group *grou
     else
         join_members(call, group, (const char *)clocks + sizeof(struct arrival), stride);
     free(long_clocks);
+    oriel_milestone_pass(&(struct oriel_milestone){.kind = ORIEL_PASSED_COLLECTIVE}, call);
 
     /* The call's own barrier is yet to come, so no PE can have made a new access. */
     if (!is_world_sync(call)) return;

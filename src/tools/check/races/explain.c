@@ -1,11 +1,13 @@
 #include "tools/check/races/explain.h"
 
+#include "base/errors.h"
 #include "tools/check/memory/objects.h"
+#include "tools/check/races/advice.h"
 #include "tools/check/races/queries.h"
 #include "tools/check/report/report.h"
 #include "tools/common/runtime.h"
-#include "tools/common/symbols/lines.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 
 const char oriel_load_name[] = "load", oriel_store_name[] = "store";
@@ -19,54 +21,36 @@ static const char *const verbs[] = {
     [ORIEL_ACCESS_LOCK_RELEASE] = "uses it as a lock",
 };
 
-static bool is_atomic(const struct oriel_operation *operation) {
-    return operation->kind == ORIEL_ACCESS_ATOMIC_READ ||
-           operation->kind == ORIEL_ACCESS_ATOMIC_WRITE;
+static void look_up(struct oriel_race_side *side) {
+    const struct oriel_operation *operation = &side->operation;
+    side->routine = oriel_query_routine(operation->pe, operation->routine);
+    side->line = oriel_query_line(operation->pe, operation->stack);
+    oriel_query_approach(operation->pe, operation->milestone, &side->approach);
 }
 
-static void describe(FILE *text, const struct oriel_operation *operation, const char *verb) {
-    char routine[ORIEL_ROUTINE_BYTES];
-    oriel_query_site(operation, routine);
-    bool plain = !strcmp(routine, oriel_load_name) || !strcmp(routine, oriel_store_name);
-    char *line = oriel_stack_line(operation->stack);
-    fprintf(text, "\n    PE %d %s %s %s at %s", operation->pe, verb, plain ? "with a" : "in",
-            routine, line);
+static const char *ordinal_ending(uint32_t number) {
+    static const char *const endings[] = {"th", "st", "nd", "rd"};
+    return number % 10 > 3 || number / 10 % 10 == 1 ? "th" : endings[number % 10];
+}
+
+static void describe_milestone(FILE *text, int pe, const struct oriel_milestone *milestone) {
+    char *routine = oriel_query_routine(pe, milestone->routine);
+    char *line = oriel_query_line(pe, milestone->stack);
+    fputs("\n        after ", text);
+    if (milestone->ordinal)
+        fprintf(text, "its %" PRIu32 "%s ", milestone->ordinal, ordinal_ending(milestone->ordinal));
+    fprintf(text, "%s, at %s", routine, line);
+    free(routine);
     free(line);
 }
 
-static const char *advice(const struct oriel_suspect *earlier,
-                          const struct oriel_operation *second) {
-    const struct oriel_operation *first = &earlier->operation;
-    if (first->kind >= ORIEL_ACCESS_LOCK_HOLD || second->kind >= ORIEL_ACCESS_LOCK_HOLD)
-        return "Only the lock routines may touch a lock that is in use. Put a barrier between "
-               "its initialization and its first use.";
-    if (is_atomic(first) && is_atomic(second) && first->by_cpu != second->by_cpu)
-        return "OpenSHMEM's atomics do not exclude those of C, C++ or OpenMP.";
-    if (is_atomic(first) && is_atomic(second))
-        return first->type != second->type
-                   ? "Atomics exclude each other only if they have the same type."
-                   : "Their contexts descend from SHMEM_TEAM_WORLD and SHMEM_TEAM_SHARED, which "
-                     "are different atomicity domains. Use contexts of one.";
-    if (first->pe == second->pe && !earlier->known)
-        return "They are in different threads or tasks, and nothing orders them. Complete one, "
-               "then synchronize the threads before the other.";
-    if (!earlier->completed && !first->at_target)
-        return "The buffer of a non-blocking call is in use until a quiet on its context.";
-    if (first->pe == second->pe && first->obeys_fence && second->obeys_fence && second->at_target)
-        return first->context == second->context
-                   ? "They may arrive in either order. Put a fence between them."
-                   : "A fence does not order different contexts. Quiet the first one's context.";
-    if (first->pe == second->pe)
-        return "The first may still be under way. Complete it with a quiet on its context; a "
-               "fence is not enough.";
-    if (earlier->known)
-        return "The PEs synchronize, but the first access need not be complete by then. Quiet "
-               "its context before that, or fence it before a flag that goes to the same PE.";
-    if (is_atomic(first) || is_atomic(second))
-        return "An atomic excludes only other atomics. Make both atomic, or complete one and "
-               "synchronize before the other.";
-    return "Nothing orders them. Complete one, then synchronize with a barrier, a lock or a flag "
-           "before the other.";
+static void describe(FILE *text, const struct oriel_race_side *side, const char *verb) {
+    bool plain =
+        !strcmp(side->routine, oriel_load_name) || !strcmp(side->routine, oriel_store_name);
+    fprintf(text, "\n    PE %d %s %s %s at %s", side->operation.pe, verb, plain ? "with a" : "in",
+            side->routine, side->line);
+    if (side->approach.count)
+        describe_milestone(text, side->operation.pe, side->approach.milestones);
 }
 
 static struct oriel_finding finding_of(const struct oriel_operation *earlier,
@@ -77,52 +61,78 @@ static struct oriel_finding finding_of(const struct oriel_operation *earlier,
         {{.pe = earlier->pe, .stack = earlier->stack}, {.pe = later->pe, .stack = later->stack}}};
 }
 
-/* Frees `object`. */
-static void report(char *object, const struct oriel_operation *earlier,
-                   const struct oriel_operation *later, const char *later_verb, const char *cure) {
-    struct oriel_finding finding = finding_of(earlier, later);
+/* It is large, and a task's stack may be small. The caller frees it. */
+static struct oriel_race *race_of(int pe, const struct oriel_shadow_access *access) {
+    const struct oriel_suspect *suspect = &access->suspect;
+    struct oriel_race *race = oriel_allocate(1, sizeof *race);
+    race->first.operation = suspect->operation;
+    race->first.prelude = suspect->prelude;
+    race->first.serial = oriel_record_serial(suspect->record);
+    race->second.operation = access->operation;
+    race->second.prelude = suspect->accessors_prelude;
+    race->owner = pe;
+    race->place = (struct oriel_place){access->place.segment, suspect->offset};
+    race->first_is_complete = suspect->completed;
+    race->first_is_known = suspect->known;
+    look_up(&race->first);
+    look_up(&race->second);
+    return race;
+}
+
+/* Frees `object`. `wait_verb` is given only for a wait that has the wrong type. */
+static void report(char *object, int pe, const struct oriel_shadow_access *access,
+                   const char *wait_verb) {
+    struct oriel_race *race = race_of(pe, access);
+    struct oriel_finding finding = finding_of(&race->first.operation, &race->second.operation);
+    finding.sides[0].barriers = race->first.approach.milestones[0].barriers;
+    finding.sides[1].barriers = race->second.approach.milestones[0].barriers;
     struct oriel_report message;
     FILE *text = oriel_report_begin(&message);
     fprintf(text, "race on %s", object);
+    describe(text, &race->first, verbs[race->first.operation.kind]);
+    describe(text, &race->second, wait_verb ? wait_verb : verbs[race->second.operation.kind]);
+    if (wait_verb)
+        oriel_advise(text, "A wait or a test excludes only atomics of its own type.");
+    else
+        oriel_advise_on_race(text, race);
     free(object);
-    describe(text, earlier, verbs[earlier->kind]);
-    describe(text, later, later_verb);
-    fprintf(text, "\n    %s", cure);
+    free(race->first.routine);
+    free(race->first.line);
+    free(race->second.routine);
+    free(race->second.line);
+    free(race);
     oriel_report_finish(&message, &finding);
 }
 
-static bool is_new(const struct oriel_operation *earlier, const struct oriel_operation *later) {
-    struct oriel_finding finding = finding_of(earlier, later);
+static bool is_new(const struct oriel_shadow_access *access) {
+    struct oriel_finding finding = finding_of(&access->suspect.operation, &access->operation);
     return !oriel_already_reported(&finding);
 }
 
 static char *name_of(int pe, const struct oriel_shadow_access *access) {
     struct oriel_place place = {access->place.segment, access->suspect.offset};
     if (place.segment == ORIEL_SHARED_STACK)
-        return oriel_format("a private buffer on the stack of the first thread");
+        return oriel_format("a local variable of the main thread");
     char *object = oriel_object_name(place), *name = oriel_format("PE %d's copy of %s", pe, object);
     free(object);
     return name;
 }
 
 void oriel_explain_race(int pe, const struct oriel_shadow_access *access) {
-    const struct oriel_operation *earlier = &access->suspect.operation, *later = &access->operation;
-    if (is_new(earlier, later))
-        report(name_of(pe, access), earlier, later, verbs[later->kind],
-               advice(&access->suspect, later));
+    if (is_new(access)) report(name_of(pe, access), pe, access, NULL);
 }
 
 void oriel_explain_buffer_race(const void *address, const struct oriel_suspect *earlier,
                                const struct oriel_operation *later) {
-    if (is_new(&earlier->operation, later))
-        report(oriel_format("the private buffer at %p", address), &earlier->operation, later,
-               verbs[later->kind], advice(earlier, later));
+    struct oriel_shadow_access access = {
+        .operation = *later, .place.segment = ORIEL_SHARED_STACK, .suspect = *earlier};
+    if (is_new(&access))
+        report(oriel_format("the private buffer at %p", address), later->pe, &access, NULL);
 }
 
 void oriel_explain_wait_type(const struct oriel_shadow_access *wait) {
-    if (!is_new(&wait->suspect.operation, &wait->operation)) return;
+    if (!is_new(wait)) return;
     char *verb = oriel_format("reads it as %zu bytes", wait->block_bytes);
-    report(name_of(oriel_runtime.job->pe, wait), &wait->suspect.operation, &wait->operation, verb,
-           "A wait or a test excludes only atomics of its own type.");
+    report(name_of(oriel_runtime.job->pe, wait), oriel_runtime.job->pe, wait, verb);
     free(verb);
 }

@@ -32,6 +32,8 @@ enum {
     ORIEL_RECENT_BITS = 8,
     ORIEL_STATE_CACHE_BITS = 10,
     ORIEL_TRANSITIONS = 512,
+    ORIEL_MILESTONES = 1024,
+    ORIEL_FLAG_WRITES = 4,
 };
 
 enum oriel_access_kind {
@@ -51,7 +53,8 @@ struct oriel_operation {
     oriel_record_id payload; /* for a signal, its data */
     oriel_record_id arrival; /* for the source of a non-blocking put, its record at the target */
     uint32_t context;        /* 0 for none */
-    int32_t pe, target;
+    uint32_t milestone;      /* the number of its PE's latest; 0 for none */
+    int16_t pe, target;
     uint16_t routine; /* in the history of `pe` */
     uint16_t type;    /* of an atomic */
     uint8_t kind;
@@ -59,10 +62,24 @@ struct oriel_operation {
     bool complete;    /* by the time its routine returns */
     bool obeys_fence; /* so whoever sees it arrive is ordered after all that came before */
     bool shared_domain;
-    bool by_cpu; /* the program's own load, store or C11 atomic */
-    bool alone;  /* needs a record of its own */
-    bool unused;
+    bool by_cpu;   /* the program's own load, store or C11 atomic */
+    bool alone;    /* needs a record of its own */
+    bool one_word; /* it moves at most eight bytes */
 };
+
+static inline bool oriel_is_read(const struct oriel_operation *operation) {
+    return operation->kind == ORIEL_ACCESS_READ || operation->kind == ORIEL_ACCESS_ATOMIC_READ;
+}
+
+static inline bool oriel_is_atomic(const struct oriel_operation *operation) {
+    return operation->kind == ORIEL_ACCESS_ATOMIC_READ ||
+           operation->kind == ORIEL_ACCESS_ATOMIC_WRITE;
+}
+
+static inline bool oriel_is_lock_use(const struct oriel_operation *operation) {
+    return operation->kind == ORIEL_ACCESS_LOCK_HOLD ||
+           operation->kind == ORIEL_ACCESS_LOCK_RELEASE;
+}
 
 /* The actors that have seen an operation arrive. Only two are kept. Once there are more, any actor
  * that knows of the operation is taken to know that it has arrived. */
@@ -70,9 +87,17 @@ struct oriel_observers {
     oriel_epoch epochs[2];
 };
 
+/* What the actor of a write had done with the same bytes before. It serves only to explain races.
+ */
+struct oriel_prelude {
+    oriel_stack_id read; /* it had read them there since its last milestone, or 0 */
+    bool wrote;          /* it had written them, and then fenced, signaled or synchronized */
+};
+
 /* One operation, or several from one line with no synchronization between them. */
 struct oriel_access_record {
     struct oriel_operation operation;
+    struct oriel_prelude prelude;
     oriel_time completed; /* its PE's count of quiets; 0 until then */
     struct oriel_observers by_signal, by_fence;
     uint32_t serial; /* 0 while free */
@@ -114,6 +139,29 @@ struct oriel_transition {
     unsigned key;
 };
 
+/* A write that a word's cell remembers. */
+struct oriel_flag_write {
+    oriel_stack_id stack;
+    uint32_t serial; /* of its record, so a later write to this history has a higher one */
+    uint32_t milestone;
+    int pe;
+};
+
+/* A call in which a PE has synchronized. Reports say with these where each side of a race was. */
+struct oriel_milestone {
+    enum { ORIEL_PASSED_COLLECTIVE = 1, ORIEL_PASSED_WAIT, ORIEL_TOOK_LOCK, ORIEL_LEFT_LOCK } kind;
+    uint32_t number;
+    uint32_t ordinal;  /* among the PE's calls of this routine; 0 for a test */
+    uint32_t barriers; /* that the PE has passed, this one included */
+    uint16_t routine;
+    oriel_stack_id stack;
+    struct oriel_place place; /* of the lock, or of the words of a wait */
+    size_t bytes;
+    uint64_t value;     /* that a wait compares with */
+    size_t write_count; /* of the other PEs' writes that a wait has seen */
+    struct oriel_flag_write writes[ORIEL_FLAG_WRITES];
+};
+
 /* Garbage is collected when `used` reaches `limit`. */
 struct oriel_pool {
     uint32_t used, limit, capacity;
@@ -133,6 +181,9 @@ struct oriel_history_header {
     oriel_cell recent_states[1 << ORIEL_STATE_CACHE_BITS];
     struct oriel_transition transitions[ORIEL_TRANSITIONS];
     char routines[ORIEL_ROUTINES][ORIEL_ROUTINE_BYTES];
+    uint32_t calls[ORIEL_ROUTINES]; /* of those that are milestones */
+    _Atomic uint32_t last_milestone;
+    struct oriel_milestone milestones[ORIEL_MILESTONES]; /* a ring */
 };
 
 /* Where this process maps the parts of a history. */
@@ -200,6 +251,8 @@ static inline oriel_record_id oriel_record_id_of(const struct oriel_history *his
                                                  oriel_record_index index) {
     return (uint64_t)history->records[index].serial << 32 | index;
 }
+
+static inline uint32_t oriel_record_serial(oriel_record_id id) { return id >> 32; }
 
 /* NULL if it is gone. */
 struct oriel_access_record *oriel_record_find(const struct oriel_history *history,

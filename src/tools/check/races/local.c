@@ -104,6 +104,7 @@ static void record_access(struct oriel_memory_access *access) {
         .block_bytes = access->bytes,
         .blocks = 1};
     checked.operation.by_cpu = checked.operation.complete = true;
+    checked.operation.one_word = access->bytes <= sizeof(uint64_t);
     checked.operation.at_target = to_mate;
     checked.operation.obeys_fence = to_mate || kind == ORIEL_ACCESS_ATOMIC_WRITE;
     const oriel_cell *cells = has_cells ? oriel_cells(&oriel_histories[pe], place) : NULL;

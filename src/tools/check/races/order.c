@@ -39,9 +39,8 @@ oriel_record_index oriel_order_issue(struct oriel_view view,
         !memcmp(&same->operation, operation, sizeof *operation))
         return *recent;
 
-    bool reads =
-        operation->kind == ORIEL_ACCESS_READ || operation->kind == ORIEL_ACCESS_ATOMIC_READ;
-    *recent = oriel_record_add(view.history, operation, reads ? NULL : view.clock);
+    *recent =
+        oriel_record_add(view.history, operation, oriel_is_read(operation) ? NULL : view.clock);
     if (operation->context) join_chain(view.history, *recent);
     return *recent;
 }

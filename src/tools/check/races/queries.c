@@ -2,6 +2,8 @@
 
 #include "base/errors.h"
 #include "tools/common/runtime.h"
+#include "tools/common/symbols/lines.h"
+#include "tools/common/text.h"
 
 #include <stdlib.h>
 
@@ -9,11 +11,13 @@
  * answer are each followed by a clock. */
 struct site_question {
     oriel_stack_id stack;
+    uint32_t milestone;
     uint16_t routine;
 };
 
 struct site_answer {
     char routine[ORIEL_ROUTINE_BYTES];
+    struct oriel_approach approach;
     size_t bytes;
     char stack[ORIEL_PACKED_STACK_BYTES];
 };
@@ -64,6 +68,7 @@ static size_t answer_site(const struct site_question *question, struct site_answ
     memset(answer, 0, sizeof *answer);
     memcpy(answer->routine, oriel_own_history()->header->routines[question->routine],
            sizeof answer->routine);
+    oriel_milestones_read(oriel_own_history(), question->milestone, &answer->approach);
     const void *stack = oriel_stack_pack(question->stack, &answer->bytes);
     if (stack) memcpy(answer->stack, stack, answer->bytes);
     return sizeof *answer;
@@ -107,15 +112,30 @@ void oriel_query_remote(int pe, struct oriel_query *query, struct oriel_clock *c
     free(message);
 }
 
-void oriel_query_site(const struct oriel_operation *operation, char routine[ORIEL_ROUTINE_BYTES]) {
-    const struct oriel_history_header *mate = oriel_histories[operation->pe].header;
-    if (mate) {
-        memcpy(routine, mate->routines[operation->routine], ORIEL_ROUTINE_BYTES);
-        return;
-    }
-    struct site_question question = {operation->stack, operation->routine};
+static struct site_answer ask_about_site(int pe, struct site_question question) {
     struct site_answer site;
-    port.ask(port.number, operation->pe, &question, sizeof question, &site, sizeof site);
-    memcpy(routine, site.routine, sizeof site.routine);
-    oriel_stack_unpack(site.stack, site.bytes);
+    port.ask(port.number, pe, &question, sizeof question, &site, sizeof site);
+    return site;
+}
+
+char *oriel_query_routine(int pe, uint16_t routine) {
+    const struct oriel_history_header *mate = oriel_histories[pe].header;
+    if (mate) return oriel_format("%s", mate->routines[routine]);
+    struct site_answer site = ask_about_site(pe, (struct site_question){.routine = routine});
+    return oriel_format("%s", site.routine);
+}
+
+void oriel_query_approach(int pe, uint32_t milestone, struct oriel_approach *approach) {
+    if (oriel_histories[pe].header)
+        oriel_milestones_read(&oriel_histories[pe], milestone, approach);
+    else
+        *approach = ask_about_site(pe, (struct site_question){.milestone = milestone}).approach;
+}
+
+char *oriel_query_line(int pe, oriel_stack_id stack) {
+    if (!oriel_histories[pe].header) {
+        struct site_answer site = ask_about_site(pe, (struct site_question){.stack = stack});
+        oriel_stack_unpack(site.stack, site.bytes);
+    }
+    return oriel_stack_line(stack);
 }

@@ -4,6 +4,7 @@
 #ifndef ORIEL_TOOLS_CHECK_RACES_QUERIES_H
 #define ORIEL_TOOLS_CHECK_RACES_QUERIES_H
 
+#include "tools/check/races/milestones.h"
 #include "tools/check/races/shadow.h"
 
 struct oriel_query {
@@ -27,7 +28,10 @@ void oriel_queries_stop(const struct oriel_call *call);
 void oriel_query_answer(struct oriel_view view, struct oriel_query *query);
 void oriel_query_remote(int pe, struct oriel_query *query, struct oriel_clock *clock);
 
-/* Gets the name of the operation's routine from its PE, and its stack if this host lacks that. */
-void oriel_query_site(const struct oriel_operation *operation, char routine[ORIEL_ROUTINE_BYTES]);
+/* For reports, from that PE: the name of one of its routines, its milestones up to a number, and
+ * the place of one of its stacks, which this host then knows. The caller frees the texts. */
+char *oriel_query_routine(int pe, uint16_t routine);
+void oriel_query_approach(int pe, uint32_t milestone, struct oriel_approach *approach);
+char *oriel_query_line(int pe, oriel_stack_id stack);
 
 #endif

@@ -14,29 +14,14 @@ struct check {
     oriel_record_index record;
 };
 
-static bool is_read(const struct oriel_operation *operation) {
-    return operation->kind == ORIEL_ACCESS_READ || operation->kind == ORIEL_ACCESS_ATOMIC_READ;
-}
-
-static bool is_atomic(const struct oriel_operation *operation) {
-    return operation->kind == ORIEL_ACCESS_ATOMIC_READ ||
-           operation->kind == ORIEL_ACCESS_ATOMIC_WRITE;
-}
-
-static bool is_lock(const struct oriel_operation *operation) {
-    return operation->kind == ORIEL_ACCESS_LOCK_HOLD ||
-           operation->kind == ORIEL_ACCESS_LOCK_RELEASE;
-}
-
 static bool alike(const struct oriel_operation *a, const struct oriel_operation *b) {
     return a->type == b->type && a->shared_domain == b->shared_domain;
 }
 
 static bool conflict(const struct oriel_operation *a, const struct oriel_operation *b) {
-    if (is_read(a) && is_read(b)) return false;
-    /* Races among one PE's own loads and stores are left to ThreadSanitizer. */
-    if (a->by_cpu && b->by_cpu && a->pe == b->pe) return false;
-    if (!is_atomic(a) || !is_atomic(b)) return !is_lock(a) || !is_lock(b);
+    if (oriel_is_read(a) && oriel_is_read(b)) return false;
+    if (!oriel_is_atomic(a) || !oriel_is_atomic(b))
+        return !oriel_is_lock_use(a) || !oriel_is_lock_use(b);
     if (a->by_cpu != b->by_cpu) return !oriel_host_flags->pointers_taken;
     return !alike(a, b);
 }
@@ -48,8 +33,8 @@ static bool replaces(const struct check *check, oriel_record_index index, bool o
     const struct oriel_operation *old = &records[index].operation;
     const struct oriel_operation *fresh = &check->access->operation;
     if (fresh->kind == ORIEL_ACCESS_WRITE) return true;
-    if (fresh->kind == ORIEL_ACCESS_LOCK_RELEASE) return is_lock(old);
-    if (fresh->kind != old->kind || (is_atomic(fresh) && !alike(old, fresh))) return false;
+    if (fresh->kind == ORIEL_ACCESS_LOCK_RELEASE) return oriel_is_lock_use(old);
+    if (fresh->kind != old->kind || (oriel_is_atomic(fresh) && !alike(old, fresh))) return false;
     bool same_stream = old->pe == fresh->pe && old->context == fresh->context &&
                        oriel_clock_knows(check->view.clock, old->issued);
     if (fresh->kind != ORIEL_ACCESS_ATOMIC_WRITE)
@@ -79,12 +64,28 @@ static bool suspect(struct oriel_view view, struct oriel_shadow_access *access,
         return false;
     access->suspect =
         (struct oriel_suspect){.operation = *old,
+                               .prelude = record->prelude,
                                .record = oriel_record_id_of(view.history, entry->record),
                                .offset = offset,
                                .completed = old->complete || record->completed,
                                .known = oriel_clock_knows(view.clock, old->issued),
                                .unseen = unseen};
     return true;
+}
+
+static void note_prelude(const struct check *check, const struct oriel_shadow_entry *entries,
+                         size_t count, unsigned bytes) {
+    struct oriel_access_record *records = check->view.history->records;
+    struct oriel_prelude *prelude = &records[check->record].prelude;
+    const struct oriel_operation *write = &check->access->operation;
+    for (const struct oriel_shadow_entry *entry = entries; entry < entries + count; entry++) {
+        const struct oriel_operation *old = &records[entry->record].operation;
+        if (!(entry->bytes & bytes) || (old->issued ^ write->issued) % ORIEL_LONGEST_CLOCK)
+            continue;
+        if (oriel_is_read(old) && old->milestone == write->milestone) prelude->read = old->stack;
+        if (old->kind == ORIEL_ACCESS_WRITE && (old->issued != write->issued || old->alone))
+            prelude->wrote = true;
+    }
 }
 
 static oriel_cell check_transition(const struct check *check, oriel_cell state, unsigned bytes,
@@ -95,6 +96,7 @@ static oriel_cell check_transition(const struct check *check, oriel_cell state, 
     struct oriel_shadow_entry added = {.record = check->record, .bytes = bytes};
     size_t count, kept = 0;
     struct oriel_shadow_entry *entries = oriel_state_read(history, state, &count);
+    if (fresh->kind == ORIEL_ACCESS_WRITE) note_prelude(check, entries, count, bytes);
     for (size_t i = 0; i < count; i++) {
         struct oriel_shadow_entry entry = entries[i];
         const struct oriel_operation *old = &history->records[entry.record].operation;
@@ -132,7 +134,7 @@ static oriel_cell next_cell(const struct check *check, oriel_cell cell, unsigned
     }
     const struct oriel_operation *operation = &check->access->operation;
     bool by_owner =
-        operation->by_cpu && operation->target == operation->pe && !is_atomic(operation);
+        operation->by_cpu && operation->target == operation->pe && !oriel_is_atomic(operation);
     if (!by_owner || bytes != ALL_BYTES) return transition->to;
     return transition->to |
            (oriel_cell)(check->view.clock->own / oriel_runtime.job->npes) * ORIEL_SLOT_UNIT;
@@ -196,7 +198,10 @@ void oriel_shadow_check(struct oriel_view view, struct oriel_shadow_access *acce
         size_t start = access->place.offset + block * access->stride;
         skipped = check_range(&check, start + skipped, start + access->block_bytes) - start;
         access->done = block * access->block_bytes + skipped;
-        if (access->suspect.record) return;
+        if (access->suspect.record) {
+            access->suspect.accessors_prelude = view.history->records[check.record].prelude;
+            return;
+        }
         if (skipped < access->block_bytes) {
             check.record = find_record(view, access);
         } else {
@@ -205,7 +210,8 @@ void oriel_shadow_check(struct oriel_view view, struct oriel_shadow_access *acce
         }
     }
     const struct oriel_operation *operation = &access->operation;
-    if (operation->complete && operation->obeys_fence && is_atomic(operation) && !operation->by_cpu)
+    if (operation->complete && operation->obeys_fence && oriel_is_atomic(operation) &&
+        !operation->by_cpu)
         oriel_order_arrived(view, &view.history->records[check.record]);
 }
 
@@ -217,9 +223,10 @@ static oriel_cell observed(struct oriel_view view, struct oriel_shadow_access *a
         oriel_state_read(view.history, oriel_state_in(view.history, cell), &count);
     for (struct oriel_shadow_entry *entry = entries; entry < entries + count; entry++) {
         const struct oriel_operation *write = &view.history->records[entry->record].operation;
-        if (!(entry->bytes & bytes) || is_read(write) || write->kind == ORIEL_ACCESS_LOCK_HOLD)
+        if (!(entry->bytes & bytes) || oriel_is_read(write) ||
+            write->kind == ORIEL_ACCESS_LOCK_HOLD)
             continue;
-        if (access->operation.type && is_atomic(write) && !write->by_cpu &&
+        if (access->operation.type && oriel_is_atomic(write) && !write->by_cpu &&
             oriel_type_size(write->type) != access->block_bytes &&
             !oriel_order_before(view, entry, NULL))
             suspect(view, access, entry, access->place.offset);
@@ -238,4 +245,19 @@ void oriel_shadow_observe(struct oriel_view view, struct oriel_shadow_access *ac
         if (cells[i] != from) to = observed(view, access, from = cells[i], mask);
         if (to != from) cells[i] = to;
     }
+}
+
+size_t oriel_shadow_writes(const struct oriel_history *history, struct oriel_place place,
+                           struct oriel_flag_write *writes, size_t room) {
+    size_t count, found = 0;
+    const struct oriel_shadow_entry *entries =
+        oriel_state_read(history, oriel_state_in(history, *oriel_cells(history, place)), &count);
+    while (count-- && found < room) {
+        const struct oriel_access_record *record = &history->records[entries[count].record];
+        const struct oriel_operation *write = &record->operation;
+        if (oriel_is_read(write) || !(entries[count].bytes >> place.offset % CELL & 1)) continue;
+        writes[found++] =
+            (struct oriel_flag_write){write->stack, record->serial, write->milestone, write->pe};
+    }
+    return found;
 }

@@ -1,5 +1,5 @@
-/* Checks accesses against the cells of a history, and records them there. Both functions need its
- * lock. They stop at what looks like a race, which the accessor then judges. */
+/* Checks accesses against the cells of a history, and records them there. All functions need its
+ * lock. Checks stop at what looks like a race, which the accessor then judges. */
 #ifndef ORIEL_TOOLS_CHECK_RACES_SHADOW_H
 #define ORIEL_TOOLS_CHECK_RACES_SHADOW_H
 
@@ -14,6 +14,7 @@ enum {
 
 struct oriel_suspect {
     struct oriel_operation operation;
+    struct oriel_prelude prelude, accessors_prelude;
     oriel_record_id record; /* 0 if there is no suspect */
     size_t offset;          /* of a byte that both touch */
     bool completed;
@@ -36,5 +37,9 @@ void oriel_shadow_check(struct oriel_view view, struct oriel_shadow_access *acce
 /* The viewer has read one block with a wait, a test, a lock or a fetching atomic. For a wait or a
  * test, whose type must match that of atomics under way, the operation has a type. */
 void oriel_shadow_observe(struct oriel_view view, struct oriel_shadow_access *access);
+
+/* Copies out the latest writes to the word that its first cell remembers, newest first. */
+size_t oriel_shadow_writes(const struct oriel_history *history, struct oriel_place place,
+                           struct oriel_flag_write *writes, size_t room);
 
 #endif

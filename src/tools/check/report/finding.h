@@ -20,7 +20,7 @@ enum oriel_finding_kind {
 
 /* The name is the kind's in suppressions and in SARIF. */
 extern const struct oriel_finding_rule {
-    const char *name, *description;
+    const char *name, *description, *explanation;
     bool can_be_suppressed;
 } oriel_finding_rules[ORIEL_FINDING_KINDS];
 
@@ -28,7 +28,10 @@ extern const struct oriel_finding_rule {
 struct oriel_side {
     int pe;
     oriel_stack_id stack;
-    const char *role; /* names the stack, as in "the allocation"; may be NULL */
+    const char *role;  /* names the stack, as in "the allocation"; may be NULL */
+    uint32_t barriers; /* in a race: how many barriers and syncs its PE had passed */
+    bool waits_for_pe; /* in a deadlock: it needs that PE, which holds its lock or is late */
+    int awaited_pe;
 };
 
 enum { ORIEL_MOST_SIDES = 8 };

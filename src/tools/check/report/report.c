@@ -153,6 +153,15 @@ FILE *oriel_report_begin(struct oriel_report *report) {
     return report->text = oriel_open_text(&report->bytes, &report->length);
 }
 
+bool oriel_advise(FILE *text, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    fputs("\n    ", text);
+    vfprintf(text, format, arguments);
+    va_end(arguments);
+    return true;
+}
+
 void oriel_report_finish(struct oriel_report *report, const struct oriel_finding *finding) {
     fclose(report->text);
     oriel_report(finding, "%s", report->bytes);

@@ -44,6 +44,9 @@ struct oriel_report {
 
 FILE *oriel_report_begin(struct oriel_report *report);
 
+/* Adds an indented line. Returns true, so that a rule of advice can end with it. */
+bool oriel_advise(FILE *text, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
 /* Passes it to oriel_report, and frees it. */
 void oriel_report_finish(struct oriel_report *report, const struct oriel_finding *finding);
 

@@ -1,10 +1,12 @@
 #include "tools/check/report/sarif.h"
 
 #include "base/errors.h"
+#include "platform/platform.h"
 #include "tools/common/command.h"
 #include "tools/common/json.h"
 #include "tools/common/runtime.h"
 #include "tools/common/symbols/lines.h"
+#include "tools/common/symbols/source_text.h"
 #include "tools/common/text.h"
 
 #include <errno.h>
@@ -20,23 +22,27 @@ static const char ending[] = "\n]}]}\n";
 static char *log_path, root[PATH_MAX];
 
 /* In SARIF's messages, braces would make a placeholder, and "[text](target)" a link. */
-static char *escape_message(const char *text) {
-    bool has_link = strstr(text, "](");
-    char *escaped = oriel_allocate(2 * strlen(text) + 1, 1), *end = escaped;
+static void print_escaped(FILE *to, const char *text, bool is_link) {
+    bool escapes_brackets = is_link || strstr(text, "](");
     for (; *text; text++) {
-        if (has_link && strchr("[]\\", *text)) *end++ = '\\';
-        if (strchr("{}", *text)) *end++ = *text;
-        *end++ = *text;
+        if (escapes_brackets && strchr("[]\\", *text)) fputc('\\', to);
+        if (strchr("{}", *text)) fputc(*text, to);
+        fputc(*text, to);
     }
-    return escaped;
 }
 
-static void print_message(FILE *to, const char *text) {
-    char *escaped = escape_message(text);
+/* `links` follows the text as it is. */
+static void print_message(FILE *to, const char *text, const char *links) {
+    char *whole;
+    size_t length;
+    FILE *message = oriel_open_text(&whole, &length);
+    print_escaped(message, text, false);
+    fputs(links, message);
+    fclose(message);
     fputs("\"message\":{\"text\":", to);
-    oriel_json_string(to, escaped);
+    oriel_json_string(to, whole);
     fputc('}', to);
-    free(escaped);
+    free(whole);
 }
 
 static void print_as_uri(FILE *to, const char *path) {
@@ -63,15 +69,27 @@ static void print_artifact(FILE *to, const char *given) {
     free(real);
 }
 
-/* The members of a location. Code hosts refuse a result without one, so the last resort is the
- * executable. */
+/* GitHub wants all four bounds. These are the line's without its indentation, in characters. */
+static void print_region(FILE *to, const char *file, int line) {
+    char *text = oriel_source_text(file, line);
+    size_t start = text ? strspn(text, " \t") : 0, end = 0;
+    for (const char *at = text; at && *at; at++) end += (*at & 0xc0) != 0x80;
+    fprintf(to,
+            ",\"region\":{\"startLine\":%d,\"startColumn\":%zu,\"endLine\":%d,\"endColumn\":%zu}",
+            line, start + 1, line, end + 1);
+    free(text);
+}
+
+/* The members of a location. Code hosts refuse a result without a file and a line, so the last
+ * resort is the start of the executable. */
 static void print_location(FILE *to, const struct oriel_frame *frame) {
     fputs("\"physicalLocation\":{", to);
     if (frame && frame->file[0]) {
         print_artifact(to, frame->file);
-        fprintf(to, ",\"region\":{\"startLine\":%d}", frame->line);
+        print_region(to, frame->file, frame->line);
     } else {
         print_artifact(to, frame ? frame->module : oriel_command_line()[0]);
+        print_region(to, "", 1);
     }
     fputc('}', to);
     if (!frame || !frame->function[0]) return;
@@ -82,14 +100,36 @@ static void print_location(FILE *to, const struct oriel_frame *frame) {
 
 static void print_own_location(FILE *to, oriel_stack_id stack) {
     struct oriel_frame frames[ORIEL_MOST_FRAMES];
-    print_location(to, oriel_own_frame(frames, oriel_stack_frames(stack, frames)));
+    print_location(to, oriel_user_frame(frames, oriel_stack_frames(stack, frames)));
+}
+
+static char *side_name(const struct oriel_side *side) {
+    return oriel_format("%s%sPE %d", side->role ? side->role : "", side->role ? " on " : "",
+                        side->pe);
 }
 
 static void print_side_name(FILE *to, const struct oriel_side *side) {
-    char *name =
-        oriel_format("%s%sPE %d", side->role ? side->role : "", side->role ? " on " : "", side->pe);
-    print_message(to, name);
+    char *name = side_name(side);
+    print_message(to, name, "");
     free(name);
+}
+
+/* Code hosts show a related location only where the message links to it. */
+static char *links_to(const struct oriel_side *sides, size_t count, size_t primary) {
+    char *links;
+    size_t length;
+    FILE *to = oriel_open_text(&links, &length);
+    for (size_t i = 0, shown = 0; i < count; i++) {
+        if (i == primary) continue;
+        char *name = side_name(&sides[i]), *line = oriel_stack_line(sides[i].stack);
+        fprintf(to, "%s[%s at ", shown++ ? ", " : "\n    See also ", name);
+        print_escaped(to, line, true);
+        fprintf(to, "](%zu)", i + 1);
+        free(name);
+        free(line);
+    }
+    fclose(to);
+    return links;
 }
 
 static void print_stack(FILE *to, const struct oriel_side *side) {
@@ -125,14 +165,16 @@ static void print_result(FILE *to, const struct oriel_finding *finding, const ch
     char *text = finding->routine ? oriel_format("PE %d: %s: %s", oriel_runtime.job->pe,
                                                  finding->routine, message)
                                   : oriel_format("%s", message);
-    print_message(to, text);
+    char *links = links_to(sides, count, primary);
+    print_message(to, text, links);
+    free(links);
     free(text);
     fputs(",\"locations\":[{", to);
     print_own_location(to, count ? sides[primary].stack : 0);
     fputs("}],\"relatedLocations\":[", to);
     for (size_t i = 0, shown = 0; i < count; i++) {
         if (i == primary) continue;
-        fprintf(to, "%s{\"id\":%zu,", shown++ ? "," : "", i);
+        fprintf(to, "%s{\"id\":%zu,", shown++ ? "," : "", i + 1);
         print_side_name(to, &sides[i]);
         fputc(',', to);
         print_own_location(to, sides[i].stack);
@@ -141,7 +183,11 @@ static void print_result(FILE *to, const struct oriel_finding *finding, const ch
     fputs("],\"stacks\":[", to);
     for (size_t i = 0; i < count; i++) {
         /* The schema wants the stacks to differ. */
-        fprintf(to, "%s{\"properties\":{\"side\":%zu},", i ? "," : "", i);
+        fprintf(to, "%s{\"properties\":{\"side\":%zu,\"pe\":%d", i ? "," : "", i, sides[i].pe);
+        if (finding->kind == ORIEL_FINDING_RACE)
+            fprintf(to, ",\"barriers\":%" PRIu32, sides[i].barriers);
+        if (sides[i].waits_for_pe) fprintf(to, ",\"waitsFor\":%d", sides[i].awaited_pe);
+        fputs("},", to);
         print_stack(to, &sides[i]);
         fputc('}', to);
     }
@@ -153,10 +199,18 @@ static void print_empty_log(FILE *to) {
           "sarif-schema-2.1.0.json\",\"version\":\"2.1.0\",\"runs\":[{\n"
           "\"tool\":{\"driver\":{\"name\":\"Oriel\",\"version\":\"" ORIEL_VERSION "\",\"rules\":[",
           to);
-    for (int kind = 0; kind < ORIEL_FINDING_KINDS; kind++)
-        fprintf(to, "%s\n{\"id\":\"%s\",\"shortDescription\":{\"text\":\"%s\"}}", kind ? "," : "",
-                oriel_finding_rules[kind].name, oriel_finding_rules[kind].description);
-    fputs("]}},\n\"originalUriBaseIds\":{\"SRCROOT\":{\"uri\":\"file://", to);
+    for (int kind = 0; kind < ORIEL_FINDING_KINDS; kind++) {
+        const struct oriel_finding_rule *rule = &oriel_finding_rules[kind];
+        fprintf(to,
+                "%s\n{\"id\":\"%s\",\"shortDescription\":{\"text\":\"%s\"},"
+                "\"fullDescription\":{\"text\":\"%s\"},\"help\":{\"text\":\"%s Oriel's manual has "
+                "examples and their fixes, in findings.md under '%s'.\"}}",
+                kind ? "," : "", rule->name, rule->description, rule->explanation,
+                rule->explanation, rule->name);
+    }
+    fputs("]}},\n\"columnKind\":\"unicodeCodePoints\",\"originalUriBaseIds\":{\"SRCROOT\":{\"uri\":"
+          "\"file://",
+          to);
     print_as_uri(to, root);
     fprintf(to, "/\"}},\n\"results\":[%s", ending);
 }
@@ -207,6 +261,24 @@ static bool append(const char *mark, const char *result) {
     return whole;
 }
 
+/* GitHub follows a finding from commit to commit by this, so it must not change when lines move. */
+static uint64_t line_hash(const struct oriel_finding *finding, uint64_t fingerprint) {
+    struct oriel_side sides[ORIEL_MOST_SIDES];
+    struct oriel_frame frames[ORIEL_MOST_FRAMES];
+    uint64_t sum = 0;
+    for (size_t i = sides_with_stacks(finding, sides); i--;) {
+        const struct oriel_frame *frame =
+            oriel_user_frame(frames, oriel_stack_frames(sides[i].stack, frames));
+        char *text = frame ? oriel_source_text(frame->file, frame->line) : NULL;
+        if (!text) return fingerprint;
+        const char *code = text + strspn(text, " \t");
+        sum += oriel_hash_bytes(oriel_hash_bytes(0, frame->function, strlen(frame->function)), code,
+                                strlen(code));
+        free(text);
+    }
+    return sum ? sum : fingerprint;
+}
+
 void oriel_sarif_add(const struct oriel_finding *finding, const char *message, bool fails,
                      uint64_t fingerprint) {
     if (!log_path) return;
@@ -215,8 +287,9 @@ void oriel_sarif_add(const struct oriel_finding *finding, const char *message, b
     FILE *text = oriel_open_text(&result, &length);
     print_result(text, finding, message, fails);
     fclose(text);
-    char *mark = oriel_format("\"partialFingerprints\":{\"kindAndLines/v1\":\"%016" PRIx64 "\"}",
-                              fingerprint);
+    char *mark = oriel_format("\"partialFingerprints\":{\"kindAndLines/v1\":\"%016" PRIx64
+                              "\",\"primaryLocationLineHash\":\"%016" PRIx64 ":1\"}",
+                              fingerprint, line_hash(finding, fingerprint));
     if (!append(mark, result))
         oriel_warn((struct oriel_site){"oshrun --report", NULL}, "cannot add to %s: %s", log_path,
                    errno == EBADMSG ? "something else has changed it" : cause());

@@ -86,7 +86,8 @@ void oriel_report_whereabouts(const char *routine, const char *cause,
         fprintf(text, " at %s", line);
         free(line);
         if (shown < ORIEL_MOST_SIDES)
-            finding.sides[shown] = (struct oriel_side){oriel_runtime.job->pe, id, name};
+            finding.sides[shown] =
+                (struct oriel_side){.pe = oriel_runtime.job->pe, .stack = id, .role = name};
         shown++;
     }
     fclose(text);

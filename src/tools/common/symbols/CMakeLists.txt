@@ -1,5 +1,6 @@
 target_sources(oriel_tools_common PRIVATE
     call_stack.c data_types.c large_stack.c lines.c names.c python_frames.c source_frames.c
+    source_text.c
     ${ORIEL_PLATFORM}/imports.c ${ORIEL_PLATFORM}/inspect.c)
 
 if(ORIEL_PLATFORM STREQUAL "linux" AND ORIEL_HAVE_GLIBC)

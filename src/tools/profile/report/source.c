@@ -1,11 +1,11 @@
 #include "tools/profile/report/source.h"
 
+#include "tools/common/symbols/source_text.h"
 #include "tools/profile/profile.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 static struct oriel_code code_of(const struct pe_profile *profile, const struct site_record *site,
                                  int frame) {
@@ -46,20 +46,8 @@ const char *source_remedy(const struct source_line *line) {
 struct short_text source_text(const struct source_line *line) {
     enum { MOST_BYTES = 200 };
     struct short_text result = {""};
-    struct stat status;
-    const struct oriel_frame *frame = line->frame;
-    if (!frame->line || stat(frame->file, &status) || !S_ISREG(status.st_mode)) return result;
-    FILE *file = fopen(frame->file, "r");
-    if (!file) return result;
-    char *text = NULL;
-    size_t room = 0;
-    int number = 0;
-    while (number < frame->line && getline(&text, &room, file) > 0) number++;
-    if (text && number == frame->line) {
-        text[strcspn(text, "\r\n")] = '\0';
-        snprintf(result.text, MOST_BYTES, "%s", text + strspn(text, " \t"));
-    }
+    char *text = oriel_source_text(line->frame->file, line->frame->line);
+    if (text) snprintf(result.text, MOST_BYTES, "%s", text + strspn(text, " \t"));
     free(text);
-    fclose(file);
     return result;
 }
