@@ -34,6 +34,7 @@ def test_one_pe_ends_the_job(run_python, how, others, status, messages, hosts):
         ("raise_beside_thread", "barrier", 1, TRACEBACK),
         ("raise_with_handlers", "barrier", 1, ["own hook: bad input\n"]),
         ("interrupt", "barrier", 130, ["KeyboardInterrupt\n"]),
+        ("interrupt_in_wait", "wait", 130, ["in interrupt_and_wait\n", "has not returned"]),
         ("3", "barrier", 3, []),
         ("no input", "barrier", 1, ["no input\n"]),
         ("bad_call", "barrier", 1, ["pe is 7"]),

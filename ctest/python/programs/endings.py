@@ -2,6 +2,7 @@
 
 import atexit
 import ctypes
+import functools
 import signal
 import sys
 import threading
@@ -20,6 +21,14 @@ def wait():
     shmem.wait_until(flag, shmem.CMP.EQ, 1)
 
 
+def interrupt_and_wait():
+    """Python runs no instruction between the two calls, so it cannot raise the exception."""
+    interrupt = functools.partial(ctypes.CDLL(None)["raise"], signal.SIGINT)
+    address = shmem.ffi.from_buffer("long[]", flag)
+    block = functools.partial(shmem.lib.shmem_long_wait_until, address, shmem.CMP.EQ.value, 1)
+    list(map(functools.partial.__call__, [interrupt, block]))
+
+
 def end():
     if how == "raise_beside_thread":
         threading.Thread(target=wait).start()
@@ -30,6 +39,8 @@ def end():
         raise ValueError("bad input")
     if how == "interrupt":
         signal.raise_signal(signal.SIGINT)
+    if how == "interrupt_in_wait":
+        interrupt_and_wait()
     if how == "print_error":
         ctypes.pythonapi.PyRun_SimpleString(b"1 / 0")
         return

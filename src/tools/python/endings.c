@@ -3,6 +3,7 @@
 #include "base/blocking.h"
 #include "tools/common/python/interpreter.h"
 #include "tools/common/runtime.h"
+#include "tools/python/interrupts.h"
 
 #include <signal.h>
 #include <stdlib.h>
@@ -111,6 +112,12 @@ void oriel_python_endings_call(struct oriel_call *call) {
 }
 
 bool oriel_python_endings_pause(struct oriel_wait *wait) {
-    if (failure_status && oriel_awaited_by(wait->call) != ORIEL_AWAITS_NETWORK) end_job_if_failed();
+    if (oriel_awaited_by(wait->call) == ORIEL_AWAITS_NETWORK) return false;
+    end_job_if_failed();
+    if (on_main_thread() && oriel_python_interrupt_is_stuck(wait)) {
+        oriel_note((struct oriel_site){.routine = wait->call->site.routine},
+                   "KeyboardInterrupt ends the job, since this call has not returned");
+        oriel_abort_job(INTERRUPTED);
+    }
     return false;
 }

@@ -30,7 +30,7 @@ static const struct {
                SYMBOL(PyFrame_GetCode),
                SYMBOL(PyFrame_GetLineNumber),
                SYMBOL(PyObject_GetAttrString),
-               SYMBOL(PyObject_CallObject),
+               SYMBOL(PyObject_CallMethod),
                SYMBOL(PyObject_Call),
                SYMBOL(PySys_GetObject),
                SYMBOL(PyDict_Next),
@@ -40,6 +40,9 @@ static const struct {
                SYMBOL(PyTuple_GetItem),
                SYMBOL(Py_BuildValue),
                SYMBOL(PySys_AddAuditHook),
+               SYMBOL(PyImport_ImportModule),
+               SYMBOL(PyOS_InterruptOccurred),
+               SYMBOL(PyErr_SetInterrupt),
                SYMBOL(PyExc_KeyboardInterrupt)};
 
 _Static_assert(sizeof(struct oriel_python_api) / sizeof(void *) == sizeof symbols / sizeof *symbols,

@@ -1,5 +1,5 @@
 /* The CPython interpreter that has loaded Oriel, if any. Oriel is not built against one Python, so
- * it looks up the functions in the process. All are documented parts of the C API, which Python 3.9
+ * it looks up the functions in the process. All are public parts of the C API, which Python 3.9
  * and every later version declare alike. No object's layout is used. */
 #ifndef ORIEL_TOOLS_COMMON_PYTHON_INTERPRETER_H
 #define ORIEL_TOOLS_COMMON_PYTHON_INTERPRETER_H
@@ -23,7 +23,7 @@ struct oriel_python_api {
     PyObject *(*PyFrame_GetCode)(PyObject *frame);
     int (*PyFrame_GetLineNumber)(PyObject *frame);
     PyObject *(*PyObject_GetAttrString)(PyObject *object, const char *name);
-    PyObject *(*PyObject_CallObject)(PyObject *callable, PyObject *arguments);
+    PyObject *(*PyObject_CallMethod)(PyObject *object, const char *name, const char *format, ...);
     PyObject *(*PyObject_Call)(PyObject *callable, PyObject *arguments, PyObject *keywords);
     PyObject *(*PySys_GetObject)(const char *name);
     int (*PyDict_Next)(PyObject *dict, ptrdiff_t *position, PyObject **key, PyObject **value);
@@ -34,6 +34,9 @@ struct oriel_python_api {
     PyObject *(*Py_BuildValue)(const char *format, ...);
     int (*PySys_AddAuditHook)(int (*hook)(const char *event, PyObject *arguments, void *state),
                               void *state);
+    PyObject *(*PyImport_ImportModule)(const char *name);
+    int (*PyOS_InterruptOccurred)(void);
+    void (*PyErr_SetInterrupt)(void);
     PyObject **PyExc_KeyboardInterrupt;
 };
 

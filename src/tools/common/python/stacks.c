@@ -112,14 +112,15 @@ static atomic_size_t noted_count;
 
 static void note_threads(const struct oriel_python_api *python, void *unused) {
     (void)unused;
-    PyObject *function = python->PySys_GetObject("_current_frames"), *ident, *frame;
-    PyObject *frames = function ? python->PyObject_CallObject(function, NULL) : NULL;
+    PyObject *sys = python->PyImport_ImportModule("sys"), *ident, *frame;
+    PyObject *frames = sys ? python->PyObject_CallMethod(sys, "_current_frames", NULL) : NULL;
     for (ptrdiff_t position = 0; frames && noted_count < MOST_THREADS &&
                                  python->PyDict_Next(frames, &position, &ident, &frame);
          noted_count++)
         noted[noted_count] =
             (struct noted_thread){python->PyLong_AsUnsignedLong(ident), stack_from(python, frame)};
     python->Py_DecRef(frames);
+    python->Py_DecRef(sys);
 }
 
 void oriel_python_threads_note(void) { oriel_python_try_run(note_threads); }
