@@ -48,7 +48,7 @@ def libraries_without_checker(oriel, tmp_path):
         ({"ORIEL_PROFILE": "out"}, {PROFILER}),
         ({"ORIEL_SCHEDULE": 1}, {CHECKER, SIMULATOR}),
     ],
-    ids=str,
+    ids=lambda value: str(sorted(value) if isinstance(value, set) else value),
 )
 def test_a_job_loads_only_the_tools_that_it_asks_for(oriel, tmp_path, settings, tools):
     loaded = loaded_by_oriel(oriel, tmp_path, oriel.compile(RACE), settings)
