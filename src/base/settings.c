@@ -121,6 +121,10 @@ static const struct row {
      .words = "off|on", .default_text = "on",
      .meaning = "Redirect some of libstdc++'s calls, so that C++ file streams are flushed when "
                 "another PE ends the job. With `off`, their buffered output is lost then."},
+    {"ORIEL_LIBRARY_CHECK", &oriel_settings.library_check, WORD, .initial = ORIEL_ON,
+     .words = "off|on", .default_text = "on",
+     .meaning = "Stop a program that has loaded two OpenSHMEMs or two MPIs. Use `off` if one only "
+                "passes calls to the other, as MPItrampoline does."},
     {"ORIEL_SMALL_LIMITS", &oriel_settings.small_limits, WORD, .initial = ORIEL_OFF,
      .words = "off|on", .default_text = "off",
      .meaning = "Shrink Oriel's buffers, credits and deadlines, so that a small test reaches them. "

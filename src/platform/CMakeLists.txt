@@ -9,13 +9,13 @@ endif()
 if(ORIEL_PLATFORM STREQUAL "linux")
     target_sources(oriel_objects PRIVATE
         linux/forced_yield.c linux/inspect_threads.c linux/code_owner.c
-        linux/kernel_files.c linux/memory_budgets.c
+        linux/kernel_files.c linux/libraries.c linux/memory_budgets.c
         linux/pages.c linux/share.c linux/shared_data.c linux/system.c)
     # Lazy binding would write to the very pages that shared_data.c holds read-only.
     target_compile_options(oriel_objects PRIVATE -fno-plt)
 else()
     target_sources(oriel_objects PRIVATE
-        posix/inspect_threads.c posix/pages.c posix/share.c posix/system.c)
+        posix/inspect_threads.c posix/libraries.c posix/pages.c posix/share.c posix/system.c)
 endif()
 
 if(CMAKE_SYSTEM_NAME STREQUAL "Linux" AND NOT ORIEL_HAVE_GLIBC)

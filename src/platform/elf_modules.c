@@ -67,6 +67,29 @@ bool oriel_elf_module_needs(const struct oriel_elf_module *module, const char *l
     return false;
 }
 
+/* dlsym would need a handle, and dlopen would run the constructors of a module that is waiting for
+ * its turn. */
+bool oriel_elf_module_defines(const struct oriel_elf_module *module, const char *symbol) {
+    const struct {
+        uint32_t bucket_count, first_symbol, filter_words, filter_shift;
+        ElfW(Addr) filter[];
+    } *table = dynamic_table(module, DT_GNU_HASH);
+    if (!table || !table->bucket_count) return false;
+    const uint32_t *buckets = (const uint32_t *)(table->filter + table->filter_words);
+    const uint32_t *chains = buckets + table->bucket_count;
+    const ElfW(Sym) *symbols = dynamic_table(module, DT_SYMTAB);
+    const char *names = dynamic_table(module, DT_STRTAB);
+
+    uint32_t hash = 5381;
+    for (const char *letter = symbol; *letter; letter++) hash = hash * 33 + (unsigned char)*letter;
+    for (uint32_t i = buckets[hash % table->bucket_count]; i; i++) {
+        if (symbols[i].st_shndx != SHN_UNDEF && !strcmp(names + symbols[i].st_name, symbol))
+            return true;
+        if (chains[i - table->first_symbol] & 1) break; /* the bucket's last */
+    }
+    return false;
+}
+
 bool oriel_find_elf_slot(const struct oriel_elf_module *module,
                          bool (*visit)(const struct oriel_elf_slot *slot, void *state),
                          void *state) {

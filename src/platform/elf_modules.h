@@ -38,6 +38,9 @@ bool oriel_find_elf_slot(const struct oriel_elf_module *module,
 /* Whether the module was linked with the library of that file name. */
 bool oriel_elf_module_needs(const struct oriel_elf_module *module, const char *library);
 
+/* Whether the module exports the symbol. False for a module without GNU's hash table. */
+bool oriel_elf_module_defines(const struct oriel_elf_module *module, const char *symbol);
+
 struct oriel_elf_span oriel_elf_segment_span(const struct oriel_elf_module *module,
                                              const oriel_elf_segment *segment);
 

@@ -20,6 +20,7 @@
 #include "runtime/ending/last_thread.h"
 #include "runtime/ending/process_exit.h"
 #include "runtime/ending/timeout.h"
+#include "runtime/start/other_libraries.h"
 #include "runtime/start/startup.h"
 #include "runtime/tools/loader.h"
 
@@ -78,6 +79,7 @@ void oriel_finalize(struct oriel_site site) {
         return;
     }
     oriel_require_running(site);
+    oriel_refuse_other_libraries(site); /* those loaded since the start */
     struct oriel_finalize_call c = {
         {ORIEL_CALL_FINALIZE, .site = site, .perform = perform_finalize}, .last = depth == 1};
     /* If MPI is the program's, it ends before the process does. */
@@ -133,6 +135,8 @@ __attribute__((constructor(101))) static void register_fatal_handlers(void) {
         .check_awaited_members = oriel_check_awaited_members,
     };
     oriel_settings_read();
+    /* Another OpenSHMEM's shmem_init may come first, and then Oriel is never called. */
+    oriel_refuse_other_libraries((struct oriel_site){.routine = "start-up"});
     oriel_tools_load_early(); /* a checked program may crash or err before shmem_init */
     oriel_watch_last_thread();
     oriel_watch_streams(); /* before the program's constructors */
@@ -143,6 +147,7 @@ static void start(struct oriel_site site, int thread_level) {
     const char *complaint = oriel_settings_read();
     if (!complaint) complaint = oriel_mpi_check_settings();
     if (complaint) oriel_fail(site, "%s", complaint);
+    oriel_refuse_other_libraries(site);
     oriel_tools_require_wanted(site);
     struct oriel_needs needs = oriel_needs_of_hooks();
     oriel_settings.symmetric_size.value = needs.heap_bytes;
