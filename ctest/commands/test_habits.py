@@ -151,3 +151,22 @@ def test_the_showme_queries_are_enough_to_build_with(oriel, tmp_path):
     assert f"{oriel.version}," in ask("version")
     unknown = oriel.execute(oriel.oshcc, "--showme:all-flags")
     assert unknown.status == 2 and "'all-flags'" in unknown.stderr
+
+
+@pytest.mark.once
+@pytest.mark.parametrize(
+    ("setting", "padding", "is_freed"),
+    [
+        ("on", 0, True),
+        ("on", 72, True),
+        ("on", 4096, True),
+        ("on", 5000, False),
+        ("off", 64, False),
+    ],
+)
+def test_a_padded_pointer_frees_its_block_only_on_request(oriel, setting, padding, is_freed):
+    program = oriel.compile(PROGRAMS / "padded_free.c")
+    result = oriel.execute(program, padding, env={"ORIEL_PADDED_FREE": setting})
+    assert result.stdout == ("reused\n" if is_freed else "")
+    # At the latest, the second free fails, although another block lies just before it.
+    assert result.status == 1 and "not the start of a live block" in result.stderr

@@ -125,6 +125,10 @@ static const struct row {
      .words = "off|on", .default_text = "on",
      .meaning = "Stop a program that has loaded two OpenSHMEMs or two MPIs. Use `off` if one only "
                 "passes calls to the other, as MPItrampoline does."},
+    {"ORIEL_PADDED_FREE", &oriel_settings.padded_free, WORD, .initial = ORIEL_OFF,
+     .words = "off|on", .default_text = "off",
+     .meaning = "Let `shmem_free` take a pointer up to 4 KiB into a block, for a program that "
+                "aligns its blocks by hand. The checker still reports such a call."},
     {"ORIEL_SMALL_LIMITS", &oriel_settings.small_limits, WORD, .initial = ORIEL_OFF,
      .words = "off|on", .default_text = "off",
      .meaning = "Shrink Oriel's buffers, credits and deadlines, so that a small test reaches them. "

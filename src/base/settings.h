@@ -37,7 +37,7 @@ struct oriel_settings {
     struct oriel_setting expect_pes;
     struct oriel_setting start_mark;
     struct oriel_setting redirect_exit, redirect_mpi_init, redirect_streams;
-    struct oriel_setting library_check;
+    struct oriel_setting library_check, padded_free;
     struct oriel_setting small_limits;
     struct oriel_setting timeout; /* in seconds */
 };

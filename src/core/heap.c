@@ -2,12 +2,16 @@
 
 #include "base/errors.h"
 #include "base/segments.h"
+#include "base/settings.h"
 #include "core/allocator.h"
 #include "core/heap_pages.h"
 #include "core/team.h"
 
 /* Blocks this large start on a cache line, which copies and vector code run faster from. */
 enum { LARGE_BLOCK = 1024, CACHE_LINE = 64 };
+
+/* How far into a block ORIEL_PADDED_FREE lets a pointer lie. */
+enum { MOST_PADDING = 4096 };
 
 static struct oriel_allocator *allocator;
 
@@ -26,6 +30,14 @@ void oriel_heap_start(const struct oriel_call *call) {
 
 void oriel_heap_stop(void) { oriel_allocator_destroy(allocator); }
 
+/* The start of the block that holds the offset in its first bytes, or else the offset itself. */
+static size_t before_padding(size_t offset) {
+    size_t start = offset - offset % ORIEL_GRANULE;
+    while (start > 0 && offset - start < MOST_PADDING && !oriel_allocator_size_of(allocator, start))
+        start -= ORIEL_GRANULE;
+    return offset - start < oriel_allocator_size_of(allocator, start) ? start : offset;
+}
+
 static size_t offset_of_live(const struct oriel_heap_call *c) {
     size_t offset = (uintptr_t)c->block - (uintptr_t)oriel_segments[ORIEL_HEAP].base;
     if (offset >= oriel_segments[ORIEL_HEAP].size)
@@ -33,6 +45,7 @@ static size_t offset_of_live(const struct oriel_heap_call *c) {
                    "ptr is %p, which is not in the symmetric heap; pass a pointer "
                    "that shmem_malloc returned",
                    c->block);
+    if (c->op == ORIEL_FREE && oriel_settings.padded_free.value) offset = before_padding(offset);
     if (!oriel_allocator_size_of(allocator, offset))
         oriel_fail(c->call.site,
                    "ptr is %p, which is not the start of a live block; it was "

@@ -50,9 +50,11 @@ void oriel_refuse_other_libraries(struct oriel_site site) {
                    "two OpenSHMEM libraries are loaded: Oriel (%s) and %s. Build the program and "
                    "all its libraries with Oriel's oshcc. " OVERRIDE,
                    oriels_path(0) ? oriels_path(0) : "linked into the program", openshmem);
-    oriel_fail(site,
-               "two MPI libraries are loaded: %s and %s. Oriel was built for " ORIEL_MPI_NAME
-               ", so build the rest of the program for that MPI too. For mpi4py, set "
-               "MPI4PY_LIBMPI to its library. " OVERRIDE,
-               oriel_library_defining("PMPI_Initialized", 0), second_mpi);
+    oriel_fail(
+        site,
+        "two MPI libraries are loaded: %s and %s. Oriel was built for " ORIEL_MPI_NAME
+        ", so build the rest of the program for that MPI too. For mpi4py, set "
+        "MPICC to its mpicc and run `pip install --force-reinstall --no-cache-dir --no-binary "
+        "mpi4py mpi4py`. " OVERRIDE,
+        oriel_library_defining("PMPI_Initialized", 0), second_mpi);
 }
