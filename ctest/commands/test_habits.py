@@ -170,3 +170,10 @@ def test_a_padded_pointer_frees_its_block_only_on_request(oriel, setting, paddin
     assert result.stdout == ("reused\n" if is_freed else "")
     # At the latest, the second free fails, although another block lies just before it.
     assert result.status == 1 and "not the start of a live block" in result.stderr
+
+
+@pytest.mark.once
+def test_the_checker_follows_a_padded_free(oriel):
+    program = oriel.compile(PROGRAMS / "padded_free.c")
+    result = oriel.run(program, 72, pes=1, options=["--check"], env={"ORIEL_PADDED_FREE": "on"})
+    assert result.status != 0 and re.search(r"freed.*padded_free.c:11\b", result.stderr, re.S)

@@ -4,6 +4,7 @@
 #include "api/collectives.h"
 #include "api/management.h"
 #include "base/hooks.h"
+#include "base/settings.h"
 #include "direct/access.h"
 
 ORIEL_INLINE void *submit(struct oriel_site site, struct oriel_heap_call c) {
@@ -44,5 +45,7 @@ void *oriel_realloc(struct oriel_site site, void *block, size_t size) {
 }
 
 void oriel_free(struct oriel_site site, void *block) {
+    if (oriel_settings.padded_free.value && oriel_job.phase == ORIEL_RUNNING)
+        block = oriel_heap_before_padding(block);
     submit(site, (struct oriel_heap_call){.op = ORIEL_FREE, .block = block});
 }

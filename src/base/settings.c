@@ -128,7 +128,7 @@ static const struct row {
     {"ORIEL_PADDED_FREE", &oriel_settings.padded_free, WORD, .initial = ORIEL_OFF,
      .words = "off|on", .default_text = "off",
      .meaning = "Let `shmem_free` take a pointer up to 4 KiB into a block, for a program that "
-                "aligns its blocks by hand. The checker still reports such a call."},
+                "aligns its blocks by hand."},
     {"ORIEL_SMALL_LIMITS", &oriel_settings.small_limits, WORD, .initial = ORIEL_OFF,
      .words = "off|on", .default_text = "off",
      .meaning = "Shrink Oriel's buffers, credits and deadlines, so that a small test reaches them. "

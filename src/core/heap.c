@@ -2,7 +2,6 @@
 
 #include "base/errors.h"
 #include "base/segments.h"
-#include "base/settings.h"
 #include "core/allocator.h"
 #include "core/heap_pages.h"
 #include "core/team.h"
@@ -30,12 +29,14 @@ void oriel_heap_start(const struct oriel_call *call) {
 
 void oriel_heap_stop(void) { oriel_allocator_destroy(allocator); }
 
-/* The start of the block that holds the offset in its first bytes, or else the offset itself. */
-static size_t before_padding(size_t offset) {
+void *oriel_heap_before_padding(void *pointer) {
+    size_t offset = (uintptr_t)pointer - (uintptr_t)oriel_segments[ORIEL_HEAP].base;
+    if (offset >= oriel_segments[ORIEL_HEAP].size) return pointer;
     size_t start = offset - offset % ORIEL_GRANULE;
     while (start > 0 && offset - start < MOST_PADDING && !oriel_allocator_size_of(allocator, start))
         start -= ORIEL_GRANULE;
-    return offset - start < oriel_allocator_size_of(allocator, start) ? start : offset;
+    bool is_inside = offset - start < oriel_allocator_size_of(allocator, start);
+    return is_inside ? oriel_segments[ORIEL_HEAP].base + start : pointer;
 }
 
 static size_t offset_of_live(const struct oriel_heap_call *c) {
@@ -45,7 +46,6 @@ static size_t offset_of_live(const struct oriel_heap_call *c) {
                    "ptr is %p, which is not in the symmetric heap; pass a pointer "
                    "that shmem_malloc returned",
                    c->block);
-    if (c->op == ORIEL_FREE && oriel_settings.padded_free.value) offset = before_padding(offset);
     if (!oriel_allocator_size_of(allocator, offset))
         oriel_fail(c->call.site,
                    "ptr is %p, which is not the start of a live block; it was "
