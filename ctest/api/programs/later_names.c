@@ -1,4 +1,8 @@
 /* A program for OpenSHMEM 1.4 or 1.5 that has its own uses for the names of later versions. */
+#ifndef SHMEMX_MINOR_VERSION
+#define SHMEMX_MINOR_VERSION 4
+#endif
+
 #include <pshmemx.h>
 #include <stdio.h>
 

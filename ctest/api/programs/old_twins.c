@@ -1,6 +1,8 @@
 /* A tool wraps an old name, and the standard routine that it stands for. */
 #include <pshmem.h>
 
+#undef shmem_swap /* the generic of C11 */
+
 static int wrapped;
 
 long shmem_swap(long *dest, long value, int pe) {
