@@ -11,7 +11,7 @@
 static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
 static struct oriel_window_allocator allocator;
 
-void oriel_contexts_start(struct oriel_group *world, int windows) {
+void oriel_contexts_use_windows(int windows) {
     oriel_windows_init(&allocator, (struct oriel_window_rules){
                                        .windows = windows,
                                        .policy = oriel_settings.ctx_policy.value,
@@ -19,6 +19,9 @@ void oriel_contexts_start(struct oriel_group *world, int windows) {
                                        .private_windows = oriel_settings.ctx_private.value,
                                        .seed = (uint64_t)oriel_job.pe,
                                    });
+}
+
+void oriel_contexts_start(struct oriel_group *world) {
     oriel_default_context = (struct oriel_context){
         .entry.handle = (uintptr_t)SHMEM_CTX_DEFAULT,
         .members = world->members,

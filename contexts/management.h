@@ -20,7 +20,9 @@ void oriel_contexts_retire(const struct oriel_call *call, struct oriel_group *gr
 /* Completes the operations of every context but the default one. */
 void oriel_contexts_quiet_all(const struct oriel_call *call);
 
-/* `windows` counts the heap window and its duplicates. */
-void oriel_contexts_start(struct oriel_group *world, int windows);
+void oriel_contexts_start(struct oriel_group *world);
+
+/* Comes before any context is created. `windows` counts the heap window and its duplicates. */
+void oriel_contexts_use_windows(int windows);
 
 #endif

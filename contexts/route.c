@@ -47,7 +47,7 @@ static enum route route_of_transfer(const struct oriel_transfer *t) {
                    (may_stream(t) && oriel_is_streaming(&t->target.context->streaming));
     /* Through a window, the data would cost a round trip before its signal could leave. */
     size_t most = t->signal ? ORIEL_MAX_RECORD_DATA : MAX_CHANNEL_BYTES;
-    if (oriel_job.aggregates && t->blocks == 1 && t->block_bytes > most)
+    if (oriel_job.aggregates && t->block_bytes > most)
         return t->block_bytes <= MAX_COPIED_BYTES ? CHANNEL : BULK;
     return (gathers || t->blocks > 1) && t->block_bytes <= most ? CHANNEL : WINDOW;
 }
@@ -161,6 +161,27 @@ static void transfer_in_bulk(const struct oriel_transfer *t) {
     if (t->signal) oriel_bulk_quiet(&t->call, owner, t->target.pe);
 }
 
+/* Each large block of a strided transfer goes as a transfer of its own, and all overlap. */
+static void transfer_each_block(enum route route, const struct oriel_transfer *t) {
+    struct oriel_context *context = t->target.context;
+    struct oriel_transfer block = *t;
+    block.blocks = 1;
+    block.mode = ORIEL_NONBLOCKING;
+    for (size_t i = 0; i < t->blocks; i++) {
+        block.local = (char *)t->local + i * t->local_stride;
+        block.target.place.offset = t->target.place.offset + i * t->remote_stride;
+        if (route == BULK)
+            oriel_bulk_transfer(&context->bulk, &block);
+        else
+            oriel_operations_transfer(&context->stream, &block, urgency_on(context, false));
+    }
+    if (t->mode == ORIEL_NONBLOCKING) return;
+    if (route == BULK)
+        oriel_bulk_quiet(&t->call, &context->bulk, t->target.pe);
+    else if (t->direction == ORIEL_GET)
+        oriel_channel_quiet(&t->call, &oriel_operations, &context->stream, t->target.pe);
+}
+
 static void transfer_by(enum route route, const struct oriel_transfer *t) {
     if (route == DIRECT) {
         transfer_directly(t);
@@ -169,7 +190,9 @@ static void transfer_by(enum route route, const struct oriel_transfer *t) {
     struct oriel_context *context = t->target.context;
     uint64_t began_ns = may_stream(t) ? before_streamable(&t->call, context) : 0;
     obey_fence(&t->call, &t->target, route);
-    if (route == CHANNEL)
+    if (route != WINDOW && t->blocks > 1 && t->block_bytes > MAX_CHANNEL_BYTES)
+        transfer_each_block(route, t);
+    else if (route == CHANNEL)
         oriel_operations_transfer(&context->stream, t,
                                   t->signal ? ORIEL_SEND_LATER : urgency_on(context, false));
     else if (route == BULK)

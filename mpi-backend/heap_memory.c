@@ -52,7 +52,10 @@ static int allocate(size_t bytes, char **base, MPI_Win *window) {
 }
 
 static int allocate_shared(size_t bytes, MPI_Comm host, char **base, MPI_Win *window) {
-    bool last = oriel_job.host_pes > 1 && oriel_job.host_rank == oriel_job.host_pes - 1;
+    int rank, size;
+    MPI_Comm_rank(host, &rank);
+    MPI_Comm_size(host, &size);
+    bool last = size > 1 && rank == size - 1;
     return MPI_Win_allocate_shared(size_for(bytes, last), 1, MPI_INFO_NULL, host, (void *)base,
                                    window);
 }
@@ -85,9 +88,10 @@ static int allocate_by_host(size_t bytes, char **base, MPI_Win *window) {
     return allocate(bytes, base, window);
 }
 
-int oriel_heap_memory_allocate(size_t bytes, bool shared, char **base, MPI_Win *window) {
-    if (!shared) return allocate(bytes, base, window);
-    if (!oriel_job.one_host) return allocate_by_host(bytes, base, window);
+int oriel_heap_memory_allocate(size_t bytes, enum oriel_heap_sharing sharing, char **base,
+                               MPI_Win *window) {
+    if (sharing == ORIEL_HEAP_UNSHARED) return allocate(bytes, base, window);
+    if (sharing == ORIEL_HEAP_SHARED_BY_HOST) return allocate_by_host(bytes, base, window);
     int code = allocate_shared(bytes, oriel_comm, base, window);
     return code != MPI_SUCCESS && failed_on_all(oriel_comm) ? allocate(bytes, base, window) : code;
 }

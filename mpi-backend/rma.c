@@ -238,7 +238,9 @@ void oriel_mpi_own_atomics(int window, int me, enum oriel_amo op, size_t size, i
                            const size_t *offsets, const char *operands) {
     uint64_t old[ORIEL_MAX_OWN_ATOMICS];
     oriel_mpi_enter();
-    if (count > 1 && oriel_workaround_on(ORIEL_WORKAROUND_INDEXED_ATOMICS)) {
+    /* MPICH gives an indexed accumulate to the CPU, which would lose an adapter's updates. */
+    if (count > 1 && oriel_workaround_on(ORIEL_WORKAROUND_INDEXED_ATOMICS) &&
+        !oriel_workaround_on(ORIEL_WORKAROUND_ADAPTER_ATOMICS)) {
         MPI_Aint places[ORIEL_MAX_OWN_ATOMICS];
         for (int i = 0; i < count; i++) places[i] = displacement(window, me, offsets[i]);
         MPI_Datatype words;

@@ -31,9 +31,9 @@ static MPI_Aint whole_pages(size_t bytes) {
     return (MPI_Aint)oriel_round_up(bytes, (size_t)sysconf(_SC_PAGESIZE));
 }
 
-bool oriel_mpi_allocate_heap(size_t bytes, bool shared, char **base) {
+bool oriel_mpi_allocate_heap(size_t bytes, enum oriel_heap_sharing sharing, char **base) {
     oriel_mpi_enter_blocking();
-    int code = oriel_heap_memory_allocate((size_t)whole_pages(bytes), shared, base,
+    int code = oriel_heap_memory_allocate((size_t)whole_pages(bytes), sharing, base,
                                           &oriel_windows[ORIEL_HEAP_WINDOW].handle);
     oriel_mpi_leave_blocking();
     heap_memory = (struct oriel_range){*base, bytes};

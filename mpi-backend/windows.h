@@ -9,9 +9,15 @@
 /* The heap's duplicates lie between these two. */
 enum { ORIEL_HEAP_WINDOW = 0, ORIEL_GLOBALS_WINDOW = ORIEL_MAX_WINDOWS };
 
-/* Collective. `shared` asks that host-mates can map each other's parts. Returns false, with
- * oriel_mpi_window_error set, if MPI refuses. */
-bool oriel_mpi_allocate_heap(size_t bytes, bool shared, char **base);
+/* Which PEs should be able to map each other's parts of the heap. */
+enum oriel_heap_sharing {
+    ORIEL_HEAP_UNSHARED,
+    ORIEL_HEAP_SHARED_BY_HOST,
+    ORIEL_HEAP_SHARED_BY_ALL
+};
+
+/* Collective. Returns false, with oriel_mpi_window_error set, if MPI refuses. */
+bool oriel_mpi_allocate_heap(size_t bytes, enum oriel_heap_sharing sharing, char **base);
 
 /* That host-mate's part of the heap window in this address space, or NULL. */
 char *oriel_mpi_heap_address(int pe);

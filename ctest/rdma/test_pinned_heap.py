@@ -22,7 +22,8 @@ def run(oriel):
     program = oriel.compile("ctest/errors/programs/overdraw.c")
 
     def job(script='exec "$@"', mib=0, hosts=(1, 1), size=None, path="direct"):
-        env = {"SHMEM_INFO": 1, "SHMEM_SYMMETRIC_SIZE": size}
+        # A slow start-up may take the emulated network for TCP, which would get no pool.
+        env = {"SHMEM_INFO": 1, "SHMEM_SYMMETRIC_SIZE": size, "ORIEL_AGGREGATE": "streams"}
         return oriel.run("bash", "-c", script, mib, program, hosts=hosts, env=env, path=path)
 
     return job

@@ -1,7 +1,8 @@
-// Counts, through MPI's profiling interface, the messages that Oriel sends to other hosts. Unlike
-// times, counts mean something even where hundreds of PEs share a few cores.
-#define ROW_TIME_LIMIT_SECONDS 280
+// Counts, through MPI's profiling interface, the messages that Oriel sends, and the memory that it
+// takes. Unlike times, counts mean something even where hundreds of PEs share a few cores.
+#define ROW_TIME_LIMIT_SECONDS 3000
 #include "harness.h"
+#include "resident.h"
 
 #include <mpi.h>
 #include <stdatomic.h>
@@ -10,10 +11,29 @@ enum { UPDATES = 20000, WORDS = 1024 };
 
 static atomic_long messages;
 static bool *_Atomic is_remote; // by PE
-static long hosts;
+static long hosts, start_messages;
 
+// What this PE had used when MPI had started, and when Oriel had.
+static struct usage { long cpu_ns, private_bytes; } after_mpi, after_start;
+
+// Resident pages that no other process shares.
+static long private_bytes(void) { return memory_in_status("RssAnon:"); }
+
+static struct usage usage_now(void) {
+    struct timespec used;
+    clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &used);
+    return (struct usage){used.tv_sec * 1000000000L + used.tv_nsec, private_bytes()};
+}
+
+int MPI_Init_thread(int *argc, char ***argv, int required, int *provided) {
+    int code = PMPI_Init_thread(argc, argv, required, provided);
+    after_mpi = usage_now();
+    return code;
+}
+
+// During start-up the hosts are not known yet, so every message counts.
 static void note_message(int pe) {
-    if (is_remote && is_remote[pe]) messages++;
+    if (!is_remote || is_remote[pe]) messages++;
 }
 
 int MPI_Isend(const void *buf, int count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm,
@@ -58,6 +78,53 @@ static long sum_over_pes(long value) {
     return all;
 }
 
+static double mean_over_pes(long value) { return (double)sum_over_pes(value) / pes; }
+
+static double most_over_pes(long value) {
+    static long mine, most;
+    mine = value;
+    shmem_sync_all();
+    shmem_long_max_reduce(SHMEM_TEAM_WORLD, &most, &mine, 1);
+    return (double)most;
+}
+
+// The messages from the busiest PE in shmem_init, without those inside MPI's own calls.
+static double messages_at_start(size_t size) {
+    (void)size;
+    return most_over_pes(start_messages);
+}
+
+// The processor time of the rest of shmem_init, as a share of that until MPI had started.
+static double start_share(size_t size) {
+    (void)size;
+    double of_oriel = mean_over_pes(after_start.cpu_ns - after_mpi.cpu_ns);
+    return of_oriel / mean_over_pes(after_mpi.cpu_ns);
+}
+
+static double memory_after_mpi(size_t size) {
+    (void)size;
+    return mean_over_pes(after_mpi.private_bytes);
+}
+
+static double memory_after_start(size_t size) {
+    (void)size;
+    return mean_over_pes(after_start.private_bytes);
+}
+
+static double memory_now(size_t size) {
+    (void)size;
+    return mean_over_pes(private_bytes());
+}
+
+// The messages that the busiest PE sends to other hosts in a barrier.
+static double barrier_messages(size_t size) {
+    (void)size;
+    shmem_barrier_all();
+    messages = 0;
+    shmem_barrier_all();
+    return most_over_pes(messages);
+}
+
 // Random increments over all PEs: how many of those for other hosts share a message.
 static double updates_a_message(size_t size) {
     (void)size;
@@ -95,12 +162,20 @@ static double alltoall_messages(size_t size) {
 }
 
 static const bench_row rows[] = {
+    {"start_messages", .fixed_size = 8, .measure = messages_at_start, .unit = "count"},
+    {"start_share", .fixed_size = 8, .measure = start_share, .unit = "ratio"},
+    {"mpi_memory", .fixed_size = 8, .measure = memory_after_mpi, .unit = "bytes"},
+    {"start_memory", .fixed_size = 8, .measure = memory_after_start, .unit = "bytes"},
+    {"barrier", .fixed_size = 8, .measure = barrier_messages, .unit = "count"},
     {"updates", .fixed_size = 8, .measure = updates_a_message, .unit = "count"},
     {"alltoall", .fixed_size = 8, .measure = alltoall_messages, .unit = "count"},
+    {"final_memory", .fixed_size = 8, .measure = memory_now, .unit = "bytes"},
 };
 
 int main(int argc, char **argv) {
     bench_start(argc, argv, rows, COUNT_OF(rows), "8");
+    after_start = usage_now();
+    start_messages = messages;
     hosts = sum_over_pes(shmem_team_my_pe(SHMEM_TEAM_SHARED) == 0);
     if (hosts < 2) refuse("this program needs 2 hosts or more", "try oshrun --simulate-hosts 2");
     bool *remote = calloc((size_t)pes, sizeof *remote);

@@ -1,4 +1,4 @@
-// Prints this process's resident memory as a benchmark row, on systems that have /proc.
+// Reads this process's resident memory, on systems that have /proc.
 #ifndef BENCHMARKS_RESIDENT_H
 #define BENCHMARKS_RESIDENT_H
 
@@ -6,14 +6,21 @@
 #include <stdlib.h>
 #include <string.h>
 
-static inline void print_resident_memory(void) {
+// The bytes that a line of /proc/self/status gives, or 0.
+static inline long memory_in_status(const char *label) {
     FILE *status = fopen("/proc/self/status", "r");
-    if (!status) return;
+    if (!status) return 0;
     char line[256];
+    long kib = 0;
     while (fgets(line, sizeof line, status))
-        if (strncmp(line, "VmRSS:", 6) == 0)
-            printf("resident 8 %ld bytes\n", strtol(line + 6, NULL, 10) * 1024);
+        if (strncmp(line, label, strlen(label)) == 0) kib = strtol(line + strlen(label), NULL, 10);
     fclose(status);
+    return kib * 1024;
+}
+
+static inline void print_resident_memory(void) {
+    long bytes = memory_in_status("VmRSS:");
+    if (bytes > 0) printf("resident 8 %ld bytes\n", bytes);
 }
 
 #endif

@@ -46,13 +46,21 @@ static void find_component(void) {
         free_empty_window();
 }
 
+static void add_hint(const char *key, const char *value) {
+    if (hints == MPI_INFO_NULL) MPI_Info_create(&hints);
+    MPI_Info_set(hints, key, value);
+}
+
 MPI_Info oriel_workarounds_before_window(void) {
     if (asked || oriel_job.npes == 1) return hints;
     asked = true;
     if (oriel_workarounds_depend_on_component()) find_component();
-    if (oriel_workaround_on(ORIEL_WORKAROUND_UNLOCKED_ATOMICS)) {
-        MPI_Info_create(&hints);
-        MPI_Info_set(hints, "acc_single_intrinsic", "true");
+    if (oriel_workaround_on(ORIEL_WORKAROUND_UNLOCKED_ATOMICS))
+        add_hint("acc_single_intrinsic", "true");
+    if (oriel_workaround_on(ORIEL_WORKAROUND_ADAPTER_ATOMICS)) {
+        add_hint("disable_shm_accumulate", "true");
+        /* The adapter must know every operation on this list, which by default has all of MPI's. */
+        add_hint("which_accumulate_ops", "sum,replace,no_op,cswap,band,bor,bxor");
     }
     return hints;
 }

@@ -53,7 +53,8 @@ struct oriel_mpi_library oriel_mpi_identify(const char *version) {
         if (end == number) continue;
         int minor = *end == '.' ? (int)strtol(end + 1, NULL, 10) : 0;
         const char *name = real_name(version, known[i].name);
-        return (struct oriel_mpi_library){name, major, minor, series_of(name, major, minor)};
+        return (struct oriel_mpi_library){name, major, minor, series_of(name, major, minor),
+                                          .prefers_libfabric = strstr(version, "ch4:ofi")};
     }
     return (struct oriel_mpi_library){.series = ORIEL_OTHER_MPI};
 }

@@ -3,6 +3,8 @@
 #ifndef ORIEL_MPI_BACKEND_WORKAROUNDS_LIBRARY_H
 #define ORIEL_MPI_BACKEND_WORKAROUNDS_LIBRARY_H
 
+#include <stdbool.h>
+
 /* Releases that get the same workarounds, as bits of a set. */
 enum oriel_mpi_series {
     ORIEL_MPICH_4_0 = 1 << 0,  /* and earlier */
@@ -18,6 +20,7 @@ struct oriel_mpi_library {
     const char *name; /* NULL if unknown */
     int major, minor;
     enum oriel_mpi_series series;
+    bool prefers_libfabric; /* it is built on MPICH, and that is its first choice of network */
 };
 
 /* `version` is what MPI_Get_library_version gives. */

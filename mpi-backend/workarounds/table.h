@@ -27,6 +27,7 @@ enum oriel_workaround {
     ORIEL_WORKAROUND_THREAD_EXIT,
     ORIEL_WORKAROUND_BITWISE_BY_SWAP,
     ORIEL_WORKAROUND_INDEXED_ATOMICS,
+    ORIEL_WORKAROUND_ADAPTER_ATOMICS,
     ORIEL_WORKAROUND_HOST_MATE_STORE,
     ORIEL_WORKAROUND_UNLOCKED_STORE,
     ORIEL_WORKAROUND_FORCED_YIELD,
@@ -61,8 +62,9 @@ enum oriel_job_trait {
     ORIEL_WHEN_NETWORKED = 1 << 10, /* several hosts or containers, which UCX takes for hosts */
     ORIEL_WHEN_OSC_UCX = 1 << 11,
     ORIEL_WHEN_OSC_RDMA = 1 << 12,
-    ORIEL_WHEN_RDMA = 1 << 13,    /* this host has such a device */
-    ORIEL_WHEN_NO_RDMA = 1 << 14, /* it has none */
+    ORIEL_WHEN_RDMA = 1 << 13,      /* this host has such a device */
+    ORIEL_WHEN_NO_RDMA = 1 << 14,   /* it has none */
+    ORIEL_WHEN_LIBFABRIC = 1 << 15, /* an MPICH reaches the network through that library */
 };
 
 struct oriel_workaround_entry {

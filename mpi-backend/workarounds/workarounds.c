@@ -17,6 +17,7 @@
 #include <mpi.h>
 #include <shmem.h>
 #include <stdlib.h>
+#include <strings.h>
 #include <unistd.h>
 
 /* What is known before MPI starts, and what start-up finds. PEs count as crowded until then. */
@@ -45,12 +46,19 @@ uint64_t oriel_mpi_forced_workarounds(void) {
     return oriel_random(&forced.on) ^ forced.off;
 }
 
+static bool uses_libfabric(struct oriel_mpi_library library) {
+    const char *chosen = getenv("MPIR_CVAR_CH4_NETMOD");
+    return chosen && *chosen ? strcasecmp(chosen, "ofi") == 0 : library.prefers_libfabric;
+}
+
 static void select_workarounds(void) {
+    struct oriel_mpi_library library = running_library();
     unsigned traits = osc_traits | component_trait | job_traits;
     struct oriel_launch launch = oriel_mpi_launch();
     if (launch.alone || !launch.known) traits |= ORIEL_WHEN_NO_LAUNCHER;
     if (!getenv("UCX_LOG_LEVEL")) traits |= ORIEL_WHEN_DEFAULT_UCX_LOG;
-    oriel_workarounds_select(running_library().series, traits, forced_by_user());
+    if (uses_libfabric(library)) traits |= ORIEL_WHEN_LIBFABRIC;
+    oriel_workarounds_select(library.series, traits, forced_by_user());
 }
 
 /* UCX reads its general options from the environment only when it is loaded. */

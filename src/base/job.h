@@ -30,10 +30,11 @@ struct oriel_job {
     int cores;    /* this PE's share of the machine's cores, at least 1 */
     bool crowded; /* PEs outnumber the cores that they may use */
     bool one_host;
-    bool threaded;   /* some PE has SHMEM_THREAD_MULTIPLE, or a nested init could give it that */
-    bool polls_mpi;  /* some PE reaches another only through MPI, so waits must poll it */
-    bool served;     /* every PE has a progress thread that polls MPI */
-    bool aggregates; /* small operations go over the channel without a session */
+    bool threaded;      /* some PE has SHMEM_THREAD_MULTIPLE, or a nested init could give it that */
+    bool polls_mpi;     /* some PE reaches another only through MPI, so waits must poll it */
+    bool can_be_served; /* MPI and the settings let every PE have a progress thread */
+    bool served;        /* every PE has a progress thread that polls MPI */
+    bool aggregates;    /* small operations go over the channel without a session */
     bool aggregates_streams; /* only those of long streams do */
     bool mpi_writes_words;   /* a word that a PE waits for may be written by MPI */
     /* These two may turn true later. */

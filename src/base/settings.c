@@ -48,7 +48,8 @@ static const struct row {
          "Who does atomics in a job that spans hosts: the CPUs of the word's host, or MPI. `auto` "
          "chooses the CPUs, unless the network can do an atomic without the target's help."},
     {"ORIEL_CTX_WINDOWS", &oriel_settings.ctx_windows, COUNT, .most = ORIEL_MAX_WINDOWS - 1,
-     .default_text = "twice the PE's share of the cores, but from 4 to 32",
+     .default_text =
+         "twice the PE's share of the cores, but from 4 to 32, and 0 if no route uses a window",
      .meaning =
          "How many duplicates of the heap's MPI window are made at start-up for contexts to use."},
     {"ORIEL_CTX_POLICY", &oriel_settings.ctx_policy, WORD, .initial = ORIEL_PLACE_LEAST_USED,

@@ -2,6 +2,7 @@
 
 enum {
     MAX_AGE_NS = 200000,
+    SENDS_AN_AGE = 24,
     MIN_GAP_NS = 1000,
     MAX_GAP_NS = 40000,
     PROMPT_NS = 4000,
@@ -34,15 +35,19 @@ static bool has_paused(const struct oriel_pace *pace, uint64_t now) {
            (pace->scatters ? MAX_AGE_NS : gap_ns(pace) + skipped_ns);
 }
 
+/* Where a send is slow, records may wait longer, so that sending stays a small part of the time. */
+static int64_t age_limit_ns(const struct oriel_pace *pace) {
+    int64_t sends_ns = SENDS_AN_AGE * (int64_t)pace->send_cost_ns;
+    return sends_ns > MAX_AGE_NS ? sends_ns : MAX_AGE_NS;
+}
+
 /* A stream over more bins takes longer to fill each, so their records may wait longer. A crowded
  * stream stands still while other PEs run, so its records wait for about one round of time slices.
  */
 static bool is_old(const struct oriel_pace *pace, const struct oriel_aggregation *a, uint64_t now) {
     if (pace->crowded) return elapsed(a->buffered_ns, now) > CROWDED_AGE_NS;
-    int64_t bins = pace->fan_out;
-    return elapsed(a->buffered_ns, now) > MAX_AGE_NS * (bins < 1                ? 1
-                                                        : bins < WIDEST_FAN_OUT ? bins
-                                                                                : WIDEST_FAN_OUT);
+    int64_t bins = pace->fan_out < WIDEST_FAN_OUT ? pace->fan_out : WIDEST_FAN_OUT;
+    return elapsed(a->buffered_ns, now) > age_limit_ns(pace) * (bins > 1 ? bins : 1);
 }
 
 bool oriel_pace_in_burst(const struct oriel_pace *pace, uint64_t now_ns) {

@@ -7,7 +7,8 @@ target_sources(oriel_objects PRIVATE
     ending/status_messages.c ending/summary.c ending/timeout.c
     start/heap_limits.c start/heap_probe.c start/heap_size.c
     start/info.c start/job_setup.c start/limit_signals.c start/network_setup.c start/other_libraries.c
-    start/rma_probe.c start/segment_setup.c start/signal_mask.c start/start_mark.c start/startup.c)
+    start/rma_probe.c start/route_choice.c start/segment_setup.c start/signal_mask.c
+    start/start_mark.c start/startup.c start/window_setup.c)
 if(APPLE)
     set(tool_suffix .${PROJECT_VERSION_MAJOR}.dylib)
 else()

@@ -10,15 +10,21 @@
 enum { THREADS = 3, MEDIUM = 40001, IN_FLIGHT = 70, AREA = MEDIUM * IN_FLIGHT };
 enum { SMALL = 64, LONGEST_MESSAGE = 1 << 20 };
 
-static atomic_long window_bytes;
+static atomic_long window_bytes, windows_created;
 static unsigned char *heap, global[AREA];
 static uint64_t flags[THREADS];
 static int other;
 
 int MPI_Put(const void *source, int count, MPI_Datatype type, int rank, MPI_Aint at,
             int their_count, MPI_Datatype their_type, MPI_Win window) {
-    if (count > SMALL) window_bytes += count;
+    if (count > SMALL || their_type != type) window_bytes += count;
     return PMPI_Put(source, count, type, rank, at, their_count, their_type, window);
+}
+
+int MPI_Win_create(void *base, MPI_Aint bytes, int unit, MPI_Info hints, MPI_Comm comm,
+                   MPI_Win *window) {
+    windows_created++;
+    return PMPI_Win_create(base, bytes, unit, hints, comm, window);
 }
 
 int MPI_Isend(const void *data, int count, MPI_Datatype type, int rank, int tag, MPI_Comm comm,
@@ -88,6 +94,23 @@ static void *exchange(void *flag) {
     return NULL;
 }
 
+/* The blocks are too large for a strided record. Each call is checked as soon as it is complete. */
+static void exchange_strided(size_t block) {
+    enum { BLOCKS = 5, GAP = 3 };
+    unsigned char *local = malloc(AREA), *back = calloc(AREA, 1);
+    ptrdiff_t packed = (ptrdiff_t)block, spread = packed + GAP;
+    fill(local, block);
+    shmem_uchar_ibput(heap, local, spread, packed, block, BLOCKS, other);
+    fill(local, 0);
+    shmem_quiet();
+    shmem_uchar_ibget(back, heap, packed, spread, block, BLOCKS, other);
+    for (size_t i = BLOCKS * block; i-- > 0;) EXPECT_EQ(back[i], (i + block) % 251);
+    shmem_getmem(back, heap + (BLOCKS - 1) * spread, 1, other);
+    EXPECT_EQ(back[0], BLOCKS * block % 251);
+    free(local);
+    free(back);
+}
+
 int main(void) {
     int provided;
     shmem_init_thread(SHMEM_THREAD_MULTIPLE, &provided);
@@ -97,8 +120,11 @@ int main(void) {
         pthread_t threads[THREADS];
         for (int i = 0; i < THREADS; i++) pthread_create(&threads[i], NULL, exchange, &flags[i]);
         for (int i = 0; i < THREADS; i++) pthread_join(threads[i], NULL);
+        exchange_strided(10001);
+        exchange_strided(MEDIUM);
     }
     EXPECT_EQ(window_bytes, 0);
+    EXPECT(windows_created <= 1); /* the heap's, between real hosts */
     shmem_finalize();
     return 0;
 }

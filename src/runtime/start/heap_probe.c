@@ -1,13 +1,13 @@
 #include "runtime/start/heap_probe.h"
 
 #include "base/errors.h"
-#include "base/settings.h"
 #include "collectives/select.h"
 #include "core/team.h"
 #include "mpi-backend/backend.h"
 #include "mpi-backend/capabilities.h"
 #include "mpi-backend/windows.h"
 #include "platform/memory_limits.h"
+#include "runtime/start/route_choice.h"
 
 /* More than a huge page, all of which becomes resident when MPI writes a header into it. */
 enum { PROBE_BYTES = 4 << 20 };
@@ -31,11 +31,11 @@ static _Noreturn void fail_for_window(struct oriel_site site, size_t bytes) {
 enum oriel_heap_residence oriel_probe_heap(const struct oriel_call *call, size_t most_bytes) {
     size_t bytes = most_bytes < PROBE_BYTES ? most_bytes : PROBE_BYTES;
     size_t pinned_before = oriel_platform_memory_use().pinned;
-    bool direct = oriel_settings.direct.value != ORIEL_OFF;
+    enum oriel_heap_sharing sharing = oriel_wanted_heap_sharing();
     char *base = NULL;
-    if (!oriel_mpi_allocate_heap(bytes, direct, &base)) fail_for_window(call->site, bytes);
+    if (!oriel_mpi_allocate_heap(bytes, sharing, &base)) fail_for_window(call->site, bytes);
     /* On one host, MPI may keep the heap's own window off the network, but not its duplicates. */
-    if (!direct && oriel_mpi_capabilities().creates_windows)
+    if (sharing == ORIEL_HEAP_UNSHARED && oriel_mpi_capabilities().creates_windows)
         oriel_mpi_duplicate_heap(ORIEL_HEAP_WINDOW + 1);
     bool resident = oriel_platform_is_resident(base, bytes);
     bool pinned = oriel_platform_memory_use().pinned >= pinned_before + bytes;

@@ -30,6 +30,7 @@ enum fact {
     MACHINE,
     CONTAINER,
     THREAD_LEVEL,
+    WITHOUT_PROGRESS,
     REAL_HOST_PES,
     FACTS
 };
@@ -163,12 +164,15 @@ void oriel_job_setup(const struct oriel_call *call) {
         [CONTAINER] = oriel_platform_namespace("ipc") << 32 | oriel_platform_namespace("pid"),
         [REAL_HOST_PES] = (uint64_t)oriel_job.real_host.size,
         [THREAD_LEVEL] = (uint64_t)oriel_job.mpi_thread_level,
+        [WITHOUT_PROGRESS] = oriel_job.mpi_thread_level != SHMEM_THREAD_MULTIPLE ||
+                             oriel_settings.progress.value == ORIEL_OFF,
     };
     struct range facts[FACTS];
     for (int i = 0; i < FACTS; i++) facts[i] = (struct range){mine[i], ~mine[i]};
     oriel_group_agree(call, oriel_world_group(), ORIEL_OP_MAX, (uint64_t *)facts,
                       (size_t)2 * FACTS);
     oriel_job.threaded = facts[THREAD_LEVEL].highest == SHMEM_THREAD_MULTIPLE;
+    oriel_job.can_be_served = !facts[WITHOUT_PROGRESS].highest;
     /* One PE speaks, while the others wait in the next collective. */
     if (oriel_job.pe == 0) {
         refuse_differences(call->site, facts);

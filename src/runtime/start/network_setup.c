@@ -2,7 +2,6 @@
 
 #include "base/errors.h"
 #include "base/progress_thread.h"
-#include "base/segments.h"
 #include "base/settings.h"
 #include "collectives/select.h"
 #include "contexts/route.h"
@@ -12,7 +11,6 @@
 #include "net/heartbeat.h"
 #include "net/hosts.h"
 #include "net/operations.h"
-#include "runtime/start/rma_probe.h"
 
 #include <stdlib.h>
 
@@ -27,48 +25,6 @@ static bool tick(void) {
     return oriel_channel_advance(&oriel_operations, false);
 }
 
-/* The routes that suit the network and the settings. They need a progress thread on every PE. */
-struct wanted_routes {
-    bool aggregation, streams, cpu_atomics;
-};
-
-static struct wanted_routes find_wanted_routes(const struct oriel_call *call) {
-    struct wanted_routes wanted = {oriel_settings.aggregate.value == ORIEL_ON,
-                                   oriel_settings.aggregate.value == ORIEL_AGGREGATE_STREAMS,
-                                   oriel_settings.atomics.value == ORIEL_ATOMICS_CPU};
-    bool auto_aggregation = oriel_settings.aggregate.value == ORIEL_AUTO;
-    bool auto_atomics = oriel_settings.atomics.value == ORIEL_ATOMICS_AUTO;
-    if (oriel_job.one_host || oriel_settings.direct.value == ORIEL_OFF ||
-        !(auto_aggregation || auto_atomics))
-        return wanted;
-    bool puts_need_target = oriel_job.simulated_hosts || oriel_put_needs_target(call);
-    if (auto_aggregation) {
-        wanted.aggregation = puts_need_target;
-        wanted.streams = !puts_need_target;
-    }
-    if (auto_atomics) wanted.cpu_atomics = puts_need_target || oriel_atomic_needs_target(call);
-    return wanted;
-}
-
-static void choose_routes(const struct oriel_call *call, struct wanted_routes wanted) {
-    bool by_cpu = wanted.cpu_atomics && oriel_job.served;
-    oriel_job.aggregates = wanted.aggregation && oriel_job.served;
-    oriel_job.aggregates_streams = wanted.streams && oriel_job.served;
-    if (by_cpu)
-        oriel_segments[ORIEL_HEAP].cpu_atomics = oriel_segments[ORIEL_GLOBALS].cpu_atomics = true;
-    oriel_job.mpi_writes_words = oriel_job.polls_mpi && !(by_cpu && oriel_job.aggregates);
-
-    if (oriel_job.served || !oriel_job.polls_mpi || oriel_job.npes == 1 || oriel_job.pe != 0)
-        return;
-    static const char warning[] = "%s has no effect: it needs a progress thread on every PE";
-    if (oriel_settings.atomics.value == ORIEL_ATOMICS_CPU)
-        oriel_warn(call->site, warning, "ORIEL_ATOMICS=cpu");
-    if (oriel_settings.aggregate.value == ORIEL_ON)
-        oriel_warn(call->site, warning, "ORIEL_AGGREGATE=on");
-    if (oriel_settings.aggregate.value == ORIEL_AGGREGATE_STREAMS)
-        oriel_warn(call->site, warning, "ORIEL_AGGREGATE=streams");
-}
-
 /* This is also a barrier, so no record comes before its receiver is ready. */
 static void find_hosts(const struct oriel_call *call) {
     int lowest = oriel_hosts.lowest;
@@ -78,21 +34,22 @@ static void find_hosts(const struct oriel_call *call) {
     free(lowest_by_pe);
 }
 
-void oriel_network_start(const struct oriel_call *call) {
+void oriel_network_prepare(void) {
     static const struct oriel_network_poller poller = {poll, tick, oriel_mpi_in_use};
-    if (oriel_job.polls_mpi) {
-        oriel_operations_start();
-        oriel_bulk_start();
-        oriel_progress_set_network(&poller);
-    }
-    struct wanted_routes routes = find_wanted_routes(call);
+    if (!oriel_job.polls_mpi) return;
+    oriel_operations_start();
+    oriel_bulk_start();
+    oriel_progress_set_network(&poller);
+}
+
+void oriel_network_start(const struct oriel_call *call, struct oriel_wanted_routes routes) {
     bool forced = oriel_settings.progress.value == ORIEL_ON;
     bool wanted = forced || (oriel_job.polls_mpi && oriel_job.npes > 1);
     bool runs = wanted && oriel_progress_start_thread();
     if (forced && !runs && oriel_job.pe == 0)
         oriel_warn(call->site, "ORIEL_PROGRESS=on has no effect: MPI gives no MPI_THREAD_MULTIPLE");
     oriel_job.served = oriel_group_all(call, oriel_world_group(), runs && oriel_job.polls_mpi);
-    choose_routes(call, routes);
+    oriel_take_routes(call, routes);
     if (oriel_job.polls_mpi) find_hosts(call);
     oriel_heartbeat_start();
 }

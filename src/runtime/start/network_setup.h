@@ -3,9 +3,12 @@
 #define ORIEL_RUNTIME_START_NETWORK_SETUP_H
 
 #include "base/call.h"
+#include "runtime/start/route_choice.h"
 
-/* Collective. Also chooses whether to aggregate, and who does atomics. */
-void oriel_network_start(const struct oriel_call *call);
+void oriel_network_prepare(void);
+
+/* Collective. */
+void oriel_network_start(const struct oriel_call *call, struct oriel_wanted_routes routes);
 
 /* Completes what this PE has sent. A barrier must follow, and then the stop. */
 void oriel_network_drain(const struct oriel_call *call);

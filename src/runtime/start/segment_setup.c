@@ -11,8 +11,8 @@
 #include "mpi-backend/windows.h"
 #include "platform/memory_limits.h"
 #include "platform/platform.h"
-#include "runtime/start/heap_limits.h"
 #include "runtime/start/heap_size.h"
+#include "runtime/start/route_choice.h"
 
 #include <stdlib.h>
 #include <sys/mman.h>
@@ -28,19 +28,19 @@ bool oriel_sharing_is_likely(void) {
            !oriel_platform_isolated() && oriel_platform_address_space() == SIZE_MAX;
 }
 
-static _Noreturn void fail_for_window(const struct oriel_call *call, const char *purpose) {
+void oriel_fail_for_window(const struct oriel_call *call, const char *purpose) {
     oriel_fail(call->site, "MPI gives no window for %s (%s); %s", purpose, oriel_mpi_window_error(),
                oriel_mpi_window_advice());
 }
 
-static size_t heap_window_bytes(void) {
+size_t oriel_heap_window_bytes(void) {
     return oriel_heap_layout.alignment + oriel_relocated.offset + oriel_relocated.size;
 }
 
 static void allocate_heap(const struct oriel_call *call) {
-    size_t alignment = oriel_heap_layout.alignment, bytes = heap_window_bytes();
+    size_t alignment = oriel_heap_layout.alignment, bytes = oriel_heap_window_bytes();
     char *window = NULL;
-    if (!oriel_mpi_allocate_heap(bytes, wants_direct(), &window)) {
+    if (!oriel_mpi_allocate_heap(bytes, oriel_wanted_heap_sharing(), &window)) {
         size_t pes = (size_t)oriel_job.real_host.size, space = oriel_platform_shared_space();
         if (pes > 1 && space / pes < bytes)
             oriel_fail(call->site,
@@ -51,7 +51,7 @@ static void allocate_heap(const struct oriel_call *call) {
         char purpose[128];
         snprintf(purpose, sizeof purpose, "a heap of %zu bytes, as SHMEM_SYMMETRIC_SIZE sets it",
                  heap->size);
-        fail_for_window(call, purpose);
+        oriel_fail_for_window(call, purpose);
     }
     uint32_t pad = (uint32_t)(-(uintptr_t)window % alignment);
     heap->base = window + pad;
@@ -101,33 +101,6 @@ static void map_globals(const struct oriel_call *call) {
     free(wanted);
 }
 
-/* A window that cannot be pinned may crash MPI, so the pool stops short of ulimit -l. */
-static bool has_room_for_duplicate(const struct oriel_call *call, int window) {
-    bool mine = oriel_heap_layout.residence != ORIEL_HEAP_PINNED ||
-                oriel_can_pin_heap_again(heap_window_bytes());
-    if (oriel_group_all(call, oriel_world_group(), mine)) return true;
-    if (oriel_settings.ctx_windows.given && oriel_job.pe == 0)
-        oriel_warn(call->site,
-                   "ORIEL_CTX_WINDOWS is %d, but ulimit -l has room for only %d more windows over "
-                   "the heap, so contexts will share them; raise ulimit -l on every host",
-                   (int)oriel_settings.ctx_windows.value, window - 1);
-    return false;
-}
-
-static int make_pool(const struct oriel_call *call) {
-    int share = 2 * oriel_job.cores;
-    uint64_t wanted = oriel_settings.ctx_windows.given ? oriel_settings.ctx_windows.value
-                      : share < 4                      ? 4
-                      : share > 32                     ? 32
-                                                       : (uint64_t)share;
-    oriel_group_agree(call, oriel_world_group(), ORIEL_OP_MIN, &wanted, 1);
-    int windows = 1;
-    while ((uint64_t)windows <= wanted && has_room_for_duplicate(call, windows) &&
-           oriel_group_all(call, oriel_world_group(), oriel_mpi_duplicate_heap(windows)))
-        windows++;
-    return windows;
-}
-
 static void describe_executable(void) {
     struct oriel_image image = oriel_platform_image();
     struct oriel_range inner = image.constants_in_data;
@@ -143,7 +116,7 @@ static void describe_executable(void) {
     oriel_relocated = (struct oriel_relocated){image.relocated.base, image.relocated.size, 0};
 }
 
-int oriel_segments_start(const struct oriel_call *call) {
+void oriel_segments_start(const struct oriel_call *call) {
     describe_executable();
     oriel_heap_layout = oriel_choose_heap_layout(call);
     size_t size = oriel_heap_layout.size;
@@ -155,10 +128,7 @@ int oriel_segments_start(const struct oriel_call *call) {
     bool lone = !oriel_mpi_capabilities().creates_windows;
     if (heap->reach || lone) map_globals(call);
 
-    if (!heap->mapped_by_all && !oriel_mpi_open_heap(pads)) fail_for_window(call, "the heap");
-    if (!globals->mapped_by_all && !oriel_mpi_expose_globals(globals->base, globals->size))
-        fail_for_window(call, "the global variables");
-    return heap->mapped_by_all || lone ? 1 : make_pool(call);
+    if (!heap->mapped_by_all && !oriel_mpi_open_heap(pads)) oriel_fail_for_window(call, "the heap");
 }
 
 void oriel_segments_stop(void) {

@@ -23,6 +23,7 @@
 #include "runtime/start/segment_setup.h"
 #include "runtime/start/signal_mask.h"
 #include "runtime/start/start_mark.h"
+#include "runtime/start/window_setup.h"
 
 #include <stdlib.h>
 
@@ -107,7 +108,7 @@ void oriel_start(const struct oriel_call *call, int thread_level, int hooks_leve
     oriel_limit_signals_catch();
     oriel_teams_start();
     oriel_job_setup(call);
-    int windows = oriel_segments_start(call);
+    oriel_segments_start(call);
     void *for_sync = oriel_segments[ORIEL_HEAP].reach
                          ? oriel_host_memory(call, oriel_host_group(), oriel_host_sync_bytes())
                          : NULL;
@@ -117,10 +118,14 @@ void oriel_start(const struct oriel_call *call, int thread_level, int hooks_leve
                           !oriel_segments[ORIEL_GLOBALS].mapped_by_all;
     oriel_teams_use_shared_memory(call);
     oriel_heap_start(call);
-    oriel_contexts_start(oriel_world_group(), windows);
+    oriel_contexts_start(oriel_world_group());
     oriel_host_status_start(call);
     if (oriel_job.polls_mpi && !oriel_host_status_covers_job()) oriel_remote_status_start(call);
-    oriel_network_start(call);
+    oriel_network_prepare();
+    struct oriel_wanted_routes routes = oriel_find_wanted_routes(call);
+    int windows = oriel_windows_start(call, oriel_routes_use_windows(routes));
+    oriel_contexts_use_windows(windows);
+    oriel_network_start(call, routes);
     oriel_restore_signal_mask(&saved);
     oriel_limit_signals_started();
     oriel_print_info(call->site, windows);
