@@ -49,6 +49,8 @@ def test_counts_program_sees_the_messages_between_hosts(oriel):
     counts = values(oriel.run(program, pes=4, options=["--simulate-hosts", "2"]).ok())
     assert 1 < counts["updates", 8] < 20000
     assert 1 <= counts["alltoall", 8] <= 4
+    assert counts["barrier", 8] >= 1 and counts["start_messages", 8] >= 1
+    assert 0 < counts["mpi_memory", 8] < counts["final_memory", 8]
 
 
 @pytest.mark.once

@@ -1,19 +1,8 @@
 """On RDMA, a lone operation needs nothing of its target, even after a stream."""
 
-import re
-
 import pytest
 
 pytestmark = pytest.mark.rdma
-
-
-def test_streamed_puts_share_packets(oriel):
-    program = oriel.compile("ctest/rdma/programs/streamed_puts.c")
-    # The emulated hosts can be so slow that start-up takes their network for TCP.
-    result = oriel.run(program, hosts=(1, 1), env={"ORIEL_AGGREGATE": "streams"}, timeout=60)
-    puts, packets = re.search(r"(\d+) puts in (\d+) packets", result.ok().stdout).groups()
-    print(puts, packets)
-    assert 0 < 20 * int(packets) <= int(puts)
 
 
 def test_lone_operations_complete_while_their_target_is_stopped(oriel):

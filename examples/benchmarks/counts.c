@@ -7,7 +7,7 @@
 #include <mpi.h>
 #include <stdatomic.h>
 
-enum { UPDATES = 20000, WORDS = 1024 };
+enum { UPDATES = 20000, PUTS = 100000, WORDS = 1024 };
 
 static atomic_long messages;
 static bool *_Atomic is_remote; // by PE
@@ -147,6 +147,28 @@ static double updates_a_message(size_t size) {
     return (double)remote / (double)sum_over_pes(sent);
 }
 
+// The packets that this host's Soft-RoCE adapter has sent, or 0 if it has none.
+static long sent_packets(void) {
+    char text[32] = "0";
+    FILE *counter = fopen("/sys/class/infiniband/rxe0/ports/1/hw_counters/sent_pkts", "r");
+    if (!counter) return 0;
+    long packets = fgets(text, sizeof text, counter) ? strtol(text, NULL, 10) : 0;
+    fclose(counter);
+    return packets;
+}
+
+// PE 0 streams 8-byte puts to the last PE: how many share a packet. It is 0 without Soft-RoCE.
+static double puts_a_packet(size_t size) {
+    long *words = symmetric(WORDS * size), before = sent_packets();
+    for (long i = 0; me == 0 && i < PUTS; i++) shmem_long_p(&words[i % WORDS], i % WORDS, pes - 1);
+    shmem_quiet();
+    long packets = sent_packets() - before;
+    shmem_barrier_all();
+    require(me != pes - 1 || words[WORDS - 1] == WORDS - 1, "packets gave wrong data");
+    shmem_free(words);
+    return packets > 0 ? (double)PUTS / (double)packets : 0;
+}
+
 // An all-to-all of one long: the messages from one host to another.
 static double alltoall_messages(size_t size) {
     long *source = symmetric(2 * size * (size_t)pes), *dest = source + pes;
@@ -169,6 +191,7 @@ static const bench_row rows[] = {
     {"barrier", .fixed_size = 8, .measure = barrier_messages, .unit = "count"},
     {"updates", .fixed_size = 8, .measure = updates_a_message, .unit = "count"},
     {"alltoall", .fixed_size = 8, .measure = alltoall_messages, .unit = "count"},
+    {"packets", .fixed_size = 8, .measure = puts_a_packet, .unit = "count"},
     {"final_memory", .fixed_size = 8, .measure = memory_now, .unit = "bytes"},
 };
 

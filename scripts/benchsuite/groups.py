@@ -139,7 +139,7 @@ GROUPS = (
         "counts",
         "Messages between 8 simulated hosts",
         "counts",
-        ("updates", "alltoall"),
+        ("start_messages", "start_share", "barrier", "updates", "alltoall", "final_memory"),
         kinds=(Kind.ORIEL,),
         sizes=(8,),
         pes=(256,),

@@ -246,6 +246,7 @@ MESSAGES = tuple(
 )
 COUNTS = (
     Target("random updates a message", "counts", "updates", Rule.ABOVE, 100, pes=256),
+    Target("start-up: Oriel's share", "counts", "start_share", Rule.BELOW, 0.25, pes=256),
     Target("all-to-all: messages a pair of hosts", "counts", "alltoall", Rule.BELOW, 2, pes=256),
 )
 START_AND_MEMORY = (

@@ -6,6 +6,7 @@
 
 #include <stdatomic.h>
 #include <stdbool.h>
+#include <stdint.h>
 
 enum oriel_phase {
     ORIEL_UNSTARTED,
@@ -28,6 +29,7 @@ struct oriel_job {
     struct oriel_pe_set nominal_host;
     int fewest_on_a_real_host;
     int cores;    /* this PE's share of the machine's cores, at least 1 */
+    int pes_a_core;
     bool crowded; /* PEs outnumber the cores that they may use */
     bool one_host;
     bool threaded;      /* some PE has SHMEM_THREAD_MULTIPLE, or a nested init could give it that */
@@ -53,6 +55,14 @@ static inline bool oriel_nominally_remote(const struct oriel_job *job, int pe) {
 
 static inline bool oriel_on_real_host(int pe) {
     return oriel_pe_set_rank(&oriel_job.real_host, pe) >= 0;
+}
+
+/* The longest sleep of an idle thread. Where very many PEs share a core, their polls alone would
+ * fill it, so they sleep longer than usual. */
+static inline uint64_t oriel_crowded_sleep_ns(uint64_t usual_ns) {
+    enum { IDLE_PES_A_CORE = 4, LONGEST_NS = 100000000 };
+    uint64_t longer_ns = usual_ns * (uint64_t)oriel_job.pes_a_core / IDLE_PES_A_CORE;
+    return longer_ns < usual_ns ? usual_ns : longer_ns < LONGEST_NS ? longer_ns : LONGEST_NS;
 }
 
 #endif

@@ -83,9 +83,8 @@ static bool serve_run(struct poll poll) {
  * of that time, and an idle job uses almost no CPU. */
 static uint64_t sleep_after(uint64_t silence_ns) {
     uint64_t sleep = silence_ns / SILENCE_A_SLEEP;
-    return sleep < SHORTEST_SLEEP_NS  ? SHORTEST_SLEEP_NS
-           : sleep < LONGEST_SLEEP_NS ? sleep
-                                      : LONGEST_SLEEP_NS;
+    uint64_t longest = oriel_crowded_sleep_ns(LONGEST_SLEEP_NS);
+    return sleep < SHORTEST_SLEEP_NS ? SHORTEST_SLEEP_NS : sleep < longest ? sleep : longest;
 }
 
 static void *serve(void *unused) {

@@ -21,7 +21,8 @@ uint64_t oriel_wait_prepare_sleep(uint64_t idle_ns) {
     if (!oriel_in_poller()) oriel_fatal_handlers.check_for_exit();
     /* Sleep for a small fraction of the time waited so far, so that the wait gets only a little
      * longer. */
-    return idle_ns / 32 < MAX_SLEEP_NS ? idle_ns / 32 : MAX_SLEEP_NS;
+    uint64_t longest_ns = oriel_crowded_sleep_ns(MAX_SLEEP_NS);
+    return idle_ns / 32 < longest_ns ? idle_ns / 32 : longest_ns;
 }
 
 /* On the MPI path a waiter serves other PEs, and a sleep would hold up each of their requests. */
@@ -39,7 +40,10 @@ static void give_up_core(struct oriel_wait *wait) {
         if (oriel_job.crowded || !oriel_job.polls_mpi || wait->rounds % 16 == 0) sched_yield();
         return;
     }
-    oriel_sleep_ns(oriel_wait_prepare_sleep(idle));
+    uint64_t sleep_ns = oriel_wait_prepare_sleep(idle);
+    /* Rounds this slow would come to their check too seldom. */
+    if (sleep_ns > MAX_SLEEP_NS && wait->began_ns) oriel_fatal_handlers.check_long_wait(wait);
+    oriel_sleep_ns(sleep_ns);
 }
 
 /* A host-mate can answer in less time than one poll of MPI takes, so a wait first spins without
