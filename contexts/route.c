@@ -17,9 +17,6 @@ enum route {
 /* A larger transfer, or a larger block of a strided one, is worth an MPI call of its own. */
 enum { MAX_CHANNEL_BYTES = 8192 };
 
-/* Up to this size, copying into a batch costs less than the further messages of a bulk transfer. */
-enum { MAX_COPIED_BYTES = 32 << 10 };
-
 /* An RDMA adapter moves larger blocks fast enough one by one. */
 enum { MAX_STREAMED_BYTES = 256 };
 
@@ -39,6 +36,13 @@ static bool task_needs_channel(void) {
            oriel_hooks_can_suspend();
 }
 
+/* Up to this size, copying into a batch costs less than the further messages of a bulk transfer. A
+ * blocking put would have to wait for those. */
+static size_t most_copied_bytes(const struct oriel_transfer *t) {
+    bool would_wait = t->direction == ORIEL_PUT && t->mode == ORIEL_BLOCKING;
+    return would_wait ? ORIEL_MAX_RECORD_DATA : 32 << 10;
+}
+
 static enum route route_of_transfer(const struct oriel_transfer *t) {
     if (oriel_mapped(t->target.place, t->target.pe)) return DIRECT;
     if (!oriel_job.served) return WINDOW;
@@ -48,7 +52,7 @@ static enum route route_of_transfer(const struct oriel_transfer *t) {
     /* Through a window, the data would cost a round trip before its signal could leave. */
     size_t most = t->signal ? ORIEL_MAX_RECORD_DATA : MAX_CHANNEL_BYTES;
     if (oriel_job.aggregates && t->block_bytes > most)
-        return t->block_bytes <= MAX_COPIED_BYTES ? CHANNEL : BULK;
+        return t->block_bytes <= most_copied_bytes(t) ? CHANNEL : BULK;
     return (gathers || t->blocks > 1) && t->block_bytes <= most ? CHANNEL : WINDOW;
 }
 

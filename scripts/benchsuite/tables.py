@@ -12,6 +12,7 @@ UNITS = {
     "ns": (1000, ("ns", "µs", "ms", "s")),
     "bytes": (1024, ("B", "KiB", "MiB", "GiB")),
     "count": (1, ("",)),
+    "ratio": (1, ("",)),
 }
 OTHERS = {
     Kind.PEER: "peer",

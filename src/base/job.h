@@ -28,7 +28,7 @@ struct oriel_job {
      * above then describe the machine, and this the PE's simulated host. Otherwise it is empty. */
     struct oriel_pe_set nominal_host;
     int fewest_on_a_real_host;
-    int cores;    /* this PE's share of the machine's cores, at least 1 */
+    int cores; /* this PE's share of the machine's cores, at least 1 */
     int pes_a_core;
     bool crowded; /* PEs outnumber the cores that they may use */
     bool one_host;

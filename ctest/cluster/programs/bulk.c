@@ -122,6 +122,7 @@ int main(void) {
         for (int i = 0; i < THREADS; i++) pthread_join(threads[i], NULL);
         exchange_strided(10001);
         exchange_strided(MEDIUM);
+        exchange_strided(200001);
     }
     EXPECT_EQ(window_bytes, 0);
     EXPECT(windows_created <= 1); /* the heap's, between real hosts */
