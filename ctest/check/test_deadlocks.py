@@ -10,6 +10,7 @@ from corpus_cases import CORPUS, case, expect_silence, marked_lines
 PROGRAMS = CORPUS.parent / "programs"
 LOOPS = PROGRAMS / "polling_loops.c"
 MIXED_LOOPS = PROGRAMS / "polling_with_tasks.c"
+THREADS = PROGRAMS / "polling_threads.cpp"
 GAP = "went unchecked:\n    deadlocks in loops that poll: "
 CHECK = ["--check"]
 WORKERS = {"ORIEL_WORKERS": 2}
@@ -51,6 +52,28 @@ def test_poll_that_ends_by_itself_is_no_deadlock(oriel, way):
     expect_silence(oriel.run(oriel.compile(LOOPS), way, options=CHECK))
 
 
+def polling_threads(oriel, way, *flags):
+    program = oriel.compile(THREADS, "-pthread", "-fopenmp", *flags)
+    return oriel.run(program, way, options=CHECK, env={"OMP_WAIT_POLICY": "passive"}, timeout=30)
+
+
+@pytest.mark.once
+@pytest.mark.usefixtures("traces")
+@pytest.mark.parametrize(
+    ("way", "flags"), [("one", CHECK), ("two", []), ("polite", []), ("openmp", CHECK)]
+)
+def test_endless_poll_in_another_thread_is_a_deadlock(oriel, way, flags):
+    result = polling_threads(oriel, way, *flags)
+    (line,) = marked_lines(THREADS, way)
+    polls = re.findall(rf"PE 0 waits in a loop that polls .*{THREADS.name}:{line} ", result.stderr)
+    assert result.status == 1 and len(polls) == (2 if way == "two" else 1), str(result)
+
+
+@pytest.mark.once
+def test_threads_whose_flags_come_late_are_no_deadlock(oriel):
+    assert ": deadlock:" not in polling_threads(oriel, "late").ok().stderr
+
+
 def mixed_loops(oriel):
     if not list((oriel.build / "lib").glob("liboriel_tasks.*")):
         pytest.skip("this build has no tasks")
@@ -82,7 +105,12 @@ def test_poll_that_a_task_or_a_handler_ends_is_no_deadlock(oriel, way):
 @pytest.mark.usefixtures("traces")
 @pytest.mark.parametrize(
     ("way", "cause"),
-    [("handler", "signal handler"), ("blocked", "SIGTRAP"), ("yielding", "unfinished tasks")],
+    [
+        ("handler", "signal handler"),
+        ("blocked", "SIGTRAP"),
+        ("yielding", "unfinished tasks"),
+        ("counting", "might end by itself"),
+    ],
 )
 def test_timeout_says_why_a_loop_was_not_checked(oriel, way, cause):
     program = mixed_loops(oriel) if way == "yielding" else oriel.compile(LOOPS)

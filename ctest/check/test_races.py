@@ -24,6 +24,13 @@ def test_threads_have_their_own_clocks(oriel, name, flags, options):
 
 
 @pytest.mark.once
+@pytest.mark.parametrize("level", ["-O0", "-O2"])
+def test_threads_that_share_correctly_get_no_report(oriel, level):
+    program = instrument(oriel, "correct_threads.cpp", "-fopenmp", level)
+    expect_silence(oriel.run(program, options=["--strict"], env={"OMP_WAIT_POLICY": "passive"}))
+
+
+@pytest.mark.once
 @pytest.mark.parametrize("workers", [1, 3])
 def test_tasks_have_their_own_clocks(oriel, workers):
     program = instrument(oriel, "task_races.c")

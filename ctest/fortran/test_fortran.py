@@ -66,6 +66,13 @@ def test_a_lock_outlasts_its_16_bit_tickets(oriel, build):
 
 
 @pytest.mark.once
+def test_the_checker_follows_the_locks_of_openmp(oriel, build):
+    program = build(PROGRAMS / "threads.f90", "--check", "-fopenmp")
+    assert oriel.run(program, options=["--strict"]).ok().stderr == ""
+    assert "reduction clause" in oriel.run(program, "unlocked").stderr
+
+
+@pytest.mark.once
 def test_the_checker_passes_right_programs(oriel, build, typed):
     scenarios = build(SCENARIOS, "--check")
     for job in (

@@ -51,6 +51,7 @@ static void poll_for_a_while(void) {
 static void poll_untraced(void) {
     sigset_t all;
     sigfillset(&all);
+    for (volatile unsigned long tries = 0; is("counting") && !arrived();) tries++;
     if (is("blocked")) pthread_sigmask(SIG_BLOCK, &all, NULL);
     if (is("handler") || is("brief") || is("long")) signal(SIGALRM, on_alarm);
     if (is("long")) alarm(SECONDS + 1);

@@ -57,10 +57,11 @@ struct oriel_module {
 #else
     const struct oriel_cache_keys *(*running_keys)(void);
 #endif
-    bool elsewhere;            /* either of the next two, or a shared stack, is in use */
-    bool only_linked;          /* none of its code was compiled with --check */
-    struct oriel_span buffers; /* holds all private buffers of incomplete calls */
-    struct oriel_span mates;   /* holds all that shmem_ptr can return */
+    bool elsewhere;                      /* either of the next two, or a shared stack, is in use */
+    bool only_linked;                    /* none of its code was compiled with --check */
+    struct oriel_span buffers;           /* holds all private buffers of incomplete calls */
+    struct oriel_span mates;             /* holds all that shmem_ptr can return */
+    struct oriel_span shared_buffers[2]; /* private ones that threads may race on */
     void (*check)(struct oriel_memory_access *access);
     const struct oriel_thread_hooks *hooks;
 };

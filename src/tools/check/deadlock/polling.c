@@ -26,6 +26,9 @@ static const void *_Atomic poll_caller;
 
 static const char *gap, *_Atomic last_gap;
 
+/* Of the last look: the PE got on or was blocked, and it polled. */
+static atomic_bool last_known, last_polled;
+
 /* Of the thread that is being traced. */
 static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
 static struct oriel_poll last_poll;
@@ -100,6 +103,8 @@ void oriel_polling_end_look(bool known) {
     last_gap = known ? NULL : gap;
     gap = NULL;
     const void *caller = atomic_exchange(&poll_caller, NULL);
+    last_known = known;
+    last_polled = caller;
     uint64_t now = oriel_now_ns();
     if (!last_gap || !caller || !since_ns) since_ns = last_gap && caller ? now : 0;
     if (since_ns && now - since_ns >= LONG_POLL_NS) oriel_unchecked_excused(last_gap, caller);
@@ -107,5 +112,8 @@ void oriel_polling_end_look(bool known) {
 
 void oriel_polling_note_gap(void) {
     const char *standing = last_gap;
+    if (!standing && !last_known && (last_polled || poll_caller))
+        standing =
+            GAP "a loop might end by itself, since it counts, reads a clock or does too much";
     if (standing) oriel_unchecked_excused(standing, NULL);
 }

@@ -51,7 +51,8 @@ INLINE const struct oriel_cache_keys *running_keys(void) {
 
 static bool has_cells_elsewhere(const void *address) {
     return module.elsewhere &&
-           (holds(&module.mates, address) || holds(&module.hooks->shared_stack, address));
+           (holds(&module.mates, address) || holds(&module.hooks->shared_stack, address) ||
+            holds(&module.shared_buffers[0], address) || holds(&module.shared_buffers[1], address));
 }
 
 static bool is_covered(const void *address, size_t bytes) {

@@ -6,6 +6,7 @@
 #include "tools/check/memory/objects.h"
 #include "tools/check/memory/overruns.h"
 #include "tools/check/memory/unfinished.h"
+#include "tools/check/races/private_cells.h"
 #include "tools/check/report/report.h"
 #include "tools/common/runtime.h"
 #include "tools/common/symbols/lines.h"
@@ -186,9 +187,14 @@ static bool is_private(const void *start, struct oriel_site site) {
     return false;
 }
 
+static void block_freed(const struct oriel_malloc_block *block, struct oriel_site site) {
+    oriel_private_cells_forget(block->start, block->bytes);
+    oriel_unfinished_block_freed(block, site);
+}
+
 void oriel_private_buffers_start(void) {
-    oriel_malloc_blocks_start((struct oriel_free_listener){.may_free = is_private,
-                                                           .freed = oriel_unfinished_block_freed});
+    oriel_malloc_blocks_start(
+        (struct oriel_free_listener){.may_free = is_private, .freed = block_freed});
 }
 
 void oriel_private_buffers_stop(void) {

@@ -143,6 +143,8 @@ static struct oriel_actor *current(void) {
     return running;
 }
 
+bool oriel_actors_have_forked(void) { return has_forked && !merged; }
+
 bool oriel_actor_is_busy(void) { return busy; }
 
 bool oriel_actor_is_alone(void) {

@@ -24,6 +24,9 @@ void oriel_actors_merge(const char *why);
 /* Whether the caller is the only actor, and knows all that the others did. */
 bool oriel_actor_is_alone(void);
 
+/* Whether the PE has had several actors, and still tells them apart. */
+bool oriel_actors_have_forked(void);
+
 /* Whether this thread holds an actor's lock, as it may when a signal's handler runs. */
 bool oriel_actor_is_busy(void);
 

@@ -76,6 +76,39 @@ static bool lacks_lock(FILE *text, const struct oriel_race *race,
                               "after the write. To read the final result, put a barrier first.");
 }
 
+/* Of the source line that lies `distance` lines after the program's innermost one. */
+static bool line_matches(oriel_stack_id stack, int distance, const char *pattern) {
+    struct oriel_frame frames[ORIEL_MOST_FRAMES];
+    const struct oriel_frame *frame = oriel_own_frame(frames, oriel_stack_frames(stack, frames));
+    char *line = frame ? oriel_source_text(frame->file, frame->line + distance) : NULL;
+    regex_t expression;
+    bool matches = false;
+    if (line && !regcomp(&expression, pattern, REG_EXTENDED | REG_ICASE | REG_NOSUB)) {
+        matches = !regexec(&expression, line, 0, NULL, 0);
+        regfree(&expression);
+    }
+    free(line);
+    return matches;
+}
+
+/* Only the source can tell: the loop may have ended at once, or the compiler may have moved the
+ * load out of it. */
+static bool decides_loop(oriel_stack_id stack) {
+    return line_matches(stack, 0, "^[^/!#]*while[ (]") ||
+           (line_matches(stack, -1, "^[ \t]*do[ \t{]*$") &&
+            line_matches(stack, 1, "^[ \t}]*while[ (]")) ||
+           (line_matches(stack, 0, "if.*[ )](break|exit)") &&
+            line_matches(stack, -1, "for *\\( *; *; *\\)|while *\\((1|true)\\)|^ *do *$"));
+}
+
+/* Whether the program orders the two, perhaps with a lock made of atomics, and only fails to complete
+ * the first. */
+static bool only_lacks_quiet(const struct oriel_race *race) {
+    const struct oriel_operation *first = &race->first.operation;
+    return race->first_is_known && (first->pe != race->second.operation.pe ||
+                                    oriel_own_history()->header->last_swap >= first->issued);
+}
+
 /* Whether the other side is part of an update too. */
 static bool also_updates(const struct oriel_race_side *updater,
                          const struct oriel_race_side *other) {
@@ -88,9 +121,10 @@ static bool loses_update(FILE *text, const struct oriel_race *race,
                          const struct oriel_race_side *updater,
                          const struct oriel_race_side *other) {
     const struct oriel_operation *write = &updater->operation;
-    if (!updater->prelude.read || lock_held_by(updater)) return false;
+    if (!updater->prelude.read || lock_held_by(updater) || only_lacks_quiet(race)) return false;
     char *read_line = oriel_query_line(write->pe, updater->prelude.read);
-    bool is_sure = also_updates(updater, other);
+    /* The second case is a test and then a set, as in a lock made of gets and puts. */
+    bool is_sure = also_updates(updater, other) || (!write->by_cpu && decides_loop(updater->prelude.read));
     /* A get and a put of another PE's word are worth naming, whoever reads it meanwhile. */
     bool matches =
         is_sure || (!write->by_cpu && write->one_word && write->pe != other->operation.pe &&
@@ -126,31 +160,6 @@ static bool threads_collide(FILE *text, const struct oriel_race *race) {
     return oriel_advise(text, "If each thread needs a value of its own, give each its own copy. If "
                               "one needs the other's result, make it wait at a barrier of the "
                               "threads or a join.");
-}
-
-/* Of the source line that lies `distance` lines after the program's innermost one. */
-static bool line_matches(oriel_stack_id stack, int distance, const char *pattern) {
-    struct oriel_frame frames[ORIEL_MOST_FRAMES];
-    const struct oriel_frame *frame = oriel_own_frame(frames, oriel_stack_frames(stack, frames));
-    char *line = frame ? oriel_source_text(frame->file, frame->line + distance) : NULL;
-    regex_t expression;
-    bool matches = false;
-    if (line && !regcomp(&expression, pattern, REG_EXTENDED | REG_ICASE | REG_NOSUB)) {
-        matches = !regexec(&expression, line, 0, NULL, 0);
-        regfree(&expression);
-    }
-    free(line);
-    return matches;
-}
-
-/* Only the source can tell: the loop may have ended at once, or the compiler may have moved the
- * load out of it. */
-static bool decides_loop(oriel_stack_id stack) {
-    return line_matches(stack, 0, "^[^/!#]*while[ (]") ||
-           (line_matches(stack, -1, "^[ \t]*do[ \t{]*$") &&
-            line_matches(stack, 1, "^[ \t}]*while[ (]")) ||
-           (line_matches(stack, 0, "if.*[ )](break|exit)") &&
-            line_matches(stack, -1, "for *\\( *; *; *\\)|while *\\((1|true)\\)|^ *do *$"));
 }
 
 static bool could_be_flag(const struct oriel_race_side *side) {

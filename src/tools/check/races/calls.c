@@ -91,6 +91,9 @@ static void record_atomic(const struct oriel_atomic *atomic, struct oriel_site s
     remote.operation.complete = blocking;
     remote.operation.at_target = remote.operation.obeys_fence = remote.operation.one_word = true;
     if (!oriel_tool_is_constant(target->place)) oriel_judge_access(target->pe, &remote);
+    if (blocking && (atomic->op == ORIEL_AMO_SWAP || atomic->op == ORIEL_AMO_COMPARE_SWAP))
+        atomic_store_explicit(&oriel_own_history()->header->last_swap, remote.operation.issued,
+                              memory_order_relaxed);
     if (blocking || !atomic->fetch) return;
 
     expect_fetch(atomic);

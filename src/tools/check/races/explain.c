@@ -3,6 +3,7 @@
 #include "base/errors.h"
 #include "tools/check/memory/objects.h"
 #include "tools/check/races/advice.h"
+#include "tools/check/races/private_cells.h"
 #include "tools/check/races/queries.h"
 #include "tools/check/report/report.h"
 #include "tools/common/runtime.h"
@@ -111,8 +112,7 @@ static bool is_new(const struct oriel_shadow_access *access) {
 
 static char *name_of(int pe, const struct oriel_shadow_access *access) {
     struct oriel_place place = {access->place.segment, access->suspect.offset};
-    if (place.segment == ORIEL_SHARED_STACK)
-        return oriel_format("a local variable of the main thread");
+    if (place.segment == ORIEL_PRIVATE) return oriel_private_cells_name(place.offset);
     char *object = oriel_object_name(place), *name = oriel_format("PE %d's copy of %s", pe, object);
     free(object);
     return name;
@@ -125,7 +125,7 @@ void oriel_explain_race(int pe, const struct oriel_shadow_access *access) {
 void oriel_explain_buffer_race(const void *address, const struct oriel_suspect *earlier,
                                const struct oriel_operation *later) {
     struct oriel_shadow_access access = {
-        .operation = *later, .place.segment = ORIEL_SHARED_STACK, .suspect = *earlier};
+        .operation = *later, .place.segment = ORIEL_PRIVATE, .suspect = *earlier};
     if (is_new(&access))
         report(oriel_format("the private buffer at %p", address), later->pe, &access, NULL);
 }

@@ -86,7 +86,7 @@ static bool map_histories(const struct oriel_call *call, const uint64_t segment_
 
 bool oriel_histories_start(const struct oriel_call *call) {
     uint64_t bytes[] = {oriel_runtime.segments[ORIEL_HEAP].size,
-                        oriel_runtime.segments[ORIEL_GLOBALS].size, ORIEL_SHARED_STACK_BYTES};
+                        oriel_runtime.segments[ORIEL_GLOBALS].size, ORIEL_PRIVATE_BYTES};
     oriel_runtime.agree(call, oriel_runtime.world, ORIEL_OP_MAX, bytes, 2);
     for (size_t i = 0; i < ORIEL_ROUTINES; i++) routines[i] = NULL;
     return map_histories(call, bytes, 1) || map_histories(call, bytes, SCARCE_MEMORY_SHARE);

@@ -19,11 +19,12 @@ typedef uint64_t oriel_record_id;    /* the same for holders that garbage collec
 /* Cells hold 0 at first. Poison marks memory that the program does not own. */
 enum { ORIEL_POISON = 1, ORIEL_FIRST_STATE };
 
-/* Constants need no cells. In their place is the stack that the first thread shares with others. */
-#define ORIEL_SHARED_STACK ORIEL_CONSTANTS
+/* Constants need no cells. In their place is some private memory: see private_cells.h. */
+#define ORIEL_PRIVATE ORIEL_CONSTANTS
 
 enum {
     ORIEL_SHARED_STACK_BYTES = 8 << 20,
+    ORIEL_PRIVATE_BYTES = ORIEL_SHARED_STACK_BYTES + (4 << 20),
     ORIEL_CELL_PAGE = 4096,
     ORIEL_CHAINS = 16,
     ORIEL_MAILBOXES = 64,
@@ -183,6 +184,7 @@ struct oriel_history_header {
     char routines[ORIEL_ROUTINES][ORIEL_ROUTINE_BYTES];
     uint32_t calls[ORIEL_ROUTINES]; /* of those that are milestones */
     _Atomic uint32_t last_milestone;
+    _Atomic oriel_epoch last_swap; /* by this PE, which may have taken a lock of its own making */
     struct oriel_milestone milestones[ORIEL_MILESTONES]; /* a ring */
 };
 

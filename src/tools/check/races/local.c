@@ -8,16 +8,8 @@
 #include "tools/check/races/judge.h"
 #include "tools/check/races/modules.h"
 #include "tools/check/races/pending.h"
+#include "tools/check/races/private_cells.h"
 #include "tools/common/runtime.h"
-#include "tools/common/symbols/thread_stacks.h"
-
-static pthread_t first_thread;
-static const char *stack_top;
-
-void oriel_local_start(void) {
-    first_thread = pthread_self();
-    stack_top = oriel_modules_are_instrumented() ? oriel_inspect_stack_top() : NULL;
-}
 
 static bool within(const void *address, const char *base, size_t size, size_t *offset) {
     *offset = (uintptr_t)address - (uintptr_t)base;
@@ -33,11 +25,9 @@ static size_t locate(const void *address, int *pe, struct oriel_place *place) {
         if (within(address, segment->base, segment->size, &place->offset))
             return segment->size - place->offset;
     }
-    struct oriel_span stack = oriel_modules.hooks.shared_stack;
-    if (stack.bytes && (uintptr_t)address >= stack.start && (const char *)address < stack_top &&
-        within(address, stack_top - ORIEL_SHARED_STACK_BYTES, ORIEL_SHARED_STACK_BYTES,
-               &place->offset))
-        return ORIEL_SHARED_STACK_BYTES - place->offset;
+    place->segment = ORIEL_PRIVATE;
+    size_t room = oriel_private_cells_locate(address, &place->offset);
+    if (room) return room;
     for (int id = ORIEL_HEAP; oriel_modules.cover_mates && id <= ORIEL_GLOBALS; id++) {
         const struct oriel_segment *segment = &oriel_runtime.segments[place->segment = id];
         for (int rank = 0; segment->reach && rank < oriel_runtime.job->host_pes; rank++) {
@@ -50,12 +40,12 @@ static size_t locate(const void *address, int *pe, struct oriel_place *place) {
     return 0;
 }
 
-/* A buffer on the shared stack is kept as a range too, since it may be in use for longer. */
+/* A private buffer with cells is kept as a range too, since it may be in use for longer. */
 static void check(struct oriel_shadow_access *access, const void *address) {
     if (!access->blocks || !access->block_bytes) return;
     int pe;
     size_t room = locate(address, &pe, &access->place);
-    bool is_private = !room || access->place.segment == ORIEL_SHARED_STACK;
+    bool is_private = !room || access->place.segment == ORIEL_PRIVATE;
     for (size_t i = 0; is_private && i < access->blocks; i++)
         if (!oriel_buffers_check(access, (const char *)address + i * access->stride,
                                  access->block_bytes))
@@ -65,6 +55,10 @@ static void check(struct oriel_shadow_access *access, const void *address) {
 }
 
 void oriel_local_check(struct oriel_shadow_access access, const void *address) {
+    int pe;
+    if (oriel_actors_have_forked() && access.blocks == 1 && access.block_bytes &&
+        (!locate(address, &pe, &access.place) || access.place.segment == ORIEL_PRIVATE))
+        oriel_private_cells_watch(address, access.block_bytes, !oriel_is_read(&access.operation));
     check(&access, address);
 }
 
@@ -88,7 +82,7 @@ static void record_access(struct oriel_memory_access *access) {
     int pe;
     struct oriel_place place;
     bool has_cells = locate(access->address, &pe, &place);
-    bool symmetric = has_cells && place.segment != ORIEL_SHARED_STACK;
+    bool symmetric = has_cells && place.segment != ORIEL_PRIVATE;
     if (access->atomic && !symmetric) has_cells = false;
     if (!has_cells && !oriel_buffers_in_use(access->address, access->bytes, kind)) return;
     if (symmetric && place.segment == ORIEL_HEAP)
@@ -158,15 +152,6 @@ static oriel_cell *prepare_cells(const void *address, uint64_t *salt) {
     return cells;
 }
 
-static const void *share_stack(const void *frame) {
-    struct oriel_span before = oriel_modules.hooks.shared_stack;
-    if (!oriel_modules.enabled || !pthread_equal(pthread_self(), first_thread)) return NULL;
-    size_t bytes = (uintptr_t)stack_top - (uintptr_t)frame;
-    if (!frame || bytes > ORIEL_SHARED_STACK_BYTES) bytes = 0;
-    if (bytes != before.bytes) oriel_modules_cover_stack(frame, bytes);
-    return before.bytes ? (const void *)before.start : NULL;
-}
-
 /* Runs when the checker is loaded, which is before any instrumented module registers. */
 __attribute__((constructor(101))) static void offer_hooks(void) {
     oriel_modules.check = check_instrumented;
@@ -177,7 +162,7 @@ __attribute__((constructor(101))) static void offer_hooks(void) {
                                                       .switch_to = oriel_actor_switch,
                                                       .release = oriel_actor_release,
                                                       .acquire = oriel_actor_acquire,
-                                                      .share_stack = share_stack,
+                                                      .share_stack = oriel_share_stack,
                                                       .before_atomic = before_atomic,
                                                       .after_atomic = after_atomic,
                                                       .prepare_cells = prepare_cells};

@@ -4,9 +4,6 @@
 
 #include "tools/check/races/shadow.h"
 
-/* On the thread whose stack may get cells. */
-void oriel_local_start(void);
-
 /* Finds the PE and place of the address, and checks the access there. */
 void oriel_local_check(struct oriel_shadow_access access, const void *address);
 

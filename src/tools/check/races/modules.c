@@ -110,6 +110,15 @@ void oriel_modules_cover_stack(const void *start, size_t bytes) {
     pthread_mutex_unlock(&mutex);
 }
 
+void oriel_modules_cover_shared_buffer(bool is_destination, const void *start, size_t bytes) {
+    pthread_mutex_lock(&mutex);
+    for (size_t i = 0; i < count; i++)
+        if (modules[i]->shared_buffers[is_destination].start != (uintptr_t)start ||
+            modules[i]->shared_buffers[is_destination].bytes != bytes)
+            set_span(&modules[i]->shared_buffers[is_destination], start, bytes);
+    pthread_mutex_unlock(&mutex);
+}
+
 /* A forked child is no PE. It leaves the modules alone, which lie in globals that it may share. */
 static void stop_in_child(void) {
     oriel_modules.enabled = false;

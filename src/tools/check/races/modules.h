@@ -34,4 +34,7 @@ void oriel_modules_cover_mates(void);
 void oriel_modules_cover_buffers(const void *start, size_t bytes);
 void oriel_modules_cover_stack(const void *start, size_t bytes);
 
+/* And to a buffer that threads may share, in place of the last source or the last destination. */
+void oriel_modules_cover_shared_buffer(bool is_destination, const void *start, size_t bytes);
+
 #endif

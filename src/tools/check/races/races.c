@@ -6,10 +6,10 @@
 #include "tools/check/races/actors.h"
 #include "tools/check/races/buffers.h"
 #include "tools/check/races/calls.h"
-#include "tools/check/races/local.h"
 #include "tools/check/races/modules.h"
 #include "tools/check/races/mpi_sync.h"
 #include "tools/check/races/pending.h"
+#include "tools/check/races/private_cells.h"
 #include "tools/check/report/unchecked.h"
 #include "tools/common/runtime.h"
 #include "tools/common/symbols/imports.h"
@@ -72,7 +72,7 @@ void oriel_races_start(const struct oriel_call *call) {
         oriel_actors_merge("races that depend on which of a PE's threads acts: the program uses "
                            "threading constructs that the checker does not follow");
     oriel_pending_start();
-    oriel_local_start();
+    oriel_private_cells_start();
     oriel_queries_start();
     oriel_mpi_sync_start(call);
     oriel_modules_start();
