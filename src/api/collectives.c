@@ -44,7 +44,7 @@ static size_t name_in_library(const void *address) {
 static size_t name_of_other_sync(struct oriel_site site, const long *sync) {
     struct oriel_place place;
     size_t name = oriel_locate(sync, sizeof *sync, ORIEL_READ, &place) ? 0 : name_in_library(sync);
-    if (!name) oriel_locate_or_fail(site, "pSync", sync, sizeof *sync, ORIEL_WRITE);
+    if (!name) oriel_locate_or_fail(site, "pSync", sync, sizeof *sync, ORIEL_WRITE, NULL);
     oriel_not_portable(site, "pSync is a shared library's variable, which is not symmetric",
                        "take it from shmem_malloc");
     return name;

@@ -26,8 +26,8 @@ static struct oriel_transfer describe(struct oriel_site site, enum oriel_directi
         .element_bytes = size,
     };
     transfer.target.place =
-        oriel_require_symmetric(site, put ? "dest" : "source", transfer.target.address, extent,
-                                put ? ORIEL_WRITE : ORIEL_READ);
+        oriel_require_remote(site, put ? "dest" : "source", transfer.target.address, extent,
+                             put ? ORIEL_WRITE : ORIEL_READ, transfer.local);
     if (oriel_executables_differ())
         oriel_require_on_pe(site, put ? "dest" : "source", transfer.target.place,
                             transfer.target.pe);

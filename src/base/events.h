@@ -30,9 +30,10 @@ enum oriel_event_kind {
     ORIEL_EVENT_THREAD_HOOKS, /* the task library asks for `thread_hooks` */
 
     /* Errors. A hook may end the job with a better report than the runtime's. */
-    ORIEL_EVENT_ERROR,       /* the job is about to fail with the message `text` */
-    ORIEL_EVENT_OVERRUN,     /* it is about to fail because a `range` leaves its segment */
-    ORIEL_EVENT_SOURCE_LINE, /* asks for the `line` of `site`, which the runtime frees */
+    ORIEL_EVENT_ERROR,         /* the job is about to fail with the message `text` */
+    ORIEL_EVENT_OVERRUN,       /* it is about to fail because a `range` leaves its segment */
+    ORIEL_EVENT_NOT_SYMMETRIC, /* it is about to fail because of a `bad_address` */
+    ORIEL_EVENT_SOURCE_LINE,   /* asks for the `line` of `site`, which the runtime frees */
 
     /* From one tool to another. */
     ORIEL_EVENT_DELAYED_PUTS, /* asks to write over the result of `get` what delayed puts will */
@@ -66,6 +67,12 @@ struct oriel_timeout {
     void (*hold_thread)(const atomic_bool *is_helper);
 };
 
+struct oriel_bad_address {
+    const char *argument;
+    const void *address;
+    const void *local; /* the other buffer of a put or a get; NULL for any other call */
+};
+
 struct oriel_event {
     enum oriel_event_kind kind;
     struct oriel_site site;
@@ -79,6 +86,7 @@ struct oriel_event {
         struct oriel_needs needs;
         struct oriel_verdict verdict;
         struct oriel_timeout timeout;
+        struct oriel_bad_address bad_address;
         const struct oriel_thread_hooks *thread_hooks;
         struct {
             const char *habit, *advice;

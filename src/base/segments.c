@@ -36,8 +36,8 @@ bool oriel_locate(const void *address, size_t bytes, enum oriel_access access,
 }
 
 struct oriel_place oriel_locate_or_fail(struct oriel_site site, const char *argument,
-                                        const void *address, size_t bytes,
-                                        enum oriel_access access) {
+                                        const void *address, size_t bytes, enum oriel_access access,
+                                        const void *local) {
     struct oriel_place place = {ORIEL_HEAP, 0};
     if (bytes == 0 || oriel_locate(address, bytes, access, &place)) return place;
     if (!address)
@@ -53,6 +53,8 @@ struct oriel_place oriel_locate_or_fail(struct oriel_site site, const char *argu
     }
     if (oriel_locate(address, 1, ORIEL_READ, &place))
         oriel_fail(site, "%s (%p) is a constant, which cannot be written", argument, address);
+    oriel_hooks_notify((struct oriel_event){ORIEL_EVENT_NOT_SYMMETRIC, site,
+                                            .bad_address = {argument, address, local}});
     oriel_fail(site,
                "%s (%p) is not symmetric; use memory from shmem_malloc, or a global or static "
                "variable of the executable",

@@ -44,21 +44,27 @@ bool oriel_locate(const void *address, size_t bytes, enum oriel_access access,
                   struct oriel_place *place);
 
 /* The same, but ends the job with a message about `argument` if the range is NULL or not
- * symmetric. An empty range is never wrong. */
+ * symmetric. An empty range is never wrong. `local` is the other buffer of a transfer, or NULL. */
 struct oriel_place oriel_locate_or_fail(struct oriel_site site, const char *argument,
-                                        const void *address, size_t bytes,
-                                        enum oriel_access access);
+                                        const void *address, size_t bytes, enum oriel_access access,
+                                        const void *local);
 
 /* The same as oriel_locate_or_fail, with the common cases inline. */
-static inline struct oriel_place oriel_require_symmetric(struct oriel_site site,
-                                                         const char *argument, const void *address,
-                                                         size_t bytes, enum oriel_access access) {
+static inline struct oriel_place oriel_require_remote(struct oriel_site site, const char *argument,
+                                                      const void *address, size_t bytes,
+                                                      enum oriel_access access, const void *local) {
     for (enum oriel_segment_id id = ORIEL_HEAP; bytes > 0 && id <= ORIEL_GLOBALS; id++) {
         size_t offset = (uintptr_t)address - (uintptr_t)oriel_segments[id].base;
         size_t limit = oriel_segments[id].constants_start;
         if (offset < limit && bytes <= limit - offset) return (struct oriel_place){id, offset};
     }
-    return oriel_locate_or_fail(site, argument, address, bytes, access);
+    return oriel_locate_or_fail(site, argument, address, bytes, access, local);
+}
+
+static inline struct oriel_place oriel_require_symmetric(struct oriel_site site,
+                                                         const char *argument, const void *address,
+                                                         size_t bytes, enum oriel_access access) {
+    return oriel_require_remote(site, argument, address, bytes, access, NULL);
 }
 
 /* Where this PE can load and store that PE's copy of a place, or NULL. A tool passes the

@@ -74,7 +74,8 @@ static const struct row {
      .default_text = "off", .meaning = "Look for misuse, deadlock and races (`oshrun --check`)."},
     {"ORIEL_STRICT", &oriel_settings.strict, WORD, .initial = ORIEL_OFF, .words = "off|on",
      .default_text = "off",
-     .meaning = "Fail a checked run in which anything went unchecked (`oshrun --strict`)."},
+     .meaning = "Fail a checked run with a suspicious call, or in which anything went unchecked "
+                "(`oshrun --strict`)."},
     {"ORIEL_KEEP_GOING", &oriel_settings.keep_going, WORD, .initial = ORIEL_OFF, .words = "off|on",
      .default_text = "off",
      .meaning = "Keep running after the checker finds an error, and fail at the end (`oshrun "

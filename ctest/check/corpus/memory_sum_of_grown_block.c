@@ -1,5 +1,6 @@
 // The part that shmem_realloc adds is summed, but never set.
-// says: (byte 16 of 32), which was never written
+// says: element 2 of the block from shmem_realloc
+// says: which was never written
 #include "corpus.h"
 
 static double sums[4];

@@ -3,10 +3,12 @@ oriel_add_tool(oriel_checker
     chaos/chaos.c chaos/lock_order.c
     deadlock/deadlock.c deadlock/describe.c deadlock/polling.c deadlock/remote_graph.c
     deadlock/hints.c deadlock/scheduled.c deadlock/shared_graph.c deadlock/wait_graph.c
+    memory/foreign_pointers.c
     memory/frames.c memory/guarded_heap.c memory/malloc_blocks.c memory/objects.c
     memory/overruns.c memory/private_buffers.c memory/typed_objects.c
     memory/unfinished.c memory/unwritten.c
-    misuse/arguments.c misuse/collectives.c misuse/locks.c misuse/portability.c
+    misuse/arguments.c misuse/collectives.c misuse/locks.c misuse/not_symmetric.c
+    misuse/portability.c
     misuse/private_contexts.c misuse/signature.c misuse/threads.c
     races/actors.c races/buffers.c races/calls.c races/collectives.c races/explain.c races/garbage.c
     races/history.c races/judge.c races/local.c races/modules.c races/mpi_sync.c races/order.c
@@ -14,7 +16,11 @@ oriel_add_tool(oriel_checker
     races/pending.c races/queries.c races/races.c races/shadow.c
     report/crash.c report/finding.c report/report.c report/sarif.c report/suppressions.c
     report/suppression_file.c
-    report/unchecked.c report/verdict.c report/whereabouts.c)
+    report/unchecked.c report/verdict.c report/whereabouts.c
+    suspicious/allocation_order.c suspicious/first_calls.c suspicious/fortran_copies.c
+    suspicious/lost_updates.c suspicious/source_text.c suspicious/suspicious.c
+    suspicious/swapped_buffers.c suspicious/sync_arrays.c suspicious/team_numbers.c
+    suspicious/typed_call.c suspicious/wrong_counts.c suspicious/wrong_types.c)
 target_compile_options(oriel_checker PRIVATE ${ORIEL_TUNING})
 
 # Where the user's flags lead to another iconv.h than the C library's, as conda's do, link its library.

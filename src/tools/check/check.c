@@ -14,6 +14,7 @@
 #include "tools/check/deadlock/deadlock.h"
 #include "tools/check/deadlock/polling.h"
 #include "tools/check/deadlock/scheduled.h"
+#include "tools/check/memory/foreign_pointers.h"
 #include "tools/check/memory/guarded_heap.h"
 #include "tools/check/memory/malloc_blocks.h"
 #include "tools/check/memory/objects.h"
@@ -22,6 +23,7 @@
 #include "tools/check/misuse/arguments.h"
 #include "tools/check/misuse/collectives.h"
 #include "tools/check/misuse/locks.h"
+#include "tools/check/misuse/not_symmetric.h"
 #include "tools/check/misuse/portability.h"
 #include "tools/check/misuse/private_contexts.h"
 #include "tools/check/misuse/threads.h"
@@ -34,6 +36,7 @@
 #include "tools/check/report/unchecked.h"
 #include "tools/check/report/verdict.h"
 #include "tools/check/report/whereabouts.h"
+#include "tools/check/suspicious/suspicious.h"
 #include "tools/common/python/interpreter.h"
 #include "tools/common/python/stacks.h"
 #include "tools/common/runtime.h"
@@ -131,6 +134,7 @@ static void start(const struct oriel_call *call, struct oriel_site site) {
     oriel_threads_start(site);
     oriel_objects_start();
     oriel_private_buffers_start();
+    oriel_foreign_pointers_start(call);
     if (!oriel_deadlock_start(call))
         oriel_unchecked("deadlocks: this system does not show the state of threads", NULL);
     oriel_races_start(call);
@@ -144,6 +148,7 @@ static void stop(const struct oriel_call *call) {
     oriel_races_stop(call);
     oriel_objects_stop();
     oriel_locks_stop();
+    oriel_suspicious_stop();
     oriel_unchecked_summarize(call);
     oriel_verdict_summarize(call);
     qualify_clean_run(call->site.routine);
@@ -192,12 +197,14 @@ static void on_call(struct oriel_call *call) {
     bool stepped_over = oriel_polling_enter();
     call->site.caller = oriel_python_caller(call->site.caller);
     oriel_threads_enter(call, &use);
+    oriel_suspicious_before(call); /* its warning may give the cause of an error below */
     oriel_private_buffers_check(call);
     struct oriel_group *group = oriel_collective_group(call);
     if (group)
         check_collective(call, group);
     else
         check_one_sided(call);
+    oriel_suspicious_after(call);
     oriel_threads_leave(&use);
     oriel_polling_leave(call, stepped_over);
 }
@@ -260,6 +267,9 @@ static void on_event(struct oriel_event *event) {
         if (checking && event->range.bytes < SIZE_MAX / 2)
             oriel_objects_check(site, event->range.argument, event->range.place,
                                 event->range.bytes);
+        break;
+    case ORIEL_EVENT_NOT_SYMMETRIC:
+        if (checking) oriel_explain_not_symmetric(site, &event->bad_address);
         break;
     case ORIEL_EVENT_SOURCE_LINE:
         if (wanted()) event->line = oriel_line_of(site.caller);

@@ -21,6 +21,7 @@ struct known_block {
     struct oriel_block block;
     /* As it was last found, for a report from a thread or a function that has no pointer to it. */
     struct oriel_typed_object typed;
+    size_t element_bytes; /* by its use: 0 if it has had none, and 1 if its uses differ */
 };
 
 /* Freed blocks stay until their memory is used again. */
@@ -140,6 +141,16 @@ bool oriel_objects_type_of(struct oriel_place place, struct oriel_typed_object *
            place.offset < block.offset + block.bytes && type_of_block(&block, place.offset, object);
 }
 
+void oriel_objects_note_element_size(struct oriel_place place, size_t bytes) {
+    struct oriel_block block;
+    if (place.segment != ORIEL_HEAP || !oriel_objects_block_around(place.offset, &block)) return;
+    pthread_rwlock_wrlock(&blocks_lock);
+    struct known_block *known = find_known(&block);
+    if (known)
+        known->element_bytes = !known->element_bytes || known->element_bytes == bytes ? bytes : 1;
+    pthread_rwlock_unlock(&blocks_lock);
+}
+
 static char *block_origin(const struct oriel_block *block) {
     char *line = oriel_stack_line(block->allocated.stack);
     char *origin = oriel_format("the block from %s at %s", block->allocated.routine, line);
@@ -178,6 +189,19 @@ static char *element_name(const struct oriel_typed_object *object, const char *a
     return with_position(oriel_element_name(object, address), part->offset, part->type->bytes);
 }
 
+/* Frees `origin`. */
+static char *name_by_use(char *origin, const struct oriel_block *block, size_t byte) {
+    pthread_rwlock_rdlock(&blocks_lock);
+    const struct known_block *known = find_known(block);
+    size_t size = known ? known->element_bytes : 0;
+    pthread_rwlock_unlock(&blocks_lock);
+    if (size < 2 || byte % size || block->bytes == size)
+        return with_position(origin, byte, block->bytes);
+    char *name = oriel_format("element %zu of %s", byte / size, origin);
+    free(origin);
+    return name;
+}
+
 static char *name_in_heap(size_t offset, bool names_whole) {
     struct oriel_block block;
     struct oriel_typed_object object;
@@ -186,7 +210,7 @@ static char *name_in_heap(size_t offset, bool names_whole) {
     if (names_whole && offset == block.offset) return oriel_block_name(&block);
     char *origin = block_origin(&block);
     if (!type_of_block(&block, offset, &object))
-        return with_position(origin, offset - block.offset, block.bytes);
+        return name_by_use(origin, &block, offset - block.offset);
     char *element = element_name(&object, heap_address(offset));
     char *name = oriel_format("%s (in %s)", element, origin);
     free(element);

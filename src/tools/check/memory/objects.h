@@ -34,6 +34,10 @@ void oriel_objects_check(struct oriel_site site, const char *argument, struct or
 /* The variable or the live block that holds the place, as the program has typed it. */
 bool oriel_objects_type_of(struct oriel_place place, struct oriel_typed_object *object);
 
+/* A typed routine has used a place whose declared type is unknown. Reports then count the elements
+ * of its block in that size, unless another routine disagrees. */
+void oriel_objects_note_element_size(struct oriel_place place, size_t bytes);
+
 /* The caller frees these names. The first is that of the scalar at the place, such as "`u[2][1]`"
  * or "`cell->next` (in the block from shmem_malloc at list.c:7)". */
 char *oriel_object_name(struct oriel_place place);

@@ -4,11 +4,6 @@
 
 #include <stdlib.h>
 
-static const struct oriel_data_type *innermost_element(const struct oriel_data_type *type) {
-    while (type->kind == ORIEL_DATA_ARRAY) type = type->element;
-    return type;
-}
-
 static void print_element(FILE *text, const struct oriel_typed_object *object, size_t offset) {
     struct oriel_data_path path;
     oriel_data_path_to(&object->type, offset, &path);
@@ -21,14 +16,14 @@ static void print_element(FILE *text, const struct oriel_typed_object *object, s
 }
 
 static bool fits_elements(const struct oriel_typed_object *object, struct oriel_overrun overrun) {
-    size_t size = innermost_element(&object->type)->bytes;
+    size_t size = oriel_innermost_element(&object->type)->bytes;
     return object->type.kind == ORIEL_DATA_ARRAY && !object->lacks_bounds &&
            object->type.bytes == overrun.object_size && size && overrun.object_size >= size;
 }
 
 static void print_elements(FILE *text, const struct oriel_typed_object *object,
                            struct oriel_overrun overrun) {
-    size_t size = innermost_element(&object->type)->bytes;
+    size_t size = oriel_innermost_element(&object->type)->bytes;
     fputs("it reaches ", text);
     print_element(text, object, overrun.first);
     if (overrun.first % size + overrun.length > size) {
@@ -42,7 +37,7 @@ static void print_elements(FILE *text, const struct oriel_typed_object *object,
 /* The call would fit exactly if its count of elements were one of bytes. */
 static void print_mixed_units(FILE *text, const struct oriel_typed_object *object,
                               struct oriel_overrun overrun) {
-    size_t size = innermost_element(&object->type)->bytes;
+    size_t size = oriel_innermost_element(&object->type)->bytes;
     if (size < 2 || overrun.first || overrun.length != overrun.object_size * size) return;
     fprintf(text,
             "\n    That is %zu elements, as many as the object has bytes. A typed routine counts "

@@ -8,6 +8,7 @@
 #include "tools/check/report/report.h"
 #include "tools/check/report/unchecked.h"
 #include "tools/common/runtime.h"
+#include "tools/common/symbols/lines.h"
 
 #include <stdlib.h>
 
@@ -87,14 +88,46 @@ static bool is_unwritten(const struct oriel_call *call, struct word word) {
     return !needs_neighbour || holds_pattern(call, &word);
 }
 
+static struct copy {
+    struct oriel_site site;
+    struct oriel_place places[2];
+} last_copy;
+static pthread_mutex_t copy_mutex = PTHREAD_MUTEX_INITIALIZER;
+
+void oriel_unwritten_note_copy(struct oriel_site site, struct oriel_place from,
+                               struct oriel_place to) {
+    pthread_mutex_lock(&copy_mutex);
+    last_copy = (struct copy){site, {from, to}};
+    pthread_mutex_unlock(&copy_mutex);
+}
+
+static bool is_in_block(struct oriel_place place, const struct oriel_block *block) {
+    return place.segment == ORIEL_HEAP && place.offset - block->offset < block->bytes;
+}
+
+static char *advice_for(struct oriel_place place) {
+    pthread_mutex_lock(&copy_mutex);
+    struct copy copy = last_copy;
+    pthread_mutex_unlock(&copy_mutex);
+    struct oriel_block block;
+    if (!copy.site.routine || !oriel_objects_block_around(place.offset, &block) ||
+        !(is_in_block(copy.places[0], &block) || is_in_block(copy.places[1], &block)))
+        return oriel_format("use shmem_calloc, or set it before a barrier");
+    char *line = oriel_line_of(copy.site.caller);
+    char *advice =
+        oriel_format("dest and source may be swapped in %s at %s", copy.site.routine, line);
+    free(line);
+    return advice;
+}
+
 static void report(struct oriel_site site, const char *argument, int pe, struct oriel_place place) {
     if (oriel_already_reported_at(ORIEL_FINDING_UNINITIALIZED, site)) return;
-    char *name = oriel_object_name(place);
+    char *name = oriel_object_name(place), *advice = advice_for(place);
     oriel_report_at(ORIEL_FINDING_UNINITIALIZED, site,
-                    "%s uses PE %d's copy of %s, which was never written: use shmem_calloc, or set "
-                    "it before a barrier",
-                    argument, pe, name);
+                    "%s uses PE %d's copy of %s, which was never written: %s", argument, pe, name,
+                    advice);
     free(name);
+    free(advice);
 }
 
 /* Returns whether it has reported. */

@@ -10,6 +10,11 @@
 /* Collective, after an allocation that has succeeded and kept `old_bytes`. */
 void oriel_unwritten_fill(const struct oriel_heap_call *call, size_t old_bytes);
 
+/* A call has copied unwritten memory over data. A later report about either block names that call,
+ * since clearing the block would only hide the fault. */
+void oriel_unwritten_note_copy(struct oriel_site site, struct oriel_place from,
+                               struct oriel_place to);
+
 /* Before the call is performed. */
 void oriel_unwritten_check(const struct oriel_call *call);
 

@@ -6,6 +6,7 @@
 #include "tools/check/misuse/signature.h"
 #include "tools/check/races/races.h"
 #include "tools/check/report/report.h"
+#include "tools/check/suspicious/allocation_order.h"
 #include "tools/common/runtime.h"
 #include "tools/common/symbols/lines.h"
 
@@ -17,6 +18,7 @@ enum { DESCRIPTION_BYTES = 2048, LISTED_PES = 8, STACK_WORDS = 256 };
 struct contribution {
     struct oriel_signature signature;
     uint64_t elements;
+    uint64_t block_name; /* see allocation_order.h */
     uint64_t clock[];
 };
 
@@ -132,6 +134,16 @@ static _Noreturn void report_mismatch(const struct oriel_open_collective *open,
     oriel_report_fatal(&finding, "%s", report.bytes);
 }
 
+static void compare_block_names(const struct contribution *mine, const char *gathered,
+                                size_t stride) {
+    for (int pe = 0; pe < oriel_runtime.job->npes; pe++) {
+        uint64_t name = ((const struct contribution *)(gathered + pe * stride))->block_name;
+        if (!name || name == mine->block_name) continue;
+        oriel_allocation_order_differs(pe, name);
+        return;
+    }
+}
+
 static void claim_group(struct oriel_open_collective *open) {
     pthread_mutex_lock(&mutex);
     for (const struct oriel_open_collective *other = open_collectives.first; other;
@@ -160,6 +172,7 @@ void oriel_collective_open(struct oriel_open_collective *open) {
     char *gathered = (char *)mine + stride;
     mine->signature = oriel_signature_of(call);
     mine->elements = collective ? collective->count : 0;
+    mine->block_name = group == oriel_runtime.world ? oriel_new_block_name() : 0;
     oriel_races_release(call, mine->clock);
     oriel_runtime.gather(call, group, gathered, mine, stride);
     open->all_arrived = true;
@@ -170,6 +183,7 @@ void oriel_collective_open(struct oriel_open_collective *open) {
             report_mismatch(open, gathered, stride);
         collected += contribution->elements;
     }
+    if (mine->block_name && group->rank == 0) compare_block_names(mine, gathered, stride);
     if (collective) oriel_arguments_check_collective(collective, collected);
     oriel_races_acquire(call, group, gathered + sizeof(struct contribution), stride, collected);
     if (bytes > sizeof stack) free(mine);

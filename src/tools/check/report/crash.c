@@ -4,6 +4,7 @@
 #include "base/errors.h"
 #include "platform/code_owner.h"
 #include "platform/process_exit.h"
+#include "tools/check/memory/foreign_pointers.h"
 #include "tools/check/report/report.h"
 #include "tools/check/report/verdict.h"
 #include "tools/common/python/stacks.h"
@@ -121,8 +122,12 @@ static void report(void) {
         oriel_stack_through_python(crash.addresses, crash.count, crash.python_stack);
     struct oriel_finding finding = {
         ORIEL_FINDING_CRASH, crash.signal->name, {{.pe = oriel_runtime.job->pe, .stack = stack}}};
-    char *line = oriel_stack_line(stack), *message = oriel_format("%s\n    at %s", what, line);
+    bool has_address = crash.signal->number == SIGSEGV && crash.cause->si_code > 0;
+    char *cause = has_address ? oriel_explain_foreign_pointer(crash.cause->si_addr) : NULL;
+    char *line = oriel_stack_line(stack);
+    char *message = oriel_format("%s\n    at %s%s", what, line, cause ? cause : "");
     oriel_report_last(&finding, message);
+    free(cause);
     free(line);
     free(message);
 }

@@ -42,4 +42,8 @@ const struct oriel_finding_rule oriel_finding_rules[ORIEL_FINDING_KINDS] = {
                                  "A part of the run was beyond what the checker can see, so a "
                                  "fault there would have gone unreported.",
                                  false},
+    [ORIEL_FINDING_SUSPICIOUS] = {"suspicious", "A call is legal, but most likely a slip.",
+                                  "The types of the data, a count, or the calls around this one "
+                                  "suggest that it does not do what its author meant.",
+                                  true},
 };

@@ -85,6 +85,11 @@ bool oriel_already_reported(const struct oriel_finding *finding) {
     return key && passed[oriel_hash_word(key, PASSED_BITS)] == key;
 }
 
+static void mark_as_passed(const struct oriel_finding *finding) {
+    uint64_t key = key_of(finding);
+    passed[oriel_hash_word(key, PASSED_BITS)] = key;
+}
+
 void oriel_report(const struct oriel_finding *finding, const char *format, ...) {
     if (oriel_already_reported(finding)) return;
     int programs_errno = errno;
@@ -98,8 +103,7 @@ void oriel_report(const struct oriel_finding *finding, const char *format, ...) 
     if (oriel_verdict_add(fingerprint_of(finding, message), suppressed) && !suppressed)
         oriel_report_only(finding, message);
     free(message);
-    uint64_t key = key_of(finding);
-    passed[oriel_hash_word(key, PASSED_BITS)] = key;
+    mark_as_passed(finding);
     errno = programs_errno;
 }
 
@@ -133,6 +137,34 @@ void oriel_report_at(enum oriel_finding_kind kind, struct oriel_site site, const
     oriel_report(&finding, "%s", text);
     free(message);
     free(text);
+}
+
+static void warn(const struct oriel_finding *finding, const char *message) {
+    bool suppressed = oriel_is_suppressed(finding), fails = oriel_runtime.settings->strict.value;
+    uint64_t fingerprint = fingerprint_of(finding, message);
+    bool is_new = fails ? oriel_verdict_add(fingerprint, suppressed)
+                        : !suppressed && oriel_verdict_add_suspicion(fingerprint);
+    if (!is_new || suppressed) return;
+    print(finding, message);
+    oriel_sarif_add(finding, message, fails, fingerprint);
+}
+
+void oriel_report_suspicious(struct oriel_site site, const char *advice, const char *format, ...) {
+    struct oriel_finding finding = finding_at(ORIEL_FINDING_SUSPICIOUS, site);
+    if (oriel_already_reported(&finding)) return;
+    int programs_errno = errno;
+    va_list arguments;
+    va_start(arguments, format);
+    char *fault = oriel_vformat(format, arguments);
+    va_end(arguments);
+    char *located = with_line(fault, finding.sides[0].stack);
+    char *message = oriel_format("warning: %s\n    %s", located, advice);
+    warn(&finding, message);
+    mark_as_passed(&finding);
+    free(fault);
+    free(located);
+    free(message);
+    errno = programs_errno;
 }
 
 void oriel_report_fatal(const struct oriel_finding *finding, const char *format, ...) {

@@ -16,6 +16,11 @@ void oriel_report(const struct oriel_finding *finding, const char *format, ...)
 void oriel_report_at(enum oriel_finding_kind kind, struct oriel_site site, const char *format, ...)
     __attribute__((format(printf, 3, 4), cold));
 
+/* A warning about this thread's call, with its line and then the advice. It never ends the job, and
+ * fails the run only under --strict. */
+void oriel_report_suspicious(struct oriel_site site, const char *advice, const char *format, ...)
+    __attribute__((format(printf, 3, 4), cold));
+
 /* Always ends the job, for a finding that the program cannot run past. Every oriel_fail is such a
  * finding. */
 _Noreturn void oriel_report_fatal(const struct oriel_finding *finding, const char *format, ...)

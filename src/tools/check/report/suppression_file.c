@@ -91,7 +91,7 @@ static char *parse_line(char *line, int number, struct oriel_suppression **list)
     free(fields);
     if (good) return NULL;
     return oriel_format("%d: \"%.200s\" is not TYPE:PATTERN, where TYPE is race, race_top, misuse, "
-                        "overrun, use-after-free or uninitialized",
+                        "overrun, use-after-free, uninitialized or suspicious",
                         number, line);
 }
 

@@ -15,7 +15,7 @@ struct finding_list {
 };
 
 static struct verdict {
-    atomic_bool failed, crashed, last_is_claimed, last_is_printed;
+    atomic_bool failed, has_suspicion, crashed, last_is_claimed, last_is_printed;
     struct finding_list reported, suppressed, warnings;
 } private_verdict, *_Atomic verdict = &private_verdict;
 
@@ -52,6 +52,11 @@ bool oriel_verdict_add_warning(uint64_t fingerprint) {
     return add_to(&verdict->warnings, fingerprint);
 }
 
+bool oriel_verdict_add_suspicion(uint64_t fingerprint) {
+    verdict->has_suspicion = true;
+    return oriel_verdict_add_warning(fingerprint);
+}
+
 bool oriel_verdict_claim_last_finding(void) {
     if (!atomic_exchange(&verdict->last_is_claimed, true)) return true;
     for (int ms = 0; ms < PRINTING_MS && !verdict->last_is_printed; ms++) oriel_sleep_ns(1000000);
@@ -60,7 +65,9 @@ bool oriel_verdict_claim_last_finding(void) {
 
 void oriel_verdict_last_finding_printed(void) { verdict->last_is_printed = true; }
 
-bool oriel_verdict_has_findings(void) { return verdict->failed || verdict->suppressed.entries[0]; }
+bool oriel_verdict_has_findings(void) {
+    return verdict->failed || verdict->has_suspicion || verdict->suppressed.entries[0];
+}
 
 static size_t length_of(const struct finding_list *list) {
     size_t length = 0;

@@ -14,6 +14,9 @@ bool oriel_verdict_add(uint64_t fingerprint, bool suppressed);
 /* The same for a warning, or for something that went unchecked, except that it fails nothing. */
 bool oriel_verdict_add_warning(uint64_t fingerprint);
 
+/* The same for a suspicious call, after which the run no longer counts as free of findings. */
+bool oriel_verdict_add_suspicion(uint64_t fingerprint);
+
 /* A host prints only one finding that ends the job. The first caller gets true, and says when it
  * has printed its finding. Later callers wait for that, and get false. */
 bool oriel_verdict_claim_last_finding(void);

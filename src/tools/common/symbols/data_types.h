@@ -36,6 +36,18 @@ struct oriel_data_type {
     const struct oriel_data_member *members;
 };
 
+static inline bool oriel_is_number(const struct oriel_data_type *type) {
+    return type->kind == ORIEL_DATA_INTEGER || type->kind == ORIEL_DATA_REAL ||
+           type->kind == ORIEL_DATA_COMPLEX;
+}
+
+/* The type itself if it is no array. */
+static inline const struct oriel_data_type *
+oriel_innermost_element(const struct oriel_data_type *type) {
+    while (type->kind == ORIEL_DATA_ARRAY) type = type->element;
+    return type;
+}
+
 /* One step on the way from an object down to one of its bytes. */
 struct oriel_data_part {
     const struct oriel_data_type *type;

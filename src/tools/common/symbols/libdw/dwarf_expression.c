@@ -31,6 +31,8 @@ static bool push(const struct oriel_dwarf_frame *frame, const Dwarf_Op *op, uint
         *word = op->number;
     else if (op->atom == DW_OP_fbreg && frame->base)
         *word = frame->base + op->number;
+    else if (op->atom == DW_OP_addr) /* `pc` is the byte before the instruction, within its file */
+        *word = op->number + ((uintptr_t)frame->state->instruction - 1 - frame->pc);
     else if (op->atom == DW_OP_call_frame_cfa)
         *word = frame->state->callers_stack_pointer;
     else if (op->atom < DW_OP_lit0 || op->atom > DW_OP_breg31)

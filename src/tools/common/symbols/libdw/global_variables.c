@@ -2,6 +2,7 @@
 #include "base/errors.h"
 #include "platform/code_owner.h"
 #include "tools/common/symbols/libdw/files.h"
+#include "tools/common/symbols/libdw/symbol_table.h"
 #include "tools/common/symbols/libdw/type_entries.h"
 #include "tools/common/symbols/libdw/units.h"
 
@@ -32,11 +33,7 @@ static Dwarf_Addr address_of(Dwarf_Die *variable) {
                : 0;
 }
 
-static void add_variable(Dwarf_Die *entry) {
-    struct oriel_typed_variable variable;
-    Dwarf_Addr address = address_of(entry);
-    if (address <= 1 || !oriel_read_variable(entry, NULL, &variable)) return;
-    variable.address = (const char *)(oriel_executable_base() + address);
+static void append(const struct oriel_typed_variable *variable) {
     if (count == room) {
         room = 2 * room + 16;
         struct oriel_typed_variable *larger = oriel_allocate(room, sizeof *larger);
@@ -44,7 +41,37 @@ static void add_variable(Dwarf_Die *entry) {
         free(globals);
         globals = larger;
     }
-    globals[count++] = variable;
+    globals[count++] = *variable;
+}
+
+static void add_variable(Dwarf_Die *entry) {
+    struct oriel_typed_variable variable;
+    Dwarf_Addr address = address_of(entry);
+    if (address <= 1 || !oriel_read_variable(entry, NULL, &variable)) return;
+    variable.address = (const char *)(oriel_executable_base() + address);
+    append(&variable);
+}
+
+/* When it optimizes, gfortran may give no places for a common block's variables. They follow each
+ * other, and that is trusted if they then fill the block's symbol. */
+static void lay_out_common_block(Dwarf_Die *block) {
+    const char *symbol =
+        dwarf_formstring(dwarf_attr(block, DW_AT_linkage_name, &(Dwarf_Attribute){0}));
+    struct oriel_variable whole = oriel_find_global(symbol ? symbol : "");
+    size_t first = count, offset = 0;
+    struct oriel_typed_variable variable;
+    Dwarf_Die child;
+    for (int end = dwarf_child(block, &child);
+         !end && whole.bytes && !address_of(&child) && oriel_read_variable(&child, NULL, &variable);
+         end = dwarf_siblingof(&child, &child)) {
+        const struct oriel_data_type *element = oriel_innermost_element(variable.type);
+        size_t alignment = element->bytes / (element->kind == ORIEL_DATA_COMPLEX ? 2 : 1);
+        if (oriel_is_number(element) && alignment) offset += -offset % alignment;
+        variable.address = whole.start + offset;
+        offset += variable.type->bytes;
+        append(&variable);
+    }
+    if (offset != whole.bytes) count = first;
 }
 
 static void read_scope(Dwarf_Die *scope) {
@@ -55,8 +82,11 @@ static void read_scope(Dwarf_Die *scope) {
         case DW_TAG_subprogram:
         case DW_TAG_lexical_block:
         case DW_TAG_namespace:
-        case DW_TAG_module:
-        case DW_TAG_common_block: read_scope(&child); break;
+        case DW_TAG_module: read_scope(&child); break;
+        case DW_TAG_common_block:
+            read_scope(&child);
+            lay_out_common_block(&child);
+            break;
         default: break;
         }
     }

@@ -3,8 +3,9 @@
 
 #include "base/errors.h"
 #include "platform/code_owner.h"
-#include "tools/common/symbols/debug_info.h"
 #include "tools/common/symbols/libdw/files.h"
+
+#include <string.h>
 
 struct oriel_symbol_table {
     bool is_complete; /* a stripped file has only the symbols that it exports */
@@ -56,6 +57,15 @@ const char *oriel_function_symbol(struct oriel_code instruction) {
     const char *name = oriel_find_function_symbol(instruction);
     oriel_debug_files_unlock();
     return name;
+}
+
+struct oriel_variable oriel_find_global(const char *symbol) {
+    const struct oriel_symbol_table *table = table_of(oriel_executable_path());
+    for (const struct symbol *each = table->symbols; each < table->symbols + table->count; each++)
+        if (each->type == STT_OBJECT && !strcmp(each->name, symbol))
+            return (struct oriel_variable){(const char *)(oriel_executable_base() + each->start),
+                                           each->bytes, each->name};
+    return (struct oriel_variable){0};
 }
 
 struct oriel_variable *oriel_global_variables(size_t *count) {
