@@ -22,7 +22,10 @@ install_system() {
         ;;
     musl)
         install_zig
-        install_mpi mpich5 "$work/mpi/mpich5"
+        install_once "$work/mpi/musl" from_pypi mpich==5.0.2
+        # That MPI loads a library of this name.
+        .ci/systems/zig-cc "$work/zig" cc -target x86_64-linux-musl -shared .ci/systems/glibc_names.c \
+            -o "$work/mpi/musl/lib/ld-linux-x86-64.so.2"
         ;;
     esac
 }
@@ -65,11 +68,14 @@ link_examples() {
 stage_macos() {
     build_system macos
     link_examples macos
-    # See zig-cc.
-    ! llvm-nm-14 -m "$work"/macos/{ring-*,lib/*.dylib} | grep 'dynamically looked up' | grep -v ' weak '
+    # See zig-cc. Each symbol must be weak, or come from a library.
+    llvm-nm-14 -m --undefined-only "$work"/macos/{ring-*,lib/*.dylib} >"$work/macos/undefined"
+    awk '/undefined/ && !/ weak |[(]from / { print; found = 1 } END { exit found }' "$work/macos/undefined"
 }
 
 stage_musl() {
+    export MPIR_CVAR_CH4_NETMOD=ofi FI_PROVIDER=shm # this UCX, which is for glibc, hangs on musl
     build_system musl
     link_examples musl
+    ORIEL_BUILD=$work/musl pytest -q --durations=3 "${basic_tests[@]}" ctest/commands/test_oshcc.py::test_a_checked_program_sees_its_loads
 }

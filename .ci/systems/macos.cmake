@@ -1,7 +1,7 @@
 # macOS on Apple's processors. Nothing that this builds can run here.
 include("${CMAKE_CURRENT_LIST_DIR}/common.cmake")
 set(CMAKE_SYSTEM_NAME Darwin)
-set(CMAKE_SYSTEM_VERSION 22) # macOS 13
+set(CMAKE_SYSTEM_VERSION 22.0.0) # macOS 13
 set(CMAKE_SYSTEM_PROCESSOR arm64)
 set(zig_target aarch64-macos.13.0)
 set(mpi "${work}/mpi/macos")

@@ -126,3 +126,18 @@ def test_works_through_a_link_and_with_the_users_shell_options(oriel, tmp_path):
         "./cc", "-show", cwd=tmp_path, env={"CDPATH": oriel.build, "SHELLOPTS": "nounset"}
     )
     assert linked.ok().stdout == oriel.execute(oriel.oshcc, "-show").stdout
+
+
+@pytest.mark.once
+def test_a_checked_program_sees_its_loads(oriel, tmp_path):
+    """Needs no source lines, so it runs on every system."""
+    if oriel.sanitize:
+        pytest.skip("oshcc --check cannot be combined with a sanitizer")
+    source = oriel.root / "ctest/check/corpus/load_before_barrier.c"
+    flags = ["--check", "-I", oriel.root / "ctest/support"]
+    oriel.execute(oriel.oshcc, *flags, "-c", source, "-o", "race.o", cwd=tmp_path).ok()
+    oriel.execute(oriel.oshcc, "--check", "race.o", "-o", "race", cwd=tmp_path).ok()
+    result = oriel.run(tmp_path / "race", options=["--check"])
+    assert result.status == 1 and "race on" in result.stderr and "a load" in result.stderr, str(
+        result
+    )
