@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from harness import Oriel, hosts, locks, quick
+from harness import Oriel, browser, hosts, locks, quick
 from harness.build import PATH_SETTINGS, ROOT
 from harness.rdma import RdmaHosts
 
@@ -149,6 +149,13 @@ def build_lock(oriel):
     """For a test that runs CMake or CPack in the build folder, where two would collide."""
     with locks.locked(oriel.build):
         yield
+
+
+@pytest.fixture(scope="module")
+def chromium():
+    """Not for the session: Playwright keeps an event loop running, which other tests would meet."""
+    with browser.started() as running:
+        yield running
 
 
 @pytest.fixture(scope="session")

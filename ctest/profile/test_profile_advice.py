@@ -17,6 +17,7 @@ LAUNCHES = {
     "hot-lock": {},
     "hot-word": {**TWO_HOSTS, "env": CPU},
     "cpu-atomics": {**TWO_HOSTS, "pes": 3, "env": {"ORIEL_ATOMICS": "mpi"}},
+    "blocking-atomics": {**TWO_HOSTS, "env": CPU},
 }
 
 
@@ -49,6 +50,13 @@ def test_its_mended_twin_gets_none(oriel, habits, tmp_path, rule):
     assert "Advice" not in profile.printed
 
 
-@pytest.mark.parametrize("habit", ["polling", "one-delay"])
+@pytest.mark.parametrize("habit", ["polling", "atomic-polling", "one-delay"])
 def test_what_only_looks_like_a_habit_gets_none(oriel, habits, tmp_path, habit):
     assert profile_of(oriel, tmp_path, habits, habit, **TWO_HOSTS).summary["advice"] == []
+
+
+def test_blocking_swaps_get_advice_with_other_calls_between_them(oriel, habits, tmp_path):
+    summary = profile_of(oriel, tmp_path, habits, "claims", **LAUNCHES["blocking-atomics"]).summary
+    (advice,) = summary["advice"]
+    line = summary["sites"][advice["site"]]["line"]["number"]
+    assert (advice["rule"], line) == ("blocking-atomics", line_of("habits.c", "claims"))

@@ -54,6 +54,33 @@ def test_each_line_and_caller_has_its_region_and_routes(oriel, tmp_path, suffix,
     assert "-g" not in profile.summary["lines_remedy"]
 
 
+@pytest.mark.sanitize
+@pytest.mark.parametrize("level", ["-O0", "-O2"])
+def test_sites_are_whole_call_paths_and_a_recursion_makes_few(oriel, tmp_path, level):
+    profile = profile_of(oriel, tmp_path, oriel.compile(PROGRAMS / "paths.c", level), pes=1)
+    sites = profile.summary["sites"]
+    calls = {
+        tuple(line["number"] for line in [s["line"], s["caller"], *s["outer_callers"]]): s["calls"]
+        for s in sites
+        if s["routine"] == "shmem_long_p"
+    }
+
+    def path(*outer):
+        remarks = ("in store", "in insert", "in wrapper", *outer)
+        return tuple(line_of("paths.c", remark) for remark in remarks)
+
+    assert calls == {
+        path("first loop"): 5,
+        path("second loop"): 15,
+        path("in with_array", "growing"): 100,
+        path("in with_array", "fixed"): 50,
+    }
+    leaves = [site for site in sites if site["routine"] == "shmem_long_g"]
+    assert {site["line"]["number"] for site in leaves} == {line_of("paths.c", "at a leaf")}
+    assert sum(site["calls"] for site in leaves) == 2**12
+    assert len(leaves) <= 8
+
+
 def test_a_put_through_a_window_is_named_so(oriel, tmp_path):
     launch = {**LAUNCH, "env": {"ORIEL_AGGREGATE": "off"}}
     profile = profile_of(oriel, tmp_path, oriel.compile(PROGRAMS / "sites.c"), **launch)

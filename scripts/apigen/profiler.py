@@ -32,6 +32,8 @@ KINDS = (
 ROLES = (
     (".*", ".*(alloc|align|split|create|ptr).*", "SET_UP"),
     ("GET", "g|get(mem)?", "BLOCKING_GET"),
+    ("ATOMIC", "atomic_fetch_(add|inc)|fadd|finc", "BLOCKING_ADD"),
+    ("ATOMIC", "(?!.*nbi).*(fetch|swap).*", "BLOCKING_FETCH"),
     ("ORDERING", ".*quiet", "QUIET"),
     ("BARRIER", ".*(barrier|sync).*", "MEETING"),
     ("COLLECTIVE", "(?!.*(broadcast|scan)).*", "MEETING"),

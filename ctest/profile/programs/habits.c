@@ -46,7 +46,29 @@ static void hot_lock(void) {
 
 static void hot_word(void) {
     for (int i = 0; i < COUNT; i++)
-        shmem_long_atomic_fetch_inc(words, mended ? next : 0); // hot-word
+        if (mended)
+            shmem_long_atomic_fetch_inc_nbi(&got[i], words, next);
+        else
+            shmem_long_atomic_fetch_inc(words, 0); // hot-word
+    shmem_quiet();
+}
+
+// Claims places at the tail of the next PE's queue.
+static void blocking_atomics(void) {
+    for (int i = 0; i < COUNT; i++)
+        if (mended)
+            shmem_long_atomic_fetch_add_nbi(&got[i], words, 1, next);
+        else
+            got[i] = shmem_long_atomic_fetch_add(words, 1, next); // blocking-atomics
+    shmem_quiet();
+}
+
+// Claims buckets of a hash table, and completes each before the next.
+static void claims(void) {
+    for (int i = 0; i < COUNT; i++) {
+        shmem_long_atomic_compare_swap(&words[i], 0, 1, next); // claims
+        shmem_fence();
+    }
 }
 
 // For three PEs, of which two share a host. A setting mends it.
@@ -58,6 +80,13 @@ static void cpu_atomics(void) {
 // These gets cannot overlap.
 static void polling(void) {
     for (int i = 0; i < COUNT; i++) EXPECT_EQ(shmem_long_g(words, next), 0);
+}
+
+static void atomic_polling(void) {
+    for (int i = 0; i < COUNT; i++) {
+        EXPECT_EQ(shmem_long_atomic_fetch(words, next), 0);
+        shmem_fence();
+    }
 }
 
 static void one_delay(void) {
@@ -78,7 +107,10 @@ int main(int argc, char **argv) {
         {"hot-lock", hot_lock},
         {"hot-word", hot_word},
         {"cpu-atomics", cpu_atomics},
+        {"blocking-atomics", blocking_atomics},
+        {"claims", claims},
         {"polling", polling},
+        {"atomic-polling", atomic_polling},
         {"one-delay", one_delay},
     };
     shmem_init();

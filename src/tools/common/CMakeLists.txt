@@ -23,4 +23,5 @@ else()
     target_sources(oriel_tools_common PRIVATE ../../platform/posix/futex.c ../../platform/posix/redirect.c)
 endif()
 
+add_subdirectory(page)
 add_subdirectory(symbols)

@@ -11,6 +11,7 @@ const char *const kind_names[KINDS] = {
 };
 
 void pe_profile_free(struct pe_profile *profile) {
+    free(profile->details);
     free(profile->peers);
     free(profile->events);
     free(profile->sites);
@@ -40,6 +41,12 @@ void add_split(struct split *sum, const struct split *part) {
     for (int kind = 0; kind < WAITING_KINDS; kind++) sum->waiting[kind] += part->waiting[kind];
 }
 
+void add_sizes(struct sizes *sum, const struct sizes *part) {
+    for (int kind = 0; kind < MOVING_KINDS; kind++)
+        for (int size = 0; size < SIZE_CLASSES; size++)
+            add_volume(&sum->of[kind][size], part->of[kind][size]);
+}
+
 void add_counts(struct counts *sum, const struct counts *part) {
     for (int routine = 0; routine < ROUTINES; routine++) {
         struct routine_count *to = &sum->routines[routine];
@@ -49,7 +56,5 @@ void add_counts(struct counts *sum, const struct counts *part) {
         to->time += from->time;
         if (from->longest > to->longest) to->longest = from->longest;
     }
-    for (int kind = 0; kind < MOVING_KINDS; kind++)
-        for (int size = 0; size < SIZE_CLASSES; size++)
-            add_volume(&sum->sizes[kind][size], part->sizes[kind][size]);
+    add_sizes(&sum->sizes, &part->sizes);
 }

@@ -25,9 +25,13 @@ struct peer_count {
     struct volume kinds[MOVING_KINDS];
 };
 
+struct sizes {
+    struct volume of[MOVING_KINDS][SIZE_CLASSES];
+};
+
 struct counts {
     struct routine_count routines[ROUTINES];
-    struct volume sizes[MOVING_KINDS][SIZE_CLASSES];
+    struct sizes sizes;
 };
 
 struct event {
@@ -58,17 +62,17 @@ struct site_counts {
     struct tally routes[ROUTE_CELLS];
     uint64_t longest;
     uint64_t untimed; /* calls whose time is estimated from a sample */
-    /* Blocking gets that follow another transfer, or quiets that complete a lone put. */
+    /* Round trips that could have overlapped, or quiets that complete a lone put. */
     uint64_t repeats, repeat_time;
     struct vote hottest;
 };
 
-/* The line, its caller, and one more in case the first is a C++ overload's. */
-enum { SITE_FRAMES = 3 };
+/* How far a site's path of calls is followed outwards. */
+enum { SITE_FRAMES = 16 };
 
 struct site_record {
     enum routine routine;
-    int region;
+    int region, depth;
     struct {
         size_t module; /* where its path starts in the profile's `modules` */
         uintptr_t offset;
@@ -89,6 +93,18 @@ struct region {
     struct split split;
 };
 
+/* A stretch of time in slices: how much of each was profiled, and what went to waiting and to
+ * communicating. */
+struct slices {
+    uint64_t length, profiled[TIME_SLICES], waiting[TIME_SLICES], communicating[TIME_SLICES];
+};
+
+/* What is too large to have room in the head for every possible region. */
+struct region_details {
+    struct slices slices; /* from the region's beginning */
+    struct sizes sizes;
+};
+
 struct pe_profile_head {
     int pe;
     uint32_t threads;
@@ -100,14 +116,15 @@ struct pe_profile_head {
     size_t sites, module_bytes;
     int region_count;
     struct region regions[MAX_REGIONS];
-    struct split split; /* the regions' sum */
-    uint64_t slice_length, waiting[TIME_SLICES], communicating[TIME_SLICES];
+    struct split split;   /* the regions' sum */
+    struct slices slices; /* without `profiled` */
     struct counts counts;
 };
 
 struct pe_profile {
     struct pe_profile_head head;
-    struct peer_count *peers; /* for each region, one for each PE of the job */
+    struct region_details *details; /* for each region */
+    struct peer_count *peers;       /* for each region, one for each PE of the job */
     struct event *events;
     struct site_record *sites;
     char *modules; /* paths, each with its NUL */
@@ -158,6 +175,7 @@ struct tally site_total(const struct site_counts *counts);
 void add_site_counts(struct site_counts *sum, const struct site_counts *part);
 void add_split(struct split *sum, const struct split *part);
 void pe_profile_free(struct pe_profile *profile);
+void add_sizes(struct sizes *sum, const struct sizes *part);
 void add_counts(struct counts *sum, const struct counts *part);
 
 #endif

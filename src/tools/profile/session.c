@@ -69,12 +69,13 @@ static void start_first(const struct oriel_call *call) {
     if (oriel_runtime.job->pe == 0) output_check();
     if (!wrapped) unwrapped_start();
     records_unwrapped = !wrapped;
-    counters_start();
     spans_start();
     events_start();
     started = time(NULL);
     first_instant = instant_now();
     origin_ticks = common_origin(call);
+    counters_start();
+    waiting_start();
     init_ns = clock_ns() - init_began_ns;
 }
 

@@ -3,6 +3,7 @@
 #include "base/errors.h"
 #include "base/hash.h"
 #include "core/team.h"
+#include "platform/code_owner.h"
 #include "tools/common/runtime.h"
 #include "tools/common/symbols/python_frames.h"
 
@@ -153,17 +154,22 @@ static _Unwind_Reason_Code add_frame(struct _Unwind_Context *context, void *stat
     return stack->count < unwinding->depth ? _URC_NO_REASON : _URC_END_OF_STACK;
 }
 
-void oriel_stack_homes(const void *caller, const void *const **homes, size_t count) {
+size_t oriel_stack_homes(const void *caller, const void *const **homes, size_t most) {
+    size_t count = 0;
     const struct oriel_python_frame *python = oriel_as_python_frame(caller);
     if (python) {
-        for (size_t i = 0; i < count; i++, python = python ? python->outer : NULL)
-            homes[i] = python ? &python->outer : NULL;
-        return;
+        for (; python->outer && count < most; python = python->outer)
+            homes[count++] = &python->outer;
+        return count;
     }
     struct recent_stack stack = {.addresses = {caller}};
-    _Unwind_Backtrace(add_frame,
-                      &(struct unwinding){&stack, __builtin_frame_address(0), count + 1});
-    for (size_t i = 0; i < count; i++) homes[i] = stack.homes[i + 1];
+    _Unwind_Backtrace(add_frame, &(struct unwinding){&stack, __builtin_frame_address(0), most + 2});
+    /* The last frame is one too many, or else the code that started the thread. */
+    while (count + 2 < stack.count && stack.homes[count + 1]) count++;
+    while (count && oriel_is_library_module(oriel_inspect_code(stack.addresses[count]).module))
+        count--;
+    memcpy(homes, stack.homes + 1, count * sizeof *homes);
+    return count;
 }
 
 static void free_recent_stacks(void *stacks) {

@@ -17,8 +17,9 @@ void oriel_call_stacks_start(const struct oriel_call *call);
  * thread made the call. A stack that the thread has seen before costs a load for each frame. */
 oriel_stack_id oriel_stack_capture(const void *caller);
 
-/* Where this thread's stack holds the next `count` return addresses after `caller`, or NULL. */
-void oriel_stack_homes(const void *caller, const void *const **homes, size_t count);
+/* Where this thread's stack holds the return addresses after `caller`, up to the program's
+ * outermost. Returns their number. `most` is at most ORIEL_STACK_DEPTH - 2. */
+size_t oriel_stack_homes(const void *caller, const void *const **homes, size_t most);
 
 /* From return addresses, innermost first. A Python frame brings its callers, and ends the list. */
 oriel_stack_id oriel_stack_of(const void *const *addresses, size_t count);

@@ -147,7 +147,9 @@ static uint64_t time_call(struct counters *counters, const struct span *span, st
     if (is_interleaved(counters, span) && begin < counters->communicated_until)
         begin = counters->communicated_until;
     counters->communicated_until = end;
-    counters->communicating[site->key.region] += ticks_between(begin, end);
+    struct region_counters *in_region = counters_in(counters, site->key.region);
+    in_region->communicating += ticks_between(begin, end);
+    timeline_add(&in_region->timeline, begin, end);
     timeline_add(&counters->timeline, begin, end);
     return time;
 }
@@ -176,7 +178,8 @@ static void count_repeat(struct site *site, uint64_t time) {
 
 /* Any call but a transfer ends a run of transfers. */
 static void end_run(struct counters *counters, const struct site *site) {
-    counters->run = (struct transfer_run){.after = site};
+    counters->run.after = site;
+    counters->run.length = 0;
 }
 
 static int size_class(size_t bytes) {
@@ -188,8 +191,9 @@ static int size_class(size_t bytes) {
 static inline void count_message(struct counters *counters, const struct site *site, enum kind kind,
                                  int peer, size_t bytes) {
     struct volume message = {1, bytes};
-    add_volume(&peers_in(counters, site->key.region)[peer].kinds[kind], message);
-    add_volume(&counters->sizes[kind][size_class(bytes)], message);
+    struct region_counters *in_region = counters_in(counters, site->key.region);
+    add_volume(&in_region->peers[peer].kinds[kind], message);
+    add_volume(&in_region->sizes.of[kind][size_class(bytes)], message);
 }
 
 __attribute__((noinline)) void span_end(const struct span *span) {
@@ -211,6 +215,15 @@ __attribute__((noinline)) void span_end_lock(const struct span *span, const void
     if (span->counters)
         add_vote(&site_at_end(my_counters(), span)->counts.hottest,
                  (struct vote){(uintptr_t)lock, NO_PEER, 1});
+}
+
+/* Whether a round trip could have been under way together with the calls before it. One that reads
+ * the same word again is a poll, and could not. */
+static bool could_overlap(const struct transfer_run *run, enum role role, int pe,
+                          const void *remote) {
+    bool polls = remote == run->last_remote && pe == run->last_pe;
+    if (role == ROLE_BLOCKING_GET) return run->length && !polls;
+    return role == ROLE_BLOCKING_ADD || (role == ROLE_BLOCKING_FETCH && !polls);
 }
 
 __attribute__((noinline)) void span_end_transfer(const struct span *span, shmem_ctx_t ctx, int pe,
@@ -241,10 +254,9 @@ __attribute__((noinline)) void span_end_transfer(const struct span *span, shmem_
     struct transfer_run *run = &counters->run;
     if (info->kind == KIND_ATOMIC)
         add_vote(&site->counts.hottest, (struct vote){(uintptr_t)remote, pe, 1});
-    /* Counts gets that could have overlapped. A repeated get of one word is a poll and could not,
-     * and tasks overlap their gets already. */
-    if (span->route != ORIEL_ROUTE_DIRECT && info->role == ROLE_BLOCKING_GET && run->length &&
-        (remote != run->last_remote || pe != run->last_pe) && !is_interleaved(counters, span))
+    /* Tasks overlap their round trips already. */
+    if (span->route != ORIEL_ROUTE_DIRECT && could_overlap(run, info->role, pe, remote) &&
+        !is_interleaved(counters, span))
         count_repeat(site, time);
     run->length++;
     run->last_kind = info->kind;

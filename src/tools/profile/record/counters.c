@@ -22,6 +22,7 @@ struct counters *counters_adopt(void) {
     while (counters && counters->in_use) counters = counters->link.next;
     if (!counters) {
         counters = oriel_allocate(1, sizeof *counters);
+        counters->timeline.origin = origin_ticks;
         oriel_list_append(&all, &counters->link);
     }
     counters->in_use = true;
@@ -37,45 +38,62 @@ void counters_start(void) {
     counters_adopt();
 }
 
+struct region_counters *counters_add_region(struct counters *counters, int region) {
+    size_t peer_bytes = (size_t)oriel_runtime.job->npes * sizeof(struct peer_count);
+    struct region_counters *added = oriel_allocate(1, sizeof *added + peer_bytes);
+    added->timeline.origin = region_origin(region);
+    return counters->regions[region] = added;
+}
+
 static void export_traffic(struct pe_profile *profile, const struct counters *counters) {
     int npes = oriel_runtime.job->npes;
-    for (int region = 0; region < profile->head.region_count; region++)
-        for (int pe = 0; counters->peers[region] && pe < npes; pe++)
+    for (int region = 0; region < profile->head.region_count; region++) {
+        const struct region_counters *in_region = counters->regions[region];
+        if (!in_region) continue;
+        for (int pe = 0; pe < npes; pe++)
             for (int kind = 0; kind < MOVING_KINDS; kind++)
                 add_volume(&profile->peers[region * npes + pe].kinds[kind],
-                           counters->peers[region][pe].kinds[kind]);
-    for (int kind = 0; kind < MOVING_KINDS; kind++)
-        for (int size = 0; size < SIZE_CLASSES; size++)
-            add_volume(&profile->head.counts.sizes[kind][size], counters->sizes[kind][size]);
+                           in_region->peers[pe].kinds[kind]);
+        add_sizes(&profile->details[region].sizes, &in_region->sizes);
+        add_sizes(&profile->head.counts.sizes, &in_region->sizes);
+    }
 }
 
 static uint64_t at_most(uint64_t value, uint64_t whole, uint64_t taken) {
     return value + taken <= whole ? value : whole > taken ? whole - taken : 0;
 }
 
-/* The time spent communicating is a mean over the threads. Each is weighted by its own such time,
- * so that a thread that hardly communicates does not hide one that does. The result is capped at
- * the time that the PE did not spend waiting. */
-static void export_communicating(struct pe_profile_head *head, const struct time_scale *scale) {
-    double weights = 0, regions[MAX_REGIONS] = {0}, slices[TIME_SLICES] = {0};
-    for (const struct counters *counters = all.first; counters; counters = counters->link.next) {
-        uint64_t own_slices[TIME_SLICES];
-        timeline_export(counters->timeline, scale, own_slices);
-        double weight = 0;
-        for (int i = 0; i < TIME_SLICES; i++) weight += (double)own_slices[i];
-        for (int i = 0; i < TIME_SLICES; i++) slices[i] += weight * (double)own_slices[i];
-        for (int i = 0; i < head->region_count; i++)
-            regions[i] += weight * (double)scaled(scale, counters->communicating[i]);
-        weights += weight;
-    }
-    if (weights == 0) return;
+/* The thread's part in the mean of the time spent communicating. Each is weighted by its own such
+ * time, so that a thread that hardly communicates does not hide one that does. */
+static double weight_of(const struct counters *counters) {
+    double weight = 0;
+    for (int i = 0; i < TIME_SLICES; i++) weight += (double)counters->timeline.slices[i];
+    return weight;
+}
+
+/* The result is capped at the time that the PE did not spend waiting. */
+static void add_communicating(struct slices *sum, struct timeline timeline, uint64_t end,
+                              const struct time_scale *scale) {
+    uint64_t own[TIME_SLICES];
+    timeline_export(timeline, end, scale, own);
     for (int i = 0; i < TIME_SLICES; i++)
-        head->communicating[i] =
-            at_most((uint64_t)(slices[i] / weights), head->slice_length, head->waiting[i]);
-    for (int i = 0; i < head->region_count; i++) {
-        struct split *split = &head->regions[i].split;
+        sum->communicating[i] =
+            at_most(sum->communicating[i] + own[i], sum->length, sum->waiting[i]);
+}
+
+static void export_communicating(struct pe_profile *profile, const struct counters *counters,
+                                 struct time_scale scale, double share) {
+    scale.ns_per_tick *= share;
+    add_communicating(&profile->head.slices, counters->timeline, scale.end_ticks, &scale);
+    for (int region = 0; region < profile->head.region_count; region++) {
+        const struct region_counters *in_region = counters->regions[region];
+        if (!in_region) continue;
+        add_communicating(&profile->details[region].slices, in_region->timeline,
+                          region_last_tick(region), &scale);
+        struct split *split = &profile->head.regions[region].split;
         split->communicating =
-            at_most((uint64_t)(regions[i] / weights), split->profiled, total_waiting(split));
+            at_most(split->communicating + scaled(&scale, in_region->communicating),
+                    split->profiled, total_waiting(split));
     }
 }
 
@@ -85,10 +103,14 @@ void counters_export(struct pe_profile *profile, const struct time_scale *scale)
                        sizeof *profile->peers);
     pthread_mutex_lock(&mutex);
     profile->head.threads = threads;
+    double weights = 0;
+    for (const struct counters *counters = all.first; counters; counters = counters->link.next)
+        weights += weight_of(counters);
     for (const struct counters *counters = all.first; counters; counters = counters->link.next) {
         export_traffic(profile, counters);
         sites_export(&counters->sites, profile, scale);
+        if (weights > 0)
+            export_communicating(profile, counters, *scale, weight_of(counters) / weights);
     }
-    export_communicating(&profile->head, scale);
     pthread_mutex_unlock(&mutex);
 }

@@ -9,13 +9,20 @@
 
 #include <stdatomic.h>
 
-/* A thread's puts, gets and atomics since its last call of another kind. */
+/* A thread's puts, gets and atomics since its last call of another kind, and the last of all. */
 struct transfer_run {
     const struct site *after;
     uint64_t length;
     enum kind last_kind;
     int last_pe;
     const void *last_remote;
+};
+
+struct region_counters {
+    uint64_t communicating;
+    struct timeline timeline; /* of communicating */
+    struct sizes sizes;
+    struct peer_count peers[]; /* by PE */
 };
 
 struct counters {
@@ -26,10 +33,9 @@ struct counters {
     uint32_t calls_to_skip; /* until the next sample */
     uint64_t random;
     struct transfer_run run;
-    uint64_t communicated_until, communicating[MAX_REGIONS];
+    uint64_t communicated_until;
     struct timeline timeline; /* of communicating */
-    struct volume sizes[MOVING_KINDS][SIZE_CLASSES];
-    struct peer_count *peers[MAX_REGIONS];
+    struct region_counters *regions[MAX_REGIONS];
     struct sites sites;
 };
 
@@ -41,14 +47,14 @@ static inline struct counters *my_counters(void) {
     return thread_counters ? thread_counters : counters_adopt();
 }
 
-static inline struct peer_count *peers_in(struct counters *counters, int region) {
-    if (!counters->peers[region])
-        counters->peers[region] =
-            oriel_allocate((size_t)oriel_runtime.job->npes, sizeof(struct peer_count));
-    return counters->peers[region];
+struct region_counters *counters_add_region(struct counters *counters, int region);
+
+static inline struct region_counters *counters_in(struct counters *counters, int region) {
+    return counters->regions[region] ? counters->regions[region]
+                                     : counters_add_region(counters, region);
 }
 
-/* The calling thread becomes thread 0. */
+/* Once the run has its origin. The calling thread becomes thread 0. */
 void counters_start(void);
 
 /* Needs the profile's regions and waiting. */

@@ -26,8 +26,10 @@ enum kind {
 /* What the default regions and the advice need to know beyond the kind. */
 enum role {
     ROLE_NONE,
-    ROLE_SET_UP,       /* makes a block, a team or a context */
-    ROLE_BLOCKING_GET, /* that has a non-blocking form */
+    ROLE_SET_UP,         /* makes a block, a team or a context */
+    ROLE_BLOCKING_GET,   /* that has a non-blocking form */
+    ROLE_BLOCKING_ADD,   /* an atomic that adds, and waits for the old value */
+    ROLE_BLOCKING_FETCH, /* any other that waits for it; a program may poll with these */
     ROLE_QUIET,
     ROLE_MEETING, /* returns only when all its PEs have come */
 };

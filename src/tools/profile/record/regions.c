@@ -2,6 +2,7 @@
 
 #include "tools/profile/profile.h"
 #include "tools/profile/record/clock.h"
+#include "tools/profile/record/timeline.h"
 
 #include <pthread.h>
 #include <string.h>
@@ -17,6 +18,7 @@ static atomic_bool starting = true;
 static uint64_t charged_until;
 static struct region regions[MAX_REGIONS] = {
     {.name = "start-up"}, {.name = "main"}, {.name = "finalization"}};
+static struct timeline timelines[MAX_REGIONS]; /* of the time in each */
 static int region_count = DEFAULT_REGIONS;
 static int outer[MAX_DEPTH];
 static size_t depth;
@@ -28,6 +30,8 @@ static void charge(void) {
     if (recording) {
         if (!region->begin) region->begin = charged_until;
         region->end = now;
+        timelines[current_region].origin = region->begin;
+        timeline_add(&timelines[current_region], charged_until, now);
         region->split.profiled += ticks_between(charged_until, now);
     }
     charged_until = now;
@@ -91,6 +95,20 @@ void regions_finalize(void) {
     end_change();
 }
 
+uint64_t region_origin(int region) {
+    pthread_mutex_lock(&mutex);
+    uint64_t origin = regions[region].begin ? regions[region].begin : charged_until;
+    pthread_mutex_unlock(&mutex);
+    return origin;
+}
+
+uint64_t region_last_tick(int region) {
+    pthread_mutex_lock(&mutex);
+    uint64_t end = regions[region].end;
+    pthread_mutex_unlock(&mutex);
+    return end;
+}
+
 /* A program that runs without the profiler must also run with it, so this is no error. */
 static void ignore(const char *routine, const char *reason) {
     if (!warned)
@@ -140,7 +158,10 @@ void region_end(void) {
 void regions_export(struct pe_profile *profile, const struct time_scale *scale) {
     pthread_mutex_lock(&mutex);
     profile->head.region_count = region_count;
+    profile->details = oriel_allocate((size_t)region_count, sizeof *profile->details);
     for (int i = 0; i < region_count; i++) {
+        struct slices *slices = &profile->details[i].slices;
+        slices->length = timeline_export(timelines[i], regions[i].end, scale, slices->profiled);
         struct region *region = &profile->head.regions[i];
         *region = regions[i];
         region->begin = scaled(scale, ticks_between(scale->origin_ticks, region->begin));

@@ -19,6 +19,10 @@ void regions_extend_start_up(void);
 void regions_end_start_up(void);
 void regions_finalize(void);
 
+/* The bounds of a region's timelines. The first holds once a call has been recorded in it. */
+uint64_t region_origin(int region);
+uint64_t region_last_tick(int region);
+
 void regions_export(struct pe_profile *profile, const struct time_scale *scale);
 
 /* For shmem_pcontrol, shmemx_region_begin and shmemx_region_end. */

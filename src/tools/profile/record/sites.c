@@ -8,11 +8,9 @@
 /* Beyond MAX_SITES, new sites share one without a line for each routine and region. */
 enum { MAX_SITES = 8192, CALLS_TO_TIME = 256 };
 
-static const void *const no_address;
-
-static inline bool same_key(const struct site_key *a, const struct site_key *b) {
-    return a->frames[0] == b->frames[0] && a->frames[1] == b->frames[1] &&
-           a->frames[2] == b->frames[2] && a->routine == b->routine && a->region == b->region;
+static bool same_key(const struct site_key *a, const struct site_key *b) {
+    return a->routine == b->routine && a->region == b->region &&
+           !memcmp(a->frames, b->frames, sizeof a->frames);
 }
 
 static struct site **link_to(struct sites *sites, const struct site_key *key) {
@@ -35,47 +33,82 @@ struct site *site_with_key(struct sites *sites, const struct site_key *key) {
     return site;
 }
 
-__attribute__((no_sanitize("address", "thread"))) static inline struct site_key
-key_of(const struct known_stack *stack, enum routine routine) {
-    return (struct site_key){{stack->caller, *stack->homes[0], *stack->homes[1]},
-                             routine,
-                             atomic_load_explicit(&current_region, memory_order_relaxed)};
+static inline struct known_frame **link_to_frame(struct sites *sites, const void *inner,
+                                                 const void *address) {
+    uint64_t mixed = (uintptr_t)address ^ (uintptr_t)inner << 16;
+    struct known_frame **link = &sites->frame_buckets[oriel_hash_word(mixed, FRAME_BUCKET_BITS)];
+    while (*link && ((*link)->address != address || (*link)->inner != inner))
+        link = &(*link)->next_in_bucket;
+    return link;
 }
 
-static struct site *unwind_to_site(struct sites *sites, struct known_stack *stack,
-                                   enum routine routine) {
-    if (routines[routine].role != ROLE_SET_UP) regions_end_start_up();
-    oriel_stack_homes(stack->caller, stack->homes, SITE_FRAMES - 1);
-    for (int i = 0; i < SITE_FRAMES - 1; i++)
-        if (!stack->homes[i]) stack->homes[i] = &no_address;
-    struct site_key key = key_of(stack, routine);
-    return stack->last_site = site_with_key(sites, &key);
-}
-
-/* The outer return addresses may have moved on the stack, as they do with an array of variable
- * length. So the stack is unwound again before a new site is made. */
-__attribute__((noinline)) static struct site *
-other_site(struct sites *sites, struct known_stack *stack, enum routine routine) {
-    struct site_key key = key_of(stack, routine);
-    struct site *site =
-        sites->count < MAX_SITES ? *link_to(sites, &key) : site_with_key(sites, &key);
-    return site ? stack->last_site = site : unwind_to_site(sites, stack, routine);
-}
-
-struct site *site_of_call(struct sites *sites, enum routine routine, const void *caller,
-                          const void *stack_pointer) {
-    uint64_t mixed = (uintptr_t)caller ^ (uintptr_t)stack_pointer << 16;
-    struct known_stack *ways = &sites->stacks[oriel_hash_word(mixed, KNOWN_STACK_BITS)],
-                       *stack = ways;
-    for (; stack < ways + KNOWN_STACK_WAYS && stack->stack_pointer; stack++) {
-        if (stack->caller != caller || stack->stack_pointer != stack_pointer) continue;
-        struct site_key key = key_of(stack, routine);
-        return same_key(&stack->last_site->key, &key) ? stack->last_site
-                                                      : other_site(sites, stack, routine);
+static struct known_frame *learn_frame(struct sites *sites, const void *inner,
+                                       const void *address) {
+    struct known_frame **link = link_to_frame(sites, inner, address);
+    if (!*link) {
+        *link = &sites->frames[sites->frame_count++];
+        **link = (struct known_frame){.inner = inner, .address = address};
     }
-    if (stack == ways + KNOWN_STACK_WAYS) stack = ways + sites->evictions++ % KNOWN_STACK_WAYS;
-    *stack = (struct known_stack){.caller = caller, .stack_pointer = stack_pointer};
-    return unwind_to_site(sites, stack, routine);
+    return *link;
+}
+
+static bool has_frame(const struct site_key *key, const void *address) {
+    for (int i = 0; i < SITE_FRAMES; i++)
+        if (key->frames[i] == address) return true;
+    return false;
+}
+
+static struct site *site_now(struct sites *sites, struct site_key key, enum routine routine) {
+    if (routines[routine].role != ROLE_SET_UP) regions_end_start_up();
+    key.routine = routine;
+    key.region = atomic_load_explicit(&current_region, memory_order_relaxed);
+    return site_with_key(sites, &key);
+}
+
+/* A path ends where it would repeat a call, or a recursion would make a site for each branch. */
+__attribute__((noinline, no_sanitize("address", "thread"))) static struct site *
+learn_path(struct sites *sites, enum routine routine, const void *caller,
+           const void *stack_pointer) {
+    if (sites->frame_count + SITE_FRAMES > KNOWN_FRAMES) {
+        memset(sites->frame_buckets, 0, sizeof sites->frame_buckets);
+        sites->frame_count = 0;
+    }
+    const void *const *homes[SITE_FRAMES - 1];
+    size_t count = oriel_stack_homes(caller, homes, SITE_FRAMES - 1);
+    struct site_key key = {.frames = {caller}};
+    struct known_frame *frame = learn_frame(sites, stack_pointer, caller);
+    for (size_t i = 0; i < count; i++) {
+        frame->outer_home = homes[i];
+        frame = frame->last_outer = learn_frame(sites, frame, *homes[i]);
+        if (has_frame(&key, frame->address)) break;
+        key.frames[i + 1] = frame->address;
+    }
+    frame->outer_home = NULL;
+    return frame->last_site = site_now(sites, key, routine);
+}
+
+__attribute__((noinline)) static struct site *
+other_site_of_path(struct sites *sites, struct known_frame *outermost, enum routine routine) {
+    return outermost->last_site = site_now(sites, outermost->last_site->key, routine);
+}
+
+/* A return address may have moved on the stack, as it does with an array of variable length. What
+ * lies in its old place then fits no known frame, and the path is learned again. */
+__attribute__((no_sanitize("address", "thread"))) struct site *
+site_of_call(struct sites *sites, enum routine routine, const void *caller,
+             const void *stack_pointer) {
+    struct known_frame *frame = *link_to_frame(sites, stack_pointer, caller);
+    if (!frame) return learn_path(sites, routine, caller, stack_pointer);
+    for (; frame->outer_home; frame = frame->last_outer) {
+        if (frame->last_outer->address == *frame->outer_home) continue;
+        struct known_frame *outer = *link_to_frame(sites, frame, *frame->outer_home);
+        if (!outer) return learn_path(sites, routine, caller, stack_pointer);
+        frame->last_outer = outer;
+    }
+    const struct site_key *key = &frame->last_site->key;
+    bool same = key->routine == routine &&
+                key->region == atomic_load_explicit(&current_region, memory_order_relaxed);
+    return same ? frame->last_site : other_site_of_path(sites, frame, routine);
 }
 
 static size_t module_index(struct pe_profile *profile, const char *path) {
@@ -98,7 +131,7 @@ static struct vote symmetric_vote(struct vote vote) {
 static struct site_record record_of(const struct site *site, struct pe_profile *profile,
                                     const struct time_scale *scale) {
     struct site_record record = {site->key.routine, site->key.region, .counts = site->counts};
-    for (int i = 0; i < SITE_FRAMES; i++) {
+    for (int i = 0; i < SITE_FRAMES && site->key.frames[i]; i++, record.depth++) {
         struct oriel_code code = oriel_inspect_code(site->key.frames[i]);
         record.frames[i].module = module_index(profile, code.module);
         record.frames[i].offset = code.offset;

@@ -1,6 +1,7 @@
-/* One thread's call sites. Unwinding the stack takes microseconds, so it is done once for each
- * return address and stack pointer, to learn where the outer return addresses lie. From then on a
- * call finds its site with a few loads. */
+/* One thread's call sites. A site is a routine, a region and the path of calls that leads there.
+ * Unwinding the stack takes microseconds, so it is done once for each path and stack pointer, to
+ * learn where the outer return addresses lie. From then on a call finds its site with a few loads
+ * for each frame. */
 #ifndef ORIEL_TOOLS_PROFILE_RECORD_SITES_H
 #define ORIEL_TOOLS_PROFILE_RECORD_SITES_H
 
@@ -19,19 +20,23 @@ struct site {
     struct site *next_in_bucket, *next;
 };
 
-struct known_stack {
-    const void *caller, *stack_pointer;
-    const void *const *homes[SITE_FRAMES - 1];
-    struct site *last_site;
+/* The known paths form trees, with the innermost frames at the roots. */
+struct known_frame {
+    const void *inner;   /* the frame that this one called; for a root, the stack pointer */
+    const void *address; /* the return address */
+    const void *const *outer_home; /* where the next return address lies; NULL if the path ends */
+    struct known_frame *last_outer, *next_in_bucket;
+    struct site *last_site; /* where the path ends */
 };
 
-enum { SITE_BUCKET_BITS = 10, KNOWN_STACK_BITS = 10, KNOWN_STACK_WAYS = 4 };
+enum { SITE_BUCKET_BITS = 10, FRAME_BUCKET_BITS = 13, KNOWN_FRAMES = 1 << 16 };
 
 struct sites {
     struct site *_Atomic first;
-    size_t count, evictions;
+    size_t count, frame_count;
     struct site *buckets[1 << SITE_BUCKET_BITS];
-    struct known_stack stacks[(1 << KNOWN_STACK_BITS) + KNOWN_STACK_WAYS];
+    struct known_frame *frame_buckets[1 << FRAME_BUCKET_BITS];
+    struct known_frame frames[KNOWN_FRAMES];
 };
 
 struct site *site_with_key(struct sites *sites, const struct site_key *key);

@@ -13,16 +13,21 @@ enum { POLL_GAP_TICKS = 600 };
 
 static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
 static uint64_t waited[MAX_REGIONS][WAITING_KINDS];
-static struct timeline timeline;
+static struct timeline timeline, region_timelines[MAX_REGIONS];
 static enum kind latest_kind;
 static unsigned waiters;
 static uint64_t waiting_since, counted_until, last_poll_end;
+
+void waiting_start(void) { timeline.origin = origin_ticks; }
 
 static void count(enum kind kind, uint64_t begin, uint64_t end) {
     if (begin < counted_until) begin = counted_until;
     if (end <= begin) return;
     counted_until = end;
-    waited[current_region][kind - FIRST_WAITING_KIND] += end - begin;
+    int region = current_region;
+    waited[region][kind - FIRST_WAITING_KIND] += end - begin;
+    if (!region_timelines[region].origin) region_timelines[region].origin = region_origin(region);
+    timeline_add(&region_timelines[region], begin, end);
     timeline_add(&timeline, begin, end);
 }
 
@@ -106,9 +111,12 @@ void waiting_export(struct pe_profile *profile, const struct time_scale *scale, 
     struct pe_profile_head *head = &profile->head;
     pthread_mutex_lock(&mutex);
     if (waiters) count(latest_kind, waiting_since, end);
-    for (int region = 0; region < head->region_count; region++)
+    for (int region = 0; region < head->region_count; region++) {
         for (int i = 0; i < WAITING_KINDS; i++)
             head->regions[region].split.waiting[i] = scaled(scale, waited[region][i]);
-    head->slice_length = timeline_export(timeline, scale, head->waiting);
+        timeline_export(region_timelines[region], region_last_tick(region), scale,
+                        profile->details[region].slices.waiting);
+    }
+    head->slices.length = timeline_export(timeline, scale->end_ticks, scale, head->slices.waiting);
     pthread_mutex_unlock(&mutex);
 }

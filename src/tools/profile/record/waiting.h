@@ -6,6 +6,9 @@
 #include "base/call.h"
 #include "tools/profile/pe_profile.h"
 
+/* Once the run has its origin. */
+void waiting_start(void);
+
 /* Passes the call on, and times it if it waits. The hook calls this, and not a wrapper, because a
  * barrier first runs the PE's tasks, and that time is work. */
 void waiting_time_call(struct oriel_call *call);

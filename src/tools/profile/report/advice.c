@@ -111,6 +111,22 @@ static uint64_t cpu_atomics(const struct run *run, const struct job_site *site,
     return near.calls >= FEWEST_CALLS ? near.time : 0;
 }
 
+/* The two rules before this one know better cures for their cases. */
+static uint64_t blocking_atomics(const struct run *run, const struct job_site *site,
+                                 struct advice *advice) {
+    enum role role = routines[site->routine].role;
+    struct tally trips = not_direct(site, TO_OTHER_HOST);
+    if ((role != ROLE_BLOCKING_ADD && role != ROLE_BLOCKING_FETCH) ||
+        !mostly_repeats(site, trips.calls) || hot_word(run, site, advice) ||
+        cpu_atomics(run, site, advice) > trips.time / 2)
+        return 0;
+    snprintf(advice->finding, sizeof advice->finding,
+             "%" PRIu64 " atomics wait for the old value, each a round trip", trips.calls);
+    advice->cure = "Use one that fetches nothing if you can, or start many with the _nbi form and "
+                   "call shmem_quiet once.";
+    return site->counts.repeat_time;
+}
+
 static const struct {
     const char *name;
     uint64_t (*time_at_stake)(const struct run *run, const struct job_site *site,
@@ -122,14 +138,17 @@ static const struct {
     {"hot-lock", hot_lock},
     {"hot-word", hot_word},
     {"cpu-atomics", cpu_atomics},
+    {"blocking-atomics", blocking_atomics},
 };
 
-static void keep_in_order(struct run *run, const struct advice *advice) {
-    int at = run->advice_count;
-    for (; at > 0 && run->advice[at - 1].at_stake < advice->at_stake; at--)
-        if (at < MAX_ADVICE) run->advice[at] = run->advice[at - 1];
-    if (at < MAX_ADVICE) run->advice[at] = *advice;
-    if (run->advice_count < MAX_ADVICE) run->advice_count++;
+/* Keeps the advice if it matters in that much profiled time, and is among the best. */
+static void offer(struct advice_list *list, const struct advice *advice, uint64_t profiled) {
+    if (advice->at_stake < profiled / 100 * LEAST_PERCENT) return;
+    int at = list->count;
+    for (; at > 0 && list->items[at - 1].at_stake < advice->at_stake; at--)
+        if (at < MAX_ADVICE) list->items[at] = list->items[at - 1];
+    if (at < MAX_ADVICE) list->items[at] = *advice;
+    if (list->count < MAX_ADVICE) list->count++;
 }
 
 void advise(struct run *run) {
@@ -137,8 +156,9 @@ void advise(struct run *run) {
         for (size_t rule = 0; rule < sizeof rules / sizeof *rules; rule++) {
             struct advice advice = {.rule = rules[rule].name, .site = site};
             advice.at_stake = rules[rule].time_at_stake(run, run->sites[site], &advice);
-            if (advice.at_stake >= run->split.profiled / 100 * LEAST_PERCENT &&
-                advice.at_stake >= (uint64_t)run->gathered_pes * LEAST_NS_A_PE)
-                keep_in_order(run, &advice);
+            if (advice.at_stake < (uint64_t)run->gathered_pes * LEAST_NS_A_PE) continue;
+            struct job_region *region = run_region(run, run->sites[site]->region);
+            offer(&run->advice, &advice, run->split.profiled);
+            offer(&region->advice, &advice, region->profiled);
         }
 }

@@ -46,11 +46,18 @@ static void write_line(FILE *to, const struct source_line *line) {
     write_plain(to, named ? line->frame->function : shown);
 }
 
+/* Of a long path, the outermost lines say most about which part of the program it is. */
 static void write_place(FILE *to, const struct job_site *site) {
-    write_line(to, &site->line);
-    if (!site->caller.frame) return;
-    fputs(" from ", to);
-    write_line(to, &site->caller);
+    enum { INNER_LINES = 2, OUTER_LINES = 2 };
+    write_line(to, site->path.lines);
+    for (int i = 1; i < site->path.depth; i++) {
+        if (i < INNER_LINES || i >= site->path.depth - OUTER_LINES) {
+            fputs(" from ", to);
+            write_line(to, &site->path.lines[i]);
+        } else if (i == INNER_LINES) {
+            fputs(" ...", to);
+        }
+    }
 }
 
 static void write_head(FILE *to, const struct run *run) {
@@ -105,8 +112,8 @@ void digest_write(FILE *to, const struct run *run, const char *folder) {
     int lines =
         FREE_LINES - (run->gathered_pes < run->npes) - !!run->lines_remedy - !!run->dropped_events;
     write_head(to, run);
-    for (int i = 0; i < run->advice_count && lines - 2 >= FEWEST_SITES; i++, lines -= 2)
-        write_advice(to, run, &run->advice[i]);
+    for (int i = 0; i < run->advice.count && lines - 2 >= FEWEST_SITES; i++, lines -= 2)
+        write_advice(to, run, &run->advice.items[i]);
     write_sites(to, run, (size_t)lines);
     write_notes(to, run);
     if (folder) fprintf(to, "  Open %s/report.html\n", folder);

@@ -29,7 +29,9 @@ static bool pass_body(enum oriel_direction direction, struct pe_profile *profile
     size_t peer_bytes = peer_counts(&profile->head) * sizeof *profile->peers;
     size_t site_bytes = profile->head.sites * sizeof *profile->sites;
     size_t event_bytes = profile->head.events * sizeof *profile->events;
-    return pass(direction, profile->peers, peer_bytes, pe, WORK_MS) &&
+    size_t detail_bytes = (size_t)profile->head.region_count * sizeof *profile->details;
+    return pass(direction, profile->details, detail_bytes, pe, WORK_MS) &&
+           pass(direction, profile->peers, peer_bytes, pe, WORK_MS) &&
            pass(direction, profile->sites, site_bytes, pe, WORK_MS) &&
            pass(direction, profile->modules, profile->head.module_bytes, pe, WORK_MS) &&
            pass(direction, profile->events, event_bytes, pe, WORK_MS);
@@ -46,6 +48,8 @@ static struct pe_profile *receive_profile(int pe, uint64_t ms) {
     struct pe_profile *profile = oriel_allocate(1, sizeof *profile);
     if (pass_token(ORIEL_PUT, pe, ms) &&
         pass(ORIEL_GET, &profile->head, sizeof profile->head, pe, ms)) {
+        profile->details =
+            oriel_allocate((size_t)profile->head.region_count, sizeof *profile->details);
         profile->peers = oriel_allocate(peer_counts(&profile->head), sizeof *profile->peers);
         profile->sites = oriel_allocate(profile->head.sites, sizeof *profile->sites);
         profile->modules = oriel_allocate(profile->head.module_bytes, 1);

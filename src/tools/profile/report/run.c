@@ -15,15 +15,16 @@ static int compare_sites(const void *first, const void *second) {
     const struct job_site *a = first, *b = second;
     int order = (int)a->routine - (int)b->routine;
     if (!order) order = strcmp(a->region, b->region);
-    if (!order) order = compare_lines(a->line, b->line);
-    return order ? order : compare_lines(a->caller, b->caller);
+    for (int i = 0; !order && i < SITE_FRAMES; i++)
+        order = compare_lines(a->path.lines[i], b->path.lines[i]);
+    return order;
 }
 
 static struct job_site *job_site_of(struct run *run, const struct pe_profile *profile,
                                     const struct site_record *record) {
     struct job_site wanted = {.routine = record->routine, .last_voter = NO_PEER};
     memcpy(wanted.region, profile->head.regions[record->region].name, sizeof wanted.region);
-    source_find(profile, record, &wanted.line, &wanted.caller);
+    wanted.path = source_find(profile, record);
     struct job_site **known = tfind(&wanted, &run->site_tree, compare_sites);
     if (known) return *known;
 
@@ -34,7 +35,7 @@ static struct job_site *job_site_of(struct run *run, const struct pe_profile *pr
     tsearch(site, &run->site_tree, compare_sites);
     run->sites = resized(run->sites, (run->site_count + 1) * sizeof(struct job_site *));
     run->sites[run->site_count++] = site;
-    if (!run->lines_remedy) run->lines_remedy = source_remedy(&site->line);
+    if (!run->lines_remedy) run->lines_remedy = source_remedy(site->path.lines);
     return site;
 }
 
@@ -60,6 +61,16 @@ static void add_site(struct job_site *site, const struct site_counts *counts, in
     if (counts->longest > arrivals->longest) arrivals->longest = counts->longest;
 }
 
+struct job_region *run_region(struct run *run, const char *name) {
+    for (size_t i = 0; i < run->region_count; i++)
+        if (!strcmp(run->regions[i].name, name)) return &run->regions[i];
+    run->regions = resized(run->regions, (run->region_count + 1) * sizeof *run->regions);
+    struct job_region *region = &run->regions[run->region_count++];
+    *region = (struct job_region){0};
+    snprintf(region->name, sizeof region->name, "%s", name);
+    return region;
+}
+
 void run_add(struct run *run, const struct pe_profile *profile) {
     const struct pe_profile_head *head = &profile->head;
     uint64_t waiting = total_waiting(&head->split), profiled = head->split.profiled;
@@ -73,6 +84,8 @@ void run_add(struct run *run, const struct pe_profile *profile) {
     run->dropped_events += head->dropped_events;
     add_split(&run->split, &head->split);
     add_counts(&run->counts, &head->counts);
+    for (int i = 0; i < head->region_count; i++)
+        run_region(run, head->regions[i].name)->profiled += head->regions[i].split.profiled;
     for (size_t i = 0; i < head->sites; i++) {
         const struct site_record *record = &profile->sites[i];
         add_site(job_site_of(run, profile, record), &record->counts, head->pe);
@@ -97,5 +110,6 @@ void run_free(struct run *run) {
         free(run->sites[i]);
     }
     free(run->sites);
+    free(run->regions);
     free(run);
 }

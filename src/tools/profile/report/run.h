@@ -17,11 +17,11 @@ struct arrivals {
     uint64_t calls, time, longest;
 };
 
-/* The calls of one routine from one line, with one caller, in one region. */
+/* The calls of one routine by one path, in one region. */
 struct job_site {
     enum routine routine;
     char region[REGION_NAME_BYTES];
-    struct source_line line, caller;
+    struct source_path path;
     struct site_counts counts;
     struct tally total;
     int hottest_pes, last_voter; /* how many PEs use the hottest word most, and the last of them */
@@ -36,6 +36,18 @@ struct advice {
     uint64_t at_stake; /* summed over the PEs */
     char finding[160];
     const char *cure;
+};
+
+/* The pieces with the most time at stake, in that order. */
+struct advice_list {
+    int count;
+    struct advice items[MAX_ADVICE];
+};
+
+struct job_region {
+    char name[REGION_NAME_BYTES];
+    uint64_t profiled; /* summed over the PEs */
+    struct advice_list advice;
 };
 
 struct run {
@@ -56,17 +68,19 @@ struct run {
     size_t site_count;
     void *site_tree;          /* for tsearch */
     const char *lines_remedy; /* what to do about sites without a line, or NULL */
-    struct advice advice[MAX_ADVICE];
-    int advice_count;
+    struct job_region *regions;
+    size_t region_count;
+    struct advice_list advice;
 };
 
 void run_add(struct run *run, const struct pe_profile *profile);
+struct job_region *run_region(struct run *run, const char *name); /* adds it if it is new */
 void run_free(struct run *run);
 
 /* When all profiles are in: puts the costliest site first. */
 void run_sort_sites(struct run *run);
 
-/* After that: fills in the advice, with the most time at stake first. */
+/* After that: fills in the advice for the run and for each region. */
 void advise(struct run *run);
 
 /* Each format is written as the profiles arrive: `pe` comes before the profile is added to `run`.

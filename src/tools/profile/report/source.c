@@ -13,20 +13,22 @@ static struct oriel_code code_of(const struct pe_profile *profile, const struct 
                                site->frames[frame].offset};
 }
 
-void source_find(const struct pe_profile *profile, const struct site_record *site,
-                 struct source_line *line, struct source_line *caller) {
-    *line = *caller = (struct source_line){NULL};
-    for (int i = 0; i < SITE_FRAMES; i++) {
+struct source_path source_find(const struct pe_profile *profile, const struct site_record *site) {
+    struct source_path path = {0};
+    for (int i = 0; i < site->depth; i++) {
         struct oriel_code code = code_of(profile, site, i);
-        if (!code.module[0]) return;
+        if (!code.module[0]) break;
         size_t count;
         const struct oriel_frame *frames = oriel_code_frames(code, &count);
         for (const struct oriel_frame *frame = frames; frame < frames + count; frame++) {
             if (frame->is_library) continue;
-            (line->frame ? caller : line)->frame = frame;
-            if (caller->frame || frame->is_main) return;
+            /* If inlined calls make the path too long, it still ends at the outermost line. */
+            path.depth += path.depth < SITE_FRAMES;
+            path.lines[path.depth - 1].frame = frame;
+            if (frame->is_main) return path;
         }
     }
+    return path;
 }
 
 struct short_text source_place(const struct source_line *line) {

@@ -13,9 +13,13 @@ struct short_text {
     char text[512];
 };
 
-/* The program's innermost line, and the one that called its function. */
-void source_find(const struct pe_profile *profile, const struct site_record *site,
-                 struct source_line *line, struct source_line *caller);
+/* The program's own lines that lead to a call, innermost first. An unknown line has no callers. */
+struct source_path {
+    int depth;
+    struct source_line lines[SITE_FRAMES];
+};
+
+struct source_path source_find(const struct pe_profile *profile, const struct site_record *site);
 
 /* "file.c:12", or "program+0x1a2b" without debug information. */
 struct short_text source_place(const struct source_line *line);

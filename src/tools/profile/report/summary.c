@@ -36,19 +36,43 @@ static void write_split(FILE *to, const struct split *split) {
     fputc('}', to);
 }
 
-static void write_slices(FILE *to, const struct pe_profile_head *head, const char *key,
-                         const uint64_t *slices) {
+/* The slices that begin before `end`, with each `merged` of them as one. */
+static void write_slices(FILE *to, const char *key, const uint64_t *slices, uint64_t length,
+                         uint64_t end, int merged) {
     fprintf(to, ", \"%s\": [", key);
-    for (int i = 0; i < TIME_SLICES && (uint64_t)i * head->slice_length < head->elapsed; i++)
-        fprintf(to, "%s%" PRIu64, i ? "," : "", slices[i]);
+    for (int i = 0; i < TIME_SLICES && (uint64_t)i * length < end; i += merged) {
+        uint64_t sum = 0;
+        for (int j = i; j < i + merged; j++) sum += slices[j];
+        fprintf(to, "%s%" PRIu64, i ? "," : "", sum);
+    }
     fputc(']', to);
 }
 
-static void write_timeline(FILE *to, const struct pe_profile_head *head) {
-    fprintf(to, "      \"timeline\": {\"slice_ns\": %" PRIu64, head->slice_length);
-    write_slices(to, head, "waiting_ns", head->waiting);
-    write_slices(to, head, "communicating_ns", head->communicating);
-    fputs("},\n", to);
+/* A region has half as many slices as the run, since there may be many regions. */
+static void write_timeline(FILE *to, const struct slices *slices, uint64_t end, bool of_region) {
+    int merged = of_region ? 2 : 1;
+    fprintf(to, "\"timeline\": {\"slice_ns\": %" PRIu64, slices->length * (uint64_t)merged);
+    if (of_region) write_slices(to, "profiled_ns", slices->profiled, slices->length, end, merged);
+    write_slices(to, "waiting_ns", slices->waiting, slices->length, end, merged);
+    write_slices(to, "communicating_ns", slices->communicating, slices->length, end, merged);
+    fputc('}', to);
+}
+
+static void write_sizes(FILE *to, const struct sizes *sizes) {
+    fputs("\"sizes\": {", to);
+    for (int kind = 0; kind < MOVING_KINDS; kind++) {
+        fprintf(to, "%s\"%s\": [", comma(kind), kind_names[kind]);
+        for (int size = 0, written = 0; size < SIZE_CLASSES; size++) {
+            struct volume volume = sizes->of[kind][size];
+            if (!volume.messages) continue;
+            fprintf(to,
+                    "%s{\"up_to_bytes\": %" PRIu64 ", \"messages\": %" PRIu64
+                    ", \"bytes\": %" PRIu64 "}",
+                    comma(written++), (UINT64_C(1) << size) / 2, volume.messages, volume.bytes);
+        }
+        fputc(']', to);
+    }
+    fputc('}', to);
 }
 
 static struct volume sent(const struct peer_count *peers, int regions, int npes, int kind, int pe) {
@@ -99,6 +123,10 @@ static void write_regions(FILE *to, const struct pe_profile *profile, int npes) 
                 region->end);
         write_split(to, &region->split);
         write_targets(to, profile->peers + (size_t)i * (size_t)npes, npes);
+        fputs(",\n         ", to);
+        write_sizes(to, &profile->details[i].sizes);
+        fputs(",\n         ", to);
+        write_timeline(to, &profile->details[i].slices, region->end - region->begin, true);
         fputc('}', to);
     }
     fputs("\n      ],\n", to);
@@ -114,13 +142,20 @@ static void write_text(FILE *to, const char *before, const char *key, const char
     oriel_json_string(to, text);
 }
 
-static void write_line(FILE *to, const char *key, const struct source_line *line) {
-    if (!line->frame) return;
-    fprintf(to, ",\n     \"%s\": {\"number\": %d", key, line->frame->line);
+static void write_line(FILE *to, const char *before, const struct source_line *line) {
+    fprintf(to, "%s{\"number\": %d", before, line->frame->line);
     write_text(to, ", ", "place", source_place(line).text);
     write_text(to, ", ", "function", line->frame->function);
     write_text(to, ", ", "source", source_text(line).text);
     fputc('}', to);
+}
+
+static void write_path(FILE *to, const struct source_path *path) {
+    if (path->depth > 0) write_line(to, ",\n     \"line\": ", &path->lines[0]);
+    if (path->depth > 1) write_line(to, ",\n     \"caller\": ", &path->lines[1]);
+    fputs(",\n     \"outer_callers\": [", to);
+    for (int i = 2; i < path->depth; i++) write_line(to, comma(i - 2), &path->lines[i]);
+    fputc(']', to);
 }
 
 static void write_site(FILE *to, const struct job_site *site) {
@@ -131,8 +166,7 @@ static void write_site(FILE *to, const struct job_site *site) {
     write_tally(to, site->total);
     fprintf(to, ", \"longest_ns\": %" PRIu64, site->counts.longest);
     write_text(to, ", ", "region", site->region);
-    write_line(to, "line", &site->line);
-    write_line(to, "caller", &site->caller);
+    write_path(to, &site->path);
     fputs(",\n     \"routes\": [", to);
     for (int cell = 0, written = 0; cell < NO_TARGET; cell++) {
         if (!site->counts.routes[cell].calls) continue;
@@ -144,6 +178,18 @@ static void write_site(FILE *to, const struct job_site *site) {
     fputs("]}", to);
 }
 
+/* Takes and returns the number of items that the array has. */
+static size_t write_advice(FILE *to, const struct advice_list *list, size_t written) {
+    for (const struct advice *advice = list->items; advice < list->items + list->count; advice++) {
+        fprintf(to, "%s\n    {\"rule\": \"%s\", \"site\": %zu, \"at_stake_ns\": %" PRIu64,
+                written++ ? "," : "", advice->rule, advice->site, advice->at_stake);
+        write_text(to, ", ", "finding", advice->finding);
+        write_text(to, ", ", "cure", advice->cure);
+        fputc('}', to);
+    }
+    return written;
+}
+
 static void write_sites_and_advice(FILE *to, const struct run *run) {
     fputs("  \"sites\": [", to);
     for (size_t i = 0; i < run->site_count; i++) {
@@ -151,34 +197,13 @@ static void write_sites_and_advice(FILE *to, const struct run *run) {
         write_site(to, run->sites[i]);
     }
     fputs("\n  ],\n  \"advice\": [", to);
-    for (int i = 0; i < run->advice_count; i++) {
-        const struct advice *advice = &run->advice[i];
-        fprintf(to, "%s\n    {\"rule\": \"%s\", \"site\": %zu, \"at_stake_ns\": %" PRIu64,
-                i ? "," : "", advice->rule, advice->site, advice->at_stake);
-        write_text(to, ", ", "finding", advice->finding);
-        write_text(to, ", ", "cure", advice->cure);
-        fputc('}', to);
-    }
+    write_advice(to, &run->advice, 0);
+    fputs("\n  ],\n  \"region_advice\": [", to);
+    for (size_t i = 0, written = 0; i < run->region_count; i++)
+        written = write_advice(to, &run->regions[i].advice, written);
     fprintf(to, "\n  ],\n  \"untimed_calls\": %" PRIu64 ",\n", run->untimed_calls);
     write_text(to, "  ", "lines_remedy", run->lines_remedy ? run->lines_remedy : "");
     fputs(",\n", to);
-}
-
-static void write_sizes(FILE *to, const struct counts *counts) {
-    fputs("  \"sizes\": {", to);
-    for (int kind = 0; kind < MOVING_KINDS; kind++) {
-        fprintf(to, "%s\n    \"%s\": [", kind ? "," : "", kind_names[kind]);
-        for (int size = 0, written = 0; size < SIZE_CLASSES; size++) {
-            struct volume volume = counts->sizes[kind][size];
-            if (!volume.messages) continue;
-            fprintf(to,
-                    "%s{\"up_to_bytes\": %" PRIu64 ", \"messages\": %" PRIu64
-                    ", \"bytes\": %" PRIu64 "}",
-                    comma(written++), (UINT64_C(1) << size) / 2, volume.messages, volume.bytes);
-        }
-        fputc(']', to);
-    }
-    fputs("\n  },\n", to);
 }
 
 void summary_begin(FILE *to, const struct run *run) {
@@ -209,8 +234,9 @@ void summary_pe(FILE *to, const struct run *run, const struct pe_profile *profil
             ",\n      \"init_ns\": %" PRIu64 ",\n      \"elapsed_ns\": %" PRIu64 ",\n      ",
             head->first_on_host, head->threads, head->init, head->elapsed);
     write_split(to, &head->split);
+    fputs(",\n      ", to);
+    write_timeline(to, &head->slices, head->elapsed, false);
     fputs(",\n", to);
-    write_timeline(to, head);
     write_regions(to, profile, run->npes);
     write_routines(to, &head->counts, "      ");
     write_traffic(to, profile->peers, head->region_count, run->npes);
@@ -222,7 +248,9 @@ void summary_end(FILE *to, const struct run *run) {
     fprintf(to, "\n  ],\n  \"complete\": %s,\n  \"elapsed_ns\": %" PRIu64 ",\n",
             run->gathered_pes == run->npes ? "true" : "false", run->elapsed);
     write_routines(to, &run->counts, "  ");
-    write_sizes(to, &run->counts);
+    fputs("  ", to);
+    write_sizes(to, &run->counts.sizes);
+    fputs(",\n", to);
     write_sites_and_advice(to, run);
     fprintf(to,
             "  \"trace\": {\"events\": %" PRIu64 ", \"dropped\": %" PRIu64

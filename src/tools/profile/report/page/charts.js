@@ -29,11 +29,13 @@ function drawRamp(chart, x, y, width, paint, low, high) {
   chart.text(x + width + 6, y + 5, high, "start");
 }
 
+const describeVolume = (kind, { messages, bytes }) => `${kind}: ${counted(messages, "message")}, ${format.bytes(bytes)}`;
+
 function describeTraffic(from, to) {
-  const lines = usedKinds
+  const lines = MOVING_KINDS
     .map((kind) => [kind, trafficInView()[from][to][kind]])
     .filter(([, cell]) => cell.messages)
-    .map(([kind, cell]) => `${kind}: ${format.count(cell.messages, "message")}, ${format.bytes(cell.bytes)}`);
+    .map(([kind, cell]) => describeVolume(kind, cell));
   return [`${rowTitle(rows[from])} → ${rowTitle(rows[to])}`, ...(lines.length ? lines : ["nothing"])];
 }
 
@@ -47,8 +49,8 @@ function labelHosts(chart, x, pitch) {
 }
 
 function drawTraffic() {
-  if (!usedKinds.length) return showNothing("traffic", "No call moved data.");
-  const kinds = view.kind === "all" ? usedKinds : [view.kind];
+  if (!kindsInView().length) return showNothing("traffic", "No call moved data.");
+  const kinds = view.kind === "all" ? MOVING_KINDS : [view.kind];
   const values = trafficInView().map((row) => row.map((cell) => sum(kinds, (kind) => cell[kind][view.measure])));
   const most = largest(values.flat());
   const scale = view.scale === "log" ? Math.log1p : (value) => value;
@@ -67,7 +69,6 @@ function drawTraffic() {
         chart.text(LEFT + (to + 0.5) * pitch, y + pitch / 2, format[view.measure](value), "middle",
                    (level(value) > 0.45 ? "inverse" : "value") + (pitch < 64 ? " tight" : ""));
     });
-    chart.probe(LEFT, y, side, pitch, (across) => describeTraffic(from, Math.floor(across * rows.length)));
   });
   if (hostBorders.length) labelHosts(chart, LEFT + side + 10, pitch);
   drawRowAxis(chart, TOP, pitch, side, "calling PE");
@@ -75,6 +76,7 @@ function drawTraffic() {
   chart.text(LEFT + side / 2, 8, "target PE");
   for (const i of hostBorders) chart.line(LEFT + i * pitch, TOP, LEFT + i * pitch, TOP + side, "marker");
   drawRamp(chart, LEFT + 16, TOP + side + 18, Math.min(160, side), heat, "0", format[view.measure](most));
+  addReadout(chart, { x: LEFT, y: TOP, width: side, height: side }, rows.length, rows.length, describeTraffic);
 }
 
 const waitedIn = (row, kind) => sum(timesIn(row.pes), (times) => times.waiting_ns_by_kind[kind]);
@@ -102,6 +104,7 @@ function drawWaiting() {
     chart.text(LEFT + share * width, TOP - 10, format.percent(share));
   }
   chart.text(LEFT + width / 2, 8, "share of the PE's time");
+  if (pitch >= 14) chart.text(chart.width, 8, "waiting", "end", "value");
   const [callouts, extremes, meanWaiting] = [[], [leastWaiting(), mostWaiting()], waitingShare(summary.pes)];
   rows.forEach((row, i) => {
     const middle = TOP + (i + 0.5) * pitch;
@@ -118,59 +121,69 @@ function drawWaiting() {
       chart.box(end, middle - thickness / 2, length, thickness, colour(part));
       end += length;
     }
-    if (pitch >= 14) chart.text(LEFT + width + 4, middle, timesIn(row.pes).length ? format.percent(share) : "none", "start", "value");
+    if (pitch >= 14) chart.text(chart.width, middle, timesIn(row.pes).length ? format.percent(share) : "none", "end", "value");
     else if (extremes.some((pe) => row.pes.includes(pe)))
-      callouts.push([x, middle, `${row.name}: ${format.percent(share)}`]);
-    chart.probe(LEFT, TOP + i * pitch, width, pitch, () => describeWaiting(row));
+      callouts.push([x, middle, `${row.name} waits ${format.percent(share)}`]);
   });
   drawRowAxis(chart, TOP, pitch, width, "PE");
   const mean = LEFT + meanWaiting * width;
   chart.line(mean, TOP, mean, TOP + side + 10, "marker");
-  chart.text(mean, TOP + side + 22, `mean waiting ${format.percent(meanWaiting)}`, meanWaiting > 0.8 ? "end" : "middle");
+  chart.text(mean, TOP + side + 22, `mean waiting ${format.percent(meanWaiting)}`, meanWaiting > 0.8 ? "end" : meanWaiting < 0.1 ? "start" : "middle");
   for (const [x, y, text] of callouts) {
     const fits = x + 6 + 8 * text.length < chart.width;
     chart.text(fits ? x + 6 : x - 6, y, text, fits ? "start" : "end", "value halo");
   }
+  addReadout(chart, { x: LEFT, y: TOP, width, height: side }, rows.length, 1, (i) => describeWaiting(rows[i]));
 }
 
-// The share of [from, to) that the PE spent on one part. Each PE has slices of its own length.
-function shareBetween(pe, part, from, to) {
-  const { slice_ns: length, [`${part}_ns`]: slices } = pe.timeline;
+const TIMELINE_NAMES = { elsewhere: "outside this region" };
+
+// A PE's run, or its time in the region, as { begin_ns, end_ns, timeline }.
+const stretchesOf = (pes) =>
+  view.region === null ? pes.map((pe) => ({ begin_ns: 0, end_ns: pe.elapsed_ns, timeline: pe.timeline })) : timesIn(pes);
+
+// The share of [from, to) that went to one part. Each stretch has slices of its own length.
+function shareBetween({ begin_ns, end_ns, timeline }, part, from, to) {
+  const { slice_ns: length, [`${part}_ns`]: slices } = timeline;
   let time = 0;
-  for (let i = Math.floor(from / length); i * length < to && i < slices.length; i++) {
-    const end = Math.min((i + 1) * length, pe.elapsed_ns);
-    time += slices[i] * Math.max(0, ratio(Math.min(to, end) - Math.max(from, i * length), end - i * length));
+  for (let i = Math.max(0, Math.floor((from - begin_ns) / length)); begin_ns + i * length < to && i < slices.length; i++) {
+    const [begin, end] = [begin_ns + i * length, Math.min(begin_ns + (i + 1) * length, end_ns)];
+    time += slices[i] * Math.max(0, ratio(Math.min(to, end) - Math.max(from, begin), end - begin));
   }
   return Math.min(1, time / (to - from));
 }
 
+// The shares of computing, communicating and waiting, and of the time outside the region.
+function partsBetween(pes, from, to) {
+  const share = (part) => sum(stretchesOf(pes), (stretch) => shareBetween(stretch, part, from, to)) / pes.length;
+  const inside = view.region === null ? 1 : share("profiled");
+  const waiting = Math.min(inside, share("waiting"));
+  const communicating = Math.min(inside - waiting, share("communicating"));
+  return [inside - waiting - communicating, communicating, waiting, 1 - inside];
+}
+
 function drawTimeline() {
-  const stretches = view.region === null ? [{ begin_ns: 0, end_ns: summary.elapsed_ns }] : timesIn(summary.pes);
+  const stretches = stretchesOf(summary.pes);
+  if (!stretches[0].timeline) return showNothing("timeline", "This profile has no timelines of regions.");
   const begin = smallest(stretches.map((stretch) => stretch.begin_ns));
   const length = Math.max(1, largest(stretches.map((stretch) => stretch.end_ns)) - begin);
-  const columns = Math.ceil(length / largest(summary.pes.map((pe) => pe.timeline.slice_ns)));
+  const longestSlice = largest(stretches.map((stretch) => stretch.timeline.slice_ns));
+  const columns = Math.min(512, Math.ceil(length / longestSlice));
   const step = length / columns;
   const pitch = Math.min(24, Math.max(2, Math.floor(320 / rows.length)));
   const [top, height] = [8, pitch * rows.length];
-  const chart = new Chart("timeline", top + height + 24, "What each PE did over the run");
-  const width = chart.width - LEFT - 24;
-  const mix = (row, column) => {
-    const { pes } = rows[row];
-    if (!pes.length) return [];
-    const from = begin + column * step;
-    const share = (part) => sum(pes, (pe) => shareBetween(pe, part, from, from + step)) / pes.length;
-    const waiting = share("waiting");
-    const communicating = Math.min(1 - waiting, share("communicating"));
-    return [1 - waiting - communicating, communicating, waiting];
-  };
-  chart.grid(LEFT, top, width, height, columns, rows.length, PARTS, mix);
-  rows.forEach((row, i) => {
-    if (pitch >= 8 && i) chart.line(LEFT, top + i * pitch, LEFT + width, top + i * pitch, "gap");
-    chart.probe(LEFT, top + i * pitch, width, pitch, (across) => [
-      `${rowTitle(row)} at ${format.time(begin + across * length)}`,
-      ...mix(i, Math.floor(across * columns)).map((share, part) => `${PARTS[part]} ${format.percent(share)}`),
-    ]);
-  });
+  const chart = new Chart("timeline", top + height + 24, `What each PE did over the ${viewName()}`);
+  const width = chart.width - LEFT - 28;
+  const parts = [...PARTS, "elsewhere"];
+  const mix = (i, column) =>
+    rows[i].pes.length ? partsBetween(rows[i].pes, begin + column * step, begin + (column + 1) * step) : [];
+  chart.grid(LEFT, top, width, height, columns, rows.length, parts, mix);
+  for (let i = 1; pitch >= 8 && i < rows.length; i++) chart.line(LEFT, top + i * pitch, LEFT + width, top + i * pitch, "gap");
+  addReadout(chart, { x: LEFT, y: top, width, height }, rows.length, columns, (i, column) => [
+    `${rowTitle(rows[i])} at ${format.time(begin + column * step)}`,
+    ...mix(i, column).map((share, part) => `${TIMELINE_NAMES[parts[part]] ?? parts[part]} ${format.percent(share)}`)
+      .slice(0, view.region === null ? PARTS.length : parts.length),
+  ]);
   drawRowAxis(chart, top, pitch, width, "PE");
   for (const time of ticks(length, width / 100)) {
     const x = LEFT + (width * time) / length;
@@ -180,14 +193,15 @@ function drawTimeline() {
 }
 
 function drawSizes() {
-  if (!usedKinds.length) return showNothing("sizes", "No call moved data.");
-  const limits = usedKinds.flatMap((kind) => summary.sizes[kind].map((size) => size.up_to_bytes));
+  const sizes = Object.fromEntries(MOVING_KINDS.map((kind) => [kind, sizesInView(kind)]));
+  const limits = MOVING_KINDS.flatMap((kind) => [...sizes[kind].keys()]);
+  if (!limits.length) return showNothing("sizes", kindsInView().length ? "No size was recorded." : "No call moved data.");
   const classes = [];
   for (let limit = Math.min(4, ...limits); limit <= Math.max(4096, ...limits); limit = limit * 2 || 1)
     classes.push(limit);
-  const entry = (kind, limit) => summary.sizes[kind].find((size) => size.up_to_bytes === limit);
-  const value = (kind, limit) => entry(kind, limit)?.[view.sizes] ?? 0;
-  const total = (limit) => sum(usedKinds, (kind) => value(kind, limit));
+  const kindsAt = (limit) => MOVING_KINDS.filter((kind) => sizes[kind].has(limit));
+  const value = (kind, limit) => sizes[kind].get(limit)[view.sizes];
+  const total = (limit) => sum(kindsAt(limit), (kind) => value(kind, limit));
   const most = largest(classes.map(total)) || 1;
   const [left, top, height] = [LEFT + 12, 20, 150];
   const chart = new Chart("sizes", top + height + 44, `Histogram of ${view.sizes} by message size`);
@@ -200,7 +214,7 @@ function drawSizes() {
   }
   classes.forEach((limit, i) => {
     const middle = left + (i + 0.5) * pitch;
-    const kinds = usedKinds.filter((kind) => entry(kind, limit));
+    const kinds = kindsAt(limit);
     let y = top + height;
     for (const kind of kinds) {
       const length = Math.max(1, (height * value(kind, limit)) / most);
@@ -208,13 +222,10 @@ function drawSizes() {
     }
     if (kinds.length && pitch >= 44) chart.text(middle, y - 9, format[view.sizes](total(limit)), "middle", "value");
     if (i % Math.ceil(50 / pitch) === 0) chart.text(middle, top + height + 14, format.bytes(limit));
-    chart.probe(left + i * pitch, top, pitch, height, () => [
-      limit > 2 ? `Over ${format.bytes(limit / 2)}, up to ${format.bytes(limit)}` : format.bytes(limit),
-      ...kinds.map((kind) => {
-        const { messages, bytes } = entry(kind, limit);
-        return `${kind}: ${format.count(messages, "message")}, ${format.bytes(bytes)}`;
-      }),
-    ]);
   });
+  addReadout(chart, { x: left, y: top, width: chart.width - left, height }, 1, classes.length, (_, i) => [
+    classes[i] > 2 ? `Over ${format.bytes(classes[i] / 2)}, up to ${format.bytes(classes[i])}` : format.bytes(classes[i]),
+    ...kindsAt(classes[i]).map((kind) => describeVolume(kind, sizes[kind].get(classes[i]))),
+  ]);
   chart.text((left + chart.width) / 2, top + height + 35, "message size, rounded up to a power of two");
 }

@@ -24,8 +24,12 @@ for (const pe of summary.pes) {
   pe.regions ??= [];
 }
 
+// Some later ones have no outer callers, and their regions have no advice, timelines or sizes.
+summary.region_advice ??= summary.advice;
+for (const site of summary.sites) site.outer_callers ??= [];
+
 // What the reader has chosen. `region` is a name, or null for the whole run.
-const view = { region: null, measure: "bytes", kind: "all", scale: "linear", sizes: "messages", order: "Time" };
+const view = { region: null, measure: "bytes", kind: "all", scale: "linear", sizes: "messages", order: "time" };
 
 const regionNames = [...new Set(summary.pes.flatMap((pe) => pe.regions)
   .sort((a, b) => a.begin_ns - b.begin_ns).map((region) => region.name))];
@@ -41,6 +45,7 @@ const leastWaiting = () => smallest(pesInView(), (pe) => waitingShare([pe]));
 const mostWaiting = () => largest(pesInView(), (pe) => waitingShare([pe]));
 const shareOfView = (ns) => ratio(ns, spent(summary.pes, "profiled"));
 
+const viewName = () => (view.region === null ? "run" : "region");
 const inView = (site) => view.region === null || site.region === view.region;
 const sitesInView = () => summary.sites.filter(inView);
 const totalOf = (items) =>
@@ -100,5 +105,15 @@ function trafficFrom(row) {
   return cells;
 }
 
-const moved = (kind, measure) => sum(summary.sizes[kind], (size) => size[measure]);
-const usedKinds = MOVING_KINDS.filter((kind) => moved(kind, "messages"));
+// The histogram of one kind: { messages, bytes } by the size's upper limit.
+function sizesInView(kind) {
+  const totals = new Map();
+  for (const { sizes } of view.region === null ? [summary] : timesIn(summary.pes))
+    for (const { up_to_bytes: limit, messages, bytes } of sizes?.[kind] ?? []) {
+      const before = totals.get(limit) ?? { messages: 0, bytes: 0 };
+      totals.set(limit, { messages: before.messages + messages, bytes: before.bytes + bytes });
+    }
+  return totals;
+}
+
+const kindsInView = () => MOVING_KINDS.filter((kind) => routinesInView().some((routine) => routine.kind === kind));

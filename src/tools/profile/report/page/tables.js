@@ -6,28 +6,31 @@ const bytesOrNothing = (bytes) => (bytes ? format.bytes(bytes) : "");
 const placeOf = (line) => (line.function ? `${line.place} in ${line.function}` : line.place);
 
 function describeSite(site) {
-  const { line, caller } = site;
+  const { line } = site;
+  const callers = site.caller ? [site.caller, ...site.outer_callers] : [];
   const region = view.region === null && regionNames.length > 3 ? `, region ${site.region}` : "";
   const source = (of) => (of?.source ? [html("code", {}, of.source)] : []);
   return html("div", { class: "line" },
               html("div", {}, swatch(site.kind), html("b", {}, site.routine), ` at ${line ? placeOf(line) : "an unknown line"}${region}`),
               ...source(line),
-              ...(caller ? [html("div", { class: "muted" }, `from ${placeOf(caller)}`, ...source(caller))] : []));
+              ...callers.map((caller) => html("div", { class: "muted" }, `from ${placeOf(caller)}`, ...source(caller))));
 }
 
 function drawAdvice() {
-  const items = summary.advice.filter((advice) => inView(summary.sites[advice.site])).map((advice) =>
+  const all = view.region === null ? summary.advice : summary.region_advice;
+  const items = all.filter((advice) => inView(summary.sites[advice.site])).map((advice) =>
     html("div", { class: "advice" },
          html("div", { class: "stake muted" }, html("strong", {}, format.percent(shareOfView(advice.at_stake_ns))),
-              `${format.time(advice.at_stake_ns / pesInView().length)} a PE`),
+              `of the ${viewName()}, ${format.time(advice.at_stake_ns / pesInView().length)} a PE`),
          html("div", {},
-              html("p", {}, html("b", {}, `${advice.finding[0].toUpperCase()}${advice.finding.slice(1)}. `), advice.cure),
+              html("p", {}, html("b", {}, `${capitalized(advice.finding)}. `), advice.cure),
               describeSite(summary.sites[advice.site]))));
   byId("advice").replaceChildren(...(items.length ? items : [html("p", { class: "muted" }, "None.")]));
 }
 
-const usedTargets = Object.keys(TARGETS).filter((to) =>
-  summary.sites.some((site) => site.routes.some((route) => route.to === to)));
+const shareHeading = () => `Share of ${viewName()}`;
+const targetsInView = () => Object.keys(TARGETS).filter((to) =>
+  sitesInView().some((site) => site.routes.some((route) => route.to === to)));
 
 // What went to one kind of target: the time, and below it the calls and bytes by each way.
 function describeRoutes(routes, to) {
@@ -44,16 +47,17 @@ function describeRoutes(routes, to) {
 function drawSites() {
   const sites = sitesInView();
   if (!sites.length) return showNothing("sites", "No call site was recorded.");
+  const targets = targetsInView();
   const lines = sites.slice(0, MAX_SITE_ROWS).map((site) => [
     describeSite(site),
     [format.percent(shareOfView(site.time_ns)), html("small", {}, format.time(site.time_ns))],
     format.exact(site.calls),
     bytesOrNothing(site.bytes),
-    ...usedTargets.map((to) => describeRoutes(site.routes, to)),
+    ...targets.map((to) => describeRoutes(site.routes, to)),
   ]);
-  const more = `summary.json has ${format.count(sites.length - MAX_SITE_ROWS, "more site")}.`;
+  const more = `summary.json has ${counted(sites.length - MAX_SITE_ROWS, "more site")}.`;
   byId("sites").replaceChildren(
-    table(["Line and caller", "Time", "Calls", "Bytes", ...usedTargets.map((to) => TARGETS[to])], lines),
+    table(["Line and callers", shareHeading(), "Calls", "Bytes", ...targets.map((to) => TARGETS[to])], lines),
     ...(sites.length > MAX_SITE_ROWS ? [html("p", { class: "muted" }, more)] : []));
 }
 
@@ -66,7 +70,7 @@ function drawRoutes() {
     return [[[TARGETS[to], html("small", {}, WAYS[by])], format.percent(shareOfView(time_ns)), format.exact(calls),
              format.time(time_ns / calls), format.bytes(bytes)]];
   }));
-  byId("routes").replaceChildren(table(["Target", "Time", "Calls", "Mean", "Bytes"], lines));
+  byId("routes").replaceChildren(table(["Target", shareHeading(), "Calls", "Mean time", "Bytes"], lines));
 }
 
 function drawRegions() {
@@ -79,33 +83,31 @@ function drawRegions() {
   byId("regions").replaceChildren(table(["Region", "Time", "Computing", "Communicating", "Waiting"], lines));
 }
 
+const descending = (of) => (a, b) => of(b) - of(a);
+const ROUTINE_ORDERS = {
+  time: descending((routine) => routine.time_ns),
+  calls: descending((routine) => routine.calls),
+  mean: descending((routine) => routine.time_ns / routine.calls),
+  longest: descending((routine) => routine.longest_ns),
+  bytes: descending((routine) => routine.bytes),
+  name: (a, b) => a.name.localeCompare(b.name),
+};
+
 function drawRoutines() {
-  const routines = routinesInView();
+  const routines = routinesInView().sort(ROUTINE_ORDERS[view.order]);
   if (!routines.length) return showNothing("routines", "No call was recorded.");
   const mostTime = largest(routines.map((routine) => routine.time_ns));
-  // Each column has the value to sort by, and what to show for it.
-  const columns = {
-    Routine: [(r) => r.name, (name, r) => [swatch(r.kind), name]],
-    Time: [(r) => r.time_ns, (ns, r) => [format.time(ns), meter([[ratio(ns, mostTime), r.kind]])]],
-    Share: [(r) => shareOfView(r.time_ns), format.percent],
-    Calls: [(r) => r.calls, format.exact],
-    Mean: [(r) => r.time_ns / r.calls, format.time],
-    Longest: [(r) => r.longest_ns, format.time],
-    Bytes: [(r) => r.bytes, bytesOrNothing],
-  };
-  for (const to of usedTargets)
-    columns[TARGETS[to]] = [(r) => totalOf(r.routes.filter((route) => route.to === to)).time_ns, (_, r) => describeRoutes(r.routes, to)];
-  const [key] = columns[view.order];
-  const byName = view.order === "Routine";
-  routines.sort((a, b) => (byName ? a.name.localeCompare(b.name) : key(b) - key(a)));
-  const headings = Object.keys(columns).map((title) => {
-    const button = html("button", {}, title);
-    button.onclick = () => {
-      view.order = title;
-      drawRoutines();
-    };
-    return html("th", title === view.order ? { "aria-sort": byName ? "ascending" : "descending" } : {}, button);
-  });
-  const lines = routines.map((routine) => Object.values(columns).map(([of, show]) => show(of(routine), routine)));
+  const targets = targetsInView();
+  const lines = routines.map(({ name, kind, time_ns, calls, longest_ns, bytes, routes }) => [
+    [swatch(kind), name],
+    [format.time(time_ns), meter([[ratio(time_ns, mostTime), kind]])],
+    format.percent(shareOfView(time_ns)),
+    format.exact(calls),
+    format.time(time_ns / calls),
+    format.time(longest_ns),
+    bytesOrNothing(bytes),
+    ...targets.map((to) => describeRoutes(routes, to)),
+  ]);
+  const headings = ["Routine", "Time", shareHeading(), "Calls", "Mean", "Longest", "Bytes", ...targets.map((to) => TARGETS[to])];
   byId("routines").replaceChildren(table(headings, lines));
 }

@@ -1,6 +1,5 @@
-// Formats and elements. Text from the profile enters the page only as text nodes.
+// Formats, charts, tables and controls.
 
-const byId = (id) => document.getElementById(id);
 const sum = (items, of = (item) => item) => items.reduce((total, item) => total + of(item), 0);
 const largest = (items, of = (item) => item) => items.reduce((a, b) => (of(b) > of(a) ? b : a));
 const smallest = (items, of = (item) => item) => largest(items, (item) => -of(item));
@@ -18,26 +17,14 @@ const format = {
   messages: (count) => quantity(count, 1000, ["", " k", " M", " G", " T"]),
   exact: (count) => count.toLocaleString("en-US"),
   percent: (share) => (100 * share).toFixed(share && share < 0.0995 ? 1 : 0) + "%",
-  count: (count, noun) => `${format.exact(count)} ${noun}${count === 1 ? "" : "s"}`,
 };
-
-function filled(node, attributes, children) {
-  for (const [name, value] of Object.entries(attributes)) node.setAttribute(name, value);
-  node.append(...children);
-  return node;
-}
-
-const html = (tag, attributes = {}, ...children) =>
-  filled(document.createElement(tag), attributes, children);
-const shape = (tag, attributes, ...children) =>
-  filled(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 
 // A drawing that takes the place of the element's contents, in units of one pixel.
 class Chart {
   constructor(id, height, description) {
     this.width = Chart.widthOf(id);
     const viewBox = `0 0 ${this.width} ${height}`;
-    this.svg = shape("svg", { viewBox, role: "img", "aria-label": description });
+    this.svg = shape("svg", { viewBox, role: "application", tabindex: 0, "aria-label": description });
     byId(id).replaceChildren(this.svg);
   }
 
@@ -67,7 +54,7 @@ class Chart {
     const canvas = html("canvas", { width: columns, height: rowCount });
     const pen = canvas.getContext("2d");
     const channels = colours.map((name) => {
-      pen.fillStyle = getComputedStyle(document.body).getPropertyValue(`--${name}`);
+      pen.fillStyle = getComputedStyle(document.body).getPropertyValue(`--${name}`).trim();
       return pen.fillStyle.match(/\w\w/g).map((digits) => parseInt(digits, 16));
     });
     const image = pen.createImageData(columns, rowCount);
@@ -79,28 +66,15 @@ class Chart {
     pen.putImageData(image, 0, 0);
     this.add("foreignObject", { x, y, width, height }, canvas);
   }
-
-  // `describe` gives the lines of the tip, from how far across the area the pointer is (0 to 1).
-  probe(x, y, width, height, describe) {
-    this.add("rect", { x, y, width, height, class: "probe" }).describe = describe;
-  }
 }
 
-function showTip(event) {
-  const tip = byId("tip");
-  tip.hidden = !event.target.describe;
-  if (tip.hidden) return;
-  const area = event.target.getBoundingClientRect();
-  const across = Math.min(0.9999, Math.max(0, (event.clientX - area.left) / area.width));
-  tip.textContent = event.target.describe(across).join("\n");
-  tip.style.left = Math.max(0, Math.min(event.clientX + 14, innerWidth - tip.offsetWidth - 20)) + "px";
-  tip.style.top = Math.min(event.clientY + 14, innerHeight - tip.offsetHeight - 4) + "px";
+// Each cell names its heading, for the narrow layout.
+function table(headings, lines) {
+  const cell = (content, i) => html("td", { "data-heading": headings[i] }, ...[content].flat());
+  return html("table", {},
+              html("thead", {}, html("tr", {}, ...headings.map((heading) => html("th", {}, heading)))),
+              html("tbody", {}, ...lines.map((cells) => html("tr", {}, ...cells.map(cell)))));
 }
-
-const table = (headings, lines) =>
-  html("table", {},
-       html("thead", {}, html("tr", {}, ...headings.map((heading) => (heading.tagName ? heading : html("th", {}, heading))))),
-       html("tbody", {}, ...lines.map((cells) => html("tr", {}, ...cells.map((cell) => html("td", {}, ...[cell].flat()))))));
 
 // A bar of [share, colour] parts.
 const meter = (parts) =>
@@ -124,9 +98,6 @@ function choice(id, options, state, key, redraw) {
   });
   byId(id).replaceChildren(html("span", { class: "choice" }, ...buttons));
 }
-
-const colour = (kind) => `var(--${kind})`;
-const swatch = (kind) => html("span", { class: "swatch", style: `background: ${colour(kind)}` });
 
 function legend(id, kinds, label = (kind) => kind) {
   const keys = kinds.map((kind) => html("span", { class: "key" }, swatch(kind), label(kind)));
