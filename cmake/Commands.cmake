@@ -80,6 +80,7 @@ function(oriel_write_commands output prefix bindir libdir includedir)
         oriel_write_fortran_compiler("${output}/bin")
     endif()
     configure_file(scripts/oshrun.in "${output}/bin/oshrun" @ONLY)
+    configure_file(scripts/oshgrade.in "${output}/bin/oshgrade" @ONLY)
     configure_file(cmake/oriel.pc.in "${output}/lib/pkgconfig/oriel.pc" @ONLY)
 endfunction()
 
@@ -92,6 +93,12 @@ oriel_write_commands("${ORIEL_TO_INSTALL}" "${CMAKE_INSTALL_PREFIX}"
     "${CMAKE_INSTALL_BINDIR}" "${CMAKE_INSTALL_LIBDIR}" "${ORIEL_INSTALL_INCLUDEDIR}")
 
 configure_file(cmake/check.specs "${ORIEL_BUILD_LIBDIR}/oriel/check.specs" COPYONLY)
+
+file(GLOB grader_modules CONFIGURE_DEPENDS src/tools/grade/*.py)
+foreach(module IN LISTS grader_modules)
+    cmake_path(GET module FILENAME name)
+    configure_file("${module}" "${ORIEL_BUILD_LIBDIR}/oriel/grade/${name}" COPYONLY)
+endforeach()
 
 add_executable(Oriel::oshrun IMPORTED GLOBAL)
 set_target_properties(Oriel::oshrun PROPERTIES IMPORTED_LOCATION "${PROJECT_BINARY_DIR}/bin/oshrun")

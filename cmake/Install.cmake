@@ -17,7 +17,8 @@ install(FILES "${ORIEL_TO_INSTALL}/OrielConfig.cmake" "${ORIEL_TO_INSTALL}/Oriel
 install(EXPORT OrielTargets NAMESPACE Oriel:: DESTINATION "${package_dir}")
 
 install(TARGETS oriel-info oriel-wrap DESTINATION "${CMAKE_INSTALL_LIBDIR}/oriel")
-install(FILES docs/man/oshcc.1 docs/man/oshrun.1 DESTINATION "${CMAKE_INSTALL_MANDIR}/man1")
+install(FILES ${grader_modules} DESTINATION "${CMAKE_INSTALL_LIBDIR}/oriel/grade")
+install(FILES docs/man/oshcc.1 docs/man/oshgrade.1 docs/man/oshrun.1 DESTINATION "${CMAKE_INSTALL_MANDIR}/man1")
 install(FILES docs/man/oshcc.1 DESTINATION "${CMAKE_INSTALL_MANDIR}/man1" RENAME oshc++.1)
 install(FILES docs/man/oshcc.1 DESTINATION "${CMAKE_INSTALL_MANDIR}/man1" RENAME oshcxx.1)
 if(TARGET oriel_fortran)

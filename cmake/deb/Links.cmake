@@ -3,7 +3,7 @@
 set(usr "${CPACK_TEMPORARY_DIRECTORY}/usr")
 set(prefix "${CPACK_PACKAGING_INSTALL_PREFIX}")
 file(MAKE_DIRECTORY "${usr}/bin" "${usr}/share/man/man1")
-foreach(command oshcc oshc++ oshrun ${CPACK_ORIEL_FORTRAN_COMMAND})
+foreach(command oshcc oshc++ oshgrade oshrun ${CPACK_ORIEL_FORTRAN_COMMAND})
     file(CREATE_LINK "${prefix}/${CPACK_ORIEL_BINDIR}/${command}" "${usr}/bin/${command}.oriel" SYMBOLIC)
     file(CREATE_LINK "${prefix}/${CPACK_ORIEL_MANDIR}/man1/${command}.1"
         "${usr}/share/man/man1/${command}.oriel.1" SYMBOLIC)

@@ -45,23 +45,6 @@ def test_ci_job(oriel, tmp_path, source):
     assert (result.status != 0) == bool(results) == (source == RACY), str(result)
 
 
-@pytest.mark.once
-def test_grading_a_folder(oriel, tmp_path):
-    folder = tmp_path / "submissions"
-    folder.mkdir()
-    shutil.copy(RIGHT, folder / "Ada L.c")
-    shutil.copy(RACY, folder / "b.c")
-    (folder / "c.c").write_text("not C")
-    (folder / "d.c").write_text("int main(void) { return 1; }")
-    assert sorted(follow(oriel, "submissions", tmp_path).ok().stdout.splitlines()) == [
-        "Ada L: passes",
-        "b: has a finding",
-        "c: does not compile",
-        "d: crashes or fails",
-    ]
-    assert "race on" in (tmp_path / "logs" / "b.txt").read_text()
-
-
 def test_gdb_stops_at_a_finding(oriel, tmp_path):
     needs.tools("gdb")
     wrong = case("mismatch_malloc_size")

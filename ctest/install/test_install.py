@@ -71,7 +71,7 @@ def meaning(flags):
 def test_the_prefix_is_complete_and_names_no_other_folder(oriel, prefix, libdir):
     assert (libdir / "liboriel.so").resolve().name == f"liboriel.so.{oriel.version}"
     pages = {page.name for page in prefix.rglob("*.1")}
-    assert pages - {"oshfort.1"} == {"oshcc.1", "oshc++.1", "oshcxx.1", "oshrun.1"}
+    assert pages - {"oshfort.1"} == {"oshcc.1", "oshc++.1", "oshcxx.1", "oshgrade.1", "oshrun.1"}
     assert ("oshfort.1" in pages) == (oriel.build / "bin" / "oshfort").exists()
     for file in filter(Path.is_file, prefix.rglob("*")):
         text = file.read_text(errors="replace")

@@ -1,0 +1,16 @@
+// Adds up 1/1 + 1/2 + ... + 1/N.
+#include <shmem.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+static double mine, sum;
+
+int main(int argc, char **argv) {
+    shmem_init();
+    long terms = argc > 1 ? strtol(argv[1], NULL, 10) : 0;
+    for (long i = shmem_my_pe() + 1; i <= terms; i += shmem_n_pes()) mine += 1.0 / (double)i;
+    shmem_double_sum_reduce(SHMEM_TEAM_WORLD, &sum, &mine, 1);
+    if (shmem_my_pe() == 0) printf("sum = %f\n", sum);
+    shmem_finalize();
+    return 0;
+}

@@ -1,0 +1,1 @@
+"""oshgrade: builds, checks and grades a folder of students' programs."""
