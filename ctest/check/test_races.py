@@ -1,7 +1,7 @@
 """Races among threads and tasks, through MPI, after a long history, and between hosts."""
 
 import pytest
-from corpus_cases import CORPUS, case, expect_silence, expect_verdicts
+from corpus_cases import CORPUS, case, expect_silence, expect_verdicts, marked_lines
 
 PROGRAMS = CORPUS.parent / "programs"
 CHECK = ["--check"]
@@ -28,6 +28,19 @@ def test_threads_have_their_own_clocks(oriel, name, flags, options):
 def test_threads_that_share_correctly_get_no_report(oriel, level):
     program = instrument(oriel, "correct_threads.cpp", "-fopenmp", level)
     expect_silence(oriel.run(program, options=["--strict"], env={"OMP_WAIT_POLICY": "passive"}))
+
+
+@pytest.mark.once
+@pytest.mark.parametrize("options", [[], APART], ids=["one_host", "apart"])
+def test_messages_that_were_overwritten_without_a_race_get_a_warning(oriel, options):
+    source, strict = PROGRAMS / "lost_messages.c", ["--strict", *options]
+    program = instrument(oriel, source.name)
+    result = oriel.run(program, options=strict)
+    assert result.status == 1 and "had overwritten `items[0]`" in result.stderr, str(result)
+    for word in ("put", "read"):
+        assert f"{source.name}:{marked_lines(source, word)[0]}" in result.stderr, str(result)
+    for cure in ("slots", "acknowledged"):
+        expect_silence(oriel.run(program, cure, options=strict))
 
 
 @pytest.mark.once

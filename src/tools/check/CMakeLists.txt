@@ -12,7 +12,7 @@ oriel_add_tool(oriel_checker
     misuse/private_contexts.c misuse/signature.c misuse/threads.c
     races/actors.c races/buffers.c races/calls.c races/collectives.c races/explain.c races/garbage.c
     races/history.c races/judge.c races/local.c races/modules.c races/mpi_sync.c races/order.c
-    races/advice.c races/handover.c races/milestones.c races/private_cells.c
+    races/advice.c races/handover.c races/lost_messages.c races/milestones.c races/private_cells.c
     races/pending.c races/queries.c races/races.c races/shadow.c
     report/crash.c report/finding.c report/report.c report/sarif.c report/suppressions.c
     report/suppression_file.c

@@ -49,15 +49,15 @@ INLINE const struct oriel_cache_keys *running_keys(void) {
 #endif
 }
 
-static bool has_cells_elsewhere(const void *address) {
-    return module.elsewhere &&
-           (holds(&module.mates, address) || holds(&module.hooks->shared_stack, address) ||
-            holds(&module.shared_buffers[0], address) || holds(&module.shared_buffers[1], address));
+INLINE bool has_cells_elsewhere(const void *address) {
+    return holds(&module.mates, address) || holds(&module.hooks->shared_stack, address) ||
+           holds(&module.shared_buffers[0], address) || holds(&module.shared_buffers[1], address);
 }
 
 static bool is_covered(const void *address, size_t bytes) {
     return holds(&module.segments[0], address) || holds(&module.segments[1], address) ||
-           overlaps(&module.buffers, address, bytes) || has_cells_elsewhere(address);
+           overlaps(&module.buffers, address, bytes) ||
+           (module.elsewhere && has_cells_elsewhere(address));
 }
 
 INLINE uint64_t load_cells(const oriel_cell *cells, size_t bytes) {

@@ -17,6 +17,7 @@ static struct oriel_free_listener listener;
 static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
 static void *blocks;
 static size_t count;
+static _Atomic uintptr_t highest_end; /* the main thread's stack lies above, and needs no search */
 /* The tree's own nodes come from malloc. */
 static _Thread_local volatile bool locked_here __attribute__((tls_model("initial-exec")));
 /* A thread that holds a lock of this watcher's may be waiting for its turn to read. */
@@ -63,6 +64,7 @@ static void forget(const void *start, size_t bytes) {
 static void allocated(const void *start, size_t bytes, const void *caller) {
     if (!lock()) return;
     forget(start, bytes);
+    if ((uintptr_t)start + bytes > highest_end) highest_end = (uintptr_t)start + bytes;
     bool has_room = count < MOST_BLOCKS;
     if (!has_room) overflowed = true;
     struct oriel_malloc_block *block = has_room ? malloc(sizeof *block) : NULL;
@@ -88,7 +90,7 @@ static bool freeing(const void *start, const char *routine, const void *caller) 
 }
 
 bool oriel_malloc_block_around(const void *address, struct oriel_malloc_block *block) {
-    if (!lock()) return false;
+    if ((uintptr_t)address > highest_end + HEADER_BYTES || !lock()) return false;
     struct oriel_malloc_block **found =
         tfind(&(struct oriel_malloc_block){.start = address}, &blocks, compare);
     /* The next block's header leaves at least this gap. */

@@ -10,6 +10,7 @@
 #include "tools/check/races/calls.h"
 #include "tools/check/races/judge.h"
 #include "tools/check/races/local.h"
+#include "tools/check/races/lost_messages.h"
 #include "tools/check/races/milestones.h"
 #include "tools/check/races/pending.h"
 #include "tools/check/report/unchecked.h"
@@ -292,7 +293,9 @@ static void observe_condition(const struct oriel_condition *condition) {
         for (size_t i = 0; i < condition->result; i++)
             observe_word(condition, condition->indices[i], &wait);
     }
-    if (!failed) oriel_milestone_pass(&wait, &condition->call);
+    if (failed) return;
+    oriel_milestone_pass(&wait, &condition->call);
+    oriel_lost_messages_check(&wait, condition->call.site);
 }
 
 void oriel_races_after(const struct oriel_call *call) {

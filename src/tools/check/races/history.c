@@ -216,6 +216,7 @@ void oriel_history_clear(const struct oriel_history *history) {
     struct oriel_history_header *header = history->header;
     header->records.used = header->clock_words.used = header->fresh_record = 1;
     header->free_record = 0;
+    atomic_store_explicit(&header->last_overwrite.stack, 0, memory_order_relaxed);
     memset(history->chains, 0,
            (size_t)oriel_runtime.job->npes * ORIEL_CHAINS * sizeof *history->chains);
     oriel_history_renumber(history, header->next_state, 0);

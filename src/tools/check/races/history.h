@@ -163,6 +163,14 @@ struct oriel_milestone {
     struct oriel_flag_write writes[ORIEL_FLAG_WRITES];
 };
 
+/* A line has put to the same place again, and its PE had not heard from the place's owner between.
+ */
+struct oriel_overwrite {
+    _Atomic oriel_stack_id stack; /* 0 for none */
+    struct oriel_place place;
+    int pe;
+};
+
 /* Garbage is collected when `used` reaches `limit`. */
 struct oriel_pool {
     uint32_t used, limit, capacity;
@@ -183,6 +191,7 @@ struct oriel_history_header {
     struct oriel_transition transitions[ORIEL_TRANSITIONS];
     char routines[ORIEL_ROUTINES][ORIEL_ROUTINE_BYTES];
     uint32_t calls[ORIEL_ROUTINES]; /* of those that are milestones */
+    struct oriel_overwrite last_overwrite;
     _Atomic uint32_t last_milestone;
     _Atomic oriel_epoch last_swap; /* by this PE, which may have taken a lock of its own making */
     struct oriel_milestone milestones[ORIEL_MILESTONES]; /* a ring */

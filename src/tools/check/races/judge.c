@@ -30,7 +30,12 @@ static void note_unseen(void) {
 }
 
 static bool judge(int pe, struct oriel_shadow_access *access, bool stops_at_repeat) {
-    struct oriel_query query = {ORIEL_QUERY_CHECK, .access = *access};
+    /* An initializer would first clear all of it, on every access. */
+    struct oriel_query query;
+    query.kind = ORIEL_QUERY_CHECK;
+    query.answer = false;
+    query.quiets = 0;
+    query.access = *access;
     const struct oriel_suspect *suspect = &query.access.suspect;
     for (oriel_record_id freed = 0;;) {
         if (passes_unseen) query.access.passes |= ORIEL_PASS_UNSEEN;

@@ -6,8 +6,8 @@
  * detection is off. They may wait for another host.
  *
  * Each file calls only those after it: races; collectives, mpi_sync; calls; local; buffers; judge;
- * pending, explain; advice; handover; private_cells; modules; actors; queries; milestones; shadow;
- * order, garbage; history. */
+ * pending, lost_messages, explain; advice; handover; private_cells; modules; actors; queries;
+ * milestones; shadow; order, garbage; history. */
 #ifndef ORIEL_TOOLS_CHECK_RACES_RACES_H
 #define ORIEL_TOOLS_CHECK_RACES_RACES_H
 

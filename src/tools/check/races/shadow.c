@@ -73,8 +73,30 @@ static bool suspect(struct oriel_view view, struct oriel_shadow_access *access,
     return true;
 }
 
+/* Whether the viewer has learned anything of a PE since it issued the write. */
+static bool has_heard_from(struct oriel_view view, int pe,
+                           const struct oriel_access_record *write) {
+    const struct oriel_clock *then = oriel_record_clock(view.history, write);
+    size_t pes = oriel_runtime.job->npes;
+    for (size_t i = ORIEL_MAIN_SLOT * pes + pe; i < view.clock->length; i += pes)
+        if (view.clock->times[i] > oriel_clock_at(then, i)) return true;
+    return false;
+}
+
+static void note_overwrite(const struct check *check, const struct oriel_access_record *old,
+                           size_t offset) {
+    const struct oriel_operation *put = &check->access->operation;
+    struct oriel_overwrite *last = &check->view.history->header->last_overwrite;
+    if (!put->at_target || put->stack != old->operation.stack ||
+        has_heard_from(check->view, put->target, old))
+        return;
+    last->place = (struct oriel_place){check->access->place.segment, offset};
+    last->pe = put->pe;
+    atomic_store_explicit(&last->stack, put->stack, memory_order_relaxed);
+}
+
 static void note_prelude(const struct check *check, const struct oriel_shadow_entry *entries,
-                         size_t count, unsigned bytes) {
+                         size_t count, unsigned bytes, size_t cell_offset) {
     struct oriel_access_record *records = check->view.history->records;
     struct oriel_prelude *prelude = &records[check->record].prelude;
     const struct oriel_operation *write = &check->access->operation;
@@ -83,8 +105,10 @@ static void note_prelude(const struct check *check, const struct oriel_shadow_en
         if (!(entry->bytes & bytes) || (old->issued ^ write->issued) % ORIEL_LONGEST_CLOCK)
             continue;
         if (oriel_is_read(old) && old->milestone == write->milestone) prelude->read = old->stack;
-        if (old->kind == ORIEL_ACCESS_WRITE && (old->issued != write->issued || old->alone))
-            prelude->wrote = true;
+        if (old->kind != ORIEL_ACCESS_WRITE || (old->issued == write->issued && !old->alone))
+            continue;
+        prelude->wrote = true;
+        note_overwrite(check, &records[entry->record], cell_offset);
     }
 }
 
@@ -96,7 +120,7 @@ static oriel_cell check_transition(const struct check *check, oriel_cell state, 
     struct oriel_shadow_entry added = {.record = check->record, .bytes = bytes};
     size_t count, kept = 0;
     struct oriel_shadow_entry *entries = oriel_state_read(history, state, &count);
-    if (fresh->kind == ORIEL_ACCESS_WRITE) note_prelude(check, entries, count, bytes);
+    if (fresh->kind == ORIEL_ACCESS_WRITE) note_prelude(check, entries, count, bytes, cell_offset);
     for (size_t i = 0; i < count; i++) {
         struct oriel_shadow_entry entry = entries[i];
         const struct oriel_operation *old = &history->records[entry.record].operation;
@@ -260,4 +284,17 @@ size_t oriel_shadow_writes(const struct oriel_history *history, struct oriel_pla
             (struct oriel_flag_write){write->stack, record->serial, write->milestone, write->pe};
     }
     return found;
+}
+
+oriel_stack_id oriel_shadow_find_read(const struct oriel_history *history, struct oriel_place place,
+                                      int pe, uint32_t milestone) {
+    size_t count;
+    const struct oriel_shadow_entry *entries =
+        oriel_state_read(history, oriel_state_in(history, *oriel_cells(history, place)), &count);
+    while (count--) {
+        const struct oriel_operation *read = &history->records[entries[count].record].operation;
+        if (read->kind == ORIEL_ACCESS_READ && read->pe == pe && read->milestone >= milestone)
+            return read->stack;
+    }
+    return 0;
 }

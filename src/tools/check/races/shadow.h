@@ -42,4 +42,8 @@ void oriel_shadow_observe(struct oriel_view view, struct oriel_shadow_access *ac
 size_t oriel_shadow_writes(const struct oriel_history *history, struct oriel_place place,
                            struct oriel_flag_write *writes, size_t room);
 
+/* The stack of a plain read of that cell by the PE, since its milestone of that number. Or 0. */
+oriel_stack_id oriel_shadow_find_read(const struct oriel_history *history, struct oriel_place place,
+                                      int pe, uint32_t milestone);
+
 #endif
