@@ -20,10 +20,11 @@ struct layout {
 struct pointer_copy {
     struct oriel_site site;
     char *name;
+    const struct pointer_copy *earlier;
 };
 
 static struct layout *layouts; /* by PE */
-/* Only a line's first calls are noted, so these are few, and are never freed. */
+/* Only a line's first calls are noted, so this list stays short. */
 static const struct pointer_copy *_Atomic last_copy;
 
 static struct oriel_span span_of(enum oriel_segment_id id) {
@@ -53,8 +54,8 @@ bool oriel_foreign_pointers_note_copy(struct oriel_site site,
         size_t first = oriel_first_pointer_in(part->type);
         if (first >= bytes) return false;
         struct pointer_copy *copy = oriel_allocate(1, sizeof *copy);
-        *copy = (struct pointer_copy){site, oriel_element_name(object, address + first)};
-        last_copy = copy;
+        *copy = (struct pointer_copy){site, oriel_element_name(object, address + first), NULL};
+        while (!atomic_compare_exchange_weak(&last_copy, &copy->earlier, copy)) continue;
         return true;
     }
     return false;

@@ -29,6 +29,7 @@ struct lost_update {
     uint64_t stored;
 };
 
+static atomic_bool has_fetched; /* spares most programs the lock */
 static struct oriel_spin_lock lock;
 static struct fetch recent[RECENT_FETCHES]; /* the latest first */
 /* Several PEs may raise one flag without harm. That is a fault only if the flag is a lock, which
@@ -44,6 +45,7 @@ static bool is_same_word(const struct fetch *fetch, const struct oriel_atomic *a
 
 void oriel_lost_updates_fetched(const struct oriel_atomic *fetch, uint64_t phase) {
     oriel_tool_lock(&lock);
+    atomic_store_explicit(&has_fetched, true, memory_order_relaxed);
     bool is_poll = is_same_word(&recent[0], fetch, phase);
     /* A PE that has waited for a flag knows more than what it fetched before that. */
     recent[1] = is_poll ? (struct fetch){0} : recent[0];
@@ -114,7 +116,8 @@ static void report(const struct lost_update *lost, const struct oriel_target *ta
     free(line);
 }
 
-static void check_set(const struct fetch *fetch, const struct oriel_atomic *set, uint64_t stored) {
+__attribute__((noinline)) static void check_set(const struct fetch *fetch,
+                                                const struct oriel_atomic *set, uint64_t stored) {
     static const void *_Atomic raises_flag; /* spares a loop the reading of its source */
     struct oriel_site site = set->call.site;
     if (oriel_locks_held(NULL, 0) || oriel_already_reported_at(ORIEL_FINDING_SUSPICIOUS, site))
@@ -135,7 +138,7 @@ static void check_set(const struct fetch *fetch, const struct oriel_atomic *set,
 }
 
 void oriel_lost_updates_before(const struct oriel_atomic *atomic, uint64_t phase) {
-    if (atomic->op == ORIEL_AMO_FETCH) return;
+    if (atomic->op == ORIEL_AMO_FETCH || !has_fetched) return;
     struct fetch fetch = {0};
     struct lost_update taken_twice = {0};
     uint64_t stored = oriel_load_bits(&atomic->operand, oriel_type_size(atomic->type));

@@ -30,7 +30,8 @@ static void note_pointers(const struct oriel_typed_call *typed) {
             return;
 }
 
-static void examine(const struct oriel_call *call, const struct oriel_target *target) {
+__attribute__((cold, noinline)) static void examine(const struct oriel_call *call,
+                                                    const struct oriel_target *target) {
     int programs_errno = errno;
     struct oriel_typed_call *typed =
         oriel_allocate_raw(sizeof *typed); /* a task's stack is small */

@@ -14,7 +14,7 @@
 enum { MOST_DEBUG_BYTES = 16 << 20 };
 
 static struct oriel_typed_variable *globals;
-static size_t count, room;
+static size_t global_count, room;
 
 /* 0 unless the variable has one fixed address. */
 static Dwarf_Addr address_of(Dwarf_Die *variable) {
@@ -34,14 +34,14 @@ static Dwarf_Addr address_of(Dwarf_Die *variable) {
 }
 
 static void append(const struct oriel_typed_variable *variable) {
-    if (count == room) {
+    if (global_count == room) {
         room = 2 * room + 16;
         struct oriel_typed_variable *larger = oriel_allocate(room, sizeof *larger);
-        if (count) memcpy(larger, globals, count * sizeof *larger);
+        if (global_count) memcpy(larger, globals, global_count * sizeof *larger);
         free(globals);
         globals = larger;
     }
-    globals[count++] = *variable;
+    globals[global_count++] = *variable;
 }
 
 static void add_variable(Dwarf_Die *entry) {
@@ -58,7 +58,7 @@ static void lay_out_common_block(Dwarf_Die *block) {
     const char *symbol =
         dwarf_formstring(dwarf_attr(block, DW_AT_linkage_name, &(Dwarf_Attribute){0}));
     struct oriel_variable whole = oriel_find_global(symbol ? symbol : "");
-    size_t first = count, offset = 0;
+    size_t first = global_count, offset = 0;
     struct oriel_typed_variable variable;
     Dwarf_Die child;
     for (int end = dwarf_child(block, &child);
@@ -71,7 +71,7 @@ static void lay_out_common_block(Dwarf_Die *block) {
         offset += variable.type->bytes;
         append(&variable);
     }
-    if (offset != whole.bytes) count = first;
+    if (offset != whole.bytes) global_count = first;
 }
 
 static void read_scope(Dwarf_Die *scope) {
@@ -100,12 +100,12 @@ static void read_units(Dwarf *dwarf) {
         read_scope(type == DW_UT_skeleton && split.cu ? &split : &entry);
 }
 
-const struct oriel_typed_variable *oriel_typed_globals(size_t *found) {
+const struct oriel_typed_variable *oriel_typed_globals(size_t *count) {
     static bool is_read;
     oriel_debug_files_lock();
     if (!is_read) read_units(oriel_module_dwarf(oriel_executable_path()));
     is_read = true;
     oriel_debug_files_unlock();
-    *found = count;
+    *count = global_count;
     return globals;
 }
