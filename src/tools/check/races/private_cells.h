@@ -14,7 +14,7 @@ const void *oriel_share_stack(const void *frame);
 
 /* A call of a PE with threads uses that buffer. It gets cells if there is room. Loads and stores
  * are checked only in the last source and the last destination, since each range slows them all. */
-void oriel_private_cells_watch(const void *buffer, size_t bytes, bool is_destination);
+void oriel_private_cells_watch(const void *start, size_t bytes, bool is_destination);
 
 /* The block is being freed. Its next user need not be ordered after this one. */
 void oriel_private_cells_forget(const void *block, size_t bytes);
