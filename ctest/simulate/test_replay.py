@@ -10,6 +10,14 @@ from harness import needs
 
 CONTEST = "ctest/simulate/programs/contest.c"
 TOPICS = "queries heap transfers ordering atomics locks waits contexts teams collectives"
+EXAMPLES = {
+    "apps/hybrid_mpi": "",
+    "apps/integer_sort": "--keys 12 --rounds 1",
+    "apps/primes": "100000",
+    "apps/task_counter": "--tasks 30 --steps 100 --rounds 1",
+    "apps/mandelbrot": "--width 48 --height 32 --iterations 60 --job 250 --rounds 1",
+    "benchmarks/stencil": "--sizes 1k --ms 1",
+}
 LESSONS = ["02_put_get", "04_signals", "05_atomics_locks", "07_teams", "12_halo_exchange"]
 
 
@@ -121,6 +129,26 @@ def test_simulated_hosts_still_look_like_hosts(oriel, tmp_path):
 def test_a_program_may_initialize_again(oriel):
     program = oriel.compile("ctest/api/programs/life_cycle.c", "-pthread")
     lines_of(oriel.run(program, "nest_and_repeat", pes=3, options=["--schedule=1"]))
+
+
+@pytest.mark.once
+@pytest.mark.parametrize("name", EXAMPLES)
+def test_an_example_passes(oriel, name):
+    program = oriel.compile(f"examples/{name}.c", "-fopenmp", "-lm")
+    env = {"OMP_NUM_THREADS": 1, "ORIEL_TURN_LIMIT": 500}
+    oriel.run(program, *EXAMPLES[name].split(), pes=3, options=["--schedule=4"], env=env).ok()
+
+
+@pytest.mark.once
+def test_a_fortran_program_passes(oriel, tmp_path):
+    oshfort = oriel.build / "bin" / "oshfort"
+    if not oshfort.exists():
+        pytest.skip("this build has no Fortran interface")
+    oriel.execute(
+        oshfort, oriel.root / "examples/fortran/heat.f90", "-o", "heat", cwd=tmp_path
+    ).ok()
+    plain = lines_of(oriel.run(tmp_path / "heat"))
+    assert plain and plain == lines_of(oriel.run(tmp_path / "heat", options=["--schedule=1"]))
 
 
 @pytest.mark.once

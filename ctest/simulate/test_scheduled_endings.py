@@ -2,6 +2,7 @@
 
 import json
 import os
+import platform
 import re
 
 import pytest
@@ -46,6 +47,29 @@ def test_an_endless_wait_is_reported(oriel, how, options):
 
 
 @pytest.mark.once
+@pytest.mark.parametrize("options", [[], ["--check"]], ids=" ".join)
+def test_an_endless_loop_that_polls_is_reported(oriel, options):
+    if (
+        platform.machine() != "x86_64"
+        or oriel.platform != "linux"
+        or oriel.emulator
+        or oriel.sanitize
+    ):
+        pytest.skip("loops are traced only on x86-64 Linux, without a sanitizer")
+    result = end(oriel, "poll", *options)
+    assert result.status == 1 and "not exact" not in result.stderr, str(result)
+    polls = f"polls with shmem_long_atomic_fetch at {place('poll')} for a change of `flag` on PE 0"
+    assert len(re.findall(polls, result.stderr)) == 2, str(result)
+
+
+@pytest.mark.once
+def test_a_loop_that_gives_up_is_no_deadlock(oriel):
+    assert "oriel:" not in end(oriel, "give_up", env={"ORIEL_TURN_LIMIT": 60000}).ok().stderr
+    warning = "not exact: the PEs have long only polled"
+    assert warning in end(oriel, "give_up", env={"ORIEL_TURN_LIMIT": 100}).ok().stderr
+
+
+@pytest.mark.once
 def test_a_deadlock_is_a_finding_of_the_checker(oriel, tmp_path):
     result = end(oriel, "word", "--report", tmp_path / "report", "--error-exitcode=9")
     assert result.status == 9, str(result)
@@ -73,7 +97,6 @@ def test_global_exit_ends_the_sleeping_pes(oriel, tmp_path):
         ("sleep", "waited outside OpenSHMEM"),
         ("input", "waited outside OpenSHMEM"),
         ("thread_calls", "a second thread makes OpenSHMEM calls"),
-        ("thread_stores", "another thread of this PE"),
         ("messages", "the program uses active messages"),
     ],
 )
@@ -84,6 +107,16 @@ def test_what_cannot_be_controlled_ends_well_and_is_said(oriel, tmp_path, how, r
     result = oriel.run(program, how, tmp_path / "pipe", pes=3, options=["--schedule=3"], env=env)
     assert result.ok().stdout == "total 6\n"
     assert re.search(f"this run is not exact: .*{reason}", result.stderr), str(result)
+
+
+@pytest.mark.once
+def test_a_wait_that_a_thread_may_end_is_no_deadlock(oriel, tmp_path):
+    """The thread stores only after the warning has come."""
+    script = 'set -o pipefail; "$@" 2>&1 | { grep -m1 "not exact"; touch go; cat; }'
+    program = oriel.compile(UNCONTROLLED, "-pthread")
+    job = [oriel.oshrun, "-np", 2, "--schedule=1", program, "thread_stores", "go"]
+    result = oriel.execute("bash", "-c", script, "bash", *job, cwd=tmp_path).ok()
+    assert "another thread of this PE" in result.stdout and "total 4" in result.stdout
 
 
 @pytest.mark.once

@@ -22,6 +22,11 @@ struct oriel_polled_word {
     int pe;
 };
 
+static inline bool oriel_same_polled_word(struct oriel_polled_word a, struct oriel_polled_word b) {
+    return a.exists && b.exists && a.pe == b.pe && a.place.segment == b.place.segment &&
+           a.place.offset == b.place.offset;
+}
+
 /* For a call that is over: whether it has only looked and changed nothing, and where it looked. */
 bool oriel_is_poll(const struct oriel_job *job, const struct oriel_call *call,
                    struct oriel_polled_word *word);

@@ -38,7 +38,8 @@ enum oriel_event_kind {
     /* From one tool to another. */
     ORIEL_EVENT_DELAYED_PUTS, /* asks to write over the result of `get` what delayed puts will */
     ORIEL_EVENT_LOCK_CALL,    /* a scheduled PE has made that `call` */
-    ORIEL_EVENT_DEADLOCK, /* collective: asks to report that each PE waits in its `call` for ever */
+    ORIEL_EVENT_DEADLOCK,     /* collective: asks to report that each PE is `blocked` for ever */
+    ORIEL_EVENT_SPIN_TRACER,  /* asks for the `spin_tracer` */
 
     /* Endings. */
     ORIEL_EVENT_GLOBAL_EXIT, /* a PE has called shmem_global_exit; this may come several times */
@@ -88,6 +89,11 @@ struct oriel_event {
         struct oriel_timeout timeout;
         struct oriel_bad_address bad_address;
         const struct oriel_thread_hooks *thread_hooks;
+        const struct oriel_spin_tracer *spin_tracer;
+        struct {
+            const struct oriel_call *call;
+            const struct oriel_polled_word *polls; /* NULL if the PE waits inside that call */
+        } blocked;
         struct {
             const char *habit, *advice;
         } extension;

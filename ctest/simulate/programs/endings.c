@@ -4,6 +4,7 @@
 #include <shmem.h>
 #include <stdbool.h>
 #include <string.h>
+#include <time.h>
 
 static long flag, lock;
 static const char *wanted;
@@ -25,8 +26,9 @@ int main(int argc, char **argv) {
         shmem_long_wait_until(&flag, SHMEM_CMP_EQ, 7); // word
     if (is("poll") && me > 0)
         while (shmem_long_atomic_fetch(&flag, 0) != 7) continue; // poll
-    if (is("spin") && me == 1)
-        while (*(volatile long *)&flag != 7) continue; // spin
+    clock_t start = clock();
+    if (is("give_up") && me == 1)
+        while (clock() - start < CLOCKS_PER_SEC) shmem_long_test(&flag, SHMEM_CMP_EQ, 7);
 
     if (is("no_finalize")) {
         if (me == 0) shmem_long_p(&flag, 7, 1);

@@ -13,6 +13,7 @@
 static _Atomic long flag;
 static long total;
 static int me, pes;
+static const char *path;
 
 static void raise_flag(int pe) { shmem_long_atomic_set((long *)&flag, 1, pe); }
 
@@ -32,11 +33,11 @@ static void call_mpi(void) {
 }
 
 /* PE 0 reads what PE 1 writes only after PE 0's flag has come. */
-static void read_input(const char *pipe) {
+static void read_input(void) {
     if (me == 0) raise_flag(1);
     if (me == 1) shmem_long_wait_until((long *)&flag, SHMEM_CMP_EQ, 1);
     if (me > 1) return;
-    FILE *file = fopen(pipe, me == 0 ? "r" : "w");
+    FILE *file = fopen(path, me == 0 ? "r" : "w");
     EXPECT(file);
     EXPECT_EQ(me == 0 ? fgetc(file) : fputc('x', file), 'x');
     fclose(file);
@@ -47,8 +48,8 @@ static void *signal_next_pe(void *unused) {
     return unused;
 }
 
-static void *store_late(void *unused) {
-    sleep(2);
+static void *store_once_file_exists(void *unused) {
+    while (access(path, F_OK)) usleep(1000);
     flag = 1;
     return unused;
 }
@@ -73,6 +74,7 @@ static void send_message(void) {
 
 int main(int argc, char **argv) {
     EXPECT(argc > 1);
+    path = argv[2];
     int provided;
     shmem_init_thread(SHMEM_THREAD_MULTIPLE, &provided);
     me = shmem_my_pe();
@@ -81,9 +83,9 @@ int main(int argc, char **argv) {
     if (!strcmp(argv[1], "spin")) spin(false);
     if (!strcmp(argv[1], "sleep")) spin(true);
     if (!strcmp(argv[1], "mpi")) call_mpi();
-    if (!strcmp(argv[1], "input")) read_input(argv[2]);
+    if (!strcmp(argv[1], "input")) read_input();
     if (!strcmp(argv[1], "thread_calls")) wait_for_thread(signal_next_pe);
-    if (!strcmp(argv[1], "thread_stores")) wait_for_thread(store_late);
+    if (!strcmp(argv[1], "thread_stores")) wait_for_thread(store_once_file_exists);
     if (!strcmp(argv[1], "messages")) send_message();
     shmem_long_atomic_inc(&total, 0);
     shmem_barrier_all();

@@ -31,9 +31,7 @@ static void set_sampling(bool on) {
 static bool add_word(struct oriel_polled_word word) {
     for (const struct oriel_polled_word *seen = sample.words;
          seen < sample.words + sample.word_count; seen++)
-        if (seen->pe == word.pe && seen->place.segment == word.place.segment &&
-            seen->place.offset == word.place.offset)
-            return true;
+        if (oriel_same_polled_word(*seen, word)) return true;
     if (sample.word_count == MOST_WORDS) return false;
     sample.words[sample.word_count++] = word;
     return true;

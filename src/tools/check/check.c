@@ -277,7 +277,9 @@ static void on_event(struct oriel_event *event) {
     case ORIEL_EVENT_LOCK_CALL:
         if (!checking) oriel_scheduled_lock_call((const void *)event->call);
         break;
-    case ORIEL_EVENT_DEADLOCK: oriel_report_scheduled_deadlock(event->call, checking);
+    case ORIEL_EVENT_SPIN_TRACER: event->spin_tracer = &oriel_scheduled_spin_tracer; break;
+    case ORIEL_EVENT_DEADLOCK:
+        oriel_report_scheduled_deadlock(event->blocked.call, event->blocked.polls, checking);
     case ORIEL_EVENT_EXIT: event->status = exit_status(event->status); break;
     case ORIEL_EVENT_VERDICT: event->verdict = verdict(event->verdict.failed); break;
     case ORIEL_EVENT_TIMEOUT: report_timeout(site.routine, &event->timeout); break;

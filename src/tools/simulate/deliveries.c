@@ -54,6 +54,7 @@ void oriel_deliver_next(void) {
         uint64_t now = next->due;
         oriel_delayed_deliver(&queue, next);
         next = NULL;
+        oriel_turns_count_change();
         oriel_turns_wrote_to(target, now);
         oriel_turns_delivered(now);
     }

@@ -11,7 +11,8 @@ static const char *const explanations[] = {
         "after this call the PE kept running without another, as in a spin on plain loads or a "
         "blocking MPI call, and lost its turn. If it only computes, raise ORIEL_TURN_LIMIT",
     [ORIEL_INEXACT_ASLEEP] =
-        "after this call the PE waited outside OpenSHMEM, as for input, a thread or a sleep, and "
+        "after this call the PE waited outside OpenSHMEM, as for input, a thread, a sleep or an "
+        "MPI call, and "
         "lost its turn. If it needs no other PE for that, raise ORIEL_TURN_LIMIT",
     [ORIEL_INEXACT_THREAD_CALLS] =
         "a second thread makes OpenSHMEM calls, so the PEs now run freely",
@@ -23,6 +24,9 @@ static const char *const explanations[] = {
         "this collective has not ended on all of its PEs, so the PEs now run freely",
     [ORIEL_INEXACT_LONG_ABSENCE] =
         "all other PEs have long been waiting for this one's next call, so the PEs now run freely",
+    [ORIEL_INEXACT_POLLS] =
+        "the PEs have long only polled or waited, and now run freely. The job hangs unless such a "
+        "loop ends by itself. If it does, raise ORIEL_TURN_LIMIT",
 };
 
 /* oshrun --explore looks for the first words. */

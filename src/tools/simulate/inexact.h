@@ -15,6 +15,7 @@ enum oriel_inexact_reason {
     ORIEL_INEXACT_MESSAGES,
     ORIEL_INEXACT_COLLECTIVE,
     ORIEL_INEXACT_LONG_ABSENCE,
+    ORIEL_INEXACT_POLLS,
 };
 
 /* `site` is the PE's current call, or else its last. Any thread may call these. */

@@ -3,7 +3,7 @@
  * right places, which is far more likely than the same order from a coin toss at every step.
  *
  * The paper spreads its points over a known number of steps. A seed must decide a run alone, so
- * here it picks a rate of points instead. Priorities are drawn anew after each collective.
+ * here it guesses how far apart they are. Priorities are drawn anew after each collective.
  *
  * Nothing here may depend on a clock or an address, which differ between runs. */
 #include "tools/simulate/pct.h"
@@ -17,18 +17,22 @@ enum {
     PRIORITIES = 1 << 30, /* a number beyond these is that of a PE or operation that has dropped */
     LATE_STEPS = 32,
     STEPS_TO_SLOW_DOWN = 64,
-    RAREST_CHANGES = 4096,
-    POLLS_TO_DROP = 32,
+    LONGEST_RUN = 4096,
+    LONG_RUN_ODDS = 3,
+    MOST_POLLS = 32,
     MOST_DELAYED = 64,
 };
 
 /* What each seed picks from. */
-static const unsigned steps_a_change[] = {3, 4, 6, 8, 12, 16, 24, 48, 96, 256, 1024};
+static const unsigned short_runs[] = {4, 8, 8, 8, 16, 16, 16, 32, 64, 256};
 static const unsigned delayed_sixteenths[] = {0, 1, 2, 4, 8, 12};
+static const unsigned repeats_a_drop[] = {1, 4, MOST_POLLS};
+
+#define PICK(choices) ((choices)[draw(sizeof(choices) / sizeof *(choices))])
 
 static struct {
-    uint64_t random, steps;
-    unsigned steps_a_change, delayed_sixteenths;
+    uint64_t random, steps, next_change;
+    unsigned short_run, delayed_sixteenths, repeats_a_drop;
     unsigned polls; /* in a row */
     struct oriel_polled_word last_polled;
 } pct;
@@ -37,10 +41,17 @@ static uint64_t draw(uint64_t choices) { return oriel_random(&pct.random) % choi
 
 static uint64_t lowest_priority(void) { return PRIORITIES + oriel_turns_steps(); }
 
-/* A long run changes less and less often, since each change costs a switch of processes. */
+/* A long program changes less and less often, since each change costs a switch of processes. */
+static void place_next_change(void) {
+    uint64_t most = pct.short_run + pct.steps / STEPS_TO_SLOW_DOWN;
+    if (most > LONGEST_RUN || draw(LONG_RUN_ODDS) == 0) most = LONGEST_RUN;
+    pct.next_change = pct.steps + 1 + draw(most);
+}
+
 static uint64_t take_step(uint64_t due) {
-    uint64_t steps = pct.steps_a_change + pct.steps++ / STEPS_TO_SLOW_DOWN;
-    return draw(steps < RAREST_CHANGES ? steps : RAREST_CHANGES) ? due : lowest_priority();
+    if (++pct.steps < pct.next_change) return due;
+    place_next_change();
+    return lowest_priority();
 }
 
 /* Such a PE is likely to be waiting for one of a lower priority. */
@@ -52,10 +63,8 @@ static bool keeps_polling(const struct oriel_call *call) {
         return false;
     }
     if (word.exists) pct.last_polled = word;
-    bool repeats = word.exists && last.exists && word.pe == last.pe &&
-                   word.place.segment == last.place.segment &&
-                   word.place.offset == last.place.offset;
-    return ++pct.polls % POLLS_TO_DROP == 0 || repeats;
+    return ++pct.polls % MOST_POLLS == 0 ||
+           (oriel_same_polled_word(word, last) && draw(pct.repeats_a_drop) == 0);
 }
 
 static uint64_t calls(struct oriel_call *call, uint64_t due) {
@@ -70,9 +79,10 @@ static uint64_t calls(struct oriel_call *call, uint64_t due) {
 
 static uint64_t returns(const struct oriel_call *call, uint64_t due) {
     bool polls = keeps_polling(call);
-    if (call->kind == ORIEL_CALL_INIT || oriel_collective_group(call))
-        return 1 + draw(PRIORITIES - 1);
-    return polls ? lowest_priority() : take_step(due);
+    if (call->kind != ORIEL_CALL_INIT && !oriel_collective_group(call))
+        return polls ? lowest_priority() : take_step(due);
+    place_next_change();
+    return 1 + draw(PRIORITIES - 1);
 }
 
 /* An operation arrives at once, or takes its turn like a PE, or comes after all that can run. */
@@ -92,8 +102,9 @@ const struct oriel_policy *oriel_pct_policy(uint64_t seed) {
     static const struct oriel_policy policy = {calls, returns, issues, woken, 0, MOST_DELAYED};
     memset(&pct, 0, sizeof pct);
     pct.random = seed;
-    pct.steps_a_change = steps_a_change[draw(sizeof steps_a_change / sizeof(unsigned))];
-    pct.delayed_sixteenths = delayed_sixteenths[draw(sizeof delayed_sixteenths / sizeof(unsigned))];
+    pct.short_run = PICK(short_runs);
+    pct.delayed_sixteenths = PICK(delayed_sixteenths);
+    pct.repeats_a_drop = PICK(repeats_a_drop);
     pct.random = oriel_random(&pct.random) + (uint64_t)oriel_runtime.job->pe;
     return &policy;
 }

@@ -4,16 +4,16 @@
 #include "tools/common/runtime.h"
 #include "tools/simulate/deliveries.h"
 #include "tools/simulate/inexact.h"
+#include "tools/simulate/polling.h"
+#include "tools/simulate/threads.h"
 #include "tools/simulate/turns.h"
 #include "tools/simulate/watchdog.h"
 
 #include <shmem.h>
-#include <stdlib.h>
 
 enum { LOOKS_AT_THREADS = 50, LOOK_NS = 10000000 };
 
 static const struct oriel_policy *policy;
-static pthread_t scheduled_thread;
 static atomic_bool started, pointers_taken;
 static bool delays;
 
@@ -21,22 +21,33 @@ static bool delays;
 static _Thread_local const struct oriel_call *current;
 static _Thread_local bool performing;
 
-static bool other_threads_run(void) {
-    size_t count, running = 0;
-    struct oriel_thread *threads = oriel_runtime.program_threads(&count);
-    for (size_t i = 0; i < count; i++) running += threads[i].state != ORIEL_THREAD_PARKED;
-    free(threads);
-    return count ? running > 1 : oriel_runtime.job->thread_level > SHMEM_THREAD_FUNNELED;
+/* The wait for a condition that this PE is blocked in, or NULL. */
+static const struct oriel_wait *awaited_condition;
+
+/* An idle OpenMP thread spins for a while before it parks. */
+static bool other_threads_park(void) {
+    for (int looks = 0; looks < LOOKS_AT_THREADS && !oriel_turns_released(); looks++) {
+        if (!oriel_other_threads_run()) return true;
+        oriel_sleep_ns(LOOK_NS);
+    }
+    return false;
 }
 
-/* Returns only if a thread may yet end the wait. An idle OpenMP thread spins before it parks. */
+static bool all_confirm(const struct oriel_call *call, bool confirms) {
+    if (!confirms) oriel_give_up_schedule(ORIEL_INEXACT_THREAD_RUNS, call->site);
+    return confirms && oriel_turns_confirm_deadlock();
+}
+
+/* Returns only if a thread may yet end a wait, or has done so before it parked. Testing a
+ * condition again does no harm. */
 static void report_deadlock(const struct oriel_call *call) {
-    for (int looks = 0; !oriel_turns_released() && other_threads_run(); oriel_sleep_ns(LOOK_NS))
-        if (++looks == LOOKS_AT_THREADS)
-            oriel_give_up_schedule(ORIEL_INEXACT_THREAD_RUNS, call->site);
-    if (oriel_turns_released() || !oriel_turns_confirm_deadlock()) return;
+    const struct oriel_wait *wait = awaited_condition;
+    if (!all_confirm(call, other_threads_park()) ||
+        !all_confirm(call, !wait || !wait->ready(wait->state)))
+        return;
     current = NULL;
-    oriel_runtime.notify((struct oriel_event){ORIEL_EVENT_DEADLOCK, .call = call});
+    oriel_runtime.notify(
+        (struct oriel_event){ORIEL_EVENT_DEADLOCK, .blocked = {call, oriel_polled_in_vain()}});
 }
 
 /* Returns when the PE may take the step that it has asked for. */
@@ -91,6 +102,7 @@ static void after_call(const struct oriel_call *call) {
         await_end(call);
         return;
     }
+    oriel_polling_count(call);
     if (call->kind == ORIEL_CALL_LOCK) after_lock_call((const void *)call);
     if (call->kind == ORIEL_CALL_ATOMIC && !oriel_can_delay(call))
         oriel_turns_wrote_to(((const struct oriel_atomic *)call)->target.pe, oriel_turns_due());
@@ -105,7 +117,7 @@ static bool can_schedule(const struct oriel_call *call) {
         oriel_give_up_schedule(ORIEL_INEXACT_TASKS, call->site);
     else if (call->kind == ORIEL_CALL_MESSAGE)
         oriel_give_up_schedule(ORIEL_INEXACT_MESSAGES, call->site);
-    else if (!pthread_equal(pthread_self(), scheduled_thread))
+    else if (!oriel_on_scheduled_thread())
         oriel_give_up_schedule(ORIEL_INEXACT_THREAD_CALLS, call->site);
     if (!oriel_turns_released()) return true;
     oriel_deliver_all();
@@ -118,6 +130,7 @@ void oriel_scheduler_take_call(struct oriel_call *call) {
         oriel_runtime.call_continue(call);
         return;
     }
+    oriel_polling_suspend_trace();
     current = call;
     oriel_watchdog_enter_call(
         (struct oriel_site){call->site.routine, oriel_python_caller(call->site.caller)});
@@ -125,6 +138,7 @@ void oriel_scheduler_take_call(struct oriel_call *call) {
     oriel_runtime.call_continue(call);
     after_call(call);
     current = NULL;
+    oriel_polling_resume_trace();
 }
 
 void oriel_scheduler_perform(struct oriel_call *call) {
@@ -144,7 +158,9 @@ void oriel_scheduler_perform(struct oriel_call *call) {
 static bool await_condition(const struct oriel_wait *wait) {
     while (!oriel_turns_released()) {
         oriel_turns_block(ORIEL_AWAITS_WRITE);
+        awaited_condition = wait;
         await_turn(wait->call);
+        awaited_condition = NULL;
         if (wait->ready(wait->state)) return true;
     }
     return false;
@@ -176,12 +192,14 @@ static bool enter_event(const struct oriel_call *call) {
 void oriel_scheduler_pointer_taken(void) {
     struct oriel_call call = {.kind = ORIEL_CALL_ORDER, .site = {"shmem_ptr", NULL}};
     if (atomic_exchange(&pointers_taken, true) || !enter_event(&call)) return;
+    oriel_polling_pointer_taken();
     await_deliveries(&call, (struct oriel_selection){NULL, -1, true});
     oriel_watchdog_leave_call();
     current = NULL;
 }
 
 void oriel_scheduler_exit(const struct oriel_call *call) {
+    if (current) oriel_turns_release(); /* a signal handler has left a call for good */
     if (!enter_event(call)) return;
     await_deliveries(call, ORIEL_ALL_DELAYED);
     await_end(call);
@@ -200,8 +218,9 @@ void oriel_scheduler_start(const struct oriel_call *call, const struct oriel_pol
     if (!delays && job->pe == 0)
         oriel_warn(call->site, "this schedule delays no operation: that needs MPI_THREAD_MULTIPLE, "
                                "which MPI did not give");
-    scheduled_thread = pthread_self();
+    oriel_schedule_this_thread();
     pointers_taken = false;
+    oriel_polling_start();
     oriel_watchdog_start(call->site);
     started = true;
     run_at(call, policy->returns(call, 0));
@@ -210,6 +229,7 @@ void oriel_scheduler_start(const struct oriel_call *call, const struct oriel_pol
 
 void oriel_scheduler_stop(void) {
     started = false;
+    oriel_polling_stop();
     oriel_watchdog_stop();
     oriel_deliveries_stop();
     oriel_turns_stop();

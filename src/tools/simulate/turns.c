@@ -5,7 +5,7 @@
 
 #include <sys/mman.h>
 
-enum { NOBODY = -1, STEPS_A_RECHECK = 64, SERVE_NS = 100000, LOOK_FOR_EXIT_NS = 50000000 };
+enum { NOBODY = -1, SERVE_NS = 100000, LOOK_FOR_EXIT_NS = 50000000 };
 
 enum phase { SCHEDULED, DEADLOCKED, RELEASED };
 
@@ -14,6 +14,7 @@ struct pe {
     _Atomic enum oriel_turn_state state;
     _Atomic uint64_t due;
     uint64_t delivery_due;
+    _Atomic uint64_t spins_until_change; /* the number of that change */
     uint64_t awaited, since; /* the lock or group, and the step at which the wait began */
     int winners[2];          /* this PE's share of the tournament tree */
 };
@@ -26,7 +27,7 @@ static struct table {
     int finished, awaiting_locks;
     uint64_t program_steps;
     bool rechecked; /* since the program last ran, every waiter has looked at its words again */
-    _Atomic uint64_t steps;
+    _Atomic uint64_t steps, changes;
     atomic_uint inexact_reasons;
     struct pe pes[];
 } * table;
@@ -74,7 +75,6 @@ static void unblock(int pe, uint64_t now) {
     reorder(pe);
 }
 
-/* A plain store wakes nobody, so now and then every waiter must look again. */
 static void recheck_waiters(void) {
     for (int pe = 0; pe < npes; pe++)
         if (table->pes[pe].state == ORIEL_AWAITS_WRITE) unblock(pe, own->due);
@@ -82,7 +82,7 @@ static void recheck_waiters(void) {
 }
 
 static int choose_holder(void) {
-    if (++table->steps % ((uint64_t)STEPS_A_RECHECK * npes) == 0) recheck_waiters();
+    if (++table->steps % ((uint64_t)ORIEL_STEPS_A_RECHECK * npes) == 0) recheck_waiters();
     if (next_due(*winner_at(1)) == ORIEL_NEVER && !table->rechecked) recheck_waiters();
     int first = *winner_at(1);
     if (next_due(first) == ORIEL_NEVER) {
@@ -184,6 +184,7 @@ static void start_collective_if_all_arrived(const struct oriel_group *group) {
 
 static void submit_request(void) {
     request.is_new = false;
+    table->changes += own->state == ORIEL_AWAY;
     if (request.state == ORIEL_RUNNABLE) {
         table->rechecked = false;
         table->program_steps++;
@@ -247,15 +248,37 @@ void oriel_turns_unlocked(struct oriel_place lock, uint64_t now) {
     oriel_spin_unlock(&table->lock);
 }
 
-static bool deadlock_is_decided(void) {
-    return table->confirmations == npes || table->phase == RELEASED;
+void oriel_turns_count_change(void) { table->changes++; }
+
+uint64_t oriel_turns_changes(void) { return table->changes; }
+
+static bool spins(const struct pe *entry) { return entry->spins_until_change > table->changes; }
+
+bool oriel_turns_spins(void) { return spins(own); }
+
+void oriel_turns_mark_spinning(uint64_t changes) {
+    oriel_tool_lock(&table->lock);
+    own->spins_until_change = changes + 1;
+    bool stuck = table->phase == SCHEDULED && !table->in_collective && !table->away;
+    for (int pe = 0; pe < npes; pe++)
+        stuck &= next_due(pe) == ORIEL_NEVER ||
+                 (spins(&table->pes[pe]) && table->pes[pe].delivery_due == ORIEL_NEVER);
+    if (stuck) enter_phase(DEADLOCKED);
+    oriel_spin_unlock(&table->lock);
 }
 
+static int confirmations_needed;
+
+static bool is_confirmed(void) { return table->confirmations >= confirmations_needed; }
+
+static bool deadlock_is_decided(void) { return is_confirmed() || table->phase == RELEASED; }
+
 bool oriel_turns_confirm_deadlock(void) {
-    if (++table->confirmations == npes)
+    confirmations_needed += npes;
+    if (++table->confirmations == confirmations_needed)
         for (int pe = 0; pe < npes; pe++) wake(pe);
     sleep_until(deadlock_is_decided);
-    return table->confirmations == npes;
+    return is_confirmed();
 }
 
 bool oriel_turns_wake_waiters(void) {
@@ -302,6 +325,7 @@ static void fill_table(void) {
 
 bool oriel_turns_start(const struct oriel_call *call, const struct oriel_policy *chosen) {
     policy = chosen;
+    confirmations_needed = 0;
     my_pe = oriel_runtime.job->pe;
     npes = oriel_runtime.job->npes;
     table = oriel_runtime.host_memory(call, oriel_runtime.world, table_bytes());

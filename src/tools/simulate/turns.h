@@ -11,6 +11,9 @@
 
 #define ORIEL_NEVER UINT64_MAX
 
+/* A plain store wakes nobody, so after this many steps for each PE every waiter looks again. */
+enum { ORIEL_STEPS_A_RECHECK = 64 };
+
 enum oriel_turn_state {
     ORIEL_IN_COLLECTIVE, /* its members perform it side by side, and nobody has the turn */
     ORIEL_RUNNABLE,
@@ -52,6 +55,15 @@ enum oriel_turn oriel_turns_await(uint64_t delivery_due);
 void oriel_turns_wrote_to(int pe, uint64_t now);
 void oriel_turns_delivered(uint64_t now);
 void oriel_turns_unlocked(struct oriel_place lock, uint64_t now);
+
+/* Counts all that may end another PE's loop: deliveries, and calls that do more than look. */
+void oriel_turns_count_change(void);
+uint64_t oriel_turns_changes(void);
+
+/* Any thread may say that the PE polls until there are more than that many changes. If all others
+ * do so too or are blocked, that is a deadlock. */
+void oriel_turns_mark_spinning(uint64_t changes);
+bool oriel_turns_spins(void);
 
 /* Collective after ORIEL_TURN_DEADLOCK: returns false if a PE has given up the schedule instead. */
 bool oriel_turns_confirm_deadlock(void);

@@ -5,9 +5,10 @@
 #include "tools/common/runtime.h"
 #include "tools/simulate/deliveries.h"
 #include "tools/simulate/inexact.h"
+#include "tools/simulate/polling.h"
+#include "tools/simulate/threads.h"
 #include "tools/simulate/turns.h"
 
-#include <stdlib.h>
 #include <time.h>
 
 enum {
@@ -27,7 +28,6 @@ static struct {
     bool ticks_slowly;
 } watched;
 
-static long watched_thread;
 static pthread_t watchdog;
 static atomic_bool watching;
 static _Atomic uint32_t calls_to_wake;
@@ -43,19 +43,8 @@ static uint64_t process_cpu_ns(void) {
     return (uint64_t)used.tv_sec * 1000 * MILLISECOND + (uint64_t)used.tv_nsec;
 }
 
-/* Where the system does not tell, all time counts. */
-static bool watched_thread_sleeps(void) {
-    size_t count;
-    struct oriel_thread *threads = oriel_inspect_threads(&count);
-    bool sleeps = !count;
-    for (size_t i = 0; i < count; i++)
-        sleeps |= threads[i].id == watched_thread && threads[i].sleeps;
-    free(threads);
-    return sleeps;
-}
-
 static void count_tick(uint64_t tick_ns, uint64_t cpu_ns) {
-    if (cpu_ns < tick_ns / 2 && watched_thread_sleeps())
+    if (cpu_ns < tick_ns / 2 && oriel_scheduled_thread_sleeps())
         watched.asleep_ns += tick_ns;
     else
         watched.busy_ns += cpu_ns < tick_ns ? cpu_ns : tick_ns;
@@ -81,7 +70,7 @@ static void look(uint64_t tick_ns, uint64_t cpu_ns) {
             oriel_give_up_schedule(ORIEL_INEXACT_LONG_ABSENCE, watched.site);
     } else if (oriel_turns_collective_is_late()) {
         count_tick(tick_ns, cpu_ns);
-        if (watched.busy_ns + watched.asleep_ns > STALL_NS)
+        if (watched.busy_ns + watched.asleep_ns > STALL_NS + turn_limit_ns())
             oriel_give_up_schedule(ORIEL_INEXACT_COLLECTIVE, watched.site);
     }
 }
@@ -93,19 +82,27 @@ static uint64_t next_tick_ns(void) {
     return watched.ticks_slowly ? LONGEST_TICK_NS : tick_ns;
 }
 
+static void tick(void) {
+    uint32_t seen = calls_to_wake;
+    pthread_mutex_lock(&mutex);
+    uint64_t tick_ns = next_tick_ns(), began_ns = process_cpu_ns();
+    watched.was_seen_there = true;
+    pthread_mutex_unlock(&mutex);
+    if (watching) oriel_platform_sleep_on(&calls_to_wake, seen, tick_ns);
+    if (!watching || seen != calls_to_wake || oriel_turns_released()) return;
+
+    uint64_t cpu_ns = process_cpu_ns() - began_ns;
+    pthread_mutex_lock(&mutex);
+    bool made_calls = !watched.was_seen_there;
+    struct oriel_site site = watched.site;
+    if (!made_calls) look(tick_ns, cpu_ns);
+    pthread_mutex_unlock(&mutex);
+    if (made_calls) oriel_polling_look(site, cpu_ns);
+}
+
 static void *watch(void *unused) {
     oriel_inspect_hide_thread(true);
-    pthread_mutex_lock(&mutex);
-    for (uint32_t seen = calls_to_wake; watching && !oriel_turns_released(); seen = calls_to_wake) {
-        uint64_t tick_ns = next_tick_ns(), cpu_ns = process_cpu_ns();
-        watched.was_seen_there = true;
-        pthread_mutex_unlock(&mutex);
-        oriel_platform_sleep_on(&calls_to_wake, seen, tick_ns);
-        pthread_mutex_lock(&mutex);
-        if (watched.was_seen_there && seen == calls_to_wake && !oriel_turns_released())
-            look(tick_ns, process_cpu_ns() - cpu_ns);
-    }
-    pthread_mutex_unlock(&mutex);
+    while (watching && !oriel_turns_released()) tick();
     oriel_deliver_all();
     return unused;
 }
@@ -139,7 +136,6 @@ void oriel_watchdog_leave_call(void) {
 }
 
 void oriel_watchdog_start(struct oriel_site site) {
-    watched_thread = oriel_inspect_thread_id();
     oriel_watchdog_enter_call(site);
     watching = true;
     if (!oriel_start_helper_thread(&watchdog, NULL, watch))

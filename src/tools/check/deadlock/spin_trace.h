@@ -23,7 +23,7 @@ enum oriel_trace_obstacle {
     ORIEL_TRACE_SIGTRAP_TAKEN,  /* handled by the program, or blocked */
 };
 
-/* These two are for one thread at a time to call. The second needs ORIEL_TRACEABLE from the first.
+/* The second of these needs ORIEL_TRACEABLE from the first.
  * It waits for the answer, and gives up if `cancelled` is set. */
 enum oriel_trace_obstacle oriel_spin_trace_prepare(long thread);
 bool oriel_thread_spins(long thread, const atomic_bool *cancelled, struct oriel_spin *spin);

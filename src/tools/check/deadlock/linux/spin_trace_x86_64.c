@@ -7,6 +7,7 @@
 #include "tools/common/symbols/inspect.h"
 
 #include <dlfcn.h>
+#include <pthread.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <sys/auxv.h>
@@ -27,6 +28,7 @@ enum {
     MS_TO_FINISH = 10000,
 };
 
+static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER; /* the scheduler traces too */
 static _Atomic long traced; /* the thread, which clears this when it has the answer */
 static struct trace {
     atomic_size_t count;
@@ -168,14 +170,13 @@ static bool blocks_traps(long thread) {
 }
 
 static bool owns_trap_signal(void) {
-    static bool asked;
+    static atomic_bool asked;
     struct sigaction action = {.sa_sigaction = on_trap,
                                .sa_flags = SA_SIGINFO | SA_RESTART | SA_ONSTACK};
-    if (!asked) {
+    if (!atomic_exchange(&asked, true)) {
         vdso = getauxval(AT_SYSINFO_EHDR);
         sigaction(SIGTRAP, &action, &previous);
     }
-    asked = true;
     return !sigaction(SIGTRAP, NULL, &action) && action.sa_sigaction == on_trap;
 }
 
@@ -215,7 +216,7 @@ static struct oriel_spin summarize_round(void) {
     return spin;
 }
 
-bool oriel_thread_spins(long thread, const atomic_bool *cancelled, struct oriel_spin *spin) {
+static bool trace_thread(long thread, const atomic_bool *cancelled, struct oriel_spin *spin) {
     trace.count = trace.anchor = trace.period = 0;
     trace.spins = false;
     traced = thread;
@@ -229,4 +230,11 @@ bool oriel_thread_spins(long thread, const atomic_bool *cancelled, struct oriel_
     if (atomic_exchange(&traced, 0) || !trace.spins) return false;
     *spin = summarize_round();
     return true;
+}
+
+bool oriel_thread_spins(long thread, const atomic_bool *cancelled, struct oriel_spin *spin) {
+    pthread_mutex_lock(&mutex);
+    bool spins = trace_thread(thread, cancelled, spin);
+    pthread_mutex_unlock(&mutex);
+    return spins;
 }
