@@ -16,10 +16,6 @@ pytestmark = pytest.mark.once
 CORPUS = sorted((ROOT / "ctest/simulate/corpus").glob("*.c"))
 
 
-def compile_case(oriel, source):
-    return oriel.compile(source, "-pthread", f"-I{ROOT / 'ctest/check/corpus'}")
-
-
 def comment(source, name, default=""):
     return (re.findall(rf"^// {name}: (.*)", source.read_text(), re.M) or [default])[0]
 
@@ -31,7 +27,7 @@ def repeat(oriel, result):
 
 @pytest.mark.parametrize("source", CORPUS, ids=lambda source: source.stem)
 def test_bug_is_found_and_repeats_and_twin_is_clean(oriel, source):
-    program = compile_case(oriel, source)
+    program = oriel.compile(source, "-pthread")
     pes, says = comment(source, "pes", 2), comment(source, "says")
     options = comment(source, "options").split()
     found = oriel.run(program, pes=pes, options=["--explore=200", *options], timeout=300)
@@ -47,7 +43,7 @@ def test_bug_is_found_and_repeats_and_twin_is_clean(oriel, source):
 
 
 def test_a_correct_program_passes_every_schedule(oriel):
-    program = compile_case(oriel, ROOT / "ctest/simulate/corpus/sum_in_order_of_arrival.c")
+    program = oriel.compile("ctest/simulate/corpus/sum_in_order_of_arrival.c", "-pthread")
     result = oriel.run(program, "fixed", pes=3, options=["--explore", 10]).ok()
     assert result.stdout == "sum 1\n"
     assert result.stderr == "oshrun: schedules 1 to 10 all gave the same output\n"

@@ -1,7 +1,7 @@
 /* While PE 0 pops a node from a lock-free stack, PE 1 pops two and pushes the first back. The top
  * looks the same, so PE 0 makes a node the top that PE 1 owns. */
 // says: expected
-#include "corpus.h"
+#include "../../check/corpus/corpus.h"
 
 enum { NODE = 0xff, VERSION = 0x100 };
 

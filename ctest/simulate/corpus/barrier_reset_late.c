@@ -1,7 +1,7 @@
 /* The last PE to arrive at a home-made barrier lets the others go before it clears the count. */
 // says: deadlock
 // pes: 3
-#include "corpus.h"
+#include "../../check/corpus/corpus.h"
 
 static long arrived, passed;
 

@@ -1,6 +1,6 @@
 /* A PE sees that the job has no owner, and takes it in a second step. */
 // says: expected
-#include "corpus.h"
+#include "../../check/corpus/corpus.h"
 
 static long owner, winners;
 

@@ -1,6 +1,6 @@
 /* PE 0 waits for the count of results to equal 1, but the second may come before it looks. */
 // says: deadlock
-#include "corpus.h"
+#include "../../check/corpus/corpus.h"
 
 static long results;
 

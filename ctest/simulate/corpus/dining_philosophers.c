@@ -1,7 +1,7 @@
 /* Four PEs each take the left fork and then the right one. */
 // says: deadlock
 // pes: 4
-#include "corpus.h"
+#include "../../check/corpus/corpus.h"
 
 static long forks[4];
 

@@ -1,6 +1,6 @@
 /* A job is counted off before its child is counted, so for a moment no work seems to be left. */
 // says: expected
-#include "corpus.h"
+#include "../../check/corpus/corpus.h"
 
 static long open_jobs = 1, done_jobs;
 

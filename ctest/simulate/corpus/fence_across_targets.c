@@ -1,7 +1,7 @@
 /* A fence orders the puts to one PE only, so the third PE may read the data too early. */
 // says: expected
 // pes: 3
-#include "corpus.h"
+#include "../../check/corpus/corpus.h"
 
 static long data, ready;
 

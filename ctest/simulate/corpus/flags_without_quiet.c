@@ -1,6 +1,6 @@
 /* Each PE raises its flag and then reads the other's, but its own may not have arrived. */
 // says: expected
-#include "corpus.h"
+#include "../../check/corpus/corpus.h"
 
 static long raised[2], entered;
 

@@ -1,7 +1,7 @@
 /* Each PE drops its reference, and then looks whether that was the last. */
 // says: expected
 // pes: 3
-#include "corpus.h"
+#include "../../check/corpus/corpus.h"
 
 static long references = 3, frees;
 

@@ -1,6 +1,6 @@
 /* A PE sets its new counter to zero, which another may have raised already. */
 // says: expected
-#include "corpus.h"
+#include "../../check/corpus/corpus.h"
 
 static long scratch;
 

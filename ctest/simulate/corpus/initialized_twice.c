@@ -1,7 +1,7 @@
 /* A PE that has waited for the lock does not look again whether the table has been built. */
 // says: expected
 // pes: 3
-#include "corpus.h"
+#include "../../check/corpus/corpus.h"
 
 static long lock, built, builds;
 

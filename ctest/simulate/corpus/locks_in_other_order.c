@@ -1,6 +1,6 @@
 /* Each PE locks its own account first, and then the other one. */
 // says: deadlock
-#include "corpus.h"
+#include "../../check/corpus/corpus.h"
 
 static long locks[2];
 

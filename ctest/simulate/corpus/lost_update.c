@@ -1,6 +1,6 @@
 /* The balance is read under the lock and written under the lock, but not in one go. */
 // says: expected
-#include "corpus.h"
+#include "../../check/corpus/corpus.h"
 
 static long lock, balance;
 

@@ -1,6 +1,6 @@
 /* PE 0 finds no work and then says that it sleeps. PE 1 adds work in between, and wakes nobody. */
 // says: deadlock
-#include "corpus.h"
+#include "../../check/corpus/corpus.h"
 
 static long work, sleeps, bell;
 

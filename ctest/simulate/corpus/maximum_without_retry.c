@@ -1,7 +1,7 @@
 /* A PE whose compare-and-swap fails takes it that a larger value has won. */
 // says: expected
 // pes: 3
-#include "corpus.h"
+#include "../../check/corpus/corpus.h"
 
 static long best;
 

@@ -1,6 +1,6 @@
 /* Each PE waits for its neighbor's halo, but not until the neighbor has read its own. */
 // says: expected
-#include "corpus.h"
+#include "../../check/corpus/corpus.h"
 
 static long halo[2];
 static uint64_t step_signal;

@@ -1,6 +1,6 @@
 /* In this version of Peterson's lock, a PE gives way before it says that it wants the lock. */
 // says: expected
-#include "corpus.h"
+#include "../../check/corpus/corpus.h"
 
 static long wants[2], gives_way, inside;
 

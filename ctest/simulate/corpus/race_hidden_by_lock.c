@@ -1,7 +1,7 @@
 /* Only the lock orders the two puts, and only if PE 0 takes it first, as it nearly always does. */
 // says: race on
 // options: --check
-#include "corpus.h"
+#include "../../check/corpus/corpus.h"
 
 static long lock, status, scratch;
 

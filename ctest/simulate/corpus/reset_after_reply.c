@@ -1,6 +1,6 @@
 /* PE 0 replies, and only then clears the flag, which may already be the next one. */
 // says: deadlock
-#include "corpus.h"
+#include "../../check/corpus/corpus.h"
 
 static long request, replies;
 

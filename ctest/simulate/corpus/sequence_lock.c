@@ -1,6 +1,6 @@
 /* The reader checks that the version has not changed, but not that no write was under way. */
 // says: expected
-#include "corpus.h"
+#include "../../check/corpus/corpus.h"
 
 static long version, low, high;
 

@@ -1,7 +1,7 @@
 /* A count of filled slots does not say which are filled: the second producer may finish first. */
 // says: expected
 // pes: 3
-#include "corpus.h"
+#include "../../check/corpus/corpus.h"
 
 static long reserved, filled, slots[2];
 

@@ -1,7 +1,7 @@
 /* PE 0 adds the parts as they come, and floating-point sums depend on the order. */
 // says: changed the output
 // pes: 3
-#include "corpus.h"
+#include "../../check/corpus/corpus.h"
 
 static double parts[3];
 static uint64_t arrived[3];

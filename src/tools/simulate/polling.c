@@ -14,20 +14,20 @@ static atomic_bool pointers_taken, interrupted;
 static struct oriel_polled_word last_word;
 static _Atomic uint64_t polls, polls_began_at; /* since the job's changes had that count */
 
-void oriel_polling_start(void) {
+void oriel_polls_start(void) {
     tracer =
         oriel_runtime.notify((struct oriel_event){.kind = ORIEL_EVENT_SPIN_TRACER}).spin_tracer;
     polls = 0;
     pointers_taken = false;
 }
 
-void oriel_polling_stop(void) { interrupted = true; }
+void oriel_polls_stop(void) { interrupted = true; }
 
-void oriel_polling_suspend_trace(void) { tracer->suspend(); }
+void oriel_polls_suspend_trace(void) { tracer->suspend(); }
 
-void oriel_polling_resume_trace(void) { tracer->resume(); }
+void oriel_polls_resume_trace(void) { tracer->resume(); }
 
-void oriel_polling_pointer_taken(void) {
+void oriel_polls_pointer_taken(void) {
     pointers_taken = true;
     oriel_turns_count_change();
 }
@@ -40,7 +40,7 @@ static bool only_looks(const struct oriel_call *call) {
     return call->kind != ORIEL_CALL_TRANSFER || oriel_same_polled_word(word, last);
 }
 
-void oriel_polling_count(const struct oriel_call *call) {
+void oriel_polls_count(const struct oriel_call *call) {
     if (!only_looks(call)) oriel_turns_count_change();
     if (polls_began_at == oriel_turns_changes()) {
         polls++;
@@ -55,7 +55,7 @@ const struct oriel_polled_word *oriel_polled_in_vain(void) {
     return oriel_turns_spins() ? &last_word : NULL;
 }
 
-void oriel_polling_look(struct oriel_site site, uint64_t cpu_ns) {
+void oriel_polls_look(struct oriel_site site, uint64_t cpu_ns) {
     static uint64_t seen_changes, polled_ns;
     interrupted = false;
     uint64_t changes = oriel_turns_changes();

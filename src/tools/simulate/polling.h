@@ -7,23 +7,23 @@
 #include "base/blocking.h"
 
 /* The program's thread calls these. */
-void oriel_polling_start(void);
-void oriel_polling_stop(void);
+void oriel_polls_start(void);
+void oriel_polls_stop(void);
 
 /* Around all that the scheduler does for a call. */
-void oriel_polling_suspend_trace(void);
-void oriel_polling_resume_trace(void);
+void oriel_polls_suspend_trace(void);
+void oriel_polls_resume_trace(void);
 
 /* For a call that is over. */
-void oriel_polling_count(const struct oriel_call *call);
+void oriel_polls_count(const struct oriel_call *call);
 
 /* Stores through shmem_ptr go unseen, so from now on no loop is known to be endless. */
-void oriel_polling_pointer_taken(void);
+void oriel_polls_pointer_taken(void);
 
 /* The word that this PE has been found to poll for ever, or NULL. */
 const struct oriel_polled_word *oriel_polled_in_vain(void);
 
 /* For the watchdog, which gives the CPU time since its last call. It may take a while. */
-void oriel_polling_look(struct oriel_site site, uint64_t cpu_ns);
+void oriel_polls_look(struct oriel_site site, uint64_t cpu_ns);
 
 #endif

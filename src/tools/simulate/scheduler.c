@@ -102,7 +102,7 @@ static void after_call(const struct oriel_call *call) {
         await_end(call);
         return;
     }
-    oriel_polling_count(call);
+    oriel_polls_count(call);
     if (call->kind == ORIEL_CALL_LOCK) after_lock_call((const void *)call);
     if (call->kind == ORIEL_CALL_ATOMIC && !oriel_can_delay(call))
         oriel_turns_wrote_to(((const struct oriel_atomic *)call)->target.pe, oriel_turns_due());
@@ -130,7 +130,7 @@ void oriel_scheduler_take_call(struct oriel_call *call) {
         oriel_runtime.call_continue(call);
         return;
     }
-    oriel_polling_suspend_trace();
+    oriel_polls_suspend_trace();
     current = call;
     oriel_watchdog_enter_call(
         (struct oriel_site){call->site.routine, oriel_python_caller(call->site.caller)});
@@ -138,7 +138,7 @@ void oriel_scheduler_take_call(struct oriel_call *call) {
     oriel_runtime.call_continue(call);
     after_call(call);
     current = NULL;
-    oriel_polling_resume_trace();
+    oriel_polls_resume_trace();
 }
 
 void oriel_scheduler_perform(struct oriel_call *call) {
@@ -192,7 +192,7 @@ static bool enter_event(const struct oriel_call *call) {
 void oriel_scheduler_pointer_taken(void) {
     struct oriel_call call = {.kind = ORIEL_CALL_ORDER, .site = {"shmem_ptr", NULL}};
     if (atomic_exchange(&pointers_taken, true) || !enter_event(&call)) return;
-    oriel_polling_pointer_taken();
+    oriel_polls_pointer_taken();
     await_deliveries(&call, (struct oriel_selection){NULL, -1, true});
     oriel_watchdog_leave_call();
     current = NULL;
@@ -220,7 +220,7 @@ void oriel_scheduler_start(const struct oriel_call *call, const struct oriel_pol
                                "which MPI did not give");
     oriel_schedule_this_thread();
     pointers_taken = false;
-    oriel_polling_start();
+    oriel_polls_start();
     oriel_watchdog_start(call->site);
     started = true;
     run_at(call, policy->returns(call, 0));
@@ -229,7 +229,7 @@ void oriel_scheduler_start(const struct oriel_call *call, const struct oriel_pol
 
 void oriel_scheduler_stop(void) {
     started = false;
-    oriel_polling_stop();
+    oriel_polls_stop();
     oriel_watchdog_stop();
     oriel_deliveries_stop();
     oriel_turns_stop();

@@ -97,7 +97,7 @@ static void tick(void) {
     struct oriel_site site = watched.site;
     if (!made_calls) look(tick_ns, cpu_ns);
     pthread_mutex_unlock(&mutex);
-    if (made_calls) oriel_polling_look(site, cpu_ns);
+    if (made_calls) oriel_polls_look(site, cpu_ns);
 }
 
 static void *watch(void *unused) {
