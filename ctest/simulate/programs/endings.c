@@ -35,8 +35,9 @@ int main(int argc, char **argv) {
         if (me == 1) shmem_long_wait_until(&flag, SHMEM_CMP_EQ, 7);
         return 0;
     }
-    if (is("pointer") && me == 0) *(volatile long *)shmem_ptr(&flag, 1) = 7;
-    if (is("pointer") && me == 1) shmem_long_wait_until(&flag, SHMEM_CMP_EQ, 7);
+    long *word = is("pointer") ? shmem_calloc(1, sizeof *word) : NULL;
+    if (word && me == 0) *(volatile long *)shmem_ptr(word, 1) = 7;
+    if (word && me == 1) shmem_long_wait_until(word, SHMEM_CMP_EQ, 7);
     if (is("global_exit") && me == 1) shmem_global_exit(5);
     shmem_barrier_all(); // barrier
     shmem_finalize();
