@@ -52,3 +52,10 @@ def test_when_streams_begin_and_end(oriel, program, atomics, lazy):
     env = {"ORIEL_AGGREGATE": "streams", "ORIEL_SMALL_LIMITS": "on", "ORIEL_ATOMICS": atomics}
     traffic = program("random_traffic", "lazy_mpi")
     oriel.run(traffic, 8000, 12, hosts=(2, 1), env={**env, "LAZY": lazy}, timeout=180).ok()
+
+
+@pytest.mark.rdma
+@pytest.mark.parametrize(("atomics", "limits"), [("auto", "off"), ("auto", "on"), ("mpi", "on")])
+def test_on_rdma(oriel, program, atomics, limits):
+    env = {"ORIEL_ATOMICS": atomics, "ORIEL_SMALL_LIMITS": limits, "SHMEM_SYMMETRIC_SIZE": "16M"}
+    oriel.run(program("random_traffic"), 9000, 3, hosts=(2, 1), env=env, timeout=400).ok()
