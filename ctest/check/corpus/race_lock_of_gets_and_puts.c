@@ -13,7 +13,7 @@ static void run(void) {
         shmem_int_atomic_set(&lock, 0, 0);
     } else {
         while (shmem_int_g(&lock, 0)) continue; // <-
-        shmem_int_p(&lock, 1, 0); // <-
+        shmem_int_p(&lock, 1, 0);               // <-
         shmem_int_p(&lock, 0, 0);
     }
     shmem_barrier_all();

@@ -101,8 +101,8 @@ static bool decides_loop(oriel_stack_id stack) {
             line_matches(stack, -1, "for *\\( *; *; *\\)|while *\\((1|true)\\)|^ *do *$"));
 }
 
-/* Whether the program orders the two, perhaps with a lock made of atomics, and only fails to complete
- * the first. */
+/* Whether the program orders the two, perhaps with a lock made of atomics, and only fails to
+ * complete the first. */
 static bool only_lacks_quiet(const struct oriel_race *race) {
     const struct oriel_operation *first = &race->first.operation;
     return race->first_is_known && (first->pe != race->second.operation.pe ||
@@ -124,7 +124,8 @@ static bool loses_update(FILE *text, const struct oriel_race *race,
     if (!updater->prelude.read || lock_held_by(updater) || only_lacks_quiet(race)) return false;
     char *read_line = oriel_query_line(write->pe, updater->prelude.read);
     /* The second case is a test and then a set, as in a lock made of gets and puts. */
-    bool is_sure = also_updates(updater, other) || (!write->by_cpu && decides_loop(updater->prelude.read));
+    bool is_sure =
+        also_updates(updater, other) || (!write->by_cpu && decides_loop(updater->prelude.read));
     /* A get and a put of another PE's word are worth naming, whoever reads it meanwhile. */
     bool matches =
         is_sure || (!write->by_cpu && write->one_word && write->pe != other->operation.pe &&
