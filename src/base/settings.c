@@ -83,7 +83,8 @@ static const struct row {
     {"ORIEL_SUPPRESS", &oriel_settings.suppress, TEXT, .default_text = "unset",
      .meaning = "Ignore the findings that match this file's patterns (`oshrun --suppress`)."},
     {"ORIEL_REPORT", &oriel_settings.report, TEXT, .default_text = "unset",
-     .meaning = "Write the checker's findings to this file as SARIF (`oshrun --report`)."},
+     .meaning = "Write the checker's findings to this file: as a page with pictures if it ends in "
+                ".html, and otherwise as SARIF (`oshrun --report`)."},
     {"ORIEL_ERROR_EXITCODE", &oriel_settings.error_exitcode, COUNT, .initial = 1, .least = 1,
      .most = 255, .default_text = "1",
      .meaning = "The exit status of a job in which the checker found an error (`oshrun "

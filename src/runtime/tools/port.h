@@ -6,7 +6,7 @@
 
 #include "base/call.h"
 
-enum { ORIEL_PORTS = 3 };
+enum { ORIEL_PORTS = 4 };
 
 struct oriel_port_options {
     int number;  /* below ORIEL_PORTS, and the same on every PE */

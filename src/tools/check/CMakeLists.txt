@@ -10,6 +10,8 @@ oriel_add_tool(oriel_checker
     misuse/arguments.c misuse/collectives.c misuse/locks.c misuse/not_symmetric.c
     misuse/portability.c
     misuse/private_contexts.c misuse/signature.c misuse/threads.c
+    picture/excerpts.c picture/lanes.c picture/picture.c picture/recording.c picture/remote_trails.c
+    picture/trail.c
     races/actors.c races/buffers.c races/calls.c races/collectives.c races/explain.c races/garbage.c
     races/history.c races/judge.c races/local.c races/modules.c races/mpi_sync.c races/order.c
     races/advice.c races/handover.c races/lost_messages.c races/milestones.c races/private_cells.c
@@ -21,6 +23,7 @@ oriel_add_tool(oriel_checker
     suspicious/lost_updates.c suspicious/source_text.c suspicious/suspicious.c
     suspicious/swapped_buffers.c suspicious/sync_arrays.c suspicious/team_numbers.c
     suspicious/typed_call.c suspicious/wrong_counts.c suspicious/wrong_types.c)
+oriel_embed_page(oriel_checker picture/page SCRIPTS words.js layout.js arrows.js lanes.js source.js page.js)
 target_compile_options(oriel_checker PRIVATE ${ORIEL_TUNING})
 
 # Where the user's flags lead to another iconv.h than the C library's, as conda's do, link its library.

@@ -27,6 +27,8 @@
 #include "tools/check/misuse/portability.h"
 #include "tools/check/misuse/private_contexts.h"
 #include "tools/check/misuse/threads.h"
+#include "tools/check/picture/picture.h"
+#include "tools/check/picture/recording.h"
 #include "tools/check/races/modules.h"
 #include "tools/check/races/races.h"
 #include "tools/check/report/crash.h"
@@ -44,7 +46,7 @@
 
 #include <stdlib.h>
 
-static bool checking, mentions_unseen_accesses;
+static bool checking, records_steps, mentions_unseen_accesses;
 
 static bool wanted(void) {
     return oriel_runtime.settings->check.given ? oriel_runtime.settings->check.value
@@ -130,6 +132,10 @@ static void start_reports(const struct oriel_call *call) {
 static void start(const struct oriel_call *call, struct oriel_site site) {
     oriel_chaos_start(call);
     if (!checking) return;
+    records_steps = oriel_report_is_page();
+    if (records_steps)
+        oriel_picture_start(
+            call, (struct oriel_picture_sources){oriel_object_name, oriel_modules_exist()});
     start_reports(call);
     oriel_threads_start(site);
     oriel_objects_start();
@@ -146,6 +152,7 @@ static void stop(const struct oriel_call *call) {
     oriel_private_buffers_stop();
     oriel_deadlock_stop(call);
     oriel_races_stop(call);
+    if (records_steps) oriel_picture_stop(call);
     oriel_objects_stop();
     oriel_locks_stop();
     oriel_suspicious_stop();
@@ -184,18 +191,8 @@ static void check_one_sided(struct oriel_call *call) {
     if (call->kind == ORIEL_CALL_LOCK) oriel_locks_after((const void *)call);
 }
 
-static void on_call(struct oriel_call *call) {
-    if (oriel_is_message_barrier(call)) { /* its steps come here by themselves */
-        oriel_runtime.call_continue(call);
-        return;
-    }
-    if (!checking) {
-        if (!oriel_chaos_delay(call)) oriel_runtime.call_continue(call);
-        return;
-    }
+static inline void check_call(struct oriel_call *call) {
     struct oriel_exclusive_use use;
-    bool stepped_over = oriel_polling_enter();
-    call->site.caller = oriel_python_caller(call->site.caller);
     oriel_threads_enter(call, &use);
     oriel_suspicious_before(call); /* its warning may give the cause of an error below */
     oriel_private_buffers_check(call);
@@ -206,6 +203,23 @@ static void on_call(struct oriel_call *call) {
         check_one_sided(call);
     oriel_suspicious_after(call);
     oriel_threads_leave(&use);
+}
+
+static void on_call(struct oriel_call *call) {
+    if (oriel_is_message_barrier(call)) { /* its steps come here by themselves */
+        oriel_runtime.call_continue(call);
+        return;
+    }
+    if (!checking) {
+        if (!oriel_chaos_delay(call)) oriel_runtime.call_continue(call);
+        return;
+    }
+    bool stepped_over = oriel_polling_enter();
+    call->site.caller = oriel_python_caller(call->site.caller);
+    if (records_steps)
+        oriel_record_step(call, check_call);
+    else
+        check_call(call);
     oriel_polling_leave(call, stepped_over);
 }
 

@@ -9,7 +9,7 @@
 extern __attribute__((visibility("hidden"))) struct oriel_services oriel_runtime;
 
 /* Tools can run together, so their ports differ. */
-enum { ORIEL_PORT_PROFILE, ORIEL_PORT_DEADLOCK, ORIEL_PORT_RACES };
+enum { ORIEL_PORT_PROFILE, ORIEL_PORT_DEADLOCK, ORIEL_PORT_RACES, ORIEL_PORT_TRAILS };
 
 /* Completes all that was issued on the context. */
 void oriel_tool_quiet(const struct oriel_call *call, struct oriel_context *context);

@@ -201,6 +201,13 @@ bool oriel_actor_knows(oriel_epoch epoch) {
     return knows;
 }
 
+oriel_epoch oriel_actor_now(void) {
+    struct oriel_actor *actor = current();
+    oriel_epoch now = oriel_clock_now(lock(actor));
+    unlock(actor);
+    return now;
+}
+
 void oriel_actor_tick(void) {
     struct oriel_actor *actor = current();
     oriel_clock_tick(lock(actor));

@@ -37,6 +37,7 @@ void oriel_actor_ask(int pe, struct oriel_query *query);
 /* Gives an operation its time. */
 void oriel_actor_issue(struct oriel_operation *operation);
 bool oriel_actor_knows(oriel_epoch epoch);
+oriel_epoch oriel_actor_now(void);
 void oriel_actor_tick(void);
 
 /* Copies up to `most` times of the caller's clock for others to join, and moves it on. Returns its

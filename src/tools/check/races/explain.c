@@ -80,29 +80,41 @@ static struct oriel_race *race_of(int pe, const struct oriel_shadow_access *acce
     return race;
 }
 
+static struct oriel_side side_of(const struct oriel_race_side *side, const char *verb) {
+    const struct oriel_operation *operation = &side->operation;
+    return (struct oriel_side){.pe = operation->pe,
+                               .stack = operation->stack,
+                               .barriers = side->approach.milestones[0].barriers,
+                               .moment = {operation->milestone, operation->issued},
+                               .routine = side->routine,
+                               .verb = verb};
+}
+
 /* Frees `object`. `wait_verb` is given only for a wait that has the wrong type. */
 static void report(char *object, int pe, const struct oriel_shadow_access *access,
                    const char *wait_verb) {
     struct oriel_race *race = race_of(pe, access);
     struct oriel_finding finding = finding_of(&race->first.operation, &race->second.operation);
-    finding.sides[0].barriers = race->first.approach.milestones[0].barriers;
-    finding.sides[1].barriers = race->second.approach.milestones[0].barriers;
+    finding.sides[0] = side_of(&race->first, verbs[race->first.operation.kind]);
+    finding.sides[1] =
+        side_of(&race->second, wait_verb ? wait_verb : verbs[race->second.operation.kind]);
+    finding.sides[0].memory = finding.sides[1].memory = object;
     struct oriel_report message;
     FILE *text = oriel_report_begin(&message);
     fprintf(text, "race on %s", object);
-    describe(text, &race->first, verbs[race->first.operation.kind]);
-    describe(text, &race->second, wait_verb ? wait_verb : verbs[race->second.operation.kind]);
+    describe(text, &race->first, finding.sides[0].verb);
+    describe(text, &race->second, finding.sides[1].verb);
     if (wait_verb)
         oriel_advise(text, "A wait or a test excludes only atomics of its own type.");
     else
         oriel_advise_on_race(text, race);
+    oriel_report_finish(&message, &finding);
     free(object);
     free(race->first.routine);
     free(race->first.line);
     free(race->second.routine);
     free(race->second.line);
     free(race);
-    oriel_report_finish(&message, &finding);
 }
 
 static bool is_new(const struct oriel_shadow_access *access) {

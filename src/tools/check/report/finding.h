@@ -25,6 +25,13 @@ extern const struct oriel_finding_rule {
     bool can_be_suppressed;
 } oriel_finding_rules[ORIEL_FINDING_KINDS];
 
+/* A point in a PE's run, as the race detector counts: its latest milestone, and the actor's epoch.
+ */
+struct oriel_moment {
+    uint32_t milestone;
+    uint64_t epoch;
+};
+
 /* One of the accesses or calls that a finding is about. */
 struct oriel_side {
     int pe;
@@ -33,6 +40,9 @@ struct oriel_side {
     uint32_t barriers; /* in a race: how many barriers and syncs its PE had passed */
     bool waits_for_pe; /* in a deadlock: it needs that PE, which holds its lock or is late */
     int awaited_pe;
+    /* In a race: when and by which routine it was made, such as "writes it", and what "it" is. */
+    struct oriel_moment moment;
+    const char *routine, *verb, *memory;
 };
 
 enum { ORIEL_MOST_SIDES = 8 };

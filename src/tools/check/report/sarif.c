@@ -2,6 +2,7 @@
 
 #include "base/errors.h"
 #include "platform/platform.h"
+#include "tools/check/picture/picture.h"
 #include "tools/common/command.h"
 #include "tools/common/json.h"
 #include "tools/common/runtime.h"
@@ -18,7 +19,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-static const char ending[] = "\n]}]}\n";
+static char *ending; /* what follows the last result */
 static char *log_path, root[PATH_MAX];
 
 /* In SARIF's messages, braces would make a placeholder, and "[text](target)" a link. */
@@ -159,6 +160,7 @@ static void print_result(FILE *to, const struct oriel_finding *finding, const ch
     struct oriel_side sides[ORIEL_MOST_SIDES];
     size_t count = sides_with_stacks(finding, sides);
     size_t primary = finding->kind == ORIEL_FINDING_RACE ? count - 1 : 0;
+    if (oriel_report_is_page()) oriel_picture_print_finding(to, finding, message);
     fprintf(to, "\"ruleId\":\"%s\",\"ruleIndex\":%d,\"level\":\"%s\",",
             oriel_finding_rules[finding->kind].name, (int)finding->kind,
             fails ? "error" : "warning");
@@ -195,6 +197,7 @@ static void print_result(FILE *to, const struct oriel_finding *finding, const ch
 }
 
 static void print_empty_log(FILE *to) {
+    if (oriel_report_is_page()) fputs((const char *)oriel_page_head, to);
     fputs("{\"$schema\":\"https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/"
           "sarif-schema-2.1.0.json\",\"version\":\"2.1.0\",\"runs\":[{\n"
           "\"tool\":{\"driver\":{\"name\":\"Oriel\",\"version\":\"" ORIEL_VERSION "\",\"rules\":[",
@@ -212,7 +215,9 @@ static void print_empty_log(FILE *to) {
           "\"file://",
           to);
     print_as_uri(to, root);
-    fprintf(to, "/\"}},\n\"results\":[%s", ending);
+    fputs("/\"}},\n", to);
+    if (oriel_report_is_page()) oriel_picture_print_run(to);
+    fprintf(to, "\"results\":[%s", ending);
 }
 
 /* Returns NULL with errno set. On a file system without locks it goes on without one. */
@@ -235,6 +240,8 @@ void oriel_sarif_start(const char *routine, bool creates) {
     const char *name = oriel_runtime.settings->report.text;
     if (!name || log_path) return;
     if (!getcwd(root, sizeof root) || !strcmp(root, "/")) root[0] = '\0';
+    ending =
+        oriel_format("\n]}]}\n%s", oriel_report_is_page() ? (const char *)oriel_page_tail : "");
     log_path = name[0] == '/' ? oriel_format("%s", name) : oriel_format("%s/%s", root, name);
     if (!creates) return;
     FILE *log = open_locked();
@@ -253,10 +260,17 @@ static bool append(const char *mark, const char *result) {
     size_t room = 0;
     ssize_t length = getdelim(&old, &room, '\0', log), kept = length - (ssize_t)strlen(ending);
     bool whole = kept > 0 && !strcmp(old + kept, ending);
-    if (whole && !strstr(old, mark) && !fseek(log, kept, SEEK_SET))
-        fprintf(log, "%s\n{%s,%s}%s", old[kept - 1] == '[' ? "" : ",", result, mark, ending);
+    bool written = true;
+    if (whole && !strstr(old, mark)) {
+        /* One write, since another PE may end the job at any moment. */
+        char *rest =
+            oriel_format("%s\n{%s,%s}%s", old[kept - 1] == '[' ? "" : ",", result, mark, ending);
+        errno = ENOSPC; /* the cause of a short write */
+        written = pwrite(fileno(log), rest, strlen(rest), kept) == (ssize_t)strlen(rest);
+        free(rest);
+    }
     free(old);
-    if (fclose(log)) return false;
+    if (fclose(log) || !written) return false;
     errno = EBADMSG;
     return whole;
 }

@@ -1,4 +1,5 @@
-/* The file of --report, in SARIF 2.1.0. A finding may end the job at any moment, so the file is
+/* The file of --report, in SARIF 2.1.0, or that log inside a page (picture/picture.h).
+ * A finding may end the job at any moment, so the file is
  * always whole: the PE that reports adds its result under a lock on the file. */
 #ifndef ORIEL_TOOLS_CHECK_REPORT_SARIF_H
 #define ORIEL_TOOLS_CHECK_REPORT_SARIF_H

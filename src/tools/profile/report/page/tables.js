@@ -21,7 +21,7 @@ function drawAdvice() {
   const items = all.filter((advice) => inView(summary.sites[advice.site])).map((advice) =>
     html("div", { class: "advice" },
          html("div", { class: "stake muted" }, html("strong", {}, format.percent(shareOfView(advice.at_stake_ns))),
-              `of the ${viewName()}, ${format.time(advice.at_stake_ns / pesInView().length)} a PE`),
+              `of the ${viewName()}`, html("div", {}, `${format.time(advice.at_stake_ns / pesInView().length)} a PE`)),
          html("div", {},
               html("p", {}, html("b", {}, `${capitalized(advice.finding)}. `), advice.cure),
               describeSite(summary.sites[advice.site]))));
