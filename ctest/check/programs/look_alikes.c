@@ -3,6 +3,7 @@
 
 #include <complex.h>
 #include <shmem.h>
+#include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -71,6 +72,48 @@ static void counts_that_equal_a_length(void) {
     shmem_putmem(packed, sent, 3, right);
     shmem_barrier_all();
     EXPECT(a[0] == 1 && b[0] == 1 && c[0] == 1 && row[1] == 2);
+}
+
+static void send_in_pieces(void *dest, const void *source, size_t length, size_t piece) {
+    unsigned char *out = dest;
+    const unsigned char *in = source;
+    for (size_t done = 0; done < length; done += piece)
+        shmem_putmem(out + done, in + done, piece, right);
+}
+
+static void pieces_of_any_length(void) {
+    static long whole[30] = {[29] = 7}, by_casts[30], by_helper[30], by_halves[30], by_words[30];
+    static float frame[30];
+    for (size_t at = 0; at < sizeof whole; at += 30)
+        shmem_putmem((char *)by_casts + at, (char *)whole + at, 30, right);
+    send_in_pieces(by_helper, whole, 240, 12);
+    shmem_putmem(by_halves, whole, 20, right);
+    shmem_putmem((uint8_t *)by_halves + 20, (uint8_t *)whole + 20, 220, right);
+    for (size_t at = 0; at < sizeof whole; at += sizeof(int))
+        shmem_getmem((char *)by_words + at, (char *)whole + at, sizeof(int), right);
+    shmem_putmem((char *)frame + 8, &whole[29], 8, right);
+    shmem_barrier_all();
+    EXPECT(by_casts[29] == 7 && by_helper[29] == 7 && by_halves[29] == 7 && by_words[29] == 7);
+}
+
+static void bits_in_unsigned_words(void) {
+    static double number = 1, slot;
+    static uint64_t image;
+    shmem_putmem(&image, &number, sizeof number, right);
+    uint64_t bits = shmem_uint64_g((uint64_t *)&number, right);
+    shmem_uint64_atomic_set((uint64_t *)&slot, bits, right);
+    shmem_int64_wait_until((int64_t *)&slot, SHMEM_CMP_NE, 0);
+    shmem_barrier_all();
+    EXPECT(image == bits && slot == 1);
+}
+
+static void zeros_that_are_data(void) {
+    static int tallies[4], theirs[4], nothing[4], marked[4] = {-1, -1, -1, -1};
+    tallies[1] = me == 1;
+    shmem_barrier_all();
+    for (int pe = 1; pe < pes; pe++) shmem_int_get(theirs, tallies, 4, pe);
+    shmem_int_get(marked, nothing, 4, right);
+    EXPECT(!theirs[1] && !marked[1]);
 }
 
 static void blank_data_on_purpose(void) {
@@ -155,6 +198,9 @@ int main(void) {
     one_block_of_several_types();
     scratch_for_each_type_in_turn();
     counts_that_equal_a_length();
+    pieces_of_any_length();
+    bits_in_unsigned_words();
+    zeros_that_are_data();
     blank_data_on_purpose();
     world_numbers_beside_teams();
     a_name_for_each_role();

@@ -64,6 +64,10 @@ static size_t name_length(const char *at) {
     return length;
 }
 
+static const char *next_word(const char *at) {
+    return at + (name_length(at) ? name_length(at) : 1);
+}
+
 /* Up to the first of `ends` outside brackets, or to a bracket that closes an outer one. */
 static size_t expression_length(const char *start, const char *ends) {
     const char *at = start;
@@ -98,8 +102,8 @@ static bool read_arguments(const char *name, struct oriel_source_call *call) {
 }
 
 /* Returns the first call on the line whose name starts with `prefix`, or NULL. */
-static char *find_call(char *line, const char *prefix, struct oriel_source_call *call) {
-    for (char *at = line; *at && *at != '\n'; at += name_length(at) ? name_length(at) : 1)
+static const char *find_call(const char *line, const char *prefix, struct oriel_source_call *call) {
+    for (const char *at = line; *at && *at != '\n'; at = next_word(at))
         if (!strncasecmp(at, prefix, strlen(prefix)) && read_arguments(at, call)) return at;
     return NULL;
 }
@@ -177,6 +181,29 @@ char *oriel_source_with_definitions(const struct oriel_source_call *call, size_t
     print_with_definitions(to, call, written, strlen(written), 0);
     fclose(to);
     return text;
+}
+
+/* The name that follows "char *", "(char *)&" or "<char *>(", or NULL if `type` starts no such
+ * text. */
+static const char *name_after_byte_pointer(const char *type) {
+    static const char *const types[] = {"char", "uint8_t", "int8_t", "byte"};
+    size_t length = name_length(type);
+    const char *star = type + length + strspn(type + length, " ");
+    if (!strncmp(star, "const ", strlen("const "))) star += strlen("const ");
+    for (size_t i = 0; *star == '*' && i < sizeof types / sizeof *types; i++)
+        if (length == strlen(types[i]) && !strncmp(type, types[i], length))
+            return star + 1 + strspn(star + 1, " )>(&");
+    return NULL;
+}
+
+bool oriel_source_uses_as_bytes(const struct oriel_source_call *call, const char *expression) {
+    for (const char *at = call->code; at && *at; at = next_word(at)) {
+        const char *name = name_after_byte_pointer(at);
+        size_t length = name ? name_length(name) : 0;
+        for (const char *word = expression; length && *word; word = next_word(word))
+            if (name_length(word) == length && !strncmp(word, name, length)) return true;
+    }
+    return false;
 }
 
 bool oriel_source_of_callers_has(struct oriel_site site, const char *word) {

@@ -25,6 +25,9 @@ void oriel_source_call_free(struct oriel_source_call *call);
  * The caller frees it. */
 char *oriel_source_with_definitions(const struct oriel_source_call *call, size_t argument);
 
+/* Whether the file declares a name in the expression as a pointer to bytes, or casts it to one. */
+bool oriel_source_uses_as_bytes(const struct oriel_source_call *call, const char *expression);
+
 /* Whether the line of any call that has led to this one has the word. */
 bool oriel_source_of_callers_has(struct oriel_site site, const char *word);
 

@@ -7,19 +7,27 @@
 
 #include <stdlib.h>
 
-enum { COMPARED_WORDS = 256, WORD = sizeof(uint32_t) };
+enum { COMPARED_WORDS = 256, REMEMBERED_DESTS = 64, WORD = sizeof(uint32_t) };
 
-enum content { UNWRITTEN, ZEROS, DATA };
+enum content {
+    UNWRITTEN,
+    ZEROS,
+    MARKS,
+    DATA
+}; /* MARKS: one negative value throughout, such as -1 */
 
 /* The program's other threads, or other PEs, may be writing it. */
 __attribute__((no_sanitize("address", "thread"))) static enum content content_of(const void *start,
                                                                                  size_t words) {
-    size_t unwritten = 0, zeros = 0;
-    for (const volatile uint32_t *word = start; word < (const uint32_t *)start + words; word++) {
+    size_t unwritten = 0, zeros = 0, repeats = 0;
+    const volatile uint32_t *first = start;
+    for (const volatile uint32_t *word = first; word < first + words; word++) {
+        repeats += *word == first[(word - first) % 2];
         unwritten += *word == ORIEL_UNWRITTEN;
         zeros += *word == 0;
     }
-    return unwritten == words ? UNWRITTEN : unwritten + zeros == words ? ZEROS : DATA;
+    if (unwritten + zeros == words) return zeros ? ZEROS : UNWRITTEN;
+    return repeats == words && first[words - 1] > INT32_MAX ? MARKS : DATA;
 }
 
 static enum content remote_content(const struct oriel_transfer *transfer, size_t words) {
@@ -47,6 +55,16 @@ static bool fetches_blank_array(const struct oriel_typed_call *typed) {
            typed->source.object.type.bytes == bytes && typed->dest.object.type.bytes == bytes;
 }
 
+/* What an earlier transfer has left in a buffer is there to be overwritten. */
+static bool is_new_dest(const void *dest) {
+    static const void *_Atomic dests[REMEMBERED_DESTS];
+    static atomic_size_t count;
+    for (size_t i = 0; i < REMEMBERED_DESTS; i++)
+        if (dests[i] == dest) return false;
+    dests[count++ % REMEMBERED_DESTS] = dest;
+    return true;
+}
+
 void oriel_swapped_buffers_check(const struct oriel_typed_call *typed) {
     const struct oriel_transfer *transfer = (const void *)typed->call;
     bool put = transfer->direction == ORIEL_PUT;
@@ -56,7 +74,9 @@ void oriel_swapped_buffers_check(const struct oriel_typed_call *typed) {
         !can_be_compared(&typed->dest, words) || !can_be_compared(&typed->source, words))
         return;
     enum content source = content_of(typed->source.address, words);
-    bool is_blank = source == UNWRITTEN || (source == ZEROS && !put && fetches_blank_array(typed));
+    bool is_new = is_new_dest(typed->dest.address);
+    bool is_blank =
+        source == UNWRITTEN || (source == ZEROS && !put && is_new && fetches_blank_array(typed));
     if (!is_blank || content_of(typed->dest.address, words) != DATA ||
         (!put && remote_content(transfer, words) != source))
         return;

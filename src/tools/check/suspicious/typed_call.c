@@ -119,3 +119,22 @@ bool oriel_is_whole_object(const struct oriel_typed_buffer *buffer, size_t bytes
     }
     return false;
 }
+
+/* A context or a team may come before the buffers. */
+size_t oriel_position_of_count(const struct oriel_call *call) {
+    const struct oriel_collective *collective = (const void *)call;
+    bool has_handle = call->kind == ORIEL_CALL_COLLECTIVE ? !collective->sync
+                                                          : !!strstr(call->site.routine, "_ctx_");
+    return 2 + has_handle;
+}
+
+bool oriel_is_bytewise(const struct oriel_typed_call *typed,
+                       const struct oriel_source_call *source) {
+    size_t dest = oriel_position_of_count(typed->call) - 2;
+    for (size_t i = 0; i < 2; i++)
+        if (oriel_source_uses_as_bytes(source, typed->buffers[i].object.name) ||
+            (dest + i < source->count &&
+             oriel_source_uses_as_bytes(source, source->arguments[dest + i])))
+            return true;
+    return false;
+}

@@ -4,6 +4,7 @@
 
 #include "base/call.h"
 #include "tools/check/memory/typed_objects.h"
+#include "tools/check/suspicious/source_text.h"
 
 struct oriel_typed_buffer {
     const char *argument, *address; /* NULL if the call has no such buffer */
@@ -44,5 +45,12 @@ bool oriel_is_in_record(const struct oriel_typed_buffer *buffer);
 
 /* Whether that many bytes are exactly a variable, a block, a row or a record. */
 bool oriel_is_whole_object(const struct oriel_typed_buffer *buffer, size_t bytes);
+
+/* Among the arguments, from 0. The two buffers come just before it. */
+size_t oriel_position_of_count(const struct oriel_call *call);
+
+/* Whether the program handles either buffer as bytes on purpose, so that its type says nothing. */
+bool oriel_is_bytewise(const struct oriel_typed_call *typed,
+                       const struct oriel_source_call *source);
 
 #endif

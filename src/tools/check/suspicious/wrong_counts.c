@@ -125,6 +125,11 @@ static bool check_last_element(const struct counted *count) {
     const struct oriel_data_part *last = oriel_last_part(&path);
     size_t size = last->type->bytes / (last->type->kind == ORIEL_DATA_COMPLEX ? 2 : 1);
     if (!oriel_is_number(last->type) || last->offset % size == 0) return false;
+    /* Otherwise the count cannot have been meant as one of elements. */
+    size_t room = object->type.bytes - (size_t)(count->buffer->address - object->start);
+    if (!count->written[0] || count->typed->count > room / size ||
+        oriel_last_part(&count->buffer->path)->offset)
+        return false;
     char *name = oriel_element_name(object, end);
     oriel_report_suspicious(
         count->typed->call->site, advice_for(count),
@@ -148,14 +153,6 @@ static bool is_raw(const struct oriel_typed_buffer *buffer) {
            oriel_last_part(&buffer->path)->type->kind == ORIEL_DATA_OPAQUE;
 }
 
-/* The count follows the two buffers, and a context or a team comes before those. */
-static size_t position_of_count(const struct oriel_call *call) {
-    const struct oriel_collective *collective = (const void *)call;
-    bool has_handle = call->kind == ORIEL_CALL_COLLECTIVE ? !collective->sync
-                                                          : !!strstr(call->site.routine, "_ctx_");
-    return 2 + has_handle;
-}
-
 bool oriel_wrong_counts_check(const struct oriel_typed_call *typed) {
     size_t unit = oriel_type_size(typed->type), bytes = oriel_typed_call_bytes(typed);
     bool is_known = typed->dest.path.count || typed->source.path.count;
@@ -163,7 +160,7 @@ bool oriel_wrong_counts_check(const struct oriel_typed_call *typed) {
         oriel_is_whole_object(&typed->dest, bytes) || oriel_is_whole_object(&typed->source, bytes))
         return false;
     struct oriel_source_call source = oriel_source_call_at(typed->call->site);
-    size_t position = position_of_count(typed->call);
+    size_t position = oriel_position_of_count(typed->call);
     char *defined =
         position < source.count ? oriel_source_with_definitions(&source, position) : NULL;
     struct counted count = {.typed = typed,
@@ -173,7 +170,8 @@ bool oriel_wrong_counts_check(const struct oriel_typed_call *typed) {
                             .unit = unit,
                             .bytes = bytes};
     bool warned = unit == 1 && check_size_of_pointer(&count);
-    if (!warned && !is_raw(&typed->dest) && !is_raw(&typed->source))
+    if (!warned && !is_raw(&typed->dest) && !is_raw(&typed->source) &&
+        !oriel_is_bytewise(typed, &source))
         warned = (unit == 1 && check_both_buffers(count, check_size_of_other_type)) ||
                  check_both_buffers(count, check_element_count) ||
                  check_both_buffers(count, check_last_element);

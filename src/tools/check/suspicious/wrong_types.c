@@ -5,6 +5,7 @@
 #include "tools/common/runtime.h"
 #include "tools/common/symbols/lines.h"
 
+#include <shmem.h>
 #include <stdlib.h>
 
 enum { REMEMBERED_USES = 32, INTEGER_KINDS = ORIEL_SIGNED | ORIEL_UNSIGNED };
@@ -27,6 +28,17 @@ static const char *plural_of(oriel_type type) {
     return type & INTEGER_KINDS ? "integers" : type & ORIEL_COMPLEX ? "complex numbers" : "reals";
 }
 
+/* Unsigned words are the usual way to carry the bits of other data. */
+static bool names_unsigned_type(const char *name) {
+    return strstr(name, "uint") || strstr(name, "ulong") || strstr(name, "unsigned");
+}
+
+/* There is no wait for reals, but one for integers can tell that a real has changed. */
+static bool waits_for_change(const struct oriel_call *call) {
+    return call->kind == ORIEL_CALL_CONDITION &&
+           ((const struct oriel_condition *)call)->cmp == SHMEM_CMP_NE;
+}
+
 /* A routine of any type moves records, and numbers of its own size, unchanged. */
 static bool copies_faithfully(const struct oriel_typed_call *typed,
                               const struct oriel_typed_buffer *buffer) {
@@ -35,7 +47,8 @@ static bool copies_faithfully(const struct oriel_typed_call *typed,
     const struct oriel_data_type *other_number = oriel_first_number(other);
     size_t bytes = oriel_typed_call_bytes(typed);
     bool same_size = number->bytes == oriel_type_size(typed->type);
-    if (typed->computes) return false;
+    if (typed->computes) return same_size && waits_for_change(typed->call);
+    if (same_size && names_unsigned_type(typed->call->site.routine)) return true;
     for (size_t i = 0; i < buffer->path.count; i++) {
         const struct oriel_data_part *part = &buffer->path.parts[i];
         if (part->type->kind == ORIEL_DATA_RECORD && !part->offset && part->type->bytes &&
@@ -71,13 +84,24 @@ static size_t count_numbers(const struct oriel_typed_buffer *buffer) {
     return number && !oriel_is_in_record(buffer) ? buffer->object.type.bytes / number->bytes : 0;
 }
 
+static bool holds_bits_of(const struct oriel_data_type *word,
+                          const struct oriel_data_type *number) {
+    return word->bytes == number->bytes && names_unsigned_type(word->name);
+}
+
 /* Packing numbers into a buffer of another type is common, so the two must be alike otherwise. */
 static bool check_untyped_copy(const struct oriel_typed_call *typed) {
     size_t count = count_numbers(&typed->dest);
     if (!count || count != count_numbers(&typed->source)) return false;
     const struct oriel_data_type *to = oriel_first_number(&typed->dest);
     const struct oriel_data_type *from = oriel_first_number(&typed->source);
-    if (plain_type_of(to) == plain_type_of(from)) return false;
+    if (plain_type_of(to) == plain_type_of(from) || holds_bits_of(to, from) ||
+        holds_bits_of(from, to))
+        return false;
+    struct oriel_source_call source = oriel_source_call_at(typed->call->site);
+    bool is_bytewise = oriel_is_bytewise(typed, &source);
+    oriel_source_call_free(&source);
+    if (is_bytewise) return false;
     oriel_report_suspicious(typed->call->site,
                             "The call copies bytes and converts nothing. Give both the same type.",
                             "dest `%s` holds %s, but source `%s` holds %s", typed->dest.object.name,
@@ -123,7 +147,8 @@ static bool check_earlier_uses(const struct oriel_typed_call *typed, uint64_t ph
     const struct oriel_transfer *transfer = (const void *)typed->call;
     bool is_put = transfer->direction == ORIEL_PUT;
     const struct oriel_typed_buffer *remote = is_put ? &typed->dest : &typed->source;
-    if (remote->object.name[0] || typed->has_gaps) return false;
+    if (remote->object.name[0] || typed->has_gaps || names_unsigned_type(typed->call->site.routine))
+        return false;
     struct use put = {0},
                use = {remote->address,  oriel_typed_call_bytes(typed), typed->type, phase, is_put,
                       typed->call->site};
