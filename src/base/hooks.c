@@ -3,7 +3,10 @@
 #include "base/forwarding.h"
 #include "base/progress.h"
 
+#include <stdatomic.h>
+
 static const struct oriel_hook *_Atomic hooks[ORIEL_HOOK_SLOTS];
+static atomic_uint takes_calls; /* a bit for each slot whose hook does */
 static bool (*_Atomic suspender)(void);
 _Atomic bool oriel_hooked;
 _Thread_local struct oriel_forwarding shmemx_oriel_forwarding
@@ -11,7 +14,9 @@ _Thread_local struct oriel_forwarding shmemx_oriel_forwarding
 
 void oriel_hook_attach(enum oriel_hook_slot slot, const struct oriel_hook *hook) {
     hooks[slot] = hook;
-    if (hook->call) oriel_hooked = true;
+    if (!hook->call) return;
+    takes_calls |= 1U << slot;
+    oriel_hooked = true;
 }
 
 bool oriel_hook_is_attached(enum oriel_hook_slot slot) {
@@ -31,7 +36,8 @@ void oriel_call_continue(struct oriel_call *call) {
         call->by_handler = oriel_in_poller();
         call->thread = pthread_self();
     }
-    for (unsigned slot = call->next_hook; slot < ORIEL_HOOK_SLOTS; slot++) {
+    for (unsigned left = takes_calls & ~0U << call->next_hook; left; left &= left - 1) {
+        unsigned slot = (unsigned)__builtin_ctz(left);
         const struct oriel_hook *hook = active_hook(slot);
         if (hook && hook->call) {
             call->next_hook = (uint16_t)(slot + 1);

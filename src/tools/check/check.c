@@ -46,7 +46,7 @@
 
 #include <stdlib.h>
 
-static bool checking, records_steps, mentions_unseen_accesses;
+static bool checking, has_python, records_steps, mentions_unseen_accesses;
 
 static bool wanted(void) {
     return oriel_runtime.settings->check.given ? oriel_runtime.settings->check.value
@@ -215,7 +215,7 @@ static void on_call(struct oriel_call *call) {
         return;
     }
     bool stepped_over = oriel_polling_enter();
-    call->site.caller = oriel_python_caller(call->site.caller);
+    if (has_python) call->site.caller = oriel_python_caller(call->site.caller);
     if (records_steps)
         oriel_record_step(call, check_call);
     else
@@ -249,10 +249,11 @@ static void prepare(struct oriel_needs *needs) {
                                            .event = on_event};
     bool chaos = oriel_runtime.settings->chaos.given;
     checking = wanted();
+    has_python = oriel_python();
     if (checking) {
         needs->heap_bytes += oriel_guarded_heap_reserve(needs->heap_bytes);
         needs->sigterm_timeout = true;
-        needs->sigterm_lets_run = oriel_python(); /* the thread may have the GIL */
+        needs->sigterm_lets_run = has_python; /* the thread may have the GIL */
     }
     if (chaos) needs->thread_level = SHMEM_THREAD_MULTIPLE; /* for its delivery thread */
     if (checking || chaos) oriel_runtime.attach(ORIEL_HOOK_CHECK, &hook);

@@ -54,9 +54,16 @@ static void check(struct oriel_shadow_access *access, const void *address) {
         oriel_judge_access(pe, access);
 }
 
+/* Only a block from malloc can be given cells. */
+static bool is_on_own_stack(const void *address) {
+    enum { NEAR_BYTES = 64 << 10 };
+    return (uintptr_t)address - (uintptr_t)__builtin_frame_address(0) < NEAR_BYTES;
+}
+
 void oriel_local_check(struct oriel_shadow_access access, const void *address) {
     int pe;
     if (oriel_actors_have_forked() && access.blocks == 1 && access.block_bytes &&
+        !is_on_own_stack(address) &&
         (!locate(address, &pe, &access.place) || access.place.segment == ORIEL_PRIVATE))
         oriel_private_cells_watch(address, access.block_bytes, !oriel_is_read(&access.operation));
     check(&access, address);

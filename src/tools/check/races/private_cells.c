@@ -51,9 +51,7 @@ static struct buffer *buffer_around(const void *address) {
 /* NULL if it is too large, or no part of a block from malloc, whose end could be seen. */
 static struct buffer *add_buffer(const char *start, size_t bytes) {
     struct oriel_malloc_block block;
-    bool is_on_own_stack =
-        (uintptr_t)start - (uintptr_t)__builtin_frame_address(0) < LARGEST_BUFFER;
-    if (is_on_own_stack || buffer_count == MOST_BUFFERS || bytes > LARGEST_BUFFER ||
+    if (buffer_count == MOST_BUFFERS || bytes > LARGEST_BUFFER ||
         !oriel_malloc_block_around(start, &block) || start + bytes > block.start + block.bytes)
         return NULL;
     oriel_tool_lock(&adding);
