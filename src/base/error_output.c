@@ -8,6 +8,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 struct oriel_fatal_handlers oriel_fatal_handlers;
@@ -46,11 +47,14 @@ void oriel_debug(struct oriel_site site, const char *format, ...) {
 }
 
 void oriel_fail_not_running(struct oriel_site site) {
+    /* A new shmem_init would not bring back the block, the team or the context. */
+    bool releases = strstr(site.routine, "free") || strstr(site.routine, "destroy");
     oriel_say(ORIEL_ERROR, site,
-              oriel_job.phase == ORIEL_UNSTARTED
-                  ? "called before shmem_init; call shmem_init first"
-                  : "called after shmem_finalize; move the call before it, or call "
-                    "shmem_init again");
+              oriel_job.phase == ORIEL_UNSTARTED ? "called before shmem_init; call shmem_init first"
+              : releases ? "called after shmem_finalize; move the call before it. If a destructor "
+                           "makes the call, end the object's scope before shmem_finalize"
+                         : "called after shmem_finalize; move the call before it, or call "
+                           "shmem_init again");
     oriel_abort_job(EXIT_FAILURE);
 }
 

@@ -1,6 +1,7 @@
 // Each PE allocates its own size.
 // says: size = 16
 // says: size = 8
+// says: the largest size
 #include "corpus.h"
 
 static void run(void) {

@@ -1,6 +1,7 @@
 // Two threads run collectives on one team at once.
 // says: another thread
 #define THREAD_LEVEL SHMEM_THREAD_MULTIPLE
+// says: from one thread only
 #include "corpus.h"
 
 static void *meet(void *team) {

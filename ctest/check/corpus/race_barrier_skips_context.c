@@ -1,6 +1,7 @@
 // A barrier completes only the default context.
 // says: need not be complete
 // chaos
+// says: act only on the default context
 #include "corpus.h"
 
 static int data;

@@ -2,6 +2,7 @@
 // says: need not be complete
 // cure: Quiet its context before that
 // chaos
+// says: completes no put
 #include "corpus.h"
 
 static int value;

@@ -1,6 +1,7 @@
 #include "tools/check/memory/overruns.h"
 
 #include "tools/check/report/report.h"
+#include "tools/check/suspicious/source_text.h"
 
 #include <stdlib.h>
 
@@ -35,15 +36,46 @@ static void print_elements(FILE *text, const struct oriel_typed_object *object,
 }
 
 /* The call would fit exactly if its count of elements were one of bytes. */
-static void print_mixed_units(FILE *text, const struct oriel_typed_object *object,
+static bool print_mixed_units(FILE *text, const struct oriel_typed_object *object,
                               struct oriel_overrun overrun) {
     size_t size = oriel_innermost_element(&object->type)->bytes;
-    if (size < 2 || overrun.first || overrun.length != overrun.object_size * size) return;
+    if (size < 2 || overrun.first || overrun.length != overrun.object_size * size) return false;
     fprintf(text,
             "\n    That is %zu elements, as many as the object has bytes. A typed routine counts "
             "elements%s.",
             overrun.object_size,
             object->handle_bytes ? ", and an allocation counts bytes" : ", not bytes");
+    return true;
+}
+
+/* Whether a routine that counts elements has an argument such as "n * sizeof(long)" after its
+ * buffers. */
+static bool has_count_in_bytes(struct oriel_site site) {
+    if (strncmp(site.routine, "shmem_", strlen("shmem_")) != 0) return false;
+    const char *name = site.routine + strlen("shmem_");
+    if (strstr(name, "mem") || strchr(name, '8') || strstr(name, "char")) return false;
+    struct oriel_source_call source = oriel_source_call_at(site);
+    bool found = false;
+    for (size_t i = 2; i < source.count; i++) {
+        const char *argument = source.arguments[i];
+        found |= (strstr(argument, "*sizeof") ||
+                  (strstr(argument, "sizeof(") && strstr(argument, ")*"))) &&
+                 !strchr(argument, '/');
+    }
+    oriel_source_call_free(&source);
+    return found;
+}
+
+static void print_cause(FILE *text, struct oriel_site site, const struct oriel_typed_object *object,
+                        struct oriel_overrun overrun) {
+    if (print_mixed_units(text, object, overrun)) return;
+    if (has_count_in_bytes(site))
+        oriel_advise(
+            text,
+            "The count is multiplied by a sizeof, but this routine counts elements, not bytes.");
+    else if (strstr(site.routine, "alltoall") && !strstr(site.routine, "alltoallv"))
+        oriel_advise(text, "nelems is the number of elements for each PE, so each buffer needs "
+                           "that many times the number of PEs.");
 }
 
 void oriel_report_overrun(struct oriel_site site, const char *argument, const char *name,
@@ -55,7 +87,7 @@ void oriel_report_overrun(struct oriel_site site, const char *argument, const ch
     else
         fprintf(text, "it reaches bytes %zu to %zu, but there are only %zu", overrun.first,
                 overrun.first + overrun.length - 1, overrun.object_size);
-    print_mixed_units(text, object, overrun);
+    print_cause(text, site, object, overrun);
     fclose(text);
     oriel_report_at(ORIEL_FINDING_OVERRUN, site, "%s overruns %s: %s", argument, name,
                     report.bytes);

@@ -92,6 +92,20 @@ static void print_callers(FILE *text, const struct oriel_group *group, const int
     fputs(count > 1 ? " call " : " calls ", text);
 }
 
+/* For calls that differ only in their amounts. NULL if there is no usual cure. */
+static const char *advice_on_amounts(const struct oriel_call *call, unsigned differing_arguments) {
+    if (call->kind == ORIEL_CALL_HEAP &&
+        oriel_signature_differs_only_in(call, differing_arguments, "size"))
+        return "A block has the same size on every PE. Let each ask for the largest size that any "
+               "needs.";
+    if (call->kind == ORIEL_CALL_COLLECTIVE &&
+        ((const struct oriel_collective *)call)->op == ORIEL_FCOLLECT &&
+        oriel_signature_differs_only_in(call, differing_arguments, "nelems"))
+        return "An fcollect takes the same count from every PE. For counts that differ, use "
+               "collect.";
+    return NULL;
+}
+
 /* Every member sees the mismatch. The first with each signature describes its call, and the
  * group's first member reports. */
 static _Noreturn void report_mismatch(const struct oriel_open_collective *open,
@@ -129,7 +143,11 @@ static _Noreturn void report_mismatch(const struct oriel_open_collective *open,
             .pe = oriel_group_member(group, rank),
             .stack = oriel_stack_unpack(descriptions[rank].stack, descriptions[rank].stack_bytes)};
     }
-    fputs("\n    All of them must make the same collective calls, in the same order.", text);
+    const char *advice =
+        routines_differ ? NULL : advice_on_amounts(open->call, differing_arguments);
+    oriel_advise(text, "%s",
+                 advice ? advice
+                        : "All of them must make the same collective calls, in the same order.");
     fclose(text);
     oriel_report_fatal(&finding, "%s", report.bytes);
 }
@@ -149,11 +167,12 @@ static void claim_group(struct oriel_open_collective *open) {
     for (const struct oriel_open_collective *other = open_collectives.first; other;
          other = other->link.next)
         if (other->group == open->group)
-            oriel_fail(open->call->site,
-                       "another thread is in %s at %s, and both are collectives on %s: give each "
-                       "thread its own team",
-                       other->call->site.routine, oriel_line_of(other->call->site.caller),
-                       oriel_group_name(open->group));
+            oriel_fail(
+                open->call->site,
+                "another thread is in %s at %s, and both are collectives on %s: make the call from "
+                "one thread only, as in an OpenMP single section, or give each thread its own team",
+                other->call->site.routine, oriel_line_of(other->call->site.caller),
+                oriel_group_name(open->group));
     oriel_list_append(&open_collectives, &open->link);
     pthread_mutex_unlock(&mutex);
 }

@@ -9,10 +9,18 @@
 
 static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
 static struct oriel_list held;
+static struct oriel_held_lock refused; /* by the latest test, unless a lock was taken since */
+
+static const char test_advice[] =
+    "shmem_test_lock returns 0 when it has taken the lock, and 1 when it has not";
+
+static bool is_at(const struct oriel_held_lock *lock, struct oriel_place place) {
+    return lock->place.offset == place.offset && lock->place.segment == place.segment;
+}
 
 static struct oriel_held_lock *find(struct oriel_place place) {
     for (struct oriel_held_lock *lock = held.last; lock; lock = lock->link.previous)
-        if (lock->place.offset == place.offset && lock->place.segment == place.segment) return lock;
+        if (is_at(lock, place)) return lock;
     return NULL;
 }
 
@@ -20,25 +28,38 @@ void oriel_locks_before(const struct oriel_lock_call *call) {
     pthread_mutex_lock(&mutex);
     struct oriel_held_lock *lock = find(call->place);
     if (call->op == ORIEL_LOCK_CLEAR) {
+        if (!lock && refused.site.routine && is_at(&refused, call->place))
+            oriel_fail(call->call.site,
+                       "this PE does not hold the lock %s, since its test at %s failed: %s",
+                       oriel_object_name(call->place), oriel_line_of(refused.site.caller),
+                       test_advice);
         if (!lock)
             oriel_fail(call->call.site, "this PE does not hold the lock %s: set it first",
                        oriel_object_name(call->place));
         free(oriel_list_remove(&held, lock));
     } else if (lock) {
-        oriel_fail(call->call.site,
-                   "this PE already holds the lock %s, from %s at %s, and locks are not reentrant",
-                   oriel_object_name(call->place), lock->site.routine,
-                   oriel_line_of(lock->site.caller));
+        bool was_test = strstr(lock->site.routine, "test");
+        oriel_fail(
+            call->call.site,
+            "this PE already holds the lock %s, from %s at %s, and locks are not reentrant%s%s",
+            oriel_object_name(call->place), lock->site.routine, oriel_line_of(lock->site.caller),
+            was_test ? ": " : "", was_test ? test_advice : "");
     }
     pthread_mutex_unlock(&mutex);
 }
 
 void oriel_locks_after(const struct oriel_lock_call *call) {
-    if (!oriel_lock_was_taken(call)) return;
-    struct oriel_held_lock *lock = oriel_allocate(1, sizeof *lock);
-    *lock = (struct oriel_held_lock){.place = call->place, .site = call->call.site};
+    if (call->op == ORIEL_LOCK_CLEAR) return;
+    struct oriel_held_lock wanted = {.place = call->place, .site = call->call.site};
     pthread_mutex_lock(&mutex);
-    oriel_list_append(&held, &lock->link);
+    if (oriel_lock_was_taken(call)) {
+        struct oriel_held_lock *lock = oriel_allocate(1, sizeof *lock);
+        *lock = wanted;
+        oriel_list_append(&held, &lock->link);
+        refused.site.routine = NULL;
+    } else {
+        refused = wanted;
+    }
     pthread_mutex_unlock(&mutex);
 }
 

@@ -89,6 +89,15 @@ struct oriel_signature oriel_signature_of(const struct oriel_call *call) {
     return signature;
 }
 
+bool oriel_signature_differs_only_in(const struct oriel_call *call, unsigned arguments,
+                                     const char *name) {
+    struct description description;
+    describe(&description, call);
+    for (size_t i = 0; i < description.count; i++)
+        if (arguments == 1U << i) return !strcmp(description.arguments[i].name, name);
+    return false;
+}
+
 void oriel_signature_print(FILE *text, const struct oriel_call *call, unsigned arguments) {
     struct description description;
     describe(&description, call);

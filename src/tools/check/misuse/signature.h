@@ -18,4 +18,8 @@ struct oriel_signature oriel_signature_of(const struct oriel_call *call);
 /* Prints " with name = value" for each argument whose bit is set. */
 void oriel_signature_print(FILE *text, const struct oriel_call *call, unsigned arguments);
 
+/* Whether the named argument's bit is the only one that is set. */
+bool oriel_signature_differs_only_in(const struct oriel_call *call, unsigned arguments,
+                                     const char *name);
+
 #endif

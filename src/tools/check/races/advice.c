@@ -26,6 +26,18 @@ static bool are_threads(const struct oriel_race *race) {
     return race->first.operation.pe == race->second.operation.pe && !race->first_is_known;
 }
 
+/* A call that goes to the wrong PE or the wrong bytes races too, and ordering it would hide that.
+ */
+static bool follows_warning(FILE *text, const struct oriel_race *race,
+                            const struct oriel_race_side *side,
+                            const struct oriel_race_side *other) {
+    (void)race, (void)other;
+    return !side->operation.by_cpu && oriel_was_warned_of(side->operation.stack) &&
+           oriel_advise(
+               text, "The call at %s has had a warning, which may give the cause. Mend that first.",
+               side->line);
+}
+
 static bool touches_lock(FILE *text, const struct oriel_race *race) {
     return (oriel_is_lock_use(&race->first.operation) ||
             oriel_is_lock_use(&race->second.operation)) &&
@@ -130,6 +142,11 @@ static bool loses_update(FILE *text, const struct oriel_race *race,
     bool matches =
         is_sure || (!write->by_cpu && write->one_word && write->pe != other->operation.pe &&
                     oriel_is_read(&other->operation));
+    if (matches && write->pe == other->operation.pe && !are_threads(race))
+        oriel_advise(text,
+                     "Both accesses are PE %d's: its write may still be under way when its next "
+                     "update starts.",
+                     write->pe);
     if (matches)
         oriel_advise(text,
                      "PE %d reads it at %s and writes it back at %s, so an update in between is "
@@ -206,9 +223,23 @@ static bool overtakes_own(FILE *text, const struct oriel_race *race) {
                               "earlier values.");
 }
 
+static bool follows_sync(const struct oriel_race_side *side) {
+    if (!side->approach.count) return false;
+    char *routine = oriel_query_routine(side->operation.pe, side->approach.milestones[0].routine);
+    bool is_sync = strstr(routine, "_sync");
+    free(routine);
+    return is_sync;
+}
+
 static bool lacks_completion(FILE *text, const struct oriel_race *race) {
-    return race->first_is_known &&
-           oriel_advise(text, "The PEs synchronize, but the first access need not be complete by "
+    if (!race->first_is_known) return false;
+    if (strstr(race->first.routine, "_ctx_"))
+        oriel_advise(text, "shmem_quiet, shmem_fence and the barriers act only on the default "
+                           "context. Any other needs shmem_ctx_quiet or shmem_ctx_fence.");
+    else if (follows_sync(&race->second))
+        oriel_advise(text,
+                     "Unlike a barrier, a sync only waits for the PEs, and completes no put.");
+    return oriel_advise(text, "The PEs synchronize, but the first access need not be complete by "
                               "then. Quiet its context before that, or fence it before a flag that "
                               "goes to the same PE.");
 }
@@ -272,11 +303,21 @@ static const struct {
     rule *on_race;
     rule_on_sides *on_sides;
 } rules[] = {
-    {touches_lock, NULL},           {mixes_atomics, NULL},    {uses_unfinished_buffer, NULL},
-    {NULL, oriel_clears_flag_late}, {NULL, lacks_lock},       {NULL, loses_update},
-    {threads_collide, NULL},        {NULL, spins_on_flag},    {NULL, oriel_hands_over_wrongly},
-    {overtakes_own, NULL},          {lacks_completion, NULL}, {NULL, stores_late},
-    {NULL, reads_unordered},        {writes_unordered, NULL},
+    {NULL, follows_warning},
+    {touches_lock, NULL},
+    {mixes_atomics, NULL},
+    {uses_unfinished_buffer, NULL},
+    {NULL, oriel_clears_flag_late},
+    {NULL, lacks_lock},
+    {NULL, loses_update},
+    {threads_collide, NULL},
+    {NULL, spins_on_flag},
+    {NULL, oriel_hands_over_wrongly},
+    {overtakes_own, NULL},
+    {lacks_completion, NULL},
+    {NULL, stores_late},
+    {NULL, reads_unordered},
+    {writes_unordered, NULL},
 };
 
 void oriel_advise_on_race(FILE *text, const struct oriel_race *race) {

@@ -167,6 +167,11 @@ void oriel_report_suspicious(struct oriel_site site, const char *advice, const c
     errno = programs_errno;
 }
 
+bool oriel_was_warned_of(oriel_stack_id stack) {
+    struct oriel_finding finding = {ORIEL_FINDING_SUSPICIOUS, .sides = {{.stack = stack}}};
+    return stack && oriel_verdict_has(fingerprint_of(&finding, ""));
+}
+
 void oriel_report_fatal(const struct oriel_finding *finding, const char *format, ...) {
     oriel_verdict_fail(); /* in case another PE ends the job first */
     va_list arguments;

@@ -21,6 +21,9 @@ void oriel_report_at(enum oriel_finding_kind kind, struct oriel_site site, const
 void oriel_report_suspicious(struct oriel_site site, const char *advice, const char *format, ...)
     __attribute__((format(printf, 3, 4), cold));
 
+/* Whether a PE of this host has printed such a warning for the line. */
+bool oriel_was_warned_of(oriel_stack_id stack);
+
 /* Always ends the job, for a finding that the program cannot run past. Every oriel_fail is such a
  * finding. */
 _Noreturn void oriel_report_fatal(const struct oriel_finding *finding, const char *format, ...)

@@ -57,6 +57,14 @@ bool oriel_verdict_add_suspicion(uint64_t fingerprint) {
     return oriel_verdict_add_warning(fingerprint);
 }
 
+bool oriel_verdict_has(uint64_t fingerprint) {
+    for (size_t i = 0; i < MOST_FINDINGS; i++)
+        if (verdict->reported.entries[i] == fingerprint ||
+            verdict->warnings.entries[i] == fingerprint)
+            return true;
+    return false;
+}
+
 bool oriel_verdict_claim_last_finding(void) {
     if (!atomic_exchange(&verdict->last_is_claimed, true)) return true;
     for (int ms = 0; ms < PRINTING_MS && !verdict->last_is_printed; ms++) oriel_sleep_ns(1000000);

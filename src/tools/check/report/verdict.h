@@ -17,6 +17,9 @@ bool oriel_verdict_add_warning(uint64_t fingerprint);
 /* The same for a suspicious call, after which the run no longer counts as free of findings. */
 bool oriel_verdict_add_suspicion(uint64_t fingerprint);
 
+/* Whether the host has that finding or warning, and has not suppressed it. */
+bool oriel_verdict_has(uint64_t fingerprint);
+
 /* A host prints only one finding that ends the job. The first caller gets true, and says when it
  * has printed its finding. Later callers wait for that, and get false. */
 bool oriel_verdict_claim_last_finding(void);
