@@ -103,6 +103,7 @@ def test_a_profile_does_not_change_a_run(oriel, tmp_path):
     assert (tmp_path / "summary.json").exists()
 
 
+@pytest.mark.once
 @pytest.mark.parametrize(
     ("seed", "options"), [(1, []), (2, ["--check"]), (3, ["--simulate-hosts=2"])], ids=str
 )

@@ -36,6 +36,7 @@ DEADLOCKS = {
 }
 
 
+@pytest.mark.once
 @pytest.mark.parametrize("options", [[], ["--check"], ["--simulate-hosts=2"]], ids=" ".join)
 @pytest.mark.parametrize("how", DEADLOCKS)
 def test_an_endless_wait_is_reported(oriel, how, options):
@@ -89,6 +90,7 @@ def test_global_exit_ends_the_sleeping_pes(oriel, tmp_path):
     assert "oriel: profile of" in result.stderr and "warning" not in result.stderr, str(result)
 
 
+@pytest.mark.once
 @pytest.mark.parametrize(
     ("how", "reason"),
     [

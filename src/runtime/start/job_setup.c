@@ -141,7 +141,8 @@ static void count_cores(const struct oriel_call *call, bool one_machine) {
     oriel_group_agree(call, rivals, ORIEL_OP_OR, mask, ORIEL_CORE_MASK_WORDS);
     for (int i = 0; i < ORIEL_CORE_MASK_WORDS; i++) all += __builtin_popcountll(mask[i]);
     int share = all / rivals->members.size;
-    oriel_job.crowded = share == 0;
+    /* Scheduled PEs wake each other, so the kernel tends to keep them on one core. */
+    oriel_job.crowded = share == 0 || oriel_settings.schedule.given;
     oriel_job.pes_a_core = rivals->members.size / (all > 0 ? all : 1);
     oriel_job.cores = share == 0 ? 1 : share < mine ? share : mine;
 }

@@ -110,8 +110,7 @@ static void after_call(const struct oriel_call *call) {
     oriel_watchdog_leave_call();
 }
 
-/* Gives up the schedule if the call comes from, or will lead to, work beside the PE's one thread.
- */
+/* Gives up the schedule if the call means work beside the PE's one thread. */
 static bool can_schedule(const struct oriel_call *call) {
     if (call->task || call->kind == ORIEL_CALL_TASKS)
         oriel_give_up_schedule(ORIEL_INEXACT_TASKS, call->site);
