@@ -107,12 +107,15 @@ include(cmake/OrielCheck.cmake)
 oriel_add_check_target("${PROJECT_BINARY_DIR}/bin" GLOBAL)
 add_dependencies(Oriel::check oriel_runtime)
 
-add_executable(oriel-info src/tools/launch/info/main.c)
-target_link_libraries(oriel-info PRIVATE Oriel::shmem)
-set_target_properties(oriel-info PROPERTIES
-    RUNTIME_OUTPUT_DIRECTORY "$<1:${ORIEL_BUILD_LIBDIR}/oriel>"
-    INSTALL_RPATH "${ORIEL_ORIGIN}/..;${ORIEL_MPI_LIBRARY_DIRS}")
-add_dependencies(oriel_runtime oriel-info)
+foreach(program info calibrate)
+    add_executable(oriel-${program} src/tools/launch/${program}/main.c)
+    target_link_libraries(oriel-${program} PRIVATE Oriel::shmem)
+    oriel_compile_as_library(oriel-${program})
+    set_target_properties(oriel-${program} PROPERTIES
+        RUNTIME_OUTPUT_DIRECTORY "$<1:${ORIEL_BUILD_LIBDIR}/oriel>"
+        INSTALL_RPATH "${ORIEL_ORIGIN}/..;${ORIEL_MPI_LIBRARY_DIRS}")
+    add_dependencies(oriel_runtime oriel-${program})
+endforeach()
 
 set(wrap_sources main.c arguments.c collect.c deadline.c feed_input.c frames.c launcher.c output.c
     processes.c receive_input.c start_mark.c)

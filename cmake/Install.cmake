@@ -16,7 +16,7 @@ install(FILES "${ORIEL_TO_INSTALL}/OrielConfig.cmake" "${ORIEL_TO_INSTALL}/Oriel
     cmake/OrielCheck.cmake DESTINATION "${package_dir}")
 install(EXPORT OrielTargets NAMESPACE Oriel:: DESTINATION "${package_dir}")
 
-install(TARGETS oriel-info oriel-wrap DESTINATION "${CMAKE_INSTALL_LIBDIR}/oriel")
+install(TARGETS oriel-calibrate oriel-info oriel-wrap DESTINATION "${CMAKE_INSTALL_LIBDIR}/oriel")
 install(FILES ${grader_modules} DESTINATION "${CMAKE_INSTALL_LIBDIR}/oriel/grade")
 install(FILES docs/man/oshcc.1 docs/man/oshgrade.1 docs/man/oshrun.1 DESTINATION "${CMAKE_INSTALL_MANDIR}/man1")
 install(FILES docs/man/oshcc.1 DESTINATION "${CMAKE_INSTALL_MANDIR}/man1" RENAME oshc++.1)

@@ -3,6 +3,7 @@
 #include "base/hooks.h"
 #include "base/progress.h"
 #include "base/segments.h"
+#include "contexts/remote_route.h"
 #include "direct/access.h"
 #include "mpi-backend/capabilities.h"
 #include "net/operations.h"
@@ -11,18 +12,11 @@ enum route {
     DIRECT = ORIEL_ROUTE_DIRECT,
     CHANNEL = ORIEL_ROUTE_CHANNEL,
     WINDOW = ORIEL_ROUTE_WINDOW,
-    BULK = ORIEL_ROUTES /* tools count it as the channel, whose records start these transfers */
+    BULK = ORIEL_REMOTE_BULK /* tools count it as the channel, whose records start it */
 };
 
-/* A larger transfer, or a larger block of a strided one, is worth an MPI call of its own. */
-enum { MAX_CHANNEL_BYTES = 8192 };
-
-/* An RDMA adapter moves larger blocks fast enough one by one. */
-enum { MAX_STREAMED_BYTES = 256 };
-
 static bool may_stream(const struct oriel_transfer *t) {
-    return oriel_job.aggregates_streams && t->blocks == 1 && t->block_bytes <= MAX_STREAMED_BYTES &&
-           (t->direction == ORIEL_PUT || t->mode == ORIEL_NONBLOCKING);
+    return oriel_job.aggregates_streams && oriel_is_streamable(t);
 }
 
 static bool in_session(const struct oriel_context *context) {
@@ -36,24 +30,13 @@ static bool task_needs_channel(void) {
            oriel_hooks_can_suspend();
 }
 
-/* Up to this size, copying into a batch costs less than the further messages of a bulk transfer. A
- * blocking put would have to wait for those. */
-static size_t most_copied_bytes(const struct oriel_transfer *t) {
-    bool would_wait = t->direction == ORIEL_PUT && t->mode == ORIEL_BLOCKING;
-    return would_wait ? ORIEL_MAX_RECORD_DATA : 32 << 10;
-}
-
 static enum route route_of_transfer(const struct oriel_transfer *t) {
     if (oriel_mapped(t->target.place, t->target.pe)) return DIRECT;
     if (!oriel_job.served) return WINDOW;
     bool put = t->direction == ORIEL_PUT;
     bool gathers = oriel_job.aggregates || (put && in_session(t->target.context)) ||
                    (may_stream(t) && oriel_is_streaming(&t->target.context->streaming));
-    /* Through a window, the data would cost a round trip before its signal could leave. */
-    size_t most = t->signal ? ORIEL_MAX_RECORD_DATA : MAX_CHANNEL_BYTES;
-    if (oriel_job.aggregates && t->block_bytes > most)
-        return t->block_bytes <= most_copied_bytes(t) ? CHANNEL : BULK;
-    return (gathers || t->blocks > 1) && t->block_bytes <= most ? CHANNEL : WINDOW;
+    return (enum route)oriel_remote_route_of(t, oriel_job.aggregates, gathers);
 }
 
 /* CPU atomics and MPI's lose each other's updates, so a word gets one kind in each domain. */
@@ -194,7 +177,7 @@ static void transfer_by(enum route route, const struct oriel_transfer *t) {
     struct oriel_context *context = t->target.context;
     uint64_t began_ns = may_stream(t) ? before_streamable(&t->call, context) : 0;
     obey_fence(&t->call, &t->target, route);
-    if (route != WINDOW && t->blocks > 1 && t->block_bytes > MAX_CHANNEL_BYTES)
+    if (route != WINDOW && t->blocks > 1 && t->block_bytes > ORIEL_MAX_CHANNEL_BYTES)
         transfer_each_block(route, t);
     else if (route == CHANNEL)
         oriel_operations_transfer(&context->stream, t,

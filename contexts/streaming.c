@@ -2,7 +2,8 @@
 
 #include "base/limits.h"
 
-enum { UNTIMED = 24, TIMED = 8, SHORT_GAP_NS = 1000, DOUBT_A_GAP = 2, MOST_DOUBT = 8 };
+enum { TIMED = 8, UNTIMED = ORIEL_OPERATIONS_TO_STREAM - TIMED };
+enum { SHORT_GAP_NS = 1000, DOUBT_A_GAP = 2, MOST_DOUBT = 8 };
 
 static void store(atomic_uint *counter, unsigned value) {
     atomic_store_explicit(counter, value, memory_order_relaxed);

@@ -8,6 +8,9 @@
 #include "base/clock.h"
 #include "net/aggregate.h"
 
+/* This many operations that follow each other closely begin a stream. */
+enum { ORIEL_OPERATIONS_TO_STREAM = 32 };
+
 /* One for each context. Starts zeroed. */
 struct oriel_streaming {
     atomic_bool on;

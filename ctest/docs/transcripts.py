@@ -5,7 +5,7 @@ A page's blocks share one shell. The words after a block's opening fence say wha
   console       Commands that start with "$ ". Each must succeed and print the lines shown, in any
                 order, and no others unless a line is "...". More words relax that for the block:
     fails         The commands must fail.
-    varies        Numbers, their units and addresses may differ.
+    varies        Numbers, their units, addresses and the bars of a chart may differ.
     any-reporter  Another PE or routine may be the one that reports a finding.
   c FILE        A program that the reader saves as FILE.
   diff FILE     An edit that the reader makes to FILE; see edits.py.
@@ -20,6 +20,7 @@ from pathlib import Path
 
 BLOCK = re.compile(r"^```(\w+)(.*)\n((?:.*\n)*?)```$", re.MULTILINE)
 QUANTITY = re.compile(r"\b(0x[0-9a-f]+|\d+(\.\d+)?( (ns|us|ms|s|B|KiB|MiB|GiB)\b)?)")
+BAR = re.compile(r" [#.]+$")
 REPORTER = re.compile(r"^oriel: PE \d+: \w+: ")
 STATUS = "--- status of the command: "
 EDITOR = Path(__file__).with_name("edits.py")
@@ -45,7 +46,7 @@ class Step:
         if "any-reporter" in self.flags:
             lines = (REPORTER.sub("oriel: ", line) for line in lines)
         if "varies" in self.flags:
-            lines = (QUANTITY.sub("N", line) for line in lines)
+            lines = (QUANTITY.sub("N", BAR.sub("", line)) for line in lines)
         return sorted(" ".join(line.split()) for line in lines if line.strip())
 
 

@@ -26,6 +26,9 @@ enum oriel_event_kind {
     ORIEL_EVENT_HANDLER_END,   /* the handler of a message from `pe` has returned */
     ORIEL_EVENT_MODULE,        /* code from `oshcc --check` is loaded or unloaded: see `module` */
 
+    /* Time. */
+    ORIEL_EVENT_SIMULATED_CLOCK, /* asks for the `clock` of a job that runs in simulated time */
+
     /* Oriel's own threads. */
     ORIEL_EVENT_THREAD_HOOKS, /* the task library asks for `thread_hooks` */
 
@@ -82,6 +85,9 @@ struct oriel_event {
         const struct oriel_transfer *get;
         const char *text;
         char *line;
+        struct {
+            uint64_t (*for_program)(void), (*for_tools)(void); /* only the first takes time */
+        } clock;
         int level, status, pe;
         bool called_here;
         struct oriel_needs needs;

@@ -12,13 +12,7 @@
 #include <pthread.h>
 #include <shmem.h>
 
-enum {
-    SHORTEST_SLEEP_NS = 20000,
-    LONGEST_SLEEP_NS = 2700000, /* waking costs up to 40 microseconds in a virtual machine */
-    SILENCE_A_SLEEP = 8,
-    LINGER_NS = 150000,
-    PATIENCE_NS = 2000000,
-};
+enum { PATIENCE_NS = 2000000 };
 
 static pthread_mutex_t thread_mutex = PTHREAD_MUTEX_INITIALIZER;
 static pthread_t thread;
@@ -69,7 +63,7 @@ static bool serve_run(struct poll poll) {
     for (unsigned busy_polls = 0; thread_runs && !callers_will_poll(false);) {
         if (poll.work != ORIEL_IDLE) {
             traffic |= !poll.guessed || ++busy_polls > 2;
-            uint64_t linger_ns = traffic ? LINGER_NS : LINGER_NS / 3;
+            uint64_t linger_ns = traffic ? ORIEL_PROGRESS_LINGER_NS : ORIEL_PROGRESS_LINGER_NS / 3;
             until = poll.work == ORIEL_ANSWERED ? poll.end_ns + linger_ns : 0;
         }
         if (poll.work == ORIEL_IDLE && poll.end_ns > until) break;
@@ -79,12 +73,9 @@ static bool serve_run(struct poll poll) {
     return traffic;
 }
 
-/* The sleep grows with the time since the last request. So a request is delayed only by a fraction
- * of that time, and an idle job uses almost no CPU. */
 static uint64_t sleep_after(uint64_t silence_ns) {
-    uint64_t sleep = silence_ns / SILENCE_A_SLEEP;
-    uint64_t longest = oriel_crowded_sleep_ns(LONGEST_SLEEP_NS);
-    return sleep < SHORTEST_SLEEP_NS ? SHORTEST_SLEEP_NS : sleep < longest ? sleep : longest;
+    return oriel_progress_sleep_ns(silence_ns,
+                                   oriel_crowded_sleep_ns(ORIEL_PROGRESS_LONGEST_SLEEP_NS));
 }
 
 static void *serve(void *unused) {

@@ -8,7 +8,7 @@
 
 struct oriel_settings oriel_settings;
 
-enum form { ANYTHING, SIZE, COUNT, WORD, SEED, TEXT, SWITCHES };
+enum form { ANYTHING, SIZE, COUNT, WORD, SEED, TEXT, NETWORK, SWITCHES };
 
 static const struct row {
     const char *name;
@@ -98,6 +98,8 @@ static const struct row {
      .most = INT32_MAX, .default_text = "3000",
      .meaning = "How many milliseconds a scheduled PE may compute or sleep between two OpenSHMEM "
                 "calls before it loses its turn."},
+    {"ORIEL_PREDICT", &oriel_settings.predict, NETWORK, .default_text = "unset",
+     .meaning = "Run in simulated time on this network (`oshrun --predict`)."},
     {"ORIEL_PROFILE", &oriel_settings.profile, TEXT, .default_text = "unset",
      .meaning = "Write a profile into this directory (`oshrun --profile`)."},
     {"ORIEL_PROFILE_EVENTS", &oriel_settings.profile_events, COUNT, .most = 100000000,
@@ -139,6 +141,9 @@ static const struct row {
     {"ORIEL_EXPECT_PES", &oriel_settings.expect_pes, COUNT, .least = 1, .most = INT32_MAX,
      .default_text = "unset",
      .meaning = "Refuse to start unless the job has this many PEs. `oshrun` sets it."},
+    {"ORIEL_PREDICT_RECORD", &oriel_settings.predict_record, TEXT, .default_text = "unset",
+     .meaning = "Append each line's predicted time to this file, for a list of sizes. `oshrun` "
+                "sets it."},
     {"ORIEL_START_MARK", &oriel_settings.start_mark, TEXT, .default_text = "unset",
      .meaning = "Write to this named pipe at start-up, to show that Oriel ran. `oshrun` sets it."},
 };
@@ -156,6 +161,7 @@ static struct phrase what_it_takes(const struct row *row) {
     case SEED: return (struct phrase){"a seed (a whole number), random or off"};
     case SWITCHES: return (struct phrase){"NAME=on or NAME=off, with commas between"};
     case TEXT: return (struct phrase){"a path"};
+    case NETWORK: return (struct phrase){"a preset, figures or a path"};
     case SIZE:
         if (!row->least) return (struct phrase){"a size such as 4096, 64k, 512M or 1.5G"};
         snprintf(phrase.text, sizeof phrase.text, "a size from %" PRIu64 "K to %" PRIu64 "G",

@@ -31,6 +31,7 @@ struct oriel_settings {
     struct oriel_setting strict, keep_going, suppress, report, error_exitcode;
     struct oriel_setting chaos, schedule; /* if given: the seed, or ORIEL_RANDOM_SEED */
     struct oriel_setting turn_limit;      /* in milliseconds */
+    struct oriel_setting predict, predict_record;
     struct oriel_setting profile, profile_events;
     struct oriel_setting simulate_hosts; /* 1 for none */
     struct oriel_setting workarounds;    /* only the text, which the MPI backend reads */
@@ -45,6 +46,11 @@ struct oriel_settings {
 #define ORIEL_RANDOM_SEED UINT64_MAX
 
 extern struct oriel_settings oriel_settings;
+
+/* Whether the PEs run one at a time. */
+static inline bool oriel_is_scheduled(const struct oriel_settings *settings) {
+    return settings->schedule.given || settings->predict.given;
+}
 
 /* Reads the environment. A bad value leaves its default in force, and the first one's description
  * is returned; otherwise NULL. */

@@ -11,9 +11,6 @@
 
 #include <stdlib.h>
 
-/* Packing and carrying this much takes about as long as sending one more message. */
-enum { BYTES_WORTH_A_MESSAGE = 4096 };
-
 static int partner_in_step(int step, int own, int count) { return (step - own + count) % count; }
 
 static int size_of_host(const struct oriel_hierarchy *hierarchy, int host) {
@@ -34,11 +31,10 @@ static int carrier(const struct oriel_hierarchy *hierarchy, int host, int other)
     return member_of_host(hierarchy, host, turn % size_of_host(hierarchy, host));
 }
 
-/* With fewer other hosts than members on a host, the carriers work while the rest stand idle. */
 static bool is_worth_packing(const struct oriel_group *group, size_t block) {
-    size_t hosts = (size_t)group->hierarchy->leaders.members.size;
-    size_t members_a_carrier = ((size_t)group->members.size - 1) / (hosts * (hosts - 1)) + 1;
-    return block <= oriel_limit(BYTES_WORTH_A_MESSAGE, 128) / members_a_carrier;
+    size_t most = oriel_limit(ORIEL_BYTES_WORTH_A_MESSAGE, 128);
+    return block <= most / oriel_members_a_carrier(group->members.size,
+                                                   group->hierarchy->leaders.members.size);
 }
 
 static void copy_block(const struct oriel_collective *c, char *dest, size_t dest_stride,

@@ -6,6 +6,15 @@
 
 #include "base/call.h"
 
+/* Packing and carrying this much takes about as long as sending one more message. */
+enum { ORIEL_BYTES_WORTH_A_MESSAGE = 4096 };
+
+/* With fewer other hosts than members on a host, the carriers work while the rest stand idle. So a
+ * block must be this many times smaller to be packed. */
+static inline size_t oriel_members_a_carrier(int members, int hosts) {
+    return ((size_t)members - 1) / ((size_t)hosts * ((size_t)hosts - 1)) + 1;
+}
+
 /* A member's arguments, with the addresses at which this PE maps them. Strides count elements. */
 struct oriel_alltoall_buffers {
     char *dest;

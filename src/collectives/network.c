@@ -11,7 +11,7 @@
 
 #include <stdlib.h>
 
-enum { NOBODY = -1, SMALL_BYTES = 1024, RING_SHARE_BYTES = 32 << 10, HALVING_BYTES = 256 << 10 };
+enum { NOBODY = -1, SMALL_BYTES = 1024 };
 
 /* One direction of an exchange. */
 struct buffer {
@@ -324,13 +324,13 @@ static void reduce_by_halving(const struct oriel_collective *c, size_t bytes, ch
 
 static void reduce(const struct oriel_collective *c, size_t bytes) {
     size_t members = (size_t)c->group->members.size;
-    bool in_ring = members > 1 && bytes / members >= oriel_limit(RING_SHARE_BYTES, 256);
+    bool in_ring = members > 1 && bytes / members >= oriel_limit(ORIEL_RING_SHARE_BYTES, 256);
     size_t share = c->dest == c->source ? bytes / members + oriel_type_size(c->type) : 0;
     struct scratch scratch;
     char *theirs = scratch_open(&scratch, &c->call, in_ring ? share : bytes);
     if (in_ring)
         reduce_in_ring(c, theirs);
-    else if (members > 1 && bytes >= oriel_limit(HALVING_BYTES, 1024))
+    else if (members > 1 && bytes >= oriel_limit(ORIEL_HALVING_BYTES, 1024))
         reduce_by_halving(c, bytes, theirs);
     else
         reduce_by_doubling(c, bytes, theirs);

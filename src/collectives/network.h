@@ -7,6 +7,10 @@
 #include "base/group.h"
 #include "base/limits.h"
 
+/* A reduction goes round a ring if each member's share is this large, and otherwise by halving if
+ * the whole vector is that large. */
+enum { ORIEL_RING_SHARE_BYTES = 32 << 10, ORIEL_HALVING_BYTES = 256 << 10 };
+
 void oriel_network_sync(const struct oriel_call *call, const struct oriel_group *group);
 
 /* Member i's data goes to all + offsets[i], where offsets has one more entry for the end; with

@@ -17,13 +17,10 @@ enum counter { NEXT, SERVING };
  * ahead of it. */
 enum { NS_A_PLACE = 10000 };
 
-/* The PE whose copy of the variable holds the lock. Locks are spread over the PEs that have the
- * variable. */
 static int home_of(struct oriel_place lock) {
-    size_t index = lock.offset / sizeof(long);
-    if (lock.segment == ORIEL_HEAP) return (int)(index % (size_t)oriel_job.npes);
+    if (lock.segment == ORIEL_HEAP) return oriel_lock_home_among(lock, oriel_job.npes);
     return oriel_pe_set_member(&oriel_same_executable,
-                               (int)(index % (size_t)oriel_same_executable.size));
+                               oriel_lock_home_among(lock, oriel_same_executable.size));
 }
 
 /* A lock call, with what each of its atomics needs. */

@@ -19,6 +19,7 @@ enum fact {
     CHECK,
     CHAOS,
     SCHEDULE,
+    PREDICT,
     PROFILE,
     SIMULATE_HOSTS,
     AGGREGATE,
@@ -36,9 +37,9 @@ enum fact {
 };
 
 static const char *const setting_names[SHARED_SETTINGS] = {
-    "SHMEM_SYMMETRIC_SIZE", "ORIEL_DIRECT",      "ORIEL_CHECK",          "ORIEL_CHAOS",
-    "ORIEL_SCHEDULE",       "ORIEL_PROFILE",     "ORIEL_SIMULATE_HOSTS", "ORIEL_AGGREGATE",
-    "ORIEL_ATOMICS",        "ORIEL_WORKAROUNDS", "ORIEL_SMALL_LIMITS"};
+    "SHMEM_SYMMETRIC_SIZE", "ORIEL_DIRECT",  "ORIEL_CHECK",       "ORIEL_CHAOS",
+    "ORIEL_SCHEDULE",       "ORIEL_PREDICT", "ORIEL_PROFILE",     "ORIEL_SIMULATE_HOSTS",
+    "ORIEL_AGGREGATE",      "ORIEL_ATOMICS", "ORIEL_WORKAROUNDS", "ORIEL_SMALL_LIMITS"};
 
 /* Each fact's highest value, then the complement of its lowest: one maximum finds both. */
 struct range {
@@ -94,7 +95,7 @@ static void simulate_hosts(int hosts) {
     bool larger = oriel_job.pe < on_larger;
     int pes = smaller + larger, rank = (oriel_job.pe - (larger ? 0 : on_larger)) % pes;
     oriel_job.simulated_hosts = hosts;
-    if (oriel_settings.schedule.given) {
+    if (oriel_is_scheduled(&oriel_settings)) {
         oriel_job.nominal_host =
             (struct oriel_pe_set){.start = oriel_job.pe - rank, .stride = 1, .size = pes};
         return;
@@ -106,6 +107,7 @@ static void simulate_hosts(int hosts) {
 
 void oriel_job_set_host(const struct oriel_placing *placing) {
     int pes = placing->host_pes, hosts = (int)oriel_settings.simulate_hosts.value;
+    if (oriel_settings.predict.given && !oriel_settings.simulate_hosts.given) hosts = pes;
     bool whole_job = pes == placing->npes;
     oriel_job.real_host =
         (struct oriel_pe_set){0, 1, pes, pes, whole_job ? NULL : placing->host_members};
@@ -155,6 +157,7 @@ void oriel_job_setup(const struct oriel_call *call) {
         [CHECK] = oriel_settings.check.value,
         [CHAOS] = oriel_settings.chaos.given,
         [SCHEDULE] = oriel_settings.schedule.given,
+        [PREDICT] = oriel_settings.predict.given,
         [AGGREGATE] = oriel_settings.aggregate.value,
         [ATOMICS] = oriel_settings.atomics.value,
         [PROFILE] = oriel_settings.profile.given,

@@ -24,7 +24,7 @@ static uint32_t *pads; /* by PE: from the start of the window to the aligned hea
 static bool wants_direct(void) { return oriel_settings.direct.value != ORIEL_OFF; }
 
 bool oriel_sharing_is_likely(void) {
-    return (oriel_settings.simulate_hosts.value == 1 || oriel_settings.schedule.given) &&
+    return (oriel_settings.simulate_hosts.value == 1 || oriel_is_scheduled(&oriel_settings)) &&
            !oriel_platform_isolated() && oriel_platform_address_space() == SIZE_MAX;
 }
 

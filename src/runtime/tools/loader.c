@@ -88,8 +88,9 @@ struct failure {
 static struct failure load_wanted(void) {
     struct failure failure = {"ORIEL_PROFILE", NULL};
     if (oriel_settings.profile.given) failure.problem = load_profiler();
-    if (!failure.problem && oriel_settings.schedule.given)
-        return (struct failure){"ORIEL_SCHEDULE", load_simulator()};
+    if (!failure.problem && oriel_is_scheduled(&oriel_settings))
+        return (struct failure){oriel_settings.predict.given ? "ORIEL_PREDICT" : "ORIEL_SCHEDULE",
+                                load_simulator()};
     bool checks = oriel_settings.check.given && oriel_settings.check.value;
     if (failure.problem || !(checks || oriel_settings.chaos.given)) return failure;
     return (struct failure){checks ? "ORIEL_CHECK" : "ORIEL_CHAOS", load(&checker)};

@@ -65,6 +65,8 @@ static uint64_t common_origin(const struct oriel_call *call) {
 }
 
 static void start_first(const struct oriel_call *call) {
+    struct oriel_event asked = {ORIEL_EVENT_SIMULATED_CLOCK, .clock = {0}};
+    simulated_clock = oriel_runtime.notify(asked).clock.for_tools;
     output_locate(oriel_runtime.settings->profile.text);
     if (oriel_runtime.job->pe == 0) output_check();
     if (!wrapped) unwrapped_start();
@@ -91,7 +93,7 @@ static struct pe_profile *own_profile(void) {
                                    (double)(now.ticks - first_instant.ticks)};
     struct pe_profile *profile = oriel_allocate(1, sizeof *profile);
     profile->head.pe = oriel_runtime.job->pe;
-    profile->head.crowded = oriel_runtime.job->crowded;
+    profile->head.crowded = oriel_runtime.job->crowded && !simulated_clock;
     gethostname(profile->head.host, sizeof profile->head.host - 1);
     profile->head.elapsed = scaled(&scale, ticks_between(origin_ticks, now.ticks));
     profile->head.first_on_host = oriel_runtime.job->nominal_host.size
@@ -113,6 +115,7 @@ static struct run *new_run(const char *ended_by) {
     run->started = started;
     run->npes = oriel_runtime.job->npes;
     run->ended_by = ended_by;
+    run->predicted_for = simulated_clock ? oriel_runtime.settings->predict.text : NULL;
     run->cpu_atomics_possible =
         !oriel_runtime.job->one_host && oriel_runtime.settings->direct.value != ORIEL_OFF;
     run->event_limit = events_limit();

@@ -99,7 +99,11 @@ static uint64_t woken(uint64_t due, uint64_t now) {
 }
 
 const struct oriel_policy *oriel_pct_policy(uint64_t seed) {
-    static const struct oriel_policy policy = {calls, returns, issues, woken, 0, MOST_DELAYED};
+    static const struct oriel_policy policy = {.calls = calls,
+                                               .returns = returns,
+                                               .issues = issues,
+                                               .woken = woken,
+                                               .most_delayed = MOST_DELAYED};
     memset(&pct, 0, sizeof pct);
     pct.random = seed;
     pct.short_run = PICK(short_runs);

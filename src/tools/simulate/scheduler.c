@@ -77,9 +77,15 @@ static void run_at(const struct oriel_call *call, uint64_t due) {
 
 static void before_call(struct oriel_call *call) {
     run_at(call, policy->calls(call, oriel_turns_due()));
+    uint64_t due = oriel_turns_due(), later = policy->performs ? policy->performs(call, due) : due;
+    if (later != due) run_at(call, later);
     oriel_deliver_before(call, pointers_taken, await_deliveries);
-    while (oriel_can_delay(call) && oriel_deliveries_full(policy->most_delayed))
-        await_delivery(call);
+    while (oriel_can_delay(call) && oriel_deliveries_full(policy->most_delayed)) {
+        if (policy->delivers_early)
+            oriel_deliver_next();
+        else
+            await_delivery(call);
+    }
     const struct oriel_group *group = oriel_collective_group(call);
     if (!group) return;
     oriel_turns_arrive(group);
@@ -193,6 +199,14 @@ void oriel_scheduler_pointer_taken(void) {
     if (atomic_exchange(&pointers_taken, true) || !enter_event(&call)) return;
     oriel_polls_pointer_taken();
     await_deliveries(&call, (struct oriel_selection){NULL, -1, true});
+    oriel_watchdog_leave_call();
+    current = NULL;
+}
+
+void oriel_scheduler_sleep_until(uint64_t due) {
+    struct oriel_call call = {.kind = ORIEL_CALL_ORDER, .site = {"a sleep", NULL}};
+    if (!enter_event(&call)) return;
+    run_at(&call, due);
     oriel_watchdog_leave_call();
     current = NULL;
 }

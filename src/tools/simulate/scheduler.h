@@ -17,6 +17,7 @@ void oriel_scheduler_perform(struct oriel_call *call);
 bool oriel_scheduler_pause(struct oriel_wait *wait);
 
 void oriel_scheduler_pointer_taken(void);
+void oriel_scheduler_sleep_until(uint64_t due);
 void oriel_scheduler_exit(const struct oriel_call *call);
 
 #endif

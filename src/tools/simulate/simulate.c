@@ -4,20 +4,27 @@
 #include "tools/common/runtime.h"
 #include "tools/simulate/deliveries.h"
 #include "tools/simulate/pct.h"
+#include "tools/simulate/predict/predict.h"
 #include "tools/simulate/scheduler.h"
 
 #include <inttypes.h>
 #include <shmem.h>
 
-static bool scheduling;
+static bool scheduling, predicting;
 
 static void refuse_impossible_job(const struct oriel_call *call) {
+    const char *option = predicting ? "--predict" : "--schedule";
+    const char *setting = predicting ? "ORIEL_PREDICT" : "ORIEL_SCHEDULE";
     if (oriel_runtime.settings->chaos.given)
-        oriel_fail(call->site, "a schedule already delays and reorders operations, so leave out "
-                               "--chaos (ORIEL_CHAOS) or --schedule (ORIEL_SCHEDULE)");
+        oriel_fail(call->site,
+                   "a schedule already delays and reorders operations, so leave out "
+                   "--chaos (ORIEL_CHAOS) or %s (%s)",
+                   option, setting);
     if (oriel_runtime.job->real_host.size < oriel_runtime.job->npes)
-        oriel_fail(call->site, "ORIEL_SCHEDULE (oshrun --schedule) needs all PEs on one machine, "
-                               "but this job spans hosts; use --simulate-hosts instead");
+        oriel_fail(call->site,
+                   "%s (oshrun %s) needs all PEs on one machine, "
+                   "but this job spans hosts; use --simulate-hosts instead",
+                   setting, option);
 }
 
 static const struct oriel_policy *choose_policy(const struct oriel_call *call) {
@@ -31,8 +38,11 @@ static const struct oriel_policy *choose_policy(const struct oriel_call *call) {
 }
 
 static void start(const struct oriel_call *call) {
-    if (oriel_runtime.job->pe == 0) refuse_impossible_job(call); /* the others wait for its seed */
-    oriel_scheduler_start(call, choose_policy(call));
+    if (oriel_runtime.job->pe == 0) refuse_impossible_job(call); /* the others wait for it */
+    if (predicting)
+        oriel_predict_start(call);
+    else
+        oriel_scheduler_start(call, choose_policy(call));
 }
 
 static bool is_scheduling(void) { return scheduling; }
@@ -44,17 +54,22 @@ static void prepare(struct oriel_needs *needs) {
                                             .sees_every_call = is_scheduling,
                                             .pause = oriel_scheduler_pause,
                                             .event = on_event};
+    static const struct oriel_hook timed_turns = {.call = oriel_predict_take_call,
+                                                  .sees_every_call = is_scheduling,
+                                                  .pause = oriel_scheduler_pause,
+                                                  .event = on_event};
     static const struct oriel_hook deliveries = {.call = oriel_scheduler_perform};
-    scheduling = oriel_runtime.settings->schedule.given;
+    scheduling = oriel_is_scheduled(oriel_runtime.settings);
+    predicting = oriel_runtime.settings->predict.given;
     if (!scheduling) return;
     needs->thread_level = SHMEM_THREAD_MULTIPLE; /* for the watchdog */
-    oriel_runtime.attach(ORIEL_HOOK_TURNS, &turns);
+    oriel_runtime.attach(ORIEL_HOOK_TURNS, predicting ? &timed_turns : &turns);
     oriel_runtime.attach(ORIEL_HOOK_DELIVERIES, &deliveries);
 }
 
 static void on_event(struct oriel_event *event) {
     if (event->kind == ORIEL_EVENT_PREPARE) prepare(&event->needs);
-    if (!scheduling) return;
+    if (!scheduling || (predicting && oriel_predict_take_event(event))) return;
     switch (event->kind) {
     case ORIEL_EVENT_STARTED: start(event->call); break;
     case ORIEL_EVENT_POINTER_TAKEN: oriel_scheduler_pointer_taken(); break;

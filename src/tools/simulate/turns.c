@@ -29,6 +29,7 @@ static struct table {
     bool rechecked; /* since the program last ran, every waiter has looked at its words again */
     _Atomic uint64_t steps, changes;
     atomic_uint inexact_reasons;
+    atomic_bool given_up;
     struct pe pes[];
 } * table;
 
@@ -76,8 +77,9 @@ static void unblock(int pe, uint64_t now) {
 }
 
 static void recheck_waiters(void) {
+    uint64_t first = next_due(*winner_at(1)), now = first == ORIEL_NEVER ? own->due : first;
     for (int pe = 0; pe < npes; pe++)
-        if (table->pes[pe].state == ORIEL_AWAITS_WRITE) unblock(pe, own->due);
+        if (table->pes[pe].state == ORIEL_AWAITS_WRITE) unblock(pe, now);
     table->rechecked = true;
 }
 
@@ -297,11 +299,14 @@ bool oriel_turns_collective_is_late(void) {
 
 void oriel_turns_release(void) {
     oriel_tool_lock(&table->lock);
+    table->given_up = true;
     enter_phase(RELEASED);
     oriel_spin_unlock(&table->lock);
 }
 
 bool oriel_turns_released(void) { return table->phase == RELEASED; }
+
+bool oriel_turns_given_up(void) { return table->given_up; }
 
 bool oriel_turns_mark_inexact(unsigned reason) {
     return !(atomic_fetch_or(&table->inexact_reasons, 1U << reason) & 1U << reason);

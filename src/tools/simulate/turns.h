@@ -82,7 +82,8 @@ bool oriel_turns_collective_is_late(void);
 
 /* Gives up the schedule: from now on all PEs run freely. */
 void oriel_turns_release(void);
-bool oriel_turns_released(void);
+bool oriel_turns_released(void); /* also true at the end of the job */
+bool oriel_turns_given_up(void);
 
 /* Marks the run as not exact for the reason with that number. Returns false if it already was. */
 bool oriel_turns_mark_inexact(unsigned reason);

@@ -6,7 +6,11 @@
 #include <stdint.h>
 #include <time.h>
 
+/* NULL unless the job runs in simulated time. */
+extern __attribute__((visibility("hidden"))) uint64_t (*simulated_clock)(void);
+
 static inline uint64_t clock_ns(void) {
+    if (simulated_clock) return simulated_clock();
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
     return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
@@ -14,7 +18,7 @@ static inline uint64_t clock_ns(void) {
 
 static inline uint64_t clock_ticks(void) {
 #ifdef __x86_64__
-    return __builtin_ia32_rdtsc();
+    return __builtin_expect(!simulated_clock, true) ? __builtin_ia32_rdtsc() : simulated_clock();
 #else
     return clock_ns();
 #endif

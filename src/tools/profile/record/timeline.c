@@ -6,6 +6,7 @@
 enum { SHORTEST_TICKS = 64 * TIME_SLICES };
 
 uint64_t origin_ticks;
+uint64_t (*simulated_clock)(void);
 
 static void make_room(struct timeline *timeline, uint64_t until) {
     uint64_t *slices = timeline->slices;

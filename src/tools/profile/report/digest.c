@@ -62,7 +62,7 @@ static void write_place(FILE *to, const struct job_site *site) {
 
 static void write_head(FILE *to, const struct run *run) {
     const struct split *split = &run->split;
-    fputs("oriel: profile of ", to);
+    fputs(run->predicted_for ? "oriel: predicted profile of " : "oriel: profile of ", to);
     write_plain(to, run->command[0]);
     fprintf(to, ": %d PE%s", run->npes, run->npes == 1 ? "" : "s");
     if (run->hosts > 1) fprintf(to, " on %d hosts", run->hosts);

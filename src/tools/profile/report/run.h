@@ -54,7 +54,8 @@ struct run {
     char *const *command; /* the program and its arguments, up to a NULL */
     time_t started;
     int npes;
-    const char *ended_by; /* the routine */
+    const char *predicted_for; /* the network, or NULL if the times are real */
+    const char *ended_by;      /* the routine */
     uint64_t event_limit;
     bool cpu_atomics_possible;
 

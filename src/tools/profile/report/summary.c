@@ -220,6 +220,11 @@ void summary_begin(FILE *to, const struct run *run) {
     strftime(started, sizeof started, "%Y-%m-%dT%H:%M:%SZ", gmtime_r(&run->started, &fields));
     fprintf(to, "],\n  \"started\": \"%s\",\n  \"ended_by\": \"%s\",\n  \"n_pes\": %d,\n", started,
             run->ended_by, run->npes);
+    if (run->predicted_for) {
+        fputs("  \"predicted_for\": ", to);
+        oriel_json_string(to, run->predicted_for);
+        fputs(",\n", to);
+    }
     fputs("  \"pes\": [", to);
 }
 

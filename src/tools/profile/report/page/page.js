@@ -6,7 +6,7 @@ function drawHead() {
   drawCommand([summary.program, ...summary.arguments]);
   const place = hosts.length === 1 ? summary.pes[0].host : counted(hosts.length, hostsHaveNames ? "host" : "simulated host");
   const started = summary.started.replace("T", " ").replace("Z", " UTC");
-  byId("facts").textContent = `${counted(summary.n_pes, "PE")} on ${place}, started ${started}`;
+  byId("facts").textContent = `${summary.predicted_for ? "A prediction for " : ""}${counted(summary.n_pes, "PE")} on ${place}, started ${started}`;
   byId("footer").textContent =
     `Oriel ${summary.oriel_version}. Beside this page, summary.json has these numbers, ` +
     `and trace.json has ${counted(summary.trace.events, "call")} for Perfetto.`;
@@ -34,6 +34,8 @@ function drawTiles() {
 }
 
 function* notes() {
+  if (summary.predicted_for)
+    yield `This is a prediction for the network "${summary.predicted_for}". All times are simulated, and none was measured on that network.`;
   if (!summary.complete)
     yield `The job ended in ${summary.ended_by}, and the profile covers ${summary.pes.length} of its ${summary.n_pes} PEs.`;
   if (summary.lines_remedy) yield summary.lines_remedy;
