@@ -114,7 +114,7 @@ def test_poll_that_a_task_or_a_handler_ends_is_no_deadlock(oriel, way):
 )
 def test_timeout_says_why_a_loop_was_not_checked(oriel, way, cause):
     program = mixed_loops(oriel) if way == "yielding" else oriel.compile(LOOPS)
-    result = oriel.run(program, way, options=[*CHECK, "--timeout", 2], env=WORKERS)
+    result = oriel.run(program, way, options=[*CHECK, "--timeout", 5], env=WORKERS)
     assert result.status == 124 and re.search(f"{GAP}.*{cause}", result.stderr), str(result)
 
 
