@@ -6,6 +6,8 @@ import sys
 import pytest
 from profiles import FILES, PROGRAMS, Profile, profile_of
 
+from harness import needs
+
 LOADER_UNSET = {"LD_PRELOAD": None, "LD_LIBRARY_PATH": None}
 
 
@@ -135,3 +137,15 @@ def test_an_error_names_the_programs_line_and_not_the_wrappers(oriel, scenarios,
     result = oriel.run(scenarios, "bad-pe", pes=1, options=["--check", "--profile", tmp_path])
     assert result.status != 0
     assert f"scenarios.c:{line}" in result.stderr
+
+
+@pytest.mark.once
+@pytest.mark.usefixtures("on_linux")
+def test_valgrind_may_follow_the_restart(oriel, tmp_path):
+    needs.tools("valgrind")
+    if oriel.sanitize:
+        pytest.skip("valgrind cannot run a sanitized program")
+    program = oriel.compile("examples/benchmarks/hello.c")
+    valgrind = ["valgrind", "-q", "--tool=none", "--trace-children=yes"]
+    oriel.execute(*valgrind, program, env={"ORIEL_PROFILE": tmp_path}).ok()
+    assert Profile(tmp_path).calls("shmem_finalize") == 1

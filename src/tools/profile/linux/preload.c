@@ -96,10 +96,17 @@ static bool end_preload(const char *library) {
     return true;
 }
 
+/* Under valgrind the second start passes through its launcher, which loads this library too, and
+ * which rewrites LD_PRELOAD. So a variable marks that start, and only the program removes it. */
 void preload_wrappers(bool may_restart) {
+    static const char mark[] = "ORIEL_PROFILER_HAS_RESTARTED";
     const char *own_path = path_of(&oriel_runtime);
-    if (end_preload(file_name(own_path))) return;
-    if (!may_restart || !came_with_program(path_of(oriel_runtime.job))) return;
-    restart_with(own_path);
-    end_preload(file_name(own_path)); /* the restart has failed */
+    bool is_program = came_with_program(path_of(oriel_runtime.job)), restarted = getenv(mark);
+    if (restarted && !is_program) return;
+    if (!end_preload(file_name(own_path)) && !restarted && may_restart && is_program &&
+        !setenv(mark, "1", 1)) {
+        restart_with(own_path);
+        end_preload(file_name(own_path)); /* the restart has failed */
+    }
+    unsetenv(mark);
 }
