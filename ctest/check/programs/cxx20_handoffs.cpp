@@ -17,7 +17,8 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-static volatile bool untold, unread; /* not atomic, so that they order nothing for the checker */
+/* These are not atomic, and not symmetric, so the checker sees no order and no race in them. */
+static volatile bool &untold = *new bool(), &unread = *new bool();
 
 /* libstdc++ polls and yields before it sleeps. This makes the word change between two polls. The
  * wait has a limit, since a thread may also yield while it holds a lock. */
