@@ -136,6 +136,7 @@ def test_slips_in_fortran(oriel, fortran_slips):
         ("unfinished", ["dest is a temporary copy", "iput or iget"]),
         ("allocatable", ["source is not symmetric: it is in "]),
         ("race", ["copy of `grid(3,2)` (in the block from"]),
+        ("dirty", [": shmem_real8_sum_to_all: pSync(1) is 3:"]),
         ("bounds", ["copy of `table(0,3)`"]),
     ],
 )

@@ -39,6 +39,8 @@ program slips
   if (mode == 'unfinished') call shmem_integer_get_nbi(table(1, :), narrow, 4, other) ! unfinished
   if (mode == 'race') call shmem_real_put(grid(3, 2), line, 1, 0) ! race
   if (mode == 'bounds') call shmem_integer_put(table(0, 3), narrow, 1, 0) ! bounds
+  if (mode == 'dirty') sync = 3
+  if (mode == 'dirty') call shmem_real8_sum_to_all(total, energy, 4, 0, 0, 2, work, sync) ! dirty
 
   if (fixed) then
     call shmem_integer_iget(row, table(1, 1), 1, 3, 4, other)

@@ -8,6 +8,7 @@
 #define ORIEL_RUNTIME_TOOLS_INTERFACE_H
 
 #include "base/errors.h"
+#include "base/forwarding.h"
 #include "base/hooks.h"
 #include "base/segments.h"
 #include "base/settings.h"
@@ -35,6 +36,7 @@ struct oriel_services {
     void (*call_continue)(struct oriel_call *call);
     void (*perform)(struct oriel_call *call);
     enum oriel_route (*route_of)(const struct oriel_call *call);
+    struct oriel_forwarding (*forwarding)(void); /* this thread's */
 
     /* Waits: see base/wait.h and base/progress.h. `wait` runs no handler and no task meanwhile. */
     void (*wait)(const struct oriel_call *call, oriel_ready_fn *ready, void *state);

@@ -16,6 +16,8 @@ static void perform(struct oriel_call *call) {
     if (call->kind == ORIEL_CALL_ORDER) oriel_route_order(call);
 }
 
+static struct oriel_forwarding forwarding(void) { return shmemx_oriel_forwarding; }
+
 static void run_wait(void *state) {
     const struct oriel_wait *wait = state;
     oriel_wait_for(wait->call, wait->ready, wait->state);
@@ -46,6 +48,7 @@ struct oriel_services oriel_tool_services(void) {
         .call_continue = oriel_call_continue,
         .perform = perform,
         .route_of = oriel_route_of,
+        .forwarding = forwarding,
         .wait = wait_undisturbed,
         .progress = oriel_progress,
         .can_suspend = oriel_hooks_can_suspend,

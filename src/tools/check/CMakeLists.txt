@@ -16,7 +16,7 @@ oriel_add_tool(oriel_checker
     races/history.c races/judge.c races/local.c races/modules.c races/mpi_sync.c races/order.c
     races/advice.c races/handover.c races/lost_messages.c races/milestones.c races/private_cells.c
     races/pending.c races/queries.c races/races.c races/shadow.c
-    report/crash.c report/finding.c report/report.c report/sarif.c report/suppressions.c
+    report/crash.c report/finding.c report/fortran_names.c report/report.c report/sarif.c report/suppressions.c
     report/suppression_file.c
     report/unchecked.c report/verdict.c report/whereabouts.c
     suspicious/allocation_order.c suspicious/first_calls.c suspicious/fortran_copies.c

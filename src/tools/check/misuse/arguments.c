@@ -3,6 +3,7 @@
 #include "base/errors.h"
 #include "core/team.h"
 #include "tools/check/memory/objects.h"
+#include "tools/check/report/fortran_names.h"
 #include "tools/check/report/report.h"
 #include "tools/common/runtime.h"
 
@@ -158,6 +159,21 @@ struct oriel_buffer_shapes oriel_buffer_shapes(const struct oriel_collective *co
     }
 }
 
+/* Fortran's pSync is an array of default integers. */
+static void check_sync_array(struct oriel_site site, const long *sync) {
+    static const char advice[] = "set every element to SHMEM_SYNC_VALUE before its first use";
+    long first = (long)oriel_load_bits(sync, sizeof first);
+    if (first == SHMEM_SYNC_VALUE) return;
+    int halves[2];
+    memcpy(halves, &first, sizeof halves);
+    int index = halves[0] == SHMEM_SYNC_VALUE;
+    if (oriel_fortran_symbol(site))
+        oriel_report_at(ORIEL_FINDING_MISUSE, site, "pSync(%d) is %d: %s", index + 1, halves[index],
+                        advice);
+    else
+        oriel_report_at(ORIEL_FINDING_MISUSE, site, "pSync[0] is %ld: %s", first, advice);
+}
+
 void oriel_arguments_check_collective(const struct oriel_collective *collective, size_t collected) {
     struct oriel_site site = collective->call.site;
     struct oriel_buffer_shapes shapes = oriel_buffer_shapes(collective, collected);
@@ -170,11 +186,7 @@ void oriel_arguments_check_collective(const struct oriel_collective *collective,
     size_t part = collective->type & ORIEL_COMPLEX ? size / 2 : size;
     if (source.blocks) check_aligned(site, "source", source.start, part);
     if (dest.blocks) check_aligned(site, "dest", dest.start, part);
-    if (collective->sync && oriel_load_bits(collective->sync, sizeof(long)) != SHMEM_SYNC_VALUE)
-        oriel_report_at(
-            ORIEL_FINDING_MISUSE, site,
-            "pSync[0] is %ld: set every element to SHMEM_SYNC_VALUE before its first use",
-            *collective->sync);
+    if (collective->sync) check_sync_array(site, collective->sync);
     bool may_be_in_place = collective->op >= ORIEL_REDUCE;
     if (!may_be_in_place || source.start != dest.start)
         check_apart(site, "dest and source", dest, source);

@@ -4,6 +4,7 @@
 #include "base/hash.h"
 #include "base/wait.h"
 #include "platform/platform.h"
+#include "tools/check/report/fortran_names.h"
 #include "tools/check/report/sarif.h"
 #include "tools/check/report/suppressions.h"
 #include "tools/check/report/verdict.h"
@@ -28,11 +29,21 @@ static void print_stack(FILE *text, const struct oriel_side *side) {
     for (size_t i = 0; i < own; i++) oriel_print_frame(text, i, &frames[i]);
 }
 
+/* NULL unless the finding is about one call, which this thread is making from Fortran. */
+static const char *fortran_symbol_of(const struct oriel_finding *finding) {
+    const void *caller = oriel_runtime.forwarding().program;
+    if (!caller || finding->kind == ORIEL_FINDING_CRASH || finding->sides[1].stack ||
+        finding->sides[0].stack != oriel_stack_capture(caller))
+        return NULL;
+    return oriel_fortran_symbol((struct oriel_site){finding->routine, caller});
+}
+
 /* One write, so that PEs' reports don't mix. A thread that has crashed may hold stderr's lock. */
 static void print(const struct oriel_finding *finding, const char *message) {
     struct oriel_report report;
-    fprintf(oriel_report_begin(&report), "oriel: PE %d: %s: %s", oriel_runtime.job->pe,
-            finding->routine, message);
+    const char *symbol = fortran_symbol_of(finding), *routine = symbol ? symbol : finding->routine;
+    fprintf(oriel_report_begin(&report), "oriel: PE %d: %.*s: %s", oriel_runtime.job->pe,
+            (int)strlen(routine) - !!symbol, routine, message);
     for (size_t i = 0; i < ORIEL_MOST_SIDES; i++) print_stack(report.text, &finding->sides[i]);
     fputc('\n', report.text);
     fclose(report.text);
