@@ -88,7 +88,7 @@ MISTAKES = {
     "bad_pe": "shmem_integer_put: pe is 9",
     "bad_count": "shmem_integer_get: nelems is",
     "bad_dest": "shmem_int4_sum_to_all: dest",
-    "bad_root": "shmem_broadcast32: PE_root is 9",
+    "bad_root": "shmem_broadcast4: PE_root is 9",
     "mismatch": "shmem_alltoalls32",
     "bad_set": "shmem_real16_sum_to_all: the active set",
     "bad_length": "shpalloc: length is 0",

@@ -82,6 +82,7 @@ void oriel_report_last(const struct oriel_finding *finding, const char *message)
 /* A cache of the findings that this PE has already run past. One that has dropped out of it is only
  * slower to recognize. */
 static _Atomic uint64_t passed[1 << PASSED_BITS];
+static atomic_bool has_passed_any; /* spares a clean run the capture of stacks */
 
 /* 0 for a finding with no stack, which only its message tells from others. */
 static uint64_t key_of(const struct oriel_finding *finding) {
@@ -99,6 +100,7 @@ bool oriel_already_reported(const struct oriel_finding *finding) {
 static void mark_as_passed(const struct oriel_finding *finding) {
     uint64_t key = key_of(finding);
     passed[oriel_hash_word(key, PASSED_BITS)] = key;
+    has_passed_any = true;
 }
 
 void oriel_report(const struct oriel_finding *finding, const char *format, ...) {
@@ -125,6 +127,7 @@ static struct oriel_finding finding_at(enum oriel_finding_kind kind, struct orie
 }
 
 bool oriel_already_reported_at(enum oriel_finding_kind kind, struct oriel_site site) {
+    if (!has_passed_any) return false;
     struct oriel_finding finding = finding_at(kind, site);
     return oriel_already_reported(&finding);
 }
