@@ -303,10 +303,10 @@ static const struct {
     rule *on_race;
     rule_on_sides *on_sides;
 } rules[] = {
-    {NULL, follows_warning},
     {touches_lock, NULL},
     {mixes_atomics, NULL},
     {uses_unfinished_buffer, NULL},
+    {NULL, follows_warning},
     {NULL, oriel_clears_flag_late},
     {NULL, lacks_lock},
     {NULL, loses_update},
