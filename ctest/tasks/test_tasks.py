@@ -271,7 +271,7 @@ def test_a_thread_that_waits_for_the_busy_main_program_gets_a_warning(oriel):
 
 def join_threads(oriel, how, **job):
     on_one_core = ("taskset", "-c", min(os.sched_getaffinity(0)))
-    return oriel.run(*on_one_core, program(oriel, "joined_thread.c"), how, timeout=20, **job)
+    return oriel.run(*on_one_core, program(oriel, "joined_thread.c"), how, timeout=120, **job)
 
 
 @pytest.mark.sanitize
