@@ -53,6 +53,25 @@ def test_a_host_for_each_pe(oriel):
 
 
 @pytest.mark.once
+@pytest.mark.parametrize("network", ["ethernet", "infiniband"])
+def test_the_conformance_suite_passes(oriel, network):
+    sources = sorted((oriel.root / "ctest/api/programs/suite").glob("*.c"))
+    suite = oriel.compile(*sorted(sources, key=lambda source: source.name != "main.c"))
+    topics = "queries heap transfers ordering atomics locks waits contexts teams collectives"
+    result = oriel.run(
+        suite, *topics.split(), pes=3, simulate_hosts=2, options=["--predict", network]
+    )
+    assert "predicted time" in result.ok().stderr and "not exact" not in result.stderr, str(result)
+
+
+@pytest.mark.once
+def test_a_lock_passes_on_in_two_trips(oriel):
+    # The holder hears that it has the lock, and its unlocking goes back to the lock's home.
+    time = times_of(oriel, ["locks"], pes=4)["locks"]
+    assert time == pytest.approx(3 * 2 * LATENCY + 2 * LATENCY, abs=2)
+
+
+@pytest.mark.once
 def test_a_tree_sends_to_its_children_in_turn(oriel):
     check(oriel, {"tree": 2 * (2 * WIRE + LATENCY), "incast": 6 * WIRE + 2 * LATENCY}, pes=7)
 

@@ -9,7 +9,7 @@
 double pshmemx_wtime(void) {
     oriel_not_portable(ORIEL_SITE, "the routine is an extension", "use clock_gettime");
     if (!oriel_settings.predict.given) return (double)oriel_now_ns() * 1e-9;
-    struct oriel_event asked = {ORIEL_EVENT_SIMULATED_CLOCK, .clock = {oriel_now_ns}};
+    struct oriel_event asked = {ORIEL_EVENT_SIMULATED_CLOCK, .clock.for_program = oriel_now_ns};
     return (double)oriel_hooks_notify(asked).clock.for_program() * 1e-9;
 }
 ORIEL_WEAK_TWIN(shmemx_wtime);

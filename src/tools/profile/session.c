@@ -65,7 +65,7 @@ static uint64_t common_origin(const struct oriel_call *call) {
 }
 
 static void start_first(const struct oriel_call *call) {
-    struct oriel_event asked = {ORIEL_EVENT_SIMULATED_CLOCK, .clock = {0}};
+    struct oriel_event asked = {ORIEL_EVENT_SIMULATED_CLOCK, .clock.for_tools = NULL};
     simulated_clock = oriel_runtime.notify(asked).clock.for_tools;
     output_locate(oriel_runtime.settings->profile.text);
     if (oriel_runtime.job->pe == 0) output_check();

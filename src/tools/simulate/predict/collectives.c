@@ -62,7 +62,7 @@ static double exchange_ns(double bytes) {
 /* Both in a dissemination and in a binomial tree, word from a host takes one hop for each bit of
  * its distance. */
 static uint64_t heard_from(const struct layout *layout, int host, double hop_ns) {
-    int distance = (layout->own_host - host + layout->hosts) % layout->hosts;
+    int distance = layout->own_host - host + (layout->own_host < host ? layout->hosts : 0);
     return layout->ready_ns[host] + oriel_whole_ns(__builtin_popcount((unsigned)distance) * hop_ns);
 }
 
@@ -86,7 +86,7 @@ static double reduce_ns(int hosts, double bytes) {
 /* A host's members take turns with small blocks, and each sends its own large ones. */
 static double alltoall_ns(const struct layout *layout, size_t block) {
     int mates = layout->most_mates, others = member_count - mates;
-    if (!others) return 0;
+    if (layout->hosts < 2) return 0;
     bool packs =
         block <= ORIEL_BYTES_WORTH_A_MESSAGE / oriel_members_a_carrier(member_count, layout->hosts);
     int steps = packs ? (layout->hosts - 2) / mates + 1 : others;

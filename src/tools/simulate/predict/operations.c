@@ -143,7 +143,8 @@ static struct oriel_timing time_wait(const struct oriel_call *call, uint64_t now
 static struct oriel_timing time_lock(const struct oriel_lock_call *lock, uint64_t now_ns) {
     uint64_t ticket;
     int home = oriel_lock_home_among(lock->place, oriel_runtime.job->npes);
-    struct oriel_atomic atomic = {.target = {lock->context, home}, .fetch = &ticket};
+    struct oriel_atomic atomic = {.target = {.context = lock->context, .pe = home},
+                                  .fetch = &ticket};
     return time_atomic(&atomic, false, time_wait(&lock->call, now_ns).returns_ns);
 }
 

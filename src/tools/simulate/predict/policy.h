@@ -9,7 +9,7 @@
 const struct oriel_policy *oriel_time_policy(uint64_t start_ns);
 
 /* The PE has computed or slept until then, and is about to enter the scheduler. */
-void oriel_time_policy_advance(uint64_t now_ns);
+void oriel_time_policy_advance(uint64_t called_ns);
 
 /* The PE's clock as it left its last call. */
 uint64_t oriel_time_policy_now(void);
