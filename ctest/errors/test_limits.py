@@ -131,10 +131,14 @@ def test_a_window_that_fails_on_one_pe_ends_the_job_with_its_cause(oriel, with_s
     assert re.search(f"MPI gives no window for the heap: /dev/shm.*{SHM_CURE}", result.stderr)
 
 
-@pytest.mark.parametrize("hosts", [1, 2])
-def test_a_job_runs_though_a_host_has_no_shared_window(oriel, hosts):
+# Simulated hosts that aggregate ask for one shared window together, and the others for one each.
+@pytest.mark.parametrize(
+    ("hosts", "aggregate", "refused"), [(1, "auto", 2), (2, "off", 2), (2, "auto", 4)]
+)
+def test_a_job_runs_though_a_host_has_no_shared_window(oriel, hosts, aggregate, refused):
     program = oriel.compile(f"{PROGRAMS}/refused_window.c")
-    result = oriel.run(program, pes=2 * hosts, simulate_hosts=hosts, env={"REFUSED_PES": 2})
+    env = {"REFUSED_PES": refused, "ORIEL_AGGREGATE": aggregate}
+    result = oriel.run(program, pes=2 * hosts, simulate_hosts=hosts, env=env)
     mpi_gives_addresses = oriel.mpi == "mpich" and oriel.mpi_version >= (5,)
     assert int(result.ok().stdout) == (2 if mpi_gives_addresses else 1)
 

@@ -26,6 +26,11 @@ struct oriel_site {
     const void *caller;
 };
 
+/* Two return addresses. `program` is NULL unless the thread is in a call of base/forwarding.h. */
+struct oriel_forwarding {
+    const void *program, *forwarder;
+};
+
 enum oriel_call_kind {
     ORIEL_CALL_INIT,       /* a bare oriel_call, used only for start-up's waits */
     ORIEL_CALL_FINALIZE,   /* oriel_finalize_call */

@@ -3,12 +3,10 @@
 #ifndef ORIEL_BASE_FORWARDING_H
 #define ORIEL_BASE_FORWARDING_H
 
-#include <stddef.h>
+#include "base/call.h"
 
-/* Both are return addresses. `program` is NULL unless this thread is in a forwarded call. */
-extern _Thread_local struct oriel_forwarding {
-    const void *program, *forwarder;
-} shmemx_oriel_forwarding __attribute__((visibility("default"), tls_model("initial-exec")));
+extern _Thread_local struct oriel_forwarding shmemx_oriel_forwarding
+    __attribute__((visibility("default"), tls_model("initial-exec")));
 
 static inline void oriel_forward_begin(const void *program) {
     shmemx_oriel_forwarding = (struct oriel_forwarding){program, NULL};

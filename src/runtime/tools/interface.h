@@ -8,7 +8,6 @@
 #define ORIEL_RUNTIME_TOOLS_INTERFACE_H
 
 #include "base/errors.h"
-#include "base/forwarding.h"
 #include "base/hooks.h"
 #include "base/segments.h"
 #include "base/settings.h"

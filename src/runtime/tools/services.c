@@ -1,5 +1,6 @@
 #include "runtime/tools/services.h"
 
+#include "base/forwarding.h"
 #include "base/program_threads.h"
 #include "base/progress.h"
 #include "collectives/host_memory.h"
