@@ -90,7 +90,7 @@ static int names_thread(const struct dirent *entry) {
     return !hidden;
 }
 
-struct oriel_thread *oriel_inspect_threads(size_t *count) {
+static struct oriel_thread *list_threads(size_t *count) {
     struct dirent **entries;
     int found = scandir("/proc/self/task", &entries, names_thread, NULL);
     *count = 0;
@@ -124,4 +124,26 @@ void oriel_platform_freeze_other_threads(void) {
     pthread_sigmask(SIG_BLOCK, &own, NULL);
     sigaction(SIGURG, &(struct sigaction){.sa_handler = freeze}, NULL);
     for (size_t i = 0; i < count; i++) syscall(SYS_tgkill, getpid(), threads[i].id, SIGURG);
+}
+
+static bool same_ids(const struct oriel_thread *a, const struct oriel_thread *b, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        if (a[i].id != b[i].id) return false;
+    return true;
+}
+
+/* If a thread leaves while the folder is read, Linux skips the next one. So two lists must agree.
+ */
+struct oriel_thread *oriel_inspect_threads(size_t *count) {
+    enum { MOST_REPEATS = 4 };
+    struct oriel_thread *threads = list_threads(count);
+    for (int repeat = 0; threads && repeat < MOST_REPEATS; repeat++) {
+        struct oriel_thread *earlier = threads;
+        size_t earlier_count = *count;
+        threads = list_threads(count);
+        bool agree = threads && *count == earlier_count && same_ids(threads, earlier, *count);
+        free(earlier);
+        if (agree) break;
+    }
+    return threads;
 }
