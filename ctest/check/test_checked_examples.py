@@ -5,19 +5,12 @@ import re
 import pytest
 from corpus_cases import expect_silence, without_pointer_gap
 
+from harness import correct_programs
+from harness.correct_programs import TOPICS
+
 pytestmark = pytest.mark.once
 
-# The suite's "leniency" is left out, since it does what the standard forbids.
-TOPICS = "queries heap transfers ordering atomics locks waits contexts teams collectives"
-EXAMPLES = {
-    "apps/hybrid_mpi": "",
-    "apps/integer_sort": "--keys 12 --rounds 1",
-    "apps/primes": "100000",
-    "apps/task_counter": "--tasks 30 --steps 100 --rounds 1",
-    "apps/mandelbrot": "--width 48 --height 32 --iterations 60 --job 250 --rounds 1",
-    "apps/isx": "--key-bits 12 --rounds 1",
-    "benchmarks/stencil": "--sizes 1k --ms 1",
-}
+EXAMPLES = {**correct_programs.EXAMPLES, "apps/isx": "--key-bits 12 --rounds 1"}
 SMALL = {"OMP_NUM_THREADS": 2, "OMP_WAIT_POLICY": "passive", "ORIEL_WORKERS": 2}
 BOTH = ["--check", "--chaos=1"]
 

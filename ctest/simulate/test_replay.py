@@ -7,17 +7,9 @@ import sys
 import pytest
 
 from harness import needs
+from harness.correct_programs import EXAMPLES, TOPICS
 
 CONTEST = "ctest/simulate/programs/contest.c"
-TOPICS = "queries heap transfers ordering atomics locks waits contexts teams collectives"
-EXAMPLES = {
-    "apps/hybrid_mpi": "",
-    "apps/integer_sort": "--keys 12 --rounds 1",
-    "apps/primes": "100000",
-    "apps/task_counter": "--tasks 30 --steps 100 --rounds 1",
-    "apps/mandelbrot": "--width 48 --height 32 --iterations 60 --job 250 --rounds 1",
-    "benchmarks/stencil": "--sizes 1k --ms 1",
-}
 LESSONS = ["02_put_get", "04_signals", "05_atomics_locks", "07_teams", "12_halo_exchange"]
 
 
