@@ -150,3 +150,12 @@ def test_slow_thread_on_another_host_is_no_deadlock(oriel):
     program = oriel.compile(PROGRAMS / "slow_but_alive.c", "-pthread")
     result = oriel.run(program, pes=3, simulate_hosts=3, options=CHECK).ok()
     assert ": deadlock:" not in result.stderr, str(result)
+
+
+@pytest.mark.once
+@pytest.mark.usefixtures("traces")
+def test_the_advice_for_a_loop_of_plain_loads_cures_it(oriel):
+    source = "ctest/check/programs/hoisted_flag.c"
+    wrong = oriel.run(oriel.compile(source), options=CHECK)
+    assert wrong.status == 1 and "use shmem_wait_until" in wrong.stderr, str(wrong)
+    expect_silence(oriel.run(oriel.compile(source, *CHECK), "fixed", options=["--strict"]))
